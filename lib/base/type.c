@@ -1,0 +1,127 @@
+#include "base/type.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/str.h"
+
+static const struct {
+    const char *name;
+    unsigned bits;
+    const char *aliases;
+} dtypes[PACK_DTYPE_COUNT] = {
+    [PACK_DTYPE_UNKNOWN] = {"unknown", 0, ""},
+    [PACK_FLOAT32] = {"float32", 32, "fp32"},
+    [PACK_UINT8] = {"uint8", 8, ""},
+    [PACK_INT8] = {"int8", 8, ""},
+    [PACK_UINT16] = {"uint16", 16, ""},
+    [PACK_INT16] = {"int16", 16, ""},
+    [PACK_INT32] = {"int32", 32, ""},
+    [PACK_INT64] = {"int64", 64, ""},
+    [PACK_STRING] = {"string", 0, ""},
+    [PACK_BOOL] = {"bool", 8, ""},
+    [PACK_FLOAT16] = {"float16", 16, "fp16"},
+    [PACK_FLOAT64] = {"float64", 64, ""},
+    [PACK_UINT32] = {"uint32", 32, ""},
+    [PACK_UINT64] = {"uint64", 64, ""},
+    [PACK_COMPLEX64] = {"complex64", 64, ""},
+    [PACK_COMPLEX128] = {"complex128", 128, ""},
+    [PACK_BFLOAT16] = {"bfloat16", 16, "bf16"},
+    [PACK_FLOAT8_E4M3FN] = {"float8_e4m3fn", 8, "fp8_e4m3fn float8_e4m3 fp8_e4m3"},
+    [PACK_FLOAT8_E4M3FNUZ] = {"float8_e4m3fnuz", 8, ""},
+    [PACK_FLOAT8_E5M2] = {"float8_e5m2", 8, "fp8_e5m2"},
+    [PACK_FLOAT8_E5M2FNUZ] = {"float8_e5m2fnuz", 8, ""},
+    [PACK_UINT4] = {"uint4", 4, ""},
+    [PACK_INT4] = {"int4", 4, ""},
+    [PACK_FLOAT4_E2M1] = {"float4_e2m1", 4, ""},
+    [PACK_FLOAT8_E8M0] = {"float8_e8m0", 8, ""},
+    [PACK_UINT2] = {"uint2", 2, ""},
+    [PACK_INT2] = {"int2", 2, ""},
+};
+
+enum pack_dtype pack_dtype_from_onnx(int64_t number)
+{
+    return number > 0 && number < PACK_DTYPE_COUNT ? (enum pack_dtype)number : PACK_DTYPE_UNKNOWN;
+}
+
+enum pack_dtype pack_dtype_from_name(const char *name)
+{
+    for (int i = 1; i < PACK_DTYPE_COUNT; i++) {
+        if (pack_streq(name, dtypes[i].name) ||
+            (dtypes[i].aliases[0] && pack_is_one_of(name, dtypes[i].aliases)))
+            return (enum pack_dtype)i;
+    }
+    return PACK_DTYPE_UNKNOWN;
+}
+
+const char *pack_dtype_name(enum pack_dtype dtype)
+{
+    return dtypes[dtype].name;
+}
+
+unsigned pack_dtype_bits(enum pack_dtype dtype)
+{
+    return dtypes[dtype].bits;
+}
+
+bool pack_dtype_is_integer(enum pack_dtype dtype)
+{
+    return (dtype >= PACK_UINT8 && dtype <= PACK_INT64) || dtype == PACK_UINT32 ||
+           dtype == PACK_UINT64;
+}
+
+bool pack_dtype_is_float(enum pack_dtype dtype)
+{
+    return dtype == PACK_FLOAT32 || dtype == PACK_FLOAT16 || dtype == PACK_BFLOAT16;
+}
+
+int64_t pack_type_extent(const struct pack_type *type, int axis)
+{
+    if (!type->dims)
+        return PACK_UNKNOWN;
+    if (axis < 0)
+        axis += type->rank;
+    return axis >= 0 && axis < type->rank ? type->dims[axis].size : PACK_UNKNOWN;
+}
+
+char *pack_type_format(struct pack_arena *arena, const struct pack_type *type)
+{
+    const int most_axes = 16; /* a declared rank can be any number */
+    struct pack_buffer text = {.arena = arena};
+    pack_buffer_puts(&text, pack_dtype_name(type->dtype));
+    if (type->rank == PACK_UNKNOWN)
+        return pack_buffer_text(&text);
+    pack_buffer_putc(&text, '[');
+    for (int axis = 0; axis < type->rank && axis < most_axes; axis++) {
+        struct pack_dim dim = type->dims ? type->dims[axis] : (struct pack_dim){PACK_UNKNOWN, NULL};
+        pack_buffer_puts(&text, axis ? ", " : "");
+        if (dim.size != PACK_UNKNOWN)
+            pack_buffer_printf(&text, "%" PRId64, dim.size);
+        else
+            pack_buffer_puts(&text, dim.symbol ? dim.symbol : "?");
+    }
+    pack_buffer_puts(&text, type->rank > most_axes ? ", ...]" : "]");
+    return pack_buffer_text(&text);
+}
+
+struct pack_type pack_type_parse(struct pack_arena *arena, const char *text)
+{
+    struct pack_type type = PACK_TYPE_UNKNOWN;
+    size_t length = strcspn(text, "[");
+    type.dtype = pack_dtype_from_name(pack_strndup(arena, text, length));
+    if (!text[length])
+        return type;
+    PACK_VEC(struct pack_dim) dims = {0};
+    for (text += length + 1; *text && *text != ']'; text += strspn(text, ", ")) {
+        length = strcspn(text, ",]");
+        const char *word = pack_strndup(arena, text, length);
+        struct pack_dim *dim = PACK_PUSH(arena, dims);
+        if (!pack_parse_int(word, &dim->size))
+            *dim = (struct pack_dim){PACK_UNKNOWN, pack_streq(word, "?") ? NULL : word};
+        text += length;
+    }
+    type.rank = (int)dims.count;
+    type.dims = PACK_RESERVE(arena, dims, 0);
+    return type;
+}
