@@ -1,0 +1,50 @@
+/* A subcommand as data: its table drives parsing, help, suggestions, completions and the manual. */
+#ifndef PACK_CMD_COMMAND_H
+#define PACK_CMD_COMMAND_H
+
+#include "report/terminal.h"
+
+struct option_spec {
+    const char *name;    /* without the dashes */
+    const char *value;   /* "FILE", "N", ...; NULL for a switch */
+    const char *help;    /* one line, in lower case */
+    const char *choices; /* the allowed values, separated by spaces; or NULL */
+};
+
+struct invocation {
+    struct pack_arena *arena;
+    const struct command *command;
+    struct pack_terminal out, err;
+    struct pack_strings operands;
+    struct pack_strings *values; /* parallel to the command's options */
+    struct pack_error *error;
+};
+
+struct command {
+    const char *name;
+    const char *operands; /* for the usage line: "PACK [COMPONENT]" */
+    size_t least_operands, most_operands;
+    const char *summary;               /* one line, in lower case */
+    const char *description;           /* paragraphs, separated by blank lines */
+    const struct option_spec *options; /* ends with a zeroed row */
+    const char *const *examples;       /* pairs of a purpose and arguments; ends with NULL */
+    const char *json_schema; /* under --json, a failure prints {"schema": this, "error": ...} */
+
+    /* Returns the exit code. If it leaves a message in `call->error`, main prints that. */
+    enum pack_status (*run)(struct invocation *call);
+};
+
+extern const struct command components_command, validate_command, run_command, inspect_command,
+    tokenize_command, explain_command, selftest_command;
+
+bool option_given(const struct invocation *call, const char *name);
+const char *option_text(const struct invocation *call, const char *name); /* the last, or NULL */
+const struct pack_strings *option_all(const struct invocation *call, const char *name);
+
+/* Both leave `*out` alone when the option is absent. */
+enum pack_status option_int(struct invocation *call, const char *name, int64_t least, int64_t most,
+                            int64_t *out) PACK_MUST_USE;
+enum pack_status option_real(struct invocation *call, const char *name, double least, double most,
+                             double *out) PACK_MUST_USE;
+
+#endif

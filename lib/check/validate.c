@@ -1,0 +1,82 @@
+#include "check/validate.h"
+
+#include "check/check.h"
+#include "diag/rules/archive.def"
+
+static void check_metadata(struct pack_check *check)
+{
+    struct pack_file *file = check->unit->metadata;
+    if (!file || !pack_require_file(check, file, (struct pack_span){0}, "the metadata"))
+        return;
+    const struct pack_metadata *metadata = pack_metadata_read(check->sink, file);
+    if (!metadata)
+        return;
+    check->program = pack_program_lower(check->sink, metadata);
+    pack_check_workflow(check); /* first: it attaches the graphs and types that the others read */
+    pack_check_model_io(check);
+    pack_check_declarations(check);
+    pack_check_adapters(check);
+}
+
+static struct pack_unit_facts check_unit(struct pack_check *check, const struct pack_unit *unit)
+{
+    size_t first_diag = check->sink->diags.count;
+    check->unit = unit;
+    check->program = NULL;
+    check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
+    check_metadata(check);
+    pack_check_genai(check);
+    pack_check_state_layout(check);
+    pack_check_tokenizer(check); /* last: the manifests have gathered the vocabulary */
+    return (struct pack_unit_facts){unit, check->program, first_diag, check->sink->diags.count};
+}
+
+static struct pack_validation *begin(struct pack_arena *arena, const char *path)
+{
+    struct pack_validation *validation = PACK_NEW(arena, struct pack_validation);
+    validation->path = path;
+    validation->sink.arena = arena;
+    return validation;
+}
+
+struct pack_validation *pack_validate_store(struct pack_store *store, const char *path,
+                                            const struct pack_validate_options *options)
+{
+    struct pack_arena *arena = pack_store_arena(store);
+    struct pack_validation *validation = begin(arena, path);
+    validation->inventory = pack_discover_units(store);
+    if (!options->metadata_only)
+        pack_discover_parts(validation->inventory);
+
+    struct pack_check check = {
+        .arena = arena,
+        .sink = &validation->sink,
+        .options = options,
+        .inventory = validation->inventory,
+    };
+    PACK_EACH (unit, validation->inventory->units)
+        PACK_APPEND(arena, validation->units, check_unit(&check, *unit));
+    check.unit = NULL;
+    check.program = NULL;
+    pack_check_layout(&check); /* last, so that a finding points at the manifest where it can */
+    if (options->metadata_only)
+        pack_not_checked(check.sink, "graphs, weights, adapters and tokenizer", "--metadata-only");
+    return validation;
+}
+
+enum pack_status pack_validate(struct pack_arena *arena, const char *path,
+                               const struct pack_validate_options *options,
+                               struct pack_validation **out_validation, struct pack_error *error)
+{
+    struct pack_store *store;
+    enum pack_status status = pack_open(arena, path, &store, error);
+    if (status == PACK_OK) {
+        *out_validation = pack_validate_store(store, path, options);
+    } else if (status == PACK_INVALID) {
+        *out_validation = begin(arena, path);
+        pack_report(&(*out_validation)->sink, &pack_rule_archive_unreadable, (struct pack_span){0},
+                    "%s", error->message);
+        status = PACK_OK;
+    }
+    return status;
+}

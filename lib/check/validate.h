@@ -1,0 +1,41 @@
+/* Validation of one pack, from its path to its findings. */
+#ifndef PACK_CHECK_VALIDATE_H
+#define PACK_CHECK_VALIDATE_H
+
+#include "discover/inventory.h"
+#include "workflow/program.h"
+
+struct pack_target;
+
+struct pack_validate_options {
+    bool metadata_only;               /* open nothing that the documents name */
+    bool deep;                        /* read payloads too */
+    const struct pack_target *target; /* or NULL */
+};
+
+/* What validation learnt of one unit. */
+struct pack_unit_facts {
+    const struct pack_unit *unit;
+    struct pack_program *program; /* of its metadata, typed; NULL without readable metadata */
+    size_t first_diag, end_diag;  /* its findings in the sink, until that is sorted */
+};
+
+struct pack_validation {
+    const char *path; /* as given */
+    struct pack_sink sink;
+    struct pack_inventory *inventory; /* NULL when the pack is a broken archive */
+    PACK_VEC(struct pack_unit_facts) units;
+};
+
+/* Fails only when the call or the machine is at fault. What is wrong with the pack is in the sink,
+ * in the order found. */
+enum pack_status pack_validate(struct pack_arena *arena, const char *path,
+                               const struct pack_validate_options *options,
+                               struct pack_validation **out_validation,
+                               struct pack_error *error) PACK_MUST_USE;
+
+/* The same for a store that is already open. */
+struct pack_validation *pack_validate_store(struct pack_store *store, const char *path,
+                                            const struct pack_validate_options *options);
+
+#endif

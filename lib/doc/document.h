@@ -1,0 +1,23 @@
+/* Reading whole documents into trees. */
+#ifndef PACK_DOC_DOCUMENT_H
+#define PACK_DOC_DOCUMENT_H
+
+#include "doc/node.h"
+#include "store/store.h"
+
+struct pack_document {
+    struct pack_node *root; /* NULL when there is a problem */
+    struct pack_problem problem;
+    bool byte_order_mark;
+};
+
+/* `name` is the file for spans. */
+struct pack_document pack_yaml_parse(struct pack_arena *arena, const char *name,
+                                     struct pack_slice text);
+struct pack_document pack_json_parse(struct pack_arena *arena, const char *name,
+                                     struct pack_slice text);
+
+/* JSON if the name ends in `.json`, else YAML. Parsed once per file; never NULL. */
+const struct pack_document *pack_document_read(struct pack_file *file);
+
+#endif

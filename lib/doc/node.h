@@ -1,0 +1,55 @@
+/* A YAML or JSON document as a tree with positions. Every accessor takes NULL, and treats a node of
+ * the wrong kind as absent, so that lookups chain. */
+#ifndef PACK_DOC_NODE_H
+#define PACK_DOC_NODE_H
+
+#include "base/str.h"
+#include "diag/span.h"
+
+enum pack_node_kind {
+    PACK_NODE_NULL,
+    PACK_NODE_BOOL,
+    PACK_NODE_INT,
+    PACK_NODE_REAL,
+    PACK_NODE_STRING,
+    PACK_NODE_LIST,
+    PACK_NODE_MAP,
+};
+
+struct pack_node {
+    enum pack_node_kind kind;
+    bool rejected; /* the schema check reported it, or a key it lacks: say nothing more of it */
+    bool tainted;  /* it, or something within it, is rejected */
+    struct pack_span span;
+    const char *text; /* of any scalar, as written but unquoted; else NULL */
+    union {
+        bool boolean;
+        int64_t integer;
+        double real;
+    };
+    size_t count;             /* of a list's items or a map's entries */
+    struct pack_node **items; /* in file order, repeated keys included */
+    struct pack_node **keys;  /* of a map: scalars, parallel to `items` */
+};
+
+/* The value of a key, or NULL if it is absent or null. The last of a repeated key wins. Linear. */
+const struct pack_node *pack_node_get(const struct pack_node *map, const char *key);
+
+/* The same through several of the program's own keys: "model.decoder.filename". */
+const struct pack_node *pack_node_path(const struct pack_node *map, const char *path);
+
+/* The key itself, for its place; present even when the value is null. */
+const struct pack_node *pack_node_key(const struct pack_node *map, const char *key);
+
+size_t pack_node_list_size(const struct pack_node *node);
+size_t pack_node_map_size(const struct pack_node *node);
+
+/* The text of a scalar that is neither null nor rejected; else NULL. */
+const char *pack_node_text(const struct pack_node *node);
+struct pack_name pack_node_name(const struct pack_node *node);
+
+bool pack_node_bool(const struct pack_node *node, bool fallback);
+int64_t pack_node_int(const struct pack_node *node, int64_t fallback);
+double pack_node_real(const struct pack_node *node, double fallback); /* takes integers too */
+
+#endif

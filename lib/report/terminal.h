@@ -1,0 +1,32 @@
+/* Printing for people. */
+#ifndef PACK_REPORT_TERMINAL_H
+#define PACK_REPORT_TERMINAL_H
+
+#include <stdio.h>
+
+#include "base/str.h"
+
+struct pack_terminal {
+    FILE *file;
+    bool color;
+    bool interactive;
+};
+
+enum pack_style {
+    PACK_STYLE_PLAIN,
+    PACK_STYLE_BOLD,
+    PACK_STYLE_DIM,
+    PACK_STYLE_ERROR,
+    PACK_STYLE_WARNING,
+    PACK_STYLE_NOTE,
+    PACK_STYLE_GOOD,
+};
+
+/* Prints in a style. Nothing is escaped: pass a pack's text through pack_inert() first. */
+void pack_print(const struct pack_terminal *terminal, enum pack_style style, const char *format,
+                ...) PACK_PRINTF(3, 4);
+
+/* The text on one line, with control characters, direction overrides and invalid UTF-8 escaped. */
+const char *pack_inert(struct pack_arena *arena, const char *text);
+
+#endif

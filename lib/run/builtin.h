@@ -1,0 +1,37 @@
+/* Components that are implemented here rather than by a graph. None keeps state between calls. */
+#ifndef PACK_RUN_BUILTIN_H
+#define PACK_RUN_BUILTIN_H
+
+#include "run/tensor.h"
+#include "workflow/program.h"
+
+struct pack_call {
+    struct pack_arena *arena;   /* for tensors */
+    struct pack_arena *scratch; /* ends with the call */
+    const struct pack_program *program;
+    const struct pack_invoke *invoke;
+    struct pack_tensor **inputs;  /* parallel to the invoke's; borrowed */
+    struct pack_tensor **outputs; /* parallel to the invoke's; NULL until set */
+    struct pack_error *error;     /* the interpreter adds the step and the component */
+};
+
+typedef enum pack_status (*pack_builtin)(struct pack_call *call);
+
+/* NULL when that ABI and version are not implemented. */
+pack_builtin pack_builtin_find(const char *abi, const char *version);
+
+/* By port name. NULL when the port is not bound. */
+struct pack_tensor *pack_call_input(const struct pack_call *call, const char *port);
+
+/* Takes the reference, and drops it if the port is not bound. */
+void pack_call_output(struct pack_call *call, const char *port, struct pack_tensor *tensor);
+
+enum pack_status pack_builtin_grammar(struct pack_call *call);
+enum pack_status pack_builtin_telemetry(struct pack_call *call);
+enum pack_status pack_builtin_image(struct pack_call *call);
+enum pack_status pack_builtin_audio(struct pack_call *call);
+
+/* The host steps of workflow/decoder.h; NULL for any other ABI. */
+pack_builtin pack_host_step_find(const char *abi);
+
+#endif

@@ -1,0 +1,96 @@
+/* One read-only view of a directory or an archive. Every file of a pack is reached through it, so
+ * confinement to the pack is decided here and nowhere else. Everything lives in the store's arena.
+ */
+#ifndef PACK_STORE_STORE_H
+#define PACK_STORE_STORE_H
+
+#include "diag/problem.h"
+
+struct pack_store;
+struct pack_stream;
+
+/* What a path leads to, once links that stay inside the pack (or its Hugging Face cache) have been
+ * followed. */
+enum pack_file_kind {
+    PACK_FILE_REGULAR,
+    PACK_FILE_DIRECTORY,
+    PACK_FILE_MISSING,
+    PACK_FILE_DANGLING,   /* a link to nothing, or a loop of links */
+    PACK_FILE_OUTSIDE,    /* absolute, or leading out by `..` or a link; never opened */
+    PACK_FILE_SPECIAL,    /* a pipe, socket or device; never opened */
+    PACK_FILE_UNREADABLE, /* the system refused; see `detail` */
+};
+
+/* There is one of these per path, so pointers can be compared. */
+struct pack_file {
+    struct pack_store *store;
+    struct pack_file *parent; /* NULL for the root */
+    const char *path;         /* relative to the pack, normalised; "." for the root */
+    const char *name;         /* its last part; for the root, the pack directory's own name */
+    enum pack_file_kind kind;
+    uint64_t size;
+    const char *link;   /* the link's text, if the path is a symbolic link */
+    const char *detail; /* why it is not a regular file or directory, as a phrase */
+};
+
+struct pack_files {
+    struct pack_file **items;
+    size_t count, capacity;
+};
+
+struct pack_lfs_pointer {
+    uint64_t size;
+    char sha256[65];
+};
+
+struct pack_store_options {
+    /* An archive is passed over once. For each entry too large to keep, `skim` reads what a later
+     * reader will, and the store remembers those bytes. Other bytes cost another pass. */
+    void (*skim)(struct pack_arena *scratch, const char *path, struct pack_stream *stream);
+};
+
+/* `path` is a directory, an archive, or a metadata file that stands for the directory around it.
+ * `options` may be NULL. PACK_FAILED if there is no such path; PACK_INVALID for a broken archive.
+ */
+enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
+                                 const struct pack_store_options *options,
+                                 struct pack_store **out_store,
+                                 struct pack_error *error) PACK_MUST_USE;
+
+/* A store of files in memory, for fuzzing and small tests. The bytes are not copied. */
+struct pack_store *pack_store_in_memory(struct pack_arena *arena);
+struct pack_file *pack_store_add(struct pack_store *store, const char *path,
+                                 struct pack_slice bytes);
+
+struct pack_arena *pack_store_arena(const struct pack_store *store);
+struct pack_file *pack_store_root(struct pack_store *store);
+bool pack_store_is_archive(const struct pack_store *store);
+
+/* The file that the store was opened through, or NULL for a directory or archive. */
+struct pack_file *pack_store_named_file(struct pack_store *store);
+
+/* Resolves any untrusted text against a directory. Never NULL: look at `kind`. */
+struct pack_file *pack_file_find(struct pack_file *directory, const char *relative);
+
+/* A directory's entries in byte order, without clutter such as `.DS_Store`, `._*` and `.git`. */
+struct pack_files pack_file_list(struct pack_file *directory);
+
+/* NULL unless the file is a Git LFS pointer. */
+const struct pack_lfs_pointer *pack_file_lfs(struct pack_file *file);
+
+/* The whole file, followed by a NUL, as a block of `arena` that pack_block_free() may release. */
+bool pack_file_read(struct pack_arena *arena, struct pack_file *file, uint64_t limit,
+                    struct pack_slice *out_bytes, struct pack_problem *problem) PACK_MUST_USE;
+
+/* What a reader made of a file stays with it, so that discovery, checks and runs parse it once.
+ * `key` is the address of a static object of the reader. The slot starts as NULL and never moves.
+ */
+void **pack_file_memo(struct pack_file *file, const void *key);
+
+/* The absolute, link-free path of the file on disk, for a library that opens files itself. An
+ * archive's entry is first extracted, at its own relative path, into one temporary directory that
+ * goes with the arena. */
+enum pack_status pack_file_real_path(struct pack_file *file, const char **out_path,
+                                     struct pack_error *error) PACK_MUST_USE;
+
+#endif
