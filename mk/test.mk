@@ -2,6 +2,7 @@
 
 SUITES := $(notdir $(wildcard tests/unit/*))
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
+TOOLS := $(patsubst tests/tools/%.c,$(BUILD)/tests/%,$(wildcard tests/tools/*.c))
 CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check)
 CASES ?= $(sort $(wildcard tests/cli/*.t))
 
@@ -22,6 +23,10 @@ test-$(1): $(BUILD)/tests/$(1)
 endef
 $(foreach name,$(SUITES),$(eval $(call suite,$(name))))
 
+$(TOOLS): $(BUILD)/tests/%: $(BUILD)/obj/tests/tools/%.o $(BUILD)/libpack.a
+	@mkdir -p $(@D)
+	$(call say,LINK,$@) $(LINK) -o $@ $^ $(LINK_LIBS)
+
 .PHONY: test-cli
-test-cli: $(BUILD)/pack
+test-cli: $(BUILD)/pack $(TOOLS)
 	@tests/transcript.sh $(BUILD) $(CASES)
