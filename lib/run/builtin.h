@@ -26,6 +26,9 @@ struct pack_tensor *pack_call_input(const struct pack_call *call, const char *po
 /* Takes the reference, and drops it if the port is not bound. */
 void pack_call_output(struct pack_call *call, const char *port, struct pack_tensor *tensor);
 
+/* The port that the component's contract binds to a role, else the port of that name. */
+const char *pack_call_port(const struct pack_call *call, const char *role);
+
 enum pack_status pack_builtin_grammar(struct pack_call *call);
 enum pack_status pack_builtin_telemetry(struct pack_call *call);
 enum pack_status pack_builtin_image(struct pack_call *call);

@@ -5,7 +5,7 @@
 
 #include "base/type.h"
 
-#define PACK_MAX_RANK 8
+#define PACK_MAX_RANK 8 /* axes of a tensor in a run */
 
 struct pack_tensor {
     enum pack_dtype dtype;
@@ -13,11 +13,23 @@ struct pack_tensor {
     int64_t dims[PACK_MAX_RANK];
     size_t count; /* of elements */
     void *data;   /* row-major; never NULL */
+
+    /* The rest belongs to the interpreter and the backend. */
+    size_t references;
+    bool frozen;  /* it outlives the step, so it is copied before a cache is written in place */
+    void *handle; /* the backend's view of `data`, or NULL */
+    void (*release_handle)(void *handle);
+    struct pack_cleanup *cleanup;
 };
 
-/* Zero-filled, with one reference. A size that overflows counts as exhaustion. */
+/* Zero-filled, with one reference. A size that overflows counts as exhaustion. Pages of a large
+ * tensor cost nothing until they are written. */
 struct pack_tensor *pack_tensor_create(struct pack_arena *arena, enum pack_dtype dtype, int rank,
                                        const int64_t *dims);
+
+/* A tensor with one reference and no elements, for the backend to point at memory of its own. */
+struct pack_tensor *pack_tensor_shell(struct pack_arena *arena);
+
 struct pack_tensor *pack_tensor_retain(struct pack_tensor *tensor);
 void pack_tensor_release(struct pack_tensor *tensor); /* accepts NULL */
 
@@ -29,5 +41,23 @@ void pack_tensor_set_real(struct pack_tensor *tensor, size_t index, double value
 
 /* "int64[1, 12]" */
 char *pack_tensor_describe(struct pack_arena *arena, const struct pack_tensor *tensor);
+
+/* Whether the accessors above can convert its elements. */
+bool pack_tensor_supports(enum pack_dtype dtype);
+
+size_t pack_tensor_bytes(const struct pack_tensor *tensor);
+
+/* False if an extent is negative, or the product of the non-zero ones overflows. */
+bool pack_shape_count(int rank, const int64_t *dims, size_t *out_count) PACK_MUST_USE;
+
+/* Each of these gives a new tensor. The caller has checked axes, ranges and shapes. */
+struct pack_tensor *pack_tensor_copy(struct pack_arena *arena, const struct pack_tensor *tensor);
+struct pack_tensor *pack_tensor_slice(struct pack_arena *arena, const struct pack_tensor *tensor,
+                                      int axis, int64_t start, int64_t length);
+struct pack_tensor *pack_tensor_concat(struct pack_arena *arena, struct pack_tensor *const *parts,
+                                       size_t count, int axis);
+
+/* The same dtype, rank and extents, except on `axis` (which may be PACK_UNKNOWN). */
+bool pack_tensor_alike(const struct pack_tensor *left, const struct pack_tensor *right, int axis);
 
 #endif

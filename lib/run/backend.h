@@ -1,0 +1,56 @@
+/* The inference backend. Tensors cross this boundary without being copied. */
+#ifndef PACK_RUN_BACKEND_H
+#define PACK_RUN_BACKEND_H
+
+#include "base/str.h"
+#include "run/tensor.h"
+
+struct pack_backend;
+struct pack_session;
+
+struct pack_backend_options {
+    const char *library;  /* the only one to try; NULL to search */
+    const char *provider; /* NULL for the CPU */
+    int threads;          /* 0 for one per core */
+};
+
+/* Never NULL: ask pack_backend_status(). Call it before opening an archive, because libarchive
+ * brings in the system's libstdc++, which may be too old for ONNX Runtime. `options` may be NULL.
+ */
+struct pack_backend *pack_backend_load(struct pack_arena *arena,
+                                       const struct pack_backend_options *options);
+
+/* PACK_FAILED, with the cause, if there is no usable backend. */
+enum pack_status pack_backend_status(const struct pack_backend *backend,
+                                     struct pack_error *error) PACK_MUST_USE;
+
+/* A model on disk, or one in memory with the tensors and the folder that it refers to. */
+struct pack_model {
+    const char *path;
+    struct pack_slice bytes;
+    const char *data_folder;
+    struct pack_strings tensor_names;
+    PACK_VEC(struct pack_tensor *) tensors;
+    bool large_half_weights; /* folding constants would keep several copies of them */
+};
+
+/* The session ends with `arena`, which must end before the backend's. */
+enum pack_status pack_session_open(struct pack_arena *arena, struct pack_backend *backend,
+                                   const struct pack_model *model,
+                                   struct pack_session **out_session,
+                                   struct pack_error *error) PACK_MUST_USE;
+
+struct pack_feed {
+    const char **names;
+    struct pack_tensor **tensors;
+    size_t count;
+};
+
+/* An output that is already set is written in place; the others are created in `arena`. Adds the
+ * time spent inside the backend to `*seconds`. */
+enum pack_status pack_session_run(struct pack_arena *arena, struct pack_arena *scratch,
+                                  struct pack_session *session, const struct pack_feed *inputs,
+                                  const struct pack_feed *outputs, double *seconds,
+                                  struct pack_error *error) PACK_MUST_USE;
+
+#endif

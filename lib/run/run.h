@@ -1,0 +1,100 @@
+/* Running a pack: a request in; streamed text, generations and output tensors out. */
+#ifndef PACK_RUN_RUN_H
+#define PACK_RUN_RUN_H
+
+#include "check/validate.h"
+#include "run/backend.h"
+#include "text/tokenizer.h"
+
+struct pack_named_tensor {
+    const char *name;
+    struct pack_tensor *tensor;
+};
+
+struct pack_adapter_choices {
+    struct pack_adapter_choice {
+        const char *name;
+        double scale;
+    } * items;
+    size_t count, capacity;
+};
+
+/* Start from PACK_REQUEST_INIT. An absent integer is PACK_UNKNOWN, an absent real NAN. */
+struct pack_request {
+    PACK_VEC(struct pack_slice) prompts; /* each is a row, and so is each list of ids */
+    PACK_VEC(struct pack_ids) token_rows;
+    bool raw;                                  /* skip the chat template */
+    const char *instructions;                  /* for a speech pack, or NULL */
+    PACK_VEC(struct pack_named_tensor) inputs; /* borrowed */
+    struct pack_slice image, audio;            /* encoded files; `data` is NULL when absent */
+    struct pack_adapter_choices adapters;      /* for every row */
+    int64_t max_tokens, top_k, seed;
+    double temperature, top_p, min_p;
+    bool ignore_end; /* go on past an end token */
+};
+
+#define PACK_REQUEST_INIT                                                                          \
+    ((struct pack_request){.max_tokens = PACK_UNKNOWN,                                             \
+                           .top_k = PACK_UNKNOWN,                                                  \
+                           .seed = PACK_UNKNOWN,                                                   \
+                           .temperature = __builtin_nan(""),                                       \
+                           .top_p = __builtin_nan(""),                                             \
+                           .min_p = __builtin_nan("")})
+
+/* Every hook may be NULL. One that fails sets the error and ends the run. */
+struct pack_run_observer {
+    void *context;
+    void (*loading)(void *context, const char *component, size_t done, size_t total);
+    void (*note)(void *context, const char *message);
+    /* Whole characters, as they become final. Without a tokenizer, the ids in decimal. */
+    enum pack_status (*text)(void *context, struct pack_slice text, struct pack_error *error);
+    enum pack_status (*row_ended)(void *context, struct pack_error *error);
+};
+
+struct pack_run_options {
+    const char *component; /* picks among variants, or NULL */
+    /* Loaded before the pack was opened. If that failed, it is reported after the pack's faults. */
+    struct pack_backend *backend;
+    struct pack_run_observer observer;
+};
+
+struct pack_result_output {
+    const struct pack_output *output;
+    struct pack_tensor *whole;           /* NULL when the output is ragged */
+    PACK_VEC(struct pack_tensor *) rows; /* one per request */
+};
+
+struct pack_generation {
+    struct pack_ids prompt, tokens; /* `tokens` includes the end token */
+    struct pack_slice text;         /* `data` is NULL without a tokenizer */
+    bool ended;                     /* by an end token rather than the budget */
+    struct pack_adapter_choices adapters;
+};
+
+struct pack_timing {
+    double load, first_token, backend, total; /* seconds */
+    double decode, decode_backend;            /* from each row's first token to its last */
+    size_t decode_tokens;                     /* after each row's first */
+};
+
+struct pack_result {
+    PACK_VEC(struct pack_result_output) outputs;
+    PACK_VEC(struct pack_generation) generations; /* one per row, if the pack emits tokens */
+    struct pack_strings used, unused;             /* components */
+    struct pack_timing timing;
+    PACK_VEC(const struct pack_diag *) refusals; /* the errors that kept the pack from running */
+};
+
+/* Refuses a pack with errors in what the request would use. `result` starts zeroed; it and the
+ * tensors live in `arena`. */
+enum pack_status pack_run(struct pack_arena *arena, const struct pack_validation *validation,
+                          const struct pack_run_options *options,
+                          const struct pack_request *request, struct pack_result *result,
+                          struct pack_error *error) PACK_MUST_USE;
+
+/* Loads the default backend, validates the pack at `path`, and runs it. */
+enum pack_status pack_run_path(struct pack_arena *arena, const char *path,
+                               const struct pack_request *request, struct pack_result *result,
+                               struct pack_error *error) PACK_MUST_USE;
+
+#endif
