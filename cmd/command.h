@@ -2,6 +2,7 @@
 #ifndef PACK_CMD_COMMAND_H
 #define PACK_CMD_COMMAND_H
 
+#include "diag/suggest.h"
 #include "report/terminal.h"
 
 struct option_spec {
@@ -16,7 +17,7 @@ struct invocation {
     const struct command *command;
     struct pack_terminal out, err;
     struct pack_strings operands;
-    struct pack_strings *values; /* parallel to the command's options */
+    struct pack_strings *values; /* parallel to the command's options, then the common ones */
     struct pack_error *error;
 };
 
@@ -37,6 +38,21 @@ struct command {
 extern const struct command components_command, validate_command, run_command, inspect_command,
     tokenize_command, explain_command, selftest_command;
 
+extern const struct command *const all_commands[]; /* in the order of --help; ends with NULL */
+extern const struct option_spec common_options[];  /* which every command takes */
+extern const struct option_spec program_options[]; /* which stand in for a command */
+
+/* Fills the operands and values of a call whose command is set, from words that end with NULL. It
+ * reads on after a mistake, so that the failure can be printed as the other options ask. */
+enum pack_status options_parse(struct invocation *call, char *const *words) PACK_MUST_USE;
+
+/* The same refusal for every unknown word: "unknown KIND `word`; did you mean `nearest`?". */
+enum pack_status refuse_unknown(struct pack_error *error, const char *kind,
+                                const struct pack_suggestion *nearest) PACK_MUST_USE;
+
+/* The words of an option's `choices`. */
+struct pack_strings option_choices(struct pack_arena *arena, const struct option_spec *option);
+
 bool option_given(const struct invocation *call, const char *name);
 const char *option_text(const struct invocation *call, const char *name); /* the last, or NULL */
 const struct pack_strings *option_all(const struct invocation *call, const char *name);
@@ -46,5 +62,8 @@ enum pack_status option_int(struct invocation *call, const char *name, int64_t l
                             int64_t *out) PACK_MUST_USE;
 enum pack_status option_real(struct invocation *call, const char *name, double least, double most,
                              double *out) PACK_MUST_USE;
+
+/* What --json and --format ask for together; "text" without either. */
+enum pack_status option_format(struct invocation *call, const char **out) PACK_MUST_USE;
 
 #endif

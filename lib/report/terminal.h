@@ -28,5 +28,13 @@ void pack_print(const struct pack_terminal *terminal, enum pack_style style, con
 
 /* The text on one line, with control characters, direction overrides and invalid UTF-8 escaped. */
 const char *pack_inert(struct pack_arena *arena, const char *text);
+const char *pack_inert_bytes(struct pack_arena *arena, struct pack_slice text);
+
+/* The columns that inert text takes up. */
+size_t pack_text_width(const char *text);
+
+/* Fills the paragraphs of `text` into lines of a comfortable length, each behind `indent` spaces.
+ */
+void pack_print_wrapped(const struct pack_terminal *terminal, int indent, const char *text);
 
 #endif

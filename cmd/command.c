@@ -1,0 +1,20 @@
+/* The commands, and the options that they all take. */
+#include "command.h"
+
+const struct command *const all_commands[] = {
+    &components_command, &validate_command, &inspect_command,  &run_command,
+    &tokenize_command,   &explain_command,  &selftest_command, NULL,
+};
+
+const struct option_spec common_options[] = {
+    {"color", "WHEN", "use colour; auto means on a terminal, unless NO_COLOR is set",
+     "auto always never"},
+    {"help", NULL, "show this help", NULL},
+    {0},
+};
+
+const struct option_spec program_options[] = {
+    {"selftest", NULL, "run the known-answer checks; also spelt --self-test", NULL},
+    {"version", NULL, "show the version", NULL},
+    {0},
+};
