@@ -2,7 +2,7 @@
 #ifndef PACK_DOC_DOCUMENT_H
 #define PACK_DOC_DOCUMENT_H
 
-#include "doc/node.h"
+#include "doc/json_scan.h"
 #include "store/store.h"
 
 struct pack_document {
@@ -16,6 +16,10 @@ struct pack_document pack_yaml_parse(struct pack_arena *arena, const char *name,
                                      struct pack_slice text);
 struct pack_document pack_json_parse(struct pack_arena *arena, const char *name,
                                      struct pack_slice text);
+
+/* The same from a fresh scanner, which may have been given tolerances. */
+struct pack_document pack_json_document(struct pack_arena *arena,
+                                        struct pack_json_scanner *scanner);
 
 /* JSON if the name ends in `.json`, else YAML. Parsed once per file; never NULL. */
 const struct pack_document *pack_document_read(struct pack_file *file);

@@ -30,6 +30,22 @@ struct pack_json_scanner *pack_json_scan_text(struct pack_arena *arena, const ch
 struct pack_json_scanner *pack_json_scan_stream(struct pack_arena *arena, const char *name,
                                                 struct pack_stream *stream);
 
+/* Departures from the standard that some other reader allows. */
+enum pack_json_tolerance {
+    /* As ONNX Runtime GenAI: control characters in strings, undefined escapes (the backslash is
+     * dropped), and bytes after the value. */
+    PACK_JSON_GENAI = 1,
+    PACK_JSON_NONFINITE = 2, /* as Python: NaN, Infinity and -Infinity are numbers */
+};
+
+/* The first place of each; the line is 0 if there has been none. */
+struct pack_json_oddities {
+    struct pack_span byte_order_mark, unicode_escape, undefined_escape, trailing_bytes;
+};
+
+void pack_json_tolerate(struct pack_json_scanner *scanner, unsigned tolerances);
+const struct pack_json_oddities *pack_json_oddities(const struct pack_json_scanner *scanner);
+
 enum pack_json_token pack_json_next(struct pack_json_scanner *scanner);
 
 /* Of the last key, string (both unescaped) or number. No NUL follows; valid until the next token.

@@ -1,5 +1,8 @@
 /* A YAML or JSON document as a tree with positions. Every accessor takes NULL, and treats a node of
- * the wrong kind as absent, so that lookups chain. */
+ * the wrong kind as absent, so that lookups chain.
+ *
+ * A YAML alias to a list or map is the anchored node itself. A NUL in a string becomes U+2400, so
+ * that no name is silently cut short. An integer beyond int64 is a real. */
 #ifndef PACK_DOC_NODE_H
 #define PACK_DOC_NODE_H
 
@@ -41,6 +44,9 @@ const struct pack_node *pack_node_path(const struct pack_node *map, const char *
 /* The key itself, for its place; present even when the value is null. */
 const struct pack_node *pack_node_key(const struct pack_node *map, const char *key);
 
+/* The item at `index` of a list, or NULL. */
+const struct pack_node *pack_node_at(const struct pack_node *list, size_t index);
+
 size_t pack_node_list_size(const struct pack_node *node);
 size_t pack_node_map_size(const struct pack_node *node);
 
@@ -51,5 +57,12 @@ struct pack_name pack_node_name(const struct pack_node *node);
 bool pack_node_bool(const struct pack_node *node, bool fallback);
 int64_t pack_node_int(const struct pack_node *node, int64_t fallback);
 double pack_node_real(const struct pack_node *node, double fallback); /* takes integers too */
+
+/* Whether two values are the same, whatever their style, place and order of keys. */
+bool pack_node_equal(struct pack_arena *arena, const struct pack_node *left,
+                     const struct pack_node *right);
+
+/* For messages: "a list", "the number 3", "the string `x`". */
+const char *pack_node_describe(struct pack_arena *arena, const struct pack_node *node);
 
 #endif

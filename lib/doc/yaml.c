@@ -1,0 +1,295 @@
+/* Trees from libyaml's events. */
+#include <string.h>
+#include <yaml.h>
+
+#include "base/map.h"
+#include "doc/builder.h"
+#include "doc/document.h"
+#include "doc/limits.h"
+#include "doc/yaml_scalar.h"
+
+/* How much has been read, with every alias counted as a copy. */
+struct extent {
+    uint64_t nodes, text;
+    size_t depth;
+};
+
+struct anchor {
+    struct pack_node *node; /* NULL until it is complete */
+    struct extent extent;
+};
+
+struct reader {
+    struct pack_builder builder;
+    struct pack_arena *scratch;
+    const char *name;
+    struct pack_slice text;
+    yaml_parser_t parser;
+    yaml_event_t event;
+    struct pack_map anchors;
+    struct extent extent;
+    struct pack_problem problem;
+};
+
+#define REFUSE(reader, kind, span, ...)                                                            \
+    pack_problem_set((reader)->builder.arena, &(reader)->problem, kind, span, __VA_ARGS__)
+
+static void release_parser(void *resource)
+{
+    struct reader *reader = resource;
+    yaml_event_delete(&reader->event);
+    yaml_parser_delete(&reader->parser);
+}
+
+static struct pack_span span_at(const struct reader *reader, yaml_mark_t mark)
+{
+    return (struct pack_span){reader->name, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1, 0};
+}
+
+static struct pack_span event_span(const struct reader *reader)
+{
+    const yaml_event_t *event = &reader->event;
+    struct pack_span span = span_at(reader, event->start_mark);
+    if (event->end_mark.line == event->start_mark.line)
+        span.length = (uint32_t)(event->end_mark.column - event->start_mark.column);
+    return span;
+}
+
+/* libyaml gives only an offset for bytes that are not text. */
+static yaml_mark_t mark_at_offset(struct pack_slice text, size_t offset)
+{
+    yaml_mark_t mark = {0};
+    for (size_t i = 0; i < offset && i < text.length; i++) {
+        mark.line += text.data[i] == '\n';
+        mark.column = text.data[i] == '\n' ? 0 : mark.column + ((text.data[i] & 0xc0) != 0x80);
+    }
+    return mark;
+}
+
+static bool describe_failure(struct reader *reader)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
+        pack_arena_exhausted(reader->scratch);
+    struct pack_span span =
+        span_at(reader, parser->error == YAML_READER_ERROR
+                            ? mark_at_offset(reader->text, parser->problem_offset)
+                            : parser->problem_mark);
+    const char *cause = parser->problem;
+    if (parser->error == YAML_SCANNER_ERROR && strstr(cause, "cannot start any token") &&
+        *parser->buffer.pointer == '\t')
+        return REFUSE(reader, PACK_PROBLEM_MALFORMED, span, "a tab cannot indent YAML; use spaces");
+    if (!parser->context || parser->context_mark.line + 1 == span.line)
+        return REFUSE(reader, PACK_PROBLEM_MALFORMED, span, "%s", cause);
+    return REFUSE(reader, PACK_PROBLEM_MALFORMED, span, "%s %s that starts on line %zu", cause,
+                  parser->context, parser->context_mark.line + 1);
+}
+
+static bool advance(struct reader *reader)
+{
+    yaml_event_delete(&reader->event);
+    return yaml_parser_parse(&reader->parser, &reader->event) || describe_failure(reader);
+}
+
+static bool account_for(struct reader *reader, struct extent more, size_t depth)
+{
+    struct extent *total = &reader->extent;
+    total->nodes += more.nodes;
+    total->text += more.text;
+    if (depth + more.depth > total->depth)
+        total->depth = depth + more.depth;
+    if (total->depth > PACK_MAX_DOCUMENT_DEPTH)
+        return REFUSE(reader, PACK_PROBLEM_LIMIT, event_span(reader),
+                      "nesting is deeper than the limit of %d", PACK_MAX_DOCUMENT_DEPTH);
+    if (total->nodes > PACK_MAX_YAML_NODES)
+        return REFUSE(reader, PACK_PROBLEM_LIMIT, event_span(reader),
+                      "with aliases expanded, there are more values than the limit of %d",
+                      PACK_MAX_YAML_NODES);
+    if (total->text > PACK_MAX_YAML_TEXT)
+        return REFUSE(reader, PACK_PROBLEM_LIMIT, event_span(reader),
+                      "with aliases expanded, the text is beyond the limit of %s",
+                      pack_format_size(reader->scratch, PACK_MAX_YAML_TEXT));
+    return true;
+}
+
+static struct pack_node *read_alias(struct reader *reader, size_t depth)
+{
+    const char *name = (const char *)reader->event.data.alias.anchor;
+    const struct anchor *anchor = pack_map_get(&reader->anchors, name);
+    if (!anchor || !anchor->node) {
+        REFUSE(reader, PACK_PROBLEM_MALFORMED, event_span(reader), "alias `*%s` %s", name,
+               anchor ? "refers to a value that contains it" : "has no anchor before it");
+        return NULL;
+    }
+    if (!account_for(reader, anchor->extent, depth))
+        return NULL;
+    if (!anchor->node->text)
+        return anchor->node;
+    struct pack_node *copy = PACK_NEW(reader->builder.arena, struct pack_node);
+    *copy = *anchor->node;
+    copy->span = event_span(reader);
+    return copy;
+}
+
+static struct pack_node *read_scalar(struct reader *reader, size_t depth)
+{
+    const yaml_event_t *event = &reader->event;
+    struct pack_slice text = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    const char *tag = (const char *)event->data.scalar.tag;
+    if (!account_for(reader, (struct extent){1, text.length, 0}, depth))
+        return NULL;
+    struct pack_node *node = pack_builder_scalar(&reader->builder, event_span(reader), text);
+    if (tag ? pack_is_one_of(tag,
+                             YAML_NULL_TAG " " YAML_BOOL_TAG " " YAML_INT_TAG " " YAML_FLOAT_TAG)
+            : event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
+        pack_yaml_resolve(node);
+    return node;
+}
+
+static struct pack_node *read_node(struct reader *reader, size_t depth);
+
+static bool accept_key(struct reader *reader, struct pack_node *key)
+{
+    if (key->kind == PACK_NODE_NULL)
+        key->kind = PACK_NODE_STRING;
+    return key->text || REFUSE(reader, PACK_PROBLEM_MALFORMED, key->span,
+                               "a key must be a scalar, not a list or a map");
+}
+
+static struct pack_node *read_collection(struct reader *reader, size_t depth)
+{
+    bool is_map = reader->event.type == YAML_MAPPING_START_EVENT;
+    yaml_event_type_t closing = is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT;
+    struct pack_span span = event_span(reader);
+    size_t first = reader->builder.pending.count;
+    if (!account_for(reader, (struct extent){1, 0, 1}, depth))
+        return NULL;
+    for (bool at_key = is_map; advance(reader); at_key = is_map && !at_key) {
+        if (reader->event.type == closing)
+            return pack_builder_collect(&reader->builder, is_map ? PACK_NODE_MAP : PACK_NODE_LIST,
+                                        span, first);
+        struct pack_node *child = read_node(reader, depth + 1);
+        if (!child || (at_key && !accept_key(reader, child)))
+            break;
+        pack_builder_push(&reader->builder, child);
+    }
+    return NULL;
+}
+
+static struct pack_node *read_content(struct reader *reader, size_t depth)
+{
+    return reader->event.type == YAML_SCALAR_EVENT ? read_scalar(reader, depth)
+                                                   : read_collection(reader, depth);
+}
+
+static struct pack_node *read_anchored(struct reader *reader, const char *name, size_t depth)
+{
+    struct anchor *anchor = PACK_NEW(reader->scratch, struct anchor);
+    pack_map_put(reader->scratch, &reader->anchors, pack_strdup(reader->scratch, name), anchor);
+    struct extent before = reader->extent, *after = &reader->extent;
+    after->depth = depth;
+    anchor->node = read_content(reader, depth);
+    anchor->extent = (struct extent){after->nodes - before.nodes, after->text - before.text,
+                                     after->depth - depth};
+    if (before.depth > after->depth)
+        after->depth = before.depth;
+    return anchor->node;
+}
+
+static struct pack_node *read_node(struct reader *reader, size_t depth)
+{
+    const yaml_event_t *event = &reader->event;
+    if (event->type == YAML_ALIAS_EVENT)
+        return read_alias(reader, depth);
+    const yaml_char_t *anchor = event->type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
+                                : event->type == YAML_MAPPING_START_EVENT
+                                    ? event->data.mapping_start.anchor
+                                    : event->data.sequence_start.anchor;
+    return anchor ? read_anchored(reader, (const char *)anchor, depth)
+                  : read_content(reader, depth);
+}
+
+/* Steps over an event that only opens or closes the stream or a document. */
+static bool pass_boundary(struct reader *reader)
+{
+    bool passed = advance(reader);
+    return passed && advance(reader);
+}
+
+static struct pack_node *read_stream(struct reader *reader)
+{
+    if (!pass_boundary(reader))
+        return NULL;
+    if (reader->event.type == YAML_STREAM_END_EVENT) {
+        struct pack_node *nothing = pack_builder_scalar(
+            &reader->builder, span_at(reader, (yaml_mark_t){0}), (struct pack_slice){"", 0});
+        nothing->kind = PACK_NODE_NULL;
+        return nothing;
+    }
+    struct pack_node *root = advance(reader) ? read_node(reader, 0) : NULL;
+    if (!root || !pass_boundary(reader))
+        return NULL;
+    if (reader->event.type == YAML_STREAM_END_EVENT)
+        return root;
+    REFUSE(reader, PACK_PROBLEM_MALFORMED, event_span(reader),
+           "a second YAML document starts here; the file must hold one");
+    return NULL;
+}
+
+static bool starts_with_bytes(struct pack_slice text, const char *bytes)
+{
+    return text.length >= strlen(bytes) && memcmp(text.data, bytes, strlen(bytes)) == 0;
+}
+
+static bool is_fit_for_libyaml(struct reader *reader)
+{
+    struct pack_slice text = reader->text;
+    struct pack_span start = span_at(reader, (yaml_mark_t){0});
+    if (starts_with_bytes(text, "\xff\xfe") || starts_with_bytes(text, "\xfe\xff"))
+        return REFUSE(reader, PACK_PROBLEM_MALFORMED, start, "the file is UTF-16, not UTF-8");
+    /* It compares each directive with all before it. */
+    size_t directives = 0;
+    const char *end = text.data + text.length;
+    for (const char *at = text.data; (at = memchr(at, '%', (size_t)(end - at))); at++)
+        directives += starts_with_bytes((struct pack_slice){at, (size_t)(end - at)}, "%TAG");
+    return directives <= PACK_MAX_YAML_DIRECTIVES ||
+           REFUSE(reader, PACK_PROBLEM_LIMIT, start,
+                  "there are more `%%TAG` directives than the limit of %d",
+                  PACK_MAX_YAML_DIRECTIVES);
+}
+
+static struct pack_document parse(struct pack_arena *arena, const char *name,
+                                  struct pack_slice text)
+{
+    struct pack_arena *scratch = pack_arena_child(arena);
+    struct reader *reader = PACK_NEW(scratch, struct reader);
+    struct pack_document document = {.byte_order_mark = starts_with_bytes(text, "\xef\xbb\xbf")};
+    reader->builder.arena = arena;
+    reader->scratch = scratch;
+    reader->name = name;
+    reader->text = text.length ? text : (struct pack_slice){"", 0};
+    if (is_fit_for_libyaml(reader)) {
+        if (!yaml_parser_initialize(&reader->parser))
+            pack_arena_exhausted(arena);
+        pack_arena_defer(scratch, release_parser, reader);
+        yaml_parser_set_input_string(&reader->parser, (const unsigned char *)reader->text.data,
+                                     text.length);
+        document.root = read_stream(reader);
+    }
+    document.problem = reader->problem;
+    pack_arena_destroy(scratch);
+    return document;
+}
+
+struct pack_document pack_yaml_parse(struct pack_arena *arena, const char *name,
+                                     struct pack_slice text)
+{
+    /* libyaml refuses some JSON: surrogate pairs, leading tabs, long keys. */
+    if (pack_json_next(pack_json_scan_text(arena, name, text)) != PACK_JSON_OBJECT)
+        return parse(arena, name, text);
+    struct pack_document json = pack_json_parse(arena, name, text);
+    if (json.problem.kind != PACK_PROBLEM_MALFORMED)
+        return json;
+    struct pack_document yaml = parse(arena, name, text);
+    return yaml.root || yaml.problem.span.line >= json.problem.span.line ? yaml : json;
+}
