@@ -40,7 +40,7 @@ struct pack_contract {
     struct pack_type type;  /* `Any` is an anonymous dimension */
     struct pack_name dtype; /* as spelled */
     struct pack_span span;
-    bool optional;
+    bool optional, broken;
     enum pack_layout_kind layout;
     int64_t axis;   /* of the layout */
     int64_t factor; /* 1 unless expanded */
@@ -70,6 +70,7 @@ struct pack_value {
     const struct pack_binding *binding;   /* of a result */
     const struct pack_carry *carry;       /* of a cell */
     size_t reads;
+    bool broken; /* its name is defined twice, so no read resolves to it */
 };
 
 /* A value's name, where it is read or defined. `value` is NULL if it is absent or undefined. */
@@ -161,7 +162,8 @@ struct pack_alias {
     struct pack_stage *component;
     struct pack_cell *cell;
     int64_t layer;
-    bool read_only;
+    bool read_only, broken;
+    const struct pack_node *node;
 };
 
 struct pack_group {
@@ -189,6 +191,7 @@ struct pack_carry {
     struct pack_cell *cell;
     struct pack_ref initial; /* `initial`, else the cell's initializer */
     struct pack_ref next, increment, max;
+    const struct pack_node *node;
 };
 
 struct pack_steps {
@@ -218,6 +221,7 @@ struct pack_arm {
 struct pack_phi {
     struct pack_ref self;
     struct pack_ref *sources; /* parallel to the branch's arms */
+    const struct pack_node *node;
 };
 
 struct pack_branch {
@@ -276,11 +280,13 @@ struct pack_program {
     PACK_VEC(struct pack_cell) cells;
     PACK_VEC(struct pack_group) groups;
     struct pack_steps steps;
-    struct pack_names capabilities; /* as the manifest lists them */
-    struct pack_adapters *adapters; /* or NULL */
+    struct pack_ref active, done, accepted_len; /* of `serving` */
+    struct pack_names capabilities;             /* as the manifest lists them */
+    struct pack_adapters *adapters;             /* or NULL */
     PACK_VEC(int64_t) end_ids;
     int64_t context_length;
     const struct pack_node *preprocessing; /* programs for the built-ins, or NULL */
+    struct pack_map excused;               /* see pack_program_blame() */
 
     /* Filled by pack_program_resolve(). */
     struct pack_map input_index, output_index, component_index, cell_index, group_index;
@@ -296,6 +302,26 @@ struct pack_program *pack_program_lower(struct pack_sink *sink,
 /* Turns names into pointers and slots, and reports those that break the scope rules. A lowering
  * fills in names only, and then calls this once. */
 void pack_program_resolve(struct pack_program *program, struct pack_sink *sink);
+
+/* Fills `actual` in every binding whose component has a graph. Resolving calls it too. */
+void pack_program_bind_graphs(struct pack_program *program);
+
+/* Whether a reference to `name` that leads nowhere should be reported: true once per name, and
+ * never if the name stands in a part of the document that has been reported as unreadable. */
+bool pack_program_blame(struct pack_program *program, const char *name);
+
+/* The component or cell of that name. If there is none, reports it as pack_program_blame() allows,
+ * with a suggestion. An absent name gives NULL in silence. */
+struct pack_stage *pack_program_require_component(struct pack_program *program,
+                                                  struct pack_sink *sink, struct pack_name name);
+struct pack_cell *pack_program_require_cell(struct pack_program *program, struct pack_sink *sink,
+                                            struct pack_name name);
+
+/* Whether the component is a graph that declares no ports, and so takes them from that graph. */
+bool pack_stage_infers_ports(const struct pack_stage *stage);
+
+/* Whether the group holds the keys and values of self-attention. */
+bool pack_group_is_self_attention(const struct pack_group *group);
 
 /* The axis that holds the requests, or PACK_UNKNOWN. Accepts NULL. */
 int64_t pack_contract_row_axis(const struct pack_contract *contract);

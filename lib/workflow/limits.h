@@ -1,0 +1,8 @@
+/* Limits on a workflow. */
+#ifndef PACK_WORKFLOW_LIMITS_H
+#define PACK_WORKFLOW_LIMITS_H
+
+#define PACK_MAX_CONTRACT_RANK 64    /* axes of a tensor contract */
+#define PACK_MAX_PHI_SOURCES 1000000 /* branch outputs times branch cases, in one workflow */
+
+#endif
