@@ -27,6 +27,7 @@ struct pack_check {
     const struct pack_validate_options *options;
     struct pack_inventory *inventory;
     struct pack_map excused; /* paths already reported as unusable */
+    struct pack_map meant;   /* paths offered as what a missing file's name meant */
 
     /* Of the unit being checked. */
     const struct pack_unit *unit;

@@ -40,6 +40,7 @@ struct pack_inventory {
     struct pack_store *store;
     PACK_VEC(struct pack_unit *) units; /* at least one, once discovery has run */
     PACK_VEC(struct pack_part *) parts; /* the root's component first */
+    struct pack_map named;              /* the paths that a manifest or a graph refers to */
 };
 
 /* pack_store_open(), skimming an archive for every reader of headers and signatures. */

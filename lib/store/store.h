@@ -30,7 +30,7 @@ struct pack_file {
     enum pack_file_kind kind;
     uint64_t size;
     const char *link;   /* the link's text, if the path is a symbolic link */
-    const char *detail; /* why it is not a regular file or directory, as a phrase */
+    const char *detail; /* why it is no regular file or directory: "does not exist" */
 };
 
 struct pack_files {
@@ -41,6 +41,17 @@ struct pack_files {
 struct pack_lfs_pointer {
     uint64_t size;
     char sha256[65];
+};
+
+/* Where a file of a Hugging Face snapshot is kept. */
+struct pack_blob {
+    const char *name; /* NULL unless the file is a link into `blobs/` */
+    bool shared;      /* the blob is itself a link, into the store that cache entries share */
+};
+
+struct pack_problems {
+    struct pack_problem *items;
+    size_t count, capacity;
 };
 
 struct pack_store_options {
@@ -69,6 +80,10 @@ bool pack_store_is_archive(const struct pack_store *store);
 /* The file that the store was opened through, or NULL for a directory or archive. */
 struct pack_file *pack_store_named_file(struct pack_store *store);
 
+/* What kept parts of the pack out of sight so far: limits, folders that cannot be listed, and (as
+ * malformed) archive entries that lead outside. */
+struct pack_problems pack_store_problems(const struct pack_store *store);
+
 /* Resolves any untrusted text against a directory. Never NULL: look at `kind`. */
 struct pack_file *pack_file_find(struct pack_file *directory, const char *relative);
 
@@ -77,6 +92,17 @@ struct pack_files pack_file_list(struct pack_file *directory);
 
 /* NULL unless the file is a Git LFS pointer. */
 const struct pack_lfs_pointer *pack_file_lfs(struct pack_file *file);
+
+/* Whether it is a regular file, and no pointer. Accepts NULL. */
+bool pack_file_is_usable(struct pack_file *file);
+
+struct pack_blob pack_file_blob(struct pack_file *file);
+
+/* Equal for two paths that lead to one place. */
+const void *pack_file_identity(const struct pack_file *file);
+
+/* The path of `file` as seen from `directory`. */
+const char *pack_file_relative(const struct pack_file *directory, const struct pack_file *file);
 
 /* The whole file, followed by a NUL, as a block of `arena` that pack_block_free() may release. */
 bool pack_file_read(struct pack_arena *arena, struct pack_file *file, uint64_t limit,

@@ -1,0 +1,117 @@
+/* Private to the store: the tree as it is stored, beneath the paths that users see. Links are
+ * resolved here by hand, so that a directory and its archive follow one set of rules. */
+#ifndef PACK_STORE_ENTRY_H
+#define PACK_STORE_ENTRY_H
+
+#include "store/store.h"
+
+enum pack_entry_type {
+    PACK_ENTRY_MISSING,
+    PACK_ENTRY_REGULAR,
+    PACK_ENTRY_DIRECTORY,
+    PACK_ENTRY_LINK,
+    PACK_ENTRY_SPECIAL,
+    PACK_ENTRY_UNREADABLE,
+    PACK_ENTRY_LOOP,    /* only as the target of a link */
+    PACK_ENTRY_FOREIGN, /* the same: beyond the top of an archive */
+};
+
+/* A place with no link on the way to it. */
+struct pack_entry {
+    struct pack_entry *parent;
+    const char *name;
+    enum pack_entry_type type;
+    uint64_t size;
+    const char *link, *detail;
+    const void *content;       /* the backend's own */
+    struct pack_entry *target; /* of a link, once resolved */
+    bool resolving, listed;
+    struct pack_map child_index;
+    PACK_VEC(struct pack_entry *) children;
+};
+
+/* The bytes of one file. */
+struct pack_source {
+    /* Returns up to `count` bytes; or 0, with the reason in `*out_failure`. Offsets never go back.
+     */
+    size_t (*read)(void *context, uint64_t offset, void *buffer, size_t count,
+                   const char **out_failure);
+    void *context;
+    const char *failure; /* set instead, when the file cannot be opened */
+};
+
+struct pack_backend {
+    /* Both are NULL when the whole tree is known from the start. */
+    void (*inspect)(struct pack_store *store, struct pack_entry *entry);
+    void (*list)(struct pack_store *store, struct pack_entry *directory);
+
+    /* What it acquires belongs to `arena`. */
+    struct pack_source (*open)(struct pack_arena *arena, struct pack_store *store,
+                               struct pack_entry *entry);
+    enum pack_status (*real_path)(struct pack_file *file, const char **out_path,
+                                  struct pack_error *error);
+};
+
+struct pack_store {
+    struct pack_arena *arena;
+    const struct pack_backend *backend;
+    struct pack_archive *archive; /* or NULL */
+    struct pack_entry *top;       /* of the file system or the archive */
+    struct pack_entry *base;      /* the pack's own directory */
+    struct pack_entry *cache;     /* the Hugging Face cache entry that holds the pack, or NULL */
+    struct pack_file *root, *named;
+    struct pack_map files; /* by path */
+    size_t listed_entries;
+    struct pack_problems problems;
+};
+
+/* A store with nothing but its top. */
+struct pack_store *pack_store_create(struct pack_arena *arena, const struct pack_backend *backend);
+
+/* False once the store holds too many entries, which is then one of its problems. */
+bool pack_store_count_entry(struct pack_store *store);
+
+/* Makes `base` the pack. `name` stands for it in listings. */
+void pack_store_set_base(struct pack_store *store, struct pack_entry *base, const char *name);
+
+/* Never NULL: a name that is new is inspected, or else missing. */
+struct pack_entry *pack_entry_child(struct pack_store *store, struct pack_entry *directory,
+                                    const char *name, size_t length);
+
+/* What the entry leads to; itself, unless it is a link. */
+struct pack_entry *pack_entry_follow(struct pack_store *store, struct pack_entry *entry);
+
+/* Follows a path as the system would. */
+struct pack_entry *pack_entry_walk(struct pack_store *store, struct pack_entry *directory,
+                                   const char *path);
+
+bool pack_entry_is_under(const struct pack_entry *entry, const struct pack_entry *ancestor);
+
+/* "/a/b", from `ancestor` down; "" for the ancestor itself. */
+char *pack_entry_path(struct pack_arena *arena, const struct pack_entry *entry,
+                      const struct pack_entry *ancestor);
+
+/* Takes the next part of a path off `*path`, stepping over empty parts and `.`. */
+bool pack_path_next(const char **path, struct pack_slice *out_part);
+bool pack_path_is_parent(struct pack_slice part);
+
+/* Whether a name is left by a file manager or by Git, and so is no part of a pack. */
+bool pack_name_is_clutter(const char *name);
+
+/* What the file leads to; NULL if it is outside the pack. */
+struct pack_entry *pack_file_entry(const struct pack_file *file);
+
+struct pack_stream *pack_stream_from_source(struct pack_arena *arena, struct pack_source source,
+                                            uint64_t size);
+
+enum pack_status pack_disk_open(struct pack_arena *arena, const char *directory,
+                                struct pack_store **out_store,
+                                struct pack_error *error) PACK_MUST_USE;
+
+/* Opens a file until `arena` ends, without blocking on a pipe. On failure the descriptor is -1. */
+int *pack_disk_descriptor(struct pack_arena *arena, const char *path, int flags);
+
+/* "is a named pipe", and so on, for a `st_mode`. */
+const char *pack_special_detail(unsigned mode);
+
+#endif

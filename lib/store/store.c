@@ -1,0 +1,99 @@
+/* Opening a pack, whatever holds it. */
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "store/entry.h"
+#include "store/limits.h"
+
+struct pack_store *pack_store_create(struct pack_arena *arena, const struct pack_backend *backend)
+{
+    struct pack_store *store = PACK_NEW(arena, struct pack_store);
+    store->arena = arena;
+    store->backend = backend;
+    store->top = PACK_NEW(arena, struct pack_entry);
+    store->top->name = "";
+    store->top->type = PACK_ENTRY_DIRECTORY;
+    return store;
+}
+
+bool pack_store_count_entry(struct pack_store *store)
+{
+    if (++store->listed_entries == PACK_MAX_ENTRIES + 1)
+        pack_problem_set(store->arena, PACK_PUSH(store->arena, store->problems), PACK_PROBLEM_LIMIT,
+                         PACK_FILE_SPAN("."),
+                         "the pack holds more than the limit of %d files and folders",
+                         PACK_MAX_ENTRIES);
+    return store->listed_entries <= PACK_MAX_ENTRIES;
+}
+
+static bool is_document_name(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot &&
+           (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json"));
+}
+
+static enum pack_status open_around(struct pack_arena *arena, const char *path,
+                                    struct pack_store **out_store, struct pack_error *error)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    const char *directory = slash ? pack_strndup(arena, path, (size_t)(name - path)) : ".";
+    PACK_TRY(pack_disk_open(arena, directory, out_store, error));
+    (*out_store)->named = pack_file_find((*out_store)->root, name);
+    return PACK_OK;
+}
+
+enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
+                                 const struct pack_store_options *options,
+                                 struct pack_store **out_store, struct pack_error *error)
+{
+    (void)options;
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return pack_fail(error, PACK_FAILED, "%s: %s", path, strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        return pack_disk_open(arena, path, out_store, error);
+    if (!S_ISREG(status.st_mode))
+        return pack_fail(error, PACK_FAILED,
+                         "%s %s; expected a directory, an archive or a metadata file", path,
+                         pack_special_detail(status.st_mode));
+    if (is_document_name(path))
+        return open_around(arena, path, out_store, error);
+    return pack_fail(error, PACK_FAILED, "%s is not a directory, an archive or a metadata file",
+                     path);
+}
+
+struct pack_arena *pack_store_arena(const struct pack_store *store)
+{
+    return store->arena;
+}
+
+struct pack_file *pack_store_root(struct pack_store *store)
+{
+    return store->root;
+}
+
+bool pack_store_is_archive(const struct pack_store *store)
+{
+    return store->archive != NULL;
+}
+
+struct pack_file *pack_store_named_file(struct pack_store *store)
+{
+    return store->named;
+}
+
+struct pack_problems pack_store_problems(const struct pack_store *store)
+{
+    return store->problems;
+}
+
+enum pack_status pack_file_real_path(struct pack_file *file, const char **out_path,
+                                     struct pack_error *error)
+{
+    if (file->kind != PACK_FILE_REGULAR && file->kind != PACK_FILE_DIRECTORY)
+        return pack_fail(error, PACK_INVALID, "%s %s", file->path, file->detail);
+    return file->store->backend->real_path(file, out_path, error);
+}
