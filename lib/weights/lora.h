@@ -1,0 +1,47 @@
+/* The low-rank factors of a LoRA adapter, by weight key, whatever their encoding. */
+#ifndef PACK_WEIGHTS_LORA_H
+#define PACK_WEIGHTS_LORA_H
+
+#include "weights/safetensors.h"
+
+/* A is [rank, in] and B is [out, rank], both row-major. */
+enum pack_factor_side {
+    PACK_FACTOR_A,
+    PACK_FACTOR_B,
+    PACK_FACTOR_SIDES
+};
+
+struct pack_factor {
+    bool present;
+    uint64_t count;                          /* of its numbers */
+    const float *values;                     /* NULL unless they were asked for */
+    const struct pack_stored_tensor *tensor; /* in safetensors; NULL in JSON */
+    struct pack_span span;
+};
+
+struct pack_factor_pair {
+    const char *key; /* as the file spells it, without `.lora_A.weight` */
+    struct pack_factor sides[PACK_FACTOR_SIDES];
+};
+
+struct pack_factors {
+    struct pack_file *file;
+    struct pack_problem problem;
+    PACK_VEC(struct pack_factor_pair *) pairs; /* in file order */
+    struct pack_strings others;                /* tensors that are no factor */
+    struct pack_map index;
+    struct pack_map tails; /* of safetensors: what follows each dot of a key */
+};
+
+/* Both allocate in `arena`, and never return NULL. With `values`, the numbers come as float32. */
+const struct pack_factors *pack_factors_from_safetensors(struct pack_arena *arena,
+                                                         struct pack_file *file, bool values);
+const struct pack_factors *pack_factors_from_json(struct pack_arena *arena, struct pack_file *file,
+                                                  bool values);
+
+/* The pair with that key. Failing that, in safetensors, the only one whose key ends in a dot and
+ * `weight_key`, as PEFT's `base_model.model.` prefix makes it. Else NULL. */
+const struct pack_factor_pair *pack_factors_find(const struct pack_factors *factors,
+                                                 const char *weight_key);
+
+#endif
