@@ -1,0 +1,438 @@
+/* Scans a `tokenizer.json`. The vocabulary, merges and added tokens go straight into their tables;
+ * only the small descriptions of the stages become trees. */
+#include <inttypes.h>
+
+#include "doc/json_scan.h"
+#include "text/pipeline/pipeline.h"
+
+/* The members of an object that are kept as trees. */
+struct members {
+    PACK_VEC(struct pack_node *) keys, values;
+    struct pack_span span;
+};
+
+struct reader {
+    struct pack_tokenizer *tokenizer;
+    struct pack_file *file;
+    struct pack_arena *pass; /* owns the scanner and its stream */
+    struct pack_json_scanner *scanner;
+    struct members stages, options;
+    bool has_vocabulary, has_merges, merges_resolved;
+    size_t prefix_length; /* of `continuing_subword_prefix`, which a merge drops from its right */
+    size_t merge_capacity;
+    uint32_t last_result; /* the entry that the last merge made */
+    struct pack_buffer pair;
+};
+
+static bool next_is(struct reader *reader, enum pack_json_token token)
+{
+    return pack_json_next(reader->scanner) == token;
+}
+
+static bool key_is(const struct reader *reader, const char *key)
+{
+    return pack_text_equal(pack_json_text(reader->scanner), pack_text_of(key));
+}
+
+/* Stops the scan at the last token, for breaking the grammar or else for not being as described. */
+static bool reject(struct reader *reader, const char *message)
+{
+    const struct pack_problem *problem = pack_json_problem(reader->scanner);
+    if (problem && problem->kind != PACK_PROBLEM_NONE) {
+        reader->tokenizer->faults[PACK_FAULT_SYNTAX] = *problem;
+        return false;
+    }
+    return pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_SHAPE,
+                                pack_json_span(reader->scanner), "%s", message);
+}
+
+static bool reject_syntax(struct reader *reader)
+{
+    return reject(reader, "the file is not valid JSON");
+}
+
+static bool within(struct reader *reader, size_t count, const char *what, uint64_t limit)
+{
+    return count <= limit ||
+           pack_tokenizer_exceed(reader->tokenizer, pack_json_span(reader->scanner), what, limit);
+}
+
+static bool skip_value(struct reader *reader)
+{
+    return pack_json_skip(reader->scanner, pack_json_next(reader->scanner)) ||
+           reject_syntax(reader);
+}
+
+/* Keeps the value of the key just read if it is one of `wanted`, and else steps over it. */
+static bool keep_member(struct reader *reader, struct members *members, const char *wanted)
+{
+    struct pack_arena *arena = reader->tokenizer->arena;
+    struct pack_slice text = pack_json_text(reader->scanner);
+    reader->pair.length = 0;
+    pack_buffer_add(&reader->pair, text.data, text.length);
+    if (!pack_is_one_of(reader->pair.data, wanted))
+        return skip_value(reader);
+    if (!within(reader, members->keys.count, "repeated keys", PACK_MAX_TOKENIZER_STEPS))
+        return false;
+    struct pack_node *key = PACK_NEW(arena, struct pack_node);
+    *key = (struct pack_node){.kind = PACK_NODE_STRING,
+                              .text = pack_strdup(arena, reader->pair.data)};
+    struct pack_node *value =
+        pack_json_tree(arena, reader->scanner, pack_json_next(reader->scanner));
+    if (!value)
+        return reject_syntax(reader);
+    PACK_APPEND(arena, members->keys, key);
+    PACK_APPEND(arena, members->values, value);
+    return true;
+}
+
+static struct pack_node as_node(const struct members *members)
+{
+    return (struct pack_node){.kind = PACK_NODE_MAP,
+                              .span = members->span,
+                              .count = members->keys.count,
+                              .keys = members->keys.items,
+                              .items = members->values.items};
+}
+
+static bool read_id(struct reader *reader, uint32_t *id)
+{
+    int64_t value;
+    if (!next_is(reader, PACK_JSON_NUMBER) || !pack_json_int(reader->scanner, &value) ||
+        value < 0 || value >= PACK_NO_TOKEN)
+        return reject(reader, "a token's id must be an integer from 0 to 4294967294");
+    *id = (uint32_t)value;
+    return true;
+}
+
+/* Adds the string just read. Returns the place of its id, or NULL. */
+static uint32_t *add_token(struct reader *reader)
+{
+    struct pack_token_table *tokens = &reader->tokenizer->model.tokens;
+    struct pack_slice text = pack_json_text(reader->scanner);
+    if (!within(reader, tokens->count + 1, "tokens", PACK_MAX_TOKENS) ||
+        !within(reader, text.length, "bytes in a token", PACK_MAX_TOKEN_BYTES))
+        return NULL;
+    return pack_token_table_add(tokens, text);
+}
+
+static bool read_token_map(struct reader *reader)
+{
+    enum pack_json_token token;
+    while ((token = pack_json_next(reader->scanner)) == PACK_JSON_KEY) {
+        uint32_t *id = add_token(reader);
+        if (!id || !read_id(reader, id))
+            return false;
+    }
+    return token == PACK_JSON_OBJECT_END || reject_syntax(reader);
+}
+
+static bool read_scored_tokens(struct reader *reader)
+{
+    static const char expected[] = "a `vocab` that is a list must hold [text, score] pairs";
+    struct pack_tokenizer *tokenizer = reader->tokenizer;
+    tokenizer->model.kind = PACK_MODEL_UNIGRAM;
+    for (enum pack_json_token token;
+         (token = pack_json_next(reader->scanner)) != PACK_JSON_ARRAY_END;) {
+        if (token != PACK_JSON_ARRAY || !next_is(reader, PACK_JSON_STRING))
+            return reject(reader, expected);
+        if (!add_token(reader))
+            return false;
+        if (!next_is(reader, PACK_JSON_NUMBER))
+            return reject(reader, expected);
+        PACK_APPEND(tokenizer->arena, tokenizer->model.scores, pack_json_real(reader->scanner));
+        if (!next_is(reader, PACK_JSON_ARRAY_END))
+            return reject(reader, expected);
+    }
+    return true;
+}
+
+static bool read_vocabulary(struct reader *reader)
+{
+    if (reader->has_vocabulary)
+        return reject(reader, "`vocab` appears twice");
+    reader->has_vocabulary = true;
+    enum pack_json_token token = pack_json_next(reader->scanner);
+    if (token != PACK_JSON_OBJECT && token != PACK_JSON_ARRAY)
+        return reject(reader, "`vocab` must be an object or a list");
+    if (!(token == PACK_JSON_OBJECT ? read_token_map(reader) : read_scored_tokens(reader)))
+        return false;
+    pack_token_table_index(&reader->tokenizer->model.tokens);
+    return true;
+}
+
+/* The id of one of a merge's three texts, with a fault if there is none. */
+static uint32_t merge_part(struct reader *reader, struct pack_slice text, const char *verb)
+{
+    struct pack_tokenizer *tokenizer = reader->tokenizer;
+    uint32_t id = pack_token_table_id(&tokenizer->model.tokens, text);
+    if (id == PACK_NO_TOKEN && tokenizer->faults[PACK_FAULT_MERGE].kind == PACK_PROBLEM_NONE)
+        pack_tokenizer_fault(tokenizer, PACK_FAULT_MERGE, pack_json_span(reader->scanner),
+                             "merge %" PRIu32 " %s `%.*s`, which is not in the vocabulary",
+                             tokenizer->model.merge_count, verb, (int)text.length, text.data);
+    return id;
+}
+
+/* Trainers number tokens in the order of their merges, so the next entry is tried first. */
+static uint32_t merge_result(struct reader *reader)
+{
+    const struct pack_token_table *tokens = &reader->tokenizer->model.tokens;
+    struct pack_slice text = {reader->pair.data, reader->pair.length};
+    uint32_t entry = reader->last_result + 1;
+    if (entry >= tokens->count || tokens->distinct != tokens->count ||
+        !pack_text_equal(pack_token_table_text(tokens, entry), text))
+        entry = pack_token_table_entry(tokens, text);
+    reader->last_result = entry;
+    return entry == PACK_NO_TOKEN ? merge_part(reader, text, "makes") : tokens->entries[entry].id;
+}
+
+static struct pack_merge *begin_merge(struct reader *reader, struct pack_slice left)
+{
+    struct pack_token_model *model = &reader->tokenizer->model;
+    if (model->merge_count == reader->merge_capacity) {
+        reader->merge_capacity = reader->merge_capacity * 2 + model->tokens.count + 1;
+        model->merges = pack_block_resize(reader->tokenizer->arena, model->merges,
+                                          reader->merge_capacity * sizeof *model->merges);
+    }
+    struct pack_merge *merge = &model->merges[model->merge_count++];
+    merge->left = merge_part(reader, left, "names");
+    reader->pair.length = 0;
+    pack_buffer_add(&reader->pair, left.data, left.length);
+    return merge;
+}
+
+static void end_merge(struct reader *reader, struct pack_merge *merge, struct pack_slice right)
+{
+    merge->right = merge_part(reader, right, "names");
+    size_t dropped = reader->prefix_length < right.length ? reader->prefix_length : right.length;
+    pack_buffer_add(&reader->pair, right.data + dropped, right.length - dropped);
+    merge->result = merge_result(reader);
+}
+
+static bool read_spaced_merge(struct reader *reader)
+{
+    const struct pack_slice text = pack_json_text(reader->scanner), space = {" ", 1};
+    if (pack_text_starts_with(text, pack_text_of("#version")))
+        return true;
+    size_t cut = pack_text_find(text, 0, space);
+    if (cut == SIZE_MAX || pack_text_find(text, cut + 1, space) != SIZE_MAX)
+        return false;
+    struct pack_merge *merge = begin_merge(reader, pack_text_part(text, 0, cut));
+    end_merge(reader, merge, pack_text_part(text, cut + 1, text.length));
+    return true;
+}
+
+static bool read_paired_merge(struct reader *reader)
+{
+    if (!next_is(reader, PACK_JSON_STRING))
+        return false;
+    struct pack_merge *merge = begin_merge(reader, pack_json_text(reader->scanner));
+    if (!next_is(reader, PACK_JSON_STRING))
+        return false;
+    end_merge(reader, merge, pack_json_text(reader->scanner));
+    return next_is(reader, PACK_JSON_ARRAY_END);
+}
+
+static size_t stated_prefix_length(const struct reader *reader)
+{
+    struct pack_node options = as_node(&reader->options);
+    const char *prefix = pack_node_text(pack_node_get(&options, "continuing_subword_prefix"));
+    return prefix ? pack_text_of(prefix).length : 0;
+}
+
+static bool read_merges(struct reader *reader)
+{
+    struct pack_tokenizer *tokenizer = reader->tokenizer;
+    reader->has_merges = true;
+    if (!reader->has_vocabulary)
+        return skip_value(reader);
+    reader->merges_resolved = true;
+    reader->prefix_length = stated_prefix_length(reader);
+    tokenizer->model.merge_count = 0;
+    tokenizer->faults[PACK_FAULT_MERGE] = (struct pack_problem){0};
+    if (!next_is(reader, PACK_JSON_ARRAY))
+        return reject(reader, "`merges` must be a list");
+    enum pack_json_token token = pack_json_next(reader->scanner);
+    for (const enum pack_json_token spelling = token; token != PACK_JSON_ARRAY_END;
+         token = pack_json_next(reader->scanner)) {
+        bool sound = token == spelling && (token == PACK_JSON_STRING ? read_spaced_merge(reader)
+                                           : token == PACK_JSON_ARRAY && read_paired_merge(reader));
+        if (!sound)
+            return reject(reader, "`merges` must hold pairs of tokens, either all as \"a b\" or "
+                                  "all as [\"a\", \"b\"]");
+        if (!within(reader, tokenizer->model.merge_count, "merges", PACK_MAX_MERGES))
+            return false;
+    }
+    return true;
+}
+
+/* Calls `read` at each key of the object just opened. */
+static bool read_members(struct reader *reader, bool (*read)(struct reader *))
+{
+    enum pack_json_token token;
+    while ((token = pack_json_next(reader->scanner)) == PACK_JSON_KEY) {
+        if (!read(reader))
+            return false;
+    }
+    return token == PACK_JSON_OBJECT_END || reject_syntax(reader);
+}
+
+static bool read_model_member(struct reader *reader)
+{
+    if (key_is(reader, "vocab"))
+        return read_vocabulary(reader);
+    if (key_is(reader, "merges"))
+        return read_merges(reader);
+    return keep_member(reader, &reader->options,
+                       "type dropout unk_token unk_id continuing_subword_prefix end_of_word_suffix "
+                       "fuse_unk byte_fallback ignore_merges max_input_chars_per_word");
+}
+
+static bool read_added_member(struct reader *reader)
+{
+    struct pack_tokenizer *tokenizer = reader->tokenizer;
+    struct pack_added_token *added = &tokenizer->added.items[tokenizer->added.count - 1];
+    if (key_is(reader, "id")) {
+        bool sound = read_id(reader, &added->id);
+        added->span = pack_json_span(reader->scanner);
+        return sound;
+    }
+    if (key_is(reader, "content")) {
+        if (!next_is(reader, PACK_JSON_STRING))
+            return reject(reader, "an added token's `content` must be a string");
+        struct pack_slice text = pack_json_text(reader->scanner);
+        added->content.data = pack_strndup(tokenizer->arena, text.data, text.length);
+        added->content.length = text.length;
+        return within(reader, text.length, "bytes in a token", PACK_MAX_TOKEN_BYTES);
+    }
+    bool *flag = key_is(reader, "single_word")  ? &added->single_word
+                 : key_is(reader, "lstrip")     ? &added->lstrip
+                 : key_is(reader, "rstrip")     ? &added->rstrip
+                 : key_is(reader, "normalized") ? &added->normalized
+                 : key_is(reader, "special")    ? &added->special
+                                                : NULL;
+    if (!flag)
+        return skip_value(reader);
+    enum pack_json_token token = pack_json_next(reader->scanner);
+    *flag = token == PACK_JSON_TRUE;
+    return *flag || token == PACK_JSON_FALSE ||
+           reject(reader, "an added token's flags must be true or false");
+}
+
+static bool read_added_tokens(struct reader *reader)
+{
+    static const char expected[] =
+        "`added_tokens` must be a list of objects, each with an `id` and a `content`";
+    struct pack_tokenizer *tokenizer = reader->tokenizer;
+    if (!next_is(reader, PACK_JSON_ARRAY))
+        return reject(reader, expected);
+    for (enum pack_json_token token;
+         (token = pack_json_next(reader->scanner)) != PACK_JSON_ARRAY_END;) {
+        if (token != PACK_JSON_OBJECT)
+            return reject(reader, expected);
+        struct pack_added_token *added = PACK_PUSH(tokenizer->arena, tokenizer->added);
+        added->id = PACK_NO_TOKEN;
+        if (!within(reader, tokenizer->added.count, "added tokens", PACK_MAX_ADDED_TOKENS) ||
+            !read_members(reader, read_added_member))
+            return false;
+        if (added->id == PACK_NO_TOKEN || !added->content.data)
+            return reject(reader, expected);
+    }
+    return true;
+}
+
+static bool read_top_member(struct reader *reader)
+{
+    if (key_is(reader, "added_tokens"))
+        return read_added_tokens(reader);
+    if (!key_is(reader, "model"))
+        return keep_member(reader, &reader->stages,
+                           "normalizer pre_tokenizer post_processor decoder");
+    if (!next_is(reader, PACK_JSON_OBJECT))
+        return reject(reader, "`model` must be an object");
+    reader->options.span = pack_json_span(reader->scanner);
+    return read_members(reader, read_model_member);
+}
+
+static bool begin_pass(struct reader *reader)
+{
+    pack_arena_destroy(reader->pass);
+    reader->pass = pack_arena_child(reader->tokenizer->arena);
+    reader->pair = (struct pack_buffer){.arena = reader->pass};
+    reader->scanner = pack_json_scan_stream(reader->pass, reader->file->path,
+                                            pack_stream_open(reader->pass, reader->file));
+    return next_is(reader, PACK_JSON_OBJECT) || reject(reader, "the file must hold an object");
+}
+
+/* Moves to a key of the object just opened. */
+static bool seek_key(struct reader *reader, const char *key)
+{
+    while (next_is(reader, PACK_JSON_KEY)) {
+        if (key_is(reader, key))
+            return true;
+        if (!skip_value(reader))
+            break;
+    }
+    return false;
+}
+
+static bool rescan_to_model_key(struct reader *reader, const char *key)
+{
+    return begin_pass(reader) && seek_key(reader, "model") && next_is(reader, PACK_JSON_OBJECT) &&
+           seek_key(reader, key);
+}
+
+/* The table keeps no places, so the file is read again to point at the second token. */
+static void find_shared_id(struct reader *reader)
+{
+    const struct pack_token_table *tokens = &reader->tokenizer->model.tokens;
+    uint32_t first, second;
+    if (!pack_token_table_clash(tokens, &first, &second))
+        return;
+    bool found = rescan_to_model_key(reader, "vocab") && next_is(reader, PACK_JSON_OBJECT);
+    for (uint32_t entry = 0; found && entry <= second; entry++)
+        found = next_is(reader, PACK_JSON_KEY) && next_is(reader, PACK_JSON_NUMBER);
+    struct pack_slice one = pack_token_table_text(tokens, first),
+                      other = pack_token_table_text(tokens, second);
+    pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_SHARED_ID, pack_json_span(reader->scanner),
+                         "tokens `%.*s` and `%.*s` both have id %" PRIu32, (int)one.length,
+                         one.data, (int)other.length, other.data, tokens->entries[first].id);
+}
+
+static bool read_file(struct reader *reader)
+{
+    struct pack_tokenizer *tokenizer = reader->tokenizer;
+    struct pack_span whole = PACK_FILE_SPAN(tokenizer->path);
+    if (reader->file->size > PACK_MAX_TOKENIZER_BYTES)
+        return pack_tokenizer_exceed(tokenizer, whole, "bytes", PACK_MAX_TOKENIZER_BYTES);
+    if (!begin_pass(reader) || !read_members(reader, read_top_member))
+        return false;
+    if (!next_is(reader, PACK_JSON_END))
+        return reject_syntax(reader);
+    if (!reader->has_vocabulary)
+        return pack_tokenizer_fault(tokenizer, PACK_FAULT_SHAPE,
+                                    reader->options.span.line ? reader->options.span : whole,
+                                    "the tokenizer has no `model` with a `vocab`");
+    /* With keys in another order, merges come before what is needed to resolve them. */
+    if (reader->has_merges &&
+        (!reader->merges_resolved || reader->prefix_length != stated_prefix_length(reader)))
+        return rescan_to_model_key(reader, "merges") ? read_merges(reader) : reject_syntax(reader);
+    return true;
+}
+
+void pack_tokenizer_scan(struct pack_tokenizer *tokenizer, struct pack_file *file)
+{
+    struct reader reader = {.tokenizer = tokenizer, .file = file};
+    tokenizer->model.tokens.text.arena = tokenizer->arena;
+    if (read_file(&reader)) {
+        struct pack_node stages = as_node(&reader.stages), options = as_node(&reader.options);
+        find_shared_id(&reader);
+        pack_model_read(tokenizer, &options, reader.has_merges);
+        pack_added_assign_ids(tokenizer);
+        pack_normalizer_read(tokenizer, pack_node_get(&stages, "normalizer"));
+        pack_pretokenizer_read(tokenizer, pack_node_get(&stages, "pre_tokenizer"));
+        pack_postprocessor_read(tokenizer, pack_node_get(&stages, "post_processor"));
+        pack_decoder_read(tokenizer, pack_node_get(&stages, "decoder"));
+    }
+    pack_arena_destroy(reader.pass);
+}

@@ -1,0 +1,93 @@
+/* The Unigram model: the best-scoring way to cover a word with tokens. */
+#include <string.h>
+
+#include "text/pipeline/pipeline.h"
+
+#define UNKNOWN_PENALTY 10.0
+
+/* The best path that ends at one byte offset. */
+struct path {
+    double score;
+    uint32_t length; /* of its last token; 0 until the offset is reached */
+    uint32_t id;
+    uint32_t onward; /* where the next token of the winning path ends */
+};
+
+static void index_pieces(struct pack_arena *arena, struct pack_token_model *model)
+{
+    PACK_RESERVE(arena, model->pieces.keys, model->tokens.count + 1);
+    for (uint32_t id = 0; id < model->tokens.count; id++) {
+        struct pack_slice text = pack_token_table_text(&model->tokens, id);
+        if (pack_token_table_id(&model->tokens, text) == id)
+            PACK_APPEND(arena, model->pieces.keys, (struct pack_prefix_key){text, id});
+        if (id == 0 || model->scores.items[id] < model->unknown_score)
+            model->unknown_score = model->scores.items[id];
+    }
+    model->unknown_score -= UNKNOWN_PENALTY;
+    pack_prefix_sort(&model->pieces);
+}
+
+static bool extend(struct path *from, size_t length, uint32_t id, double score)
+{
+    struct path *to = from + length;
+    if (to->length && from->score + score <= to->score)
+        return false;
+    *to = (struct path){.score = from->score + score, .length = (uint32_t)length, .id = id};
+    return true;
+}
+
+/* False if a best path needs an unknown token and there is none. */
+static bool find_paths(const struct pack_token_model *model, struct pack_slice word,
+                       struct path *paths)
+{
+    for (size_t start = 0, end = 0; start < word.length; start = end) {
+        pack_text_next(word, &end);
+        struct pack_prefix_search search =
+            pack_prefix_search(&model->pieces, pack_text_part(word, start, word.length));
+        bool known = false;
+        for (const struct pack_prefix_key *key; (key = pack_prefix_next(&search));) {
+            extend(&paths[start], key->text.length, key->value, model->scores.items[key->value]);
+            known |= key->text.length == end - start;
+        }
+        if (!known && extend(&paths[start], end - start, model->unknown, model->unknown_score) &&
+            model->unknown == PACK_NO_TOKEN)
+            return false;
+    }
+    return true;
+}
+
+static void emit_unknown(struct pack_encoding *encoding, struct pack_slice text)
+{
+    const struct pack_token_model *model = &encoding->tokenizer->model;
+    uint32_t id = pack_token_table_id(&model->tokens, text);
+    if (id != PACK_NO_TOKEN || !pack_model_spells_bytes(model, text)) {
+        pack_encoding_emit(encoding, id == PACK_NO_TOKEN ? model->unknown : id);
+        return;
+    }
+    for (size_t i = 0; i < text.length; i++)
+        pack_encoding_emit(encoding, pack_model_byte_id(model, text.data[i]));
+}
+
+enum pack_status pack_unigram_encode(struct pack_encoding *encoding, struct pack_slice word)
+{
+    struct pack_token_model *model = &encoding->tokenizer->model;
+    if (!model->pieces.keys.items)
+        index_pieces(encoding->tokenizer->arena, model);
+    size_t size = (word.length + 1) * sizeof(struct path);
+    struct path *paths = memset(pack_encoding_workspace(encoding, size), 0, size);
+    if (!find_paths(model, word, paths))
+        return pack_encoding_lacks_unknown(encoding);
+    for (size_t end = word.length; end; end -= paths[end].length)
+        paths[end - paths[end].length].onward = (uint32_t)end;
+    for (size_t start = 0, end; start < word.length; start = end) {
+        end = paths[start].onward;
+        if (paths[end].id != model->unknown) {
+            pack_encoding_emit(encoding, paths[end].id);
+            continue;
+        }
+        while (end < word.length && paths[paths[end].onward].id == model->unknown)
+            end = paths[end].onward;
+        emit_unknown(encoding, pack_text_part(word, start, end));
+    }
+    return PACK_OK;
+}

@@ -1,0 +1,124 @@
+/* The token table: texts end to end, an open-addressed index by text, and one by id if needed. */
+#include "text/pipeline/vocabulary.h"
+
+#include <assert.h>
+
+#include "base/map.h"
+#include "text/limits.h"
+
+/* A slot holds its entry plus one, under some bits of the hash that spare most comparisons. */
+#define ENTRY_MASK ((UINT32_C(1) << 22) - 1)
+static_assert(PACK_MAX_TOKENS < ENTRY_MASK, "an entry must fit its slot");
+
+uint32_t *pack_token_table_add(struct pack_token_table *table, struct pack_slice text)
+{
+    if (table->count == table->capacity) {
+        table->capacity = table->capacity ? table->capacity * 2 : 256;
+        table->entries = pack_block_resize(table->text.arena, table->entries,
+                                           table->capacity * sizeof *table->entries);
+    }
+    pack_buffer_add(&table->text, text.data, text.length);
+    if (text.length > table->longest)
+        table->longest = (uint32_t)text.length;
+    struct pack_token_entry *entry = &table->entries[table->count];
+    *entry = (struct pack_token_entry){(uint32_t)table->text.length, table->count++};
+    return &entry->id;
+}
+
+static uint32_t tag_of(uint64_t hash)
+{
+    return (uint32_t)(hash >> 32) & ~ENTRY_MASK;
+}
+
+static uint32_t *probe(const struct pack_token_table *table, struct pack_slice text, uint64_t hash)
+{
+    for (uint64_t at = hash;; at++) {
+        uint32_t *slot = &table->slots[at & table->slot_mask];
+        if (!*slot ||
+            ((*slot & ~ENTRY_MASK) == tag_of(hash) &&
+             pack_text_equal(pack_token_table_text(table, (*slot & ENTRY_MASK) - 1), text)))
+            return slot;
+    }
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    uint64_t first = *(const uint64_t *)left, second = *(const uint64_t *)right;
+    return (first > second) - (first < second);
+}
+
+static void index_by_id(struct pack_token_table *table)
+{
+    table->by_id = PACK_NEW_ARRAY(table->text.arena, uint64_t, table->count);
+    for (uint32_t entry = 0; entry < table->count; entry++)
+        table->by_id[entry] = (uint64_t)table->entries[entry].id << 32 | entry;
+    pack_sort(table->by_id, table->count, sizeof *table->by_id, compare_keys);
+}
+
+void pack_token_table_index(struct pack_token_table *table)
+{
+    uint32_t slot_count = 8;
+    while (slot_count / 3 * 2 < table->count)
+        slot_count *= 2;
+    table->slots = PACK_NEW_ARRAY(table->text.arena, uint32_t, slot_count);
+    table->slot_mask = slot_count - 1;
+    bool in_order = true;
+    for (uint32_t entry = 0; entry < table->count; entry++) {
+        struct pack_slice text = pack_token_table_text(table, entry);
+        uint64_t hash = pack_hash(text.data, text.length);
+        uint32_t *slot = probe(table, text, hash);
+        table->distinct += !*slot;
+        *slot = tag_of(hash) | (entry + 1);
+        in_order &= table->entries[entry].id == entry;
+    }
+    if (!in_order)
+        index_by_id(table);
+}
+
+uint32_t pack_token_table_entry(const struct pack_token_table *table, struct pack_slice text)
+{
+    if (!table->slots || text.length > table->longest)
+        return PACK_NO_TOKEN;
+    uint32_t slot = *probe(table, text, pack_hash(text.data, text.length));
+    return slot ? (slot & ENTRY_MASK) - 1 : PACK_NO_TOKEN;
+}
+
+uint32_t pack_token_table_id(const struct pack_token_table *table, struct pack_slice text)
+{
+    uint32_t entry = pack_token_table_entry(table, text);
+    return entry == PACK_NO_TOKEN || !table->by_id ? entry : table->entries[entry].id;
+}
+
+uint32_t pack_token_table_entry_of_id(const struct pack_token_table *table, uint32_t id)
+{
+    if (!table->by_id)
+        return id < table->count ? id : PACK_NO_TOKEN;
+    uint32_t low = 0, high = table->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (table->by_id[middle] >> 32 < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found = low < table->count && table->by_id[low] >> 32 == id;
+    return found ? (uint32_t)table->by_id[low] : PACK_NO_TOKEN;
+}
+
+int64_t pack_token_table_width(const struct pack_token_table *table)
+{
+    return table->by_id ? (int64_t)(table->by_id[table->count - 1] >> 32) + 1 : table->count;
+}
+
+bool pack_token_table_clash(const struct pack_token_table *table, uint32_t *first, uint32_t *second)
+{
+    for (uint32_t i = 1; table->by_id && i < table->count; i++) {
+        *first = (uint32_t)table->by_id[i - 1];
+        *second = (uint32_t)table->by_id[i];
+        if (table->entries[*first].id == table->entries[*second].id &&
+            !pack_text_equal(pack_token_table_text(table, *first),
+                             pack_token_table_text(table, *second)))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,42 @@
+/* From a user's text to the ids that a model is fed, and the ids that end its answer. */
+#include "text/prompt.h"
+
+#include "text/companion.h"
+#include "text/limits.h"
+
+enum pack_status pack_prompt_encode(struct pack_arena *arena, struct pack_tokenizer *tokenizer,
+                                    struct pack_file *directory, struct pack_slice text, bool raw,
+                                    struct pack_ids *ids, struct pack_error *error)
+{
+    if (!raw && pack_companion_chat_source(arena, directory).text.data)
+        return pack_fail(error, PACK_UNSUPPORTED, "chat templates are not implemented; use --raw");
+    return pack_tokenizer_encode(arena, tokenizer, text, true, ids, error);
+}
+
+struct pack_ids pack_prompt_end_ids(struct pack_arena *arena,
+                                    const struct pack_tokenizer *tokenizer,
+                                    struct pack_file *directory)
+{
+    static const char *const usual[] = {"<|endoftext|>", "</s>", "<eos>", "[EOS]"};
+    struct pack_ids ids = {0};
+    const char *named = pack_companion_token(directory, "eos_token").text;
+    int64_t named_id = tokenizer && named ? pack_tokenizer_find(tokenizer, named) : -1;
+    struct pack_companion_ids stated = pack_companion_ids(directory, "eos_token_id");
+    for (size_t i = 0; i < stated.count; i++) {
+        int64_t id = pack_node_int(stated.items[i], -1);
+        if (id >= 0)
+            PACK_APPEND(arena, ids, id);
+        if (id == named_id)
+            named_id = -1;
+    }
+    if (named_id >= 0)
+        PACK_APPEND(arena, ids, named_id);
+    if (ids.count || !tokenizer)
+        return ids;
+    for (size_t i = 0; i < PACK_COUNT_OF(usual); i++) {
+        int64_t id = pack_tokenizer_find(tokenizer, usual[i]);
+        if (id >= 0)
+            PACK_APPEND(arena, ids, id);
+    }
+    return ids;
+}

@@ -1,0 +1,123 @@
+/* The tokenizer's entry points. Its stages are in pipeline/. */
+#include "text/pipeline/pipeline.h"
+
+void pack_ids_append(struct pack_arena *arena, struct pack_ids *ids, const struct pack_ids *more)
+{
+    PACK_EACH (id, *more)
+        PACK_APPEND(arena, *ids, *id);
+}
+
+struct pack_tokenizer *pack_tokenizer_read(struct pack_file *file)
+{
+    static const char key;
+    void **memo = pack_file_memo(file, &key);
+    if (!*memo) {
+        struct pack_arena *arena = pack_store_arena(file->store);
+        struct pack_tokenizer *tokenizer = PACK_NEW(arena, struct pack_tokenizer);
+        tokenizer->arena = arena;
+        tokenizer->path = file->path;
+        pack_tokenizer_scan(tokenizer, file);
+        *memo = tokenizer;
+    }
+    return *memo;
+}
+
+const struct pack_problem *pack_tokenizer_problem(const struct pack_tokenizer *tokenizer,
+                                                  enum pack_tokenizer_fault fault)
+{
+    return &tokenizer->faults[fault];
+}
+
+enum pack_status pack_tokenizer_load(struct pack_file *file, struct pack_tokenizer **out_tokenizer,
+                                     struct pack_error *error)
+{
+    if (pack_file_lfs(file))
+        return pack_fail(error, PACK_INVALID,
+                         "%s: is a Git LFS pointer, not the tokenizer; run `git lfs pull`",
+                         file->path);
+    struct pack_tokenizer *tokenizer = pack_tokenizer_read(file);
+    for (int fault = 0; fault < PACK_FAULT_SHARED_ID; fault++)
+        PACK_TRY(pack_problem_status(&tokenizer->faults[fault], error));
+    *out_tokenizer = tokenizer;
+    return PACK_OK;
+}
+
+enum pack_status pack_tokenizer_check_text(struct pack_slice text, struct pack_error *error)
+{
+    size_t valid = pack_text_valid_length(text);
+    if (valid == text.length)
+        return PACK_OK;
+    return pack_fail(error, PACK_FAILED, "the prompt is not valid UTF-8: byte 0x%02X at offset %zu",
+                     (uint8_t)text.data[valid], valid);
+}
+
+enum pack_status pack_tokenizer_encode(struct pack_arena *arena, struct pack_tokenizer *tokenizer,
+                                       struct pack_slice text, bool add_special,
+                                       struct pack_ids *ids, struct pack_error *error)
+{
+    PACK_TRY(pack_tokenizer_check_text(text, error));
+    struct pack_arena *scratch = pack_arena_child(arena);
+    struct pack_encoding encoding = {
+        tokenizer, arena, ids, error, scratch, .word = {.arena = scratch},
+    };
+    if (add_special)
+        pack_ids_append(arena, ids, &tokenizer->before);
+    enum pack_status status = text.length ? pack_added_encode(&encoding, text) : PACK_OK;
+    if (add_special)
+        pack_ids_append(arena, ids, &tokenizer->after);
+    pack_arena_destroy(scratch);
+    return status;
+}
+
+struct pack_slice pack_tokenizer_decode(struct pack_arena *arena, struct pack_tokenizer *tokenizer,
+                                        const struct pack_ids *ids, bool skip_special)
+{
+    struct pack_detokenizer *detokenizer = pack_detokenizer_create(arena, tokenizer, skip_special);
+    struct pack_buffer text = {.arena = arena};
+    for (size_t i = 0; i <= ids->count; i++) {
+        struct pack_slice part = i < ids->count ? pack_detokenizer_push(detokenizer, ids->items[i])
+                                                : pack_detokenizer_finish(detokenizer);
+        pack_buffer_add(&text, part.data, part.length);
+    }
+    return pack_text_in(&text);
+}
+
+int64_t pack_tokenizer_find(const struct pack_tokenizer *tokenizer, const char *token)
+{
+    const struct pack_added_token *added = pack_map_get(&tokenizer->added_by_content, token);
+    uint32_t id =
+        added ? added->id : pack_token_table_id(&tokenizer->model.tokens, pack_text_of(token));
+    return id == PACK_NO_TOKEN ? -1 : (int64_t)id;
+}
+
+static uint32_t narrow(int64_t id)
+{
+    return id >= 0 && id < PACK_NO_TOKEN ? (uint32_t)id : PACK_NO_TOKEN;
+}
+
+struct pack_slice pack_tokenizer_text(const struct pack_tokenizer *tokenizer, int64_t id)
+{
+    const struct pack_added_token *added = pack_added_with_id(tokenizer, narrow(id));
+    if (added)
+        return added->content;
+    uint32_t entry = pack_token_table_entry_of_id(&tokenizer->model.tokens, narrow(id));
+    if (entry == PACK_NO_TOKEN)
+        return (struct pack_slice){0};
+    return pack_token_table_text(&tokenizer->model.tokens, entry);
+}
+
+bool pack_tokenizer_is_added(const struct pack_tokenizer *tokenizer, int64_t id)
+{
+    return pack_added_with_id(tokenizer, narrow(id)) != NULL;
+}
+
+bool pack_tokenizer_is_special(const struct pack_tokenizer *tokenizer, int64_t id)
+{
+    const struct pack_added_token *added = pack_added_with_id(tokenizer, narrow(id));
+    return added && added->special;
+}
+
+int64_t pack_tokenizer_width(const struct pack_tokenizer *tokenizer)
+{
+    return tokenizer->width;
+}
