@@ -82,6 +82,13 @@ bool pack_genai_has_3d_positions(const struct pack_genai_config *config)
     return pack_is_one_of(config->type.text, "fara qwen2_5_vl qwen3_vl qwen3_5 qwen3_5_moe");
 }
 
+int64_t pack_genai_int(const struct pack_node *node, int64_t fallback)
+{
+    double value = pack_node_real(node, 0.5);
+    bool whole = value >= INT32_MIN && value <= INT32_MAX && value == (double)(int64_t)value;
+    return whole ? (int64_t)value : fallback;
+}
+
 /* One container with the items, and the keys if they are maps, of all the `parts` of that kind. */
 static struct pack_node *join(struct pack_arena *arena, enum pack_node_kind kind,
                               struct pack_node *const *parts, size_t count)
@@ -183,6 +190,18 @@ const struct pack_node *pack_genai_provider(const struct pack_node *section, con
     return NULL;
 }
 
+static bool is_switched_on(const struct pack_node *section, const char *provider, const char *key)
+{
+    const char *value = pack_node_text(pack_node_get(pack_genai_provider(section, provider), key));
+    return value && strcasecmp(value, "true") == 0;
+}
+
+bool pack_genai_cache_is_in_provider(const struct pack_genai_config *config)
+{
+    return is_switched_on(config->decoder, "OpenVINO", "enable_causallm") ||
+           is_switched_on(config->decoder, "QNN", "genie_model");
+}
+
 /* An empty name switches a file off, and one that is no string is the checker's to report. */
 static struct pack_name file_name(const struct pack_node *node)
 {
@@ -266,6 +285,20 @@ static enum pack_genai_kind kind_of(struct pack_arena *arena,
     return PACK_GENAI_UNKNOWN;
 }
 
+static bool stages_fit(struct pack_arena *arena, struct pack_genai_config *config,
+                       const struct pack_node *model)
+{
+    for (size_t i = 0; i < PACK_COUNT_OF(sections); i++) {
+        const struct pack_node *stages =
+            pack_genai_stages(arena, pack_node_get(model, sections[i].name));
+        if (stages && stages->count > PACK_MAX_GENAI_STAGES)
+            return pack_problem_set(arena, &config->problem, PACK_PROBLEM_LIMIT, stages->span,
+                                    "the pipeline has %zu stages, and the limit is %d",
+                                    stages->count, PACK_MAX_GENAI_STAGES);
+    }
+    return true;
+}
+
 static void load(struct pack_arena *arena, struct pack_genai_config *config)
 {
     if (!pack_file_read(arena, config->file, PACK_MAX_GENAI_CONFIG_BYTES, &config->text,
@@ -276,6 +309,8 @@ static void load(struct pack_arena *arena, struct pack_genai_config *config)
     if (!document.root)
         return;
     merge_repeats(arena, config, document.root);
+    if (!stages_fit(arena, config, pack_node_get(document.root, "model")))
+        return;
     config->root = document.root;
     config->model = pack_node_get(config->root, "model");
     config->decoder = pack_node_get(config->model, "decoder");

@@ -5,7 +5,8 @@
 
 #include "doc/document.h"
 
-#define PACK_MAX_GENAI_CONFIG_BYTES (4u << 20) /* of genai_config.json */
+#define PACK_MAX_GENAI_CONFIG_BYTES (1u << 20) /* size of genai_config.json */
+#define PACK_MAX_GENAI_STAGES 256 /* stages of a pipeline in genai_config.json */
 
 /* What `model.type` makes the runtime load. */
 enum pack_genai_kind {
@@ -69,6 +70,12 @@ const struct pack_node *pack_genai_option(const struct pack_node *section, const
 
 /* The options of a provider that the section or stage asks for, or NULL. */
 const struct pack_node *pack_genai_provider(const struct pack_node *section, const char *provider);
+
+/* Whether the provider keeps the cache to itself, so that the decoder has no ports for it. */
+bool pack_genai_cache_is_in_provider(const struct pack_genai_config *config);
+
+/* An integer field as the runtime reads it: `4096.0` will do, and it must fit 32 bits. */
+int64_t pack_genai_int(const struct pack_node *node, int64_t fallback);
 
 /* The model types that are known, in turn, and then NULL. */
 const char *pack_genai_type_at(size_t index);

@@ -181,11 +181,60 @@ int64_t pack_template_match(const char *pattern, const char *name)
     return layer;
 }
 
-const char *pack_template_sibling(struct pack_arena *arena, const char *pattern, const char *state)
+/* A hybrid layer's ports are named like its keys, with `state` after the last dot. */
+static struct pack_name sibling(struct pack_arena *arena, struct pack_name keys, const char *state)
 {
-    const char *dot = pattern ? strrchr(pattern, '.') : NULL;
-    if (!dot)
-        return NULL;
-    const char *sibling = pack_format(arena, "%.*s.%s", (int)(dot - pattern), pattern, state);
-    return pack_template_is_valid(sibling) ? sibling : NULL;
+    const char *dot = keys.text ? strrchr(keys.text, '.') : NULL;
+    keys.text = dot ? pack_format(arena, "%.*s.%s", (int)(dot - keys.text), keys.text, state) : NULL;
+    return keys;
+}
+
+static void add_state(struct pack_genai_states *states, struct pack_genai_state state)
+{
+    if (pack_template_is_valid(state.input.text) && pack_template_is_valid(state.output.text))
+        states->items[states->count++] = state;
+}
+
+static struct pack_genai_state keyed_state(const struct pack_genai_config *config,
+                                           const char *section, const char *input_key,
+                                           const char *output_key)
+{
+    return (struct pack_genai_state){
+        .input_key = input_key,
+        .output_key = output_key,
+        .input = pack_genai_input(config, section, input_key),
+        .output = pack_genai_output(config, section, output_key),
+        .is_cache = !pack_streq(input_key, "past_conv_names"),
+    };
+}
+
+struct pack_genai_states pack_genai_states(struct pack_arena *arena,
+                                           const struct pack_genai_config *config,
+                                           const char *section)
+{
+    static const char *const hybrid[] = {"conv_state", "recurrent_state"};
+    struct pack_genai_states states = {0};
+    if (config->kind == PACK_GENAI_COMBINED) {
+        add_state(&states, keyed_state(config, section, "past_names", "present_names"));
+        return states;
+    }
+    struct pack_genai_state keys =
+        keyed_state(config, section, "past_key_names", "present_key_names");
+    add_state(&states, keys);
+    add_state(&states, keyed_state(config, section, "past_value_names", "present_value_names"));
+    if (config->kind == PACK_GENAI_CONVOLUTION) {
+        add_state(&states, keyed_state(config, section, "past_conv_names", "present_conv_names"));
+        return states;
+    }
+    for (size_t i = 0; i < PACK_COUNT_OF(hybrid); i++)
+        add_state(&states, (struct pack_genai_state){
+                               .input = sibling(arena, keys.input, hybrid[i]),
+                               .output = sibling(arena, keys.output, hybrid[i]),
+                           });
+    return states;
+}
+
+bool pack_genai_is_logits_limit(const char *port)
+{
+    return pack_streq(port, "num_logits_to_keep") || pack_starts_with(port, "onnx::Neg_");
 }

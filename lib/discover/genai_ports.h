@@ -25,6 +25,25 @@ struct pack_name pack_genai_input(const struct pack_genai_config *config, const 
 struct pack_name pack_genai_output(const struct pack_genai_config *config, const char *section,
                                    const char *key);
 
+/* What a decoder carries from one step to the next, as pairs of templates. Not every layer has
+ * every one. Where there are caches, they come first. */
+struct pack_genai_states {
+    struct pack_genai_state {
+        const char *input_key, *output_key; /* NULL for a hybrid layer's, which no key names */
+        struct pack_name input, output;
+        bool is_cache; /* of attention, so that it has a sequence axis */
+    } items[4];
+    size_t count;
+};
+
+/* Leaves out a pair unless both of its templates are valid. */
+struct pack_genai_states pack_genai_states(struct pack_arena *arena,
+                                           const struct pack_genai_config *config,
+                                           const char *section);
+
+/* Whether a decoder's input is the one that limits how many positions get logits. */
+bool pack_genai_is_logits_limit(const char *port);
+
 /* A template has exactly one `%d` and no other `%`. It is never used as a format string. */
 bool pack_template_is_valid(const char *pattern);
 
@@ -33,9 +52,5 @@ char *pack_template_expand(struct pack_arena *arena, const char *pattern, int64_
 
 /* The layer whose port is `name`, or -1. Takes any `pattern`, and NULL. */
 int64_t pack_template_match(const char *pattern, const char *name);
-
-/* The template of a hybrid layer's state: that of its keys, with `state` after the last dot. NULL
- * if there is no such template. */
-const char *pack_template_sibling(struct pack_arena *arena, const char *pattern, const char *state);
 
 #endif
