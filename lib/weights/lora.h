@@ -14,9 +14,17 @@ enum pack_factor_side {
 struct pack_factor {
     bool present;
     uint64_t count;                          /* of its numbers */
-    const float *values;                     /* NULL unless they were asked for */
+    const float *values;                     /* with PACK_FACTOR_VALUES */
     const struct pack_stored_tensor *tensor; /* in safetensors; NULL in JSON */
     struct pack_span span;
+    double sum, weighted_sum, magnitude; /* with PACK_FACTOR_SUMS: enough to compare encodings */
+};
+
+/* How much of the numbers to read. */
+enum pack_factor_depth {
+    PACK_FACTOR_SHAPES,
+    PACK_FACTOR_SUMS,   /* in constant memory; not finite if a number is not */
+    PACK_FACTOR_VALUES, /* as float32 */
 };
 
 struct pack_factor_pair {
@@ -33,15 +41,21 @@ struct pack_factors {
     struct pack_map tails; /* of safetensors: what follows each dot of a key */
 };
 
-/* Both allocate in `arena`, and never return NULL. With `values`, the numbers come as float32. */
+/* Both allocate in `arena`, and never return NULL. */
 const struct pack_factors *pack_factors_from_safetensors(struct pack_arena *arena,
-                                                         struct pack_file *file, bool values);
+                                                         struct pack_file *file,
+                                                         enum pack_factor_depth depth);
 const struct pack_factors *pack_factors_from_json(struct pack_arena *arena, struct pack_file *file,
-                                                  bool values);
+                                                  enum pack_factor_depth depth);
 
 /* The pair with that key. Failing that, in safetensors, the only one whose key ends in a dot and
  * `weight_key`, as PEFT's `base_model.model.` prefix makes it. Else NULL. */
 const struct pack_factor_pair *pack_factors_find(const struct pack_factors *factors,
                                                  const char *weight_key);
+
+/* Whether two factors, read with their sums, hold the same numbers once `right` is multiplied by
+ * `ratio`, but for the rounding of a 16-bit encoding. */
+bool pack_factor_agrees(const struct pack_factor *left, const struct pack_factor *right,
+                        double ratio);
 
 #endif

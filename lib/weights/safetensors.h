@@ -8,7 +8,7 @@
 struct pack_stored_tensor {
     const char *name;
     const char *dtype_name; /* as written: "BF16" */
-    struct pack_type type;
+    struct pack_type type;  /* the dtype is unknown where ONNX has none like it */
     uint64_t elements;
     uint64_t offset, length; /* from the start of the file */
 };
@@ -19,6 +19,8 @@ struct pack_safetensors {
     PACK_VEC(struct pack_stored_tensor) tensors; /* in header order */
     struct pack_map index;                       /* name to tensor */
     struct pack_map metadata;                    /* `__metadata__`: name to text */
+    const char *irregularity; /* the first thing that the format's own reader merely tolerates */
+    bool is_cut;              /* the problem is that the file ends early */
 };
 
 /* Read once per file, into the store's arena; never NULL. */
