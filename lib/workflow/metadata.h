@@ -21,8 +21,14 @@ struct pack_metadata {
     unsigned minor; /* of the declared version, 1.minor */
 };
 
+#define PACK_NEWEST_MINOR 19
+
 /* Reports what is wrong with the syntax, version and structure. NULL when nothing more can be
- * checked; a newer version also leaves the sink undetermined. */
+ * checked; a newer version also leaves the sink undetermined. Misspelt and repeated keys are put
+ * right in the file's tree, so only the first call reports them. */
 const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pack_file *file);
+
+/* A finding that only the format's later readers refuse: an error in dialect C, else a warning. */
+enum pack_severity pack_metadata_late_severity(const struct pack_metadata *metadata);
 
 #endif
