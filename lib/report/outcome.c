@@ -139,6 +139,8 @@ static void add_findings(const struct builder *builder, struct pack_outcome *out
     pack_sink_sort(&shown);
     PACK_EACH (diag, shown.diags) {
         struct pack_finding finding = finding_of(builder, *diag);
+        finding.fails = finding.severity >= (filter->strict ? PACK_WARNING : PACK_ERROR);
+        outcome->status = finding.fails ? PACK_INVALID : outcome->status;
         PACK_APPEND(builder->arena, outcome->findings, finding);
         outcome->counts[finding.severity] += 1 + finding.more;
     }
@@ -168,9 +170,7 @@ struct pack_outcome pack_outcome_of(struct pack_arena *arena,
                                       copied(&builder, entry->reason)};
         PACK_APPEND(arena, outcome.unchecked, copy);
     }
-    if (outcome.counts[PACK_ERROR] || (filter->strict && outcome.counts[PACK_WARNING]))
-        outcome.status = PACK_INVALID;
-    else if (sink->undetermined)
+    if (outcome.status == PACK_OK && sink->undetermined)
         outcome.status = PACK_UNSUPPORTED;
     return outcome;
 }

@@ -26,6 +26,7 @@ struct pack_finding {
     const char *message, *help;
     struct pack_place place;
     PACK_VEC(struct pack_place) related;
+    bool fails;  /* it makes the pack invalid */
     size_t more; /* like findings that it stands for, besides itself */
 };
 

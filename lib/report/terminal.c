@@ -37,13 +37,23 @@ static void add_escape(struct pack_buffer *out, int32_t code, unsigned char firs
         pack_buffer_printf(out, "\\u%04x", (unsigned)code);
 }
 
+/* CI runners obey `::` at the start of a line of their log, and `##[` anywhere in it. */
+static bool starts_log_command(struct pack_slice text, size_t at, size_t indent)
+{
+    if (text.data[at] == ':')
+        return at == indent && at + 1 < text.length && text.data[at + 1] == ':';
+    return text.data[at] == '[' && at >= 2 && text.data[at - 1] == '#' && text.data[at - 2] == '#';
+}
+
 const char *pack_inert_bytes(struct pack_arena *arena, struct pack_slice text)
 {
     struct pack_buffer out = {.arena = arena};
-    size_t copied = 0;
+    size_t copied = 0, indent = 0;
+    while (indent < text.length && text.data[indent] == ' ')
+        indent++;
     for (size_t at = 0; at < text.length;) {
         struct pack_character character = pack_character_at(text, at);
-        if (pack_character_is_active(character.code)) {
+        if (pack_character_is_active(character.code) || starts_log_command(text, at, indent)) {
             pack_buffer_add(&out, text.data + copied, at - copied);
             add_escape(&out, character.code, (unsigned char)text.data[at]);
             copied = at + character.length;
@@ -58,6 +68,19 @@ const char *pack_inert_bytes(struct pack_arena *arena, struct pack_slice text)
 const char *pack_inert(struct pack_arena *arena, const char *text)
 {
     return pack_inert_bytes(arena, (struct pack_slice){text, text ? strlen(text) : 0});
+}
+
+const char *pack_abridged(struct pack_arena *arena, const char *text, size_t most)
+{
+    size_t length = text ? strlen(text) : 0;
+    if (length <= most)
+        return pack_inert(arena, text);
+    size_t head = most / 2, tail = length - most / 2;
+    while (head && (text[head] & 0xc0) == 0x80)
+        head--;
+    while ((text[tail] & 0xc0) == 0x80)
+        tail++;
+    return pack_inert(arena, pack_format(arena, "%.*s...%s", (int)head, text, text + tail));
 }
 
 size_t pack_text_width(const char *text)

@@ -26,9 +26,13 @@ enum pack_style {
 void pack_print(const struct pack_terminal *terminal, enum pack_style style, const char *format,
                 ...) PACK_PRINTF(3, 4);
 
-/* The text on one line, with control characters, direction overrides and invalid UTF-8 escaped. */
+/* The text on one line, with control characters, direction overrides, invalid UTF-8 and the
+ * commands of CI logs escaped. */
 const char *pack_inert(struct pack_arena *arena, const char *text);
 const char *pack_inert_bytes(struct pack_arena *arena, struct pack_slice text);
+
+/* Inert too, with its middle left out if it is longer than `most` bytes. */
+const char *pack_abridged(struct pack_arena *arena, const char *text, size_t most);
 
 /* The columns that inert text takes up. */
 size_t pack_text_width(const char *text);

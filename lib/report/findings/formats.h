@@ -10,13 +10,18 @@
 struct pack_rendering {
     struct pack_arena *arena;
     const struct pack_terminal *out;
-    bool verbose;          /* text: fold nothing, and show notes in full */
-    const char *directory; /* SARIF and GitHub: the absolute path of the working directory */
-    const char *root;      /* and of the repository, which their paths are relative to */
+    bool verbose; /* text: fold nothing, and show notes in full */
 };
 
 void pack_render_text(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
 void pack_render_json(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
+void pack_render_sarif(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
+void pack_render_github(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
+void pack_render_junit(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
+
+/* The end of the text format: what was not checked and why, then the verdict on one line. */
+void pack_render_verdict(const struct pack_rendering *rendering,
+                         const struct pack_outcome *outcome);
 
 /* Only the findings of the text format, for a command that refuses a pack. */
 void pack_render_findings(const struct pack_rendering *rendering,

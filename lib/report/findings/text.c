@@ -1,12 +1,12 @@
-/* Findings for people: each with its source line, then a closing line for each pack. */
-#include <inttypes.h>
+/* Findings for people: each with its source line, and like ones folded. */
 #include <string.h>
 
 #include "report/findings/formats.h"
+#include "report/rules.h"
 
 enum {
     MOST_UNFOLDED = 3,   /* like findings that are shown one by one */
-    MOST_NAMED = 3,      /* places of a fold, or things not checked, named on one line */
+    MOST_NAMED = 3,      /* lines named under a fold */
     MOST_RELATED = 4,    /* related places shown under one finding */
     LONGEST_TEXT = 1200, /* bytes of a message: a pack chooses the length of its names */
 };
@@ -17,24 +17,9 @@ struct fold {
     size_t total;
 };
 
-static enum pack_style style_of(enum pack_severity severity)
-{
-    return severity == PACK_ERROR     ? PACK_STYLE_ERROR
-           : severity == PACK_WARNING ? PACK_STYLE_WARNING
-                                      : PACK_STYLE_NOTE;
-}
-
 static const char *shown(const struct pack_rendering *rendering, const char *text)
 {
-    size_t length = strlen(text), head = LONGEST_TEXT / 2, tail = length - LONGEST_TEXT / 2;
-    if (length > LONGEST_TEXT) {
-        while (head && (text[head] & 0xc0) == 0x80)
-            head--;
-        while ((text[tail] & 0xc0) == 0x80)
-            tail++;
-        text = pack_format(rendering->arena, "%.*s ... %s", (int)head, text, text + tail);
-    }
-    return pack_inert(rendering->arena, text);
+    return pack_abridged(rendering->arena, text, LONGEST_TEXT);
 }
 
 static int digits_of(uint32_t line)
@@ -125,7 +110,7 @@ static const char *describe_fold(struct pack_arena *arena, const struct fold *fo
 static void print_heading(const struct pack_rendering *rendering,
                           const struct pack_finding *finding, enum pack_style message_style)
 {
-    pack_print(rendering->out, style_of(finding->severity), "%s[%s]",
+    pack_print(rendering->out, pack_severity_style(finding->severity), "%s[%s]",
                pack_severity_name(finding->severity), finding->rule->id);
     pack_print(rendering->out, message_style, ": %s",
                shown(rendering, pack_finding_message(rendering->arena, finding)));
@@ -142,7 +127,7 @@ static void print_finding(const struct pack_rendering *rendering,
     fputc('\n', rendering->out->file);
     print_location(rendering, &finding->place, gutter);
     if (finding->place.excerpt.text)
-        print_source(rendering, &finding->place, gutter, style_of(finding->severity));
+        print_source(rendering, &finding->place, gutter, pack_severity_style(finding->severity));
     print_related(rendering, finding, gutter);
     if (fold)
         print_remark(rendering, gutter, "note", describe_fold(rendering->arena, fold));
@@ -204,17 +189,31 @@ void pack_render_findings(const struct pack_rendering *rendering,
     }
 }
 
-static void print_closing(const struct pack_rendering *rendering,
-                          const struct pack_outcome *outcome)
+static void print_totals(const struct pack_terminal *out, struct pack_outcomes outcomes)
 {
-    fprintf(rendering->out->file, "%s: %s\n", shown(rendering, outcome->path),
-            pack_outcome_verdict(outcome));
+    size_t packs[PACK_UNSUPPORTED + 1] = {0};
+    PACK_EACH (outcome, outcomes)
+        packs[outcome->status]++;
+    size_t undetermined = packs[PACK_FAILED] + packs[PACK_UNSUPPORTED];
+    pack_print(out, PACK_STYLE_BOLD, "\n%zu packs: %zu valid, %zu invalid", outcomes.count,
+               packs[PACK_OK], packs[PACK_INVALID]);
+    if (undetermined)
+        pack_print(out, PACK_STYLE_BOLD, ", %zu undetermined", undetermined);
+    fputc('\n', out->file);
 }
 
 void pack_render_text(const struct pack_rendering *rendering, struct pack_outcomes outcomes)
 {
+    bool after_findings = false;
     PACK_EACH (outcome, outcomes) {
+        if (outcome->failure)
+            continue;
+        if (outcome != outcomes.items && (after_findings || outcome->findings.count))
+            fputc('\n', rendering->out->file);
+        after_findings = outcome->findings.count > 0;
         pack_render_findings(rendering, outcome);
-        print_closing(rendering, outcome);
+        pack_render_verdict(rendering, outcome);
     }
+    if (outcomes.count > 1)
+        print_totals(rendering->out, outcomes);
 }
