@@ -146,9 +146,7 @@ static enum pack_status print_failure(struct pack_arena *arena, void *context,
     const struct program *program = context;
     const struct command *command = program->call.command;
     const struct pack_terminal *err = &program->call.err;
-    const char *message = pack_inert(arena, program->failure.message);
-    pack_print(err, PACK_STYLE_ERROR, "error");
-    fprintf(err->file, ": %s\n", message);
+    pack_print_error(arena, err, program->failure.message);
     if (program->misused) {
         if (command)
             help_usage(err, command);

@@ -1,40 +1,93 @@
 /* pack validate: whether packs are sound. */
-#include "command.h"
+#include <sched.h>
+
+#include "check/target.h"
+#include "report/batch.h"
 #include "report/findings/formats.h"
+#include "settings.h"
+
+/* By default. Each job holds a whole pack's signatures in memory. */
+enum { MOST_JOBS_UNASKED = 8 };
+
+static int64_t default_jobs(void)
+{
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable) != 0)
+        return 1;
+    return CPU_COUNT(&usable) < MOST_JOBS_UNASKED ? CPU_COUNT(&usable) : MOST_JOBS_UNASKED;
+}
+
+static void render(struct invocation *call, const char *format, struct pack_outcomes outcomes)
+{
+    static const struct {
+        const char *name;
+        void (*render)(const struct pack_rendering *, struct pack_outcomes);
+    } formats[] = {
+        {"text", pack_render_text},     {"json", pack_render_json},   {"sarif", pack_render_sarif},
+        {"github", pack_render_github}, {"junit", pack_render_junit},
+    };
+    struct pack_rendering rendering = {call->arena, &call->out, option_given(call, "verbose")};
+    for (size_t i = 0; i < PACK_COUNT_OF(formats); i++) {
+        if (pack_streq(format, formats[i].name))
+            formats[i].render(&rendering, outcomes);
+    }
+}
 
 static enum pack_status validate(struct invocation *call)
 {
     const char *format;
+    struct settings settings;
+    struct pack_target target = {0};
+    int64_t jobs = default_jobs();
     PACK_TRY(option_format(call, &format));
-    struct pack_validate_options options = {.metadata_only = option_given(call, "metadata-only"),
-                                            .deep = option_given(call, "deep")};
-    struct pack_filter filter = {*option_all(call, "select"), *option_all(call, "ignore"),
-                                 option_given(call, "strict")};
-    struct pack_outcomes outcomes = {.count = call->operands.count};
-    outcomes.items = PACK_NEW_ARRAY(call->arena, struct pack_outcome, outcomes.count);
-    for (size_t i = 0; i < outcomes.count; i++) {
-        struct pack_validation *validation;
-        PACK_TRY(pack_validate(call->arena, call->operands.items[i], &options, &validation,
-                               call->error));
-        outcomes.items[i] = pack_outcome_of(call->arena, validation, &filter);
+    PACK_TRY(option_int(call, "jobs", 1, PACK_MAX_JOBS, &jobs));
+    PACK_TRY(settings_gather(call, &settings));
+    PACK_EACH (text, settings.targets)
+        PACK_TRY(pack_target_add(call->arena, &target, *text, call->error));
+
+    struct pack_validate_options options = {
+        .metadata_only = option_given(call, "metadata-only"),
+        .deep = option_given(call, "deep"),
+        .target = settings.targets.count ? &target : NULL,
+    };
+    if (options.metadata_only && options.deep)
+        return pack_fail(call->error, PACK_FAILED, "--metadata-only contradicts --deep");
+    struct pack_outcomes outcomes =
+        pack_validate_batch(call->arena, &call->operands, &options, &settings.filter, (size_t)jobs);
+    PACK_EACH (outcome, outcomes) {
+        if (outcome->failure)
+            pack_print_error(call->arena, &call->err, outcome->failure);
     }
-    *call->error->message = '\0';
-    struct pack_rendering rendering = {call->arena, &call->out,
-                                       .verbose = option_given(call, "verbose")};
-    (pack_streq(format, "json") ? pack_render_json : pack_render_text)(&rendering, outcomes);
+    render(call, format, outcomes);
     return pack_outcomes_status(outcomes);
 }
 
 static const struct option_spec options[] = {
+    {"format", "FORMAT", "how to print the findings", "text json sarif github junit"},
     {"json", NULL, "the same as --format json", NULL},
-    {"format", "FORMAT", "how to print the findings", "text json"},
     {"strict", NULL, "fail on warnings too", NULL},
+    {"select", "RULES", "report only these rules or families, separated by commas", NULL},
+    {"ignore", "RULES", "hide these rules or families, separated by commas", NULL},
+    {"target", "TARGET", "check against a runtime: ort=VERSION, genai=VERSION or a JSON file",
+     NULL},
     {"metadata-only", NULL, "check the documents, and open nothing that they name", NULL},
     {"deep", NULL, "read payloads too: digests, non-finite weights, large JSON adapters", NULL},
-    {"select", "RULES", "report only these rules or families", NULL},
-    {"ignore", "RULES", "hide these rules or families", NULL},
-    {"verbose", NULL, "fold nothing, and show notes in full", NULL},
+    {"jobs", "N", "validate this many packs at a time; by default one per core, up to 8", NULL},
+    {"no-config", NULL, "do not read " SETTINGS_FILE, NULL},
+    {"verbose", NULL, "show like findings one by one, and notes in full", NULL},
     {0},
+};
+
+static const char *const examples[] = {
+    "check one pack",
+    "./model",
+    "check every pack of a repository, for GitHub code scanning",
+    "models/* --format sarif > pack.sarif",
+    "fail on warnings too, except those about the tokenizer",
+    "./model --strict --ignore tokenizer",
+    "ask whether ONNX Runtime 1.20 can load it",
+    "./model --target ort=1.20",
+    NULL,
 };
 
 const struct command validate_command = {
@@ -43,8 +96,16 @@ const struct command validate_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "check whether packs are sound",
-    .description = "Checks the metadata, graphs, weights, adapters and tokenizer of each pack.",
+    .description =
+        "Checks each pack's manifests, graphs, weights, adapters and tokenizer against their "
+        "formats and against each other, without reading the weights themselves. An error means "
+        "that the pack will fail or be refused; a warning, that it may. Whatever could not be "
+        "examined is listed with the reason.\n\n"
+        "--select, --ignore, --strict and --target are also read from " SETTINGS_FILE
+        " in the working directory. With several packs, exit status 2 outranks 1, and 1 "
+        "outranks 3.",
     .options = options,
+    .examples = examples,
     .json_schema = PACK_VALIDATE_SCHEMA,
     .run = validate,
 };

@@ -95,6 +95,14 @@ size_t pack_text_width(const char *text)
     return width;
 }
 
+void pack_print_error(struct pack_arena *arena, const struct pack_terminal *terminal,
+                      const char *message)
+{
+    const char *text = pack_inert(arena, message);
+    pack_print(terminal, PACK_STYLE_ERROR, "error");
+    fprintf(terminal->file, ": %s\n", text);
+}
+
 void pack_print_wrapped(const struct pack_terminal *terminal, int indent, const char *text)
 {
     int column = 0;

@@ -37,6 +37,10 @@ const char *pack_abridged(struct pack_arena *arena, const char *text, size_t mos
 /* The columns that inert text takes up. */
 size_t pack_text_width(const char *text);
 
+/* "error: " and the message, made inert. */
+void pack_print_error(struct pack_arena *arena, const struct pack_terminal *terminal,
+                      const char *message);
+
 /* Fills the paragraphs of `text` into lines of a comfortable length, each behind `indent` spaces.
  */
 void pack_print_wrapped(const struct pack_terminal *terminal, int indent, const char *text);

@@ -1,0 +1,22 @@
+# The manual and the shell completions, generated from the command and rule tables.
+
+DOCS_GENERATOR := $(BUILD)/generate-docs
+
+$(DOCS_GENERATOR): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard scripts/docs/*.c)) \
+		$(filter-out %/main.o,$(CMD_OBJECTS)) $(BUILD)/libpack.a
+	$(call say,LINK,$@) $(LINK) -o $@ $^ $(LINK_LIBS)
+
+# $(call generate,KIND,PROGRAM,DIRECTORY)
+generate = $(call say,GEN,$(3)) rm -rf $(3) && mkdir -p $(3) && $(DOCS_GENERATOR) $(1) $(2) $(3)
+
+.PHONY: man installed-man completions
+man: $(DOCS_GENERATOR)
+	$(call generate,man,pack,man)
+
+installed-man: $(DOCS_GENERATOR)
+	$(call generate,man,$(PROGRAM_NAME),$(BUILD)/man)
+
+completions: $(DOCS_GENERATOR)
+	$(call generate,completions,$(PROGRAM_NAME),$(BUILD)/completions)
+
+test-cli: $(DOCS_GENERATOR)
