@@ -1,0 +1,63 @@
+/* A drawing in Graphviz's language. */
+#include "report/inspect/drawing.h"
+
+/* Graphviz expands backslash codes and HTML entities even inside quotes. */
+static void print_label(FILE *out, const char *label)
+{
+    fputs("label=\"", out);
+    for (; *label; label++) {
+        if (*label == '"' || *label == '\\' || *label == '\n')
+            fprintf(out, "\\%c", *label == '\n' ? 'n' : *label);
+        else if (*label == '&')
+            fputs("&amp;", out);
+        else
+            fputc(*label, out);
+    }
+    fputc('"', out);
+}
+
+static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
+{
+    static const char *const shapes[] = {
+        [PACK_BOX_INPUT] = " style=\"filled,rounded\" fontsize=12",
+        [PACK_BOX_OUTPUT] = " style=\"filled,rounded\" penwidth=2",
+        [PACK_BOX_MODEL] = " fontsize=16 penwidth=2",
+        [PACK_BOX_STEP] = "",
+        [PACK_BOX_CHOICE] = " shape=hexagon",
+    };
+    PACK_EACH (child, frame->children) {
+        const struct pack_box *box = *child;
+        const char *const *colors = pack_box_colors[box->kind];
+        if (box->kind == PACK_BOX_FRAME)
+            fprintf(out, "%*ssubgraph cluster_%zu {\n%*sgraph [", indent, "", box->id, indent + 2, "");
+        else
+            fprintf(out, "%*sn%zu [", indent, "", box->id);
+        print_label(out, box->label);
+        fprintf(out, " fillcolor=\"%s\" color=\"%s\"%s];\n", colors[0], colors[1],
+                box->kind == PACK_BOX_FRAME ? " style=\"filled,rounded\"" : shapes[box->kind]);
+        if (box->kind == PACK_BOX_FRAME) {
+            print_boxes(out, box, indent + 2);
+            fprintf(out, "%*s}\n", indent, "");
+        }
+    }
+}
+
+void pack_drawing_print_dot(const struct pack_drawing *drawing, FILE *out)
+{
+    fputs("digraph pack {\n"
+          "  graph [fontname=Helvetica fontsize=14 labeljust=l nodesep=0.2 ranksep=0.25];\n"
+          "  node [fontname=Helvetica fontsize=13 shape=box style=filled height=0.35];\n"
+          "  edge [fontname=Helvetica fontsize=11 color=\"#6b7280\" fontcolor=\"#374151\" "
+          "arrowsize=0.7];\n",
+          out);
+    print_boxes(out, &drawing->page, 2);
+    PACK_EACH (item, drawing->arrows) {
+        const struct pack_arrow *arrow = *item;
+        fprintf(out, "  n%zu -> n%zu [", arrow->from->id, arrow->to->id);
+        print_label(out, pack_arrow_label(arrow));
+        if (arrow->carried)
+            fputs(" style=dashed color=\"#b4532a\" fontcolor=\"#b4532a\" constraint=false", out);
+        fputs("];\n", out);
+    }
+    fputs("}\n", out);
+}
