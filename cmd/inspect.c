@@ -20,9 +20,9 @@ static void warn_of_gaps(struct invocation *call, const struct pack_sink *sink)
     size_t errors = pack_sink_count(sink, PACK_ERROR);
     if (!errors && !sink->undetermined)
         return;
-    const char *cause = errors ? pack_format(call->arena, "the pack has %zu error%s", errors,
-                                             pack_plural(errors))
-                               : "the pack cannot be fully read here";
+    const char *cause =
+        errors ? pack_format(call->arena, "the pack has %zu error%s", errors, pack_plural(errors))
+               : "the pack cannot be fully read here";
     fflush(call->out.file);
     pack_print(&call->err, PACK_STYLE_WARNING, "warning");
     fprintf(call->err.file,
@@ -44,18 +44,17 @@ static enum pack_status inspect(struct invocation *call)
                                call->operands.count > 1 ? call->operands.items[1] : NULL, &facts,
                                call->error));
     if (!facts.models.count)
-        return pack_fail(call->error,
-                         validation->sink.undetermined ? PACK_UNSUPPORTED : PACK_INVALID,
-                         "%s has no components to inspect; `" PACK_PROGRAM_NAME
-                         " validate` says why",
-                         path);
+        return pack_fail(
+            call->error, validation->sink.undetermined ? PACK_UNSUPPORTED : PACK_INVALID,
+            "%s has no components to inspect; `" PACK_PROGRAM_NAME " validate` says why", path);
     render(call, format, &facts);
     warn_of_gaps(call, &validation->sink);
     return PACK_OK;
 }
 
 static const struct option_spec options[] = {
-    {"format", "FORMAT", "how to show it; the last two draw the data flow", "text json dot mermaid"},
+    {"format", "FORMAT", "how to show it; the last two draw the data flow",
+     "text json dot mermaid"},
     {"json", NULL, "the same as --format json", NULL},
     {0},
 };

@@ -7,10 +7,8 @@
 #include <sys/stat.h>
 
 #include "doc/document.h"
+#include "doc/schema.h"
 #include "report/rules.h"
-
-typedef enum pack_status (*adder)(struct invocation *call, struct pack_strings *list,
-                                  const char *text);
 
 static enum pack_status add_selectors(struct invocation *call, struct pack_strings *list,
                                       const char *text)
@@ -25,74 +23,27 @@ static enum pack_status add_selectors(struct invocation *call, struct pack_strin
     return PACK_OK;
 }
 
-static enum pack_status add_target(struct invocation *call, struct pack_strings *list,
-                                   const char *text)
+/* A lone string stands for a list of one. NULL past the end. */
+static const struct pack_node *item_at(const struct pack_node *value, size_t index)
 {
-    PACK_APPEND(call->arena, *list, text);
-    return PACK_OK;
+    return pack_node_text(value) && index == 0 ? value : pack_node_at(value, index);
 }
 
-static enum pack_status refuse_at(struct invocation *call, struct pack_span span)
+static enum pack_status read_selectors(struct invocation *call, const struct pack_node *value,
+                                       struct pack_strings *list)
 {
-    if (span.line)
-        pack_error_prefix(call->error, SETTINGS_FILE ":%u:%u", span.line, span.column);
-    else
-        pack_error_prefix(call->error, SETTINGS_FILE);
-    return PACK_FAILED;
-}
-
-static enum pack_status refuse_value(struct invocation *call, const struct pack_node *value,
-                                     const char *expected)
-{
-    pack_error_set(call->error, "expected %s, found %s", expected,
-                   pack_node_describe(call->arena, value));
-    return refuse_at(call, value->span);
-}
-
-static enum pack_status read_strings(struct invocation *call, const struct pack_node *value,
-                                     adder add, struct pack_strings *list)
-{
-    bool is_list = value->kind == PACK_NODE_LIST;
-    for (size_t i = 0; i < (is_list ? value->count : 1); i++) {
-        const struct pack_node *item = is_list ? value->items[i] : value;
-        if (item->kind != PACK_NODE_STRING)
-            return refuse_value(call, item, is_list ? "a string" : "a string or a list of strings");
-        if (add(call, list, item->text) != PACK_OK)
-            return refuse_at(call, item->span);
+    const struct pack_node *item;
+    for (size_t i = 0; (item = item_at(value, i)); i++) {
+        if (add_selectors(call, list, item->text) != PACK_OK) {
+            pack_error_prefix(call->error, "%s:%u:%u", item->span.file, item->span.line,
+                              item->span.column);
+            return PACK_FAILED;
+        }
     }
     return PACK_OK;
 }
 
-static enum pack_status read_entry(struct invocation *call, const struct pack_node *key,
-                                   const struct pack_node *value, struct settings *settings)
-{
-    static const char *const keys[] = {"select", "ignore", "strict", "target"};
-    struct pack_suggestion nearest = {.wanted = key->text};
-    bool known = false;
-    for (size_t i = 0; i < PACK_COUNT_OF(keys); i++) {
-        known |= pack_streq(key->text, keys[i]);
-        pack_suggest_offer(&nearest, keys[i]);
-    }
-    if (!known) {
-        enum pack_status status = refuse_unknown(call->error, "key", &nearest);
-        refuse_at(call, key->span);
-        return status;
-    }
-    if (value->kind == PACK_NODE_NULL)
-        return PACK_OK;
-    if (pack_streq(key->text, "select"))
-        return read_strings(call, value, add_selectors, &settings->filter.select);
-    if (pack_streq(key->text, "ignore"))
-        return read_strings(call, value, add_selectors, &settings->filter.ignore);
-    if (pack_streq(key->text, "target"))
-        return read_strings(call, value, add_target, &settings->targets);
-    if (value->kind != PACK_NODE_BOOL)
-        return refuse_value(call, value, "`true` or `false`");
-    settings->filter.strict = value->boolean;
-    return PACK_OK;
-}
-
-static enum pack_status parse_file(struct invocation *call, const struct pack_node **out_root)
+static enum pack_status parse_file(struct invocation *call, struct pack_node **out_root)
 {
     char path[PATH_MAX]; /* the user's own link may lead anywhere, unlike a pack's */
     if (!realpath(SETTINGS_FILE, path))
@@ -110,15 +61,17 @@ static enum pack_status parse_file(struct invocation *call, const struct pack_no
 static enum pack_status read_file(struct invocation *call, struct settings *settings)
 {
     struct stat link;
-    const struct pack_node *root;
+    struct pack_node *root;
     if (lstat(SETTINGS_FILE, &link) != 0)
         return PACK_OK;
     PACK_TRY(parse_file(call, &root));
-    if (root->kind != PACK_NODE_MAP && root->kind != PACK_NODE_NULL)
-        return refuse_value(call, root, "a map of settings");
-    for (size_t i = 0; i < pack_node_map_size(root); i++)
-        PACK_TRY(read_entry(call, root->keys[i], root->items[i], settings));
-    return PACK_OK;
+    PACK_TRY(pack_schema_require(call->arena, "settings.schema.json", root, call->error));
+    settings->filter.strict = pack_node_bool(pack_node_get(root, "strict"), false);
+    const struct pack_node *target;
+    for (size_t i = 0; (target = item_at(pack_node_get(root, "target"), i)); i++)
+        PACK_APPEND(call->arena, settings->targets, target->text);
+    PACK_TRY(read_selectors(call, pack_node_get(root, "select"), &settings->filter.select));
+    return read_selectors(call, pack_node_get(root, "ignore"), &settings->filter.ignore);
 }
 
 static enum pack_status add_option(struct invocation *call, const char *name,

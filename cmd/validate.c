@@ -7,7 +7,9 @@
 #include "settings.h"
 
 /* By default. Each job holds a whole pack's signatures in memory. */
-enum { MOST_JOBS_UNASKED = 8 };
+enum {
+    MOST_JOBS_UNASKED = 8
+};
 
 static int64_t default_jobs(void)
 {
@@ -68,8 +70,7 @@ static const struct option_spec options[] = {
     {"strict", NULL, "fail on warnings too", NULL},
     {"select", "RULES", "report only these rules or families, separated by commas", NULL},
     {"ignore", "RULES", "hide these rules or families, separated by commas", NULL},
-    {"target", "TARGET", "check against a runtime: ort=VERSION, genai=VERSION or a JSON file",
-     NULL},
+    {"target", "TARGET", "check against ort=VERSION, genai=VERSION, pack-run or a JSON file", NULL},
     {"metadata-only", NULL, "check the documents, and open nothing that they name", NULL},
     {"deep", NULL, "read payloads too: digests, non-finite weights, large JSON adapters", NULL},
     {"jobs", "N", "validate this many packs at a time; by default one per core, up to 8", NULL},

@@ -82,8 +82,8 @@ static struct pack_outcome failed(struct pack_arena *arena, const struct task *t
     const char *cause = task->error.message;
     return (struct pack_outcome){
         .path = task->path,
-        .failure = strstr(cause, task->path) ? cause
-                                             : pack_format(arena, "%s: %s", task->path, cause),
+        .failure =
+            strstr(cause, task->path) ? cause : pack_format(arena, "%s: %s", task->path, cause),
         .status = PACK_FAILED,
     };
 }

@@ -74,8 +74,9 @@ static const char *quoted(const struct page *page, const char *text, const char 
 static void bash_choice(const struct page *page, const char *pattern, struct completion completion)
 {
     const char *words = completion.rules ? "$rules" : completion.words ? completion.words : "";
-    fprintf(page->file, "        %s) %s%s%s ;;\n", pattern, completion.files ? "return" : "words=\"",
-            completion.files ? "" : words, completion.files ? "" : "\"");
+    fprintf(page->file, "        %s) %s%s%s ;;\n", pattern,
+            completion.files ? "return" : "words=\"", completion.files ? "" : words,
+            completion.files ? "" : "\"");
 }
 
 static void bash_command(const struct page *page, const char *name, const struct option_spec *own,

@@ -2,13 +2,17 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/embedded.h"
+#include "doc/document.h"
 #include "generate.h"
 #include "report/character.h"
 #include "report/rules.h"
 
 #define MANUAL_DATE "2026-12-25"
 
-enum { SOURCE_WIDTH = 64 }; /* a source line is broken at the first space past it */
+enum {
+    SOURCE_WIDTH = 64
+}; /* a source line is broken at the first space past it */
 
 /* In prose, backquotes become bold and spaces may break the line. */
 static void put_text(const struct page *page, const char *text, bool prose)
@@ -68,10 +72,15 @@ static void section(const struct page *page, const char *title)
     fprintf(page->file, ".SH %s\n", title);
 }
 
-static void entry(const struct page *page, const char *term, const char *meaning)
+static void term(const struct page *page, const char *name)
 {
     fputs(".TP\n.B\n", page->file);
-    put_text(page, term, false);
+    put_text(page, name, false);
+}
+
+static void entry(const struct page *page, const char *name, const char *meaning)
+{
+    term(page, name);
     sentence(page, meaning);
 }
 
@@ -195,32 +204,26 @@ void write_rules_page(const struct page *page)
     see_also(page);
 }
 
-static void target_file(const struct page *page)
+/* A section on a file, in the words of its schema. */
+static void describe_schema(const struct page *page, const char *title, const char *name)
 {
-    section(page, "TARGET FILES");
-    prose(page, "A target file is a JSON object that states what a runtime offers. Every key is "
-                "optional, and what is not stated is not checked.");
-    /* TARGET KEYS */
+    const struct pack_node *schema = pack_json_parse(page->arena, name, pack_embedded(name)).root;
+    const struct pack_node *keys = pack_node_get(schema, "properties");
+    section(page, title);
+    prose(page, pack_node_text(pack_node_get(schema, "description")));
+    for (size_t i = 0; i < pack_node_map_size(keys); i++) {
+        term(page, keys->keys[i]->text);
+        prose(page, pack_node_text(pack_node_get(keys->items[i], "description")));
+    }
 }
 
 void write_config_page(const struct page *page)
 {
     begin(page, "config", 5, "the settings file and target files of validation");
-    section(page, "SETTINGS");
-    prose(page, "`validate` reads `.pack.yaml` from the working directory, unless `--no-config` "
-                "is given. An unknown key or rule is refused. A list of one may be written as a "
-                "plain string.");
-    entry(page, "select",
-          "a list of the only rules or families to report. `--select` replaces it, and sets "
-          "the file's `ignore` aside");
-    entry(page, "ignore",
-          "a list of rules or families to hide; the analysis itself does not change. `--ignore` "
-          "adds to it. Where both lists cover a rule the longer name decides, and `ignore` wins "
-          "a tie");
-    entry(page, "strict", "`true` to fail on warnings too");
-    entry(page, "target",
-          "a list of `ort=VERSION`, `genai=VERSION` and target files. `--target` replaces it");
-    verbatim(page, "strict: true\nignore: [tokenizer]\ntarget: [ort=1.22]");
-    target_file(page);
+    describe_schema(page, "SETTINGS", "settings.schema.json");
+    verbatim(page, "strict: true\nignore: [tokenizer]\ntarget: ort=1.22");
+    describe_schema(page, "TARGET FILES", "target.schema.json");
+    verbatim(page,
+             "{\"name\": \"edge device\", \"ort\": \"1.20\", \"domains\": [\"com.microsoft\"]}");
     see_also(page);
 }

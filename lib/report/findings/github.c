@@ -29,8 +29,8 @@ static void print_finding(struct pack_arena *arena, FILE *file, const struct pac
     print_escaped(file, pack_inert(arena, at.path), "%:,");
     fprintf(file, ",line=%u,col=%u,endColumn=%u,title=%s", at.line, at.column, at.end_column,
             finding->rule->id);
-    print_line(file, "::",
-               pack_review_text(arena, &finding->place, pack_finding_message(arena, finding)));
+    print_line(
+        file, "::", pack_review_text(arena, &finding->place, pack_finding_message(arena, finding)));
     PACK_EACH (related, finding->related) {
         print_line(file, "%0Anote: ", pack_inert(arena, pack_place_name(arena, related)));
         print_line(file, ": ", pack_inert(arena, related->label));

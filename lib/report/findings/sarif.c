@@ -72,9 +72,9 @@ static void describe_rule(const struct log *log, const struct pack_rule *rule)
     pack_json_set_text(arena, add_object(log, object, "shortDescription"), "text", rule->summary);
     pack_json_set_text(arena, add_object(log, object, "fullDescription"), "text", rule->reason);
     json_t *help = add_object(log, object, "help");
-    pack_json_set_text(arena, help, "text",
-                       pack_format(arena, "%s\n\nExample:\n%s\n\n%s", rule->reason, rule->example,
-                                   rule->remedy));
+    pack_json_set_text(
+        arena, help, "text",
+        pack_format(arena, "%s\n\nExample:\n%s\n\n%s", rule->reason, rule->example, rule->remedy));
     pack_json_set_text(
         arena, help, "markdown",
         pack_format(arena, "%s\n\n```\n%s\n```\n\n%s", rule->reason, rule->example, rule->remedy));

@@ -113,8 +113,9 @@ static struct geometry geometry_in(const struct pack_node *section)
     };
     const struct pack_node *kinds = pack_node_get(section, "layer_types");
     for (size_t i = 0; i < pack_node_list_size(kinds); i++)
-        geometry.layers -= geometry.layers > 0 && !pack_is_one_of(pack_node_text(kinds->items[i]),
-                                                                  "full_attention sliding_attention");
+        geometry.layers -=
+            geometry.layers > 0 &&
+            !pack_is_one_of(pack_node_text(kinds->items[i]), "full_attention sliding_attention");
     return geometry;
 }
 
@@ -151,7 +152,8 @@ static void add_port(struct pack_cache_facts *cache, const struct pack_graph_por
                      const struct geometry *geometry)
 {
     const struct pack_type *type = &port->type;
-    if (strstr(port->name, "conv") || strstr(port->name, "recurrent") || strstr(port->name, "ssm")) {
+    if (strstr(port->name, "conv") || strstr(port->name, "recurrent") ||
+        strstr(port->name, "ssm")) {
         add_tensor(cache, type->dtype, elements_besides(type, 0, NO_AXIS), false);
         return;
     }
@@ -197,7 +199,8 @@ void pack_gather_caches(struct pack_arena *arena, struct pack_model_facts *model
             decoder = component->part->name;
     }
     int64_t tensors = times(geometry.layers, 2);
-    int64_t bytes = bytes_of(geometry.dtype, times(times(geometry.heads, geometry.head_size), tensors));
+    int64_t bytes =
+        bytes_of(geometry.dtype, times(times(geometry.heads, geometry.head_size), tensors));
     if (!model->caches.count && decoder && bytes > 0)
         add_cache(arena, model,
                   (struct pack_cache_facts){decoder, (size_t)tensors, geometry.dtype, bytes,

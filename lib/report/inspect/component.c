@@ -71,8 +71,9 @@ static struct pack_graph_ports declared_ports(struct pack_arena *arena,
     struct pack_graph_ports ports = {0};
     PACK_EACH (port, *declared) {
         if (port->name.text)
-            PACK_APPEND(arena, ports,
-                        (struct pack_graph_port){port->name.text, port->contract.type, true, false});
+            PACK_APPEND(
+                arena, ports,
+                (struct pack_graph_port){.name = port->name.text, .type = port->contract.type});
     }
     return ports;
 }

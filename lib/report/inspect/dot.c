@@ -29,7 +29,8 @@ static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
         const struct pack_box *box = *child;
         const char *const *colors = pack_box_colors[box->kind];
         if (box->kind == PACK_BOX_FRAME)
-            fprintf(out, "%*ssubgraph cluster_%zu {\n%*sgraph [", indent, "", box->id, indent + 2, "");
+            fprintf(out, "%*ssubgraph cluster_%zu {\n%*sgraph [", indent, "", box->id, indent + 2,
+                    "");
         else
             fprintf(out, "%*sn%zu [", indent, "", box->id);
         print_label(out, box->label);

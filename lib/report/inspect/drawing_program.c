@@ -86,8 +86,9 @@ static void draw_loop(struct painter *painter, struct pack_box *frame, const str
     if (step->loop.setup.count)
         draw_steps(painter, pack_draw_box(drawing, frame, PACK_BOX_FRAME, "setup"), outer,
                    &step->loop.setup);
-    const char *title = pack_format(drawing->arena, "loop while %s",
-                                    pack_draw_name(drawing->arena, step->loop.continue_when.name.text));
+    const char *title =
+        pack_format(drawing->arena, "loop while %s",
+                    pack_draw_name(drawing->arena, step->loop.continue_when.name.text));
     struct loop *loop = PACK_NEW(drawing->arena, struct loop);
     *loop = (struct loop){outer, pack_draw_box(drawing, frame, PACK_BOX_FRAME, title), step};
     PACK_APPEND(drawing->arena, painter->loops, loop);
@@ -104,11 +105,13 @@ static void draw_branch(struct painter *painter, struct pack_box *frame, const s
     struct pack_drawing *drawing = painter->drawing;
     const char *predicate = pack_draw_name(drawing->arena, branch->predicate.name.text);
     PACK_EACH (arm, branch->arms) {
-        const char *title = !arm->key.text ? "otherwise"
-                                           : pack_format(drawing->arena, "if %s is %s", predicate,
-                                                         pack_draw_name(drawing->arena, arm->key.text));
+        const char *title = !arm->key.text
+                                ? "otherwise"
+                                : pack_format(drawing->arena, "if %s is %s", predicate,
+                                              pack_draw_name(drawing->arena, arm->key.text));
         if (arm->step)
-            draw_step(painter, pack_draw_box(drawing, frame, PACK_BOX_FRAME, title), loop, arm->step);
+            draw_step(painter, pack_draw_box(drawing, frame, PACK_BOX_FRAME, title), loop,
+                      arm->step);
     }
     struct pack_box *choice = pack_draw_box(drawing, frame, PACK_BOX_CHOICE,
                                             pack_format(drawing->arena, "by %s", predicate));

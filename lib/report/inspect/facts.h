@@ -75,7 +75,7 @@ struct pack_model_facts {
     struct pack_map by_stage; /* a component's name in the program, to its facts */
     struct pack_runtime_floor floor;
     struct pack_strings needs; /* that stock ONNX Runtime lacks */
-    bool lists_capabilities; /* the newest dialect has no list */
+    bool lists_capabilities;   /* the newest dialect has no list */
     PACK_VEC(struct pack_capability_facts) capabilities;
     PACK_VEC(struct pack_adapter_facts) adapters;
     PACK_VEC(struct pack_cache_facts) caches;

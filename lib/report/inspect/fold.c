@@ -6,7 +6,9 @@
 
 #define DIGITS "0123456789"
 
-enum { LONGEST_NUMBER = 9 };
+enum {
+    LONGEST_NUMBER = 9
+};
 
 /* The layer's number stands apart, as in `layers.3.fc1`; failing that, take the first one. */
 static size_t find_number(const char *name)

@@ -156,7 +156,8 @@ static void add_model(struct pack_arena *arena, json_t *list, const struct pack_
         add_cache(arena, caches, cache);
     json_t *workflow = add_array(arena, object, "workflow");
     PACK_EACH (line, model->listing) {
-        const char *text = pack_format(arena, "%*s%s%s", line->depth * 2, "", line->head, line->rest);
+        const char *text =
+            pack_format(arena, "%*s%s%s", line->depth * 2, "", line->head, line->rest);
         pack_json_append(arena, workflow, pack_json_string(arena, text));
     }
 }

@@ -4,7 +4,9 @@
 #include "report/inspect/facts.h"
 #include "report/inspect/fold.h"
 
-enum { LIST_WIDTH = 44 }; /* that one list of names may take on a line */
+enum {
+    LIST_WIDTH = 44
+}; /* that one list of names may take on a line */
 
 struct lister {
     struct pack_arena *arena;

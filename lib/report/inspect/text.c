@@ -38,7 +38,8 @@ static const char *counted(struct pack_arena *arena, uint64_t number, const char
 static void add_line(struct block *block, const char *label, const char *text)
 {
     pack_table_row(&block->table);
-    pack_table_cell(&block->table, PACK_STYLE_DIM, "%s", pack_streq(label, block->label) ? "" : label);
+    pack_table_cell(&block->table, PACK_STYLE_DIM, "%s",
+                    pack_streq(label, block->label) ? "" : label);
     pack_table_cell(&block->table, PACK_STYLE_PLAIN, "%s", text);
     block->label = label;
 }
@@ -48,7 +49,8 @@ static void add_list(struct block *block, const char *label, const struct pack_s
     struct pack_buffer line = {.arena = block->arena};
     for (size_t i = 0; i < items->count; i++) {
         bool last = i + 1 == items->count;
-        pack_buffer_printf(&line, "%s%s%s", line.length ? " " : "", items->items[i], last ? "" : ",");
+        pack_buffer_printf(&line, "%s%s%s", line.length ? " " : "", items->items[i],
+                           last ? "" : ",");
         if (last || line.length + strlen(items->items[i + 1]) >= VALUE_WIDTH) {
             add_line(block, label, pack_buffer_text(&line));
             line.length = 0;
@@ -163,7 +165,8 @@ static void print_component(struct pack_arena *arena, const struct pack_terminal
         add_floor(&block, component->floor, &part->needs);
     add_ports(&block, "inputs", &component->inputs);
     add_ports(&block, "outputs", &component->outputs);
-    pack_print(out, PACK_STYLE_BOLD, "%sComponent %s", whole ? "" : "\n", pack_inert(arena, part->name));
+    pack_print(out, PACK_STYLE_BOLD, "%sComponent %s", whole ? "" : "\n",
+               pack_inert(arena, part->name));
     fprintf(out->file, " (%s, %s, %s)\n", pack_inert(arena, part->role), part->form,
             pack_format_size(arena, part->bytes));
     pack_table_print(&block.table, out);
@@ -179,8 +182,8 @@ static void add_capabilities(struct block *block, const struct pack_model_facts 
     }
     if (model->lists_capabilities)
         add_line(block, labels[0],
-                 pack_format(block->arena, "%zu declared, %zu needed", lists[0].count + lists[2].count,
-                             lists[0].count + lists[1].count));
+                 pack_format(block->arena, "%zu declared, %zu needed",
+                             lists[0].count + lists[2].count, lists[0].count + lists[1].count));
     for (size_t i = 0; i < PACK_COUNT_OF(labels); i++)
         add_list(block, labels[i], &lists[i]);
 }
@@ -195,7 +198,8 @@ static void add_adapter(struct block *block, const struct pack_adapter_facts *ad
     if (isfinite(adapter->alpha))
         pack_buffer_printf(&text, " alpha %g,", adapter->alpha);
     if (adapter->parameters > 0)
-        pack_buffer_printf(&text, " %s,", counted(arena, (uint64_t)adapter->parameters, "parameter"));
+        pack_buffer_printf(&text, " %s,",
+                           counted(arena, (uint64_t)adapter->parameters, "parameter"));
     if (adapter->targets.count)
         pack_buffer_printf(&text, " %s,", counted(arena, adapter->targets.count, "target"));
     for (size_t i = 0; i < adapter->formats.count; i++)
@@ -278,7 +282,8 @@ static void print_overview(struct pack_arena *arena, const struct pack_terminal 
         pack_table_cell(&table, PACK_STYLE_PLAIN, "%s", part->role);
         pack_table_cell(&table, PACK_STYLE_PLAIN, "%s", part->form);
         pack_table_cell(&table, PACK_STYLE_PLAIN, "%s", pack_format_size(arena, part->bytes));
-        pack_table_cell(&table, PACK_STYLE_NOTE, "%s", pack_bar(arena, part->bytes, largest, BAR_WIDTH));
+        pack_table_cell(&table, PACK_STYLE_NOTE, "%s",
+                        pack_bar(arena, part->bytes, largest, BAR_WIDTH));
         pack_table_cell(&table, PACK_STYLE_WARNING, "%s",
                         part->status == PACK_PART_COMPLETE ? "" : "incomplete");
     }
