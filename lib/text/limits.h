@@ -18,7 +18,7 @@
 #define PACK_MAX_PROMPT_BYTES (4 * PACK_MIB)      /* a prompt */
 #define PACK_MAX_TEXT_BYTES (12 * PACK_MIB)       /* a prompt once rendered or normalized */
 #define PACK_MAX_TEMPLATE_BYTES PACK_MIB          /* a chat template */
-#define PACK_MAX_TEMPLATE_DEPTH 200               /* nesting in a template, its calls and values */
+#define PACK_MAX_TEMPLATE_DEPTH 400               /* nesting in a template, its calls and values */
 #define PACK_MAX_TEMPLATE_WORK 100000000          /* bytes a template makes or examines */
 
 #endif

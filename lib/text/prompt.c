@@ -1,16 +1,22 @@
 /* From a user's text to the ids that a model is fed, and the ids that end its answer. */
 #include "text/prompt.h"
 
-#include "text/companion.h"
-#include "text/limits.h"
+#include "text/chat.h"
 
 enum pack_status pack_prompt_encode(struct pack_arena *arena, struct pack_tokenizer *tokenizer,
                                     struct pack_file *directory, struct pack_slice text, bool raw,
                                     struct pack_ids *ids, struct pack_error *error)
 {
-    if (!raw && pack_companion_chat_source(arena, directory).text.data)
-        return pack_fail(error, PACK_UNSUPPORTED, "chat templates are not implemented; use --raw");
-    return pack_tokenizer_encode(arena, tokenizer, text, true, ids, error);
+    PACK_TRY(pack_tokenizer_check_text(text, error));
+    struct pack_chat chat = raw ? (struct pack_chat){0} : pack_chat_read(arena, directory);
+    /* A template writes the start token itself, if the model wants one. */
+    if (chat.template && pack_chat_render(&chat, text, NULL, &text))
+        return pack_tokenizer_encode(arena, tokenizer, text, false, ids, error);
+    if (chat.problem.kind == PACK_PROBLEM_NONE)
+        return pack_tokenizer_encode(arena, tokenizer, text, true, ids, error);
+    chat.problem.message =
+        pack_format(arena, "%.700s; --raw skips the chat template", chat.problem.message);
+    return pack_problem_status(&chat.problem, error);
 }
 
 struct pack_ids pack_prompt_end_ids(struct pack_arena *arena,

@@ -1,0 +1,117 @@
+/* The variables that a chat template is given. */
+#include "text/chat.h"
+
+#include "text/template/syntax.h"
+
+/* A template inside a JSON string has no lines of that file. */
+static void set_problem(struct pack_chat *chat, struct pack_problem problem)
+{
+    chat->problem = problem;
+    if (!chat->source.span.line)
+        return;
+    chat->problem.span = chat->source.span;
+    if (problem.span.line)
+        chat->problem.message =
+            pack_format(chat->arena, "in the chat template, at line %u, column %u: %s",
+                        problem.span.line, problem.span.column, problem.message);
+}
+
+struct pack_chat pack_chat_read(struct pack_arena *arena, struct pack_file *directory)
+{
+    struct pack_chat chat = {arena, directory,
+                             .source = pack_companion_chat_source(arena, directory)};
+    chat.problem = chat.source.problem;
+    if (chat.source.text.data) {
+        struct pack_problem problem = {0};
+        chat.template =
+            pack_template_parse(arena, chat.source.span.file, chat.source.text, &problem);
+        if (!chat.template)
+            set_problem(&chat, problem);
+    }
+    return chat;
+}
+
+static struct pack_value string(const char *text)
+{
+    return pack_value_string(pack_text_of(text));
+}
+
+static void add_message(struct pack_arena *arena, struct pack_value messages, const char *role,
+                        struct pack_slice text, bool in_parts)
+{
+    struct pack_value content = pack_value_string(text);
+    if (in_parts) {
+        struct pack_value part = pack_value_collection(arena, PACK_VALUE_MAP);
+        pack_value_add(arena, part, "type", string("text"));
+        pack_value_add(arena, part, "text", content);
+        content = pack_value_collection(arena, PACK_VALUE_LIST);
+        PACK_APPEND(arena, *content.items, part);
+    }
+    struct pack_value message = pack_value_collection(arena, PACK_VALUE_MAP);
+    pack_value_add(arena, message, "role", string(role));
+    pack_value_add(arena, message, "content", content);
+    PACK_APPEND(arena, *messages.items, message);
+}
+
+static void add_special_tokens(const struct pack_chat *chat, struct pack_value variables)
+{
+    static const char *const names[] = {
+        "bos_token",  "eos_token",   "unk_token",   "sep_token",   "pad_token", "cls_token",
+        "mask_token", "image_token", "audio_token", "video_token", "boi_token", "eoi_token",
+    };
+    for (size_t i = 0; i < PACK_COUNT_OF(names); i++) {
+        const char *token = pack_companion_token(chat->directory, names[i]).text;
+        if (token)
+            pack_value_add(chat->arena, variables, names[i], string(token));
+    }
+}
+
+static bool render(const struct pack_chat *chat, struct pack_slice question, const char *answer,
+                   bool in_parts, struct pack_slice *out_text, struct pack_problem *problem)
+{
+    struct pack_arena *arena = chat->arena;
+    struct pack_value messages = pack_value_collection(arena, PACK_VALUE_LIST);
+    add_message(arena, messages, "user", question, in_parts);
+    if (answer)
+        add_message(arena, messages, "assistant", pack_text_of(answer), in_parts);
+    struct pack_value variables = pack_value_collection(arena, PACK_VALUE_MAP);
+    pack_value_add(arena, variables, "messages", messages);
+    pack_value_add(arena, variables, "add_generation_prompt", pack_value_bool(!answer));
+    pack_value_add(arena, variables, "tools", (struct pack_value){.kind = PACK_VALUE_NONE});
+    pack_value_add(arena, variables, "documents", (struct pack_value){.kind = PACK_VALUE_NONE});
+    add_special_tokens(chat, variables);
+    struct tm now = {0};
+    localtime_r(&(time_t){time(NULL)}, &now);
+    return pack_template_render(arena, chat->template, variables, &now, out_text, problem);
+}
+
+static bool quotes(struct pack_slice text, struct pack_slice question)
+{
+    question = pack_text_strip(question, true, true, pack_template_is_space);
+    return pack_text_find(text, 0, question) != SIZE_MAX;
+}
+
+/* Whether the template writes a message's text when it is, or is not, given as a list of parts. */
+static bool takes(const struct pack_chat *chat, bool in_parts)
+{
+    const struct pack_slice probe = pack_text_of("a question for the template");
+    struct pack_slice text;
+    struct pack_problem problem = {0};
+    return render(chat, probe, NULL, in_parts, &text, &problem) && quotes(text, probe);
+}
+
+/* Some multimodal templates take only lists of parts, and silently drop a plain string. */
+bool pack_chat_render(struct pack_chat *chat, struct pack_slice question, const char *answer,
+                      struct pack_slice *out_text)
+{
+    struct pack_problem problem = {0};
+    bool rendered = render(chat, question, answer, false, out_text, &problem);
+    bool lost = rendered ? !quotes(*out_text, question) : problem.kind == PACK_PROBLEM_MALFORMED;
+    if (lost && !takes(chat, false) && takes(chat, true)) {
+        problem = (struct pack_problem){0};
+        rendered = render(chat, question, answer, true, out_text, &problem);
+    }
+    if (!rendered)
+        set_problem(chat, problem);
+    return rendered;
+}
