@@ -1,0 +1,119 @@
+/* Escaping, measuring, aligning and folding text. */
+#include "report/inspect/fold.h"
+#include "report/json.h"
+#include "report/table.h"
+#include "support/test.h"
+
+#include "capture.h"
+
+static const char *const escapes[][2] = {
+    {"plain é 漢 \\ \"", "plain é 漢 \\ \""},
+    {"a\n::error::b\r\t", "a\\n::error::b\\r\\t"},
+    {"\x1b[31m\x7f", "\\x1b[31m\\x7f"},
+    {"\xc2\x9b" "31m", "\\u009b31m"},
+    {"\xe2\x80\xa8\xe2\x80\x8f\xef\xbf\xbf", "\\u2028\\u200f\\uffff"},
+    {"\xff\xc3", "\\xff\\xc3"},
+    {"\xc0\xaf\xed\xa0\x80", "\\xc0\\xaf\\xed\\xa0\\x80"},
+    {"  ::error::x", "  \\x3a:error::x"},
+    {"a ##[error]b c::d", "a ##\\x5berror]b c::d"},
+    {NULL, ""},
+};
+
+TEST_EACH(active_text_is_escaped, PACK_COUNT_OF(escapes))
+{
+    ck_assert_str_eq(pack_inert(test_arena, escapes[_i][0]), escapes[_i][1]);
+}
+
+TEST(any_bytes_become_one_valid_line_and_valid_json)
+{
+    uint64_t seed = 8;
+    for (int round = 0; round < 500; round++) {
+        char bytes[24];
+        for (size_t i = 0; i < sizeof bytes; i++)
+            bytes[i] = (char)(test_random(&seed) >> 8);
+        struct pack_slice raw = {bytes, test_random(&seed) % sizeof bytes};
+        const char *inert = pack_inert_bytes(test_arena, raw);
+        ck_assert_ptr_nonnull(pack_json_own(test_arena, json_string(inert)));
+        ck_assert_ptr_null(strpbrk(inert, "\n\r\x1b"));
+        ck_assert_str_eq(pack_inert(test_arena, inert), inert);
+
+        json_t *value = pack_json_own(test_arena, pack_json_bytes(test_arena, raw));
+        struct capture *capture = capture_begin();
+        pack_json_print(test_arena, capture->terminal.file, value);
+        json_t *read = json_loads(capture_text(capture), JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+        ck_assert(json_equal(pack_json_own(test_arena, read), value));
+    }
+}
+
+TEST(json_is_compact_exact_and_inert)
+{
+    json_t *root = pack_json_own(test_arena, json_pack("{s[iff]s[]s{}}", "numbers", -3, 0.1, 2.0,
+                                                       "list", "map"));
+    pack_json_set(test_arena, root, "third", json_real(0.1 + 0.2));
+    pack_json_set_text(test_arena, root, "k\xff", "\xc2\x9b\"\\\n");
+    struct capture *capture = capture_begin();
+    pack_json_print(test_arena, capture->terminal.file, root);
+    ck_assert_str_eq(capture_text(capture), "{\n"
+                                            "  \"numbers\": [-3, 0.1, 2.0],\n"
+                                            "  \"list\": [],\n"
+                                            "  \"map\": {},\n"
+                                            "  \"third\": 0.30000000000000004,\n"
+                                            "  \"k\xef\xbf\xbd\": \"\\u009b\\\"\\\\\\n\"\n"
+                                            "}\n");
+}
+
+TEST(abridging_cuts_between_characters)
+{
+    ck_assert_str_eq(pack_abridged(test_arena, "漢字漢字漢字", 8), "漢...字");
+    ck_assert_str_eq(pack_abridged(test_arena, "12345678", 8), "12345678");
+}
+
+TEST(tables_align_by_display_width)
+{
+    static const char *const rows[][4] = {{"漢字", "", "7", ""}, {"a\n", "", "1000", "end"}};
+    struct pack_table table = {.arena = test_arena, .align = "llr", .indent = 1};
+    for (size_t row = 0; row < PACK_COUNT_OF(rows); row++) {
+        pack_table_row(&table);
+        for (size_t column = 0; column < PACK_COUNT_OF(rows[0]); column++)
+            pack_table_cell(&table, PACK_STYLE_BOLD, "%s", rows[row][column]);
+    }
+    struct capture *capture = capture_begin();
+    pack_table_print(&table, &capture->terminal);
+    ck_assert_str_eq(capture_text(capture), " 漢字     7\n a\\n   1000  end\n");
+}
+
+TEST(bars_are_proportional_and_never_vanish)
+{
+    ck_assert_str_eq(pack_bar(test_arena, 10, 10, 4), "████");
+    ck_assert_str_eq(pack_bar(test_arena, 3, 8, 4), "█▌");
+    ck_assert_str_eq(pack_bar(test_arena, 1, UINT64_MAX, 4), "▏");
+    ck_assert_str_eq(pack_bar(test_arena, 0, 0, 4), "");
+}
+
+static const struct {
+    const char *names[6], *folded;
+} folds[] = {
+    {{"p.0.key", "p.0.value", "p.1.key", "p.1.value", "p.2.key"}, "p.{0..2}.key p.{0..1}.value"},
+    {{"c_10", "c_9", "c_8", "c_8"}, "c_{8..10}"},
+    {{"l.3", "l.7", "l.11", "l.15"}, "l.{3..15..4}"},
+    {{"l.0", "l.1", "l.2", "l.5"}, "l.{0..2,5}"},
+    {{"fp16.0.k", "fp16.1.k", "ids"}, "fp16.{0..1}.k ids"},
+    {{"x_01", "x_02", "x_", "x_3"}, "x_01 x_02 x_ x_3"},
+    {{"n_99999999999999999999", "n_1"}, "n_99999999999999999999 n_1"},
+};
+
+TEST_EACH(numbered_names_fold, PACK_COUNT_OF(folds))
+{
+    struct pack_folds names = {.arena = test_arena};
+    for (const char *const *name = folds[_i].names; *name; name++)
+        pack_folds_add(&names, *name, "");
+    ck_assert_str_eq(pack_folds_join(&names, 9, " "), folds[_i].folded);
+}
+
+TEST(a_layer_of_another_type_stands_out)
+{
+    struct pack_folds names = {.arena = test_arena};
+    for (int layer = 0; layer < 5; layer++)
+        pack_folds_add(&names, pack_format(test_arena, "k.%d", layer), layer == 2 ? "odd" : "usual");
+    ck_assert_str_eq(pack_folds_join(&names, 9, " "), "k.{0..1,3..4} k.2");
+}
