@@ -141,6 +141,14 @@ const char *pack_graph_operand(const struct pack_strings *names, size_t position
     return position < names->count && *names->items[position] ? names->items[position] : NULL;
 }
 
+const struct pack_opset *pack_opset_find(const struct pack_opsets *opsets, const char *domain)
+{
+    for (size_t i = opsets->count; i > 0; i--)
+        if (pack_streq(opsets->items[i - 1].domain, domain))
+            return &opsets->items[i - 1];
+    return NULL;
+}
+
 bool pack_graph_is_op(const struct pack_graph_node *node, const char *domain, const char *op)
 {
     return strcmp(node->op, op) == 0 && strcmp(node->domain, domain) == 0;

@@ -166,6 +166,13 @@ static struct pack_graph_port read_untyped_port(struct pack_onnx_reader *reader,
                                     .type = PACK_TYPE_UNKNOWN};
 }
 
+static void read_opset(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
+                       struct pack_opsets *opsets)
+{
+    if (pack_onnx_within(reader, opsets->count + 1, PACK_MAX_GRAPH_OPSETS, "opset imports"))
+        PACK_APPEND(reader->arena, *opsets, pack_onnx_read_opset(reader, field));
+}
+
 static void read_function(struct pack_onnx_reader *reader, uint64_t end)
 {
     struct pack_arena *arena = reader->arena;
@@ -179,7 +186,7 @@ static void read_function(struct pack_onnx_reader *reader, uint64_t end)
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_FUNCTION_OUTPUT))
             PACK_APPEND(arena, body->outputs, read_untyped_port(reader, &field));
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_FUNCTION_OPSET))
-            PACK_APPEND(arena, body->opsets, pack_onnx_read_opset(reader, &field));
+            read_opset(reader, &field, &body->opsets);
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_FUNCTION_NAME))
             body->name = pack_onnx_read_text(reader, &field);
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_FUNCTION_DOMAIN))
@@ -201,7 +208,7 @@ static bool read_model(struct pack_onnx_reader *reader)
         } else if (field.tag == PACK_WIRE_MESSAGE(ONNX_MODEL_PRODUCER)) {
             graph->producer = pack_onnx_read_text(reader, &field);
         } else if (field.tag == PACK_WIRE_MESSAGE(ONNX_MODEL_OPSET)) {
-            PACK_APPEND(reader->arena, graph->opsets, pack_onnx_read_opset(reader, &field));
+            read_opset(reader, &field, &graph->opsets);
         } else if (field.tag == PACK_WIRE_MESSAGE(ONNX_MODEL_FUNCTION)) {
             read_function(reader, field.end);
         } else if (field.tag == PACK_WIRE_MESSAGE(ONNX_MODEL_GRAPH)) {

@@ -1,0 +1,28 @@
+/* Holds findings back until it is known how many there are. A few of one rule are likely to be
+ * separate mistakes, and all show. Many have one cause, so the first stands for the rest. */
+#ifndef PACK_CHECK_BATCH_H
+#define PACK_CHECK_BATCH_H
+
+#include "diag/sink.h"
+
+/* `struct pack_batch batch = {.sink = sink};` is empty. */
+struct pack_batch {
+    struct pack_sink *sink;
+    PACK_VEC(struct pack_batch_group *) groups;
+    struct pack_diag discarded;
+};
+
+/* The finding takes help and related places like any other, until the batch is flushed. */
+struct pack_diag *pack_batch_add(struct pack_batch *batch, const struct pack_rule *rule,
+                                 struct pack_span span, const char *format, ...) PACK_PRINTF(4, 5)
+    __attribute__((returns_nonnull));
+
+/* Whether the finding may be shown, and so is worth the search for a suggestion. */
+bool pack_batch_keeps(const struct pack_batch *batch, const struct pack_diag *diag);
+
+bool pack_batch_has(const struct pack_batch *batch, const struct pack_rule *rule);
+
+/* Reports what is held, and empties the batch. */
+void pack_batch_flush(struct pack_batch *batch);
+
+#endif

@@ -1,0 +1,245 @@
+/* The files beside a graph: external tensor data, and compiled contexts. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "check/graph/review.h"
+
+/* Beyond so many, absent files are one mishap: a graph that was copied without its data. */
+enum {
+    MOST_SEPARATE_ABSENCES = 3
+};
+
+struct data_file {
+    struct pack_file *file;
+    const char *location;
+    struct pack_review_tensors tensors;
+    uint64_t needed;
+};
+
+struct data_files {
+    struct data_file **items;
+    size_t count, capacity;
+};
+
+/* What the shape needs, so that a wrong `length` is not also taken for a short file. */
+static uint64_t end_of(const struct pack_graph_tensor *tensor)
+{
+    uint64_t bytes;
+    if (!pack_graph_bytes(tensor, &bytes) || bytes > tensor->extent.length)
+        bytes = tensor->extent.length;
+    return tensor->extent.offset + bytes;
+}
+
+static int compare_offsets(const void *left_item, const void *right_item)
+{
+    const struct pack_graph_tensor *left = *(const struct pack_graph_tensor *const *)left_item;
+    const struct pack_graph_tensor *right = *(const struct pack_graph_tensor *const *)right_item;
+    if (left->extent.offset != right->extent.offset)
+        return left->extent.offset < right->extent.offset ? -1 : 1;
+    return strcmp(left->name, right->name);
+}
+
+static struct data_files gather(struct pack_review *review)
+{
+    struct pack_arena *arena = review->scratch;
+    struct data_files files = {0};
+    struct pack_map by_location = {0}, by_path = {0};
+    PACK_EACH (item, review->graph->tensors) {
+        const struct pack_graph_tensor *tensor = *item;
+        if (!tensor->location)
+            continue;
+        struct data_file *data = pack_map_get(&by_location, tensor->location);
+        if (!data) {
+            struct pack_file *file = pack_file_find(review->graph->file->parent, tensor->location);
+            data = pack_map_get(&by_path, file->path);
+            if (!data) {
+                data = PACK_NEW(arena, struct data_file);
+                *data = (struct data_file){.file = file, .location = tensor->location};
+                PACK_APPEND(arena, files, data);
+                pack_map_put(arena, &by_path, file->path, data);
+            }
+            pack_map_put(arena, &by_location, tensor->location, data);
+        }
+        if (tensor->bad_key)
+            continue;
+        PACK_APPEND(arena, data->tensors, tensor);
+        if (end_of(tensor) > data->needed)
+            data->needed = end_of(tensor);
+    }
+    return files;
+}
+
+static bool review_size(struct pack_review *review, const struct data_file *data, uint64_t size)
+{
+    const struct pack_graph_tensor *first = NULL;
+    size_t hit = 0;
+    PACK_EACH (tensor, data->tensors)
+        if (end_of(*tensor) > size && end_of(*tensor) > (*tensor)->extent.offset && !hit++)
+            first = *tensor;
+    struct pack_check *check = review->check;
+    if (!first)
+        return true;
+    bool is_pointer = pack_file_lfs(data->file) != NULL;
+    if (!is_pointer && !pack_map_add(check->arena, &check->excused, data->file->path))
+        return false;
+    struct pack_diag *diag = PACK_REVIEW_REPORT(
+        review, graph_external_short,
+        "%s `%s` is too short: it has %" PRIu64 " bytes and needs %" PRIu64
+        "; the first tensor hit is `%s` (%zu of %zu lie beyond its end)",
+        is_pointer ? "the file behind the LFS pointer" : "its data file", data->file->path, size,
+        data->needed, first->name, hit, data->tensors.count);
+    if (hit == 1 && first->extent.offset > size)
+        pack_diag_help(review->sink, diag,
+                       "only this tensor is hit, and it starts at byte %" PRIu64
+                       ": its `offset` may be wrong",
+                       first->extent.offset);
+    return false;
+}
+
+/* The branches of an If often each hold a copy of one initializer. */
+static bool is_alias(const struct pack_graph_tensor *left, const struct pack_graph_tensor *right)
+{
+    return left->extent.offset == right->extent.offset && end_of(left) == end_of(right) &&
+           pack_streq(left->name, right->name);
+}
+
+static void review_overlaps(struct pack_review *review, const struct data_file *data)
+{
+    const struct pack_graph_tensor *furthest = NULL;
+    PACK_EACH (item, data->tensors) {
+        const struct pack_graph_tensor *tensor = *item;
+        if (end_of(tensor) == tensor->extent.offset)
+            continue;
+        if (furthest && tensor->extent.offset < end_of(furthest) && !is_alias(furthest, tensor)) {
+            PACK_REVIEW_REPORT(review, graph_external_overlap,
+                               "tensors `%s` and `%s` overlap in `%s`, from byte %" PRIu64,
+                               furthest->name, tensor->name, data->file->path,
+                               tensor->extent.offset);
+            return;
+        }
+        if (!furthest || end_of(tensor) > end_of(furthest))
+            furthest = tensor;
+    }
+}
+
+/* A file of just the needed size, which nothing names, is a better lead than a similar name. */
+static void suggest_by_size(struct pack_review *review, const struct data_file *data,
+                            struct pack_diag *diag)
+{
+    struct pack_check *check = review->check;
+    struct pack_files siblings = pack_file_list(review->graph->file->parent);
+    PACK_EACH (item, siblings) {
+        const struct pack_file *file = *item;
+        if (file->kind == PACK_FILE_REGULAR && file->size == data->needed && data->needed &&
+            !pack_map_get(&check->inventory->named, file->path)) {
+            pack_diag_help(review->sink, diag,
+                           "did you mean `%s`? It has the right size, and nothing refers to it",
+                           file->path);
+            pack_map_add(check->arena, &check->meant, file->path);
+            return;
+        }
+    }
+}
+
+static void review_data_file(struct pack_review *review, struct data_file *data, const char *what)
+{
+    struct pack_sink *sink = review->sink;
+    size_t earlier = sink->diags.count;
+    PACK_SORT(data->tensors, compare_offsets);
+    if (pack_review_location(review, data->location, data->file, what)) {
+        pack_count_checked(sink, "data_files", 1);
+        if (review_size(review, data, data->file->size)) {
+            review_overlaps(review, data);
+            pack_review_payloads(review, data->file, &data->tensors);
+        }
+    } else if (data->file->kind == PACK_FILE_REGULAR && pack_file_lfs(data->file)) {
+        review_size(review, data, pack_file_lfs(data->file)->size);
+    } else if (data->file->kind == PACK_FILE_MISSING && sink->diags.count > earlier &&
+               !sink->diags.items[earlier]->help) {
+        suggest_by_size(review, data, sink->diags.items[earlier]);
+    }
+}
+
+static void review_external_data(struct pack_review *review)
+{
+    struct pack_check *check = review->check;
+    const char *path = review->graph->file->path;
+    struct data_files files = gather(review);
+    size_t absent = 0;
+    PACK_EACH (data, files)
+        absent += (*data)->file->kind == PACK_FILE_MISSING;
+    const char *what = pack_format(review->scratch, "the external data of `%s`", path);
+    bool told = false;
+    PACK_EACH (data, files) {
+        if ((*data)->file->kind != PACK_FILE_MISSING || absent <= MOST_SEPARATE_ABSENCES)
+            review_data_file(review, *data, what);
+        else if (told)
+            pack_map_add(check->arena, &check->excused, (*data)->file->path);
+        else
+            told = !pack_require_file(check, (*data)->file, review->span,
+                                      pack_format(review->scratch,
+                                                  "the first of %zu absent data files of `%s`",
+                                                  absent, path));
+    }
+}
+
+static void require_context(struct pack_review *review, const char *location, const char *role)
+{
+    struct pack_check *check = review->check;
+    struct pack_file *file = pack_file_find(review->graph->file->parent, location);
+    const char *what = pack_format(review->scratch, "%s of `%s`", role, review->graph->file->path);
+    if (!pack_review_location(review, location, file, what))
+        return;
+    pack_count_checked(review->sink, "data_files", 1);
+    if (file->size == 0 && pack_map_add(check->arena, &check->excused, file->path))
+        PACK_REVIEW_REPORT(review, graph_context_invalid, "its context file `%s` is empty",
+                           file->path);
+}
+
+static size_t stem_length(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot ? (size_t)(dot - name) : strlen(name);
+}
+
+static void review_context_file(struct pack_review *review, const char *location)
+{
+    require_context(review, location, "the compiled context");
+    const char *implied = pack_graph_implied_file(review->scratch, location);
+    struct pack_file *graph = review->graph->file, *xml = pack_file_find(graph->parent, location);
+    if (!implied || !pack_file_is_usable(xml))
+        return;
+    require_context(review, implied, "the weights of the OpenVINO context");
+    size_t length = stem_length(graph->name);
+    if (stem_length(xml->name) != length || strncmp(xml->name, graph->name, length) != 0)
+        PACK_REVIEW_REPORT(review, graph_context_invalid,
+                           "ONNX Runtime takes `%s` for an OpenVINO model only if it has the "
+                           "graph's own stem, `%.*s`",
+                           xml->path, (int)length, graph->name);
+}
+
+static void review_contexts(struct pack_review *review, const struct pack_graph_body *body,
+                            struct pack_map *seen)
+{
+    PACK_EACH (node, body->nodes) {
+        if (!pack_graph_is_op(node, "com.microsoft", "EPContext"))
+            continue;
+        const char *location = pack_graph_context_file(node);
+        pack_not_checked(review->sink, "the contents of EPContext binaries",
+                         "they record no size or digest, and only their provider can read them");
+        if (location && !*location)
+            PACK_REVIEW_REPORT(review, graph_context_invalid,
+                               "%s has `embed_mode` 0, but no path in `ep_cache_context`",
+                               pack_review_node(review, body, node));
+        else if (location && pack_map_add(review->scratch, seen, location))
+            review_context_file(review, location);
+    }
+}
+
+void pack_review_data_files(struct pack_review *review)
+{
+    review_external_data(review);
+    struct pack_map seen = {0};
+    PACK_EACH (body, review->graph->bodies)
+        review_contexts(review, *body, &seen);
+}

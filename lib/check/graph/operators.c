@@ -1,0 +1,150 @@
+/* The domains and operators that a graph's nodes use. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "check/graph/review.h"
+#include "check/target.h"
+#include "diag/suggest.h"
+#include "discover/genai_config.h"
+#include "onnx/operators.h"
+
+enum {
+    SHOWN_OPERATORS = 6
+};
+
+struct domain {
+    const char *name;
+    struct pack_map seen; /* operators, apart from the file's own functions */
+    struct pack_strings operators;
+    bool is_vendor, reported;
+};
+
+struct survey {
+    struct pack_map index;
+    PACK_VEC(struct domain *) domains;
+};
+
+static struct domain *domain_of(struct pack_arena *arena, struct survey *survey, const char *name)
+{
+    void **slot = pack_map_slot(arena, &survey->index, name, strlen(name));
+    if (!*slot) {
+        struct domain *domain = *slot = PACK_NEW(arena, struct domain);
+        domain->name = name;
+        PACK_APPEND(arena, survey->domains, domain);
+    }
+    return *slot;
+}
+
+static void review_standard(struct pack_review *review, const struct pack_graph_body *body,
+                            const struct pack_graph_node *node, int64_t opset)
+{
+    const struct pack_operator *known = pack_operator_find(node->op);
+    if (opset < 1 || opset > PACK_LAST_LISTED_OPSET || (known && known->first_opset <= opset))
+        return;
+    const char *subject = pack_review_node(review, body, node);
+    if (known) {
+        PACK_REVIEW_REPORT(review, graph_unknown_operator,
+                           "%s needs opset %d, but the graph imports opset %" PRId64, subject,
+                           known->first_opset, opset);
+        return;
+    }
+    struct pack_diag *diag = PACK_REVIEW_REPORT(
+        review, graph_unknown_operator, "%s: opset %" PRId64 " of `ai.onnx` has no operator `%s`",
+        subject, opset, node->op);
+    struct pack_suggestion nearest = {.wanted = node->op};
+    for (size_t i = 0; pack_batch_keeps(&review->batch, diag) && pack_operator_at(i); i++)
+        pack_suggest_offer(&nearest, pack_operator_at(i)->name);
+    pack_diag_suggest(review->sink, diag, &nearest);
+}
+
+static void review_body(struct pack_review *review, struct survey *survey,
+                        const struct pack_graph_body *body)
+{
+    const struct pack_graph *graph = review->graph;
+    const struct pack_graph_body *outermost = body;
+    while (outermost->parent)
+        outermost = outermost->parent;
+    PACK_EACH (node, body->nodes) {
+        struct domain *domain = domain_of(review->scratch, survey, node->domain);
+        const struct pack_opset *import = pack_opset_find(&outermost->opsets, node->domain);
+        if (!import)
+            import = pack_opset_find(&graph->opsets, node->domain);
+        if (!import && graph->opsets.count && !domain->reported) {
+            domain->reported = true;
+            PACK_REVIEW_REPORT(review, graph_domain_not_imported,
+                               "%s is of the domain `%s`, which `opset_import` does not list",
+                               pack_review_node(review, body, node),
+                               *node->domain ? node->domain : "ai.onnx");
+        }
+        if (pack_graph_function(graph, node) ||
+            !pack_map_add(review->scratch, &domain->seen, node->op))
+            continue;
+        PACK_APPEND(review->scratch, domain->operators, node->op);
+        domain->is_vendor = pack_graph_is_vendor_op(graph, node);
+        if (import && !*node->domain)
+            review_standard(review, body, node, import->version);
+    }
+}
+
+static bool offers(const struct pack_strings *domains, const char *name)
+{
+    PACK_EACH (domain, *domains)
+        if (pack_streq(*domain, name))
+            return true;
+    return false;
+}
+
+/* Vendor operators are to be expected where the config asks for a vendor's runtime. */
+static bool declares_runtime(const struct pack_check *check)
+{
+    PACK_EACH (unit, check->inventory->units) {
+        if ((check->unit && *unit != check->unit) || !pack_file_is_usable((*unit)->genai_config))
+            continue;
+        PACK_EACH (graph, pack_genai_read((*unit)->genai_config)->graphs) {
+            const struct pack_node *options = pack_node_get(graph->node, "session_options");
+            if (pack_node_list_size(pack_node_get(options, "provider_options")) ||
+                pack_node_get(options, "custom_ops_library"))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void review_domain(struct pack_review *review, const struct domain *domain)
+{
+    if (!*domain->name || !domain->operators.count || domain->reported ||
+        !review->graph->opsets.count)
+        return;
+    const struct pack_target *target = review->check->options->target;
+    const struct pack_strings *offered = target ? target->domains : NULL;
+    const char *operators = pack_quote_list(review->scratch, &domain->operators, SHOWN_OPERATORS);
+    bool stock_only = target && target->ort_version && !offered;
+    if (offered ? !offers(offered, domain->name) : stock_only && domain->is_vendor) {
+        PACK_REVIEW_REPORT(review, graph_domain_off_target,
+                           "it uses the operator domain `%s` (%s), which the target does not offer",
+                           domain->name, operators);
+    } else if (domain->is_vendor && !offered) {
+        struct pack_diag *diag = PACK_REVIEW_REPORT(
+            review, graph_vendor_operators,
+            "it uses the operator domain `%s` (%s), which stock ONNX Runtime cannot run",
+            domain->name, operators);
+        if (pack_batch_keeps(&review->batch, diag) && declares_runtime(review->check))
+            diag->severity = PACK_NOTE;
+    }
+    if (domain->is_vendor)
+        pack_not_checked(review->sink,
+                         pack_format(review->check->arena, "the vendor operators of %s",
+                                     review->graph->file->path),
+                         "only the vendor's runtime defines `%s`", domain->name);
+}
+
+void pack_review_operators(struct pack_review *review)
+{
+    struct survey survey = {0};
+    PACK_EACH (body, review->graph->bodies) {
+        review_body(review, &survey, *body);
+        pack_count_checked(review->sink, "nodes", (*body)->nodes.count);
+    }
+    PACK_EACH (domain, survey.domains)
+        review_domain(review, *domain);
+}

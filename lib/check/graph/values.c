@@ -1,0 +1,215 @@
+/* Every value of a graph is defined once, before a cycle could need it, wherever it is read. */
+#include <string.h>
+
+#include "check/graph/review.h"
+#include "diag/suggest.h"
+
+struct scope {
+    struct scope *outer;
+    const struct pack_graph_body *body;
+    struct pack_map producers; /* value to node */
+
+    /* What each node reads, its subgraphs included: node i has those from first_read[i] on. */
+    PACK_VEC(const struct pack_graph_node *) reads;
+    size_t *first_read;
+    const struct pack_graph_node *current;
+    const struct pack_graph_node *early; /* the first node that reads from itself or a later one */
+};
+
+struct walk {
+    struct pack_review *review;
+    struct pack_map undefined;
+};
+
+static const char *outside_definition(const struct pack_graph_body *body, const char *name)
+{
+    if (pack_map_get(&body->input_index, name))
+        return "an input";
+    return pack_map_get(&body->initializer_index, name) ? "an initializer" : NULL;
+}
+
+static void review_declarations(struct pack_review *review, const struct pack_graph_body *body)
+{
+    PACK_EACH (port, body->inputs)
+        if (*port->name && pack_map_get(&body->input_index, port->name) != port)
+            PACK_REVIEW_REPORT(review, graph_duplicate_name, "input `%s`%s is listed twice",
+                               port->name, pack_review_place(review, body));
+    PACK_EACH (tensor, body->initializers)
+        if (pack_map_get(&body->initializer_index, tensor->name) != tensor)
+            PACK_REVIEW_REPORT(review, graph_duplicate_initializer,
+                               "initializer `%s`%s is stored twice", tensor->name,
+                               pack_review_place(review, body));
+}
+
+static void define_outputs(struct pack_review *review, struct scope *scope,
+                           const struct pack_graph_node *node)
+{
+    const struct pack_graph_body *body = scope->body;
+    PACK_EACH (output, node->outputs) {
+        if (!**output)
+            continue;
+        void **slot = pack_map_slot(review->scratch, &scope->producers, *output, strlen(*output));
+        const char *earlier =
+            *slot ? pack_review_node(review, body, *slot) : outside_definition(body, *output);
+        if (earlier)
+            PACK_REVIEW_REPORT(review, graph_duplicate_name,
+                               "`%s` is defined twice: by %s and by %s", *output, earlier,
+                               pack_review_node(review, body, node));
+        else
+            *slot = (void *)node;
+    }
+}
+
+static void define_nodes(struct pack_review *review, struct scope *scope)
+{
+    const struct pack_graph_body *body = scope->body;
+    struct pack_map names = {0};
+    pack_map_reserve(review->scratch, &names, body->nodes.count);
+    pack_map_reserve(review->scratch, &scope->producers, body->nodes.count);
+    PACK_EACH (node, body->nodes) {
+        define_outputs(review, scope, node);
+        if (*node->name && !body->domain && !pack_map_add(review->scratch, &names, node->name))
+            PACK_REVIEW_REPORT(review, graph_duplicate_name, "two nodes%s are named `%s`",
+                               pack_review_place(review, body), node->name);
+    }
+}
+
+static bool resolve(struct pack_arena *arena, struct scope *scope, const char *name)
+{
+    for (; scope; scope = scope->outer) {
+        const struct pack_graph_node *producer = pack_map_get(&scope->producers, name);
+        if (producer && scope->current) {
+            PACK_APPEND(arena, scope->reads, producer);
+            if (producer >= scope->current && !scope->early)
+                scope->early = scope->current;
+        }
+        if (producer || outside_definition(scope->body, name))
+            return true;
+    }
+    return false;
+}
+
+static void suggest_value(struct pack_review *review, struct pack_diag *diag,
+                          const struct pack_graph_body *body, const char *name)
+{
+    if (!pack_batch_keeps(&review->batch, diag) || !pack_suggest_affordable(review->sink))
+        return;
+    /* Names differ by a digit all over a graph, so only a value that nothing reads is a lead. */
+    struct pack_map read = {0};
+    PACK_EACH (node, body->nodes)
+        PACK_EACH (input, node->inputs)
+            pack_map_add(review->scratch, &read, *input);
+    PACK_EACH (port, body->outputs)
+        pack_map_add(review->scratch, &read, port->name);
+    struct pack_suggestion nearest = {.wanted = name};
+    PACK_EACH (port, body->inputs)
+        if (!pack_map_get(&read, port->name))
+            pack_suggest_offer(&nearest, port->name);
+    PACK_EACH (tensor, body->initializers)
+        if (!pack_map_get(&read, tensor->name))
+            pack_suggest_offer(&nearest, tensor->name);
+    PACK_EACH (node, body->nodes)
+        PACK_EACH (output, node->outputs)
+            if (!pack_map_get(&read, *output))
+                pack_suggest_offer(&nearest, *output);
+    pack_diag_suggest(review->sink, diag, &nearest);
+}
+
+static bool is_newly_undefined(struct walk *walk, struct scope *scope, const char *name)
+{
+    struct pack_review *review = walk->review;
+    /* A port that lost its name leaves its readers dangling, and has been reported. */
+    return *name && !resolve(review->scratch, scope, name) &&
+           !pack_graph_input(review->graph, "") &&
+           pack_map_add(review->scratch, &walk->undefined, name);
+}
+
+/* A depth-first search with a stack of its own, since a chain may be as long as the graph. */
+static const struct pack_graph_node *find_cycle(struct pack_arena *arena, const struct scope *scope)
+{
+    enum {
+        UNSEEN,
+        OPEN,
+        DONE
+    };
+    const struct pack_graph_node *nodes = scope->body->nodes.items;
+    size_t count = scope->body->nodes.count;
+    unsigned char *state = pack_alloc(arena, count, 1);
+    size_t *stack = PACK_NEW_ARRAY(arena, size_t, count + 1);
+    size_t *followed = PACK_NEW_ARRAY(arena, size_t, count);
+    for (size_t start = 0; start < count; start++) {
+        size_t depth = 0;
+        if (state[start] == UNSEEN)
+            stack[depth++] = start;
+        while (depth) {
+            size_t top = stack[depth - 1], read = scope->first_read[top] + followed[top]++;
+            state[top] = read < scope->first_read[top + 1] ? OPEN : DONE;
+            if (state[top] == DONE) {
+                depth--;
+                continue;
+            }
+            size_t producer = (size_t)(scope->reads.items[read] - nodes);
+            if (state[producer] == OPEN)
+                return &nodes[producer];
+            if (state[producer] == UNSEEN)
+                stack[depth++] = producer;
+        }
+    }
+    return NULL;
+}
+
+static void review_order(struct pack_review *review, const struct scope *scope)
+{
+    if (!scope->early || !scope->reads.items)
+        return;
+    const struct pack_graph_node *looped = find_cycle(review->scratch, scope);
+    if (looped)
+        PACK_REVIEW_REPORT(review, graph_cycle, "%s depends on its own output, through a cycle",
+                           pack_review_node(review, scope->body, looped));
+    else
+        PACK_REVIEW_REPORT(review, graph_unsorted, "%s comes before a node whose output it reads",
+                           pack_review_node(review, scope->body, scope->early));
+}
+
+static void review_body(struct walk *walk, struct scope *outer, const struct pack_graph_body *body)
+{
+    struct pack_review *review = walk->review;
+    struct scope scope = {.outer = outer, .body = body};
+    scope.first_read = PACK_NEW_ARRAY(review->scratch, size_t, body->nodes.count + 1);
+    review_declarations(review, body);
+    define_nodes(review, &scope);
+    PACK_EACH (node, body->nodes) {
+        scope.current = node;
+        PACK_EACH (input, node->inputs) {
+            if (!is_newly_undefined(walk, &scope, *input))
+                continue;
+            struct pack_diag *diag =
+                PACK_REVIEW_REPORT(review, graph_undefined_value,
+                                   "%s reads `%s`, which no input, initializer or node defines",
+                                   pack_review_node(review, body, node), *input);
+            suggest_value(review, diag, body, *input);
+        }
+        PACK_EACH (attribute, node->attributes)
+            PACK_EACH (subgraph, attribute->bodies)
+                review_body(walk, &scope, *subgraph);
+        scope.first_read[node - body->nodes.items + 1] = scope.reads.count;
+    }
+    scope.current = NULL;
+    PACK_EACH (port, body->outputs) {
+        if (!is_newly_undefined(walk, &scope, port->name))
+            continue;
+        struct pack_diag *diag =
+            PACK_REVIEW_REPORT(review, graph_output_undefined, "nothing produces the output `%s`%s",
+                               port->name, pack_review_place(review, body));
+        suggest_value(review, diag, body, port->name);
+    }
+    review_order(review, &scope);
+}
+
+void pack_review_values(struct pack_review *review)
+{
+    struct walk walk = {.review = review};
+    PACK_EACH (body, review->graph->bodies)
+        if (!(*body)->parent)
+            review_body(&walk, NULL, *body);
+}

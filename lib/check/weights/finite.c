@@ -1,0 +1,52 @@
+/* Reports the non-finite numbers of a file. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "check/batch.h"
+#include "check/weights/weights.h"
+#include "diag/rules/file.def"
+#include "diag/rules/weights.def"
+
+bool pack_check_reads_payloads(struct pack_check *check)
+{
+    if (!check->options->deep)
+        pack_not_checked(check->sink, "the values of weights", "they are read only with --deep");
+    return check->options->deep;
+}
+
+/* A stored attention mask says so in its name, or is largely made of minus infinity. */
+static bool is_mask(const struct pack_payload *payload, uint64_t elements)
+{
+    return payload->negative_infinities >= elements / 4 || strcasestr(payload->name, "mask");
+}
+
+static void report(struct pack_batch *batch, const struct pack_file *file,
+                   const struct pack_payload *payload, struct pack_span span, bool masks)
+{
+    uint64_t elements = payload->length / (pack_dtype_bits(payload->dtype) / 8);
+    uint64_t infinities = payload->positive_infinities + payload->negative_infinities;
+    bool only_negative = masks && !payload->nans && !payload->positive_infinities;
+    if (payload->nans + infinities == 0 || (only_negative && is_mask(payload, elements)))
+        return;
+    pack_batch_add(
+        batch, only_negative ? &pack_rule_weights_minus_infinity : &pack_rule_weights_not_finite,
+        span,
+        "`%s`: tensor `%s` holds non-finite numbers: %" PRIu64 " NaN and %" PRIu64
+        " infinite of %" PRIu64 ", the first at element %" PRIu64,
+        file->path, payload->name, payload->nans, infinities, elements, payload->first);
+}
+
+void pack_check_finite(struct pack_check *check, struct pack_file *file,
+                       struct pack_payloads *payloads, struct pack_span span, bool masks)
+{
+    struct pack_problem problem = {0};
+    if (!pack_finite_scan(file, payloads, &problem)) {
+        pack_report_problem(check->sink, &pack_rule_file_unreadable, &problem, span);
+        return;
+    }
+    struct pack_batch batch = {.sink = check->sink};
+    PACK_EACH (payload, *payloads)
+        report(&batch, file, payload, span, masks);
+    pack_batch_flush(&batch);
+    pack_count_checked(check->sink, "scanned_tensors", payloads->count);
+}

@@ -1,0 +1,62 @@
+/* Examines a safetensors file once, whoever asks for it. */
+#include "weights/safetensors.h"
+
+#include "check/visit.h"
+#include "check/weights/weights.h"
+#include "diag/rules/weights.def"
+
+static void review_alignment(struct pack_check *check, const struct pack_safetensors *header,
+                             struct pack_span span)
+{
+    PACK_EACH (tensor, header->tensors) {
+        unsigned width = pack_dtype_bits(tensor->type.dtype) / 8;
+        if (width > 1 && tensor->length && tensor->offset % width) {
+            pack_report(check->sink, &pack_rule_weights_misaligned, span,
+                        "`%s`: tensor `%s` does not start at a multiple of %u bytes",
+                        header->file->path, tensor->name, width);
+            return;
+        }
+    }
+}
+
+static void review(struct pack_check *check, const struct pack_safetensors *header,
+                   struct pack_span span)
+{
+    if (header->irregularity)
+        pack_report(check->sink, &pack_rule_weights_irregular, span, "`%s`: %s", header->file->path,
+                    header->irregularity);
+    review_alignment(check, header, span);
+    pack_count_checked(check->sink, "safetensors_files", 1);
+    pack_count_checked(check->sink, "tensors", header->tensors.count);
+    if (!pack_check_reads_payloads(check))
+        return;
+    struct pack_payloads payloads = {0};
+    PACK_EACH (tensor, header->tensors)
+        if (pack_finite_applies(tensor->type.dtype) && tensor->length)
+            PACK_APPEND(check->arena, payloads,
+                        (struct pack_payload){.name = tensor->name,
+                                              .dtype = tensor->type.dtype,
+                                              .offset = tensor->offset,
+                                              .length = tensor->length});
+    pack_check_finite(check, header->file, &payloads, span, false);
+}
+
+const struct pack_safetensors *pack_require_safetensors(struct pack_check *check,
+                                                        struct pack_file *file,
+                                                        struct pack_span claim, const char *what)
+{
+    static const char key;
+    if (!pack_require_file(check, file, claim, what))
+        return NULL;
+    const struct pack_safetensors *header = pack_safetensors_read(file);
+    bool readable = header->problem.kind == PACK_PROBLEM_NONE;
+    if (!pack_check_first_visit(check, file, &key))
+        return readable ? header : NULL;
+    if (readable)
+        review(check, header, claim.file ? claim : PACK_FILE_SPAN(file->path));
+    else if (pack_map_add(check->arena, &check->excused, file->path))
+        pack_report_problem(check->sink,
+                            header->is_cut ? &pack_rule_weights_cut : &pack_rule_weights_malformed,
+                            &header->problem, claim);
+    return readable ? header : NULL;
+}
