@@ -1,0 +1,69 @@
+/* pack components: what a pack is made of. */
+#include "report/components.h"
+#include "command.h"
+
+static void release_list(void *list)
+{
+    pack_components_free(list);
+}
+
+static enum pack_status run(struct invocation *call)
+{
+    struct pack_components *list;
+    enum pack_status status =
+        pack_components_open(call->operands.items[0], PACK_COMPONENTS_ALL, &list);
+    pack_arena_defer(call->arena, release_list, list);
+    bool all = option_given(call, "all"), json = option_given(call, "json");
+    bool listed = status == PACK_OK || (all && pack_components_count(list) > 0);
+    if (listed && json)
+        pack_components_print_json(call->arena, call->out.file, list, all);
+    else if (listed)
+        pack_components_print(call->arena, &call->out, list, all);
+    pack_components_print_notes(call->arena, &call->err, list);
+    if (status == PACK_OK)
+        return PACK_OK;
+    if (listed && json) {
+        /* Standard output already holds the array, so main must not add its error object. */
+        pack_print(&call->err, PACK_STYLE_PLAIN, "%s\n",
+                   pack_inert(call->arena, pack_components_error(list)));
+        return status;
+    }
+    return pack_fail(call->error, status, "%s", pack_components_error(list));
+}
+
+const struct command components_command = {
+    .name = "components",
+    .operands = "PACK",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "list what a pack is made of",
+    .description =
+        "Lists the components of a directory or an archive: those that inference_metadata.yaml or "
+        "genai_config.json names, and those that a scan finds by their contents (an ONNX graph, a "
+        "dd_metastate_*.fconst set, a .q4nx container, or weights in safetensors).\n\n"
+        "Two components, or one component in two forms? Two directories, or two graphs in one "
+        "directory, are two components, and each has a row. If they share a role and no manifest "
+        "tells them apart, they are marked as variants: choose one by name, since none is picked "
+        "for you. A metastate set beside a single graph is one component in two forms: it has one "
+        "row, its form is `compiled`, and `forms` lists both.\n\n"
+        "A component that lacks a file is listed as incomplete, and the exit code is still 0; "
+        "`validate` is what judges. A directory with model-like files but no component is "
+        "mentioned on standard error. With no components at all, the exit code is 1.",
+    .options =
+        (const struct option_spec[]){
+            {"json", NULL, "print an array, the root's component first", NULL},
+            {"all", NULL, "also list directories that hold model-like files but no component",
+             NULL},
+            {0},
+        },
+    .examples =
+        (const char *const[]){
+            "List a pack",
+            "my-model",
+            "List an archive for a script, without unpacking it",
+            "my-model.tar.zst --json",
+            NULL,
+        },
+    .json_schema = PACK_COMPONENTS_SCHEMA,
+    .run = run,
+};

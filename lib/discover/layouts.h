@@ -1,0 +1,104 @@
+/* What the layouts share, and the entry point of each. discover/parts.c fixes their order. */
+#ifndef PACK_DISCOVER_LAYOUTS_H
+#define PACK_DISCOVER_LAYOUTS_H
+
+#include "discover/inventory.h"
+#include "doc/node.h"
+
+#define PACK_ROLE_UNKNOWN "unknown"
+#define PACK_STRATEGY_FILE "vision_strategy.yaml"
+#define PACK_SHARD_INDEX_SUFFIX ".safetensors.index.json"
+
+/* NULL when there is no such name; otherwise the file may be of any kind. */
+struct pack_file *pack_file_if_present(struct pack_file *directory, const char *name);
+
+/* Whether it is anything but a directory, and its name has that ending in any letter case. */
+bool pack_file_has_suffix(const struct pack_file *file, const char *suffix);
+
+/* The name up to its last dot. */
+const char *pack_file_stem(const struct pack_file *file);
+
+/* The tree of a document, or NULL if the file is NULL or cannot be used or parsed. */
+const struct pack_node *pack_file_tree(struct pack_file *file);
+
+/* Lists every folder once, and gives each its unit. Does nothing a second time. */
+void pack_discover_folders(struct pack_inventory *inventory);
+
+/* Building a part. One that a manifest does not name gets its name last, from its stem. */
+struct pack_part *pack_part_add(struct pack_inventory *inventory, struct pack_unit *unit,
+                                struct pack_file *directory, const char *form,
+                                const char *found_by);
+struct pack_part *pack_part_found(struct pack_inventory *inventory, struct pack_folder *folder,
+                                  const char *form, const char *stem);
+
+/* Payload, and support that it cannot do without: either makes it incomplete if unusable. */
+void pack_part_hold(struct pack_inventory *inventory, struct pack_part *part,
+                    struct pack_file *file);
+void pack_part_need(struct pack_inventory *inventory, struct pack_part *part,
+                    struct pack_file *file);
+
+/* Support, if it is a regular file that nothing else accounts for. */
+void pack_part_adopt(struct pack_inventory *inventory, struct pack_part *part,
+                     struct pack_file *file);
+
+/* Makes the part incomplete. The first reason stays. */
+void pack_part_spoil(struct pack_part *part, const struct pack_file *file, const char *format, ...)
+    PACK_PRINTF(3, 4);
+
+/* Adds a word unless it is there. */
+void pack_strings_include(struct pack_arena *arena, struct pack_strings *words, const char *word);
+
+bool pack_is_named(const struct pack_inventory *inventory, const struct pack_file *file);
+
+/* A graph with the data files it names. Its role is what its ports say, which may be unknown. */
+struct pack_part *pack_part_from_graph(struct pack_inventory *inventory, struct pack_unit *unit,
+                                       struct pack_file *file, const char *found_by);
+
+/* Holds a safetensors or q4nx file, and spoils the part if its header does not fit it. */
+void pack_part_hold_tensors(struct pack_inventory *inventory, struct pack_part *part,
+                            struct pack_file *file);
+
+/* Lists a manifest that cannot be read, as no component. `problem` is NULL if it is unusable. */
+void pack_unit_unreadable(struct pack_inventory *inventory, struct pack_unit *unit,
+                          struct pack_file *manifest, const struct pack_problem *problem);
+
+/* The graph that `model.io` describes: `model.onnx`, unless another is the only one. */
+struct pack_file *pack_bare_decoder(const struct pack_unit *unit);
+
+/* Manifests. */
+void pack_discover_workflow(struct pack_inventory *inventory, struct pack_unit *unit);
+void pack_discover_genai(struct pack_inventory *inventory, struct pack_unit *unit);
+
+/* The scan. */
+void pack_discover_graphs(struct pack_inventory *inventory, struct pack_folder *folder);
+void pack_discover_metastate(struct pack_inventory *inventory, struct pack_folder *folder);
+void pack_discover_q4nx(struct pack_inventory *inventory, struct pack_folder *folder);
+void pack_discover_safetensors(struct pack_inventory *inventory, struct pack_folder *folder);
+void pack_discover_leftovers(struct pack_inventory *inventory, struct pack_folder *folder);
+
+/* Whether a file looks like a piece of some model, whatever its form. */
+bool pack_file_is_model_like(struct pack_file *file);
+bool pack_file_is_external_data(const struct pack_file *file); /* going by its name */
+
+void pack_discover_names(struct pack_inventory *inventory);
+void pack_discover_variants(struct pack_inventory *inventory);
+
+/* An Optimum graph's stem without its precision: `model` for `model_q4f16`. */
+const char *pack_optimum_base(struct pack_arena *arena, const char *stem);
+
+/* The name under which those loaders fetch a chunk of external data, counting from 0. */
+const char *pack_optimum_chunk(struct pack_arena *arena, const char *graph_name, int index);
+
+/* The container that `config.json` names for a role, `vision` or `audio`; its text may be NULL. */
+struct pack_name pack_q4nx_tower(struct pack_file *directory, const char *role);
+
+/* Whether the directory is an entry of a Hugging Face cache. */
+bool pack_is_cache_entry(struct pack_file *directory);
+
+/* The directory's `manifest.json`, if it is that of an ORT model package; else NULL. */
+struct pack_file *pack_package_manifest(struct pack_file *directory);
+
+/* Where `sha256:<hex>[/tail]` leads in a package; NULL for any other text. */
+struct pack_file *pack_package_asset(struct pack_file *manifest, const char *reference);
+
+#endif

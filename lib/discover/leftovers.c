@@ -1,0 +1,140 @@
+/* What no layout has accounted for: support files beside a component, and strays elsewhere. */
+#include <string.h>
+
+#include "base/number.h"
+#include "discover/layouts.h"
+
+static const char *extension_of(const struct pack_file *file)
+{
+    const char *dot = strrchr(file->name, '.');
+    return dot && dot != file->name ? dot + 1 : "";
+}
+
+bool pack_file_is_external_data(const struct pack_file *file)
+{
+    return strstr(file->name, ".onnx.data") || strstr(file->name, ".onnx_data");
+}
+
+bool pack_file_is_model_like(struct pack_file *file)
+{
+    static const char models[] =
+        "bin blob ckpt const ctrlpkt data ddbundle dlc elf engine fconst ggml gguf h5 hef keras "
+        "litertlm mlmodel msgpack nemo om ort pb plan pt pte pth rai rknn super task tflite trt "
+        "weights xclbin xmodel";
+    static const char others[] =
+        "bat c cfg cpp css csv dll flac gif gz h html ini ipynb jinja jpeg jpg js json jsonl lock "
+        "log md model mp3 mp4 npy npz parquet pdf png ps1 py rst sh so spm svg tar tgz tiktoken "
+        "toml ts tsv txt wav webp whl xml xz yaml yml zip zst";
+    const char *extension = extension_of(file);
+    if (file->kind == PACK_FILE_DIRECTORY || pack_streq(file->name, "training_args.bin"))
+        return false;
+    if (pack_streq(file->name, PACK_STRATEGY_FILE) || pack_file_is_external_data(file) ||
+        pack_starts_with(file->name, "dd_metastate_") || pack_is_one_of(extension, models))
+        return true;
+    if (pack_is_one_of(extension, others) || pack_starts_with(file->name, "tokenizer"))
+        return false;
+    /* A form that has no name here shows by its size, or by what its file is called. */
+    return file->size >= PACK_MIB || pack_file_lfs(file) ||
+           (*extension && (strstr(file->name, "model") || strstr(file->name, "weight") ||
+                           strstr(file->name, "vision")));
+}
+
+static const char *describe_stray(const struct pack_file *file)
+{
+    if (pack_streq(file->name, PACK_STRATEGY_FILE))
+        return "is a compiler recipe, with no graph beside it";
+    if (pack_file_is_external_data(file))
+        return "is external data that no graph names";
+    if (pack_starts_with(file->name, "dd_metastate_"))
+        return "is part of a metastate set whose `.fconst` and `.state` are not there";
+    if (pack_file_has_suffix(file, ".fconst"))
+        return "belongs to no metastate set, whose names begin with `dd_metastate_`";
+    return "is in no form that is known here";
+}
+
+static void adopt_tree(struct pack_inventory *inventory, struct pack_part *part,
+                       struct pack_file *directory)
+{
+    struct pack_files entries = pack_file_list(directory);
+    PACK_EACH (entry, entries) {
+        if ((*entry)->kind != PACK_FILE_DIRECTORY)
+            pack_part_adopt(inventory, part, *entry);
+        else if (!(*entry)->link && !pack_streq((*entry)->name, "huggingface"))
+            adopt_tree(inventory, part, *entry); /* that name holds a downloader's records */
+    }
+}
+
+/* A strategy file goes with vision; all else with the compiled decoder, if there is one. */
+static struct pack_part *owner_of(const struct pack_folder *folder, const char *role)
+{
+    struct pack_part *best = NULL;
+    int best_score = -1;
+    PACK_EACH (part, folder->parts) {
+        int score = 2 * pack_streq((*part)->role, role) + ((*part)->states.count > 0);
+        if (score > best_score) {
+            best = *part;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static void adopt_support(struct pack_inventory *inventory, const struct pack_folder *folder)
+{
+    struct pack_part *owner = owner_of(folder, "text");
+    struct pack_files entries = pack_file_list(folder->directory);
+    PACK_EACH (item, entries) {
+        struct pack_file *entry = *item;
+        if (pack_is_named(inventory, entry))
+            continue;
+        if (pack_streq(entry->name, PACK_STRATEGY_FILE))
+            pack_part_adopt(inventory, owner_of(folder, "vision"), entry);
+        else if (pack_is_one_of(entry->name, "cache .cache"))
+            adopt_tree(inventory, owner, entry);
+        else if (owner->states.count && pack_file_has_suffix(entry, ".bin"))
+            pack_part_need(inventory, owner, entry);
+        else if (pack_file_has_suffix(entry, ".xclbin") || pack_file_has_suffix(entry, ".pb.bin"))
+            pack_part_adopt(inventory, owner, entry);
+        else if (pack_file_is_model_like(entry))
+            PACK_APPEND(pack_store_arena(inventory->store), inventory->unused, entry);
+    }
+}
+
+static struct pack_part *add_stray(struct pack_inventory *inventory, struct pack_folder *folder)
+{
+    struct pack_part *part = pack_part_found(inventory, folder, NULL, folder->directory->name);
+    part->status = PACK_PART_NOT_A_COMPONENT;
+    return part;
+}
+
+static void list_strays(struct pack_inventory *inventory, struct pack_folder *folder)
+{
+    enum {
+        MOST_DESCRIBED = 3
+    };
+    struct pack_buffer reason = {.arena = pack_store_arena(inventory->store)};
+    struct pack_files entries = pack_file_list(folder->directory);
+    struct pack_part *part = NULL;
+    size_t count = 0;
+    PACK_EACH (entry, entries) {
+        if (pack_is_named(inventory, *entry) || !pack_file_is_model_like(*entry))
+            continue;
+        part = part ? part : add_stray(inventory, folder);
+        pack_part_hold(inventory, part, *entry);
+        if (++count <= MOST_DESCRIBED)
+            pack_buffer_printf(&reason, "%s`%s` %s", count > 1 ? "; " : "", (*entry)->name,
+                               describe_stray(*entry));
+    }
+    if (count > MOST_DESCRIBED)
+        pack_buffer_printf(&reason, "; and %zu more", count - MOST_DESCRIBED);
+    if (part)
+        part->reason = reason.data;
+}
+
+void pack_discover_leftovers(struct pack_inventory *inventory, struct pack_folder *folder)
+{
+    if (folder->parts.count)
+        adopt_support(inventory, folder);
+    else
+        list_strays(inventory, folder);
+}

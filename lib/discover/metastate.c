@@ -1,0 +1,145 @@
+/* Ryzen AI metastate sets: the files that share a `dd_metastate_*` stem. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "discover/layouts.h"
+#include "weights/metastate.h"
+
+static const char prefix[] = "dd_metastate_";
+static const char *const roles[] = {"text", "vision", PACK_ROLE_UNKNOWN};
+
+/* The stem reads dd_metastate_Llm_<phase>_<node>. Gives an index into `roles`. */
+static size_t role_of(const char *stem)
+{
+    const char *phase = stem + strlen(prefix);
+    if (pack_starts_with(phase, "Llm_"))
+        phase += strlen("Llm_");
+    if (pack_starts_with(phase, "Token") || pack_starts_with(phase, "Prefill"))
+        return 0;
+    return pack_starts_with(phase, "Vision") ? 1 : 2;
+}
+
+static bool is_member(const struct pack_file *file)
+{
+    return file->kind != PACK_FILE_DIRECTORY && pack_starts_with(file->name, prefix);
+}
+
+/* The graph that sets of this role are the compiled form of, if just one can be. */
+static struct pack_part *graph_beside(const struct pack_folder *folder, const char *role,
+                                      bool only_role)
+{
+    struct pack_part *graph = NULL, *match = NULL;
+    size_t graphs = 0, matches = 0;
+    PACK_EACH (part, folder->parts) {
+        if (!(*part)->graph || (*part)->states.count)
+            continue;
+        graph = *part;
+        graphs++;
+        if (pack_streq(graph->role, role)) {
+            match = graph;
+            matches++;
+        }
+    }
+    if (matches == 1)
+        return match;
+    if (graphs != 1 || !only_role)
+        return NULL;
+    bool contradicts = !pack_streq(graph->found_by, "scan") && !pack_streq(role, PACK_ROLE_UNKNOWN);
+    return contradicts ? NULL : graph;
+}
+
+static struct pack_part *compiled_part(struct pack_inventory *inventory, struct pack_folder *folder,
+                                       const char *role, bool only_role)
+{
+    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_part *part = graph_beside(folder, role, only_role);
+    bool known = !pack_streq(role, PACK_ROLE_UNKNOWN);
+    if (part) {
+        PACK_EACH (file, part->files)
+            PACK_APPEND(arena, part->support_files, *file);
+        part->files.count = 0;
+        part->form = part->forms.items[0] = "compiled";
+        PACK_APPEND(arena, part->forms, "onnx");
+    } else {
+        part = pack_part_found(inventory, folder, "compiled", known ? role : "compiled");
+    }
+    if (known)
+        part->role = role;
+    pack_strings_include(arena, &part->needs, "com.ryzenai");
+    return part;
+}
+
+static void hold_recorded_files(struct pack_inventory *inventory, struct pack_part *part,
+                                struct pack_file *file)
+{
+    const struct pack_metastate *state = pack_metastate_read(file);
+    if (state->problem.kind != PACK_PROBLEM_NONE) {
+        if (!part->reason)
+            part->reason =
+                pack_format(pack_store_arena(file->store),
+                            "completeness is unknown: `%s` cannot be parsed", file->path);
+        return;
+    }
+    for (size_t kind = 0; kind < PACK_METASTATE_KINDS; kind++) {
+        const struct pack_metastate_buffer *buffer = &state->buffers[kind];
+        if (!buffer->file_name)
+            continue;
+        struct pack_file *member = pack_file_find(file->parent, buffer->file_name);
+        if (kind == PACK_METASTATE_CONSTANTS)
+            pack_part_hold(inventory, part, member);
+        else
+            pack_part_need(inventory, part, member);
+        if (member->size != buffer->size)
+            pack_part_spoil(part, member, "has %" PRIu64 " bytes; its state records %" PRIu64,
+                            member->size, buffer->size);
+    }
+}
+
+static void add_set(struct pack_inventory *inventory, struct pack_part *part, const char *stem)
+{
+    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_file *state = pack_file_find(part->directory, pack_format(arena, "%s.state", stem));
+    struct pack_file *bare = pack_file_find(part->directory, stem);
+    if (state->kind == PACK_FILE_MISSING && bare->kind == PACK_FILE_REGULAR)
+        state = bare; /* as in the vendor's own sample */
+    PACK_APPEND(arena, part->states, state);
+    struct pack_file *constants =
+        pack_file_find(part->directory, pack_format(arena, "%s.fconst", stem));
+    bool recorded =
+        pack_file_is_usable(state) && pack_metastate_read(state)->problem.kind == PACK_PROBLEM_NONE;
+    if (constants->kind != PACK_FILE_MISSING || !recorded)
+        pack_part_hold(inventory, part, constants);
+    pack_part_need(inventory, part, state);
+    if (pack_file_is_usable(state))
+        hold_recorded_files(inventory, part, state);
+}
+
+void pack_discover_metastate(struct pack_inventory *inventory, struct pack_folder *folder)
+{
+    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_files entries = pack_file_list(folder->directory);
+    struct pack_strings stems[PACK_COUNT_OF(roles)] = {0};
+    struct pack_map seen = {0};
+    size_t role_count = 0;
+    PACK_EACH (entry, entries) {
+        if (!is_member(*entry) ||
+            !(pack_file_has_suffix(*entry, ".fconst") || pack_file_has_suffix(*entry, ".state")))
+            continue;
+        const char *stem = pack_file_stem(*entry);
+        struct pack_strings *group = &stems[role_of(stem)];
+        role_count += group->count == 0;
+        if (pack_map_add(arena, &seen, stem))
+            PACK_APPEND(arena, *group, stem);
+    }
+    for (size_t role = 0; role < PACK_COUNT_OF(roles); role++) {
+        if (!stems[role].count)
+            continue;
+        struct pack_part *part = compiled_part(inventory, folder, roles[role], role_count == 1);
+        PACK_EACH (stem, stems[role])
+            add_set(inventory, part, *stem);
+        PACK_EACH (entry, entries) {
+            if (is_member(*entry) && role_of((*entry)->name) == role)
+                pack_part_adopt(inventory, part, *entry);
+        }
+    }
+}

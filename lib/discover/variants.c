@@ -1,0 +1,56 @@
+/* Rivals: components with one role that no manifest tells apart. None is ever picked. */
+#include <string.h>
+
+#include "discover/layouts.h"
+
+static bool can_have_rival(const struct pack_part *part)
+{
+    /* Weights in safetensors are what graphs are exported from, not an alternative to them. */
+    return part->status != PACK_PART_NOT_A_COMPONENT &&
+           !pack_is_one_of(part->form, "builtin safetensors") &&
+           !pack_is_one_of(part->role, "adapter policy");
+}
+
+/* Equal for the parts of one unit that can stand in for each other; NULL if there can be none. */
+static const char *rivalry_within(struct pack_arena *arena, const struct pack_part *part)
+{
+    if (!part->stem || part->unit->unreadable)
+        return NULL;
+    const char *base = pack_optimum_base(arena, part->stem);
+    /* With so broad a role, only another precision of the same graph is known to be a rival. */
+    if (!pack_is_one_of(part->role, "text vision audio embedding"))
+        return pack_format(arena, "graph %s/%s", part->directory->path, base);
+    /* `decoder_model` and `decoder_with_past_model` are the two halves of one decoder. */
+    return pack_format(arena, "%s%s %s", part->role, strstr(base, "with_past") ? "+" : "",
+                       part->unit->directory->path);
+}
+
+static void meet(struct pack_arena *arena, struct pack_map *firsts, const char *key,
+                 struct pack_part *part, bool across_units)
+{
+    void **slot = pack_map_slot(arena, firsts, key, strlen(key));
+    struct pack_part *first = *slot;
+    if (!first)
+        *slot = part;
+    else if (!across_units || first->unit != part->unit)
+        first->variant_group = part->variant_group = part->role;
+}
+
+void pack_discover_variants(struct pack_inventory *inventory)
+{
+    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_map within = {0}, across = {0}, backwards = {0};
+    size_t count = inventory->parts.count;
+    for (size_t i = 0; i < count; i++) {
+        struct pack_part *part = inventory->parts.items[i];
+        const char *key = can_have_rival(part) ? rivalry_within(arena, part) : NULL;
+        if (key)
+            meet(arena, &within, key, part, false);
+        if (can_have_rival(part) && !pack_streq(part->role, PACK_ROLE_UNKNOWN))
+            meet(arena, &across, part->role, part, true);
+        /* From the other end too, for a first unit that has several parts of one role. */
+        part = inventory->parts.items[count - 1 - i];
+        if (can_have_rival(part) && !pack_streq(part->role, PACK_ROLE_UNKNOWN))
+            meet(arena, &backwards, part->role, part, true);
+    }
+}
