@@ -54,27 +54,15 @@ static struct pack_component record_of(struct pack_arena *arena, const struct pa
     };
 }
 
-/* A listing that a limit cut short, or of an archive that cannot be unpacked safely, would mislead.
- */
-static enum pack_status require_whole_view(const struct pack_store *store, struct pack_error *error)
-{
-    struct pack_problems problems = pack_store_problems(store);
-    PACK_EACH (problem, problems) {
-        if (problem->kind != PACK_PROBLEM_UNREADABLE)
-            return pack_problem_status(problem, error);
-    }
-    return PACK_OK;
-}
-
 static enum pack_status fill(struct pack_arena *arena, void *context, struct pack_error *error)
 {
     struct pack_components *list = context;
     struct pack_store *store;
     PACK_TRY(pack_open(arena, list->path, &store, error));
     struct pack_inventory *inventory = pack_discover_units(store);
-    PACK_TRY(require_whole_view(store, error));
+    PACK_TRY(pack_store_require_whole(store, error));
     pack_discover_parts(inventory);
-    PACK_TRY(require_whole_view(store, error));
+    PACK_TRY(pack_store_require_whole(store, error));
     PACK_EACH (part, inventory->parts) {
         if ((*part)->status != PACK_PART_NOT_A_COMPONENT || list->flags & PACK_COMPONENTS_ALL)
             PACK_APPEND(arena, list->records, record_of(arena, *part));

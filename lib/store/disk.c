@@ -121,7 +121,7 @@ int *pack_disk_descriptor(struct pack_arena *arena, const char *path, int flags)
     int *descriptor = PACK_NEW(arena, int);
     *descriptor = -1;
     pack_arena_defer(arena, close_descriptor, descriptor);
-    *descriptor = open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, S_IRUSR | S_IWUSR);
+    *descriptor = open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     return descriptor;
 }
 

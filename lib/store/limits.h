@@ -7,4 +7,9 @@
 #define PACK_MAX_PATH_BYTES 1024 /* length of a path inside a pack */
 #define PACK_MAX_LINK_HOPS 40    /* links that lead to links */
 
+#define PACK_MAX_EXPANSION_GIB 32    /* GiB that any archive may expand to, holes apart */
+#define PACK_MAX_EXPANSION_RATIO 100 /* times its own size that it may expand beyond that */
+#define PACK_MAX_KEPT_MIB 192        /* MiB of an archive that are held in memory */
+#define PACK_MAX_ARCHIVE_PASSES 128  /* further passes over an archive, for bytes not held */
+
 #endif

@@ -1,9 +1,11 @@
 /* Opening a pack, whatever holds it. */
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#include "store/entry.h"
+#include "store/archive.h"
 #include "store/limits.h"
 
 struct pack_store *pack_store_create(struct pack_arena *arena, const struct pack_backend *backend)
@@ -27,11 +29,23 @@ bool pack_store_count_entry(struct pack_store *store)
     return store->listed_entries <= PACK_MAX_ENTRIES;
 }
 
-static bool is_document_name(const char *path)
+/* Metadata may go by any name, but under an unusual one it must at least begin as text. */
+static bool may_be_document(struct pack_arena *arena, const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot &&
-           (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json"));
+    if (dot && pack_is_one_of(dot + 1, "yaml yml json"))
+        return true;
+    if (dot && pack_is_one_of(dot + 1, "onnx data safetensors md"))
+        return false;
+    unsigned char head[256];
+    struct pack_arena *scratch = pack_arena_child(arena);
+    ssize_t length = read(*pack_disk_descriptor(scratch, path, O_RDONLY), head, sizeof head);
+    pack_arena_destroy(scratch);
+    for (ssize_t i = 0; i < length; i++) {
+        if (head[i] < '\t')
+            return false;
+    }
+    return length > 0;
 }
 
 static enum pack_status open_around(struct pack_arena *arena, const char *path,
@@ -49,7 +63,6 @@ enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
                                  const struct pack_store_options *options,
                                  struct pack_store **out_store, struct pack_error *error)
 {
-    (void)options;
     struct stat status;
     if (stat(path, &status) != 0)
         return pack_fail(error, PACK_FAILED, "%s: %s", path, strerror(errno));
@@ -59,9 +72,13 @@ enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
         return pack_fail(error, PACK_FAILED,
                          "%s %s; expected a directory, an archive or a metadata file", path,
                          pack_special_detail(status.st_mode));
-    if (is_document_name(path))
+    if (pack_archive_stem_length(path) < strlen(path) || pack_unpacker_recognises(arena, path))
+        return pack_archive_open(arena, path, options, out_store, error);
+    if (may_be_document(arena, path))
         return open_around(arena, path, out_store, error);
-    return pack_fail(error, PACK_FAILED, "%s is not a directory, an archive or a metadata file",
+    return pack_fail(error, PACK_FAILED,
+                     "%s is not a directory, an archive or a metadata file; name the directory "
+                     "that holds it",
                      path);
 }
 
@@ -88,6 +105,18 @@ struct pack_file *pack_store_named_file(struct pack_store *store)
 struct pack_problems pack_store_problems(const struct pack_store *store)
 {
     return store->problems;
+}
+
+enum pack_status pack_store_require_whole(const struct pack_store *store, struct pack_error *error)
+{
+    PACK_EACH (problem, store->problems) {
+        if (problem->kind == PACK_PROBLEM_UNREADABLE)
+            continue;
+        if (pack_streq(problem->span.file, "."))
+            return pack_fail(error, PACK_INVALID, "%s", problem->message);
+        return pack_problem_status(problem, error);
+    }
+    return PACK_OK;
 }
 
 enum pack_status pack_file_real_path(struct pack_file *file, const char **out_path,

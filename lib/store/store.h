@@ -84,6 +84,10 @@ struct pack_file *pack_store_named_file(struct pack_store *store);
  * malformed) archive entries that lead outside. */
 struct pack_problems pack_store_problems(const struct pack_store *store);
 
+/* PACK_INVALID if a limit was passed or an entry leads outside. */
+enum pack_status pack_store_require_whole(const struct pack_store *store,
+                                          struct pack_error *error) PACK_MUST_USE;
+
 /* Resolves any untrusted text against a directory. Never NULL: look at `kind`. */
 struct pack_file *pack_file_find(struct pack_file *directory, const char *relative);
 
@@ -113,10 +117,12 @@ bool pack_file_read(struct pack_arena *arena, struct pack_file *file, uint64_t l
  */
 void **pack_file_memo(struct pack_file *file, const void *key);
 
-/* The absolute, link-free path of the file on disk, for a library that opens files itself. An
- * archive's entry is first extracted, at its own relative path, into one temporary directory that
- * goes with the arena. */
+/* The absolute, link-free path of a file or directory, for a library that opens files itself. The
+ * first call unpacks an archive, whole, into a directory under TMPDIR that goes with the arena. */
 enum pack_status pack_file_real_path(struct pack_file *file, const char **out_path,
                                      struct pack_error *error) PACK_MUST_USE;
+
+/* Removes that directory now, and for good. Unlike the rest, any thread may call it at any time. */
+void pack_store_remove_temporary(struct pack_store *store);
 
 #endif

@@ -132,6 +132,14 @@ bool pack_stream_read(struct pack_stream *stream, void *buffer, size_t count)
     return done == count;
 }
 
+void pack_stream_skim_whole(struct pack_stream *stream)
+{
+    size_t length;
+    do
+        length = pack_stream_peek(stream, 1).length;
+    while (length && pack_stream_skip(stream, length));
+}
+
 bool pack_file_read(struct pack_arena *arena, struct pack_file *file, uint64_t limit,
                     struct pack_slice *out_bytes, struct pack_problem *problem)
 {

@@ -21,6 +21,9 @@ struct pack_slice pack_stream_peek(struct pack_stream *stream, size_t least);
 bool pack_stream_skip(struct pack_stream *stream, uint64_t count);
 bool pack_stream_read(struct pack_stream *stream, void *buffer, size_t count) PACK_MUST_USE;
 
+/* Reads the rest, for a `pack_store_options.skim` that wants all of it kept. */
+void pack_stream_skim_whole(struct pack_stream *stream);
+
 /* NULL, or why bytes within the file's size could not be had: an I/O error, a file that shrank. */
 const char *pack_stream_failure(const struct pack_stream *stream);
 

@@ -1,0 +1,260 @@
+/* The first pass over an archive, which builds its tree. */
+#include "store/archive.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/number.h"
+#include "store/limits.h"
+
+struct listing {
+    struct pack_store *store;
+    struct pack_unpacker *unpacker;
+    const struct pack_store_options *options;
+    uint64_t expanded, allowance;
+    bool stopped; /* by a limit */
+    PACK_VEC(struct pack_entry *) links;
+};
+
+size_t pack_archive_stem_length(const char *name)
+{
+    static const char *const endings[] = {".tar.gz", ".tar.xz", ".tar.zst", ".tar.bz2", ".tar",
+                                          ".tgz",    ".txz",    ".tzst",    ".zip"};
+    size_t length = strlen(name);
+    for (size_t i = 0; i < PACK_COUNT_OF(endings); i++) {
+        size_t tail = strlen(endings[i]);
+        if (length > tail && !strcasecmp(name + length - tail, endings[i]))
+            return length - tail;
+    }
+    return length;
+}
+
+static struct pack_problem *new_problem(struct pack_store *store)
+{
+    return PACK_PUSH(store->arena, store->problems);
+}
+
+static void refuse_entry(struct pack_store *store, const char *name, const char *why)
+{
+    pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_MALFORMED, PACK_FILE_SPAN("."),
+                     "the archive's entry `%.*s` %s", PACK_MAX_PATH_BYTES, name, why);
+}
+
+/* tar refuses `..` even where it would stay inside, and so does this. */
+static bool leads_outside(const char *name)
+{
+    if (name[0] == '/')
+        return true;
+    for (struct pack_slice part; pack_path_next(&name, &part);) {
+        if (pack_path_is_parent(part))
+            return true;
+    }
+    return false;
+}
+
+static bool within_path_limits(struct pack_store *store, const char *name)
+{
+    size_t depth = 0;
+    const char *rest = name;
+    for (struct pack_slice part; pack_path_next(&rest, &part);)
+        depth++;
+    if (depth <= PACK_MAX_PATH_DEPTH && strlen(name) <= PACK_MAX_PATH_BYTES)
+        return true;
+    return pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_LIMIT,
+                            PACK_FILE_SPAN("."),
+                            "the path `%.60s...` is beyond the limit of %d folders or %d bytes",
+                            name, PACK_MAX_PATH_DEPTH, PACK_MAX_PATH_BYTES);
+}
+
+/* The entry at `name`, with the folders above it; NULL if a link or a file is in the way. */
+static struct pack_entry *place(struct pack_store *store, const char *name)
+{
+    struct pack_entry *entry = store->top;
+    const char *rest = name;
+    for (struct pack_slice part; pack_path_next(&rest, &part);) {
+        if (entry->type == PACK_ENTRY_MISSING) {
+            entry->type = PACK_ENTRY_DIRECTORY;
+            pack_store_count_entry(store);
+        }
+        if (entry->type != PACK_ENTRY_DIRECTORY) {
+            refuse_entry(store, name, "would be written through a link or a file");
+            return NULL;
+        }
+        entry = pack_entry_child(store, entry, part.data, part.length);
+    }
+    return entry;
+}
+
+static void copy_hard_link(struct listing *listing, struct pack_entry *entry, const char *target)
+{
+    const struct pack_entry *original = listing->store->top;
+    const char *rest = target;
+    for (struct pack_slice part; original && pack_path_next(&rest, &part);)
+        original = pack_map_get_bytes(&original->child_index, part.data, part.length);
+    if (!original || original->type == PACK_ENTRY_DIRECTORY) {
+        entry->type = PACK_ENTRY_UNREADABLE;
+        entry->detail = "is a hard link to no file of the archive";
+        return;
+    }
+    entry->type = original->type;
+    entry->size = original->size;
+    entry->link = original->link;
+    entry->detail = original->detail;
+    entry->content = original->content;
+}
+
+static void fill_entry(struct listing *listing, struct pack_entry *entry,
+                       const struct pack_member *member)
+{
+    struct pack_store *store = listing->store;
+    if (member->hard_link) {
+        copy_hard_link(listing, entry, member->hard_link);
+    } else if (S_ISDIR(member->mode)) {
+        entry->type = PACK_ENTRY_DIRECTORY;
+    } else if (S_ISLNK(member->mode)) {
+        entry->type = PACK_ENTRY_LINK;
+        entry->link = pack_strdup(store->arena, member->symbolic_link ? member->symbolic_link : "");
+    } else if (!S_ISREG(member->mode)) {
+        entry->type = PACK_ENTRY_SPECIAL;
+        entry->detail = pack_special_detail(member->mode);
+    } else if (member->encrypted) {
+        entry->type = PACK_ENTRY_UNREADABLE;
+        entry->detail = "is encrypted";
+    } else {
+        struct pack_content *content = PACK_NEW(store->arena, struct pack_content);
+        *content = (struct pack_content){.index = member->index, .size = member->size};
+        entry->type = PACK_ENTRY_REGULAR;
+        entry->size = member->size;
+        entry->content = content;
+        pack_content_keep(store, content, listing->unpacker, member->name, listing->options);
+    }
+    if (entry->type == PACK_ENTRY_LINK)
+        PACK_APPEND(store->arena, listing->links, entry);
+}
+
+static bool within_allowance(struct listing *listing, const struct pack_member *member)
+{
+    struct pack_store *store = listing->store;
+    if (pack_add_fits(listing->expanded, member->stored_size, &listing->expanded) &&
+        listing->expanded <= listing->allowance &&
+        pack_unpacker_progress(listing->unpacker) <= listing->allowance)
+        return true;
+    return pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_LIMIT,
+                            PACK_FILE_SPAN("."),
+                            "with `%.200s` the archive expands beyond the limit of %d GiB plus %d "
+                            "times its own size",
+                            member->name, PACK_MAX_EXPANSION_GIB, PACK_MAX_EXPANSION_RATIO);
+}
+
+/* False when a limit ends the pass. Of entries with one name the last counts, as when unpacking. */
+static bool add_member(struct listing *listing, const struct pack_member *member)
+{
+    struct pack_store *store = listing->store;
+    if (!pack_store_count_entry(store) || !within_allowance(listing, member) ||
+        !within_path_limits(store, member->name) ||
+        (member->symbolic_link && !within_path_limits(store, member->symbolic_link)))
+        return false;
+    if (leads_outside(member->name)) {
+        refuse_entry(store, member->name, "leads outside the folder that it is unpacked in");
+    } else if (member->hard_link && leads_outside(member->hard_link)) {
+        refuse_entry(store, member->name, "is a hard link to a file outside the archive");
+    } else {
+        struct pack_entry *entry = place(store, member->name);
+        if (entry && entry != store->top && !entry->children.count)
+            fill_entry(listing, entry, member);
+    }
+    return true;
+}
+
+static void choose_base(struct pack_store *store, const char *path)
+{
+    struct pack_entry *only = NULL;
+    size_t count = 0;
+    PACK_EACH (child, store->top->children) {
+        if (!pack_name_is_clutter((*child)->name)) {
+            only = *child;
+            count++;
+        }
+    }
+    if (count == 1 && only->type == PACK_ENTRY_DIRECTORY) {
+        pack_store_set_base(store, only, only->name);
+        return;
+    }
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    pack_store_set_base(store, store->top,
+                        pack_strndup(store->arena, name, pack_archive_stem_length(name)));
+}
+
+static void refuse_escaping_links(struct listing *listing)
+{
+    struct pack_store *store = listing->store;
+    PACK_EACH (item, listing->links) {
+        struct pack_entry *link = *item;
+        if (!pack_entry_is_under(link, store->base) ||
+            pack_entry_is_under(pack_entry_follow(store, link), store->base))
+            continue;
+        const char *path = pack_entry_path(store->arena, link, store->base) + 1;
+        pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_MALFORMED,
+                         PACK_FILE_SPAN(path),
+                         "the archive holds it as a link that leads outside, to `%s`", link->link);
+    }
+}
+
+static enum pack_status list_members(struct listing *listing, struct pack_error *error)
+{
+    struct pack_store *store = listing->store;
+    struct pack_arena *pass = pack_arena_child(store->arena);
+    PACK_TRY(pack_unpacker_open(pass, store->archive->path, &listing->unpacker, error));
+    const struct pack_member *member;
+    while ((member = pack_unpacker_next(listing->unpacker))) {
+        if (!add_member(listing, member)) {
+            listing->stopped = true;
+            break;
+        }
+    }
+    if (pack_unpacker_failure(listing->unpacker))
+        return pack_fail(error, PACK_INVALID, "%s", pack_unpacker_failure(listing->unpacker));
+    pack_arena_destroy(pass);
+    return PACK_OK;
+}
+
+static void forget_passes(void *archive)
+{
+    ((struct pack_archive *)archive)->pass_arena = NULL;
+}
+
+enum pack_status pack_archive_open(struct pack_arena *arena, const char *path,
+                                   const struct pack_store_options *options,
+                                   struct pack_store **out_store, struct pack_error *error)
+{
+    static const struct pack_backend backend = {.open = pack_content_open,
+                                                .real_path = pack_extraction_path};
+    struct pack_store *store = pack_store_create(arena, &backend);
+    store->archive = PACK_NEW(arena, struct pack_archive);
+    store->archive->path = pack_strdup(arena, path);
+    store->archive->pass_arena = pack_arena_child(arena);
+    pack_arena_defer(store->archive->pass_arena, forget_passes, store->archive);
+    store->archive->extraction = pack_extraction_create(arena);
+    struct listing listing = {
+        .store = store,
+        .options = options,
+        .allowance = PACK_MAX_EXPANSION_GIB * PACK_GIB,
+    };
+    struct stat status;
+    if (stat(path, &status) == 0)
+        listing.allowance += (uint64_t)status.st_size * PACK_MAX_EXPANSION_RATIO;
+    enum pack_status result = list_members(&listing, error);
+    if (result != PACK_OK) {
+        pack_error_prefix(error, "cannot read the archive %s", path);
+        return result;
+    }
+    if (listing.stopped) {
+        /* Half a tree would only add missing files to the one real finding. */
+        store->top->children.count = listing.links.count = 0;
+        store->top->child_index = (struct pack_map){0};
+    }
+    choose_base(store, path);
+    refuse_escaping_links(&listing);
+    *out_store = store;
+    return PACK_OK;
+}
