@@ -31,29 +31,29 @@ struct pack_chat pack_chat_read(struct pack_arena *arena, struct pack_file *dire
     return chat;
 }
 
-static struct pack_value string(const char *text)
+static struct pack_object string(const char *text)
 {
-    return pack_value_string(pack_text_of(text));
+    return pack_object_string(pack_text_of(text));
 }
 
-static void add_message(struct pack_arena *arena, struct pack_value messages, const char *role,
+static void add_message(struct pack_arena *arena, struct pack_object messages, const char *role,
                         struct pack_slice text, bool in_parts)
 {
-    struct pack_value content = pack_value_string(text);
+    struct pack_object content = pack_object_string(text);
     if (in_parts) {
-        struct pack_value part = pack_value_collection(arena, PACK_VALUE_MAP);
-        pack_value_add(arena, part, "type", string("text"));
-        pack_value_add(arena, part, "text", content);
-        content = pack_value_collection(arena, PACK_VALUE_LIST);
+        struct pack_object part = pack_object_collection(arena, PACK_OBJECT_MAP);
+        pack_object_add(arena, part, "type", string("text"));
+        pack_object_add(arena, part, "text", content);
+        content = pack_object_collection(arena, PACK_OBJECT_LIST);
         PACK_APPEND(arena, *content.items, part);
     }
-    struct pack_value message = pack_value_collection(arena, PACK_VALUE_MAP);
-    pack_value_add(arena, message, "role", string(role));
-    pack_value_add(arena, message, "content", content);
+    struct pack_object message = pack_object_collection(arena, PACK_OBJECT_MAP);
+    pack_object_add(arena, message, "role", string(role));
+    pack_object_add(arena, message, "content", content);
     PACK_APPEND(arena, *messages.items, message);
 }
 
-static void add_special_tokens(const struct pack_chat *chat, struct pack_value variables)
+static void add_special_tokens(const struct pack_chat *chat, struct pack_object variables)
 {
     static const char *const names[] = {
         "bos_token",  "eos_token",   "unk_token",   "sep_token",   "pad_token", "cls_token",
@@ -62,7 +62,7 @@ static void add_special_tokens(const struct pack_chat *chat, struct pack_value v
     for (size_t i = 0; i < PACK_COUNT_OF(names); i++) {
         const char *token = pack_companion_token(chat->directory, names[i]).text;
         if (token)
-            pack_value_add(chat->arena, variables, names[i], string(token));
+            pack_object_add(chat->arena, variables, names[i], string(token));
     }
 }
 
@@ -70,15 +70,15 @@ static bool render(const struct pack_chat *chat, struct pack_slice question, con
                    bool in_parts, struct pack_slice *out_text, struct pack_problem *problem)
 {
     struct pack_arena *arena = chat->arena;
-    struct pack_value messages = pack_value_collection(arena, PACK_VALUE_LIST);
+    struct pack_object messages = pack_object_collection(arena, PACK_OBJECT_LIST);
     add_message(arena, messages, "user", question, in_parts);
     if (answer)
         add_message(arena, messages, "assistant", pack_text_of(answer), in_parts);
-    struct pack_value variables = pack_value_collection(arena, PACK_VALUE_MAP);
-    pack_value_add(arena, variables, "messages", messages);
-    pack_value_add(arena, variables, "add_generation_prompt", pack_value_bool(!answer));
-    pack_value_add(arena, variables, "tools", (struct pack_value){.kind = PACK_VALUE_NONE});
-    pack_value_add(arena, variables, "documents", (struct pack_value){.kind = PACK_VALUE_NONE});
+    struct pack_object variables = pack_object_collection(arena, PACK_OBJECT_MAP);
+    pack_object_add(arena, variables, "messages", messages);
+    pack_object_add(arena, variables, "add_generation_prompt", pack_object_bool(!answer));
+    pack_object_add(arena, variables, "tools", (struct pack_object){.kind = PACK_OBJECT_NONE});
+    pack_object_add(arena, variables, "documents", (struct pack_object){.kind = PACK_OBJECT_NONE});
     add_special_tokens(chat, variables);
     struct tm now = {0};
     localtime_r(&(time_t){time(NULL)}, &now);

@@ -7,6 +7,12 @@ void pack_ids_append(struct pack_arena *arena, struct pack_ids *ids, const struc
         PACK_APPEND(arena, *ids, *id);
 }
 
+bool pack_tokenizer_is_readable(const struct pack_file *file)
+{
+    return pack_ends_with(file->name, ".json") &&
+           !pack_is_one_of(file->name, "vocab.json tekken.json");
+}
+
 struct pack_tokenizer *pack_tokenizer_read(struct pack_file *file)
 {
     static const char key;
@@ -31,6 +37,12 @@ const struct pack_problem *pack_tokenizer_problem(const struct pack_tokenizer *t
 enum pack_status pack_tokenizer_load(struct pack_file *file, struct pack_tokenizer **out_tokenizer,
                                      struct pack_error *error)
 {
+    if (file->kind != PACK_FILE_REGULAR)
+        return pack_fail(error, PACK_INVALID, "the tokenizer `%s` %s", file->path,
+                         file->detail ? file->detail : "is not a file");
+    if (!pack_tokenizer_is_readable(file))
+        return pack_fail(error, PACK_UNSUPPORTED,
+                         "%s: only the `tokenizer.json` format is implemented", file->path);
     if (pack_file_lfs(file))
         return pack_fail(error, PACK_INVALID,
                          "%s: is a Git LFS pointer, not the tokenizer; run `git lfs pull`",
@@ -106,9 +118,17 @@ struct pack_slice pack_tokenizer_text(const struct pack_tokenizer *tokenizer, in
     return pack_token_table_text(&tokenizer->model.tokens, entry);
 }
 
-bool pack_tokenizer_is_added(const struct pack_tokenizer *tokenizer, int64_t id)
+int64_t pack_tokenizer_leading_added(const struct pack_tokenizer *tokenizer, struct pack_slice text)
 {
-    return pack_added_with_id(tokenizer, narrow(id)) != NULL;
+    int64_t id = -1;
+    size_t longest = 0;
+    PACK_EACH (added, tokenizer->added) {
+        if (added->content.length > longest && pack_text_starts_with(text, added->content)) {
+            id = added->id;
+            longest = added->content.length;
+        }
+    }
+    return id;
 }
 
 bool pack_tokenizer_is_special(const struct pack_tokenizer *tokenizer, int64_t id)

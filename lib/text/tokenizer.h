@@ -30,6 +30,9 @@ enum pack_tokenizer_fault {
     PACK_FAULT_COUNT
 };
 
+/* False for the name of another format's file, such as SentencePiece's `tokenizer.model`. */
+bool pack_tokenizer_is_readable(const struct pack_file *file);
+
 /* Read once per file, into its store's arena. Never NULL: look at the faults. */
 struct pack_tokenizer *pack_tokenizer_read(struct pack_file *file);
 const struct pack_problem *pack_tokenizer_problem(const struct pack_tokenizer *tokenizer,
@@ -54,8 +57,10 @@ int64_t pack_tokenizer_find(const struct pack_tokenizer *tokenizer, const char *
 
 /* A token as the vocabulary spells it, with no NUL after it. `data` is NULL if there is none. */
 struct pack_slice pack_tokenizer_text(const struct pack_tokenizer *tokenizer, int64_t id);
-bool pack_tokenizer_is_added(const struct pack_tokenizer *tokenizer, int64_t id);
 bool pack_tokenizer_is_special(const struct pack_tokenizer *tokenizer, int64_t id);
+
+/* The id of the longest added token that `text` starts with, or -1. */
+int64_t pack_tokenizer_leading_added(const struct pack_tokenizer *tokenizer, struct pack_slice text);
 
 /* One more than the highest id; 0 when the vocabulary could not be read. */
 int64_t pack_tokenizer_width(const struct pack_tokenizer *tokenizer);

@@ -9,27 +9,27 @@ static const struct pack_template_builtin *find(const struct pack_template_built
     return table->names ? table : NULL;
 }
 
-struct pack_value pack_builtin_bind(struct pack_renderer *renderer,
+struct pack_object pack_builtin_bind(struct pack_renderer *renderer,
                                     const struct pack_template_builtin *table, const char *name,
-                                    struct pack_value self)
+                                    struct pack_object self)
 {
     const struct pack_template_builtin *builtin = find(table, name);
     if (!pack_render_spend(renderer, 4 * PACK_STEP_WORK) || !builtin)
-        return (struct pack_value){.kind = PACK_VALUE_UNDEFINED, .text = pack_text_of(name)};
+        return (struct pack_object){.kind = PACK_OBJECT_UNDEFINED, .text = pack_text_of(name)};
     struct pack_callable *callable = PACK_NEW(renderer->arena, struct pack_callable);
     *callable = (struct pack_callable){.name = name, .builtin = builtin, .self = self};
-    return (struct pack_value){.kind = PACK_VALUE_CALLABLE, .callable = callable};
+    return (struct pack_object){.kind = PACK_OBJECT_CALLABLE, .callable = callable};
 }
 
 /* The argument for a parameter, or NULL. `*used` counts those found. */
-static const struct pack_value *argument_for(struct pack_renderer *renderer,
+static const struct pack_object *argument_for(struct pack_renderer *renderer,
                                              const struct pack_arguments *arguments, size_t index,
                                              const char *name, size_t *used)
 {
-    const struct pack_value *value =
+    const struct pack_object *value =
         index < arguments->positional.count
             ? &arguments->positional.items[index]
-            : pack_value_find(renderer, arguments->named, pack_value_string(pack_text_of(name)));
+            : pack_object_find(renderer, arguments->named, pack_object_string(pack_text_of(name)));
     *used += value != NULL;
     return value;
 }
@@ -39,7 +39,7 @@ static size_t argument_count(const struct pack_arguments *arguments)
     return arguments->positional.count + arguments->named.items->count / 2;
 }
 
-static struct pack_value call_builtin(struct pack_renderer *renderer,
+static struct pack_object call_builtin(struct pack_renderer *renderer,
                                       const struct pack_callable *callable,
                                       struct pack_arguments arguments)
 {
@@ -48,7 +48,7 @@ static struct pack_value call_builtin(struct pack_renderer *renderer,
                                      .arguments = arguments};
     size_t used = 0;
     for (size_t i = 0; i < PACK_MOST_PARAMETERS; i++) {
-        const struct pack_value *value =
+        const struct pack_object *value =
             parameters[i] ? argument_for(renderer, &arguments, i, parameters[i], &used) : NULL;
         call.values[i] = value ? *value : PACK_UNDEFINED;
     }
@@ -57,7 +57,7 @@ static struct pack_value call_builtin(struct pack_renderer *renderer,
     return renderer->work_left ? callable->builtin->run(&call) : PACK_UNDEFINED;
 }
 
-static struct pack_value call_macro(struct pack_renderer *renderer,
+static struct pack_object call_macro(struct pack_renderer *renderer,
                                     const struct pack_callable *callable,
                                     struct pack_arguments arguments)
 {
@@ -67,14 +67,14 @@ static struct pack_value call_macro(struct pack_renderer *renderer,
     pack_template_enter(renderer, callable->scope);
     for (size_t i = 0; i < count && renderer->work_left; i++) {
         const struct pack_syntax *fallback = parts[i]->children.items[0];
-        const struct pack_value *given =
+        const struct pack_object *given =
             argument_for(renderer, &arguments, i, parts[i]->word, &used);
         pack_template_define(renderer, parts[i]->word,
                              given      ? *given
                              : fallback ? pack_template_evaluate(renderer, fallback)
                                         : PACK_UNDEFINED);
     }
-    struct pack_value result =
+    struct pack_object result =
         used < argument_count(&arguments)
             ? pack_render_refuse(renderer, "passing macro `%s` arguments that it does not name",
                                  callable->name)
@@ -83,46 +83,46 @@ static struct pack_value call_macro(struct pack_renderer *renderer,
     return result;
 }
 
-struct pack_value pack_value_call(struct pack_renderer *renderer, struct pack_value callee,
+struct pack_object pack_object_call(struct pack_renderer *renderer, struct pack_object callee,
                                   struct pack_arguments arguments)
 {
-    if (callee.kind != PACK_VALUE_CALLABLE)
+    if (callee.kind != PACK_OBJECT_CALLABLE)
         return pack_render_mismatch(renderer, "()", callee);
     if (!pack_render_descend(renderer))
         return PACK_UNDEFINED;
-    struct pack_value result =
+    struct pack_object result =
         (callee.callable->macro ? call_macro : call_builtin)(renderer, callee.callable, arguments);
     renderer->depth--;
     return result;
 }
 
-struct pack_value pack_value_filter(struct pack_renderer *renderer, const char *name,
-                                    struct pack_value subject, struct pack_arguments arguments)
+struct pack_object pack_object_filter(struct pack_renderer *renderer, const char *name,
+                                    struct pack_object subject, struct pack_arguments arguments)
 {
-    const struct pack_template_builtin *const tables[] = {pack_string_filters, pack_value_filters,
+    const struct pack_template_builtin *const tables[] = {pack_string_filters, pack_object_filters,
                                                           pack_list_filters};
     for (size_t i = 0; i < PACK_COUNT_OF(tables); i++) {
-        struct pack_value filter = pack_builtin_bind(renderer, tables[i], name, subject);
-        if (filter.kind == PACK_VALUE_CALLABLE)
-            return pack_value_call(renderer, filter, arguments);
+        struct pack_object filter = pack_builtin_bind(renderer, tables[i], name, subject);
+        if (filter.kind == PACK_OBJECT_CALLABLE)
+            return pack_object_call(renderer, filter, arguments);
     }
     return pack_render_refuse(renderer, "the filter `%s`", name);
 }
 
-struct pack_value pack_value_test(struct pack_renderer *renderer, const char *name,
-                                  struct pack_value subject, struct pack_arguments arguments)
+struct pack_object pack_object_test(struct pack_renderer *renderer, const char *name,
+                                  struct pack_object subject, struct pack_arguments arguments)
 {
-    struct pack_value test = pack_builtin_bind(renderer, pack_template_tests, name, subject);
-    return test.kind == PACK_VALUE_CALLABLE ? pack_value_call(renderer, test, arguments)
+    struct pack_object test = pack_builtin_bind(renderer, pack_template_tests, name, subject);
+    return test.kind == PACK_OBJECT_CALLABLE ? pack_object_call(renderer, test, arguments)
                                             : pack_render_refuse(renderer, "the test `%s`", name);
 }
 
 int64_t pack_argument_int(struct pack_builtin_call *call, size_t index, int64_t fallback)
 {
-    struct pack_value value = call->values[index];
-    if (pack_value_is_integer(value))
+    struct pack_object value = call->values[index];
+    if (pack_object_is_integer(value))
         return value.integer;
-    if (!pack_value_is_absent(value))
+    if (!pack_object_is_absent(value))
         pack_render_mismatch(call->renderer, call->name, value);
     return fallback;
 }
@@ -130,10 +130,10 @@ int64_t pack_argument_int(struct pack_builtin_call *call, size_t index, int64_t 
 struct pack_slice pack_argument_text(struct pack_builtin_call *call, size_t index,
                                      const char *fallback)
 {
-    struct pack_value value = call->values[index];
-    if (value.kind == PACK_VALUE_STRING)
-        return pack_value_text(call->renderer, value);
-    if (!fallback || !pack_value_is_absent(value))
+    struct pack_object value = call->values[index];
+    if (value.kind == PACK_OBJECT_STRING)
+        return pack_object_text(call->renderer, value);
+    if (!fallback || !pack_object_is_absent(value))
         pack_render_mismatch(call->renderer, call->name, value);
     return pack_text_of(fallback ? fallback : "");
 }

@@ -1,20 +1,20 @@
 /* Evaluates expressions. */
 #include "text/template/runtime.h"
 
-static struct pack_value child(struct pack_renderer *renderer, const struct pack_syntax *node,
+static struct pack_object child(struct pack_renderer *renderer, const struct pack_syntax *node,
                                size_t index)
 {
-    struct pack_value value = pack_template_evaluate(renderer, node->children.items[index]);
+    struct pack_object value = pack_template_evaluate(renderer, node->children.items[index]);
     renderer->offset = node->offset;
     return value;
 }
 
-static struct pack_value look_up(struct pack_renderer *renderer, const char *name)
+static struct pack_object look_up(struct pack_renderer *renderer, const char *name)
 {
-    struct pack_value key = pack_value_string(pack_text_of(name));
+    struct pack_object key = pack_object_string(pack_text_of(name));
     pack_render_spend(renderer, key.text.length);
     for (const struct pack_template_scope *scope = renderer->scope; scope; scope = scope->outer) {
-        const struct pack_value *value = pack_value_find(renderer, scope->variables, key);
+        const struct pack_object *value = pack_object_find(renderer, scope->variables, key);
         if (value)
             return *value;
     }
@@ -23,36 +23,36 @@ static struct pack_value look_up(struct pack_renderer *renderer, const char *nam
     return pack_builtin_bind(renderer, pack_template_functions, name, PACK_UNDEFINED);
 }
 
-static struct pack_value evaluate_array(struct pack_renderer *renderer,
-                                        const struct pack_syntax *node, enum pack_value_kind kind)
+static struct pack_object evaluate_array(struct pack_renderer *renderer,
+                                        const struct pack_syntax *node, enum pack_object_kind kind)
 {
-    struct pack_value array = pack_render_collection(renderer, kind);
+    struct pack_object array = pack_render_collection(renderer, kind);
     for (size_t i = 0; i < node->children.count && renderer->work_left; i++)
         pack_render_append(renderer, array, child(renderer, node, i));
     return array;
 }
 
-static struct pack_value evaluate_map(struct pack_renderer *renderer,
+static struct pack_object evaluate_map(struct pack_renderer *renderer,
                                       const struct pack_syntax *node)
 {
-    struct pack_value map = pack_render_collection(renderer, PACK_VALUE_MAP);
+    struct pack_object map = pack_render_collection(renderer, PACK_OBJECT_MAP);
     for (size_t i = 0; i < node->children.count && renderer->work_left; i += 2) {
-        struct pack_value key = child(renderer, node, i);
-        pack_value_put(renderer, map, key, child(renderer, node, i + 1));
+        struct pack_object key = child(renderer, node, i);
+        pack_object_put(renderer, map, key, child(renderer, node, i + 1));
     }
     return map;
 }
 
-static struct pack_value evaluate_call(struct pack_renderer *renderer,
+static struct pack_object evaluate_call(struct pack_renderer *renderer,
                                        const struct pack_syntax *node)
 {
-    struct pack_value first = child(renderer, node, 0);
-    struct pack_value positional = pack_render_collection(renderer, PACK_VALUE_LIST);
-    struct pack_value named = pack_render_collection(renderer, PACK_VALUE_MAP);
+    struct pack_object first = child(renderer, node, 0);
+    struct pack_object positional = pack_render_collection(renderer, PACK_OBJECT_LIST);
+    struct pack_object named = pack_render_collection(renderer, PACK_OBJECT_MAP);
     for (size_t i = 1; i < node->children.count && renderer->work_left; i++) {
         const struct pack_syntax *argument = node->children.items[i];
         if (argument->kind == PACK_SYNTAX_KEYWORD)
-            pack_value_put(renderer, named, pack_value_string(pack_text_of(argument->word)),
+            pack_object_put(renderer, named, pack_object_string(pack_text_of(argument->word)),
                            child(renderer, argument, 0));
         else
             pack_render_append(renderer, positional, child(renderer, node, i));
@@ -60,69 +60,69 @@ static struct pack_value evaluate_call(struct pack_renderer *renderer,
     renderer->offset = node->offset;
     struct pack_arguments arguments = {*positional.items, named};
     if (node->kind == PACK_SYNTAX_FILTER)
-        return pack_value_filter(renderer, node->word, first, arguments);
+        return pack_object_filter(renderer, node->word, first, arguments);
     if (node->kind == PACK_SYNTAX_TEST)
-        return pack_value_test(renderer, node->word, first, arguments);
-    return pack_value_call(renderer, first, arguments);
+        return pack_object_test(renderer, node->word, first, arguments);
+    return pack_object_call(renderer, first, arguments);
 }
 
-static struct pack_value evaluate_access(struct pack_renderer *renderer,
+static struct pack_object evaluate_access(struct pack_renderer *renderer,
                                          const struct pack_syntax *node)
 {
-    struct pack_value object = child(renderer, node, 0), bounds[3];
+    struct pack_object object = child(renderer, node, 0), bounds[3];
     if (node->kind == PACK_SYNTAX_ATTRIBUTE)
-        return pack_value_attribute(renderer, object, node->word);
+        return pack_object_attribute(renderer, object, node->word);
     if (node->kind == PACK_SYNTAX_SUBSCRIPT)
-        return pack_value_subscript(renderer, object, child(renderer, node, 1));
+        return pack_object_subscript(renderer, object, child(renderer, node, 1));
     for (size_t i = 0; i < PACK_COUNT_OF(bounds); i++)
         bounds[i] = node->children.items[i + 1] ? child(renderer, node, i + 1) : PACK_NONE;
-    return pack_value_slice(renderer, object, bounds);
+    return pack_object_slice(renderer, object, bounds);
 }
 
-static struct pack_value evaluate_unary(struct pack_renderer *renderer,
+static struct pack_object evaluate_unary(struct pack_renderer *renderer,
                                         const struct pack_syntax *node)
 {
-    struct pack_value operand = child(renderer, node, 0);
+    struct pack_object operand = child(renderer, node, 0);
     if (pack_streq(node->word, "not"))
-        return pack_value_bool(!pack_value_is_true(operand));
-    if (!pack_value_is_number(operand))
+        return pack_object_bool(!pack_object_is_true(operand));
+    if (!pack_object_is_number(operand))
         return pack_render_mismatch(renderer, node->word, operand);
-    return pack_value_operate(renderer, "*", pack_value_int(*node->word == '-' ? -1 : 1), operand);
+    return pack_object_operate(renderer, "*", pack_object_int(*node->word == '-' ? -1 : 1), operand);
 }
 
-static struct pack_value evaluate_binary(struct pack_renderer *renderer,
+static struct pack_object evaluate_binary(struct pack_renderer *renderer,
                                          const struct pack_syntax *node)
 {
-    struct pack_value left = child(renderer, node, 0);
+    struct pack_object left = child(renderer, node, 0);
     bool is_or = pack_streq(node->word, "or");
     if (is_or || pack_streq(node->word, "and"))
-        return pack_value_is_true(left) == is_or ? left : child(renderer, node, 1);
-    return pack_value_operate(renderer, node->word, left, child(renderer, node, 1));
+        return pack_object_is_true(left) == is_or ? left : child(renderer, node, 1);
+    return pack_object_operate(renderer, node->word, left, child(renderer, node, 1));
 }
 
-static struct pack_value evaluate_comparison(struct pack_renderer *renderer,
+static struct pack_object evaluate_comparison(struct pack_renderer *renderer,
                                              const struct pack_syntax *node)
 {
-    struct pack_value left = child(renderer, node, 0);
+    struct pack_object left = child(renderer, node, 0);
     for (size_t i = 1; i < node->children.count; i++) {
         const struct pack_syntax *link = node->children.items[i];
-        struct pack_value right = child(renderer, link, 0);
-        if (!pack_value_compare(renderer, link->word, left, right))
-            return pack_value_bool(false);
+        struct pack_object right = child(renderer, link, 0);
+        if (!pack_object_compare(renderer, link->word, left, right))
+            return pack_object_bool(false);
         left = right;
     }
-    return pack_value_bool(true);
+    return pack_object_bool(true);
 }
 
-static struct pack_value evaluate(struct pack_renderer *renderer, const struct pack_syntax *node)
+static struct pack_object evaluate(struct pack_renderer *renderer, const struct pack_syntax *node)
 {
     switch (node->kind) {
     case PACK_SYNTAX_NAME:
         return look_up(renderer, node->word);
     case PACK_SYNTAX_LIST:
-        return evaluate_array(renderer, node, PACK_VALUE_LIST);
+        return evaluate_array(renderer, node, PACK_OBJECT_LIST);
     case PACK_SYNTAX_TUPLE:
-        return evaluate_array(renderer, node, PACK_VALUE_TUPLE);
+        return evaluate_array(renderer, node, PACK_OBJECT_TUPLE);
     case PACK_SYNTAX_MAP:
         return evaluate_map(renderer, node);
     case PACK_SYNTAX_ATTRIBUTE:
@@ -140,7 +140,7 @@ static struct pack_value evaluate(struct pack_renderer *renderer, const struct p
     case PACK_SYNTAX_COMPARE:
         return evaluate_comparison(renderer, node);
     case PACK_SYNTAX_CHOICE:
-        if (pack_value_is_true(child(renderer, node, 1)))
+        if (pack_object_is_true(child(renderer, node, 1)))
             return child(renderer, node, 0);
         return node->children.items[2] ? child(renderer, node, 2) : PACK_UNDEFINED;
     case PACK_SYNTAX_CAPTURE:
@@ -150,13 +150,13 @@ static struct pack_value evaluate(struct pack_renderer *renderer, const struct p
     }
 }
 
-struct pack_value pack_template_evaluate(struct pack_renderer *renderer,
+struct pack_object pack_template_evaluate(struct pack_renderer *renderer,
                                          const struct pack_syntax *node)
 {
     renderer->offset = node->offset;
     if (!pack_render_descend(renderer))
         return PACK_UNDEFINED;
-    struct pack_value value = evaluate(renderer, node);
+    struct pack_object value = evaluate(renderer, node);
     renderer->depth--;
     return value;
 }

@@ -14,35 +14,35 @@ void pack_template_enter(struct pack_renderer *renderer, struct pack_template_sc
 {
     renderer->scope = PACK_NEW(renderer->arena, struct pack_template_scope);
     *renderer->scope =
-        (struct pack_template_scope){outer, pack_render_collection(renderer, PACK_VALUE_MAP)};
+        (struct pack_template_scope){outer, pack_render_collection(renderer, PACK_OBJECT_MAP)};
 }
 
-static void put_named(struct pack_renderer *renderer, struct pack_value map, const char *name,
-                      struct pack_value value)
+static void put_named(struct pack_renderer *renderer, struct pack_object map, const char *name,
+                      struct pack_object value)
 {
-    struct pack_value key = pack_value_string(pack_text_of(name));
+    struct pack_object key = pack_object_string(pack_text_of(name));
     pack_render_spend(renderer, key.text.length);
-    pack_value_put(renderer, map, key, value);
+    pack_object_put(renderer, map, key, value);
 }
 
-void pack_template_define(struct pack_renderer *renderer, const char *name, struct pack_value value)
+void pack_template_define(struct pack_renderer *renderer, const char *name, struct pack_object value)
 {
     put_named(renderer, renderer->scope->variables, name, value);
 }
 
 static void assign(struct pack_renderer *renderer, const struct pack_syntax *target,
-                   struct pack_value value)
+                   struct pack_object value)
 {
     if (target->kind == PACK_SYNTAX_NAME) {
         pack_template_define(renderer, target->word, value);
     } else if (target->kind == PACK_SYNTAX_ATTRIBUTE) {
-        struct pack_value object = pack_template_evaluate(renderer, target->children.items[0]);
-        if (object.kind == PACK_VALUE_NAMESPACE)
+        struct pack_object object = pack_template_evaluate(renderer, target->children.items[0]);
+        if (object.kind == PACK_OBJECT_NAMESPACE)
             put_named(renderer, object, target->word, value);
         else
             pack_render_fail(renderer, "only a namespace's attributes can be set");
     } else {
-        const struct pack_values *items = pack_value_items(renderer, value);
+        const struct pack_objects *items = pack_object_items(renderer, value);
         if (items->count != target->children.count)
             pack_render_fail(renderer, "expected %zu values to unpack, found %zu",
                              target->children.count, items->count);
@@ -53,17 +53,17 @@ static void assign(struct pack_renderer *renderer, const struct pack_syntax *tar
 
 static bool holds(struct pack_renderer *renderer, const struct pack_syntax *condition)
 {
-    return !condition || pack_value_is_true(pack_template_evaluate(renderer, condition));
+    return !condition || pack_object_is_true(pack_template_evaluate(renderer, condition));
 }
 
-static const struct pack_values *loop_items(struct pack_renderer *renderer,
+static const struct pack_objects *loop_items(struct pack_renderer *renderer,
                                             struct pack_syntax *const *parts)
 {
-    const struct pack_values *items =
-        pack_value_items(renderer, pack_template_evaluate(renderer, parts[1]));
+    const struct pack_objects *items =
+        pack_object_items(renderer, pack_template_evaluate(renderer, parts[1]));
     if (!parts[2])
         return items;
-    struct pack_value kept = pack_render_collection(renderer, PACK_VALUE_LIST);
+    struct pack_object kept = pack_render_collection(renderer, PACK_OBJECT_LIST);
     pack_template_enter(renderer, renderer->scope);
     for (size_t i = 0; i < items->count && renderer->work_left; i++) {
         assign(renderer, parts[0], items->items[i]);
@@ -79,7 +79,7 @@ static enum flow execute_for(struct pack_renderer *renderer, struct pack_syntax 
                              struct pack_buffer *out)
 {
     struct pack_template_scope *outer = renderer->scope;
-    const struct pack_values *items = loop_items(renderer, parts);
+    const struct pack_objects *items = loop_items(renderer, parts);
     enum flow flow = ONWARD;
     bool completed = false;
     for (size_t i = 0; i < items->count && flow != BREAK && renderer->work_left; i++) {
@@ -87,7 +87,7 @@ static enum flow execute_for(struct pack_renderer *renderer, struct pack_syntax 
         *loop = (struct pack_template_loop){items, i};
         pack_template_enter(renderer, outer);
         pack_template_define(renderer, "loop",
-                             (struct pack_value){.kind = PACK_VALUE_LOOP, .loop = loop});
+                             (struct pack_object){.kind = PACK_OBJECT_LOOP, .loop = loop});
         assign(renderer, parts[0], items->items[i]);
         flow = execute(renderer, parts[3], out);
         completed |= flow == ONWARD;
@@ -107,7 +107,7 @@ static void define_macro(struct pack_renderer *renderer, const struct pack_synta
     *macro = (struct pack_callable){.name = node->word, .macro = node, .scope = renderer->scope};
     pack_render_spend(renderer, sizeof *macro);
     pack_template_define(renderer, node->word,
-                         (struct pack_value){.kind = PACK_VALUE_CALLABLE, .callable = macro});
+                         (struct pack_object){.kind = PACK_OBJECT_CALLABLE, .callable = macro});
 }
 
 static enum flow execute_node(struct pack_renderer *renderer, const struct pack_syntax *node,
@@ -139,7 +139,7 @@ static enum flow execute_node(struct pack_renderer *renderer, const struct pack_
     case PACK_SYNTAX_CONTINUE:
         return CONTINUE;
     default:
-        pack_value_print(renderer, out, pack_template_evaluate(renderer, node));
+        pack_object_print(renderer, out, pack_template_evaluate(renderer, node));
         return ONWARD;
     }
 }
@@ -154,7 +154,7 @@ static enum flow execute(struct pack_renderer *renderer, const struct pack_synta
     return flow;
 }
 
-struct pack_value pack_template_capture(struct pack_renderer *renderer,
+struct pack_object pack_template_capture(struct pack_renderer *renderer,
                                         const struct pack_syntax *body)
 {
     struct pack_template_scope *outer = renderer->scope;
@@ -162,11 +162,11 @@ struct pack_value pack_template_capture(struct pack_renderer *renderer,
     pack_template_enter(renderer, outer);
     execute(renderer, body, &out);
     renderer->scope = outer;
-    return pack_value_string(pack_text_in(&out));
+    return pack_object_string(pack_text_in(&out));
 }
 
 bool pack_template_render(struct pack_arena *arena, const struct pack_template *template,
-                          struct pack_value variables, const struct tm *now,
+                          struct pack_object variables, const struct tm *now,
                           struct pack_slice *out_text, struct pack_problem *problem)
 {
     struct pack_template_scope given = {.variables = variables};

@@ -3,8 +3,8 @@
 
 #include "text/template/runtime.h"
 
-struct pack_value pack_value_interpolate(struct pack_renderer *renderer, struct pack_slice format,
-                                         const struct pack_values *values)
+struct pack_object pack_object_interpolate(struct pack_renderer *renderer, struct pack_slice format,
+                                         const struct pack_objects *values)
 {
     struct pack_buffer out = {0};
     size_t used = 0;
@@ -16,36 +16,36 @@ struct pack_value pack_value_interpolate(struct pack_renderer *renderer, struct 
             pack_render_write(renderer, &out, pack_text_part(format, at, at + 1));
         else if (used == values->count)
             return pack_render_fail(renderer, "the format has more fields than values");
-        else if (*kind == 's' || (*kind == 'd' && values->items[used].kind == PACK_VALUE_INT))
-            pack_value_print(renderer, &out, values->items[used++]);
+        else if (*kind == 's' || (*kind == 'd' && values->items[used].kind == PACK_OBJECT_INT))
+            pack_object_print(renderer, &out, values->items[used++]);
         else
             return pack_render_refuse(renderer, "a `%%` field other than `%%s` and `%%d`");
     }
     if (used < values->count)
         return pack_render_fail(renderer, "the format has fewer fields than values");
-    return pack_value_string(pack_text_in(&out));
+    return pack_object_string(pack_text_in(&out));
 }
 
 /* `*next` is the position that an empty field stands for. */
-static struct pack_value field_value(struct pack_builtin_call *call, struct pack_slice field,
+static struct pack_object field_value(struct pack_builtin_call *call, struct pack_slice field,
                                      uint64_t *next)
 {
     struct pack_renderer *renderer = call->renderer;
-    const struct pack_values *positional = &call->arguments.positional;
+    const struct pack_objects *positional = &call->arguments.positional;
     pack_render_spend(renderer, field.length + PACK_STEP_WORK);
     const char *name = pack_strndup(renderer->arena, field.data, field.length);
     if (strpbrk(name, ":!.[{"))
         return pack_render_refuse(renderer, "the format field `{%s}`", name);
     uint64_t position = *name ? 0 : (*next)++;
-    const struct pack_value *value;
+    const struct pack_object *value;
     if (!*name || pack_parse_uint(name, &position))
         value = position < positional->count ? &positional->items[position] : NULL;
     else
-        value = pack_value_find(renderer, call->arguments.named, pack_value_string(field));
+        value = pack_object_find(renderer, call->arguments.named, pack_object_string(field));
     return value ? *value : pack_render_fail(renderer, "the field `{%s}` has no value", name);
 }
 
-struct pack_value pack_method_format(struct pack_builtin_call *call)
+struct pack_object pack_method_format(struct pack_builtin_call *call)
 {
     struct pack_renderer *renderer = call->renderer;
     const struct pack_slice format = call->self.text;
@@ -62,9 +62,9 @@ struct pack_value pack_method_format(struct pack_builtin_call *call)
         size_t end = pack_text_find(format, at, pack_text_of("}"));
         if (byte == '}' || end == SIZE_MAX)
             return pack_render_fail(renderer, "the format has a single `%c`", byte);
-        pack_value_print(renderer, &out,
+        pack_object_print(renderer, &out,
                          field_value(call, pack_text_part(format, at + 1, end), &next));
         at = end;
     }
-    return pack_value_string(pack_text_in(&out));
+    return pack_object_string(pack_text_in(&out));
 }

@@ -55,12 +55,12 @@ static void start_line(struct writer *writer)
         pack_render_write(writer->renderer, &writer->out, writer->indent);
 }
 
-static void write_value(struct writer *writer, struct pack_value value);
+static void write_value(struct writer *writer, struct pack_object value);
 
-static void write_member(struct writer *writer, const struct pack_value pair[2])
+static void write_member(struct writer *writer, const struct pack_object pair[2])
 {
-    const char *quote = pair[0].kind == PACK_VALUE_STRING ? "" : "\"";
-    if (pair[0].kind > PACK_VALUE_STRING)
+    const char *quote = pair[0].kind == PACK_OBJECT_STRING ? "" : "\"";
+    if (pair[0].kind > PACK_OBJECT_STRING)
         pack_render_mismatch(writer->renderer, "tojson", pair[0]);
     put(writer, quote);
     write_value(writer, pair[0]);
@@ -69,13 +69,13 @@ static void write_member(struct writer *writer, const struct pack_value pair[2])
     write_value(writer, pair[1]);
 }
 
-static void write_collection(struct writer *writer, struct pack_value value)
+static void write_collection(struct writer *writer, struct pack_object value)
 {
     struct pack_renderer *renderer = writer->renderer;
-    const bool is_map = value.kind == PACK_VALUE_MAP;
-    struct pack_value list = is_map ? pack_value_pairs(renderer, value, PACK_VALUE_LIST) : value;
+    const bool is_map = value.kind == PACK_OBJECT_MAP;
+    struct pack_object list = is_map ? pack_object_pairs(renderer, value, PACK_OBJECT_LIST) : value;
     if (is_map && writer->sorts)
-        list = pack_value_sort(renderer, list.items, pack_value_items(renderer, value), false);
+        list = pack_object_sort(renderer, list.items, pack_object_items(renderer, value), false);
     put(writer, is_map ? "{" : "[");
     writer->level++;
     for (size_t i = 0; i < list.items->count && renderer->work_left; i++) {
@@ -93,50 +93,50 @@ static void write_collection(struct writer *writer, struct pack_value value)
     put(writer, is_map ? "}" : "]");
 }
 
-static void write_value(struct writer *writer, struct pack_value value)
+static void write_value(struct writer *writer, struct pack_object value)
 {
     struct pack_renderer *renderer = writer->renderer;
     if (!pack_render_descend(renderer))
         return;
-    if (value.kind == PACK_VALUE_NONE)
+    if (value.kind == PACK_OBJECT_NONE)
         put(writer, "null");
-    else if (value.kind == PACK_VALUE_BOOL)
+    else if (value.kind == PACK_OBJECT_BOOL)
         put(writer, value.integer ? "true" : "false");
-    else if (value.kind == PACK_VALUE_REAL && !isfinite(value.real))
+    else if (value.kind == PACK_OBJECT_REAL && !isfinite(value.real))
         put(writer, isnan(value.real) ? "NaN" : value.real > 0 ? "Infinity" : "-Infinity");
-    else if (pack_value_is_number(value))
-        pack_value_print(renderer, &writer->out, value);
-    else if (value.kind == PACK_VALUE_STRING)
+    else if (pack_object_is_number(value))
+        pack_object_print(renderer, &writer->out, value);
+    else if (value.kind == PACK_OBJECT_STRING)
         write_string(writer, value.text);
-    else if (pack_value_is_array(value) || value.kind == PACK_VALUE_MAP)
+    else if (pack_object_is_array(value) || value.kind == PACK_OBJECT_MAP)
         write_collection(writer, value);
     else
         pack_render_mismatch(renderer, "tojson", value);
     renderer->depth--;
 }
 
-struct pack_value pack_filter_tojson(struct pack_builtin_call *call)
+struct pack_object pack_filter_tojson(struct pack_builtin_call *call)
 {
     struct pack_renderer *renderer = call->renderer;
-    struct pack_value indent = call->values[1], separators = call->values[2];
+    struct pack_object indent = call->values[1], separators = call->values[2];
     struct writer writer = {
         .renderer = renderer,
-        .ascii = pack_value_is_true(call->values[0]),
-        .sorts = pack_value_is_true(call->values[3]),
-        .indents = !pack_value_is_absent(indent),
+        .ascii = pack_object_is_true(call->values[0]),
+        .sorts = pack_object_is_true(call->values[3]),
+        .indents = !pack_object_is_absent(indent),
         .colon = pack_text_of(": "),
     };
     writer.comma = pack_text_of(writer.indents ? "," : ", ");
-    if (writer.indents && indent.kind != PACK_VALUE_STRING)
-        indent = pack_value_operate(renderer, "*", pack_value_string(pack_text_of(" ")), indent);
-    writer.indent = pack_value_text(renderer, indent);
-    if (!pack_value_is_absent(separators)) {
-        const struct pack_values *pair = pack_value_items(renderer, separators);
+    if (writer.indents && indent.kind != PACK_OBJECT_STRING)
+        indent = pack_object_operate(renderer, "*", pack_object_string(pack_text_of(" ")), indent);
+    writer.indent = pack_object_text(renderer, indent);
+    if (!pack_object_is_absent(separators)) {
+        const struct pack_objects *pair = pack_object_items(renderer, separators);
         if (pair->count != 2)
             return pack_render_fail(renderer, "`tojson` takes two separators");
-        writer.comma = pack_value_text(renderer, pair->items[0]);
-        writer.colon = pack_value_text(renderer, pair->items[1]);
+        writer.comma = pack_object_text(renderer, pair->items[0]);
+        writer.colon = pack_object_text(renderer, pair->items[1]);
     }
     write_value(&writer, call->self);
-    return pack_value_string(pack_text_in(&writer.out));
+    return pack_object_string(pack_text_in(&writer.out));
 }

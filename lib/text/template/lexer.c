@@ -78,7 +78,7 @@ static void add_text(struct lexer *lexer, size_t tag)
             text.length = end - lexer->at;
     }
     if (text.length)
-        add(lexer, PACK_LEXEME_TEXT)->value = pack_value_string(text);
+        add(lexer, PACK_LEXEME_TEXT)->value = pack_object_string(text);
     lexer->at = tag;
 }
 
@@ -150,7 +150,7 @@ static void read_string(struct lexer *lexer)
         else
             pack_buffer_putc(&text, lexer->source.data[lexer->at++]);
     }
-    lexeme->value = pack_value_string(pack_text_in(&text));
+    lexeme->value = pack_object_string(pack_text_in(&text));
     if (lexer->at == lexer->source.length)
         fail(lexer, PACK_PROBLEM_MALFORMED, lexeme->offset, "the string is never closed");
     else
@@ -179,8 +179,8 @@ static void read_number(struct lexer *lexer)
         if (start[i] != '_')
             plain[kept++] = start[i];
     }
-    struct pack_value *value = &add(lexer, PACK_LEXEME_LITERAL)->value;
-    value->kind = length == whole ? PACK_VALUE_INT : PACK_VALUE_REAL;
+    struct pack_object *value = &add(lexer, PACK_LEXEME_LITERAL)->value;
+    value->kind = length == whole ? PACK_OBJECT_INT : PACK_OBJECT_REAL;
     bool parsed = length == whole ? pack_parse_int(plain, &value->integer)
                                   : pack_parse_real(plain, &value->real);
     if (parsed && !(length == 1 && *start == '0' && strspn(start + 1, "xXoObB")))

@@ -15,7 +15,7 @@ static bool integer_power(int64_t base, int64_t exponent, int64_t *result)
 }
 
 /* Division rounds down, so a remainder has the sign of the divisor. */
-static struct pack_value operate_on_integers(struct pack_renderer *renderer, const char *symbol,
+static struct pack_object operate_on_integers(struct pack_renderer *renderer, const char *symbol,
                                              int64_t left, int64_t right)
 {
     int64_t result = 0;
@@ -32,7 +32,7 @@ static struct pack_value operate_on_integers(struct pack_renderer *renderer, con
         if (fits)
             result = *symbol == '%' ? left % right + (rounds ? right : 0) : left / right - rounds;
     }
-    return fits ? pack_value_int(result)
+    return fits ? pack_object_int(result)
                 : pack_render_refuse(renderer, "an integer beyond 64 bits");
 }
 
@@ -50,77 +50,77 @@ static double operate_on_reals(const char *symbol, double left, double right)
     return *symbol == '%' ? copysign(remainder, right) : round((left - remainder) / right);
 }
 
-static struct pack_value operate_on_numbers(struct pack_renderer *renderer, const char *symbol,
-                                            struct pack_value left, struct pack_value right)
+static struct pack_object operate_on_numbers(struct pack_renderer *renderer, const char *symbol,
+                                            struct pack_object left, struct pack_object right)
 {
-    if ((*symbol == '/' || *symbol == '%') && !pack_value_is_true(right))
+    if ((*symbol == '/' || *symbol == '%') && !pack_object_is_true(right))
         return pack_render_fail(renderer, "division by zero");
-    if (pack_value_is_integer(left) && pack_value_is_integer(right) && !pack_streq(symbol, "/") &&
+    if (pack_object_is_integer(left) && pack_object_is_integer(right) && !pack_streq(symbol, "/") &&
         !(pack_streq(symbol, "**") && right.integer < 0))
         return operate_on_integers(renderer, symbol, left.integer, right.integer);
-    return pack_value_real(
-        operate_on_reals(symbol, pack_value_as_real(left), pack_value_as_real(right)));
+    return pack_object_real(
+        operate_on_reals(symbol, pack_object_as_real(left), pack_object_as_real(right)));
 }
 
-static struct pack_value concatenate(struct pack_renderer *renderer, struct pack_value left,
-                                     struct pack_value right)
+static struct pack_object concatenate(struct pack_renderer *renderer, struct pack_object left,
+                                     struct pack_object right)
 {
     struct pack_buffer out = {0};
-    pack_value_print(renderer, &out, left);
-    pack_value_print(renderer, &out, right);
-    return pack_value_string(pack_text_in(&out));
+    pack_object_print(renderer, &out, left);
+    pack_object_print(renderer, &out, right);
+    return pack_object_string(pack_text_in(&out));
 }
 
-static struct pack_value add_strings(struct pack_renderer *renderer, struct pack_value left,
-                                     struct pack_value right)
+static struct pack_object add_strings(struct pack_renderer *renderer, struct pack_object left,
+                                     struct pack_object right)
 {
     if (!left.markup && !right.markup)
         return concatenate(renderer, left, right);
-    struct pack_value sum =
-        concatenate(renderer, pack_value_escape(renderer, left), pack_value_escape(renderer, right));
+    struct pack_object sum =
+        concatenate(renderer, pack_object_escape(renderer, left), pack_object_escape(renderer, right));
     sum.markup = true;
     return sum;
 }
 
-static void extend(struct pack_renderer *renderer, struct pack_value array, struct pack_value more)
+static void extend(struct pack_renderer *renderer, struct pack_object array, struct pack_object more)
 {
     for (size_t i = 0; i < more.items->count && renderer->work_left; i++)
         pack_render_append(renderer, array, more.items->items[i]);
 }
 
-static struct pack_value repeat(struct pack_renderer *renderer, struct pack_value value,
+static struct pack_object repeat(struct pack_renderer *renderer, struct pack_object value,
                                 int64_t times)
 {
-    if (value.kind == PACK_VALUE_STRING) {
+    if (value.kind == PACK_OBJECT_STRING) {
         struct pack_buffer out = {0};
         for (; times > 0 && renderer->work_left; times--)
             pack_render_write(renderer, &out, value.text);
         value.text = pack_text_in(&out);
         return value;
     }
-    struct pack_value repeated = pack_render_collection(renderer, value.kind);
+    struct pack_object repeated = pack_render_collection(renderer, value.kind);
     for (; times > 0 && pack_render_spend(renderer, PACK_STEP_WORK); times--)
         extend(renderer, repeated, value);
     return repeated;
 }
 
-static bool repeats(struct pack_value value, struct pack_value times)
+static bool repeats(struct pack_object value, struct pack_object times)
 {
-    return (value.kind == PACK_VALUE_STRING || pack_value_is_array(value)) &&
-           pack_value_is_integer(times);
+    return (value.kind == PACK_OBJECT_STRING || pack_object_is_array(value)) &&
+           pack_object_is_integer(times);
 }
 
-struct pack_value pack_value_operate(struct pack_renderer *renderer, const char *symbol,
-                                     struct pack_value left, struct pack_value right)
+struct pack_object pack_object_operate(struct pack_renderer *renderer, const char *symbol,
+                                     struct pack_object left, struct pack_object right)
 {
     if (*symbol == '~')
         return concatenate(renderer, left, right);
-    if (pack_value_is_number(left) && pack_value_is_number(right))
+    if (pack_object_is_number(left) && pack_object_is_number(right))
         return operate_on_numbers(renderer, symbol, left, right);
-    if (*symbol == '+' && left.kind == PACK_VALUE_STRING && right.kind == left.kind)
+    if (*symbol == '+' && left.kind == PACK_OBJECT_STRING && right.kind == left.kind)
         return add_strings(renderer, left, right);
-    if (*symbol == '+' && pack_value_is_array(left) && right.kind == left.kind) {
-        struct pack_value sum = pack_render_collection(renderer, left.kind);
+    if (*symbol == '+' && pack_object_is_array(left) && right.kind == left.kind) {
+        struct pack_object sum = pack_render_collection(renderer, left.kind);
         extend(renderer, sum, left);
         extend(renderer, sum, right);
         return sum;
@@ -129,45 +129,45 @@ struct pack_value pack_value_operate(struct pack_renderer *renderer, const char 
         return repeat(renderer, left, right.integer);
     if (pack_streq(symbol, "*") && repeats(right, left))
         return repeat(renderer, right, left.integer);
-    if (*symbol == '%' && left.kind == PACK_VALUE_STRING) {
-        const struct pack_values single = {&right, 1, 1};
-        return pack_value_interpolate(renderer, left.text,
-                                      right.kind == PACK_VALUE_TUPLE ? right.items : &single);
+    if (*symbol == '%' && left.kind == PACK_OBJECT_STRING) {
+        const struct pack_objects single = {&right, 1, 1};
+        return pack_object_interpolate(renderer, left.text,
+                                      right.kind == PACK_OBJECT_TUPLE ? right.items : &single);
     }
-    if (left.kind == PACK_VALUE_UNDEFINED || right.kind == PACK_VALUE_UNDEFINED)
+    if (left.kind == PACK_OBJECT_UNDEFINED || right.kind == PACK_OBJECT_UNDEFINED)
         return pack_render_mismatch(renderer, symbol,
-                                    left.kind == PACK_VALUE_UNDEFINED ? left : right);
+                                    left.kind == PACK_OBJECT_UNDEFINED ? left : right);
     return pack_render_fail(renderer, "`%s` cannot take %s and %s", symbol,
-                            pack_value_kind_name(left), pack_value_kind_name(right));
+                            pack_object_kind_name(left), pack_object_kind_name(right));
 }
 
-static bool contains(struct pack_renderer *renderer, struct pack_value container,
-                     struct pack_value part)
+static bool contains(struct pack_renderer *renderer, struct pack_object container,
+                     struct pack_object part)
 {
-    if (container.kind == PACK_VALUE_MAP)
-        return pack_value_find(renderer, container, part) != NULL;
-    if (container.kind == PACK_VALUE_STRING) {
-        if (part.kind == PACK_VALUE_STRING)
-            return pack_text_find(pack_value_text(renderer, container), 0, part.text) != SIZE_MAX;
+    if (container.kind == PACK_OBJECT_MAP)
+        return pack_object_find(renderer, container, part) != NULL;
+    if (container.kind == PACK_OBJECT_STRING) {
+        if (part.kind == PACK_OBJECT_STRING)
+            return pack_text_find(pack_object_text(renderer, container), 0, part.text) != SIZE_MAX;
         pack_render_mismatch(renderer, "in", part);
         return false;
     }
-    const struct pack_values *items = pack_value_items(renderer, container);
+    const struct pack_objects *items = pack_object_items(renderer, container);
     PACK_EACH (item, *items) {
-        if (pack_value_equal(renderer, *item, part))
+        if (pack_object_equal(renderer, *item, part))
             return true;
     }
     return false;
 }
 
-bool pack_value_compare(struct pack_renderer *renderer, const char *symbol, struct pack_value left,
-                        struct pack_value right)
+bool pack_object_compare(struct pack_renderer *renderer, const char *symbol, struct pack_object left,
+                        struct pack_object right)
 {
     if (pack_ends_with(symbol, "in"))
         return contains(renderer, right, left) == pack_streq(symbol, "in");
     if (*symbol == '=' || *symbol == '!')
-        return pack_value_equal(renderer, left, right) == (*symbol == '=');
-    int order = pack_value_order(renderer, left, right);
+        return pack_object_equal(renderer, left, right) == (*symbol == '=');
+    int order = pack_object_order(renderer, left, right);
     if (order == 0)
         return symbol[1] == '=';
     return (order < 0) == (*symbol == '<');

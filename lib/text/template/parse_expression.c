@@ -80,17 +80,17 @@ static void parse_arguments(struct pack_template_parser *parser, struct pack_syn
 }
 
 /* Strings side by side are one. */
-static struct pack_value parse_literal(struct pack_template_parser *parser)
+static struct pack_object parse_literal(struct pack_template_parser *parser)
 {
-    struct pack_value value = parser->lexemes.items[parser->at++].value;
-    if (value.kind != PACK_VALUE_STRING)
+    struct pack_object value = parser->lexemes.items[parser->at++].value;
+    if (value.kind != PACK_OBJECT_STRING)
         return value;
     struct pack_buffer joined = {.arena = parser->arena};
     pack_buffer_add(&joined, value.text.data, value.text.length);
     for (const struct pack_lexeme *next;
-         (next = pack_parser_peek(parser, 0))->value.kind == PACK_VALUE_STRING; parser->at++)
+         (next = pack_parser_peek(parser, 0))->value.kind == PACK_OBJECT_STRING; parser->at++)
         pack_buffer_add(&joined, next->value.text.data, next->value.text.length);
-    return pack_value_string(pack_text_in(&joined));
+    return pack_object_string(pack_text_in(&joined));
 }
 
 static struct pack_syntax *parse_primary(struct pack_template_parser *parser)
@@ -100,9 +100,9 @@ static struct pack_syntax *parse_primary(struct pack_template_parser *parser)
     if (kind == PACK_LEXEME_LITERAL) {
         node->value = parse_literal(parser);
     } else if (sees(parser, 0, "true True false False")) {
-        node->value = pack_value_bool(pack_ends_with(take_word(parser), "rue"));
+        node->value = pack_object_bool(pack_ends_with(take_word(parser), "rue"));
     } else if (pack_parser_accept(parser, "none") || pack_parser_accept(parser, "None")) {
-        node->value.kind = PACK_VALUE_NONE;
+        node->value.kind = PACK_OBJECT_NONE;
     } else if (kind == PACK_LEXEME_NAME) {
         node->kind = PACK_SYNTAX_NAME;
         node->word = take_word(parser);
@@ -152,7 +152,7 @@ static struct pack_syntax *parse_postfix(struct pack_template_parser *parser,
             parse_arguments(parser, node);
         } else if (!pack_parser_accept(parser, ".")) {
             return node;
-        } else if (pack_parser_peek(parser, 0)->value.kind == PACK_VALUE_INT) {
+        } else if (pack_parser_peek(parser, 0)->value.kind == PACK_OBJECT_INT) {
             node = wrap(parser, PACK_SYNTAX_SUBSCRIPT, node);
             pack_parser_add(parser, node, parse_primary(parser));
         } else {

@@ -86,76 +86,76 @@ static void print_quoted(struct pack_renderer *renderer, struct pack_buffer *out
 }
 
 static void print_collection(struct pack_renderer *renderer, struct pack_buffer *out,
-                             struct pack_value value)
+                             struct pack_object value)
 {
-    const bool is_map = value.kind == PACK_VALUE_MAP, is_tuple = value.kind == PACK_VALUE_TUPLE;
+    const bool is_map = value.kind == PACK_OBJECT_MAP, is_tuple = value.kind == PACK_OBJECT_TUPLE;
     if (!pack_render_descend(renderer))
         return;
     put(renderer, out, is_map ? "{" : is_tuple ? "(" : "[");
     for (size_t i = 0; i < value.items->count && pack_render_spend(renderer, PACK_STEP_WORK); i++) {
-        struct pack_value item = value.items->items[i];
+        struct pack_object item = value.items->items[i];
         put(renderer, out, i == 0 ? "" : is_map && i % 2 ? ": " : ", ");
-        if (item.kind == PACK_VALUE_STRING)
+        if (item.kind == PACK_OBJECT_STRING)
             print_quoted(renderer, out, item.text);
-        else if (item.kind == PACK_VALUE_UNDEFINED)
+        else if (item.kind == PACK_OBJECT_UNDEFINED)
             put(renderer, out, "Undefined");
         else
-            pack_value_print(renderer, out, item);
+            pack_object_print(renderer, out, item);
     }
     put(renderer, out, is_map ? "}" : !is_tuple ? "]" : value.items->count == 1 ? ",)" : ")");
     renderer->depth--;
 }
 
-void pack_value_print(struct pack_renderer *renderer, struct pack_buffer *out,
-                      struct pack_value value)
+void pack_object_print(struct pack_renderer *renderer, struct pack_buffer *out,
+                      struct pack_object value)
 {
     char digits[24];
     switch (value.kind) {
-    case PACK_VALUE_UNDEFINED:
+    case PACK_OBJECT_UNDEFINED:
         break;
-    case PACK_VALUE_NONE:
+    case PACK_OBJECT_NONE:
         put(renderer, out, "None");
         break;
-    case PACK_VALUE_BOOL:
+    case PACK_OBJECT_BOOL:
         put(renderer, out, value.integer ? "True" : "False");
         break;
-    case PACK_VALUE_INT:
+    case PACK_OBJECT_INT:
         snprintf(digits, sizeof digits, "%" PRId64, value.integer);
         put(renderer, out, digits);
         break;
-    case PACK_VALUE_REAL:
+    case PACK_OBJECT_REAL:
         print_real(renderer, out, value.real);
         break;
-    case PACK_VALUE_STRING:
+    case PACK_OBJECT_STRING:
         pack_render_write(renderer, out, value.text);
         break;
-    case PACK_VALUE_LIST:
-    case PACK_VALUE_TUPLE:
-    case PACK_VALUE_MAP:
+    case PACK_OBJECT_LIST:
+    case PACK_OBJECT_TUPLE:
+    case PACK_OBJECT_MAP:
         print_collection(renderer, out, value);
         break;
     default:
-        pack_render_refuse(renderer, "printing %s", pack_value_kind_name(value));
+        pack_render_refuse(renderer, "printing %s", pack_object_kind_name(value));
     }
 }
 
 /* Spends the length, for the caller that goes on to examine the text. */
-struct pack_slice pack_value_text(struct pack_renderer *renderer, struct pack_value value)
+struct pack_slice pack_object_text(struct pack_renderer *renderer, struct pack_object value)
 {
     struct pack_buffer out = {0};
-    if (value.kind == PACK_VALUE_STRING && pack_render_spend(renderer, value.text.length))
+    if (value.kind == PACK_OBJECT_STRING && pack_render_spend(renderer, value.text.length))
         return value.text;
-    pack_value_print(renderer, &out, value);
+    pack_object_print(renderer, &out, value);
     return pack_text_in(&out);
 }
 
-struct pack_value pack_value_escape(struct pack_renderer *renderer, struct pack_value value)
+struct pack_object pack_object_escape(struct pack_renderer *renderer, struct pack_object value)
 {
     static const char specials[] = "&<>'\"";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&#39;", "&#34;"};
     if (value.markup)
         return value;
-    struct pack_slice text = pack_value_text(renderer, value);
+    struct pack_slice text = pack_object_text(renderer, value);
     struct pack_buffer out = {0};
     for (size_t i = 0; i < text.length && renderer->work_left; i++) {
         const char *special = memchr(specials, text.data[i], sizeof specials - 1);
@@ -163,5 +163,5 @@ struct pack_value pack_value_escape(struct pack_renderer *renderer, struct pack_
                           special ? pack_text_of(entities[special - specials])
                                   : pack_text_part(text, i, i + 1));
     }
-    return (struct pack_value){PACK_VALUE_STRING, .markup = true, .text = pack_text_in(&out)};
+    return (struct pack_object){PACK_OBJECT_STRING, .markup = true, .text = pack_text_in(&out)};
 }

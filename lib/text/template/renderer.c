@@ -2,7 +2,7 @@
  * allowance bounds memory too. */
 #include "text/template/runtime.h"
 
-static struct pack_value stop(struct pack_renderer *renderer, enum pack_problem_kind kind,
+static struct pack_object stop(struct pack_renderer *renderer, enum pack_problem_kind kind,
                               const char *message)
 {
     if (renderer->problem->kind == PACK_PROBLEM_NONE)
@@ -12,7 +12,7 @@ static struct pack_value stop(struct pack_renderer *renderer, enum pack_problem_
     return PACK_UNDEFINED;
 }
 
-struct pack_value pack_render_fail(struct pack_renderer *renderer, const char *format, ...)
+struct pack_object pack_render_fail(struct pack_renderer *renderer, const char *format, ...)
 {
     if (renderer->problem->kind != PACK_PROBLEM_NONE)
         return PACK_UNDEFINED;
@@ -23,7 +23,7 @@ struct pack_value pack_render_fail(struct pack_renderer *renderer, const char *f
     return stop(renderer, PACK_PROBLEM_MALFORMED, message);
 }
 
-struct pack_value pack_render_refuse(struct pack_renderer *renderer, const char *format, ...)
+struct pack_object pack_render_refuse(struct pack_renderer *renderer, const char *format, ...)
 {
     if (renderer->problem->kind != PACK_PROBLEM_NONE)
         return PACK_UNDEFINED;
@@ -35,14 +35,14 @@ struct pack_value pack_render_refuse(struct pack_renderer *renderer, const char 
                 pack_format(renderer->arena, "%s is not implemented", what));
 }
 
-struct pack_value pack_render_mismatch(struct pack_renderer *renderer, const char *operation,
-                                       struct pack_value value)
+struct pack_object pack_render_mismatch(struct pack_renderer *renderer, const char *operation,
+                                       struct pack_object value)
 {
-    if (value.kind == PACK_VALUE_UNDEFINED && value.text.length)
+    if (value.kind == PACK_OBJECT_UNDEFINED && value.text.length)
         return pack_render_fail(renderer, "`%.*s` is undefined", (int)value.text.length,
                                 value.text.data);
     return pack_render_fail(renderer, "`%s` cannot take %s", operation,
-                            pack_value_kind_name(value));
+                            pack_object_kind_name(value));
 }
 
 bool pack_render_spend(struct pack_renderer *renderer, size_t work)
@@ -87,15 +87,15 @@ void pack_render_write(struct pack_renderer *renderer, struct pack_buffer *out,
                          pack_format_size(renderer->arena, PACK_MAX_TEXT_BYTES)));
 }
 
-struct pack_value pack_render_collection(struct pack_renderer *renderer, enum pack_value_kind kind)
+struct pack_object pack_render_collection(struct pack_renderer *renderer, enum pack_object_kind kind)
 {
     pack_render_spend(renderer, 2 * PACK_STEP_WORK);
-    return pack_value_collection(renderer->arena, kind);
+    return pack_object_collection(renderer->arena, kind);
 }
 
 /* Spends double, for the room that a growing vector leaves behind. */
-bool pack_render_append(struct pack_renderer *renderer, struct pack_value collection,
-                        struct pack_value item)
+bool pack_render_append(struct pack_renderer *renderer, struct pack_object collection,
+                        struct pack_object item)
 {
     PACK_APPEND(renderer->arena, *collection.items, item);
     return pack_render_spend(renderer, 2 * sizeof item);

@@ -20,7 +20,7 @@ struct pack_lexeme {
     enum pack_lexeme_kind kind;
     uint32_t offset;
     const char *word;        /* a name, an operator or a delimiter */
-    struct pack_value value; /* of text or a literal */
+    struct pack_object value; /* of text or a literal */
 };
 
 /* The comment on each kind lists its children. One in brackets may be NULL. */
@@ -56,7 +56,7 @@ struct pack_syntax {
     enum pack_syntax_kind kind;
     uint32_t offset;
     const char *word; /* the name or operator */
-    struct pack_value value;
+    struct pack_object value;
     PACK_VEC(struct pack_syntax *) children;
 };
 

@@ -11,48 +11,48 @@
 
 struct pack_template;
 
-enum pack_value_kind {
-    PACK_VALUE_UNDEFINED,
-    PACK_VALUE_NONE,
-    PACK_VALUE_BOOL,
-    PACK_VALUE_INT,
-    PACK_VALUE_REAL,
-    PACK_VALUE_STRING,
-    PACK_VALUE_LIST,
-    PACK_VALUE_TUPLE,
-    PACK_VALUE_GENERATOR, /* a list that is true even when empty, and has no length */
-    PACK_VALUE_MAP,
-    PACK_VALUE_NAMESPACE,
-    PACK_VALUE_LOOP,
-    PACK_VALUE_CALLABLE,
+enum pack_object_kind {
+    PACK_OBJECT_UNDEFINED,
+    PACK_OBJECT_NONE,
+    PACK_OBJECT_BOOL,
+    PACK_OBJECT_INT,
+    PACK_OBJECT_REAL,
+    PACK_OBJECT_STRING,
+    PACK_OBJECT_LIST,
+    PACK_OBJECT_TUPLE,
+    PACK_OBJECT_GENERATOR, /* a list that is true even when empty, and has no length */
+    PACK_OBJECT_MAP,
+    PACK_OBJECT_NAMESPACE,
+    PACK_OBJECT_LOOP,
+    PACK_OBJECT_CALLABLE,
 };
 
-struct pack_value {
-    enum pack_value_kind kind;
+struct pack_object {
+    enum pack_object_kind kind;
     bool markup; /* a string marked `safe`, which escapes whatever is added to it */
     union {
         int64_t integer; /* also of a bool */
         double real;
         struct pack_slice text;    /* valid UTF-8; of an undefined value, the name looked up */
-        struct pack_values *items; /* of a map or namespace, keys and values in turn */
+        struct pack_objects *items; /* of a map or namespace, keys and values in turn */
         const struct pack_template_loop *loop;
         const struct pack_callable *callable;
     };
 };
 
-struct pack_values {
-    struct pack_value *items;
+struct pack_objects {
+    struct pack_object *items;
     size_t count, capacity;
 };
 
-struct pack_value pack_value_bool(bool value);
-struct pack_value pack_value_string(struct pack_slice text); /* not copied */
-struct pack_value pack_value_collection(struct pack_arena *arena, enum pack_value_kind kind);
-struct pack_value pack_value_from_node(struct pack_arena *arena, const struct pack_node *node);
+struct pack_object pack_object_bool(bool value);
+struct pack_object pack_object_string(struct pack_slice text); /* not copied */
+struct pack_object pack_object_collection(struct pack_arena *arena, enum pack_object_kind kind);
+struct pack_object pack_object_from_node(struct pack_arena *arena, const struct pack_node *node);
 
 /* Adds a key that the map does not have yet. */
-void pack_value_add(struct pack_arena *arena, struct pack_value map, const char *key,
-                    struct pack_value value);
+void pack_object_add(struct pack_arena *arena, struct pack_object map, const char *key,
+                    struct pack_object value);
 
 /* NULL on a problem. Problems have `file` as their file, and count lines within the source. */
 const struct pack_template *pack_template_parse(struct pack_arena *arena, const char *file,
@@ -61,7 +61,7 @@ const struct pack_template *pack_template_parse(struct pack_arena *arena, const 
 
 /* `variables` is a map. `now` is what strftime_now() formats. */
 bool pack_template_render(struct pack_arena *arena, const struct pack_template *template,
-                          struct pack_value variables, const struct tm *now,
+                          struct pack_object variables, const struct tm *now,
                           struct pack_slice *out_text, struct pack_problem *problem) PACK_MUST_USE;
 
 #endif

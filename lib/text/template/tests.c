@@ -1,12 +1,12 @@
 /* The tests that follow `is`. */
 #include "text/template/runtime.h"
 
-#define KIND(name) (1U << PACK_VALUE_##name)
+#define KIND(name) (1U << PACK_OBJECT_##name)
 
 /* An undefined value can be iterated, measured and called, as far as these tests can tell. */
 #define SEQUENCES (KIND(UNDEFINED) | KIND(STRING) | KIND(LIST) | KIND(TUPLE) | KIND(MAP))
 
-static struct pack_value has_kind(struct pack_builtin_call *call)
+static struct pack_object has_kind(struct pack_builtin_call *call)
 {
     static const struct {
         const char *name;
@@ -28,16 +28,16 @@ static struct pack_value has_kind(struct pack_builtin_call *call)
     unsigned kinds = 0;
     for (size_t i = 0; i < PACK_COUNT_OF(tests); i++)
         kinds |= pack_streq(call->name, tests[i].name) ? tests[i].kinds : 0;
-    return pack_value_bool(kinds & (1U << call->self.kind));
+    return pack_object_bool(kinds & (1U << call->self.kind));
 }
 
-static struct pack_value is_boolean(struct pack_builtin_call *call)
+static struct pack_object is_boolean(struct pack_builtin_call *call)
 {
-    return pack_value_bool(call->self.kind == PACK_VALUE_BOOL &&
+    return pack_object_bool(call->self.kind == PACK_OBJECT_BOOL &&
                            call->self.integer == pack_streq(call->name, "true"));
 }
 
-static struct pack_value compares(struct pack_builtin_call *call)
+static struct pack_object compares(struct pack_builtin_call *call)
 {
     static const char *const aliases[][2] = {
         {"eq equalto", "=="},   {"ne", "!="}, {"lt lessthan", "<"}, {"le", "<="},
@@ -48,26 +48,26 @@ static struct pack_value compares(struct pack_builtin_call *call)
         if (pack_is_one_of(call->name, aliases[i][0]))
             symbol = aliases[i][1];
     }
-    return pack_value_bool(pack_value_compare(call->renderer, symbol, call->self, call->values[0]));
+    return pack_object_bool(pack_object_compare(call->renderer, symbol, call->self, call->values[0]));
 }
 
-static struct pack_value is_same(struct pack_builtin_call *call)
+static struct pack_object is_same(struct pack_builtin_call *call)
 {
-    struct pack_value self = call->self, other = call->values[0];
-    if (self.kind != other.kind || self.kind == PACK_VALUE_UNDEFINED)
-        return pack_value_bool(false);
-    return pack_value_bool(self.kind > PACK_VALUE_STRING
+    struct pack_object self = call->self, other = call->values[0];
+    if (self.kind != other.kind || self.kind == PACK_OBJECT_UNDEFINED)
+        return pack_object_bool(false);
+    return pack_object_bool(self.kind > PACK_OBJECT_STRING
                                ? self.items == other.items
-                               : pack_value_equal(call->renderer, self, other));
+                               : pack_object_equal(call->renderer, self, other));
 }
 
-static struct pack_value divides(struct pack_builtin_call *call)
+static struct pack_object divides(struct pack_builtin_call *call)
 {
-    struct pack_value divisor =
-        pack_streq(call->name, "divisibleby") ? call->values[0] : pack_value_int(2);
-    struct pack_value remainder = pack_value_operate(call->renderer, "%", call->self, divisor);
-    return pack_value_bool(
-        pack_value_equal(call->renderer, remainder, pack_value_int(pack_streq(call->name, "odd"))));
+    struct pack_object divisor =
+        pack_streq(call->name, "divisibleby") ? call->values[0] : pack_object_int(2);
+    struct pack_object remainder = pack_object_operate(call->renderer, "%", call->self, divisor);
+    return pack_object_bool(
+        pack_object_equal(call->renderer, remainder, pack_object_int(pack_streq(call->name, "odd"))));
 }
 
 const struct pack_template_builtin pack_template_tests[] = {

@@ -1,0 +1,198 @@
+/* End and special ids, and the tokenizer's own, against the logits and each other. */
+#include <inttypes.h>
+
+#include "check/tokenizer/tokenizer.h"
+
+enum { MOST_IDS_SHOWN = 8 };
+
+bool pack_vocabulary_has_end(const struct pack_vocabulary *vocabulary)
+{
+    PACK_EACH (claim, vocabulary->claims) {
+        if (claim->ends)
+            return true;
+    }
+    return false;
+}
+
+/* Where no manifest states an end id, a run takes them from the tokenizer's companions. */
+static void claim_default_ends(const struct pack_tokenizer_review *review)
+{
+    struct pack_check *check = review->check;
+    struct pack_companion_ids stated = pack_companion_ids(review->directory, "eos_token_id");
+    const struct pack_name named = pack_companion_token(review->directory, "eos_token");
+    int64_t named_id =
+        review->tokenizer && named.text ? pack_tokenizer_find(review->tokenizer, named.text) : -1;
+    for (size_t i = 0; i < stated.count; i++) {
+        const struct pack_node *id = stated.items[i];
+        if (id->kind != PACK_NODE_INT) {
+            pack_report(check->sink, &pack_rule_tokenizer_config_malformed, id->span,
+                        "`eos_token_id` must hold integers, found %s",
+                        pack_node_describe(check->arena, id));
+            continue;
+        }
+        PACK_APPEND(check->arena, check->vocabulary.claims,
+                    (struct pack_token_claim){"eos_token_id", id->integer, true, id->span});
+        if (id->integer == named_id)
+            named_id = -1;
+    }
+    if (named_id >= 0)
+        PACK_APPEND(check->arena, check->vocabulary.claims,
+                    (struct pack_token_claim){"eos_token", named_id, true, named.span});
+}
+
+static bool is_token(const struct pack_tokenizer_review *review, int64_t id)
+{
+    return review->tokenizer && pack_tokenizer_text(review->tokenizer, id).data;
+}
+
+/* "7 (`</s>`)", or "7" if the text is not known. */
+static const char *describe(const struct pack_tokenizer_review *review, int64_t id)
+{
+    if (!is_token(review, id))
+        return pack_format(review->check->arena, "%" PRId64, id);
+    struct pack_slice text = pack_tokenizer_text(review->tokenizer, id);
+    return pack_format(review->check->arena, "%" PRId64 " (`%.*s`)", id, (int)text.length,
+                       text.data);
+}
+
+static const char *describe_range(const struct pack_check *check)
+{
+    const struct pack_vocabulary *vocabulary = &check->vocabulary;
+    if (vocabulary->width <= 0)
+        return "ids start at 0";
+    return pack_format(check->arena, "ids run from 0 to %" PRId64 ", by %s", vocabulary->width - 1,
+                       vocabulary->width_from);
+}
+
+static bool is_beyond(const struct pack_check *check, int64_t id)
+{
+    return check->vocabulary.width > 0 && id >= check->vocabulary.width;
+}
+
+static void suggest_end(const struct pack_tokenizer_review *review, struct pack_diag *diag)
+{
+    if (!review->tokenizer)
+        return;
+    const char *named = pack_companion_token(review->directory, "eos_token").text;
+    int64_t id = review->turn_end < 0 && named ? pack_tokenizer_find(review->tokenizer, named)
+                                               : review->turn_end;
+    if (id >= 0 && !is_beyond(review->check, id))
+        pack_diag_help(review->check->sink, diag, "the tokenizer ends an answer with %s",
+                       describe(review, id));
+}
+
+/* Returns whether the claim is sound. */
+static bool check_end_id(const struct pack_tokenizer_review *review,
+                         const struct pack_token_claim *claim)
+{
+    struct pack_check *check = review->check;
+    struct pack_diag *diag = NULL;
+    if (claim->id < 0 || is_beyond(check, claim->id))
+        diag = pack_report(check->sink, &pack_rule_tokenizer_end_id_out_of_range, claim->span,
+                           "end id %s in `%s` can never be generated: %s",
+                           describe(review, claim->id), claim->what, describe_range(check));
+    else if (review->tokenizer && !is_token(review, claim->id))
+        diag = pack_report(check->sink, &pack_rule_tokenizer_end_id_unknown, claim->span,
+                           "end id %" PRId64 " in `%s` is not a token of `%s`, whose highest id is "
+                           "%" PRId64,
+                           claim->id, claim->what, check->unit->tokenizer->path,
+                           pack_tokenizer_width(review->tokenizer) - 1);
+    if (diag)
+        suggest_end(review, diag);
+    return !diag;
+}
+
+/* An id that the tokenizer has is left to the finding about the tokenizer's width. */
+static void check_special_id(const struct pack_tokenizer_review *review,
+                             const struct pack_token_claim *claim)
+{
+    struct pack_check *check = review->check;
+    if (is_beyond(check, claim->id) && !is_token(review, claim->id))
+        pack_report(check->sink, &pack_rule_tokenizer_special_id_out_of_range, claim->span,
+                    "`%s` is %" PRId64 ", but %s", claim->what, claim->id, describe_range(check));
+}
+
+static void check_turn_end(const struct pack_tokenizer_review *review)
+{
+    struct pack_check *check = review->check;
+    const struct pack_token_claim *first = NULL;
+    struct pack_buffer ends = {.arena = check->arena};
+    size_t count = 0;
+    PACK_EACH (claim, check->vocabulary.claims) {
+        if (!claim->ends)
+            continue;
+        if (claim->id == review->turn_end)
+            return;
+        first = first ? first : claim;
+        if (++count <= MOST_IDS_SHOWN)
+            pack_buffer_printf(&ends, "%s%s", count > 1 ? ", " : "", describe(review, claim->id));
+    }
+    if (!first)
+        return;
+    struct pack_diag *diag =
+        pack_report(check->sink, &pack_rule_tokenizer_end_id_misses_turn, first->span,
+                    "the chat template ends an answer with %s, but generation stops only on %s%s",
+                    describe(review, review->turn_end), ends.data,
+                    count > MOST_IDS_SHOWN ? " and others" : "");
+    pack_diag_help(check->sink, diag, "add %" PRId64 " to the end ids", review->turn_end);
+}
+
+static void check_width(const struct pack_tokenizer_review *review)
+{
+    struct pack_check *check = review->check;
+    const int64_t highest = pack_tokenizer_width(review->tokenizer) - 1;
+    const char *path = check->unit->tokenizer->path;
+    const struct pack_span claim = check->vocabulary.tokenizer_claim;
+    if (is_beyond(check, highest))
+        pack_report(check->sink, &pack_rule_tokenizer_wider_than_logits,
+                    claim.line ? claim : PACK_FILE_SPAN(path), "`%s` has ids up to %s, but %s",
+                    path, describe(review, highest), describe_range(check));
+}
+
+/* Before version 1.2, metadata gave each special token as an id and its text. */
+static void check_contents(const struct pack_tokenizer_review *review)
+{
+    struct pack_check *check = review->check;
+    const struct pack_node *tokens =
+        check->program
+            ? pack_node_path(check->program->metadata->root, "package.tokenizer.special_tokens")
+            : NULL;
+    for (size_t i = 0; i < pack_node_map_size(tokens); i++) {
+        struct pack_name content = pack_node_name(pack_node_get(tokens->items[i], "content"));
+        int64_t id = pack_node_int(pack_node_get(tokens->items[i], "id"), -1);
+        if (!content.text || !is_token(review, id) ||
+            pack_text_equal(pack_tokenizer_text(review->tokenizer, id), pack_text_of(content.text)))
+            continue;
+        struct pack_diag *diag =
+            pack_report(check->sink, &pack_rule_tokenizer_content_mismatch, content.span,
+                        "special token `%s` is given as `%s`, but the tokenizer has %s",
+                        tokens->keys[i]->text, content.text, describe(review, id));
+        int64_t actual = pack_tokenizer_find(review->tokenizer, content.text);
+        if (actual >= 0)
+            pack_diag_help(check->sink, diag, "`%s` has id %" PRId64, content.text, actual);
+    }
+}
+
+void pack_check_token_ids(const struct pack_tokenizer_review *review)
+{
+    struct pack_check *check = review->check;
+    if (review->directory && !pack_vocabulary_has_end(&check->vocabulary))
+        claim_default_ends(review);
+    size_t findings = check->sink->diags.count;
+    check_contents(review);
+    bool ends_are_sound = check->sink->diags.count == findings, width_is_reported = false;
+    PACK_EACH (claim, check->vocabulary.claims) {
+        if (!claim->ends) {
+            check_special_id(review, claim);
+        } else if (!check_end_id(review, claim)) {
+            ends_are_sound = false;
+            width_is_reported |= is_token(review, claim->id);
+        }
+    }
+    if (check->vocabulary.claims.count && (review->tokenizer || check->vocabulary.width > 0))
+        pack_count_checked(check->sink, "token_ids", check->vocabulary.claims.count);
+    if (review->tokenizer && !width_is_reported)
+        check_width(review);
+    if (ends_are_sound && review->turn_end >= 0 && !is_beyond(check, review->turn_end))
+        check_turn_end(review);
+}
