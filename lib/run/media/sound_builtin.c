@@ -1,0 +1,108 @@
+/* `onnx-genai.audio-preprocess`: Whisper's front end. The transforms only supply its parameters. */
+#include <string.h>
+
+#include "run/media/limits.h"
+#include "run/media/program.h"
+#include "run/media/sound.h"
+
+#define AUDIO_OPS                                                                                  \
+    "decode downmix resample pad trim log_mel log_mel_spectrogram normalize emit_valid_frames "    \
+    "emit_valid_samples emit_sample_lengths"
+
+struct job {
+    struct pack_call *call;
+    struct pack_sound sound;
+    int64_t valid_samples, bins;
+};
+
+static enum pack_status refuse_other_front_ends(const struct pack_node *program,
+                                                struct pack_error *error)
+{
+    static const struct {
+        const char *key, *allowed;
+    } fixed[] = {
+        {"sample_rate", "16000"}, {"channels", "1"},          {"n_fft", "400"},
+        {"win_length", "400"},    {"hop_length", "160"},      {"window", "hann"},
+        {"mel_scale", "slaney"},  {"num_mel_bins", "80 128"},
+    };
+    const struct pack_node *transforms = pack_node_get(program, "transforms");
+    for (size_t i = 0; i < pack_node_list_size(transforms); i++) {
+        for (size_t j = 0; j < PACK_COUNT_OF(fixed); j++) {
+            const char *value = pack_media_text(transforms->items[i], fixed[j].key, NULL);
+            if (value && !pack_is_one_of(value, fixed[j].allowed))
+                return pack_fail(error, PACK_UNSUPPORTED,
+                                 "`%s: %s` is not implemented: only Whisper's audio features are",
+                                 fixed[j].key, value);
+        }
+    }
+    return PACK_OK;
+}
+
+static enum pack_status fix_length(struct job *job, const struct pack_node *transform)
+{
+    int64_t length = pack_node_int(pack_node_get(transform, "target_length"), job->valid_samples);
+    if (length < 0 || length > PACK_MAX_AUDIO_SAMPLES)
+        return pack_fail(job->call->error, PACK_INVALID,
+                         "`target_length` is beyond the limit of %d samples",
+                         PACK_MAX_AUDIO_SAMPLES);
+    if (length > job->valid_samples) {
+        float *longer = PACK_NEW_ARRAY(job->call->scratch, float, (size_t)length);
+        memcpy(longer, job->sound.samples, job->sound.count * sizeof *longer);
+        job->sound.samples = longer;
+    }
+    job->sound.count = (size_t)length;
+    return PACK_OK;
+}
+
+static enum pack_status emit(const struct job *job, const struct pack_node *output)
+{
+    const char *content = pack_media_text(output, "content", "");
+    int64_t samples = (int64_t)job->sound.count, frames = samples / PACK_MEL_HOP;
+    struct pack_tensor *tensor;
+    if (pack_is_one_of(content, "valid_samples sample_lengths valid_frames frame_lengths")) {
+        int64_t valid = job->valid_samples;
+        if (strstr(content, "frame")) {
+            valid = (valid + PACK_MEL_HOP - 1) / PACK_MEL_HOP;
+            valid = valid < frames ? valid : frames;
+        }
+        PACK_TRY(pack_media_output(job->call, output, 1, (const int64_t[]){1}, &tensor));
+        pack_tensor_set_int(tensor, 0, valid);
+        return PACK_OK;
+    }
+    const float *values = job->sound.samples;
+    if (pack_streq(content, "waveform")) {
+        PACK_TRY(pack_media_output(job->call, output, 2, (const int64_t[]){1, samples}, &tensor));
+    } else if (pack_is_one_of(content, "audio_features features")) {
+        const int64_t dims[] = {1, job->bins, frames};
+        PACK_TRY(pack_media_output(job->call, output, 3, dims, &tensor));
+        values = pack_sound_log_mel(job->call->scratch, &job->sound, (size_t)job->bins);
+    } else {
+        return pack_fail(job->call->error, PACK_UNSUPPORTED,
+                         "audio content `%s` is not implemented", content);
+    }
+    for (size_t i = 0; i < tensor->count; i++)
+        pack_tensor_set_real(tensor, i, values[i]);
+    return PACK_OK;
+}
+
+enum pack_status pack_builtin_audio(struct pack_call *call)
+{
+    const struct pack_node *program;
+    struct pack_slice file;
+    PACK_TRY(pack_media_begin(call, "audio", AUDIO_OPS, &program, &file));
+    PACK_TRY(refuse_other_front_ends(program, call->error));
+    const struct pack_node *mel =
+        pack_media_find(program, "transforms", "op", "log_mel log_mel_spectrogram");
+    struct job job = {.call = call, .bins = pack_node_int(pack_node_get(mel, "num_mel_bins"), 80)};
+
+    int channels;
+    PACK_TRY(pack_sound_decode(call->scratch, file, &job.sound, &channels, call->error));
+    PACK_TRY(pack_sound_resample(call->scratch, &job.sound, PACK_MEL_RATE, PACK_WINDOW_LANCZOS,
+                                 call->error));
+    job.valid_samples = (int64_t)job.sound.count;
+    PACK_TRY(fix_length(&job, pack_media_find(program, "transforms", "op", "pad trim")));
+    const struct pack_node *outputs = pack_node_get(program, "outputs");
+    for (size_t i = 0; i < pack_node_list_size(outputs); i++)
+        PACK_TRY(emit(&job, outputs->items[i]));
+    return PACK_OK;
+}

@@ -1,0 +1,11 @@
+/* The text transforms of a speech prompt. */
+#ifndef PACK_RUN_MEDIA_SPEECH_TEXT_H
+#define PACK_RUN_MEDIA_SPEECH_TEXT_H
+
+#include "doc/node.h"
+
+/* Replaces `*text` with the result of one transform. */
+enum pack_status pack_speech_transform(struct pack_arena *arena, const struct pack_node *transform,
+                                       const char **text, struct pack_error *error) PACK_MUST_USE;
+
+#endif

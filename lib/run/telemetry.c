@@ -1,0 +1,35 @@
+/* `onnx-genai.telemetry`: a timestamp in nanoseconds, and the milliseconds since one. */
+#include <math.h>
+#include <time.h>
+
+#include "run/builtin.h"
+
+static int64_t nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+enum pack_status pack_builtin_telemetry(struct pack_call *call)
+{
+    const char *action =
+        pack_node_text(pack_node_get(call->invoke->component->parameters, "action"));
+    const char *port = pack_call_port(call, "timestamp");
+    if (pack_streq(action, "start")) {
+        struct pack_tensor *timestamp = pack_tensor_create(call->arena, PACK_INT64, 0, NULL);
+        pack_tensor_set_int(timestamp, 0, nanoseconds());
+        pack_call_output(call, port, timestamp);
+        return PACK_OK;
+    }
+    if (!pack_streq(action, "elapsed"))
+        return pack_fail(call->error, PACK_INVALID, "`action` must be start or elapsed");
+    const struct pack_tensor *start = pack_call_input(call, port);
+    if (!start || start->dtype != PACK_INT64 || start->count != 1)
+        return pack_fail(call->error, PACK_INVALID, "input `%s` must be one int64", port);
+    struct pack_tensor *duration = pack_tensor_create(call->arena, PACK_FLOAT32, 0, NULL);
+    double elapsed = (double)nanoseconds() - (double)pack_tensor_int(start, 0);
+    pack_tensor_set_real(duration, 0, fmax(elapsed, 0) / 1e6);
+    pack_call_output(call, pack_call_port(call, "duration_ms"), duration);
+    return PACK_OK;
+}
