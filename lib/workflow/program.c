@@ -82,13 +82,13 @@ const char *pack_pairs_get(const struct pack_pairs *pairs, const char *key)
     return NULL;
 }
 
-static bool has_role(const struct pack_stage *stage, const char *roles)
+const char *pack_stage_port_with_role(const struct pack_stage *stage, const char *roles)
 {
     PACK_EACH (pair, stage->roles) {
         if (pack_is_one_of(pair->value.text, roles))
-            return true;
+            return pair->key.text;
     }
-    return false;
+    return NULL;
 }
 
 const struct pack_stage *pack_program_decoder(const struct pack_program *program)
@@ -104,8 +104,9 @@ const struct pack_stage *pack_program_decoder(const struct pack_program *program
     }
     const struct pack_stage *decoder = NULL;
     PACK_EACH (stage, program->components) {
-        if (!has_role(stage, "token_ids inputs_embeds") ||
-            !(has_role(stage, "logits") || owns_cache[stage - program->components.items]))
+        if (!pack_stage_port_with_role(stage, "token_ids inputs_embeds") ||
+            !(pack_stage_port_with_role(stage, "logits") ||
+              owns_cache[stage - program->components.items]))
             continue;
         if (decoder)
             return NULL;

@@ -62,13 +62,13 @@ enum pack_value_kind {
 struct pack_value {
     struct pack_name name;
     enum pack_value_kind kind;
-    size_t slot;                          /* its index in the program's `values` */
-    const struct pack_contract *contract; /* as declared, or NULL */
-    struct pack_type type;                /* from declarations and graphs together */
-    const struct pack_step *step;         /* that defines it; NULL for inputs */
-    const struct pack_input *input;       /* of an input or its presence */
-    const struct pack_binding *binding;   /* of a result */
-    const struct pack_carry *carry;       /* of a cell */
+    size_t slot;                        /* its index in the program's `values` */
+    struct pack_contract *contract;     /* as declared, or NULL */
+    struct pack_type type;              /* from declarations and graphs together */
+    const struct pack_step *step;       /* that defines it; NULL for inputs */
+    const struct pack_input *input;     /* of an input or its presence */
+    const struct pack_binding *binding; /* of a result */
+    const struct pack_carry *carry;     /* of a cell */
     size_t reads;
     bool broken; /* its name is defined twice, so no read resolves to it */
 };
@@ -180,7 +180,7 @@ struct pack_bindings {
     struct pack_binding {
         struct pack_name port;
         struct pack_ref ref;
-        const struct pack_port *declared;     /* or NULL */
+        struct pack_port *declared;           /* or NULL */
         const struct pack_graph_port *actual; /* or NULL */
     } * items;
     size_t count, capacity;
@@ -319,6 +319,9 @@ struct pack_cell *pack_program_require_cell(struct pack_program *program, struct
 
 /* Whether the component is a graph that declares no ports, and so takes them from that graph. */
 bool pack_stage_infers_ports(const struct pack_stage *stage);
+
+/* The first port that has one of the space-separated `roles`, or NULL. */
+const char *pack_stage_port_with_role(const struct pack_stage *stage, const char *roles);
 
 /* Whether the group holds the keys and values of self-attention. */
 bool pack_group_is_self_attention(const struct pack_group *group);

@@ -35,7 +35,8 @@ static void index_declarations(struct pack_program *program)
 
 static void define_inputs(struct pack_scope *scope)
 {
-    static const struct pack_contract presence = {
+    struct pack_contract *presence = PACK_NEW(scope->program->arena, struct pack_contract);
+    *presence = (struct pack_contract){
         .type = {PACK_BOOL, 0, NULL}, .dtype.text = "bool", .axis = PACK_UNKNOWN, .factor = 1};
     PACK_EACH (input, scope->program->inputs)
         pack_scope_define(scope, &input->self,
@@ -43,9 +44,9 @@ static void define_inputs(struct pack_scope *scope)
                                               .contract = &input->contract,
                                               .input = input});
     PACK_EACH (input, scope->program->inputs)
-        pack_scope_define(scope, &input->presence,
-                          (struct pack_value){
-                              .kind = PACK_VALUE_PRESENCE, .contract = &presence, .input = input});
+        pack_scope_define(
+            scope, &input->presence,
+            (struct pack_value){.kind = PACK_VALUE_PRESENCE, .contract = presence, .input = input});
 }
 
 static void resolve_steps(struct pack_scope *scope, struct pack_steps *steps)

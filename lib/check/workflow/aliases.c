@@ -1,0 +1,261 @@
+/* The aliases of state groups: their cells, ports, roles and layers. */
+#include <inttypes.h>
+
+#include "check/workflow/audit.h"
+#include "check/workflow/port_name.h"
+
+#include "diag/rules/cache.def"
+
+/* The aliases that one component has in one group. */
+struct alias_set {
+    const struct pack_group *group;
+    struct pack_alias *items;
+    size_t count;
+};
+
+static bool check_cell(struct pack_audit *audit, const struct pack_group *group,
+                       const struct pack_alias *alias)
+{
+    struct pack_cell *cell = alias->cell;
+    if (cell->group == group)
+        return true;
+    /* A cell that names no known group is reported as such. */
+    if (!cell->broken && (cell->group || !cell->group_name.text)) {
+        struct pack_diag *diag = pack_audit_report(
+            audit, pack_audit_cause(audit, "foreign", group), &pack_rule_cache_foreign_cell,
+            alias->cell_name.span, "group `%s` has an alias for cell `%s`, which is not its member",
+            group->name.text, cell->name.text);
+        pack_diag_relate(audit->sink, diag, cell->name.span, "the cell");
+        pack_diag_help(audit->sink, diag, "give the cell `service_group: %s`", group->name.text);
+        cell->broken = true;
+    }
+    return false;
+}
+
+static bool check_ports(struct pack_audit *audit, const struct pack_group *group,
+                        const struct pack_alias *alias)
+{
+    const char *user = pack_format(audit->arena, "the alias of cell `%s`", alias->cell_name.text);
+    bool found =
+        pack_audit_require_port(audit, alias->component, PACK_SIDE_INPUT, alias->input, user);
+    if (alias->output.text)
+        return pack_audit_require_port(audit, alias->component, PACK_SIDE_OUTPUT, alias->output,
+                                       user) &&
+               found;
+    if (!alias->read_only)
+        pack_audit_report(audit, pack_audit_cause(audit, "no output", group),
+                          &pack_rule_cache_missing_output, alias->cell_name.span,
+                          "%s has no `output`, but is not `read_only`", user);
+    return alias->read_only && found;
+}
+
+static bool roles_differ(const char *left, const char *right)
+{
+    return pack_is_one_of(left, "key value") && pack_is_one_of(right, "key value") &&
+           !pack_streq(left, right);
+}
+
+static bool check_names(struct pack_audit *audit, const struct pack_group *group,
+                        const struct pack_alias *alias)
+{
+    struct pack_port_hint input = pack_port_hint(alias->input.text);
+    struct pack_port_hint output = pack_port_hint(alias->output.text);
+    bool layers_differ =
+        input.layer != output.layer && input.layer != PACK_UNKNOWN && output.layer != PACK_UNKNOWN;
+    /* Names such as `input_7` and `output_3` number the ports, not the layers. */
+    if (input.role && output.role && (layers_differ || roles_differ(input.role, output.role))) {
+        bool input_fits = !roles_differ(input.role, alias->role.text) &&
+                          (!layers_differ || input.layer == alias->layer);
+        pack_audit_report(audit, pack_audit_cause(audit, "alias names", group),
+                          &pack_rule_cache_alias_mismatch,
+                          input_fits ? alias->output.span : alias->input.span,
+                          "the alias of cell `%s` pairs the input `%s` with the output `%s`",
+                          alias->cell_name.text, alias->input.text, alias->output.text);
+        return false;
+    }
+    if (!roles_differ(input.role, alias->role.text))
+        return true;
+    pack_audit_report(audit, pack_audit_cause(audit, "alias names", group),
+                      &pack_rule_cache_alias_mismatch, alias->role.span,
+                      "the alias of cell `%s` has the role `%s`, but its port `%s` is a %s",
+                      alias->cell_name.text, alias->role.text, alias->input.text, input.role);
+    return false;
+}
+
+/* A port that serves two groups, as when one graph runs on two caches, is left without an alias. */
+static bool claim_port(struct pack_audit *audit, const struct pack_group *group,
+                       struct pack_alias *alias, enum pack_side side, struct pack_map *taken)
+{
+    struct pack_name port = side == PACK_SIDE_INPUT ? alias->input : alias->output;
+    struct pack_map *aliases = &pack_audit_side(audit, alias->component, side)->aliases;
+    if (!port.text)
+        return true;
+    struct pack_alias *other = pack_map_get(taken, port.text);
+    pack_map_put(audit->arena, taken, port.text, alias);
+    pack_map_put(audit->arena, aliases, port.text, other ? NULL : alias);
+    if (!other || other->cell->group != group)
+        return true;
+    struct pack_diag *diag = pack_audit_report(
+        audit, pack_audit_cause(audit, "shared port", group), &pack_rule_cache_shared_port,
+        port.span, "cells `%s` and `%s` are both tied to the %s `%s` of `%s`",
+        other->cell_name.text, alias->cell_name.text, pack_side_name(side), port.text,
+        alias->component_name.text);
+    pack_diag_relate(audit->sink, diag, other->cell_name.span, "the other alias");
+    other->broken = true;
+    return false;
+}
+
+/* `taken` has a map of ports for each side of each component. */
+static bool check_alias(struct pack_audit *audit, const struct pack_group *group,
+                        struct pack_alias *alias, struct pack_map *taken)
+{
+    if (alias->cell)
+        PACK_APPEND(audit->arena, pack_audit_cell(audit, alias->cell)->aliases, alias);
+    if (alias->broken || !alias->cell || !alias->component)
+        return false;
+    taken += (alias->component - audit->program->components.items) * PACK_SIDES;
+    return check_cell(audit, group, alias) && check_ports(audit, group, alias) &&
+           check_names(audit, group, alias) &&
+           claim_port(audit, group, alias, PACK_SIDE_INPUT, &taken[PACK_SIDE_INPUT]) &&
+           claim_port(audit, group, alias, PACK_SIDE_OUTPUT, &taken[PACK_SIDE_OUTPUT]);
+}
+
+struct layered {
+    struct pack_alias *alias;
+    int64_t order;
+};
+
+struct layered_list {
+    struct layered *items;
+    size_t count, capacity;
+};
+
+static int compare_layered(const void *left, const void *right)
+{
+    const struct layered *a = left, *b = right;
+    if (a->order != b->order)
+        return a->order < b->order ? -1 : 1;
+    return (a->alias > b->alias) - (a->alias < b->alias);
+}
+
+static struct pack_span layer_span(const struct pack_alias *alias)
+{
+    return alias->layer == PACK_UNKNOWN ? alias->cell_name.span
+                                        : pack_audit_span(alias->node, "layer");
+}
+
+/* A group may number its layers afresh, but in the order of its ports' own numbers. */
+static bool check_layer_order(struct pack_audit *audit, const struct alias_set *set)
+{
+    struct layered_list sorted = {0};
+    PACK_EACH (alias, *set) {
+        struct pack_port_hint hint = pack_port_hint(alias->input.text);
+        if (hint.role && hint.layer != PACK_UNKNOWN && alias->layer != PACK_UNKNOWN)
+            PACK_APPEND(audit->arena, sorted, (struct layered){alias, hint.layer});
+    }
+    PACK_SORT(sorted, compare_layered);
+    for (size_t i = 1; i < sorted.count; i++) {
+        const struct layered *before = &sorted.items[i - 1], *after = &sorted.items[i];
+        if (before->order == after->order ? before->alias->layer == after->alias->layer
+                                          : before->alias->layer < after->alias->layer)
+            continue;
+        const struct layered *wrong = after->alias->layer == after->order ? before : after;
+        pack_report(audit->sink, &pack_rule_cache_alias_mismatch, layer_span(wrong->alias),
+                    "the alias of cell `%s` has `layer: %" PRId64
+                    "`, which is out of step with its port `%s`",
+                    wrong->alias->cell_name.text, wrong->alias->layer, wrong->alias->input.text);
+        return false;
+    }
+    return true;
+}
+
+static struct layered_list sort_role(struct pack_audit *audit, const struct alias_set *set,
+                                     const char *role)
+{
+    struct layered_list sorted = {0};
+    PACK_EACH (alias, *set) {
+        if (pack_streq(alias->role.text, role))
+            PACK_APPEND(audit->arena, sorted,
+                        (struct layered){alias, alias->layer == PACK_UNKNOWN ? 0 : alias->layer});
+    }
+    PACK_SORT(sorted, compare_layered);
+    return sorted;
+}
+
+static bool check_distinct_layers(struct pack_audit *audit, const struct layered_list *sorted)
+{
+    for (size_t i = 0; sorted->count > 1 && i < sorted->count; i++) {
+        const struct pack_alias *alias = sorted->items[i].alias;
+        if (alias->layer == PACK_UNKNOWN)
+            pack_report(audit->sink, &pack_rule_cache_layers, layer_span(alias),
+                        "the alias of cell `%s` has no `layer`, but is one of %zu with role `%s`",
+                        alias->cell_name.text, sorted->count, alias->role.text);
+        else if (i > 0 && sorted->items[i - 1].order == alias->layer)
+            pack_report(audit->sink, &pack_rule_cache_layers, layer_span(alias),
+                        "cells `%s` and `%s` are both the %s of layer %" PRId64,
+                        sorted->items[i - 1].alias->cell_name.text, alias->cell_name.text,
+                        alias->role.text, alias->layer);
+        else
+            continue;
+        return false;
+    }
+    return true;
+}
+
+static bool check_pairs(struct pack_audit *audit, const struct layered_list *keys,
+                        const struct layered_list *values)
+{
+    size_t i = 0;
+    while (i < keys->count && i < values->count && keys->items[i].order == values->items[i].order)
+        i++;
+    if (i == keys->count && i == values->count)
+        return true;
+    bool is_key =
+        i == values->count || (i < keys->count && keys->items[i].order < values->items[i].order);
+    const struct layered *lone = is_key ? &keys->items[i] : &values->items[i];
+    pack_report(audit->sink, &pack_rule_cache_layers, lone->alias->cell_name.span,
+                "layer %" PRId64 " of `%s` has a %s, in cell `%s`, but no alias with role `%s`",
+                lone->order, lone->alias->component_name.text, lone->alias->role.text,
+                lone->alias->cell_name.text, is_key ? "value" : "key");
+    return false;
+}
+
+static bool check_layers(struct pack_audit *audit, const struct alias_set *set)
+{
+    struct layered_list keys = sort_role(audit, set, "key");
+    struct layered_list values = sort_role(audit, set, "value");
+    struct layered_list combined = sort_role(audit, set, "combined");
+    bool is_paired = pack_group_is_self_attention(set->group) ||
+                     pack_streq(set->group->kind.text, "cross_attention");
+    return check_layer_order(audit, set) && check_distinct_layers(audit, &keys) &&
+           check_distinct_layers(audit, &values) && check_distinct_layers(audit, &combined) &&
+           (!is_paired || check_pairs(audit, &keys, &values));
+}
+
+static void check_set(struct pack_audit *audit, const struct alias_set *set, struct pack_map *taken)
+{
+    bool sound = true;
+    PACK_EACH (alias, *set) {
+        alias->broken = !check_alias(audit, set->group, alias, taken);
+        sound = sound && !alias->broken;
+    }
+    if (sound && !check_layers(audit, set))
+        set->items[0].broken = true;
+}
+
+void pack_audit_aliases(struct pack_audit *audit)
+{
+    struct pack_program *program = audit->program;
+    struct pack_map *taken =
+        PACK_NEW_ARRAY(audit->arena, struct pack_map, program->components.count * PACK_SIDES);
+    PACK_EACH (group, program->groups) {
+        struct pack_alias *aliases = group->aliases.items;
+        for (size_t start = 0, end = 0; start < group->aliases.count; start = end) {
+            while (end < group->aliases.count &&
+                   aliases[end].component_name.text == aliases[start].component_name.text)
+                end++;
+            check_set(audit, &(struct alias_set){group, aliases + start, end - start}, taken);
+        }
+        pack_count_checked(audit->sink, "state_aliases", group->aliases.count);
+    }
+}

@@ -1,0 +1,124 @@
+/* Helpers for the checks of a workflow. */
+#include "check/workflow/audit.h"
+
+#include <string.h>
+
+enum {
+    FOLDED_PLACES_SHOWN = 3
+};
+
+struct pack_side_notes *pack_audit_side(const struct pack_audit *audit,
+                                        const struct pack_stage *stage, enum pack_side side)
+{
+    return &audit->sides[(stage - audit->program->components.items) * PACK_SIDES + side];
+}
+
+struct pack_cell_notes *pack_audit_cell(const struct pack_audit *audit,
+                                        const struct pack_cell *cell)
+{
+    return &audit->cells[cell - audit->program->cells.items];
+}
+
+struct pack_diag *pack_audit_report(struct pack_audit *audit, const char *cause,
+                                    const struct pack_rule *rule, struct pack_span span,
+                                    const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *message = pack_vformat(audit->arena, format, args);
+    va_end(args);
+
+    struct pack_diag *first = pack_map_get(&audit->causes, cause);
+    if (first) {
+        if (first->more++ < FOLDED_PLACES_SHOWN)
+            pack_diag_relate(audit->sink, first, span, "%s", message);
+        return PACK_NEW(audit->arena, struct pack_diag);
+    }
+    struct pack_diag *diag = pack_report(audit->sink, rule, span, "%s", message);
+    if (cause)
+        pack_map_put(audit->arena, &audit->causes, cause, diag);
+    return diag;
+}
+
+const char *pack_audit_cause(struct pack_audit *audit, const char *kind, const void *thing)
+{
+    return pack_format(audit->arena, "%s %p", kind, thing);
+}
+
+void pack_audit_late(const struct pack_audit *audit, struct pack_diag *diag,
+                     enum pack_severity earlier)
+{
+    bool is_refused = pack_metadata_late_severity(audit->program->metadata) == PACK_ERROR;
+    diag->severity = is_refused ? PACK_ERROR : earlier;
+}
+
+bool pack_audit_is_sound(const struct pack_audit *audit)
+{
+    PACK_EACH (diag, audit->sink->diags) {
+        if ((*diag)->severity == PACK_ERROR &&
+            pack_streq((*diag)->span.file, audit->program->metadata->file->path))
+            return false;
+    }
+    return true;
+}
+
+struct pack_span pack_audit_span(const struct pack_node *node, const char *path)
+{
+    const struct pack_node *field = pack_node_path(node, path);
+    return field ? field->span : node->span;
+}
+
+const char *pack_audit_text(const struct pack_node *node, const char *path)
+{
+    return pack_node_text(pack_node_path(node, path));
+}
+
+bool pack_audit_is_numbered(const char *name)
+{
+    return strpbrk(name, "0123456789") != NULL;
+}
+
+struct pack_contract *pack_audit_final_contract(const struct pack_value *value)
+{
+    if (value && value->kind == PACK_VALUE_CELL)
+        value = value->carry->next.value;
+    return value && value->contract && !value->contract->broken ? value->contract : NULL;
+}
+
+bool pack_audit_precedes_loop(const struct pack_value *value, const struct pack_carry *carry)
+{
+    const struct pack_value *cell = carry->self.value;
+    return value->slot < cell->slot && value->step != cell->step;
+}
+
+bool pack_audit_carry_is_constant(const struct pack_carry *carry)
+{
+    const struct pack_value *next = carry->next.value;
+    return next && carry->self.value &&
+           (next == carry->self.value || pack_audit_precedes_loop(next, carry));
+}
+
+const char *pack_side_name(enum pack_side side)
+{
+    return side == PACK_SIDE_INPUT ? "input" : "output";
+}
+
+const struct pack_ports *pack_side_ports(const struct pack_stage *stage, enum pack_side side)
+{
+    return side == PACK_SIDE_INPUT ? &stage->inputs : &stage->outputs;
+}
+
+struct pack_port *pack_side_declared(const struct pack_stage *stage, enum pack_side side,
+                                     const char *name)
+{
+    return pack_map_get(&pack_side_ports(stage, side)->index, name);
+}
+
+const struct pack_graph_port *pack_side_actual(const struct pack_stage *stage, enum pack_side side,
+                                               const char *name)
+{
+    if (!stage->graph || !name)
+        return NULL;
+    return side == PACK_SIDE_INPUT ? pack_graph_input(stage->graph, name)
+                                   : pack_graph_output(stage->graph, name);
+}

@@ -1,0 +1,122 @@
+/* What the checks of a workflow share, and the entry point of each. workflow.c fixes their order.
+ *
+ * A check that reports an error marks the thing `broken`, or unresolves the reference, so that the
+ * later ones pass over it. */
+#ifndef PACK_CHECK_WORKFLOW_AUDIT_H
+#define PACK_CHECK_WORKFLOW_AUDIT_H
+
+#include "check/check.h"
+
+enum pack_side {
+    PACK_SIDE_INPUT,
+    PACK_SIDE_OUTPUT,
+    PACK_SIDES,
+};
+
+/* What is known of a component's inputs, or of its outputs. The maps are keyed by port. */
+struct pack_side_notes {
+    struct pack_map bound;    /* to a binding of it */
+    struct pack_map aliases;  /* to its alias, if it has exactly one */
+    struct pack_map reported; /* a set */
+    bool in_doubt;            /* a declared port is not in the graph, or could not be read */
+};
+
+struct pack_cell_notes {
+    const struct pack_carry *carry; /* or NULL */
+    PACK_VEC(struct pack_alias *) aliases;
+};
+
+struct pack_audit {
+    struct pack_check *check;
+    struct pack_arena *arena;
+    struct pack_sink *sink;
+    struct pack_program *program;
+    struct pack_side_notes *sides; /* see pack_audit_side() */
+    struct pack_cell_notes *cells; /* see pack_audit_cell() */
+    struct pack_map values;        /* every value by name, in scope or not */
+    struct pack_map causes;        /* see pack_audit_report() */
+    struct pack_typing *typing;    /* see claims.h */
+};
+
+struct pack_side_notes *pack_audit_side(const struct pack_audit *audit,
+                                        const struct pack_stage *stage, enum pack_side side);
+struct pack_cell_notes *pack_audit_cell(const struct pack_audit *audit,
+                                        const struct pack_cell *cell);
+
+/* pack_report(), except that findings with the same `cause` are folded into the first. For those,
+ * the finding returned is a throwaway. A NULL cause is like no other. */
+struct pack_diag *pack_audit_report(struct pack_audit *audit, const char *cause,
+                                    const struct pack_rule *rule, struct pack_span span,
+                                    const char *format, ...) PACK_PRINTF(5, 6)
+    __attribute__((returns_nonnull));
+
+/* A cause: a kind of defect in one thing. */
+const char *pack_audit_cause(struct pack_audit *audit, const char *kind, const void *thing);
+
+/* For a rule that the format gained without a new version: it is an error in the current dialect,
+ * and has the severity `earlier` in the others. */
+void pack_audit_late(const struct pack_audit *audit, struct pack_diag *diag,
+                     enum pack_severity earlier);
+
+/* Whether no error has been found in the document so far. */
+bool pack_audit_is_sound(const struct pack_audit *audit);
+
+/* The place of a field, or of `node` if it lacks the field. */
+struct pack_span pack_audit_span(const struct pack_node *node, const char *path);
+
+/* The text of a field, or NULL. */
+const char *pack_audit_text(const struct pack_node *node, const char *path);
+
+/* Whether a name holds a digit, as those of ports and cells that repeat for each layer do. */
+bool pack_audit_is_numbered(const char *name);
+
+/* The contract of a value once its loop has ended, or NULL. A cell takes that of its `next`. */
+struct pack_contract *pack_audit_final_contract(const struct pack_value *value);
+
+/* Whether a carry's `next` cannot change from one trip to the next. */
+bool pack_audit_carry_is_constant(const struct pack_carry *carry);
+
+/* Whether `value` was defined before the loop that has `carry`. */
+bool pack_audit_precedes_loop(const struct pack_value *value, const struct pack_carry *carry);
+
+/* The ports of one side of a component. The lookups give NULL for a port that is not there. */
+const char *pack_side_name(enum pack_side side);
+const struct pack_ports *pack_side_ports(const struct pack_stage *stage, enum pack_side side);
+struct pack_port *pack_side_declared(const struct pack_stage *stage, enum pack_side side,
+                                     const char *name);
+const struct pack_graph_port *pack_side_actual(const struct pack_stage *stage, enum pack_side side,
+                                               const char *name);
+
+/* Whether the port is declared, or is in the graph of a component that declares none; true if that
+ * cannot be told. Reports it once if not. `user` is a phrase: "the alias of cell `key_0`". */
+bool pack_audit_require_port(struct pack_audit *audit, const struct pack_stage *stage,
+                             enum pack_side side, struct pack_name port, const char *user);
+
+/* The same for a port that may be on either side, and need not be declared. */
+bool pack_audit_require_any_port(struct pack_audit *audit, const struct pack_stage *stage,
+                                 struct pack_name port, const char *user);
+
+void pack_audit_artifacts(struct pack_audit *audit);
+void pack_audit_contracts(struct pack_audit *audit);
+void pack_audit_ports(struct pack_audit *audit);
+void pack_audit_aliases(struct pack_audit *audit);
+void pack_audit_wiring(struct pack_audit *audit);
+void pack_audit_types(struct pack_audit *audit);
+void pack_audit_roles(struct pack_audit *audit);
+void pack_audit_overrides(struct pack_audit *audit);
+void pack_audit_loops(struct pack_audit *audit);
+void pack_audit_branches(struct pack_audit *audit);
+void pack_audit_emits(struct pack_audit *audit);
+void pack_audit_effects(struct pack_audit *audit);
+void pack_audit_cells(struct pack_audit *audit);
+void pack_audit_groups(struct pack_audit *audit);
+void pack_audit_coverage(struct pack_audit *audit);
+void pack_audit_sessions(struct pack_audit *audit);
+void pack_audit_serving(struct pack_audit *audit);
+void pack_audit_crossings(struct pack_audit *audit);
+void pack_audit_row_axes(struct pack_audit *audit);
+void pack_audit_sizes(struct pack_audit *audit);
+void pack_audit_token_ids(struct pack_audit *audit);
+void pack_audit_unused(struct pack_audit *audit);
+
+#endif

@@ -1,0 +1,225 @@
+/* Compares claims, and decides which side of each conflict is at fault. */
+#include <inttypes.h>
+
+#include "check/workflow/claims.h"
+#include "workflow/limits.h"
+
+#include "diag/rules/abi.def"
+#include "diag/rules/type.def"
+
+int64_t pack_claim_settled(const struct pack_claim *claim)
+{
+    return claim && claim->conflicts == 0 && !claim->cause ? claim->value : PACK_UNKNOWN;
+}
+
+int pack_claims_rank(const struct pack_claims *claims)
+{
+    return claims->rank ? (int)claims->rank->value : 0;
+}
+
+uint64_t pack_axis_bit(int64_t axis)
+{
+    return axis >= 0 && axis < PACK_MAX_CONTRACT_RANK ? UINT64_C(1) << axis : 0;
+}
+
+static bool agree(struct pack_audit *audit, const struct pack_meeting *meeting,
+                  struct pack_claim *given, struct pack_claim *wanted)
+{
+    if (!given || !wanted || given == wanted)
+        return true;
+    if (given->value == wanted->value) {
+        given->agreements++;
+        wanted->agreements++;
+        return true;
+    }
+    given->conflicts++;
+    wanted->conflicts++;
+    given->rival = wanted->value;
+    wanted->rival = given->value;
+    PACK_APPEND(audit->arena, audit->typing->conflicts,
+                (struct pack_conflict){*meeting, given, wanted});
+    return false;
+}
+
+bool pack_claims_meet(struct pack_audit *audit, const struct pack_meeting *meeting)
+{
+    const struct pack_claims *given = &meeting->given, *wanted = &meeting->wanted;
+    if (!agree(audit, meeting, given->dtype, wanted->dtype) ||
+        !agree(audit, meeting, given->rank, wanted->rank))
+        return false;
+    for (int axis = 0; given->rank && axis < pack_claims_rank(wanted); axis++) {
+        if (!(meeting->free_axes & pack_axis_bit(axis)) &&
+            !agree(audit, meeting, given->sizes[axis], wanted->sizes[axis]))
+            return false;
+    }
+    agree(audit, meeting, given->row_axis, wanted->row_axis);
+    return true;
+}
+
+struct pack_type pack_claims_type(struct pack_audit *audit, const struct pack_claims *claims)
+{
+    struct pack_type type = PACK_TYPE_UNKNOWN;
+    if (claims->dtype)
+        type.dtype = (enum pack_dtype)claims->dtype->value;
+    if (!claims->rank)
+        return type;
+    const struct pack_site *site = claims->rank->site;
+    const struct pack_dim *named = NULL;
+    type.rank = pack_claims_rank(claims);
+    if (site->contract && site->contract->type.rank == type.rank)
+        named = site->contract->type.dims;
+    if (!named && site->actual && site->actual->type.rank == type.rank)
+        named = site->actual->type.dims;
+    type.dims = PACK_NEW_ARRAY(audit->arena, struct pack_dim, (size_t)type.rank);
+    for (int axis = 0; axis < type.rank; axis++) {
+        const struct pack_claim *size = claims->sizes[axis];
+        type.dims[axis].size = size ? size->value : PACK_UNKNOWN;
+        type.dims[axis].symbol = !size && named ? named[axis].symbol : NULL;
+    }
+    return type;
+}
+
+/* 0 for a claim that something bears out. A graph is doubted only on several counts, and at equal
+ * counts less than a declaration. */
+static size_t suspicion(const struct pack_claim *claim)
+{
+    if (claim->agreements > 0 || (claim->from_graph && claim->conflicts < 2))
+        return 0;
+    return claim->conflicts * 2 + !claim->from_graph;
+}
+
+/* NULL when the wiring is at fault, or nothing tells the sides apart. */
+static struct pack_claim *culprit_of(const struct pack_conflict *conflict)
+{
+    size_t given = suspicion(conflict->given), wanted = suspicion(conflict->wanted);
+    return given == wanted ? NULL : given > wanted ? conflict->given : conflict->wanted;
+}
+
+/* The cells and ports of all layers drift together, so there the two values are the cause. */
+static const char *cause_of(struct pack_audit *audit, const struct pack_conflict *conflict,
+                            struct pack_claim *culprit)
+{
+    const struct pack_claim *low = conflict->given, *high = conflict->wanted;
+    if (low->value > high->value) {
+        low = conflict->wanted;
+        high = conflict->given;
+    }
+    const char *cause;
+    if (culprit && culprit->cause)
+        cause = culprit->cause;
+    else if (pack_audit_is_numbered(low->site->name) || pack_audit_is_numbered(high->site->name))
+        cause = pack_format(audit->arena, "layers %d %" PRId64 " %" PRId64, low->facet, low->value,
+                            high->value);
+    else if (culprit)
+        cause = pack_audit_cause(audit, "site", culprit->site);
+    else
+        cause = pack_format(audit->arena, "sites %p %p", (void *)low->site, (void *)high->site);
+    if (culprit)
+        culprit->cause = cause;
+    return cause;
+}
+
+static const struct pack_rule *rule_of(const struct pack_conflict *conflict)
+{
+    static const struct pack_rule *const rules[][2] = {
+        [PACK_FACET_DTYPE] = {&pack_rule_type_dtype_mismatch, &pack_rule_abi_dtype_mismatch},
+        [PACK_FACET_RANK] = {&pack_rule_type_rank_mismatch, &pack_rule_abi_rank_mismatch},
+        [PACK_FACET_SIZE] = {&pack_rule_type_dimension_mismatch, &pack_rule_abi_dimension_mismatch},
+    };
+    return rules[conflict->given->facet]
+                [conflict->given->from_graph || conflict->wanted->from_graph];
+}
+
+static const char *format_claims(struct pack_audit *audit, const struct pack_claims *claims)
+{
+    struct pack_type type = pack_claims_type(audit, claims);
+    return pack_type_format(audit->arena, &type);
+}
+
+static void relate_claim(struct pack_audit *audit, struct pack_diag *diag,
+                         const struct pack_claim *claim)
+{
+    struct pack_span span = pack_claim_span(claim);
+    if (span.line)
+        pack_diag_relate(audit->sink, diag, span, "%s is declared here",
+                         pack_site_describe(audit, claim->site));
+}
+
+static void report_declaration(struct pack_audit *audit, const struct pack_conflict *conflict,
+                               struct pack_claim *culprit)
+{
+    const struct pack_claim *other =
+        culprit == conflict->given ? conflict->wanted : conflict->given;
+    const char *sizes = "";
+    if (culprit->facet == PACK_FACET_SIZE)
+        sizes = pack_format(audit->arena, ": axis %d is %" PRId64 ", not %" PRId64, culprit->axis,
+                            other->value, culprit->value);
+    struct pack_diag *diag = pack_audit_report(
+        audit, cause_of(audit, conflict, culprit), rule_of(conflict), pack_claim_span(culprit),
+        "%s is declared %s, but %s is %s%s", pack_site_describe(audit, culprit->site),
+        format_claims(audit, &culprit->site->claims), pack_site_describe(audit, other->site),
+        format_claims(audit, &other->site->claims), sizes);
+    pack_diag_relate(audit->sink, diag, conflict->meeting.value.span,
+                     "they meet here, through `%s`", conflict->meeting.value.text);
+    relate_claim(audit, diag, other);
+    culprit->site->contract->broken = true;
+}
+
+static void report_meeting(struct pack_audit *audit, const struct pack_conflict *conflict,
+                           struct pack_claim *culprit)
+{
+    const struct pack_meeting *meeting = &conflict->meeting;
+    const struct pack_site *origin = conflict->given->site;
+    const char *from = "";
+    if (origin->stage)
+        from = pack_format(audit->arena, ", from %s,", pack_site_describe(audit, origin));
+    struct pack_diag *diag = pack_audit_report(
+        audit, cause_of(audit, conflict, culprit), rule_of(conflict), meeting->value.span,
+        "`%s`%s is %s, but %s %s", meeting->value.text, from, format_claims(audit, &meeting->given),
+        meeting->target
+            ? pack_format(audit->arena, "%s takes", pack_site_describe(audit, meeting->target))
+            : "another case gives",
+        format_claims(audit, &meeting->wanted));
+    relate_claim(audit, diag, conflict->given);
+    relate_claim(audit, diag, conflict->wanted);
+}
+
+static bool is_declaration(const struct pack_claim *claim)
+{
+    return claim && !claim->from_graph && claim->site->contract->node;
+}
+
+void pack_report_conflicts(struct pack_audit *audit)
+{
+    /* Declarations first, so that a finding that stands for several points at one. */
+    for (int declarations = 1; declarations >= 0; declarations--) {
+        PACK_EACH (conflict, audit->typing->conflicts) {
+            struct pack_claim *culprit = culprit_of(conflict);
+            if (conflict->given->facet == PACK_FACET_ROW_AXIS ||
+                is_declaration(culprit) != declarations)
+                continue;
+            if (declarations)
+                report_declaration(audit, conflict, culprit);
+            else
+                report_meeting(audit, conflict, culprit);
+        }
+    }
+}
+
+void pack_audit_row_axes(struct pack_audit *audit)
+{
+    PACK_EACH (conflict, audit->typing->conflicts) {
+        struct pack_claim *given = conflict->given, *wanted = conflict->wanted;
+        if (given->facet != PACK_FACET_ROW_AXIS || given->site->contract->broken ||
+            wanted->site->contract->broken)
+            continue;
+        struct pack_claim *culprit = culprit_of(conflict);
+        struct pack_diag *diag = pack_audit_report(
+            audit, cause_of(audit, conflict, culprit), &pack_rule_type_layout_mismatch,
+            culprit ? pack_claim_span(culprit) : conflict->meeting.value.span,
+            "%s keeps its requests on axis %" PRId64 ", but %s on axis %" PRId64,
+            pack_site_describe(audit, given->site), given->value,
+            pack_site_describe(audit, wanted->site), wanted->value);
+        relate_claim(audit, diag, culprit == given ? wanted : given);
+    }
+}

@@ -1,0 +1,112 @@
+/* What state groups leave out: cells without an alias, cache ports without one, missing layers. */
+#include <inttypes.h>
+
+#include "check/workflow/audit.h"
+#include "check/workflow/port_name.h"
+
+#include "diag/rules/cache.def"
+
+/* What all the groups together say of one component. */
+struct cover {
+    struct pack_map inputs, patterns, layers; /* sets */
+    const struct pack_alias *highest;
+};
+
+static bool groups_are_sound(const struct pack_program *program)
+{
+    PACK_EACH (group, program->groups) {
+        if (group->broken)
+            return false;
+        PACK_EACH (alias, group->aliases) {
+            if (alias->broken)
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool check_cells(struct pack_audit *audit)
+{
+    bool covered = true;
+    PACK_EACH (cell, audit->program->cells) {
+        const struct pack_group *group = cell->group;
+        const char *name = cell->name.text;
+        if (!group || cell->broken || cell->session ||
+            pack_audit_cell(audit, cell)->aliases.count > 0 ||
+            pack_streq(name, group->logical_lengths.text) ||
+            pack_streq(name, group->total_length.text) ||
+            pack_streq(name, group->write_indices.text))
+            continue;
+        pack_audit_report(audit, pack_audit_cause(audit, "no alias", group),
+                          &pack_rule_cache_missing_alias, cell->group_name.span,
+                          "cell `%s` is in group `%s`, which ties it to no port", name,
+                          group->name.text);
+        covered = false;
+    }
+    return covered;
+}
+
+/* The name without its digits, which is the same for every layer. */
+static const char *pattern_of(struct pack_audit *audit, const char *name)
+{
+    char *pattern = pack_strdup(audit->arena, name), *end = pattern;
+    for (; *name; name++) {
+        if (*name < '0' || *name > '9')
+            *end++ = *name;
+    }
+    *end = '\0';
+    return pattern;
+}
+
+static void add_alias(struct pack_audit *audit, struct cover *cover, struct pack_alias *alias)
+{
+    pack_map_add(audit->arena, &cover->inputs, alias->input.text);
+    if (pack_port_hint(alias->input.text).role && pack_audit_is_numbered(alias->input.text))
+        pack_map_add(audit->arena, &cover->patterns, pattern_of(audit, alias->input.text));
+    if (alias->layer == PACK_UNKNOWN || alias->read_only)
+        return;
+    *pack_map_slot(audit->arena, &cover->layers, &alias->layer, sizeof alias->layer) = alias;
+    if (!cover->highest || alias->layer > cover->highest->layer)
+        cover->highest = alias;
+}
+
+static void check_component(struct pack_audit *audit, const struct pack_stage *stage,
+                            const struct cover *cover)
+{
+    const struct pack_graph_ports none = {0};
+    PACK_EACH (input,
+               *(stage->graph && cover->patterns.count ? &stage->graph->main->inputs : &none)) {
+        if (!pack_map_get(&cover->inputs, input->name) &&
+            pack_map_get(&cover->patterns, pattern_of(audit, input->name)) &&
+            pack_map_get(&pack_audit_side(audit, stage, PACK_SIDE_INPUT)->bound, input->name))
+            pack_audit_report(audit, pack_audit_cause(audit, "uncovered", stage),
+                              &pack_rule_cache_missing_alias, stage->artifact.span,
+                              "no group has an alias for the cache input `%s` of the graph `%s`",
+                              input->name, stage->artifact.text);
+    }
+    /* Hybrid models have layers without state, and there the ports bear the same numbers. */
+    const struct pack_alias *highest = cover->highest;
+    if (!highest || (uint64_t)highest->layer < cover->layers.count)
+        return;
+    int64_t named = pack_port_hint(highest->input.text).layer;
+    if (named != PACK_UNKNOWN && named != highest->layer)
+        pack_report(
+            audit->sink, &pack_rule_cache_layer_gap, pack_audit_span(highest->node, "layer"),
+            "the alias for `%s` has `layer: %" PRId64 "`, but `%s` has state for %zu layer%s",
+            highest->input.text, highest->layer, stage->name.text, cover->layers.count,
+            pack_plural(cover->layers.count));
+}
+
+void pack_audit_coverage(struct pack_audit *audit)
+{
+    struct pack_program *program = audit->program;
+    if (!groups_are_sound(program) || !check_cells(audit))
+        return;
+    struct cover *covers = PACK_NEW_ARRAY(audit->arena, struct cover, program->components.count);
+    PACK_EACH (group, program->groups) {
+        PACK_EACH (alias, group->aliases)
+            add_alias(audit, &covers[alias->component - program->components.items], alias);
+    }
+    for (size_t i = 0; i < program->components.count; i++)
+        check_component(audit, &program->components.items[i], &covers[i]);
+}

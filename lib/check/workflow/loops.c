@@ -1,0 +1,93 @@
+/* Lists of steps, and what steers a loop. */
+#include "check/workflow/claims.h"
+
+#include "diag/rules/loop.def"
+#include "diag/rules/ssa.def"
+
+static void check_not_empty(struct pack_audit *audit, const struct pack_node *owner,
+                            const char *what)
+{
+    const struct pack_node *list = pack_node_get(owner, "steps");
+    if (list && list->kind == PACK_NODE_LIST && list->count == 0)
+        pack_report(audit->sink, &pack_rule_ssa_empty_steps, list->span, "%s has no steps", what);
+}
+
+static void check_iteration(struct pack_audit *audit, const struct pack_loop *loop)
+{
+    const struct pack_contract *contract = &loop->iteration_contract;
+    const struct pack_type *type = &contract->type;
+    if (!loop->iteration.value || contract->broken || type->rank == PACK_UNKNOWN)
+        return;
+    bool is_shaped = type->rank == 0 || (type->rank == 1 && type->dims);
+    if (type->dtype != PACK_INT64 || !is_shaped)
+        pack_report(audit->sink, &pack_rule_loop_iteration_type,
+                    is_shaped ? contract->dtype.span : contract->span,
+                    "the iteration `%s` is declared %s, but must be int64, of rank 0 or with a "
+                    "shape of one dimension",
+                    loop->iteration.name.text, pack_type_format(audit->arena, type));
+}
+
+static void check_bounds(struct pack_audit *audit, const struct pack_carry *carry)
+{
+    /* The runtime that owns a group keeps a length for each row. */
+    enum pack_control control = carry->cell && (carry->cell->group_name.text || carry->cell->broken)
+                                    ? PACK_CONTROL_ROW_COUNTS
+                                    : PACK_CONTROL_COUNT;
+    pack_audit_control_ref(audit, &carry->increment, control, &pack_rule_loop_bound_type,
+                           "the `increment` of a cell");
+    pack_audit_control_ref(audit, &carry->max, control, &pack_rule_loop_bound_type,
+                           "the `max` of a cell");
+}
+
+static bool is_literal_false(const struct pack_value *value)
+{
+    return value && value->kind == PACK_VALUE_INPUT &&
+           value->input->source == PACK_SOURCE_LITERAL && !value->input->externally_suppliable &&
+           !pack_node_bool(value->input->fallback, true);
+}
+
+static void check_condition(struct pack_audit *audit, const struct pack_step *step)
+{
+    const struct pack_loop *loop = &step->loop;
+    const struct pack_value *value = loop->continue_when.value;
+    struct pack_span span = loop->continue_when.name.span;
+    if (!value || !pack_audit_control_ref(audit, &loop->continue_when, PACK_CONTROL_ROW_FLAGS,
+                                          &pack_rule_loop_condition_type, "`continue_when`"))
+        return;
+    bool is_carried = value->kind == PACK_VALUE_CELL && value->step == step;
+    const struct pack_value *start = is_carried ? value->carry->initial.value : value;
+    if (is_literal_false(start)) {
+        struct pack_diag *diag =
+            pack_report(audit->sink, &pack_rule_loop_never_runs, span,
+                        "`%s` starts as false, so the body never runs", value->name.text);
+        pack_diag_relate(audit->sink, diag, start->input->fallback->span, "its value");
+    } else if (loop->until_eos && value->kind != PACK_VALUE_ITERATION &&
+               (!is_carried || pack_audit_carry_is_constant(value->carry))) {
+        pack_report(audit->sink, &pack_rule_loop_constant_condition,
+                    is_carried ? value->carry->next.name.span : span,
+                    "the loop is to end at an end token, but its condition `%s` never changes",
+                    value->name.text);
+    }
+}
+
+static void check_loop(struct pack_audit *audit, const struct pack_step *step)
+{
+    check_not_empty(audit, step->node, "this loop");
+    pack_audit_control_ref(audit, &step->loop.max_iterations, PACK_CONTROL_COUNT,
+                           &pack_rule_loop_bound_type, "`max_iterations`");
+    check_iteration(audit, &step->loop);
+    PACK_EACH (carry, step->loop.carries)
+        check_bounds(audit, carry);
+    check_condition(audit, step);
+}
+
+void pack_audit_loops(struct pack_audit *audit)
+{
+    check_not_empty(audit, audit->program->workflow, "the workflow");
+    PACK_EACH (step, audit->program->all_steps) {
+        if ((*step)->kind == PACK_STEP_SEQUENCE)
+            check_not_empty(audit, (*step)->node, "this sequence");
+        else if ((*step)->kind == PACK_STEP_LOOP)
+            check_loop(audit, *step);
+    }
+}

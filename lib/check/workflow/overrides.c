@@ -1,0 +1,157 @@
+/* Components that an application may replace, and the graphs that could replace them. */
+#include "check/workflow/audit.h"
+
+#include "diag/rules/abi.def"
+
+struct role_port {
+    const struct pack_graph_port *port;
+    enum pack_side side;
+};
+
+static struct role_port find_port(const struct pack_stage *stage, const char *name)
+{
+    const struct pack_graph_port *input = pack_side_actual(stage, PACK_SIDE_INPUT, name);
+    return input ? (struct role_port){input, PACK_SIDE_INPUT}
+                 : (struct role_port){pack_side_actual(stage, PACK_SIDE_OUTPUT, name),
+                                      PACK_SIDE_OUTPUT};
+}
+
+/* False also when a port of the component has been reported, or is about to be. */
+static bool bindings_resolve(struct pack_audit *audit, const struct pack_stage *stage)
+{
+    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+        if (pack_audit_side(audit, stage, side)->reported.count > 0)
+            return false;
+    }
+    PACK_EACH (pair, stage->contract_bindings) {
+        const char *port = pair->value.text;
+        if ((stage->graph || !pack_stage_infers_ports(stage)) && !find_port(stage, port).port &&
+            !pack_side_declared(stage, PACK_SIDE_INPUT, port) &&
+            !pack_side_declared(stage, PACK_SIDE_OUTPUT, port))
+            return false;
+    }
+    return true;
+}
+
+static bool has_contract(struct pack_audit *audit, const struct pack_stage *stage)
+{
+    return stage->implementation == PACK_IMPL_ONNX && !stage->broken && stage->contract_id.text &&
+           stage->contract_version.text && bindings_resolve(audit, stage);
+}
+
+static void check_bound_ports(struct pack_audit *audit, const struct pack_stage *stage,
+                              const struct pack_bindings *bindings, const struct pack_map *roles)
+{
+    PACK_EACH (binding, *bindings) {
+        if (pack_map_get(roles, binding->port.text))
+            continue;
+        struct pack_diag *diag = pack_audit_report(
+            audit, pack_audit_cause(audit, "override", stage), &pack_rule_abi_port_without_role,
+            pack_audit_span(stage->node, "application_overridable"),
+            "`%s` is overridable, but its contract gives no role to the port `%s`",
+            stage->name.text, binding->port.text);
+        pack_diag_relate(audit->sink, diag, binding->port.span, "bound here");
+    }
+}
+
+static bool types_match(const struct pack_type *left, const struct pack_type *right)
+{
+    if (left->dtype != right->dtype)
+        return false;
+    if (left->rank == PACK_UNKNOWN || right->rank == PACK_UNKNOWN)
+        return true;
+    for (int axis = 0; axis < left->rank; axis++) {
+        int64_t one = pack_type_extent(left, axis), other = pack_type_extent(right, axis);
+        if (one != other && one != PACK_UNKNOWN && other != PACK_UNKNOWN)
+            return false;
+    }
+    return left->rank == right->rank;
+}
+
+/* Why `stand_in` cannot take the place of `stage`, or NULL. */
+static const char *why_unfit(struct pack_audit *audit, const struct pack_stage *stage,
+                             const struct pack_stage *stand_in)
+{
+    struct pack_arena *arena = audit->arena;
+    const struct pack_map *bound = &pack_audit_side(audit, stage, PACK_SIDE_INPUT)->bound;
+    struct pack_map ports = {0}, fed = {0};
+    PACK_EACH (pair, stand_in->contract_bindings)
+        pack_map_put(arena, &ports, pair->key.text, pair->value.text);
+    PACK_EACH (pair, stage->contract_bindings) {
+        const char *name = pack_map_get(&ports, pair->key.text);
+        if (!name)
+            return pack_format(arena, "it does not bind the role `%s`", pair->key.text);
+        struct role_port own = find_port(stage, pair->value.text),
+                         other = find_port(stand_in, name);
+        if (own.port && other.port &&
+            (own.side != other.side || !types_match(&own.port->type, &other.port->type)))
+            return pack_format(arena, "its `%s` is an %s of %s, not an %s of %s", pair->key.text,
+                               pack_side_name(other.side),
+                               pack_type_format(arena, &other.port->type), pack_side_name(own.side),
+                               pack_type_format(arena, &own.port->type));
+        if (pack_map_get(bound, pair->value.text))
+            pack_map_add(arena, &fed, name);
+    }
+    if (!stand_in->graph || stage->invocations == 0)
+        return NULL;
+    PACK_EACH (input, stand_in->graph->main->inputs) {
+        if (!input->has_initializer && !pack_map_get(&fed, input->name))
+            return pack_format(arena, "nothing would feed its input `%s`", input->name);
+    }
+    return NULL;
+}
+
+static const char *contract_key(struct pack_audit *audit, const struct pack_stage *stage)
+{
+    return pack_format(audit->arena, "%s\n%s", stage->contract_id.text,
+                       stage->contract_version.text);
+}
+
+static void check_replacements(struct pack_audit *audit, const struct pack_map *by_contract)
+{
+    PACK_EACH (stand_in, audit->program->components) {
+        if (!has_contract(audit, stand_in))
+            continue;
+        const struct pack_stage *stage = pack_map_get(by_contract, contract_key(audit, stand_in));
+        const char *reason = stage && stage != stand_in ? why_unfit(audit, stage, stand_in) : NULL;
+        if (!reason)
+            continue;
+        struct pack_diag *diag = pack_report(
+            audit->sink, &pack_rule_abi_replacement_mismatch, stand_in->contract_id.span,
+            "`%s` has the contract of the overridable `%s`, but %s", stand_in->name.text,
+            stage->name.text, reason);
+        pack_diag_relate(audit->sink, diag, stage->contract_id.span, "the overridable component");
+    }
+}
+
+void pack_audit_overrides(struct pack_audit *audit)
+{
+    struct pack_program *program = audit->program;
+    struct pack_map by_contract = {0};
+    struct pack_map **roles =
+        PACK_NEW_ARRAY(audit->arena, struct pack_map *, program->components.count);
+    PACK_EACH (stage, program->components) {
+        if (!stage->overridable || !has_contract(audit, stage))
+            continue;
+        struct pack_map *ports = PACK_NEW(audit->arena, struct pack_map);
+        roles[stage - program->components.items] = ports;
+        PACK_EACH (pair, stage->contract_bindings) {
+            if (pair->value.text)
+                pack_map_add(audit->arena, ports, pair->value.text);
+        }
+        pack_map_put(audit->arena, &by_contract, contract_key(audit, stage), stage);
+    }
+    if (by_contract.count == 0)
+        return;
+    PACK_EACH (step, program->all_steps) {
+        const struct pack_invoke *invoke = &(*step)->invoke;
+        const struct pack_map *ports = (*step)->kind == PACK_STEP_INVOKE && invoke->component
+                                           ? roles[invoke->component - program->components.items]
+                                           : NULL;
+        if (ports) {
+            check_bound_ports(audit, invoke->component, &invoke->inputs, ports);
+            check_bound_ports(audit, invoke->component, &invoke->outputs, ports);
+        }
+    }
+    check_replacements(audit, &by_contract);
+}

@@ -1,0 +1,104 @@
+/* What ports are for: their roles, and the bindings of a contract. */
+#include "check/workflow/claims.h"
+
+#include "diag/rules/abi.def"
+
+static const struct role_facts {
+    const char *role;
+    const char *usual_names; /* of ports that have it */
+    bool integer, real;      /* the dtypes that make sense */
+} port_roles[] = {
+    {"token_ids", "input_ids token_ids", true, false},
+    {"attention_mask", "attention_mask", true, true},
+    {"position_ids", "position_ids", true, false},
+    {"logits", "logits", false, true},
+    {"inputs_embeds", "inputs_embeds", false, true},
+    {"hidden_states", "", false, true},
+    {"encoder_hidden_states", "", false, true},
+    {"audio_features", "", false, true},
+};
+
+static const struct role_facts *facts_of(const char *role)
+{
+    for (size_t i = 0; i < PACK_COUNT_OF(port_roles); i++) {
+        if (pack_streq(role, port_roles[i].role))
+            return &port_roles[i];
+    }
+    return NULL;
+}
+
+static const char *role_by_name(const char *port)
+{
+    for (size_t i = 0; i < PACK_COUNT_OF(port_roles); i++) {
+        if (port[0] && pack_is_one_of(port, port_roles[i].usual_names))
+            return port_roles[i].role;
+    }
+    return NULL;
+}
+
+/* Quantised graphs keep real numbers in integers of up to 16 bits. */
+static bool dtype_suits(const struct role_facts *facts, enum pack_dtype dtype)
+{
+    if (facts->integer && facts->real)
+        return true;
+    if (facts->integer)
+        return pack_dtype_is_integer(dtype);
+    return dtype != PACK_BOOL && !(pack_dtype_is_integer(dtype) && pack_dtype_bits(dtype) > 16);
+}
+
+static const char *why_unsuited(struct pack_audit *audit, const struct pack_stage *stage,
+                                const char *port, const struct role_facts *facts)
+{
+    const char *named = role_by_name(port);
+    if (named && named != facts->role)
+        return pack_format(audit->arena, "its name says `%s`", named);
+    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+        const struct pack_alias *alias =
+            pack_map_get(&pack_audit_side(audit, stage, side)->aliases, port);
+        if (alias && !alias->broken && alias->role.text)
+            return pack_format(audit->arena, "it holds the cache `%s`", alias->cell_name.text);
+        const struct pack_site *site = pack_site_of_port(audit, stage, side, port);
+        int64_t dtype = site ? pack_claim_settled(site->claims.dtype) : PACK_UNKNOWN;
+        if (dtype != PACK_UNKNOWN && !dtype_suits(facts, (enum pack_dtype)dtype))
+            return pack_format(audit->arena, "it is %s", pack_dtype_name((enum pack_dtype)dtype));
+    }
+    return NULL;
+}
+
+static void check_roles(struct pack_audit *audit, struct pack_stage *stage)
+{
+    PACK_EACH (pair, stage->roles) {
+        const struct role_facts *facts = facts_of(pair->value.text);
+        if (!facts ||
+            !pack_audit_require_any_port(audit, stage, pair->key,
+                                         pack_format(audit->arena, "the role `%s`", facts->role)))
+            continue;
+        const char *reason = why_unsuited(audit, stage, pair->key.text, facts);
+        if (!reason)
+            continue;
+        pack_audit_report(audit, pack_audit_cause(audit, "roles", stage),
+                          &pack_rule_abi_role_mismatch, pair->value.span,
+                          "port `%s` of `%s` has the role `%s`, but %s", pair->key.text,
+                          stage->name.text, facts->role, reason);
+        stage->broken = true;
+    }
+}
+
+/* The checks of components hold these against declared ports. */
+static void check_contract_bindings(struct pack_audit *audit, const struct pack_stage *stage)
+{
+    if (!pack_stage_infers_ports(stage))
+        return;
+    PACK_EACH (pair, stage->contract_bindings)
+        pack_audit_require_any_port(
+            audit, stage, pair->value,
+            pack_format(audit->arena, "the contract's role `%s`", pair->key.text));
+}
+
+void pack_audit_roles(struct pack_audit *audit)
+{
+    PACK_EACH (stage, audit->program->components) {
+        check_roles(audit, stage);
+        check_contract_bindings(audit, stage);
+    }
+}

@@ -1,0 +1,44 @@
+/* The values through which a server learns which rows go on, and how far each has come. */
+#include "check/workflow/claims.h"
+
+#include "diag/rules/serving.def"
+
+static void check_value(struct pack_audit *audit, const struct pack_ref *ref,
+                        enum pack_control control, const char *field)
+{
+    struct pack_contract *contract = pack_audit_final_contract(ref->value);
+    if (!pack_audit_control_ref(audit, ref, control, &pack_rule_serving_value_type, field) ||
+        !contract || contract->type.rank != 1 || pack_contract_row_axis(contract) == 0)
+        return;
+    struct pack_diag *diag =
+        pack_report(audit->sink, &pack_rule_serving_value_type, ref->name.span,
+                    "`%s` has no request axis, but as %s it needs one", ref->name.text, field);
+    pack_diag_relate(audit->sink, diag, contract->span, "its contract");
+    contract->broken = true;
+}
+
+void pack_audit_serving(struct pack_audit *audit)
+{
+    const struct pack_program *program = audit->program;
+    const struct pack_node *serving = pack_node_get(program->workflow, "serving");
+    if (!serving)
+        return;
+    check_value(audit, &program->active, PACK_CONTROL_ROW_FLAGS, "`serving.active`");
+    check_value(audit, &program->done, PACK_CONTROL_ROW_FLAGS, "`serving.done`");
+    check_value(audit, &program->accepted_len, PACK_CONTROL_ROW_COUNTS, "`serving.accepted_len`");
+    if (program->done.value && program->done.value == program->active.value)
+        pack_report(audit->sink, &pack_rule_serving_same_flag, program->done.name.span,
+                    "`%s` is both `active` and `done`", program->done.name.text);
+    if (serving->tainted)
+        return;
+    bool has_members = false;
+    PACK_EACH (cell, program->cells)
+        has_members = has_members || cell->group_name.text;
+    if (program->groups.count == 0 && !has_members)
+        pack_report(audit->sink, &pack_rule_serving_incomplete,
+                    pack_audit_span(serving, "state_service"), "`serving` has no state group");
+    else if (!program->accepted_len.name.text)
+        pack_report(audit->sink, &pack_rule_serving_incomplete,
+                    pack_node_key(program->workflow, "serving")->span,
+                    "`serving` has no `accepted_len`");
+}

@@ -1,0 +1,187 @@
+/* Makes the claims of each declaration and graph port, and holds the two against each other. */
+#include <inttypes.h>
+#include <stddef.h>
+
+#include "check/workflow/claims.h"
+#include "workflow/limits.h"
+
+#include "diag/rules/abi.def"
+
+static const struct pack_type unknown_type = {.rank = PACK_UNKNOWN};
+
+static struct pack_span field_span(const struct pack_contract *contract, enum pack_facet facet,
+                                   int axis)
+{
+    const struct pack_node *shape = pack_node_get(contract->node, "shape");
+    switch (facet) {
+    case PACK_FACET_DTYPE:
+        return contract->dtype.span;
+    case PACK_FACET_RANK:
+        return pack_audit_span(contract->node,
+                               pack_node_get(contract->node, "rank") ? "rank" : "shape");
+    case PACK_FACET_SIZE:
+        return (size_t)axis < pack_node_list_size(shape) ? shape->items[axis]->span
+                                                         : contract->span;
+    default:
+        return pack_audit_span(contract->node, "batch_layout.axis");
+    }
+}
+
+struct pack_span pack_claim_span(const struct pack_claim *claim)
+{
+    const struct pack_contract *contract = claim->site->contract;
+    return contract && contract->node ? field_span(contract, claim->facet, claim->axis)
+                                      : (struct pack_span){0};
+}
+
+const char *pack_site_describe(struct pack_audit *audit, const struct pack_site *site)
+{
+    if (!site->stage)
+        return pack_format(audit->arena, "%s `%s`", site->kind, site->name);
+    if (!site->actual)
+        return pack_format(audit->arena, "%s `%s` of `%s`", site->kind, site->name,
+                           site->stage->name.text);
+    return pack_format(audit->arena, "%s `%s` of `%s` (`%s`)", site->kind, site->name,
+                       site->stage->name.text, site->stage->artifact.text);
+}
+
+static void report_drift(struct pack_audit *audit, const struct pack_site *site,
+                         const struct pack_claim *declared, int64_t actual)
+{
+    static const struct pack_rule *const rules[] = {
+        [PACK_FACET_DTYPE] = &pack_rule_abi_dtype_mismatch,
+        [PACK_FACET_RANK] = &pack_rule_abi_rank_mismatch,
+        [PACK_FACET_SIZE] = &pack_rule_abi_dimension_mismatch,
+    };
+    const char *cause = NULL;
+    if (pack_audit_is_numbered(site->name))
+        cause = pack_format(audit->arena, "drift %p %d %" PRId64 " %" PRId64,
+                            (const void *)site->stage, declared->facet, declared->value, actual);
+    pack_audit_report(
+        audit, cause, rules[declared->facet], pack_claim_span(declared),
+        "%s `%s` of `%s` is declared %s, but the graph `%s` has %s", site->kind, site->name,
+        site->stage->name.text, pack_type_format(audit->arena, &site->contract->type),
+        site->stage->artifact.text, pack_type_format(audit->arena, &site->actual->type));
+}
+
+/* Where a declaration and its graph disagree, either may be the one that changed, so neither is
+ * held against the neighbours. */
+static struct pack_claim *make_claim(struct pack_audit *audit, struct pack_site *site,
+                                     enum pack_facet facet, int axis, int64_t declared,
+                                     int64_t actual)
+{
+    if (declared == PACK_UNKNOWN && actual == PACK_UNKNOWN)
+        return NULL;
+    struct pack_claim *claim = PACK_NEW(audit->arena, struct pack_claim);
+    *claim = (struct pack_claim){
+        .site = site,
+        .facet = facet,
+        .axis = axis,
+        .value = declared != PACK_UNKNOWN ? declared : actual,
+        .from_graph = actual != PACK_UNKNOWN,
+    };
+    if (!claim->from_graph || claim->value == actual)
+        return claim;
+    if (!site->contract->broken)
+        report_drift(audit, site, claim, actual);
+    site->contract->broken = true;
+    return NULL;
+}
+
+static int64_t dtype_value(const struct pack_type *type)
+{
+    return type->dtype == PACK_DTYPE_UNKNOWN ? PACK_UNKNOWN : (int64_t)type->dtype;
+}
+
+static void make_claims(struct pack_audit *audit, struct pack_site *site)
+{
+    const struct pack_contract *contract =
+        site->contract && !site->contract->broken ? site->contract : NULL;
+    const struct pack_type *declared = contract ? &contract->type : &unknown_type;
+    const struct pack_type *actual =
+        site->actual && site->actual->type.rank <= PACK_MAX_CONTRACT_RANK ? &site->actual->type
+                                                                          : &unknown_type;
+    struct pack_claims *claims = &site->claims;
+    claims->dtype =
+        make_claim(audit, site, PACK_FACET_DTYPE, 0, dtype_value(declared), dtype_value(actual));
+    claims->rank = make_claim(audit, site, PACK_FACET_RANK, 0, declared->rank, actual->rank);
+    claims->row_axis = make_claim(audit, site, PACK_FACET_ROW_AXIS, 0,
+                                  pack_contract_row_axis(contract), PACK_UNKNOWN);
+    int rank = pack_claims_rank(claims);
+    claims->sizes = PACK_NEW_ARRAY(audit->arena, struct pack_claim *, (size_t)rank);
+    for (int axis = 0; axis < rank; axis++)
+        claims->sizes[axis] =
+            make_claim(audit, site, PACK_FACET_SIZE, axis, pack_type_extent(declared, axis),
+                       pack_type_extent(actual, axis));
+}
+
+/* Two declarations that are true of the graph, and that the format's loader refuses even so. */
+static void check_loader_quirks(struct pack_audit *audit, const struct pack_site *site,
+                                enum pack_side side)
+{
+    const struct pack_contract *contract = site->contract;
+    if (contract->broken)
+        return;
+    if (pack_is_one_of(contract->dtype.text, "float8_e4m3 fp8_e4m3")) {
+        struct pack_diag *diag = pack_audit_report(
+            audit, pack_audit_cause(audit, "fp8", site->stage), &pack_rule_abi_dtype_mismatch,
+            contract->dtype.span, "%s is declared `%s`, a spelling that matches no graph",
+            pack_site_describe(audit, site), contract->dtype.text);
+        pack_diag_help(audit->sink, diag, "write `float8_e4m3fn`");
+    } else if (side == PACK_SIDE_INPUT && site->actual->is_tensor &&
+               site->actual->type.rank == PACK_UNKNOWN && contract->type.rank > 0) {
+        struct pack_diag *diag = pack_audit_report(
+            audit, pack_audit_cause(audit, "no shape", site->stage), &pack_rule_abi_rank_mismatch,
+            field_span(contract, PACK_FACET_RANK, 0),
+            "%s is declared with rank %d, but the graph states no shape, which some loaders read "
+            "as rank 0",
+            pack_site_describe(audit, site), contract->type.rank);
+        diag->severity = PACK_WARNING;
+    }
+}
+
+static struct pack_site *find_site(const struct pack_audit *audit, const struct pack_site *like)
+{
+    return pack_map_get_bytes(&audit->typing->sites, like, offsetof(struct pack_site, kind));
+}
+
+static struct pack_site *add_site(struct pack_audit *audit, const struct pack_site *like)
+{
+    struct pack_site *site = PACK_NEW(audit->arena, struct pack_site);
+    *site = *like;
+    *pack_map_slot(audit->arena, &audit->typing->sites, site, offsetof(struct pack_site, kind)) =
+        site;
+    make_claims(audit, site);
+    return site;
+}
+
+struct pack_site *pack_site_of(struct pack_audit *audit, struct pack_contract *contract,
+                               const char *kind, const char *name)
+{
+    const struct pack_site like = {
+        .identity = contract, .kind = kind, .name = name, .contract = contract};
+    struct pack_site *site = find_site(audit, &like);
+    return site ? site : add_site(audit, &like);
+}
+
+struct pack_site *pack_site_of_port(struct pack_audit *audit, const struct pack_stage *stage,
+                                    enum pack_side side, const char *name)
+{
+    struct pack_port *declared = pack_side_declared(stage, side, name);
+    const struct pack_graph_port *actual = pack_side_actual(stage, side, name);
+    const struct pack_site like = {
+        .stage = stage,
+        .identity = declared ? (const void *)declared : actual,
+        .kind = pack_side_name(side),
+        .name = name,
+        .contract = declared ? &declared->contract : NULL,
+        .actual = actual,
+    };
+    struct pack_site *site = find_site(audit, &like);
+    if (site || !like.identity)
+        return site;
+    site = add_site(audit, &like);
+    if (declared && actual)
+        check_loader_quirks(audit, site, side);
+    return site;
+}

@@ -1,0 +1,98 @@
+/* Declarations that nothing uses. Sound packs have these, so they are only mentioned. */
+#include "check/workflow/audit.h"
+
+#include "diag/rules/unused.def"
+
+static void note(struct pack_audit *audit, const char *kind, struct pack_name name, const char *why)
+{
+    pack_audit_report(audit, pack_audit_cause(audit, kind, NULL), &pack_rule_unused_declaration,
+                      name.span, "%s `%s` is declared, but %s", kind, name.text, why);
+}
+
+static void mention(struct pack_audit *audit, struct pack_map *named, struct pack_name name)
+{
+    if (name.text)
+        pack_map_add(audit->arena, named, name.text);
+}
+
+/* The names that cells and groups use without any step reading them. */
+static struct pack_map named_by_state(struct pack_audit *audit)
+{
+    struct pack_map named = {0};
+    PACK_EACH (cell, audit->program->cells) {
+        mention(audit, &named, cell->initializer);
+        mention(audit, &named, cell->increment);
+        mention(audit, &named, cell->max);
+    }
+    PACK_EACH (group, audit->program->groups) {
+        mention(audit, &named, group->capacity);
+        mention(audit, &named, group->write_indices);
+        mention(audit, &named, group->logical_lengths);
+        mention(audit, &named, group->total_length);
+    }
+    return named;
+}
+
+/* The runtime itself reads the inputs that select adapters, rows and sessions. */
+static bool is_for_runtime(const struct pack_input *input)
+{
+    return pack_is_one_of(input->role.text, "adapter_segments adapter_counts adapter_scales "
+                                            "adapter_active row_selection session_id");
+}
+
+static void note_inputs_and_cells(struct pack_audit *audit)
+{
+    struct pack_map named = named_by_state(audit);
+    PACK_EACH (input, audit->program->inputs) {
+        if (input->self.value->reads == 0 && !is_for_runtime(input) &&
+            !(input->presence.value && input->presence.value->reads > 0) &&
+            !pack_map_get(&named, input->self.name.text))
+            note(audit, "input", input->self.name, "no step reads it");
+    }
+    PACK_EACH (cell, audit->program->cells) {
+        if (!pack_audit_cell(audit, cell)->carry && !cell->group && !cell->session &&
+            !pack_map_get(&named, cell->name.text))
+            note(audit, "cell", cell->name, "no loop carries it and no group holds it");
+    }
+}
+
+static void note_components_and_effects(struct pack_audit *audit)
+{
+    struct pack_map listed = {0};
+    PACK_EACH (stage, audit->program->components) {
+        /* The prompt is assembled before the first step. */
+        if (stage->invocations == 0 && !pack_streq(stage->abi.text, "onnx-genai.text-assembly"))
+            note(audit, "component", stage->name, "no step invokes it");
+        PACK_EACH (effect, stage->effects)
+            mention(audit, &listed, *effect);
+    }
+    const struct pack_node *effects = pack_node_get(audit->program->workflow, "effects");
+    for (size_t i = 0; i < pack_node_map_size(effects); i++) {
+        if (!pack_map_get(&listed, effects->keys[i]->text))
+            note(audit, "effect", pack_node_name(effects->keys[i]), "no component has it");
+    }
+}
+
+static void note_outputs(struct pack_audit *audit)
+{
+    struct pack_map emitted = {0};
+    PACK_EACH (step, audit->program->all_steps) {
+        if ((*step)->kind == PACK_STEP_EMIT)
+            mention(audit, &emitted, (*step)->emit.output_name);
+    }
+    PACK_EACH (output, audit->program->outputs) {
+        if (emitted.count == 0)
+            pack_audit_report(audit, "no emit", &pack_rule_unused_outputs, output->name.span,
+                              "no step emits `%s` or anything else, so a run gives no result",
+                              output->name.text);
+        else if (!pack_map_get(&emitted, output->name.text))
+            note(audit, "output", output->name, "no step emits it");
+    }
+}
+
+void pack_audit_unused(struct pack_audit *audit)
+{
+    note_inputs_and_cells(audit);
+    note_components_and_effects(audit);
+    note_outputs(audit);
+}
