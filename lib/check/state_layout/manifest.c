@@ -1,0 +1,75 @@
+/* `MANIFEST.json`: the size and SHA-256 of each file beside it. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "check/state_layout/state.h"
+#include "store/digest.h"
+
+static const struct pack_rule *const rule = &pack_rule_statelayout_manifest;
+
+static bool is_plain_path(struct pack_arena *arena, const char *path)
+{
+    const char *framed = pack_format(arena, "/%s/", path);
+    return !strchr(path, '\\') && !strstr(framed, "//") && !strstr(framed, "/./") &&
+           !strstr(framed, "/../");
+}
+
+static void check_digest(struct pack_check *check, struct pack_file *file,
+                         struct pack_name recorded)
+{
+    struct pack_problem problem = {0};
+    const char *digest = pack_digest_file(file, PACK_SHA256, &problem);
+    pack_report_problem(check->sink, rule, &problem, recorded.span);
+    pack_count_checked(check->sink, "digests", digest != NULL);
+    if (digest && !pack_streq(digest, recorded.text))
+        pack_report(check->sink, rule, recorded.span,
+                    "`%s` has the SHA-256 digest %s, which is not the recorded one", file->path,
+                    digest);
+}
+
+static void check_entry(struct state_layout *layout, struct pack_name path,
+                        const struct pack_node *entry)
+{
+    struct pack_check *check = layout->check;
+    const struct pack_node *bytes = pack_node_get(entry, "bytes");
+    struct pack_name digest = pack_node_name(pack_node_get(entry, "sha256"));
+    int64_t size = pack_node_int(bytes, PACK_UNKNOWN);
+    if (!is_plain_path(check->arena, path.text)) {
+        pack_report(check->sink, rule, path.span, "`%s` is not a plain relative path", path.text);
+        return;
+    }
+    if (size < 0 || !digest.text || strspn(digest.text, "0123456789abcdef") != 64 ||
+        digest.text[64]) {
+        pack_report(check->sink, &pack_rule_statelayout_malformed, path.span,
+                    "the entry of `%s` needs `bytes`, and a `sha256` of 64 lower-case digits",
+                    path.text);
+        return;
+    }
+    struct pack_file *file = pack_file_find(layout->directory, path.text);
+    if (!pack_require_file(check, file, path.span, "which the manifest lists"))
+        return;
+    if (file->size != (uint64_t)size)
+        pack_report(check->sink, rule, bytes->span,
+                    "`%s` has %" PRIu64 " bytes, but the manifest records %" PRId64, file->path,
+                    file->size, size);
+    else if (check->options->deep)
+        check_digest(check, file, digest);
+}
+
+void pack_state_check_manifest(struct state_layout *layout)
+{
+    struct pack_file *file = pack_state_file(layout, NULL, "MANIFEST.json");
+    if (file->kind == PACK_FILE_MISSING)
+        return;
+    const struct pack_node *manifest = pack_state_document(layout, file, "the manifest");
+    const struct pack_node *entries = pack_node_get(manifest, "files");
+    if (manifest && pack_node_map_size(entries) == 0)
+        pack_report(layout->check->sink, &pack_rule_statelayout_malformed, manifest->span,
+                    "the manifest has no `files`");
+    for (size_t i = 0; i < pack_node_map_size(entries); i++) {
+        struct pack_name path = {entries->keys[i]->text, entries->keys[i]->span};
+        check_entry(layout, path, entries->items[i]);
+    }
+    if (entries && !layout->check->options->deep)
+        pack_not_checked(layout->check->sink, "the digests in the manifest", "that needs --deep");
+}

@@ -1,0 +1,138 @@
+/* The four weight files against their prefixes and `INVENTORY.json`, as their loader checks them.
+ */
+#include <string.h>
+
+#include "check/state_layout/state.h"
+
+static const struct {
+    const char *usual, *named_by, *group, *state_prefix, *modules;
+} files[STATE_FILES] = {
+    {"encoder/model.safetensors", "backbone.weights", "encoder_shapes", "encoder.",
+     "embeddings layers final_norm"},
+    {"choice_encoder.safetensors", "decision_weights.choice_encoder", "choice_suffix_shapes", "",
+     "choice_blocks choice_final_norm"},
+    {"score_encoder.safetensors", "decision_weights.score_encoder", "score_suffix_shapes", "",
+     "score_blocks score_final_norm"},
+    {"decision_heads.safetensors", "decision_weights.decision_heads", "head_shapes", "",
+     "type_embedding heads scorers"},
+};
+
+static const struct pack_node *named_by(const struct state_layout *layout, int which)
+{
+    const struct pack_node *named = pack_node_path(layout->descriptor, files[which].named_by);
+    return pack_node_list_size(named) ? named->items[0] : named;
+}
+
+/* The files' prefixes are disjoint, so this also keeps a name from being in two of them. */
+static bool check_names(struct state_layout *layout, int which)
+{
+    struct pack_check *check = layout->check;
+    const struct pack_safetensors *weights = layout->files[which];
+    struct pack_diag *diag = NULL;
+    PACK_EACH (tensor, weights->tensors) {
+        const char *module = pack_strndup(check->arena, tensor->name, strcspn(tensor->name, "."));
+        bool stranger = !pack_is_one_of(module, files[which].modules);
+        if (!stranger && tensor->type.dtype == PACK_FLOAT32) {
+            const char *name =
+                pack_format(check->arena, "%s%s", files[which].state_prefix, tensor->name);
+            pack_map_put(check->arena, &layout->tensors, name, tensor);
+        } else if (diag) {
+            diag->more++;
+        } else {
+            diag = pack_report(
+                check->sink, &pack_rule_statelayout_tensor, PACK_FILE_SPAN(weights->file->path),
+                "tensor `%s` is %s, expected %s", tensor->name,
+                stranger ? "of another file" : tensor->dtype_name,
+                stranger ? pack_format(check->arena, "one under: %s", files[which].modules)
+                         : "F32");
+        }
+    }
+    pack_count_checked(check->sink, "state_tensors", weights->tensors.count);
+    return !diag;
+}
+
+static bool has_shape(const struct pack_stored_tensor *tensor, const struct pack_node *shape)
+{
+    if (shape->kind != PACK_NODE_LIST || shape->count != (size_t)tensor->type.rank)
+        return false;
+    for (size_t axis = 0; axis < shape->count; axis++) {
+        if (pack_node_int(shape->items[axis], PACK_UNKNOWN) != tensor->type.dims[axis].size)
+            return false;
+    }
+    return true;
+}
+
+static bool check_inventory(struct state_layout *layout, const struct pack_node *inventory,
+                            int which)
+{
+    struct pack_check *check = layout->check;
+    const struct pack_safetensors *weights = layout->files[which];
+    const struct pack_node *group = pack_node_get(inventory, files[which].group);
+    const struct pack_rule *rule = &pack_rule_statelayout_tensor;
+    const char *path = weights->file->path;
+    if (pack_node_map_size(group) == 0) {
+        pack_report(check->sink, &pack_rule_statelayout_malformed, inventory->span,
+                    "the inventory has no `%s` that maps names to shapes", files[which].group);
+        return true;
+    }
+    struct pack_map listed = {0};
+    struct pack_diag *diag = NULL;
+    bool all_found = true;
+    for (size_t i = 0; i < group->count; i++) {
+        const struct pack_node *name = group->keys[i];
+        const struct pack_stored_tensor *tensor = pack_map_get(&weights->index, name->text);
+        pack_map_add(check->arena, &listed, name->text);
+        all_found = all_found && tensor;
+        if (tensor && has_shape(tensor, group->items[i]))
+            continue;
+        if (diag)
+            diag->more++;
+        else if (tensor)
+            diag = pack_report(check->sink, rule, name->span,
+                               "`%s` is %s in `%s`, which is not the shape in the inventory",
+                               name->text, pack_type_format(check->arena, &tensor->type), path);
+        else
+            diag = pack_report(check->sink, rule, name->span, "`%s` has no tensor `%s`", path,
+                               name->text);
+    }
+    PACK_EACH (tensor, weights->tensors) {
+        if (all_found && !pack_map_get(&listed, tensor->name)) { /* else it was renamed */
+            pack_report(check->sink, rule, pack_node_key(inventory, files[which].group)->span,
+                        "`%s` holds `%s`, which the inventory does not list", path, tensor->name);
+            return false;
+        }
+    }
+    return !diag;
+}
+
+bool pack_state_check_weights(struct state_layout *layout)
+{
+    struct pack_check *check = layout->check;
+    struct pack_file *paths[STATE_FILES],
+        *listing = pack_state_file(layout, NULL, "INVENTORY.json");
+    bool alone = !layout->descriptor && listing->kind == PACK_FILE_MISSING;
+    for (int i = 0; i < STATE_FILES; i++) {
+        paths[i] = pack_state_file(layout, named_by(layout, i), files[i].usual);
+        alone = alone && paths[i]->kind == PACK_FILE_MISSING;
+    }
+    if (alone) {
+        pack_not_checked(check->sink, "the state layout against its weights",
+                         "none of its weight files is beside it");
+        return false;
+    }
+    const struct pack_node *inventory =
+        pack_state_document(layout, listing, "the tensor inventory");
+    bool sound = true;
+    for (int i = 0; i < STATE_FILES; i++) {
+        layout->files[i] = pack_require_safetensors(
+            check, paths[i], pack_node_name(named_by(layout, i)).span, "a weight file");
+        if (!layout->files[i] || !check_names(layout, i) ||
+            (inventory && !check_inventory(layout, inventory, i)))
+            sound = false;
+    }
+    if (sound && pack_state_check_shapes(layout))
+        return true;
+    pack_not_checked(check->sink, "the counts of the state layout against its weights",
+                     "the weight files have errors");
+    return false;
+}
