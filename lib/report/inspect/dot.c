@@ -33,7 +33,7 @@ static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
                     "");
         else
             fprintf(out, "%*sn%zu [", indent, "", box->id);
-        print_label(out, box->label);
+        print_label(out, pack_box_label(box));
         fprintf(out, " fillcolor=\"%s\" color=\"%s\"%s];\n", colors[0], colors[1],
                 box->kind == PACK_BOX_FRAME ? " style=\"filled,rounded\"" : shapes[box->kind]);
         if (box->kind == PACK_BOX_FRAME) {
@@ -43,22 +43,42 @@ static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
     }
 }
 
+/* An arrow of a frame runs from its last box, or to its first, and is clipped at its outline. */
+static const struct pack_box *end_of(const struct pack_box *box, bool last)
+{
+    while (box->children.count)
+        box = box->children.items[last ? box->children.count - 1 : 0];
+    return box;
+}
+
+static void print_arrow(FILE *out, const struct pack_arrow *arrow)
+{
+    /* Written backwards, a carried value leaves the steps in their order down the page. */
+    bool backwards = arrow->kind == PACK_ARROW_CARRY && arrow->from->id > arrow->to->id;
+    const struct pack_box *from = backwards ? arrow->to : arrow->from;
+    const struct pack_box *to = backwards ? arrow->from : arrow->to;
+    fprintf(out, "  n%zu -> n%zu [", end_of(from, true)->id, end_of(to, false)->id);
+    print_label(out, pack_format(arrow->names.arena, " %s ", pack_arrow_label(arrow)));
+    if (from->kind == PACK_BOX_FRAME)
+        fprintf(out, " ltail=cluster_%zu lhead=cluster_%zu minlen=2 penwidth=2", from->id, to->id);
+    if (arrow->kind == PACK_ARROW_CARRY)
+        fputs(" style=dashed color=\"#b4532a\" fontcolor=\"#b4532a\"", out);
+    if (arrow->kind == PACK_ARROW_UNSEEN)
+        fputs(" style=invis", out);
+    fputs(backwards ? " dir=back];\n" : "];\n", out);
+}
+
 void pack_drawing_print_dot(const struct pack_drawing *drawing, FILE *out)
 {
     fputs("digraph pack {\n"
-          "  graph [fontname=Helvetica fontsize=14 labeljust=l nodesep=0.2 ranksep=0.25];\n"
+          "  graph [fontname=Helvetica fontsize=14 labeljust=l labelloc=b compound=true "
+ "nodesep=0.2 ranksep=0.25];\n"
           "  node [fontname=Helvetica fontsize=13 shape=box style=filled height=0.35];\n"
           "  edge [fontname=Helvetica fontsize=11 color=\"#6b7280\" fontcolor=\"#374151\" "
           "arrowsize=0.7];\n",
           out);
     print_boxes(out, &drawing->page, 2);
-    PACK_EACH (item, drawing->arrows) {
-        const struct pack_arrow *arrow = *item;
-        fprintf(out, "  n%zu -> n%zu [", arrow->from->id, arrow->to->id);
-        print_label(out, pack_arrow_label(arrow));
-        if (arrow->carried)
-            fputs(" style=dashed color=\"#b4532a\" fontcolor=\"#b4532a\" constraint=false", out);
-        fputs("];\n", out);
-    }
+    PACK_EACH (arrow, drawing->arrows)
+        print_arrow(out, *arrow);
     fputs("}\n", out);
 }

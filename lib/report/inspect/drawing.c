@@ -6,7 +6,8 @@
 enum {
     LONGEST_NAME = 48,
     MOST_ARROW_NAMES = 1,
-    MOST_PORT_NAMES = 6,
+    MOST_STATE_NAMES = 2,
+    MOST_PORT_NAMES = 5,
 };
 
 const char *const pack_box_colors[][2] = {
@@ -21,10 +22,10 @@ const char *pack_draw_name(struct pack_arena *arena, const char *name)
 }
 
 struct pack_box *pack_draw_box(struct pack_drawing *drawing, struct pack_box *frame,
-                               enum pack_box_kind kind, const char *label)
+                               enum pack_box_kind kind, const char *title)
 {
     struct pack_box *box = PACK_NEW(drawing->arena, struct pack_box);
-    *box = (struct pack_box){++drawing->box_count, kind, .label = label};
+    *box = (struct pack_box){++drawing->box_count, kind, title, {.arena = drawing->arena}, .frame = frame};
     PACK_APPEND(drawing->arena, frame->children, box);
     return box;
 }
@@ -40,20 +41,33 @@ struct pack_box *pack_draw_component(struct pack_drawing *drawing, struct pack_b
     return pack_draw_box(drawing, frame, PACK_BOX_MODEL, label);
 }
 
-void pack_draw_arrow(struct pack_drawing *drawing, const struct pack_box *from,
-                     const struct pack_box *to, bool carried, const char *name)
+void pack_draw_arrow(struct pack_drawing *drawing, struct pack_box *from, struct pack_box *to,
+                     enum pack_arrow_kind kind, const char *name)
 {
     struct pack_arena *arena = drawing->arena;
-    const char *key = pack_format(arena, "%zu %zu %d", from->id, to->id, carried);
+    const char *key = pack_format(arena, "%zu %zu %d", from->id, to->id, kind);
     struct pack_arrow *arrow = pack_map_get(&drawing->arrow_index, key);
     if (!arrow) {
         arrow = PACK_NEW(arena, struct pack_arrow);
-        *arrow = (struct pack_arrow){from, to, carried, {.arena = arena}};
+        *arrow = (struct pack_arrow){from, to, kind, {.arena = arena}};
         pack_map_put(arena, &drawing->arrow_index, key, arrow);
         PACK_APPEND(arena, drawing->arrows, arrow);
     }
+    if (from->frame == to->frame)
+        from->placed = to->placed = true;
     if (name)
         pack_folds_add(&arrow->names, pack_draw_name(arena, name), "");
+}
+
+const char *pack_box_label(const struct pack_box *box)
+{
+    if (!box->names.count)
+        return box->title;
+    if (box->kind == PACK_BOX_INPUT || box->kind == PACK_BOX_OUTPUT)
+        return pack_folds_join(&box->names, MOST_PORT_NAMES, "\n");
+    bool is_loop = box->kind == PACK_BOX_FRAME;
+    return pack_format(box->names.arena, is_loop ? "%s; many steps read %s" : "%s\nupdates %s", box->title,
+                       pack_folds_join(&box->names, MOST_STATE_NAMES, is_loop ? ", " : ",\n"));
 }
 
 const char *pack_arrow_label(const struct pack_arrow *arrow)
@@ -67,31 +81,31 @@ struct wiring {
     struct pack_map producers, consumers; /* port name to box */
 };
 
-static void draw_loose_ports(const struct wiring *wiring, const struct pack_box *box,
+static void draw_loose_ports(const struct wiring *wiring, struct pack_box *box,
                              enum pack_box_kind kind, const struct pack_folds *names)
 {
     if (!names->count)
         return;
-    const struct pack_box *ports = pack_draw_box(wiring->drawing, wiring->frame, kind,
-                                                 pack_folds_join(names, MOST_PORT_NAMES, "\n"));
+    struct pack_box *ports = pack_draw_box(wiring->drawing, wiring->frame, kind, "");
+    ports->names = *names;
     bool in = kind == PACK_BOX_INPUT;
-    pack_draw_arrow(wiring->drawing, in ? ports : box, in ? box : ports, false, NULL);
+    pack_draw_arrow(wiring->drawing, in ? ports : box, in ? box : ports, PACK_ARROW_VALUE, NULL);
 }
 
-static void draw_ports(const struct wiring *wiring, const struct pack_box *box,
+static void draw_ports(const struct wiring *wiring, struct pack_box *box,
                        const struct pack_component_facts *component)
 {
     struct pack_arena *arena = wiring->drawing->arena;
     struct pack_folds inputs = {.arena = arena}, outputs = {.arena = arena};
     PACK_EACH (port, component->inputs) {
-        const struct pack_box *from = pack_map_get(&wiring->producers, port->name);
+        struct pack_box *from = pack_map_get(&wiring->producers, port->name);
         if (from && from != box)
-            pack_draw_arrow(wiring->drawing, from, box, false, port->name);
+            pack_draw_arrow(wiring->drawing, from, box, PACK_ARROW_VALUE, port->name);
         else
             pack_folds_add(&inputs, pack_draw_name(arena, port->name), "");
     }
     PACK_EACH (port, component->outputs) {
-        const struct pack_box *to = pack_map_get(&wiring->consumers, port->name);
+        struct pack_box *to = pack_map_get(&wiring->consumers, port->name);
         if (!to || to == box)
             pack_folds_add(&outputs, pack_draw_name(arena, port->name), "");
     }
@@ -105,8 +119,8 @@ static void draw_by_port_names(struct pack_drawing *drawing, struct pack_box *fr
 {
     struct pack_arena *arena = drawing->arena;
     struct wiring wiring = {drawing, .frame = frame};
-    const struct pack_box **boxes =
-        PACK_NEW_ARRAY(arena, const struct pack_box *, model->components.count);
+    struct pack_box **boxes =
+        PACK_NEW_ARRAY(arena, struct pack_box *, model->components.count);
     for (size_t i = 0; i < model->components.count; i++) {
         const struct pack_component_facts *component = model->components.items[i];
         boxes[i] = pack_draw_component(drawing, frame, component->part->name, component);
@@ -119,6 +133,30 @@ static void draw_by_port_names(struct pack_drawing *drawing, struct pack_box *fr
         draw_ports(&wiring, boxes[i], model->components.items[i]);
 }
 
+/* Left alone, the steps of a frame that no arrow ties together would all stand side by side. */
+static void stack_loose_boxes(struct pack_drawing *drawing, const struct pack_box *frame)
+{
+    struct pack_box *above = NULL;
+    PACK_EACH (child, frame->children) {
+        struct pack_box *box = *child;
+        stack_loose_boxes(drawing, box);
+        if (box->placed || box->kind != PACK_BOX_STEP)
+            continue;
+        if (above)
+            pack_draw_arrow(drawing, above, box, PACK_ARROW_UNSEEN, NULL);
+        above = box;
+    }
+}
+
+/* The loop that `run` makes for a decoder says nothing of a vision tower beside it. */
+static bool program_tells_all(const struct pack_model_facts *model)
+{
+    size_t networks = 0;
+    PACK_EACH (component, model->components)
+        networks += pack_component_is_model(*component);
+    return model->program && (model->program->workflow || networks == 1);
+}
+
 struct pack_drawing *pack_draw(struct pack_arena *arena, const struct pack_facts *facts)
 {
     struct pack_drawing *drawing = PACK_NEW(arena, struct pack_drawing);
@@ -128,10 +166,11 @@ struct pack_drawing *pack_draw(struct pack_arena *arena, const struct pack_facts
         if (facts->models.count > 1)
             frame = pack_draw_box(drawing, frame, PACK_BOX_FRAME,
                                   pack_draw_name(arena, model->unit->directory->path));
-        if (model->program)
+        if (program_tells_all(model))
             pack_draw_program(drawing, frame, model);
         else
             draw_by_port_names(drawing, frame, model);
     }
+    stack_loose_boxes(drawing, &drawing->page);
     return drawing;
 }

@@ -18,15 +18,24 @@ enum pack_box_kind {
 };
 
 struct pack_box {
-    size_t id;
+    size_t id; /* in the order of the steps */
     enum pack_box_kind kind;
-    const char *label;
+    const char *title;
+    struct pack_folds names; /* its ports; the state a step updates, or a loop's steps share */
+    const struct pack_box *frame;
     PACK_VEC(struct pack_box *) children; /* of a frame */
+    bool placed;                          /* an arrow ties it to a neighbour in its frame */
+};
+
+enum pack_arrow_kind {
+    PACK_ARROW_VALUE,
+    PACK_ARROW_CARRY,  /* into the next turn of a loop */
+    PACK_ARROW_UNSEEN, /* only stacks two boxes */
 };
 
 struct pack_arrow {
     const struct pack_box *from, *to;
-    bool carried; /* into the next turn of a loop */
+    enum pack_arrow_kind kind;
     struct pack_folds names;
 };
 
@@ -47,17 +56,18 @@ void pack_drawing_print_mermaid(const struct pack_drawing *drawing, FILE *out);
 
 /* For those who fill a drawing. */
 struct pack_box *pack_draw_box(struct pack_drawing *drawing, struct pack_box *frame,
-                               enum pack_box_kind kind, const char *label);
+                               enum pack_box_kind kind, const char *title);
 struct pack_box *pack_draw_component(struct pack_drawing *drawing, struct pack_box *frame,
                                      const char *name, const struct pack_component_facts *facts);
 void pack_draw_program(struct pack_drawing *drawing, struct pack_box *frame,
                        const struct pack_model_facts *model);
 
 /* Arrows between the same two boxes become one. `name` may be NULL. */
-void pack_draw_arrow(struct pack_drawing *drawing, const struct pack_box *from,
-                     const struct pack_box *to, bool carried, const char *name);
+void pack_draw_arrow(struct pack_drawing *drawing, struct pack_box *from, struct pack_box *to,
+                     enum pack_arrow_kind kind, const char *name);
 
 const char *pack_draw_name(struct pack_arena *arena, const char *name); /* short and inert */
+const char *pack_box_label(const struct pack_box *box);
 const char *pack_arrow_label(const struct pack_arrow *arrow);
 
 #endif

@@ -1,36 +1,30 @@
 /* Draws a workflow: a box for each invocation, and an arrow wherever one reads what another wrote.
- * To fit a page, constants are left out, and state that many steps read is named on its loop. */
+ * To fit a page, constants are left out, state that a step hands back to itself is named in its
+ * box, state that many steps read is named on its loop, and one arrow stands for all the state that
+ * a loop's setup prepares. */
 #include "report/inspect/drawing.h"
+#include "report/inspect/steps.h"
 
-enum {
-    MOST_INPUT_NAMES = 3,
-    MOST_READERS_DRAWN = 3, /* of one cell; with more, its arrows would cross everything */
-};
-
-struct reading {
-    const struct pack_box *box;
-    const struct pack_value *value;
-    const struct loop *loop; /* whose body holds the reader, or NULL */
-};
+enum { MOST_READERS_DRAWN = 3 }; /* of one cell; with more, its arrows would cross everything */
 
 struct loop {
     const struct loop *outer;
-    struct pack_box *frame;
-    const struct pack_step *step;
+    struct pack_box *setup, *body; /* `setup` may be NULL */
+};
+
+struct reading {
+    struct pack_box *box;
+    struct pack_ref ref;
+    const char *port;        /* or NULL */
+    const struct loop *loop; /* whose body holds the reader, or NULL */
 };
 
 /* What is known of one value. */
 struct origin {
     struct pack_box *box;
-    struct loop *loop; /* that carries it, for a cell */
+    const struct loop *loop; /* that carries it, for a cell */
     size_t readers;
     const struct pack_box *last_reader;
-};
-
-struct input_box {
-    struct pack_box *box;
-    const struct pack_box *reader;
-    struct pack_folds names;
 };
 
 struct painter {
@@ -39,88 +33,100 @@ struct painter {
     const struct pack_model_facts *model;
     struct origin *origins; /* by slot */
     PACK_VEC(struct reading) readings;
-    PACK_VEC(struct loop *) loops;
     struct pack_map outputs;
-    PACK_VEC(struct input_box) inputs;
+    struct pack_box *inputs, *inputs_reader; /* the newest box of inputs, and whom it feeds */
 };
 
-static void draw_step(struct painter *painter, struct pack_box *frame, const struct loop *loop,
-                      const struct pack_step *step);
-
-static void note_reading(struct painter *painter, const struct pack_box *box,
-                         const struct loop *loop, struct pack_ref ref)
-{
-    if (!ref.value)
-        return;
-    struct origin *origin = &painter->origins[ref.value->slot];
-    origin->readers += origin->last_reader != box;
-    origin->last_reader = box;
-    PACK_APPEND(painter->drawing->arena, painter->readings, (struct reading){box, ref.value, loop});
-}
-
 static void draw_steps(struct painter *painter, struct pack_box *frame, const struct loop *loop,
-                       const struct pack_steps *steps)
+                       const struct pack_steps *steps);
+
+static const char *title(const struct painter *painter, struct pack_ref ref)
 {
-    PACK_EACH (step, *steps)
-        draw_step(painter, frame, loop, step);
+    return pack_draw_name(painter->drawing->arena, pack_value_title(painter->model->program, ref));
 }
 
-static void draw_invoke(struct painter *painter, struct pack_box *frame, const struct loop *loop,
-                        const struct pack_invoke *invoke)
+static struct pack_box *source_of(const struct painter *painter, struct pack_ref ref)
 {
-    const char *name = invoke->component_name.text;
+    return ref.value ? painter->origins[ref.value->slot].box : NULL;
+}
+
+static void note_reading(struct painter *painter, struct reading reading)
+{
+    if (!reading.ref.value)
+        return;
+    struct origin *origin = &painter->origins[reading.ref.value->slot];
+    origin->readers += origin->last_reader != reading.box;
+    origin->last_reader = reading.box;
+    PACK_APPEND(painter->drawing->arena, painter->readings, reading);
+}
+
+static void note_writing(struct painter *painter, struct pack_box *box, struct pack_ref ref)
+{
+    if (ref.value)
+        painter->origins[ref.value->slot].box = box;
+}
+
+static void draw_invokes(struct painter *painter, struct pack_box *frame, const struct loop *loop,
+                         const struct pack_step *steps, size_t count)
+{
+    const char *name = pack_invoke_title(painter->model->program, &steps->invoke);
     struct pack_box *box = pack_draw_component(painter->drawing, frame, name,
                                                pack_map_get(&painter->model->by_stage, name));
-    PACK_EACH (input, invoke->inputs)
-        note_reading(painter, box, loop, input->ref);
-    PACK_EACH (output, invoke->outputs) {
-        if (output->ref.value)
-            painter->origins[output->ref.value->slot].box = box;
+    for (size_t i = 0; i < count; i++) {
+        PACK_EACH (input, steps[i].invoke.inputs)
+            note_reading(painter, (struct reading){box, input->ref, input->port.text, loop});
+        PACK_EACH (output, steps[i].invoke.outputs)
+            note_writing(painter, box, output->ref);
     }
 }
 
 static void draw_loop(struct painter *painter, struct pack_box *frame, const struct loop *outer,
-                      const struct pack_step *step)
+                      const struct pack_loop *source)
 {
     struct pack_drawing *drawing = painter->drawing;
-    if (step->loop.setup.count)
-        draw_steps(painter, pack_draw_box(drawing, frame, PACK_BOX_FRAME, "setup"), outer,
-                   &step->loop.setup);
-    const char *title =
-        pack_format(drawing->arena, "loop while %s",
-                    pack_draw_name(drawing->arena, step->loop.continue_when.name.text));
     struct loop *loop = PACK_NEW(drawing->arena, struct loop);
-    *loop = (struct loop){outer, pack_draw_box(drawing, frame, PACK_BOX_FRAME, title), step};
-    PACK_APPEND(drawing->arena, painter->loops, loop);
-    PACK_EACH (carry, step->loop.carries) {
+    loop->outer = outer;
+    if (source->setup.count) {
+        loop->setup = pack_draw_box(drawing, frame, PACK_BOX_FRAME, "setup");
+        draw_steps(painter, loop->setup, outer, &source->setup);
+    }
+    loop->body = pack_draw_box(
+        drawing, frame, PACK_BOX_FRAME,
+        pack_format(drawing->arena, "loop while %s", title(painter, source->continue_when)));
+    PACK_EACH (carry, source->carries) {
         if (carry->self.value)
             painter->origins[carry->self.value->slot].loop = loop;
     }
-    draw_steps(painter, loop->frame, loop, &step->loop.body);
+    draw_steps(painter, loop->body, loop, &source->body);
+    PACK_EACH (carry, source->carries) {
+        struct pack_box *writer = source_of(painter, carry->next);
+        size_t readers = carry->self.value ? painter->origins[carry->self.value->slot].readers : 0;
+        if (writer && (!readers || readers > MOST_READERS_DRAWN))
+            pack_folds_add(&writer->names, title(painter, carry->self), "");
+    }
 }
 
 static void draw_branch(struct painter *painter, struct pack_box *frame, const struct loop *loop,
                         const struct pack_branch *branch)
 {
     struct pack_drawing *drawing = painter->drawing;
-    const char *predicate = pack_draw_name(drawing->arena, branch->predicate.name.text);
+    const char *predicate = title(painter, branch->predicate);
     PACK_EACH (arm, branch->arms) {
-        const char *title = !arm->key.text
+        const char *label = !arm->key.text
                                 ? "otherwise"
                                 : pack_format(drawing->arena, "if %s is %s", predicate,
                                               pack_draw_name(drawing->arena, arm->key.text));
-        if (arm->step)
-            draw_step(painter, pack_draw_box(drawing, frame, PACK_BOX_FRAME, title), loop,
-                      arm->step);
+        draw_steps(painter, pack_draw_box(drawing, frame, PACK_BOX_FRAME, label), loop,
+                   &(struct pack_steps){arm->step, .count = arm->step != NULL});
     }
     struct pack_box *choice = pack_draw_box(drawing, frame, PACK_BOX_CHOICE,
                                             pack_format(drawing->arena, "by %s", predicate));
-    note_reading(painter, choice, loop, branch->predicate);
+    note_reading(painter, (struct reading){choice, branch->predicate, NULL, loop});
     PACK_EACH (phi, branch->phis) {
         for (size_t i = 0; i < branch->arms.count && phi->sources; i++)
-            note_reading(painter, choice, loop, phi->sources[i]);
-        if (phi->self.value)
-            painter->origins[phi->self.value->slot].box = choice;
+            note_reading(painter,
+                         (struct reading){choice, phi->sources[i], phi->self.name.text, loop});
+        note_writing(painter, choice, phi->self);
     }
 }
 
@@ -134,57 +140,52 @@ static void draw_emit(struct painter *painter, const struct loop *loop,
         box = pack_draw_box(painter->drawing, painter->outermost, PACK_BOX_OUTPUT, name);
         pack_map_put(arena, &painter->outputs, name, box);
     }
-    note_reading(painter, box, loop, emit->value);
-    note_reading(painter, box, loop, emit->when);
-    note_reading(painter, box, loop, emit->valid_length);
+    note_reading(painter, (struct reading){box, emit->value, NULL, loop});
+    note_reading(painter, (struct reading){box, emit->when, "when", loop});
+    note_reading(painter, (struct reading){box, emit->valid_length, "length", loop});
 }
 
-static void draw_step(struct painter *painter, struct pack_box *frame, const struct loop *loop,
-                      const struct pack_step *step)
+static void draw_steps(struct painter *painter, struct pack_box *frame, const struct loop *loop,
+                       const struct pack_steps *steps)
 {
-    if (step->kind == PACK_STEP_SEQUENCE)
-        draw_steps(painter, frame, loop, &step->sequence);
-    else if (step->kind == PACK_STEP_INVOKE)
-        draw_invoke(painter, frame, loop, &step->invoke);
-    else if (step->kind == PACK_STEP_LOOP)
-        draw_loop(painter, frame, loop, step);
-    else if (step->kind == PACK_STEP_BRANCH)
-        draw_branch(painter, frame, loop, &step->branch);
-    else if (step->kind == PACK_STEP_EMIT)
-        draw_emit(painter, loop, &step->emit);
+    for (size_t at = 0, count; at < steps->count; at += count) {
+        const struct pack_step *step = &steps->items[at];
+        count = pack_steps_alike(painter->model->program, steps, at);
+        if (step->kind == PACK_STEP_SEQUENCE)
+            draw_steps(painter, frame, loop, &step->sequence);
+        else if (step->kind == PACK_STEP_INVOKE)
+            draw_invokes(painter, frame, loop, step, count);
+        else if (step->kind == PACK_STEP_LOOP)
+            draw_loop(painter, frame, loop, &step->loop);
+        else if (step->kind == PACK_STEP_BRANCH)
+            draw_branch(painter, frame, loop, &step->branch);
+        else if (step->kind == PACK_STEP_EMIT)
+            draw_emit(painter, loop, &step->emit);
+    }
 }
 
 /* The inputs that a step is the first to read share a box beside it. */
-static void draw_input(struct painter *painter, const struct pack_value *value,
-                       const struct pack_box *reader)
+static void connect_input(struct painter *painter, struct pack_ref ref, struct pack_box *reader)
 {
-    struct pack_drawing *drawing = painter->drawing;
-    size_t count = painter->inputs.count;
-    if (!count || painter->inputs.items[count - 1].reader != reader) {
-        struct pack_box *box = pack_draw_box(drawing, painter->outermost, PACK_BOX_INPUT, "");
-        PACK_APPEND(drawing->arena, painter->inputs,
-                    (struct input_box){box, reader, {.arena = drawing->arena}});
+    if (!source_of(painter, ref)) {
+        if (painter->inputs_reader != reader)
+            painter->inputs = pack_draw_box(painter->drawing, painter->outermost, PACK_BOX_INPUT, "");
+        painter->inputs_reader = reader;
+        pack_folds_add(&painter->inputs->names, title(painter, ref), "");
+        note_writing(painter, painter->inputs, ref);
     }
-    struct input_box *input = &painter->inputs.items[painter->inputs.count - 1];
-    const char *name = value->name.text;
-    name += pack_starts_with(name, "request.") ? sizeof "request." - 1 : 0;
-    pack_folds_add(&input->names, pack_draw_name(drawing->arena, name), "");
-    painter->origins[value->slot].box = input->box;
+    pack_draw_arrow(painter->drawing, source_of(painter, ref), reader, PACK_ARROW_VALUE, NULL);
 }
 
-static void connect(struct painter *painter, const struct pack_value *value,
-                    const struct pack_box *reader, bool carried, const char *name)
+static void connect(struct painter *painter, struct pack_ref ref, struct pack_box *reader,
+                    enum pack_arrow_kind kind, const char *name)
 {
-    if (!value)
-        return;
-    bool is_input = value->kind == PACK_VALUE_INPUT && value->input;
-    if (is_input && value->input->source == PACK_SOURCE_LITERAL)
-        return;
-    if (is_input && !painter->origins[value->slot].box)
-        draw_input(painter, value, reader);
-    const struct pack_box *from = painter->origins[value->slot].box;
-    if (from)
-        pack_draw_arrow(painter->drawing, from, reader, carried, is_input ? NULL : name);
+    if (ref.value && ref.value->kind == PACK_VALUE_INPUT) {
+        if (ref.value->input && ref.value->input->source != PACK_SOURCE_LITERAL)
+            connect_input(painter, ref, reader);
+    } else if (source_of(painter, ref)) {
+        pack_draw_arrow(painter->drawing, source_of(painter, ref), reader, kind, name);
+    }
 }
 
 static bool is_within(const struct loop *loop, const struct loop *other)
@@ -194,41 +195,43 @@ static bool is_within(const struct loop *loop, const struct loop *other)
     return loop != NULL;
 }
 
-static bool is_widely_read(const struct painter *painter, const struct pack_value *cell)
+/* Returns the value that the cell starts from, if that is still to be connected. */
+static struct pack_ref connect_cell(struct painter *painter, const struct reading *reading,
+                                    struct pack_ref cell)
 {
-    return cell && painter->origins[cell->slot].readers > MOST_READERS_DRAWN;
+    const struct origin *origin = &painter->origins[cell.value->slot];
+    const struct pack_carry *carry = cell.value->carry;
+    const struct loop *loop = origin->loop;
+    const char *name = title(painter, cell);
+    if (!is_within(reading->loop, loop)) {
+        connect(painter, carry->next, reading->box, PACK_ARROW_VALUE, name);
+        return (struct pack_ref){0};
+    }
+    if (origin->readers > MOST_READERS_DRAWN) {
+        pack_folds_add(&loop->body->names, name, "");
+        return (struct pack_ref){0};
+    }
+    if (source_of(painter, carry->next) == reading->box)
+        pack_folds_add(&reading->box->names, name, "");
+    else
+        connect(painter, carry->next, reading->box, PACK_ARROW_CARRY, name);
+    const struct pack_box *first = source_of(painter, carry->initial);
+    if (!first || first->frame != loop->setup)
+        return carry->initial;
+    pack_draw_arrow(painter->drawing, loop->setup, loop->body, PACK_ARROW_VALUE, "initial state");
+    return (struct pack_ref){0};
 }
 
-/* A cell of an inner loop may start from, or feed, a cell of an outer one. */
+/* The cell of an inner loop may start from that of an outer one, which is defined before it. */
 static void connect_reading(struct painter *painter, const struct reading *reading)
 {
-    const struct pack_value *value = reading->value;
-    const char *name = value->binding ? value->binding->port.text : value->name.text;
-    while (value && value->kind == PACK_VALUE_CELL && value->carry) {
-        const struct pack_carry *carry = value->carry;
-        bool inside = is_within(reading->loop, painter->origins[value->slot].loop);
-        if (inside && is_widely_read(painter, value))
-            return;
-        connect(painter, carry->next.value, reading->box, inside, value->name.text);
-        if (!inside)
-            return;
-        const struct pack_value *initial = carry->initial.value;
-        value = initial && initial->slot < value->slot ? initial : NULL;
+    struct pack_ref ref = reading->ref;
+    size_t before = SIZE_MAX;
+    while (ref.value && ref.value->carry && ref.value->slot < before) {
+        before = ref.value->slot;
+        ref = connect_cell(painter, reading, ref);
     }
-    connect(painter, value, reading->box, false, name);
-}
-
-static void name_shared_state(const struct painter *painter, const struct loop *loop)
-{
-    struct pack_arena *arena = painter->drawing->arena;
-    struct pack_folds names = {.arena = arena};
-    PACK_EACH (carry, loop->step->loop.carries) {
-        if (is_widely_read(painter, carry->self.value))
-            pack_folds_add(&names, pack_draw_name(arena, carry->self.name.text), "");
-    }
-    if (names.count)
-        loop->frame->label = pack_format(arena, "%s\n(many steps read %s)", loop->frame->label,
-                                         pack_folds_join(&names, MOST_INPUT_NAMES, ", "));
+    connect(painter, ref, reading->box, PACK_ARROW_VALUE, reading->port);
 }
 
 void pack_draw_program(struct pack_drawing *drawing, struct pack_box *frame,
@@ -240,10 +243,6 @@ void pack_draw_program(struct pack_drawing *drawing, struct pack_box *frame,
     draw_steps(&painter, frame, NULL, &program->steps);
     PACK_EACH (reading, painter.readings)
         connect_reading(&painter, reading);
-    PACK_EACH (input, painter.inputs)
-        input->box->label = pack_folds_join(&input->names, MOST_INPUT_NAMES, "\n");
-    PACK_EACH (loop, painter.loops)
-        name_shared_state(&painter, *loop);
     PACK_EACH (item, model->components) {
         const struct pack_component_facts *component = *item;
         if (pack_component_is_model(component) &&

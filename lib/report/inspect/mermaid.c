@@ -36,7 +36,7 @@ static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
         bool is_frame = box->kind == PACK_BOX_FRAME;
         fprintf(out, "%*s%sn%zu%s", indent, "", is_frame ? "subgraph " : "", box->id,
                 brackets[box->kind][0]);
-        print_label(out, box->label);
+        print_label(out, pack_box_label(box));
         fputs(brackets[box->kind][1], out);
         if (is_frame) {
             fputc('\n', out);
@@ -50,11 +50,13 @@ static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
 
 void pack_drawing_print_mermaid(const struct pack_drawing *drawing, FILE *out)
 {
+    static const char *const links[] = {
+        [PACK_ARROW_VALUE] = "-->", [PACK_ARROW_CARRY] = "-.->", [PACK_ARROW_UNSEEN] = "~~~"};
     fputs("flowchart TD\n", out);
     print_boxes(out, &drawing->page, 2);
     PACK_EACH (item, drawing->arrows) {
         const struct pack_arrow *arrow = *item;
-        fprintf(out, "  n%zu %s", arrow->from->id, arrow->carried ? "-.->" : "-->");
+        fprintf(out, "  n%zu %s", arrow->from->id, links[arrow->kind]);
         if (arrow->names.count) {
             fputc('|', out);
             print_label(out, pack_arrow_label(arrow));

@@ -267,13 +267,20 @@ static void print_model(struct pack_arena *arena, const struct pack_terminal *ou
 static void print_overview(struct pack_arena *arena, const struct pack_terminal *out,
                            const struct pack_facts *facts)
 {
-    pack_print(out, PACK_STYLE_BOLD, "%s", pack_inert(arena, facts->path));
-    fprintf(out->file, ": %s, %s%s%s\n\n", counted(arena, facts->components.count, "component"),
-            pack_format_size(arena, facts->bytes), facts->parameters ? ", " : "",
-            facts->parameters ? counted(arena, facts->parameters, "parameter") : "");
-    uint64_t largest = 0;
-    PACK_EACH (component, facts->components)
+    uint64_t largest = 0, quantized = 0;
+    PACK_EACH (component, facts->components) {
         largest = (*component)->part->bytes > largest ? (*component)->part->bytes : largest;
+        PACK_EACH (row, (*component)->summary.quantized)
+            quantized += row->weights;
+    }
+    pack_print(out, PACK_STYLE_BOLD, "%s", pack_inert(arena, facts->path));
+    fprintf(out->file, ": %s, %s", counted(arena, facts->components.count, "component"),
+            pack_format_size(arena, facts->bytes));
+    if (facts->parameters)
+        fprintf(out->file, ", %s", counted(arena, facts->parameters, "parameter"));
+    if (quantized)
+        fprintf(out->file, " as stored, packing %s", counted(arena, quantized, "quantized weight"));
+    fputs("\n\n", out->file);
     struct pack_table table = {.arena = arena, .align = "lllr", .indent = 2};
     PACK_EACH (component, facts->components) {
         const struct pack_part *part = (*component)->part;
