@@ -81,7 +81,7 @@ const struct command inspect_command = {
         "adapters, cache memory for one sequence, and workflow. Parameters are counted as stored, "
         "so packed 4-bit weights count as bytes; the quantization line has their number.\n\n"
         "In a drawing, a dashed arrow carries a value into the next turn of a loop. Constants are "
-        "left out, and state that many steps read is named on its loop instead.",
+        "left out, and state that would need many arrows is named in boxes instead.",
     .options = options,
     .examples = examples,
     .json_schema = PACK_INSPECT_SCHEMA,

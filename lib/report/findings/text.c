@@ -6,6 +6,7 @@
 
 enum {
     MOST_UNFOLDED = 3,   /* like findings that are shown one by one */
+    MOST_FOLDS = 10,     /* of one rule; the last takes whatever else there is */
     MOST_NAMED = 3,      /* lines named under a fold */
     MOST_RELATED = 4,    /* related places shown under one finding */
     LONGEST_TEXT = 1200, /* bytes of a message: a pack chooses the length of its names */
@@ -147,19 +148,32 @@ static void print_note(const struct pack_rendering *rendering, const struct fold
     fputc('\n', rendering->out->file);
 }
 
-static struct fold *fold_of(struct pack_arena *arena, struct pack_map *folds,
+/* The folds of one rule at one severity. */
+struct shelf {
+    struct pack_map by_wording;
+    struct fold *newest;
+};
+
+static struct fold *fold_of(struct pack_arena *arena, struct pack_map *shelves,
                             const struct pack_finding *finding)
 {
-    struct pack_buffer key = {.arena = arena};
-    pack_buffer_printf(&key, "%s %s ", finding->rule->id, pack_severity_name(finding->severity));
-    for (const char *at = finding->message; *at && finding->severity != PACK_NOTE; at++) {
-        if (*at < '0' || *at > '9')
-            pack_buffer_putc(&key, *at);
+    const char *kind = pack_format(arena, "%s %d", finding->rule->id, finding->severity);
+    struct shelf *shelf = pack_map_get(shelves, kind);
+    if (!shelf) {
+        shelf = PACK_NEW(arena, struct shelf);
+        pack_map_put(arena, shelves, kind, shelf);
     }
-    void **slot = pack_map_slot(arena, folds, key.data, key.length);
-    if (!*slot)
-        *slot = PACK_NEW(arena, struct fold);
-    struct fold *fold = *slot;
+    struct pack_buffer wording = {.arena = arena};
+    for (const char *at = finding->message; *at; at++) {
+        if (*at < '0' || *at > '9')
+            pack_buffer_putc(&wording, *at);
+    }
+    struct fold *fold = pack_map_get(&shelf->by_wording, pack_buffer_text(&wording));
+    if (!fold && shelf->by_wording.count < (finding->severity == PACK_NOTE ? 1 : MOST_FOLDS)) {
+        shelf->newest = PACK_NEW(arena, struct fold);
+        pack_map_put(arena, &shelf->by_wording, wording.data, shelf->newest);
+    }
+    fold = fold ? fold : shelf->newest;
     PACK_APPEND(arena, fold->members, finding);
     fold->total += 1 + finding->more;
     return fold;
@@ -169,10 +183,10 @@ void pack_render_findings(const struct pack_rendering *rendering,
                           const struct pack_outcome *outcome)
 {
     size_t count = outcome->findings.count;
-    struct pack_map by_key = {0};
+    struct pack_map shelves = {0};
     struct fold **folds = PACK_NEW_ARRAY(rendering->arena, struct fold *, count);
     for (size_t i = 0; i < count; i++)
-        folds[i] = fold_of(rendering->arena, &by_key, &outcome->findings.items[i]);
+        folds[i] = fold_of(rendering->arena, &shelves, &outcome->findings.items[i]);
 
     for (size_t i = 0; i < count; i++) {
         const struct pack_finding *finding = &outcome->findings.items[i];

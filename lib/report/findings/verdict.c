@@ -6,6 +6,7 @@
 
 enum {
     MOST_NAMED = 3,     /* things on one line */
+    MOST_TALLIES = 4,   /* kinds of things checked, on the last line */
     MOST_REASONS = 8,   /* lines above the verdict */
     LONGEST_TEXT = 400, /* bytes of a name or a reason */
 };
@@ -13,6 +14,11 @@ enum {
 struct reason {
     const char *text;
     struct pack_strings things;
+};
+
+struct reasons {
+    struct reason *items;
+    size_t count;
 };
 
 static void print_things(const struct pack_rendering *rendering, const struct pack_strings *things)
@@ -25,31 +31,38 @@ static void print_things(const struct pack_rendering *rendering, const struct pa
         fprintf(rendering->out->file, " and %zu more", things->count - most);
 }
 
-static void print_reasons(const struct pack_rendering *rendering,
-                          const struct pack_outcome *outcome)
+static struct reasons group_reasons(struct pack_arena *arena, const struct pack_outcome *outcome)
 {
-    struct pack_arena *arena = rendering->arena;
-    struct reason *reasons = PACK_NEW_ARRAY(arena, struct reason, outcome->unchecked.count);
+    struct reasons reasons = {PACK_NEW_ARRAY(arena, struct reason, outcome->unchecked.count), 0};
     struct pack_map by_text = {0};
-    size_t count = 0;
     PACK_EACH (entry, outcome->unchecked) {
         struct reason *reason = pack_map_get(&by_text, entry->reason);
         if (!reason) {
-            reason = &reasons[count++];
+            reason = &reasons.items[reasons.count++];
             reason->text = entry->reason;
             pack_map_put(arena, &by_text, entry->reason, reason);
         }
         PACK_APPEND(arena, reason->things, entry->what);
     }
-    for (size_t i = 0; i < count; i++) {
+    return reasons;
+}
+
+static void print_reason(const struct pack_rendering *rendering, const struct reason *reason)
+{
+    print_things(rendering, &reason->things);
+    pack_print(rendering->out, PACK_STYLE_DIM, " (%s)",
+               pack_abridged(rendering->arena, reason->text, LONGEST_TEXT));
+}
+
+static void print_reasons(const struct pack_rendering *rendering, struct reasons reasons)
+{
+    for (size_t i = 0; i < reasons.count; i++) {
         pack_print(rendering->out, PACK_STYLE_DIM, "not checked: ");
         if (i == MOST_REASONS && !rendering->verbose) {
-            fprintf(rendering->out->file, "%zu more (--verbose shows each)\n", count - i);
+            fprintf(rendering->out->file, "%zu more (--verbose shows each)\n", reasons.count - i);
             break;
         }
-        print_things(rendering, &reasons[i].things);
-        pack_print(rendering->out, PACK_STYLE_DIM, " (%s)",
-                   pack_abridged(arena, reasons[i].text, LONGEST_TEXT));
+        print_reason(rendering, &reasons.items[i]);
         fputc('\n', rendering->out->file);
     }
 }
@@ -70,32 +83,50 @@ static const char *counted(struct pack_arena *arena, const struct pack_tally *ta
     return pack_format(arena, "%" PRIu64 " %s", tally->count, noun);
 }
 
-static void print_coverage(const struct pack_rendering *rendering,
-                           const struct pack_outcome *outcome)
+/* The kinds that say most to a reader come first. */
+static size_t prominence(const struct pack_tally *tally)
+{
+    static const char *const order[] = {"graphs",   "ports",      "steps",
+                                        "adapters", "tokenizers", "tensors"};
+    size_t rank = 0;
+    while (rank < PACK_COUNT_OF(order) && !pack_streq(order[rank], tally->what))
+        rank++;
+    return rank;
+}
+
+static int compare_tallies(const void *left, const void *right)
+{
+    const struct pack_tally *a = left, *b = right;
+    if (prominence(a) != prominence(b))
+        return prominence(a) < prominence(b) ? -1 : 1;
+    return strcmp(a->what, b->what);
+}
+
+static void print_checked(const struct pack_rendering *rendering,
+                          const struct pack_outcome *outcome)
 {
     FILE *file = rendering->out->file;
-    size_t printed = 0;
-    fputs("; checked", file);
+    PACK_VEC(struct pack_tally) tallies = {0};
     PACK_EACH (tally, outcome->checked) {
         if (tally->count)
-            fprintf(file, "%s %s", printed++ ? "," : "", counted(rendering->arena, tally));
+            PACK_APPEND(rendering->arena, tallies, *tally);
     }
-    fputs(printed ? "" : " nothing further", file);
-
-    struct pack_strings things = {0};
-    struct pack_map seen = {0};
-    PACK_EACH (entry, outcome->unchecked) {
-        if (pack_map_add(rendering->arena, &seen, entry->what))
-            PACK_APPEND(rendering->arena, things, entry->what);
+    PACK_SORT(tallies, compare_tallies);
+    for (size_t i = 0; i < tallies.count; i++) {
+        if (i == MOST_TALLIES && !rendering->verbose) {
+            fputs(" and more", file);
+            break;
+        }
+        fprintf(file, "%s %s", i ? "," : "; checked", counted(rendering->arena, &tallies.items[i]));
     }
-    fputs(things.count ? "; not checked: " : "", file);
-    print_things(rendering, &things);
 }
 
 void pack_render_verdict(const struct pack_rendering *rendering, const struct pack_outcome *outcome)
 {
     const struct pack_terminal *out = rendering->out;
-    print_reasons(rendering, outcome);
+    struct reasons reasons = group_reasons(rendering->arena, outcome);
+    if (reasons.count > 1)
+        print_reasons(rendering, reasons);
     pack_print(out, PACK_STYLE_BOLD, "%s: ", pack_inert(rendering->arena, outcome->path));
     pack_print(out,
                outcome->status == PACK_OK        ? PACK_STYLE_GOOD
@@ -112,6 +143,12 @@ void pack_render_verdict(const struct pack_rendering *rendering, const struct pa
     }
     if (outcome->hidden)
         fprintf(out->file, ", %zu finding%s hidden", outcome->hidden, pack_plural(outcome->hidden));
-    print_coverage(rendering, outcome);
+    print_checked(rendering, outcome);
+    if (reasons.count == 1) {
+        fputs("; not checked: ", out->file);
+        print_reason(rendering, reasons.items);
+    } else if (reasons.count) {
+        fprintf(out->file, "; %zu things not checked", outcome->unchecked.count);
+    }
     fputc('\n', out->file);
 }

@@ -72,7 +72,7 @@ void pack_drawing_print_dot(const struct pack_drawing *drawing, FILE *out)
 {
     fputs("digraph pack {\n"
           "  graph [fontname=Helvetica fontsize=14 labeljust=l labelloc=b compound=true "
- "nodesep=0.2 ranksep=0.25];\n"
+          "nodesep=0.2 ranksep=0.25];\n"
           "  node [fontname=Helvetica fontsize=13 shape=box style=filled height=0.35];\n"
           "  edge [fontname=Helvetica fontsize=11 color=\"#6b7280\" fontcolor=\"#374151\" "
           "arrowsize=0.7];\n",

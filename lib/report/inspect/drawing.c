@@ -25,7 +25,8 @@ struct pack_box *pack_draw_box(struct pack_drawing *drawing, struct pack_box *fr
                                enum pack_box_kind kind, const char *title)
 {
     struct pack_box *box = PACK_NEW(drawing->arena, struct pack_box);
-    *box = (struct pack_box){++drawing->box_count, kind, title, {.arena = drawing->arena}, .frame = frame};
+    *box = (struct pack_box){
+        ++drawing->box_count, kind, title, {.arena = drawing->arena}, .frame = frame};
     PACK_APPEND(drawing->arena, frame->children, box);
     return box;
 }
@@ -66,7 +67,8 @@ const char *pack_box_label(const struct pack_box *box)
     if (box->kind == PACK_BOX_INPUT || box->kind == PACK_BOX_OUTPUT)
         return pack_folds_join(&box->names, MOST_PORT_NAMES, "\n");
     bool is_loop = box->kind == PACK_BOX_FRAME;
-    return pack_format(box->names.arena, is_loop ? "%s; many steps read %s" : "%s\nupdates %s", box->title,
+    return pack_format(box->names.arena, is_loop ? "%s; many steps read %s" : "%s\nupdates %s",
+                       box->title,
                        pack_folds_join(&box->names, MOST_STATE_NAMES, is_loop ? ", " : ",\n"));
 }
 
@@ -119,8 +121,7 @@ static void draw_by_port_names(struct pack_drawing *drawing, struct pack_box *fr
 {
     struct pack_arena *arena = drawing->arena;
     struct wiring wiring = {drawing, .frame = frame};
-    struct pack_box **boxes =
-        PACK_NEW_ARRAY(arena, struct pack_box *, model->components.count);
+    struct pack_box **boxes = PACK_NEW_ARRAY(arena, struct pack_box *, model->components.count);
     for (size_t i = 0; i < model->components.count; i++) {
         const struct pack_component_facts *component = model->components.items[i];
         boxes[i] = pack_draw_component(drawing, frame, component->part->name, component);

@@ -5,7 +5,9 @@
 #include "report/inspect/drawing.h"
 #include "report/inspect/steps.h"
 
-enum { MOST_READERS_DRAWN = 3 }; /* of one cell; with more, its arrows would cross everything */
+enum {
+    MOST_READERS_DRAWN = 3
+}; /* of one cell; with more, its arrows would cross everything */
 
 struct loop {
     const struct loop *outer;
@@ -169,7 +171,8 @@ static void connect_input(struct painter *painter, struct pack_ref ref, struct p
 {
     if (!source_of(painter, ref)) {
         if (painter->inputs_reader != reader)
-            painter->inputs = pack_draw_box(painter->drawing, painter->outermost, PACK_BOX_INPUT, "");
+            painter->inputs =
+                pack_draw_box(painter->drawing, painter->outermost, PACK_BOX_INPUT, "");
         painter->inputs_reader = reader;
         pack_folds_add(&painter->inputs->names, title(painter, ref), "");
         note_writing(painter, painter->inputs, ref);

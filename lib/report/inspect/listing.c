@@ -5,7 +5,9 @@
 #include "report/inspect/fold.h"
 #include "report/inspect/steps.h"
 
-enum { LINE_WIDTH = 92 }; /* which a line passes only to show one name of each list */
+enum {
+    LINE_WIDTH = 92
+}; /* which a line passes only to show one name of each list */
 
 struct lister {
     struct pack_arena *arena;
@@ -93,8 +95,8 @@ static void list_branch(const struct lister *lister, const struct pack_branch *b
 static void list_emit(const struct lister *lister, const struct pack_emit *emit, int depth)
 {
     static const char *const modes[] = {
-        [PACK_EMIT_REPLACE] = "replace", [PACK_EMIT_APPEND] = "append",
-        [PACK_EMIT_EVENT] = "event",     [PACK_EMIT_RETRACT] = "retract",
+        [PACK_EMIT_REPLACE] = "replace",   [PACK_EMIT_APPEND] = "append",
+        [PACK_EMIT_EVENT] = "event",       [PACK_EMIT_RETRACT] = "retract",
         [PACK_EMIT_FINALIZE] = "finalize",
     };
     const char *value = emit->value.name.text ? title(lister, emit->value) : "";

@@ -62,7 +62,10 @@ TEST_EACH(the_span_is_marked, PACK_COUNT_OF(excerpts))
 
 TEST(a_huge_line_is_cut_around_the_span)
 {
-    enum { LENGTH = 2000000, MIDDLE = LENGTH / 2 };
+    enum {
+        LENGTH = 2000000,
+        MIDDLE = LENGTH / 2
+    };
     char *line = pack_alloc(test_arena, LENGTH + 1, 1);
     memset(line, 'x', LENGTH);
     memset(line + MIDDLE, 'Y', 3);
@@ -99,8 +102,15 @@ TEST(a_report_reads_in_order)
                      "  = help: Mend it.\n"
                      "\n"
                      "note[doc-plain]: usual (model/m.yaml:1:1)\n"
-                     "not checked: weights (no --deep)\n"
-                     "model: invalid, 1 error; checked 1 graph, 2 lora targets; not checked: weights\n");
+                     "model: invalid, 1 error; checked 1 graph, 2 lora targets; "
+                     "not checked: weights (no --deep)\n");
+    pack_not_checked(sink, "digests", "no --deep");
+    pack_not_checked(sink, "x.bin", "unknown form");
+    assert_contains(
+        text_of(validation, false),
+        "not checked: weights, digests (no --deep)\n"
+        "not checked: x.bin (unknown form)\n"
+        "model: invalid, 1 error; checked 1 graph, 2 lora targets; 3 things not checked\n");
 }
 
 TEST(like_findings_fold_and_others_do_not)
@@ -115,6 +125,16 @@ TEST(like_findings_fold_and_others_do_not)
     assert_contains(text, "29 errors");
     ck_assert_ptr_null(strstr(text, "key.2"));
     assert_contains(text_of(validation, true), "`key.28` is wrong");
+}
+
+TEST(one_rule_cannot_fill_the_screen)
+{
+    struct pack_validation *validation = validation_of("");
+    for (uint32_t line = 1; line <= 26; line++)
+        pack_report(&validation->sink, &broken, at(line, 1, 1), "`%c` is wrong", 'a' + line - 1);
+    const char *text = text_of(validation, false);
+    assert_contains(text, "`j` is wrong\n  --> model/m.yaml:10:1\n   = note: 16 more like this");
+    ck_assert_ptr_null(strstr(text, "`k`"));
 }
 
 TEST(findings_past_the_cap_are_still_counted)
@@ -162,8 +182,10 @@ TEST_EACH(filters_decide_what_counts, PACK_COUNT_OF(filters))
 
 TEST(exit_codes_are_ranked)
 {
-    struct pack_outcome all[] = {{.status = PACK_FAILED}, {.status = PACK_INVALID},
-                                 {.status = PACK_UNSUPPORTED}, {.status = PACK_OK}};
+    struct pack_outcome all[] = {{.status = PACK_FAILED},
+                                 {.status = PACK_INVALID},
+                                 {.status = PACK_UNSUPPORTED},
+                                 {.status = PACK_OK}};
     for (size_t first = 0; first < PACK_COUNT_OF(all); first++) {
         struct pack_outcomes rest = {all + first, PACK_COUNT_OF(all) - first};
         ck_assert_int_eq(pack_outcomes_status(rest), all[first].status);

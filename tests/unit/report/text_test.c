@@ -10,7 +10,9 @@ static const char *const escapes[][2] = {
     {"plain é 漢 \\ \"", "plain é 漢 \\ \""},
     {"a\n::error::b\r\t", "a\\n::error::b\\r\\t"},
     {"\x1b[31m\x7f", "\\x1b[31m\\x7f"},
-    {"\xc2\x9b" "31m", "\\u009b31m"},
+    {"\xc2\x9b"
+     "31m",
+     "\\u009b31m"},
     {"\xe2\x80\xa8\xe2\x80\x8f\xef\xbf\xbf", "\\u2028\\u200f\\uffff"},
     {"\xff\xc3", "\\xff\\xc3"},
     {"\xc0\xaf\xed\xa0\x80", "\\xc0\\xaf\\xed\\xa0\\x80"},
@@ -47,8 +49,8 @@ TEST(any_bytes_become_one_valid_line_and_valid_json)
 
 TEST(json_is_compact_exact_and_inert)
 {
-    json_t *root = pack_json_own(test_arena, json_pack("{s[iff]s[]s{}}", "numbers", -3, 0.1, 2.0,
-                                                       "list", "map"));
+    json_t *root = pack_json_own(
+        test_arena, json_pack("{s[iff]s[]s{}}", "numbers", -3, 0.1, 2.0, "list", "map"));
     pack_json_set(test_arena, root, "third", json_real(0.1 + 0.2));
     pack_json_set_text(test_arena, root, "k\xff", "\xc2\x9b\"\\\n");
     struct capture *capture = capture_begin();
@@ -114,6 +116,7 @@ TEST(a_layer_of_another_type_stands_out)
 {
     struct pack_folds names = {.arena = test_arena};
     for (int layer = 0; layer < 5; layer++)
-        pack_folds_add(&names, pack_format(test_arena, "k.%d", layer), layer == 2 ? "odd" : "usual");
+        pack_folds_add(&names, pack_format(test_arena, "k.%d", layer),
+                       layer == 2 ? "odd" : "usual");
     ck_assert_str_eq(pack_folds_join(&names, 9, " "), "k.{0..1,3..4} k.2");
 }
