@@ -301,10 +301,13 @@ static bool stages_fit(struct pack_arena *arena, struct pack_genai_config *confi
 
 static void load(struct pack_arena *arena, struct pack_genai_config *config)
 {
-    if (!pack_file_read(arena, config->file, PACK_MAX_GENAI_CONFIG_BYTES, &config->text,
-                        &config->problem))
+    struct pack_slice text;
+    if (!pack_file_read(arena, config->file, PACK_MAX_GENAI_CONFIG_BYTES, &text, &config->problem))
         return;
-    struct pack_document document = pack_json_parse(arena, config->file->path, config->text);
+    struct pack_json_scanner *scanner = pack_json_scan_text(arena, config->file->path, text);
+    pack_json_tolerate(scanner, PACK_JSON_GENAI);
+    struct pack_document document = pack_json_document(arena, scanner);
+    config->oddities = *pack_json_oddities(scanner);
     config->problem = document.problem;
     if (!document.root)
         return;

@@ -13,6 +13,7 @@ struct pack_genai_port_key {
     const char *key;
     const char *fallback;        /* NULL when it is the key itself; "" when there is none */
     const char *since, *dropped; /* releases of the runtime; NULL when there is no such bound */
+    const char *instead;         /* what took a dropped key's place, as a phrase */
 };
 
 /* Each key in turn, and then NULL. */

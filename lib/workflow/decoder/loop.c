@@ -113,7 +113,6 @@ static void add_value(struct pack_plan *plan, struct pack_steps *steps, const ch
     bind(plan, &steps->items[steps->count - 1].invoke.outputs, "value", name);
     PACK_APPEND(plan->arena, stage->outputs,
                 (struct pack_port){named(plan, "value"), contract(plan, type, false)});
-    pack_map_put(plan->arena, &stage->outputs.index, "value", stage->outputs.items);
 }
 
 static const char *value_name(struct pack_plan *plan, const char *prefix, const char *port)

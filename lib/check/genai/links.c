@@ -1,0 +1,132 @@
+/* What passes from one graph to the next, and the widths that the config states for it. */
+#include <inttypes.h>
+
+#include "check/genai/genai.h"
+
+static const struct link {
+    const char *from, *output, *to, *input;
+    bool is_hidden; /* as wide as the decoder's `hidden_size` */
+} links[] = {
+    {"embedding", "inputs_embeds", "decoder", "inputs_embeds", true},
+    {"embedding", "per_layer_inputs", "decoder", "per_layer_inputs", false},
+    {"vision", "image_features", "embedding", "image_features", true},
+    {"speech", "audio_features", "embedding", "audio_features", true},
+    {"encoder", "encoder_hidden_states", "decoder", "encoder_hidden_states", false},
+    {"encoder", "encoder_outputs", "decoder", "encoder_hidden_states", false},
+    {"decoder", "hidden_states", "mtp", "hidden_states", true},
+};
+
+static bool widths_differ(const struct pack_type *left, const struct pack_type *right)
+{
+    int64_t left_width = pack_type_extent(left, -1), right_width = pack_type_extent(right, -1);
+    return left_width != PACK_UNKNOWN && right_width != PACK_UNKNOWN && left_width != right_width;
+}
+
+bool pack_genai_check_link(struct pack_genai_check *genai, struct pack_span span,
+                           const struct pack_graph *from, const char *output,
+                           const struct pack_graph *to, const char *input)
+{
+    const struct pack_graph_port *source = from ? pack_graph_output(from, output) : NULL;
+    const struct pack_graph_port *sink = to ? pack_graph_input(to, input) : NULL;
+    if (!source || !sink)
+        return true;
+    bool retyped = source->type.dtype && sink->type.dtype && source->type.dtype != sink->type.dtype;
+    if (!retyped && !widths_differ(&source->type, &sink->type))
+        return true;
+    pack_report(genai->sink, &pack_rule_genai_link_mismatch, span,
+                "`%s` gives `%s` as %s, but `%s` takes `%s` as %s", from->file->path, output,
+                pack_type_format(genai->arena, &source->type), to->file->path, input,
+                pack_type_format(genai->arena, &sink->type));
+    return false;
+}
+
+/* Whether a width that the config states is that of a port. Either may be NULL. */
+static bool check_width(struct pack_genai_check *genai, const struct pack_rule *rule,
+                        const char *path, const struct pack_graph *graph,
+                        const struct pack_graph_port *port)
+{
+    const struct pack_node *node = pack_node_path(genai->config->root, path);
+    int64_t stated = pack_genai_int(node, 0);
+    int64_t width = port ? pack_type_extent(&port->type, -1) : PACK_UNKNOWN;
+    if (stated <= 0 || width == PACK_UNKNOWN || width == stated)
+        return true;
+    pack_report(genai->sink, rule, node->span,
+                "`%s` is %" PRId64 ", but `%s` of `%s` is %" PRId64 " wide", path, stated,
+                port->name, graph->file->path, width);
+    return false;
+}
+
+static void check_links(struct pack_genai_check *genai)
+{
+    bool width_agrees = true;
+    for (const struct link *link = links; link < links + PACK_COUNT_OF(links); link++) {
+        const struct pack_graph *from = pack_genai_section_graph(genai, link->from);
+        const struct pack_graph *to = pack_genai_section_graph(genai, link->to);
+        struct pack_name output = pack_genai_output(genai->config, link->from, link->output);
+        struct pack_name input = pack_genai_input(genai->config, link->to, link->input);
+        if (!from || !pack_genai_check_link(genai, output.span, from, output.text, to, input.text) ||
+            !link->is_hidden)
+            continue;
+        static const char key[] = "model.decoder.hidden_size";
+        width_agrees = width_agrees &&
+                       check_width(genai, &pack_rule_genai_hidden_size, key, from,
+                                   pack_graph_output(from, output.text)) &&
+                       check_width(genai, &pack_rule_genai_hidden_size, key, to,
+                                   to ? pack_graph_input(to, input.text) : NULL);
+    }
+}
+
+/* Each layer's cross-attention cache comes from the encoder. */
+static void check_cross_cache(struct pack_genai_check *genai, const char *output_key,
+                              const char *input_key)
+{
+    const struct pack_graph *encoder = pack_genai_section_graph(genai, "encoder");
+    const struct pack_graph *decoder = pack_genai_section_graph(genai, "decoder");
+    struct pack_name present = pack_genai_output(genai->config, "encoder", output_key);
+    struct pack_name past = pack_genai_input(genai->config, "decoder", input_key);
+    if (!encoder || !decoder || !pack_template_is_valid(present.text))
+        return;
+    PACK_EACH (port, decoder->main->inputs) {
+        int64_t layer = pack_template_match(past.text, port->name);
+        if (layer < 0)
+            continue;
+        const char *output = pack_template_expand(genai->arena, present.text, layer);
+        if (!pack_graph_output(encoder, output)) {
+            pack_report(genai->sink, &pack_rule_genai_port_missing, present.span,
+                        "`%s` has no output `%s` for `%s` of `%s`", encoder->file->path, output,
+                        port->name, decoder->file->path);
+            return;
+        }
+        if (!pack_genai_check_link(genai, present.span, encoder, output, decoder, port->name))
+            return;
+    }
+}
+
+static void check_vocabulary(struct pack_genai_check *genai)
+{
+    struct pack_vocabulary *vocabulary = &genai->check->vocabulary;
+    PACK_EACH (entry, genai->config->graphs) {
+        const struct pack_graph *graph = pack_genai_loaded(genai, entry);
+        const char *name = pack_genai_output(genai->config, entry->section, "logits").text;
+        const struct pack_graph_port *logits = graph ? pack_graph_output(graph, name) : NULL;
+        if (!logits || pack_type_extent(&logits->type, -1) == PACK_UNKNOWN)
+            continue;
+        check_width(genai, &pack_rule_genai_vocab_size, "model.vocab_size", graph, logits);
+        if (vocabulary->width == PACK_UNKNOWN || vocabulary->width_is_declared) {
+            vocabulary->width = pack_type_extent(&logits->type, -1);
+            vocabulary->width_from =
+                pack_format(genai->arena, "the logits of `%s`", graph->file->path);
+            vocabulary->width_is_declared = false;
+        }
+    }
+}
+
+void pack_genai_check_links(struct pack_genai_check *genai)
+{
+    if (genai->config->kind == PACK_GENAI_TRANSDUCER)
+        return;
+    check_links(genai);
+    check_cross_cache(genai, "cross_present_key_names", "cross_past_key_names");
+    check_cross_cache(genai, "cross_present_value_names", "cross_past_value_names");
+    check_vocabulary(genai);
+}

@@ -1,0 +1,163 @@
+/* The limits on `search` and `speculative`. The runtime applies them when a generator is made, so a
+ * pack that breaks one loads, and then fails on its first request. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/number.h"
+#include "check/genai/genai.h"
+#include "onnx/flow.h"
+
+#define NOTABLE_BUFFER_BYTES (16 * PACK_GIB)
+
+static const struct pack_node *setting(const struct pack_genai_check *genai, const char *path)
+{
+    const struct pack_node *node = pack_node_path(genai->config->root, path);
+    return node && !node->rejected ? node : NULL;
+}
+
+/* `bound` names where `most` comes from, or is "". */
+static bool check_range(struct pack_genai_check *genai, const char *path, double least, double most,
+                        const char *bound)
+{
+    const struct pack_node *node = setting(genai, path);
+    double value = pack_node_real(node, least);
+    if (value >= least && value <= most)
+        return true;
+    const char *range = isinf(most) ? pack_format(genai->arena, "at least %.0f", least)
+                                    : pack_format(genai->arena, "from %.0f to %.0f", least, most);
+    pack_report(genai->sink, &pack_rule_genai_search_limit, node->span,
+                "`%s` is %s, and must be %s%s", path, node->text, range, bound);
+    return false;
+}
+
+static void check_sampling(struct pack_genai_check *genai, int64_t beams)
+{
+    if (!pack_node_bool(setting(genai, "search.do_sample"), false) ||
+        pack_genai_int(setting(genai, "search.top_k"), 0) == 1 ||
+        pack_node_real(setting(genai, "search.temperature"), 1) == 0)
+        return;
+    int64_t vocabulary = pack_genai_int(setting(genai, "model.vocab_size"), 0);
+    check_range(genai, "search.top_p", 0, 1, "");
+    check_range(genai, "search.temperature", 0, INFINITY, "");
+    check_range(genai, "search.top_k", 0, vocabulary > 0 ? (double)vocabulary : INFINITY,
+                vocabulary > 0 ? ", the `vocab_size`" : "");
+    if (beams > 1)
+        pack_report(genai->sink, &pack_rule_genai_search_limit,
+                    setting(genai, "search.num_beams")->span,
+                    "`search.num_beams` is %" PRId64 ", but `do_sample` allows only 1", beams);
+}
+
+static void check_ranges(struct pack_genai_check *genai)
+{
+    enum { MOST_BEAMS = 32, MOST_DRAFT = 16 };
+    check_range(genai, "search.batch_size", 1, MOST_BEAMS, "");
+    if (check_range(genai, "search.num_beams", 1, MOST_BEAMS, "") &&
+        !pack_genai_in_doubt(genai, "search.num_beams")) {
+        int64_t beams = pack_genai_int(setting(genai, "search.num_beams"), 1);
+        check_range(genai, "search.num_return_sequences", 1, (double)beams, ", the `num_beams`");
+        check_sampling(genai, beams);
+    }
+    check_range(genai, "search.max_length", 0, INFINITY, "");
+    check_range(genai, "speculative.max_draft_tokens", 1, MOST_DRAFT, "");
+    check_range(genai, "speculative.min_adaptive_k", 0, MOST_DRAFT, "");
+    if (pack_genai_int(setting(genai, "speculative.ngram_size"), 0) != 0)
+        check_range(genai, "speculative.ngram_size", 2, MOST_DRAFT, ", or 0");
+}
+
+void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, const char *whose)
+{
+    const struct pack_node *length = setting(genai, "search.max_length");
+    const char *key = "search.max_length";
+    if (pack_genai_int(length, 0) == 0) {
+        key = "model.context_length";
+        length = setting(genai, key);
+    }
+    if (cap > 0 && pack_genai_int(length, 0) > cap)
+        pack_report(genai->sink, &pack_rule_genai_length_cap, length->span,
+                    "`%s` is %s, but %s is %" PRId64 ", and generation fails there", key,
+                    length->text, whose, cap);
+}
+
+/* The length that a request gets by default, or 0 if that is unknown or refused. */
+static int64_t check_max_length(struct pack_genai_check *genai)
+{
+    const struct pack_node *length = setting(genai, "search.max_length");
+    const struct pack_node *context = setting(genai, "model.context_length");
+    int64_t most = pack_genai_int(context, 0), asked = pack_genai_int(length, 0);
+    if (most <= 0 || asked <= most)
+        return asked ? asked : most;
+    if (genai->config->kind != PACK_GENAI_TRANSDUCER) {
+        struct pack_diag *diag =
+            pack_report(genai->sink, &pack_rule_genai_max_length, length->span,
+                        "`search.max_length` is %" PRId64 ", above `model.context_length` of %" PRId64,
+                        asked, most);
+        pack_diag_relate(genai->sink, diag, context->span, "the context length");
+    }
+    return 0;
+}
+
+static void check_buffer_size(struct pack_genai_check *genai, const struct pack_node *switch_on,
+                              const struct pack_graph_port *past, int64_t length)
+{
+    static const char *const factors[] = {"num_hidden_layers", "num_key_value_heads", "head_size"};
+    uint64_t bytes = 2 * (uint64_t)pack_dtype_bits(past->type.dtype) / 8;
+    bool known = pack_mul_fits(bytes, length, &bytes);
+    for (size_t i = 0; i < PACK_COUNT_OF(factors) && known; i++)
+        known = pack_mul_fits(
+            bytes, pack_genai_int(pack_node_get(genai->config->decoder, factors[i]), 0), &bytes);
+    if (known && bytes >= NOTABLE_BUFFER_BYTES && pack_type_extent(&past->type, 2) == PACK_UNKNOWN)
+        pack_report(genai->sink, &pack_rule_genai_buffer_size, switch_on->span,
+                    "the shared cache takes %s at once for the default length of %" PRId64,
+                    pack_format_size(genai->arena, bytes), length);
+}
+
+static void check_shared_buffer(struct pack_genai_check *genai, int64_t length)
+{
+    const struct pack_genai_config *config = genai->config;
+    const struct pack_node *switch_on = setting(genai, "search.past_present_share_buffer");
+    const struct pack_graph *graph = pack_genai_section_graph(genai, "decoder");
+    struct pack_genai_states states = pack_genai_states(genai->arena, config, "decoder");
+    if (!pack_node_bool(switch_on, false) || !graph || !states.count ||
+        config->kind == PACK_GENAI_COMBINED ||
+        pack_genai_int(setting(genai, "search.num_beams"), 1) != 1)
+        return;
+    PACK_EACH (past, graph->main->inputs) {
+        int64_t layer = pack_template_match(states.items[0].input.text, past->name);
+        if (layer < 0)
+            continue;
+        const char *present = pack_template_expand(genai->arena, states.items[0].output.text, layer);
+        const struct pack_graph_node *node = pack_graph_producer(graph, present);
+        if (node && pack_streq(node->op, "Concat") && node->inputs.count > 1 &&
+            pack_streq(node->inputs.items[0], past->name))
+            pack_report(genai->sink, &pack_rule_genai_shared_buffer, switch_on->span,
+                        "`past_present_share_buffer` is on, but `%s` makes `%s` by concatenation, "
+                        "which cannot write in place",
+                        graph->file->path, present);
+        else
+            check_buffer_size(genai, switch_on, past, length);
+        return;
+    }
+}
+
+static void check_graph_capture(struct pack_genai_check *genai)
+{
+    const struct pack_genai_config *config = genai->config;
+    const struct pack_node *cuda =
+        pack_node_get(pack_genai_provider(config->decoder, "cuda"), "enable_cuda_graph");
+    const struct pack_node *dml = pack_genai_provider(config->decoder, "DML");
+    const struct pack_node *capture = pack_streq(pack_node_text(cuda), "1") ? cuda : dml;
+    if (capture && config->kind == PACK_GENAI_TEXT && !pack_genai_is_paged(config) &&
+        !pack_streq(pack_node_text(pack_node_get(dml, "enable_graph_capture")), "0") &&
+        !pack_genai_in_doubt(genai, "search.past_present_share_buffer") &&
+        !pack_node_bool(setting(genai, "search.past_present_share_buffer"), false))
+        pack_report(genai->sink, &pack_rule_genai_shared_buffer, capture->span,
+                    "%s captures the graph, which needs `search.past_present_share_buffer`",
+                    capture == dml ? "DML" : "`enable_cuda_graph`");
+}
+
+void pack_genai_check_search(struct pack_genai_check *genai)
+{
+    check_ranges(genai);
+    check_shared_buffer(genai, check_max_length(genai));
+    check_graph_capture(genai);
+}
