@@ -6,7 +6,11 @@
 #include "check/port_side.h"
 #include "diag/rules/io.def"
 
-enum content { ANYTHING, INTEGERS, REALS };
+enum content {
+    ANYTHING,
+    INTEGERS,
+    REALS
+};
 
 static const struct field {
     const char *path;

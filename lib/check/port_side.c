@@ -125,7 +125,8 @@ bool pack_port_comes_back(const struct pack_graph_port *input, const struct pack
         return true;
     for (int axis = 0; axis < in->rank; axis++) {
         int64_t taken = pack_type_extent(in, axis), given = pack_type_extent(out, axis);
-        if (axis != growing_axis && taken != PACK_UNKNOWN && given != PACK_UNKNOWN && taken != given)
+        if (axis != growing_axis && taken != PACK_UNKNOWN && given != PACK_UNKNOWN &&
+            taken != given)
             return false;
     }
     return in->rank == out->rank;

@@ -21,8 +21,10 @@ static const struct pack_genai_port_key port_keys[] = {
     IN(DECODERS " mtp", "past_key_names", .fallback = "past_key_values.%d.key"),
     IN(DECODERS " mtp", "past_value_names", .fallback = "past_key_values.%d.value"),
     IN(DECODERS, "past_names", .fallback = ""),
-    IN(DECODERS, "seqlens_k", .fallback = "", .dropped = "0.5.0", .instead = "`past_sequence_length`"),
-    IN(DECODERS, "total_seq_len", .fallback = "", .dropped = "0.5.0", .instead = "`current_sequence_length`"),
+    IN(DECODERS, "seqlens_k", .fallback = "", .dropped = "0.5.0",
+       .instead = "`past_sequence_length`"),
+    IN(DECODERS, "total_seq_len", .fallback = "", .dropped = "0.5.0",
+       .instead = "`current_sequence_length`"),
     IN(DECODERS, "past_sequence_length", .since = "0.5.0"),
     IN(DECODERS, "current_sequence_length", .since = "0.5.0"),
     IN(DECODERS, "total_sequence_length", .since = "0.7.0"),
@@ -49,8 +51,10 @@ static const struct pack_genai_port_key port_keys[] = {
     OUT(DECODERS " mtp", "present_key_names", .fallback = "present.%d.key"),
     OUT(DECODERS " mtp", "present_value_names", .fallback = "present.%d.value"),
     OUT(DECODERS, "present_names", .fallback = ""),
-    OUT(DECODERS, "cross_present_key_names", .fallback = "", .dropped = "0.9.0", .instead = "the same key under `encoder.outputs`"),
-    OUT(DECODERS, "cross_present_value_names", .fallback = "", .dropped = "0.9.0", .instead = "the same key under `encoder.outputs`"),
+    OUT(DECODERS, "cross_present_key_names", .fallback = "", .dropped = "0.9.0",
+        .instead = "the same key under `encoder.outputs`"),
+    OUT(DECODERS, "cross_present_value_names", .fallback = "", .dropped = "0.9.0",
+        .instead = "the same key under `encoder.outputs`"),
     OUT(DECODERS, "output_cross_qk_names", .fallback = "output_cross_qk_%d", .since = "0.9.0"),
     OUT(DECODERS, "rnn_states", .since = "0.9.0"),
     OUT(DECODERS, "present_conv_names", .fallback = "present_conv.%d", .since = "0.14.0"),
@@ -71,7 +75,8 @@ static const struct pack_genai_port_key port_keys[] = {
     IN("vision", "image_grid_thw", .fallback = "image_sizes", .since = "0.11.3"),
     IN("vision", "attention_mask", .fallback = "image_attention_mask"),
     OUT("vision", "image_features", .since = "0.5.0"),
-    OUT("vision", "visual_features", .fallback = "", .dropped = "0.5.0", .instead = "`image_features`"),
+    OUT("vision", "visual_features", .fallback = "", .dropped = "0.5.0",
+        .instead = "`image_features`"),
 
     IN("speech", "audio_embeds", ),
     IN("speech", "audio_sizes", ),
@@ -185,7 +190,8 @@ int64_t pack_template_match(const char *pattern, const char *name)
 static struct pack_name sibling(struct pack_arena *arena, struct pack_name keys, const char *state)
 {
     const char *dot = keys.text ? strrchr(keys.text, '.') : NULL;
-    keys.text = dot ? pack_format(arena, "%.*s.%s", (int)(dot - keys.text), keys.text, state) : NULL;
+    keys.text =
+        dot ? pack_format(arena, "%.*s.%s", (int)(dot - keys.text), keys.text, state) : NULL;
     return keys;
 }
 

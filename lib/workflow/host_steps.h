@@ -11,11 +11,11 @@
 #define PACK_HOST_ZEROS "pack.host.zeros"
 
 /* tokens, past -> value, of the declared type. An axis that is not fixed is as long as needed. */
-#define PACK_HOST_TOKENS "pack.host.tokens"               /* the new tokens */
-#define PACK_HOST_MASK "pack.host.mask"                   /* P + S ones, then any zeros */
-#define PACK_HOST_POSITIONS "pack.host.positions"         /* P .. P + S - 1 */
-#define PACK_HOST_PAST_LENGTH "pack.host.past_length"     /* P; as a bool, whether there is a cache */
-#define PACK_HOST_TOTAL_LENGTH "pack.host.total_length"   /* P + S */
+#define PACK_HOST_TOKENS "pack.host.tokens"             /* the new tokens */
+#define PACK_HOST_MASK "pack.host.mask"                 /* P + S ones, then any zeros */
+#define PACK_HOST_POSITIONS "pack.host.positions"       /* P .. P + S - 1 */
+#define PACK_HOST_PAST_LENGTH "pack.host.past_length"   /* P; as a bool, whether there is a cache */
+#define PACK_HOST_TOTAL_LENGTH "pack.host.total_length" /* P + S */
 #define PACK_HOST_LAST_POSITION "pack.host.last_position" /* P + S - 1 */
 
 /* logits, step, seed, temperature, top_k, top_p, min_p -> token, from the last position. */

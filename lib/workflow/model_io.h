@@ -7,7 +7,11 @@
 /* Two lists that are paired by position, as paths from `model.io`. */
 struct pack_io_lists {
     const char *inputs, *outputs;
-    enum { PACK_IO_CACHE, PACK_IO_STATIC_CACHE, PACK_IO_CROSS_CACHE } kind;
+    enum {
+        PACK_IO_CACHE,
+        PACK_IO_STATIC_CACHE,
+        PACK_IO_CROSS_CACHE
+    } kind;
 };
 
 /* Each pair of lists in turn, and then NULL. */

@@ -52,16 +52,18 @@ static void check_vendor_weights(struct pack_genai_check *genai, struct pack_fil
     struct pack_file *weights = pack_file_find(header->parent, name);
     struct pack_slice bytes = {0};
     struct pack_problem ignored = {0};
-    bool is_named = weights->kind != PACK_FILE_MISSING ||
-                    (pack_file_read(genai->arena, header, PACK_MAX_WEIGHT_HEADER_BYTES, &bytes, &ignored) &&
-                     memmem(bytes.data, bytes.length, name, strlen(name)));
+    bool is_named =
+        weights->kind != PACK_FILE_MISSING ||
+        (pack_file_read(genai->arena, header, PACK_MAX_WEIGHT_HEADER_BYTES, &bytes, &ignored) &&
+         memmem(bytes.data, bytes.length, name, strlen(name)));
     if (!is_named)
         pack_report(genai->sink, &pack_rule_genai_support_missing, claim,
                     "`%s` is not there, and `%s` usually describes weights of that name",
                     weights->path, header->path);
     else if (pack_require_file(genai->check, weights, claim,
                                pack_format(genai->arena, "the weights of `%s`", header->name)))
-        pack_not_checked(genai->sink, pack_format(genai->arena, "the contents of %s", weights->path),
+        pack_not_checked(genai->sink,
+                         pack_format(genai->arena, "the contents of %s", weights->path),
                          "the format of its header is not published");
 }
 
@@ -123,7 +125,8 @@ static void check_shared_initializer(struct pack_genai_check *genai, const struc
     struct pack_span span = pack_node_get(node, "length")->span;
     if (stated_bytes(node) && stated_bytes(node) != length) {
         pack_report(genai->sink, &pack_rule_genai_shared_initializer, span,
-                    "`length` is %" PRIu64 ", but its `data_type` and `shape` take %" PRIu64 " bytes",
+                    "`length` is %" PRIu64 ", but its `data_type` and `shape` take %" PRIu64
+                    " bytes",
                     length, stated_bytes(node));
         return;
     }

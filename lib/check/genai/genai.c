@@ -9,7 +9,8 @@ bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format
 {
     va_list arguments;
     va_start(arguments, path_format);
-    const char *path = genai->doubts.count ? pack_vformat(genai->arena, path_format, arguments) : "";
+    const char *path =
+        genai->doubts.count ? pack_vformat(genai->arena, path_format, arguments) : "";
     va_end(arguments);
     for (size_t length = strlen(path); length > 0; length--) {
         if ((path[length] == '.' || !path[length]) &&
@@ -65,8 +66,9 @@ static void check_dialect(struct pack_sink *sink, const struct pack_genai_config
         pack_diag_help(sink, diag, "save it as UTF-8 without a byte-order mark");
     }
     if (found->unicode_escape.line) {
-        diag = pack_report(sink, &pack_rule_genai_refused_json, found->unicode_escape,
-                           "ONNX Runtime GenAI refuses `\\u` escapes, although they are valid JSON");
+        diag =
+            pack_report(sink, &pack_rule_genai_refused_json, found->unicode_escape,
+                        "ONNX Runtime GenAI refuses `\\u` escapes, although they are valid JSON");
         pack_diag_help(sink, diag,
                        "write the character itself; in Python, pass `ensure_ascii=False`");
     }
@@ -92,8 +94,9 @@ static void claim_token(struct pack_genai_check *genai, const char *key,
 {
     int64_t id = pack_genai_int(node, INT64_MIN);
     if (id != INT64_MIN)
-        PACK_APPEND(genai->arena, genai->check->vocabulary.claims,
-                    (struct pack_token_claim){key, id, pack_streq(key, "eos_token_id"), node->span});
+        PACK_APPEND(
+            genai->arena, genai->check->vocabulary.claims,
+            (struct pack_token_claim){key, id, pack_streq(key, "eos_token_id"), node->span});
 }
 
 static void gather_vocabulary(struct pack_genai_check *genai)

@@ -75,7 +75,8 @@ void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, co
 bool pack_genai_path_is_absolute(const char *path);
 bool pack_genai_path_climbs(const char *path); /* by a `..` part */
 
-/* Whether an output has the element type and the width of the input that it feeds; reports it if not. Passes over a graph that is NULL, and a port that is absent. */
+/* Whether an output has the element type and the width of the input that it feeds; reports it if
+ * not. Passes over a graph that is NULL, and a port that is absent. */
 bool pack_genai_check_link(struct pack_genai_check *genai, struct pack_span span,
                            const struct pack_graph *from, const char *output,
                            const struct pack_graph *to, const char *input);

@@ -31,9 +31,9 @@ static void gather(struct geometry *geometry, const struct pack_graph *graph)
             if (layer < 0)
                 continue;
             const char *output = pack_template_expand(arena, state->output.text, layer);
-            PACK_APPEND(arena, geometry->ports,
-                        (struct state_port){graph, input, pack_graph_output(graph, output), state,
-                                            layer});
+            PACK_APPEND(
+                arena, geometry->ports,
+                (struct state_port){graph, input, pack_graph_output(graph, output), state, layer});
         }
     }
 }
@@ -74,7 +74,8 @@ static const char *shape_fault(const struct geometry *geometry, const struct sta
         return pack_format(arena, "a cache of this model type has rank %d", geometry->rank);
     if (port->state->is_cache && types_differ(port->input, first_cache->input))
         return pack_format(arena, "every cache is fed the type of `%s`, which is %s",
-                           first_cache->input->name, pack_dtype_name(first_cache->input->type.dtype));
+                           first_cache->input->name,
+                           pack_dtype_name(first_cache->input->type.dtype));
     if (!port->state->input_key && has_open_axis(&port->input->type))
         return "every axis of a hybrid layer's state but the batch must be fixed";
     int sequence = port->state->is_cache ? geometry->rank - 2 : PACK_UNKNOWN;
@@ -143,7 +144,8 @@ static void check_size(const struct geometry *geometry, const char *key, int axi
         return;
     weigh(geometry,
           pack_report(genai->sink, &pack_rule_genai_cache_shape,
-                      node ? node->span : pack_node_key(genai->config->model, geometry->section)->span,
+                      node ? node->span
+                           : pack_node_key(genai->config->model, geometry->section)->span,
                       "`%s` is %s, but %s, which has %" PRId64, key, node ? node->text : "missing",
                       describe(geometry, odd->graph, odd->input),
                       pack_type_extent(&odd->input->type, axis)),
@@ -179,7 +181,8 @@ static void check_layer_count(const struct geometry *geometry)
     bool exact = stated == layers.cached && layers.highest == stated - 1;
     /* A hybrid may count all its layers or only those with a cache, and Gemma 4's last layers
      * share the caches of earlier ones. */
-    bool plausible = stated == layers.cached || stated == layers.all || stated == layers.highest + 1 ||
+    bool plausible = stated == layers.cached || stated == layers.all ||
+                     stated == layers.highest + 1 ||
                      (stated > layers.all && pack_starts_with(genai->config->type.text, "gemma4"));
     bool adapts = genai->config->kind != PACK_GENAI_COMBINED &&
                   (!pack_genai_target(genai) || pack_genai_release_reaches(genai, reads_graph));
@@ -188,7 +191,8 @@ static void check_layer_count(const struct geometry *geometry)
         return;
     weigh(geometry,
           pack_report(genai->sink, &pack_rule_genai_layer_count,
-                      node ? node->span : pack_node_key(genai->config->model, geometry->section)->span,
+                      node ? node->span
+                           : pack_node_key(genai->config->model, geometry->section)->span,
                       "`num_hidden_layers` is %s, but `%s` has caches for %" PRId64
                       " layer%s, the last numbered %" PRId64,
                       node ? node->text : "missing", geometry->ports.items[0].graph->file->path,
@@ -275,7 +279,8 @@ static void check_section(struct pack_genai_check *genai, const char *section)
             gather(&geometry, graph);
     }
     /* A sliding cache has a layout of its own, and a past that is shorter than its present. */
-    bool slides = config->kind == PACK_GENAI_PIPELINE && pack_node_get(geometry.node, "sliding_window");
+    bool slides =
+        config->kind == PACK_GENAI_PIPELINE && pack_node_get(geometry.node, "sliding_window");
     if (!geometry.ports.count || slides || !check_shapes(&geometry))
         return;
     check_size(&geometry, "num_key_value_heads", geometry.heads_axis, "0.15.0");

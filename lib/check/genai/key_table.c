@@ -3,7 +3,10 @@
 
 #include "discover/genai_ports.h"
 
-#define KEY(scopes_, shape_, names_, ...) {.scopes = scopes_, .names = names_, .shape = PACK_KEY_##shape_, __VA_ARGS__}
+#define KEY(scopes_, shape_, names_, ...)                                                          \
+    {                                                                                              \
+        .scopes = scopes_, .names = names_, .shape = PACK_KEY_##shape_, __VA_ARGS__                \
+    }
 #define DECODERS "decoder draft"
 #define WITH_PORTS DECODERS " encoder embedding vision speech joiner mtp"
 #define STAGES "decoder_stage vision_stage"
@@ -16,13 +19,18 @@ static const struct pack_genai_key keys[] = {
 
     KEY("model", STRING, "type", ),
     KEY("model", STRING, "tokenizer_dir", .since = "0.15.0"),
-    KEY("model", INTEGER, "vocab_size context_length bos_token_id pad_token_id sep_token_id decoder_start_token_id", ),
+    KEY("model", INTEGER,
+        "vocab_size context_length bos_token_id pad_token_id sep_token_id "
+        "decoder_start_token_id", ),
     KEY("model", INTEGER_OR_LIST, "eos_token_id", ),
     KEY("model", INTEGER, "image_token_id video_token_id vision_start_token_id", .since = "0.12.0"),
     KEY("model", INTEGER, "audio_token_id boa_token_id", .since = "0.14.0"),
     KEY("model", INTEGER, "bot_token_id eot_token_id bor_token_id eor_token_id", .since = "0.15.0"),
-    KEY("model", INTEGER, "num_mels fft_size hop_length win_length subsampling_factor left_context conv_context "
-        "pre_encode_cache_size sample_rate chunk_samples blank_id max_symbols_per_step left_context_samples right_context_samples", .since = "0.12.2"),
+    KEY("model", INTEGER,
+        "num_mels fft_size hop_length win_length subsampling_factor left_context conv_context "
+        "pre_encode_cache_size sample_rate chunk_samples blank_id max_symbols_per_step "
+        "left_context_samples right_context_samples",
+        .since = "0.12.2"),
     KEY("model", NUMBER, "preemph log_eps norm_eps", .since = "0.12.2"),
     KEY("model", INTEGERS, "tdt_durations", .since = "0.12.2"),
     KEY("model", OBJECT, "decoder", ),
@@ -32,8 +40,10 @@ static const struct pack_genai_key keys[] = {
     KEY("model", OBJECT, "joiner", .since = "0.12.2"),
     KEY("model", OBJECT, "vad", .since = "0.13.0"),
     KEY("model", OBJECT, "draft mtp", .since = PACK_GENAI_NEWEST),
-    KEY("model", OBJECT, "prompt_templates", .scope = "strings", .since = "0.5.1", .dropped = "0.8.0", .instead = "the tokenizer's chat template"),
-    KEY("model", OBJECT, "encoder_decoder_init", .scope = "strings", .dropped = "0.9.0", .instead = "`encoder`"),
+    KEY("model", OBJECT, "prompt_templates", .scope = "strings", .since = "0.5.1",
+        .dropped = "0.8.0", .instead = "the tokenizer's chat template"),
+    KEY("model", OBJECT, "encoder_decoder_init", .scope = "strings", .dropped = "0.9.0",
+        .instead = "`encoder`"),
 
     KEY(WITH_PORTS " vad " STAGES, STRING, "filename", ),
     KEY(WITH_PORTS, OBJECT, "inputs outputs", ),
@@ -80,18 +90,23 @@ static const struct pack_genai_key keys[] = {
     KEY("vision_stage", BOOL, "run_on_cpu", ),
 
     KEY("session_options", STRING, "log_id enable_profiling", ),
-    KEY("session_options", INTEGER, "intra_op_num_threads inter_op_num_threads log_severity_level log_verbosity_level", ),
+    KEY("session_options", INTEGER,
+        "intra_op_num_threads inter_op_num_threads log_severity_level log_verbosity_level", ),
     KEY("session_options", BOOL, "enable_cpu_mem_arena enable_mem_pattern", ),
     KEY("session_options", STRING, "graph_optimization_level", .since = "0.7.0"),
     KEY("session_options", STRING, "custom_ops_library", .since = "0.8.0"),
     KEY("session_options", OBJECTS, "provider_options", ),
     KEY("session_options", STRING, "ep_context_embed_mode ep_context_file_path", .since = "0.4.0"),
-    KEY("session_options", BOOL, "ep_context_enable disable_cpu_ep_fallback disable_quant_qdq enable_quant_qdq_cleanup",
+    KEY("session_options", BOOL,
+        "ep_context_enable disable_cpu_ep_fallback disable_quant_qdq enable_quant_qdq_cleanup",
         .since = "0.4.0", .dropped = "0.11.0", .instead = PLAIN_OPTIONS),
-    KEY("session_options", BOOL, "use_env_allocators", .since = "0.5.0", .dropped = "0.11.0", .instead = PLAIN_OPTIONS),
-    KEY("session_options", OBJECT, "config_entries", .scope = "strings", .since = "0.8.0", .dropped = "0.11.0",
+    KEY("session_options", BOOL, "use_env_allocators", .since = "0.5.0", .dropped = "0.11.0",
+        .instead = PLAIN_OPTIONS),
+    KEY("session_options", OBJECT, "config_entries", .scope = "strings", .since = "0.8.0",
+        .dropped = "0.11.0",
         .instead = "string options directly in `session_options`, or under their provider"),
-    KEY("session_options", STRING, "custom_allocator external_data_file", .since = "0.11.0", .vendor = true),
+    KEY("session_options", STRING, "custom_allocator external_data_file", .since = "0.11.0",
+        .vendor = true),
     KEY("session_options", STRING, "*", .since = "0.11.0"),
     KEY("provider_options", OBJECT, "*", .scope = "provider"),
     KEY("provider", OBJECT, "device_filtering_options", .since = "0.10.0"),
@@ -100,8 +115,10 @@ static const struct pack_genai_key keys[] = {
     KEY("device_filtering_options", NUMBER, "hardware_device_id hardware_vendor_id", ),
 
     KEY("search", BOOL, "do_sample early_stopping past_present_share_buffer", ),
-    KEY("search", INTEGER, "max_length min_length num_beams num_return_sequences top_k no_repeat_ngram_size", ),
-    KEY("search", NUMBER, "top_p temperature repetition_penalty length_penalty diversity_penalty", ),
+    KEY("search", INTEGER,
+        "max_length min_length num_beams num_return_sequences top_k no_repeat_ngram_size", ),
+    KEY("search", NUMBER,
+        "top_p temperature repetition_penalty length_penalty diversity_penalty", ),
     KEY("search", INTEGER, "random_seed", .since = "0.3.0"),
     KEY("search", INTEGER, "batch_size", .since = "0.6.0"),
     KEY("search", INTEGER, "chunk_size", .since = "0.11.0"),

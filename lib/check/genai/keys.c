@@ -50,8 +50,8 @@ static bool find_row(const struct place *place, const char *name, const struct p
 {
     for (size_t index = 0; next_row(place, &index, out_row);) {
         /* A dropped session option lives on as a free-form one, if it is a string. */
-        bool lives_on = out_row->dropped && out_row->shape == PACK_KEY_BOOL &&
-                        value->kind == PACK_NODE_STRING;
+        bool lives_on =
+            out_row->dropped && out_row->shape == PACK_KEY_BOOL && value->kind == PACK_NODE_STRING;
         if (!lives_on && (pack_streq(out_row->names, "*") || pack_is_one_of(name, out_row->names)))
             return true;
     }
@@ -61,11 +61,10 @@ static bool find_row(const struct place *place, const char *name, const struct p
 static void report_unknown(struct pack_genai_check *genai, const struct place *place,
                            const struct pack_node *key)
 {
-    struct pack_diag *diag =
-        pack_report(genai->sink, &pack_rule_genai_unknown_key, key->span,
-                    "no release of ONNX Runtime GenAI up to " PACK_GENAI_NEWEST
-                    " knows `%s`, and an unknown key stops it",
-                    path_of(genai, place, key->text));
+    struct pack_diag *diag = pack_report(genai->sink, &pack_rule_genai_unknown_key, key->span,
+                                         "no release of ONNX Runtime GenAI up to " PACK_GENAI_NEWEST
+                                         " knows `%s`, and an unknown key stops it",
+                                         path_of(genai, place, key->text));
     if (!pack_suggest_affordable(genai->sink))
         return;
     struct pack_suggestion nearest = {.wanted = key->text};
@@ -115,10 +114,9 @@ static bool has_shape(const struct pack_node *value, enum pack_genai_shape eleme
 static void report_type(struct pack_genai_check *genai, const char *path, struct pack_node *value,
                         const struct shape *shape)
 {
-    struct pack_diag *diag =
-        pack_report(genai->sink, &pack_rule_genai_wrong_type, value->span,
-                    "`%s` must be %s, but has %s", path, shape->expected,
-                    pack_node_describe(genai->arena, value));
+    struct pack_diag *diag = pack_report(genai->sink, &pack_rule_genai_wrong_type, value->span,
+                                         "`%s` must be %s, but has %s", path, shape->expected,
+                                         pack_node_describe(genai->arena, value));
     if (value->kind == PACK_NODE_NULL)
         pack_diag_help(genai->sink, diag, "give a value, or leave the key out");
     else if (shape->single && shape->element == PACK_KEY_STRING && value->text)

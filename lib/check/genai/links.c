@@ -64,7 +64,8 @@ static void check_links(struct pack_genai_check *genai)
         const struct pack_graph *to = pack_genai_section_graph(genai, link->to);
         struct pack_name output = pack_genai_output(genai->config, link->from, link->output);
         struct pack_name input = pack_genai_input(genai->config, link->to, link->input);
-        if (!from || !pack_genai_check_link(genai, output.span, from, output.text, to, input.text) ||
+        if (!from ||
+            !pack_genai_check_link(genai, output.span, from, output.text, to, input.text) ||
             !link->is_hidden)
             continue;
         static const char key[] = "model.decoder.hidden_size";

@@ -94,7 +94,8 @@ static void store_outputs(struct flow *flow, const struct pack_node *stage, stru
     const struct pack_graph *graph = graph_of(flow->genai, stage);
     struct pack_map renamed = {0};
     for (size_t i = 0; i < pack_node_map_size(forwarder); i++)
-        pack_map_put(arena, &renamed, forwarder->keys[i]->text, pack_node_text(forwarder->items[i]));
+        pack_map_put(arena, &renamed, forwarder->keys[i]->text,
+                     pack_node_text(forwarder->items[i]));
     bool misnamed = false;
     for (size_t i = 0; i < pack_node_list_size(outputs); i++) {
         struct origin *origin = PACK_NEW(arena, struct origin);
@@ -158,7 +159,8 @@ static void check_layer_sets(struct flow *flow)
 static void check_listed(struct pack_genai_check *genai, const struct pack_genai_graph *entry,
                          struct pack_side *side)
 {
-    const struct pack_node *list = pack_node_get(entry->node, side->is_input ? "inputs" : "outputs");
+    const struct pack_node *list =
+        pack_node_get(entry->node, side->is_input ? "inputs" : "outputs");
     for (size_t i = 0; i < pack_node_list_size(list); i++)
         pack_side_take(side, pack_node_text(list->items[i]));
     for (size_t i = 0; i < pack_node_list_size(list); i++) {

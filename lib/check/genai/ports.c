@@ -3,9 +3,13 @@
 #include "check/genai/genai.h"
 #include "check/port_side.h"
 
-#define TEXT_INPUTS "input_ids attention_mask position_ids hidden_states current_sequence_length past_sequence_length total_sequence_length"
+#define TEXT_INPUTS                                                                                \
+    "input_ids attention_mask position_ids hidden_states current_sequence_length "                 \
+    "past_sequence_length total_sequence_length"
 #define EMBEDDED_INPUTS "inputs_embeds per_layer_inputs"
-#define PAGED_INPUTS "cumulative_sequence_lengths past_sequence_lengths block_table block_table_windowed attention_metadata"
+#define PAGED_INPUTS                                                                               \
+    "cumulative_sequence_lengths past_sequence_lengths block_table block_table_windowed "          \
+    "attention_metadata"
 
 struct audit {
     struct pack_genai_check *genai;
@@ -38,7 +42,8 @@ static bool is_required(const struct audit *audit, const struct claim *claim)
     if (config->kind == PACK_GENAI_TRANSDUCER)
         return false;
     if (pack_is_one_of(section, "decoder draft mtp")) {
-        inputs = audit->is_causal && pack_genai_is_multimodal(config) ? "inputs_embeds" : "input_ids";
+        inputs =
+            audit->is_causal && pack_genai_is_multimodal(config) ? "inputs_embeds" : "input_ids";
         outputs = "logits";
     } else if (pack_streq(section, "embedding")) {
         inputs = "input_ids";
@@ -60,7 +65,7 @@ static bool is_required(const struct audit *audit, const struct claim *claim)
 static bool in_doubt(const struct audit *audit, const struct pack_side *side, const char *key)
 {
     return pack_genai_in_doubt(audit->genai, "model.%s.%ss.%s", audit->entry->section,
-                                      pack_side_noun(side), key);
+                               pack_side_noun(side), key);
 }
 
 static struct pack_diag *report_missing(struct audit *audit, const struct pack_side *side,
@@ -111,8 +116,8 @@ static void check_optional(struct audit *audit, const struct claim *claim)
     if (!audit->is_causal || !pack_is_one_of(claim->key, "input_ids attention_mask position_ids")) {
         diag->severity = PACK_WARNING;
         diag->message = pack_format(audit->genai->arena, "`%s` has no %s `%s`, which `%s` names",
-                                    side->graph->file->path, pack_side_noun(side),
-                                    claim->name.text, claim->key);
+                                    side->graph->file->path, pack_side_noun(side), claim->name.text,
+                                    claim->key);
     }
 }
 
@@ -148,10 +153,10 @@ static void check_partners(struct audit *audit, const struct pack_side *side,
         if (!partner || pack_side_find(other_side, partner))
             continue;
         if (pack_map_add(arena, reported, other.text)) {
-            struct pack_diag *diag = pack_report(
-                audit->genai->sink, &pack_rule_genai_port_missing, other.span,
-                "`%s` has `%s`, but no %s `%s` to go with it", side->graph->file->path, port->name,
-                pack_side_noun(other_side), partner);
+            struct pack_diag *diag =
+                pack_report(audit->genai->sink, &pack_rule_genai_port_missing, other.span,
+                            "`%s` has `%s`, but no %s `%s` to go with it", side->graph->file->path,
+                            port->name, pack_side_noun(other_side), partner);
             pack_side_explain(other_side, diag, partner);
         }
         return;
@@ -174,9 +179,10 @@ static void report_no_cache(struct audit *audit, const struct pack_genai_state *
     const struct pack_genai_config *config = audit->genai->config;
     struct pack_name combined = pack_genai_input(config, audit->entry->section, "past_names");
     if (config->kind != PACK_GENAI_COMBINED && pack_side_take_layers(&audit->inputs, combined.text))
-        pack_report(audit->genai->sink, &pack_rule_genai_cache_layout, config->type.span,
-                    "`%s` keeps keys and values in one tensor, `%s`, and only type `gpt2` feeds that",
-                    audit->inputs.graph->file->path, combined.text);
+        pack_report(
+            audit->genai->sink, &pack_rule_genai_cache_layout, config->type.span,
+            "`%s` keeps keys and values in one tensor, `%s`, and only type `gpt2` feeds that",
+            audit->inputs.graph->file->path, combined.text);
     else
         check_template_used(audit, &audit->inputs, keys->input_key, keys->input);
 }

@@ -26,8 +26,9 @@ static void check_choice(struct pack_genai_check *genai, const struct pack_node 
 /* Any name is passed on to ONNX Runtime, so only a near miss is worth a word. */
 static void check_provider_name(struct pack_genai_check *genai, const struct pack_node *key)
 {
-    static const char *const known[] = {"CPU",      "cuda",    "DML",     "QNN",           "WebGPU",
-                                        "OpenVINO", "VitisAI", "RyzenAI", "NvTensorRtRtx", "AMDGPU"};
+    static const char *const known[] = {"CPU",           "cuda",     "DML",     "QNN",
+                                        "WebGPU",        "OpenVINO", "VitisAI", "RyzenAI",
+                                        "NvTensorRtRtx", "AMDGPU"};
     const char *suffix = strcasestr(key->text, "ExecutionProvider");
     struct pack_suggestion nearest = {
         .wanted = suffix ? pack_strndup(genai->arena, key->text, (size_t)(suffix - key->text))
@@ -64,7 +65,8 @@ static void check_portable(struct pack_genai_check *genai, const struct pack_nod
     struct pack_name path = pack_node_name(pack_genai_option(owner, key));
     if (path.text && pack_genai_path_is_absolute(path.text))
         pack_report(genai->sink, &pack_rule_genai_unportable_path, path.span,
-                    "`%s` is the absolute path `%s`, which will not survive a move", key, path.text);
+                    "`%s` is the absolute path `%s`, which will not survive a move", key,
+                    path.text);
 }
 
 static void check_options(struct pack_genai_check *genai, const struct pack_node *owner)

@@ -61,13 +61,14 @@ static void report_retired(struct pack_genai_check *genai, const struct pack_gen
     bool conflicts = newest && !is_before(newest->since, key->dropped);
     const char *consequence = ", so only earlier releases read this config";
     if (conflicts)
-        consequence = pack_format(genai->arena, ", and `%s` needs %s, so no release reads this config",
-                                  newest->path, newest->since);
+        consequence =
+            pack_format(genai->arena, ", and `%s` needs %s, so no release reads this config",
+                        newest->path, newest->since);
     else if (target)
         consequence = pack_format(genai->arena, ", and the target is %s", target);
-    struct pack_diag *diag =
-        pack_report(genai->sink, &pack_rule_genai_retired_key, key->span,
-                    "ONNX Runtime GenAI dropped `%s` in %s%s", key->path, key->dropped, consequence);
+    struct pack_diag *diag = pack_report(genai->sink, &pack_rule_genai_retired_key, key->span,
+                                         "ONNX Runtime GenAI dropped `%s` in %s%s", key->path,
+                                         key->dropped, consequence);
     if (target || conflicts)
         diag->severity = PACK_ERROR;
     if (conflicts)

@@ -49,7 +49,10 @@ static void check_sampling(struct pack_genai_check *genai, int64_t beams)
 
 static void check_ranges(struct pack_genai_check *genai)
 {
-    enum { MOST_BEAMS = 32, MOST_DRAFT = 16 };
+    enum {
+        MOST_BEAMS = 32,
+        MOST_DRAFT = 16
+    };
     check_range(genai, "search.batch_size", 1, MOST_BEAMS, "");
     if (check_range(genai, "search.num_beams", 1, MOST_BEAMS, "") &&
         !pack_genai_in_doubt(genai, "search.num_beams")) {
@@ -87,10 +90,10 @@ static int64_t check_max_length(struct pack_genai_check *genai)
     if (most <= 0 || asked <= most)
         return asked ? asked : most;
     if (genai->config->kind != PACK_GENAI_TRANSDUCER) {
-        struct pack_diag *diag =
-            pack_report(genai->sink, &pack_rule_genai_max_length, length->span,
-                        "`search.max_length` is %" PRId64 ", above `model.context_length` of %" PRId64,
-                        asked, most);
+        struct pack_diag *diag = pack_report(genai->sink, &pack_rule_genai_max_length, length->span,
+                                             "`search.max_length` is %" PRId64
+                                             ", above `model.context_length` of %" PRId64,
+                                             asked, most);
         pack_diag_relate(genai->sink, diag, context->span, "the context length");
     }
     return 0;
@@ -125,7 +128,8 @@ static void check_shared_buffer(struct pack_genai_check *genai, int64_t length)
         int64_t layer = pack_template_match(states.items[0].input.text, past->name);
         if (layer < 0)
             continue;
-        const char *present = pack_template_expand(genai->arena, states.items[0].output.text, layer);
+        const char *present =
+            pack_template_expand(genai->arena, states.items[0].output.text, layer);
         const struct pack_graph_node *node = pack_graph_producer(graph, present);
         if (node && pack_streq(node->op, "Concat") && node->inputs.count > 1 &&
             pack_streq(node->inputs.items[0], past->name))

@@ -15,8 +15,8 @@ static struct pack_diag *report_absent(struct pack_genai_check *genai, const cha
                                        const char *key, const char *consequence)
 {
     const struct pack_genai_config *config = genai->config;
-    const char *path = pack_format(genai->arena, "model%s%s.%s", section ? "." : "",
-                                   section ? section : "", key);
+    const char *path =
+        pack_format(genai->arena, "model%s%s.%s", section ? "." : "", section ? section : "", key);
     const struct pack_node *owner = section ? pack_node_get(config->model, section) : config->model;
     if (pack_node_key(owner, key) || pack_genai_in_doubt(genai, "%s", path))
         return NULL;
@@ -32,9 +32,10 @@ static void check_type(struct pack_genai_check *genai)
     report_absent(genai, NULL, "type", "and it decides which graphs are loaded");
     if (!genai->type_in_doubt || !config->type.text || pack_genai_in_doubt(genai, "model.type"))
         return;
-    struct pack_diag *diag = pack_report(genai->sink, &pack_rule_genai_unknown_type, config->type.span,
-                    "no release of ONNX Runtime GenAI up to " PACK_GENAI_NEWEST
-                    " knows the model type `%s`", config->type.text);
+    struct pack_diag *diag = pack_report(
+        genai->sink, &pack_rule_genai_unknown_type, config->type.span,
+        "no release of ONNX Runtime GenAI up to " PACK_GENAI_NEWEST " knows the model type `%s`",
+        config->type.text);
     struct pack_suggestion nearest = {.wanted = config->type.text};
     for (size_t i = 0; pack_genai_type_at(i); i++)
         pack_suggest_offer(&nearest, pack_genai_type_at(i));
@@ -44,9 +45,8 @@ static void check_type(struct pack_genai_check *genai)
 static const char *text_only_type(const char *type)
 {
     static const char *const pairs[][2] = {
-        {"gemma3", "gemma3_text"},   {"gemma4", "gemma4_text"},
-        {"mistral3", "mistral"},     {"phi3v phi4mm", "phi3"},
-        {"qwen3_5", "qwen3_5_text"}, {"qwen3_5_moe", "qwen3_5_moe_text"},
+        {"gemma3", "gemma3_text"}, {"gemma4", "gemma4_text"},   {"mistral3", "mistral"},
+        {"phi3v phi4mm", "phi3"},  {"qwen3_5", "qwen3_5_text"}, {"qwen3_5_moe", "qwen3_5_moe_text"},
         {"qwen3_vl", "qwen3"},
     };
     for (size_t i = 0; i < PACK_COUNT_OF(pairs); i++) {
@@ -86,9 +86,10 @@ static void report_no_graph(struct pack_genai_check *genai, const char *section)
     bool has_stages = pack_genai_stages(genai->arena, node) != NULL;
     if (pack_genai_in_doubt(genai, "model.%s.%s", section, key) || (staged && has_stages))
         return;
-    struct pack_diag *diag = pack_report(
-        genai->sink, &pack_rule_genai_missing_key, place_of(config, section),
-        "`model.%s.%s` is missing or empty, and type `%s` loads it", section, key, config->type.text);
+    struct pack_diag *diag =
+        pack_report(genai->sink, &pack_rule_genai_missing_key, place_of(config, section),
+                    "`model.%s.%s` is missing or empty, and type `%s` loads it", section, key,
+                    config->type.text);
     if (has_stages)
         pack_diag_help(genai->sink, diag,
                        "this type ignores `pipeline`; only `decoder-pipeline`, `fara`, "
@@ -199,8 +200,8 @@ static void check_values(struct pack_genai_check *genai)
     if (config->kind == PACK_GENAI_TRANSDUCER || config->kind == PACK_GENAI_UNKNOWN)
         return;
     require_positive(genai, NULL, "vocab_size", "and the buffer for the logits is sized from it");
-    struct pack_diag *no_end = report_absent(genai, NULL, "eos_token_id",
-                                             "so answers end only on the pad token");
+    struct pack_diag *no_end =
+        report_absent(genai, NULL, "eos_token_id", "so answers end only on the pad token");
     if (no_end)
         no_end->severity = PACK_WARNING;
     if (config->kind == PACK_GENAI_CONVOLUTION && config->decoder)

@@ -3,7 +3,9 @@
 
 #include "check/genai/genai.h"
 
-enum { LONGEST_PORT_NAME = 63 };
+enum {
+    LONGEST_PORT_NAME = 63
+};
 
 static void check_template(struct pack_genai_check *genai, const char *section,
                            const struct pack_genai_port_key *key)

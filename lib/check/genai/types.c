@@ -73,10 +73,11 @@ static void check_lengths(const struct subject *subject)
         const char *partner = pack_genai_input(config, subject->section, keys[1 - i]).text;
         if (port && !port->has_initializer && config->kind != PACK_GENAI_PIPELINE &&
             !pack_graph_input(subject->graph, partner))
-            pack_report(subject->genai->sink, &pack_rule_genai_unfed_input,
-                        pack_genai_input(config, subject->section, keys[i]).span,
-                        "nothing feeds input `%s` of `%s`, because the graph has no `%s` to go with it",
-                        port->name, subject->graph->file->path, keys[1 - i]);
+            pack_report(
+                subject->genai->sink, &pack_rule_genai_unfed_input,
+                pack_genai_input(config, subject->section, keys[i]).span,
+                "nothing feeds input `%s` of `%s`, because the graph has no `%s` to go with it",
+                port->name, subject->graph->file->path, keys[1 - i]);
     }
 }
 

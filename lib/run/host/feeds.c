@@ -1,4 +1,5 @@
-/* The host steps that make a decoder's inputs: tokens, masks, positions, lengths and empty state. */
+/* The host steps that make a decoder's inputs: tokens, masks, positions, lengths and empty state.
+ */
 #include "run/host/host.h"
 
 /* Gives the output, zeroed, in its declared type, with `length` on the axis that is not fixed. */

@@ -73,7 +73,8 @@ int64_t pack_sample(struct pack_arena *scratch, const float *logits, size_t coun
                     const struct pack_sampling *sampling)
 {
     int64_t best = best_token(logits, count);
-    if (best < 0 || !isnormal(sampling->temperature) || sampling->temperature < 0 || sampling->top_k == 1 || isinf(logits[best]))
+    if (best < 0 || !isnormal(sampling->temperature) || sampling->temperature < 0 ||
+        sampling->top_k == 1 || isinf(logits[best]))
         return best;
 
     struct candidate *candidates = pack_block_resize(scratch, NULL, count * sizeof *candidates);
@@ -129,7 +130,8 @@ enum pack_status pack_host_sample(struct pack_call *call)
         .step = (uint64_t)pack_host_int(call, "step"),
     };
     size_t width = (size_t)logits->dims[logits->rank - 1];
-    int64_t token = pack_sample(call->scratch, last_position(call, logits, width), width, &sampling);
+    int64_t token =
+        pack_sample(call->scratch, last_position(call, logits, width), width, &sampling);
     if (token < 0)
         return pack_fail(call->error, PACK_INVALID, "the logits for token %llu hold NaN",
                          (unsigned long long)sampling.step + 1);

@@ -7,10 +7,10 @@
 #include "base/arena.h"
 
 struct pack_sampling {
-    double temperature; /* 0 is greedy */
-    int64_t top_k;      /* 0 is off, and 1 is greedy */
-    double top_p;       /* 1 is off */
-    double min_p;       /* 0 is off */
+    double temperature;  /* 0 is greedy */
+    int64_t top_k;       /* 0 is off, and 1 is greedy */
+    double top_p;        /* 1 is off */
+    double min_p;        /* 0 is off */
     uint64_t seed, step; /* together they fix the draw */
 };
 

@@ -74,7 +74,8 @@ static void plan_feeds(struct pack_plan *plan, const struct pack_genai_config *c
 static enum pack_status plan_states(struct pack_plan *plan, const struct pack_genai_config *config)
 {
     struct pack_cache_geometry geometry = {
-        .heads = pack_genai_int(pack_node_get(config->decoder, "num_key_value_heads"), PACK_UNKNOWN),
+        .heads =
+            pack_genai_int(pack_node_get(config->decoder, "num_key_value_heads"), PACK_UNKNOWN),
         .head_size = pack_genai_int(pack_node_get(config->decoder, "head_size"), PACK_UNKNOWN),
     };
     if (pack_node_bool(pack_node_path(config->root, "search.past_present_share_buffer"), false))

@@ -129,8 +129,8 @@ static enum pack_status plan_states(struct pack_plan *plan, const struct pack_no
         if (!pack_starts_with(port->name, "past"))
             continue;
         bool is_cache = pack_starts_with(port->name, PAST);
-        const char *output = pack_format(plan->arena, "present%s",
-                                         port->name + strlen(is_cache ? PAST : "past"));
+        const char *output =
+            pack_format(plan->arena, "present%s", port->name + strlen(is_cache ? PAST : "past"));
         is_cache = (is_cache && !pack_ends_with(port->name, "_state")) || port->type.rank == 5;
         if (pack_graph_output(plan->decoder.graph, output))
             PACK_TRY(pack_plan_state(plan, port->name, output, is_cache ? &geometry : NULL));

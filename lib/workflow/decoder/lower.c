@@ -5,8 +5,8 @@
 /* Whether the user has asked for a graph other than the one that the GenAI config would run. */
 static bool bypasses_config(const struct pack_part *chosen)
 {
-    return chosen && !(pack_streq(chosen->found_by, "genai_config") &&
-                       pack_streq(chosen->role, "text"));
+    return chosen &&
+           !(pack_streq(chosen->found_by, "genai_config") && pack_streq(chosen->role, "text"));
 }
 
 static enum pack_status make_plan(struct pack_plan *plan, const struct pack_inventory *inventory,

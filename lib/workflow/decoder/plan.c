@@ -1,7 +1,11 @@
 /* Builds up a plan: the type that each fed value and each empty state must have. */
 #include "workflow/decoder/plan.h"
 
-enum { CACHE_RANK = 4, COMBINED_CACHE_RANK = 5, POSITION_AXES = 3 };
+enum {
+    CACHE_RANK = 4,
+    COMBINED_CACHE_RANK = 5,
+    POSITION_AXES = 3
+};
 
 enum pack_status pack_plan_open(struct pack_plan *plan, struct pack_plan_graph *graph,
                                 const char *name, struct pack_file *file, struct pack_span span)
@@ -108,7 +112,10 @@ void pack_plan_no_features(struct pack_plan *plan, const char *port, int64_t wid
  * take the buffer's capacity for the length of the past. */
 void pack_plan_allow_sharing(struct pack_plan *plan)
 {
-    enum { FIRST_PAST = 3, FIRST_PRESENT = 1 };
+    enum {
+        FIRST_PAST = 3,
+        FIRST_PRESENT = 1
+    };
     const struct pack_graph *graph = plan->decoder.graph;
     struct pack_arena *scratch = pack_arena_child(plan->arena);
     struct pack_map read = {0};

@@ -38,7 +38,8 @@ struct pack_plan {
     bool names_every_input;   /* so that one which nothing feeds is the pack's fault */
 };
 
-/* Sizes for the axes of a cache that its graph leaves symbolic; PACK_UNKNOWN where there is none. */
+/* Sizes for the axes of a cache that its graph leaves symbolic; PACK_UNKNOWN where there is none.
+ */
 struct pack_cache_geometry {
     int64_t heads, head_size;
     bool sequence_first; /* [batch, sequence, heads, head size] */
@@ -73,7 +74,8 @@ void pack_plan_limit(struct pack_plan *plan, int64_t length);
 enum pack_status pack_plan_verify(struct pack_plan *plan) PACK_MUST_USE;
 
 /* The sources. `chosen` may be NULL. */
-enum pack_status pack_plan_genai(struct pack_plan *plan, struct pack_file *config_file) PACK_MUST_USE;
+enum pack_status pack_plan_genai(struct pack_plan *plan,
+                                 struct pack_file *config_file) PACK_MUST_USE;
 enum pack_status pack_plan_model_io(struct pack_plan *plan, const struct pack_metadata *metadata,
                                     const struct pack_part *chosen) PACK_MUST_USE;
 enum pack_status pack_plan_optimum(struct pack_plan *plan, const struct pack_inventory *inventory,
