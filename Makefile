@@ -1,4 +1,4 @@
-# make            build build/pack and the library
+# make            build build/pack
 # make demo       set up, build, and list, validate and run the example pack
 # make test       set up, and run the unit suites, the command-line cases and the ctest row
 #
@@ -25,6 +25,14 @@ endif
 include mk/build.mk
 include $(filter-out mk/build.mk,$(sort $(wildcard mk/*.mk)))
 
-.PHONY: clean
+.PHONY: setup demo clean
+setup:
+	@scripts/setup.sh build
+
+# A second make, so that pkg-config is asked after the set-up.
+demo: setup
+	@$(MAKE) all
+	@scripts/demo.sh $(BUILD)/pack
+
 clean:
 	rm -rf $(BUILD)

@@ -16,7 +16,7 @@ PACK_CFLAGS := -std=c11 $(WARNINGS) -fPIC -fvisibility=hidden -pthread $(SANITIZ
 PACK_LIBS := $(shell $(PKG_CONFIG) --libs $(LINKED_PACKAGES) 2>/dev/null) -lm -ldl -pthread
 
 LIB_SOURCES := $(sort $(shell find lib -name '*.c'))
-CMD_SOURCES := $(sort $(wildcard cmd/*.c))
+CMD_SOURCES := $(sort $(shell find cmd -name '*.c'))
 PROTOS := $(wildcard lib/*/*.proto)
 SCHEMAS := $(sort $(shell find schemas -name '*.json' 2>/dev/null))
 GEN_SOURCES := $(PROTOS:lib/%.proto=$(GEN)/%.pb-c.c) $(GEN)/embedded.c
@@ -36,7 +36,7 @@ update = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 .PHONY: all FORCE
 .SECONDARY: $(GEN_SOURCES) $(GEN_HEADERS)
-all: $(BUILD)/pack
+all: $(BUILD)/pack $(BUILD)/CTestTestfile.cmake
 
 $(GEN)/flags: FORCE
 	@scripts/check-dependencies.sh $(LINKED_PACKAGES) $(LOADED_PACKAGES)
@@ -44,7 +44,7 @@ $(GEN)/flags: FORCE
 	@echo '$(subst ',,$(CC) $(CPPFLAGS) $(PACK_CFLAGS) $(CFLAGS))' >$@.new; $(update)
 
 $(GEN)/ort.flags: $(GEN)/flags FORCE
-	@scripts/find-ort.sh $(ORT) >$@.new && $(update)
+	@scripts/find-ort.sh $(ORT) $(filter -fsanitize=%,$(SANITIZE) $(CFLAGS) $(LDFLAGS)) >$@.new && $(update)
 
 $(GEN)/config.h: $(GEN)/ort.flags FORCE
 	@{ echo '#define PACK_PROGRAM_NAME "$(PROGRAM_NAME)"'; sed -n '3,$$p' $<; } >$@.new; $(update)
@@ -69,7 +69,7 @@ $(BUILD)/obj/%.o: %.c $(GEN)/flags | $(GEN_HEADERS)
 	@mkdir -p $(@D)
 	$(call say,CC,$<) $(COMPILE) -o $@ $<
 
-$(BUILD)/libpack.a: $(LIB_OBJECTS) $(GEN)/sources
+$(BUILD)/libpack.a: $(LIB_OBJECTS) $(GEN)/sources $(GEN)/ort.flags
 	$(call say,AR,$@) rm -f $@; $(AR) rcs $@ $(LIB_OBJECTS)
 
 $(BUILD)/pack: $(CMD_OBJECTS) $(BUILD)/libpack.a

@@ -30,3 +30,36 @@ $(TOOLS): $(BUILD)/tests/%: $(BUILD)/obj/tests/tools/%.o $(BUILD)/libpack.a
 .PHONY: test-cli
 test-cli: $(BUILD)/pack $(TOOLS)
 	@tests/transcript.sh $(BUILD) $(CASES)
+
+# `ctest --test-dir $(BUILD)` finds this row. It runs in that directory.
+$(BUILD)/CTestTestfile.cmake:
+	@mkdir -p $(@D)
+	@echo 'add_test(pack-selftest ./pack --selftest)' >$@
+
+.PHONY: test check test-ctest test-rules test-sanitized test-install conformance
+test-ctest: all
+	@cd $(BUILD) && ctest --output-on-failure --no-tests=error
+
+# Each rule must have been the expected finding of some test.
+test-rules: $(SUITES:%=test-%) $(BUILD)/pack
+	@$(BUILD)/pack explain --json | jq -r '.rules[].id' >$(BUILD)/tests/all-rules
+	@cat $(BUILD)/tests/*.rules | grep -vxFf - $(BUILD)/tests/all-rules | sed 's/^/no test expects /' | \
+		(! grep .) && echo "each of $$(wc -l <$(BUILD)/tests/all-rules) rules has a failing case"
+
+check: test-rules test-cli test-ctest
+
+test:
+	@scripts/setup.sh build test
+	@$(MAKE) --output-sync=target check
+
+test-sanitized:
+	@$(MAKE) --output-sync=target BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1' \
+		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' check
+
+test-install: $(GEN)/config.h
+	@tests/install.sh $<
+
+conformance: $(BUILD)/pack
+	@test -d '$(CORPUS)' || { echo 'usage: make conformance CORPUS=DIR' >&2; exit 2; }
+	@status=0; for script in tests/conformance/*.sh; do \
+		$$script $(abspath $<) '$(abspath $(CORPUS))' || status=1; done; exit $$status

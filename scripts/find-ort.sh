@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: find-ort.sh dlopen|link|no
+# usage: find-ort.sh dlopen|link|no [SANITIZER_FLAG...]
 #
 # Finds ONNX Runtime, fetching it into .deps/ if the machine has none. Prints the compiler's flags,
 # then the linker's flags, then lines of config.h.
@@ -65,11 +65,13 @@ elif ! find_packaged && ! find_under "$fetched"; then
 fi
 
 echo "-isystem $include"
+# An old-style run path also picks the libstdc++ of libraries loaded before ONNX Runtime, such as a
+# sanitizer's. The system's may be too old for it.
+run_path="-Wl,--disable-new-dtags,-rpath,\$ORIGIN/../lib/pack:${library%/*}"
 if [[ $mode == link ]]; then
-    # An old-style run path also governs the libraries that ONNX Runtime itself needs.
-    echo "$library -Wl,--disable-new-dtags,-rpath,${library%/*}"
+    echo "$library $run_path"
     echo '#define PACK_ORT_LINKED 1'
 else
-    echo
+    echo "${2:+$run_path}"
 fi
 echo "#define PACK_ORT_LIBRARY \"$library\""

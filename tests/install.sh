@@ -1,0 +1,83 @@
+#!/usr/bin/env bash
+# usage: install.sh CONFIG_H
+#
+# Installs from a clone, from the source archive and from the Debian package, deletes every source
+# tree along with its ONNX Runtime, and tries what was installed. It tests the last commit.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+library=$(sed -n 's/^#define PACK_ORT_LIBRARY "\(.*\)"$/\1/p' "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+unset MAKEFLAGS MAKELEVEL ORT_HOME PACK_ORT_LIB LD_LIBRARY_PATH
+export CFLAGS=-O0
+passed=0
+
+check() {
+    local claim=$1
+    shift
+    if ! "$@" >"$work/log" 2>&1; then
+        tail -n 30 "$work/log"
+        echo "failed: $claim"
+        echo "install: $passed passed, 1 failed"
+        exit 1
+    fi
+    passed=$((passed + 1))
+}
+
+fails() { ! "$@"; }
+answers() { [[ $("$1" run "$2" --prompt 'What is a pack?' --adapter brief) == 'A model in a folder.' ]]; }
+exports_only_api() { [[ $(nm -g --defined-only "$@" | awk 'NF == 3 {print $3}' | grep -vc '^pack_components_') == 0 ]]; }
+lists() { [[ $("$1" "$root/testdata/example") == 'model text complete'* ]]; }
+skips_running() { [[ $("$1" --selftest) == *'skipped: '* ]]; }
+is_empty() { [[ -z $(find "$1" ! -type d) ]]; }
+
+# A local archive in the shape of Microsoft's release stands in for the download.
+release=$work/release/onnxruntime
+mkdir -p "$release/include"
+"$root/scripts/carry-ort.sh" "$1" "$release/lib"
+[[ -d $release/lib ]] || install -D "$library" "$release/lib/libonnxruntime.so.1"
+cp "$(sed -n '1s/^-isystem //p' "${1%/*}/ort.flags")"/onnxruntime_*.h "$release/include"
+tar -C "$work/release" -cf - onnxruntime | gzip -1 >"$work/ort.tgz"
+export ORT_ARCHIVE=$work/ort.tgz
+check 'an archive with another digest is refused' fails "$root/scripts/fetch-ort.sh" "$work/refused"
+ORT_ARCHIVE_SHA256=$(sha256sum <"$ORT_ARCHIVE" | cut -d' ' -f1)
+export ORT_ARCHIVE_SHA256
+
+cd "$work"
+git clone -q "file://$root" clone
+check 'install from a clone' make -C clone install PREFIX="$work/cloned"
+check 'packages build' make -C clone dist deb
+check 'the Debian package unpacks' dpkg-deb -x clone/build/pack_*.deb debian
+check 'staged install' make -C clone install DESTDIR="$work/stage" PROGRAM_NAME=modelpack
+check 'the command is renamed' grep -q modelpack <(stage/usr/local/bin/modelpack --help)
+check 'its manual is renamed' test -f stage/usr/local/share/man/man1/modelpack-run.1
+check 'uninstall' make -C clone uninstall DESTDIR="$work/stage" PROGRAM_NAME=modelpack
+check 'uninstall leaves nothing' is_empty stage
+check 'ORT=no builds' make -C clone ORT=no
+check 'ORT=no skips running' skips_running clone/build/pack
+check 'ORT=link installs' make -C clone install ORT=link PREFIX="$work/linked"
+tar -xzf clone/build/pack-*.tar.gz
+check 'install from the source archive' make -C pack-*/ install PREFIX="$work/unpacked"
+rm -rf clone pack-*/ release
+
+tar -C "$root/testdata" -czf example.tar.gz example
+for prefix in cloned unpacked linked debian/usr; do
+    check "$prefix runs a directory" answers "$prefix/bin/pack" "$root/testdata/example"
+    check "$prefix runs an archive" answers "$prefix/bin/pack" example.tar.gz
+done
+for file in share/pack/schemas/target.schema.json share/man/man1/pack.1 share/zsh/site-functions/_pack \
+    share/bash-completion/completions/pack share/fish/vendor_completions.d/pack.fish; do
+    check "$file is installed" test -s "cloned/$file"
+done
+check 'the shared library exports only pack.h' exports_only_api -D cloned/lib/libpack.so
+check 'the static library exports only pack.h' exports_only_api cloned/lib/libpack.a
+
+export PKG_CONFIG_PATH=$work/cloned/lib/pkgconfig
+read -r -a shared < <(pkg-config --cflags --libs libpack)
+read -r -a static < <(pkg-config --cflags --libs --static libpack | sed 's/-lpack\b/-l:libpack.a/')
+check 'a program builds through pkg-config' cc -o shared "$root/tests/install/list.c" "${shared[@]}"
+check 'and lists a pack' lists ./shared
+check 'a program builds on the static library' cc -o static "$root/tests/install/list.c" "${static[@]}"
+check 'and lists a pack' lists ./static
+echo "install: $passed passed, 0 failed"
