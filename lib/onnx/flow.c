@@ -15,7 +15,7 @@ struct use {
 };
 
 struct flow {
-    struct pack_map nodes, producers, uses;
+    struct pack_map nodes, inner_nodes, producers, uses;
 };
 
 struct search {
@@ -69,7 +69,16 @@ static const struct flow *flow_of(const struct pack_graph *graph)
     pack_map_reserve(arena, &flow->producers, graph->main->nodes.count);
     PACK_EACH (node, graph->main->nodes)
         index_node(arena, flow, node);
+    PACK_EACH (body, graph->bodies)
+        if (*body != graph->main)
+            PACK_EACH (node, (*body)->nodes)
+                pack_map_add(arena, &flow->inner_nodes, node->name);
     return *memo = flow;
+}
+
+bool pack_graph_has_inner_node(const struct pack_graph *graph, const char *name)
+{
+    return pack_map_get(&flow_of(graph)->inner_nodes, name) != NULL;
 }
 
 const struct pack_graph_node *pack_graph_node_named(const struct pack_graph *graph,

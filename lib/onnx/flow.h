@@ -10,6 +10,9 @@ const struct pack_graph_node *pack_graph_node_named(const struct pack_graph *gra
 const struct pack_graph_node *pack_graph_producer(const struct pack_graph *graph,
                                                   const char *value);
 
+/* Whether a subgraph or function has a node of that name. */
+bool pack_graph_has_inner_node(const struct pack_graph *graph, const char *name);
+
 struct pack_weight_use {
     /* The MatMul, Gemm or MatMulNBits whose second operand is the weight; NULL if there is none.
      * Its first operand is the activation. */

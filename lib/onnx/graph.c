@@ -141,6 +141,20 @@ const char *pack_graph_operand(const struct pack_strings *names, size_t position
     return position < names->count && *names->items[position] ? names->items[position] : NULL;
 }
 
+bool pack_graph_port_takes(const struct pack_graph_port *port, const struct pack_type *type)
+{
+    if (port->type.dtype && type->dtype && port->type.dtype != type->dtype)
+        return false;
+    if (port->type.rank != type->rank)
+        return port->type.rank == PACK_UNKNOWN;
+    for (int axis = 0; axis < type->rank; axis++) {
+        int64_t size = pack_type_extent(&port->type, axis);
+        if (size != PACK_UNKNOWN && size != pack_type_extent(type, axis))
+            return false;
+    }
+    return true;
+}
+
 const struct pack_opset *pack_opset_find(const struct pack_opsets *opsets, const char *domain)
 {
     for (size_t i = opsets->count; i > 0; i--)

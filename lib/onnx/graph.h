@@ -121,6 +121,9 @@ int64_t pack_graph_int(const struct pack_graph_node *node, const char *name, int
 /* The name at a position of a node's inputs or outputs; NULL when absent or left empty. */
 const char *pack_graph_operand(const struct pack_strings *names, size_t position);
 
+/* Whether a stored tensor of this type can be fed to the port. */
+bool pack_graph_port_takes(const struct pack_graph_port *port, const struct pack_type *type);
+
 /* The import of a domain, or NULL. Linear. */
 const struct pack_opset *pack_opset_find(const struct pack_opsets *opsets, const char *domain);
 

@@ -303,6 +303,27 @@ const struct pack_factors *pack_factors_from_json(struct pack_arena *arena, stru
     return reader.factors;
 }
 
+static bool is_space(char byte)
+{
+    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+}
+
+bool pack_factors_look_whole(struct pack_stream *stream)
+{
+    char head[64], tail[64];
+    uint64_t size = pack_stream_size(stream);
+    if (size < sizeof head + sizeof tail || !pack_stream_read(stream, head, sizeof head) ||
+        !pack_stream_skip(stream, size - sizeof head - sizeof tail) ||
+        !pack_stream_read(stream, tail, sizeof tail))
+        return false;
+    size_t first = memcmp(head, "\xef\xbb\xbf", 3) == 0 ? 3 : 0, last = sizeof tail;
+    while (first < sizeof head && is_space(head[first]))
+        first++;
+    while (last > 0 && is_space(tail[last - 1]))
+        last--;
+    return (first == sizeof head || head[first] == '{') && (last == 0 || tail[last - 1] == '}');
+}
+
 const struct pack_factor_pair *pack_factors_find(const struct pack_factors *factors,
                                                  const char *weight_key)
 {

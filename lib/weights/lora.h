@@ -4,6 +4,9 @@
 
 #include "weights/safetensors.h"
 
+/* Validation reads a JSON adapter up to this size even without --deep. */
+#define PACK_JSON_ADAPTER_ALWAYS_READ (UINT64_C(4) << 20)
+
 /* A is [rank, in] and B is [out, rank], both row-major. */
 enum pack_factor_side {
     PACK_FACTOR_A,
@@ -47,6 +50,9 @@ const struct pack_factors *pack_factors_from_safetensors(struct pack_arena *aren
                                                          enum pack_factor_depth depth);
 const struct pack_factors *pack_factors_from_json(struct pack_arena *arena, struct pack_file *file,
                                                   enum pack_factor_depth depth);
+
+/* Whether a JSON file starts and ends as an object does: a cheap sign that it has not been cut. */
+bool pack_factors_look_whole(struct pack_stream *stream);
 
 /* The pair with that key. Failing that, in safetensors, the only one whose key ends in a dot and
  * `weight_key`, as PEFT's `base_model.model.` prefix makes it. Else NULL. */

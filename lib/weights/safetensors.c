@@ -303,23 +303,25 @@ static int compare_places(const void *left_item, const void *right_item)
     return (left > right) - (left < right);
 }
 
-/* The tensors must cover the data exactly, without gap or overlap. */
+/* The tensors must cover the data exactly, without gap or overlap. The `.q4nx` container has
+ * no such rule, and its converters may pad. */
 static bool verify_tiling(struct reader *reader)
 {
     PACK_VEC(const struct pack_stored_tensor *) placed = {0};
     PACK_EACH (tensor, reader->result->tensors)
         PACK_APPEND(reader->scratch, placed, tensor);
     PACK_SORT(placed, compare_places);
+    bool may_pad = pack_ends_with(reader->result->file->name, ".q4nx");
     uint64_t end = reader->data_start, size = reader->result->file->size;
     const char *previous = "", *first_cut = NULL;
     PACK_EACH (item, placed) {
         const struct pack_stored_tensor *tensor = *item;
         if (tensor->offset < end)
             return REFUSE(reader, "tensor `%s` overlaps `%s`", tensor->name, previous);
-        if (tensor->offset > end)
+        if (tensor->offset > end && !may_pad)
             return REFUSE(reader, "a gap of %" PRIu64 " bytes lies before tensor `%s`",
                           tensor->offset - end, tensor->name);
-        end += tensor->length;
+        end = tensor->offset + tensor->length;
         previous = tensor->name;
         if (end > size && !first_cut)
             first_cut = tensor->name;
@@ -330,7 +332,8 @@ static bool verify_tiling(struct reader *reader)
                       "it is cut short: it has %" PRIu64 " bytes and needs %" PRIu64
                       "; the first tensor hit is `%s`",
                       size, end, first_cut);
-    return end == size || REFUSE(reader, "%" PRIu64 " bytes follow its last tensor", size - end);
+    return end == size || may_pad ||
+           REFUSE(reader, "%" PRIu64 " bytes follow its last tensor", size - end);
 }
 
 /* The header's stated size; false if the file is too short to state one. */

@@ -165,24 +165,11 @@ static struct fact infer(struct inference *inference, const struct pack_graph_no
     return result;
 }
 
-static bool shapes_differ(const struct pack_type *left, const struct pack_type *right)
-{
-    if (left->rank == PACK_UNKNOWN || right->rank == PACK_UNKNOWN)
-        return false;
-    for (int axis = 0; axis < left->rank && left->rank == right->rank; axis++) {
-        int64_t one = pack_type_extent(left, axis), other = pack_type_extent(right, axis);
-        if (one != PACK_UNKNOWN && other != PACK_UNKNOWN && one != other)
-            return true;
-    }
-    return left->rank != right->rank;
-}
-
 static void review_input(struct inference *inference, const struct pack_graph_port *port)
 {
     struct pack_review *review = inference->review;
     const struct pack_graph_tensor *tensor = pack_graph_initializer(review->graph, port->name);
-    if (!tensor || !port->type.dtype || !tensor->type.dtype ||
-        (port->type.dtype == tensor->type.dtype && !shapes_differ(&port->type, &tensor->type)))
+    if (!tensor || pack_graph_port_takes(port, &tensor->type))
         return;
     PACK_REVIEW_REPORT(review, graph_port_mismatch,
                        "input `%s` is declared as %s, but its initializer is %s", port->name,

@@ -50,3 +50,20 @@ void pack_check_finite(struct pack_check *check, struct pack_file *file,
     pack_batch_flush(&batch);
     pack_count_checked(check->sink, "scanned_tensors", payloads->count);
 }
+
+void pack_check_stored_numbers(struct pack_check *check, struct pack_file *file,
+                               const struct pack_stored_tensor *tensors, size_t count,
+                               struct pack_span span)
+{
+    if (!pack_check_reads_payloads(check))
+        return;
+    struct pack_payloads payloads = {0};
+    for (size_t i = 0; i < count; i++)
+        if (pack_finite_applies(tensors[i].type.dtype) && tensors[i].length)
+            PACK_APPEND(check->arena, payloads,
+                        (struct pack_payload){.name = tensors[i].name,
+                                              .dtype = tensors[i].type.dtype,
+                                              .offset = tensors[i].offset,
+                                              .length = tensors[i].length});
+    pack_check_finite(check, file, &payloads, span, false);
+}

@@ -28,17 +28,8 @@ static void review(struct pack_check *check, const struct pack_safetensors *head
     review_alignment(check, header, span);
     pack_count_checked(check->sink, "safetensors_files", 1);
     pack_count_checked(check->sink, "tensors", header->tensors.count);
-    if (!pack_check_reads_payloads(check))
-        return;
-    struct pack_payloads payloads = {0};
-    PACK_EACH (tensor, header->tensors)
-        if (pack_finite_applies(tensor->type.dtype) && tensor->length)
-            PACK_APPEND(check->arena, payloads,
-                        (struct pack_payload){.name = tensor->name,
-                                              .dtype = tensor->type.dtype,
-                                              .offset = tensor->offset,
-                                              .length = tensor->length});
-    pack_check_finite(check, header->file, &payloads, span, false);
+    pack_check_stored_numbers(check, header->file, header->tensors.items, header->tensors.count,
+                              span);
 }
 
 const struct pack_safetensors *pack_require_safetensors(struct pack_check *check,

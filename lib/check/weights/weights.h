@@ -2,8 +2,12 @@
 #ifndef PACK_CHECK_WEIGHTS_WEIGHTS_H
 #define PACK_CHECK_WEIGHTS_WEIGHTS_H
 
+#include "check/batch.h"
 #include "check/check.h"
 #include "weights/finite.h"
+#include "weights/lora.h"
+#include "weights/ort_adapter.h"
+#include "weights/peft.h"
 
 /* Whether --deep is given. If not, lists the numbers as not checked. */
 bool pack_check_reads_payloads(struct pack_check *check);
@@ -12,8 +16,25 @@ bool pack_check_reads_payloads(struct pack_check *check);
 void pack_check_finite(struct pack_check *check, struct pack_file *file,
                        struct pack_payloads *payloads, struct pack_span span, bool masks);
 
+/* The same for the tensors of a safetensors file or `.onnx_adapter`, under --deep. */
+void pack_check_stored_numbers(struct pack_check *check, struct pack_file *file,
+                               const struct pack_stored_tensor *tensors, size_t count,
+                               struct pack_span span);
+
+/* As pack_require_file(), for a PEFT config. */
+const struct pack_peft *pack_require_peft(struct pack_check *check, struct pack_file *file,
+                                          struct pack_span claim, const char *what);
+
+/* Whether both factors are there and, in safetensors, are float matrices of one rank. */
+bool pack_check_factor_pair(struct pack_batch *batch, const struct pack_factors *factors,
+                            const struct pack_factor_pair *pair, struct pack_span span);
+
+/* Warns if the config leaves out a module that has factors. */
+void pack_check_peft_covers(struct pack_batch *batch, const struct pack_peft *config,
+                            const char *module);
+
 /* A `*.safetensors.index.json` against the shards beside it, each of which it requires. */
-void pack_check_shard_index(struct pack_check *check, struct pack_file *index);
+void pack_check_shard_index(struct pack_check *check, struct pack_file *file);
 
 /* A directory with an `adapter_config.json`. Does nothing if a workflow has declared that file. */
 void pack_check_peft_directory(struct pack_check *check, struct pack_file *directory);

@@ -1,0 +1,50 @@
+/* An `.onnx_adapter`, in itself and against the graph that takes its parameters as inputs. */
+#include "check/visit.h"
+#include "check/weights/weights.h"
+#include "diag/rules/lora.def"
+#include "diag/rules/weights.def"
+
+static void review_inputs(struct pack_check *check, const struct pack_ort_adapter *adapter,
+                          const struct pack_graph *graph, struct pack_span span)
+{
+    struct pack_batch batch = {.sink = check->sink};
+    PACK_EACH (parameter, adapter->parameters) {
+        const struct pack_graph_port *port = pack_graph_input(graph, parameter->name);
+        if (!port)
+            pack_batch_add(&batch, &pack_rule_lora_parameter_mismatch, span,
+                           "`%s`: parameter `%s` is no input of `%s`", adapter->file->path,
+                           parameter->name, graph->file->path);
+        else if (!pack_graph_port_takes(port, &parameter->type))
+            pack_batch_add(&batch, &pack_rule_lora_parameter_mismatch, span,
+                           "`%s`: parameter `%s` is %s, but `%s` takes %s", adapter->file->path,
+                           parameter->name, pack_type_format(check->arena, &parameter->type),
+                           graph->file->path, pack_type_format(check->arena, &port->type));
+    }
+    pack_batch_flush(&batch);
+}
+
+const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check,
+                                                        struct pack_file *file,
+                                                        struct pack_span claim, const char *what,
+                                                        const struct pack_graph *graph)
+{
+    static const char key;
+    if (!pack_require_file(check, file, claim, what))
+        return NULL;
+    const struct pack_ort_adapter *adapter = pack_ort_adapter_read(file);
+    if (adapter->problem.kind != PACK_PROBLEM_NONE) {
+        if (pack_map_add(check->arena, &check->excused, file->path))
+            pack_report_problem(check->sink, &pack_rule_weights_malformed, &adapter->problem,
+                                claim);
+        return NULL;
+    }
+    struct pack_span span = claim.file ? claim : PACK_FILE_SPAN(file->path);
+    if (pack_check_first_visit(check, file, &key)) {
+        pack_count_checked(check->sink, "tensors", adapter->parameters.count);
+        pack_check_stored_numbers(check, file, adapter->parameters.items, adapter->parameters.count,
+                                  span);
+    }
+    if (graph)
+        review_inputs(check, adapter, graph, span);
+    return adapter;
+}

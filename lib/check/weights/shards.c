@@ -1,0 +1,181 @@
+/* The index of a sharded safetensors checkpoint, against its shards. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "check/visit.h"
+#include "check/weights/weights.h"
+#include "diag/rules/shard.def"
+
+struct index {
+    struct pack_check *check;
+    struct pack_file *file;
+    struct pack_batch batch;
+    struct pack_map shard_names; /* as the map spells them, to a `struct shard` */
+    struct pack_map mapped;      /* tensor to the node that names its shard */
+    PACK_VEC(struct shard *) shards;
+    bool whole; /* every shard could be read */
+};
+
+struct shard {
+    struct pack_file *file;
+    const struct pack_safetensors *header; /* or NULL */
+};
+
+static struct shard *require_shard(struct index *index, const struct pack_node *name)
+{
+    struct pack_check *check = index->check;
+    struct shard *shard = pack_map_get(&index->shard_names, name->text);
+    if (shard)
+        return shard;
+    shard = PACK_NEW(check->arena, struct shard);
+    shard->file = pack_file_find(index->file->parent, name->text);
+    pack_map_put(check->arena, &index->shard_names, name->text, shard);
+    if (name->text[0] == '/' || pack_starts_with(name->text, "../") || strstr(name->text, "/../"))
+        pack_batch_add(&index->batch, &pack_rule_shard_index_invalid, name->span,
+                       "the shard `%s` is not within the index's directory", name->text);
+    else
+        shard->header =
+            pack_require_safetensors(check, shard->file, name->span, "a shard of the checkpoint");
+    index->whole &= shard->header != NULL;
+    PACK_APPEND(check->arena, index->shards, shard);
+    return shard;
+}
+
+static void review_entry(struct index *index, const struct pack_node *key,
+                         const struct pack_node *name)
+{
+    if (name->kind != PACK_NODE_STRING) {
+        index->whole = false;
+        pack_batch_add(&index->batch, &pack_rule_shard_index_invalid, name->span,
+                       "the shard of `%s` is not a file name", key->text);
+        return;
+    }
+    const struct shard *shard = require_shard(index, name);
+    pack_map_put(index->check->arena, &index->mapped, key->text, name);
+    if (shard->header && !pack_map_get(&shard->header->index, key->text))
+        pack_batch_add(&index->batch, &pack_rule_shard_tensor_missing, key->span,
+                       "tensor `%s` is mapped to `%s`, which does not hold it", key->text,
+                       name->text);
+}
+
+/* Returns the bytes of all the tensors. */
+static uint64_t review_contents(struct index *index)
+{
+    struct pack_map holders = {0};
+    struct pack_span span = PACK_FILE_SPAN(index->file->path);
+    bool explained = pack_batch_has(&index->batch, &pack_rule_shard_tensor_missing);
+    uint64_t total = 0;
+    PACK_EACH (item, index->shards) {
+        struct shard *shard = *item;
+        if (!shard->header)
+            continue;
+        PACK_EACH (tensor, shard->header->tensors) {
+            const struct pack_file *holder = pack_map_get(&holders, tensor->name);
+            if (holder && holder != shard->file)
+                pack_batch_add(&index->batch, &pack_rule_shard_tensor_repeated, span,
+                               "tensor `%s` is in both `%s` and `%s`", tensor->name, holder->path,
+                               shard->file->path);
+            else if (!explained && index->whole && !pack_map_get(&index->mapped, tensor->name))
+                pack_batch_add(&index->batch, &pack_rule_shard_unmapped, span,
+                               "tensor `%s` of `%s` is not in `weight_map`", tensor->name,
+                               shard->file->path);
+            total += holder ? 0 : tensor->length;
+            pack_map_put(index->check->arena, &holders, tensor->name, shard->file);
+        }
+    }
+    return total;
+}
+
+struct numbered {
+    size_t stem_length;
+    uint64_t number, of;
+};
+
+/* Takes "model-00002-of-00004.safetensors" apart. `of` is 0 for any other name. */
+static struct numbered parse_numbered(const char *name)
+{
+    static const char form[] = "-00000-of-00000.safetensors";
+    enum {
+        DIGITS = 5,
+        NUMBER_AT = 1,
+        TOTAL_AT = 10
+    };
+    struct numbered parts = {0};
+    size_t length = strlen(name);
+    if (length < strlen(form) || !pack_ends_with(name, ".safetensors"))
+        return parts;
+    parts.stem_length = length - strlen(form);
+    const char *tail = name + parts.stem_length;
+    char number[DIGITS + 1] = {0}, total[DIGITS + 1] = {0};
+    memcpy(number, tail + NUMBER_AT, DIGITS);
+    memcpy(total, tail + TOTAL_AT, DIGITS);
+    if (!pack_starts_with(tail + NUMBER_AT + DIGITS, "-of-") ||
+        !pack_parse_uint(number, &parts.number) || !pack_parse_uint(total, &parts.of))
+        parts.of = 0;
+    return parts;
+}
+
+static void review_numbering(struct index *index)
+{
+    const struct pack_file *first = index->shards.items[0]->file;
+    struct numbered series = parse_numbered(first->name);
+    struct pack_span span = PACK_FILE_SPAN(index->file->path);
+    if (!series.of)
+        return;
+    struct pack_files siblings = pack_file_list(index->file->parent);
+    PACK_EACH (sibling, siblings) {
+        const char *name = (*sibling)->name;
+        struct numbered parts = parse_numbered(name);
+        if (parts.of == series.of && parts.stem_length == series.stem_length &&
+            strncmp(name, first->name, series.stem_length) == 0 &&
+            !pack_map_get(&index->shard_names, name))
+            pack_batch_add(&index->batch, &pack_rule_shard_unmapped, span,
+                           "the shard `%s` is not in `weight_map`", name);
+    }
+    if (!index->batch.groups.count && index->shards.count < series.of)
+        pack_batch_add(&index->batch, &pack_rule_shard_numbering, span,
+                       "the names count %" PRIu64 " shards, but `weight_map` has only %zu",
+                       series.of, index->shards.count);
+}
+
+static void review_map(struct index *index, const struct pack_node *root,
+                       const struct pack_node *map)
+{
+    for (size_t i = 0; i < map->count; i++)
+        review_entry(index, map->keys[i], map->items[i]);
+    uint64_t total = review_contents(index);
+    if (!index->whole)
+        return;
+    review_numbering(index);
+    const struct pack_node *stated = pack_node_path(root, "metadata.total_size");
+    if (stated && stated->text && !index->batch.groups.count &&
+        pack_node_real(stated, (double)total) != (double)total)
+        pack_batch_add(&index->batch, &pack_rule_shard_total_size, stated->span,
+                       "`total_size` is %s, but the tensors have %" PRIu64 " bytes", stated->text,
+                       total);
+}
+
+void pack_check_shard_index(struct pack_check *check, struct pack_file *file)
+{
+    static const char key;
+    const struct pack_span nowhere = {0};
+    if (!pack_check_first_visit(check, file, &key) ||
+        !pack_require_file(check, file, nowhere, "the index of a checkpoint"))
+        return;
+    const struct pack_document *document = pack_document_read(file);
+    pack_report_problem(check->sink, &pack_rule_shard_index_invalid, &document->problem, nowhere);
+    if (!document->root)
+        return;
+    const struct pack_node *map = pack_node_get(document->root, "weight_map");
+    if (!pack_node_map_size(map)) {
+        pack_report(check->sink, &pack_rule_shard_index_invalid, (map ? map : document->root)->span,
+                    "the index has no `weight_map` from tensors to files");
+        return;
+    }
+    struct index index = {
+        .check = check, .file = file, .batch = {.sink = check->sink}, .whole = true};
+    review_map(&index, document->root, map);
+    pack_batch_flush(&index.batch);
+    pack_count_checked(check->sink, "shards", index.shards.count);
+}
