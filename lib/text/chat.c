@@ -21,7 +21,10 @@ struct pack_chat pack_chat_read(struct pack_arena *arena, struct pack_file *dire
     struct pack_chat chat = {arena, directory,
                              .source = pack_companion_chat_source(arena, directory)};
     chat.problem = chat.source.problem;
-    if (chat.source.text.data) {
+    /* Without the special tokens, a template would render, but wrongly. */
+    if (chat.problem.kind == PACK_PROBLEM_NONE)
+        chat.problem = pack_companion_read(directory, PACK_TOKENIZER_CONFIG)->problem;
+    if (chat.source.text.data && chat.problem.kind == PACK_PROBLEM_NONE) {
         struct pack_problem problem = {0};
         chat.template =
             pack_template_parse(arena, chat.source.span.file, chat.source.text, &problem);

@@ -51,7 +51,13 @@ enum pack_status pack_tokenizer_load(struct pack_file *file, struct pack_tokeniz
     for (int fault = 0; fault < PACK_FAULT_SHARED_ID; fault++)
         PACK_TRY(pack_problem_status(&tokenizer->faults[fault], error));
     *out_tokenizer = tokenizer;
-    return PACK_OK;
+    if (tokenizer->added_indexed)
+        return PACK_OK;
+    struct pack_encoding encoding = {tokenizer, .error = error,
+                                     .scratch = pack_arena_child(tokenizer->arena)};
+    enum pack_status status = pack_added_index(&encoding);
+    pack_arena_destroy(encoding.scratch);
+    return status;
 }
 
 enum pack_status pack_tokenizer_check_text(struct pack_slice text, struct pack_error *error)
@@ -102,17 +108,12 @@ int64_t pack_tokenizer_find(const struct pack_tokenizer *tokenizer, const char *
     return id == PACK_NO_TOKEN ? -1 : (int64_t)id;
 }
 
-static uint32_t narrow(int64_t id)
-{
-    return id >= 0 && id < PACK_NO_TOKEN ? (uint32_t)id : PACK_NO_TOKEN;
-}
-
 struct pack_slice pack_tokenizer_text(const struct pack_tokenizer *tokenizer, int64_t id)
 {
-    const struct pack_added_token *added = pack_added_with_id(tokenizer, narrow(id));
+    const struct pack_added_token *added = pack_added_with_id(tokenizer, id);
     if (added)
         return added->content;
-    uint32_t entry = pack_token_table_entry_of_id(&tokenizer->model.tokens, narrow(id));
+    uint32_t entry = pack_token_table_entry_of_id(&tokenizer->model.tokens, id);
     if (entry == PACK_NO_TOKEN)
         return (struct pack_slice){0};
     return pack_token_table_text(&tokenizer->model.tokens, entry);
@@ -133,7 +134,7 @@ int64_t pack_tokenizer_leading_added(const struct pack_tokenizer *tokenizer, str
 
 bool pack_tokenizer_is_special(const struct pack_tokenizer *tokenizer, int64_t id)
 {
-    const struct pack_added_token *added = pack_added_with_id(tokenizer, narrow(id));
+    const struct pack_added_token *added = pack_added_with_id(tokenizer, id);
     return added && added->special;
 }
 

@@ -33,7 +33,8 @@ enum pack_tokenizer_fault {
 /* False for the name of another format's file, such as SentencePiece's `tokenizer.model`. */
 bool pack_tokenizer_is_readable(const struct pack_file *file);
 
-/* Read once per file, into its store's arena. Never NULL: look at the faults. */
+/* Read once per file, into its store's arena. Never NULL: look at the faults. The result can be
+ * asked about its vocabulary; to encode or decode, load it. */
 struct pack_tokenizer *pack_tokenizer_read(struct pack_file *file);
 const struct pack_problem *pack_tokenizer_problem(const struct pack_tokenizer *tokenizer,
                                                   enum pack_tokenizer_fault fault);

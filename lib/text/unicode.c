@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "text/versions.h"
+
 struct pack_slice pack_text_of(const char *text)
 {
     return (struct pack_slice){text, strlen(text)};
@@ -138,7 +140,7 @@ struct pack_slice pack_text_strip(struct pack_slice text, bool left, bool right,
 
 utf8proc_category_t pack_char_category(int32_t character)
 {
-    return utf8proc_category(character);
+    return utf8proc_category(pack_char_stand_in(character));
 }
 
 static bool category_within(int32_t character, utf8proc_category_t first, utf8proc_category_t last)

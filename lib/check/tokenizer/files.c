@@ -119,9 +119,9 @@ static void check_companions(struct pack_tokenizer_review *review)
     const bool in_last_file =
         !in_own_file && pack_is_blank(pack_node_text(pack_node_get(config, "chat_template")));
     const bool last_is_sound = check_companion(review, PACK_CHAT_TEMPLATE_JSON, in_last_file);
-    if (in_own_file ? check_present(review, PACK_CHAT_TEMPLATE_JINJA, "the chat template")
-                    : configured && (last_is_sound || !in_last_file))
-        check_template(review, configured && mapped);
+    if (check_present(review, PACK_CHAT_TEMPLATE_JINJA, "the chat template") && configured &&
+        (last_is_sound || !in_last_file))
+        check_template(review, mapped);
 }
 
 void pack_check_tokenizer(struct pack_check *check)

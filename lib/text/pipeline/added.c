@@ -25,6 +25,7 @@ void pack_added_assign_ids(struct pack_tokenizer *tokenizer)
                                  ", but its place in the file gives it id %" PRIu32,
                                  added->content.data, added->id, id);
         added->id = id;
+        added->spelling = added->content;
         *slot = added;
         *pack_map_slot(arena, &tokenizer->added_by_id, &added->id, sizeof added->id) = added;
         if (id >= tokenizer->width)
@@ -33,12 +34,13 @@ void pack_added_assign_ids(struct pack_tokenizer *tokenizer)
 }
 
 const struct pack_added_token *pack_added_with_id(const struct pack_tokenizer *tokenizer,
-                                                  uint32_t id)
+                                                  int64_t id)
 {
-    return pack_map_get_bytes(&tokenizer->added_by_id, &id, sizeof id);
+    uint32_t key = (uint32_t)id;
+    return key == id ? pack_map_get_bytes(&tokenizer->added_by_id, &key, sizeof key) : NULL;
 }
 
-static enum pack_status sort_added(struct pack_encoding *encoding)
+enum pack_status pack_added_index(struct pack_encoding *encoding)
 {
     struct pack_tokenizer *tokenizer = encoding->tokenizer;
     size_t normalized_bytes = 0;
@@ -57,11 +59,12 @@ static enum pack_status sort_added(struct pack_encoding *encoding)
         if (normalized_bytes > PACK_MAX_TEXT_BYTES)
             return pack_encoding_exceeded(encoding, normalized_bytes);
         key.text.data = pack_strndup(tokenizer->arena, key.text.data, key.text.length);
+        added->spelling = key.text;
         PACK_APPEND(tokenizer->arena, tokenizer->normalized_added.keys, key);
     }
     pack_prefix_sort(&tokenizer->raw_added);
     pack_prefix_sort(&tokenizer->normalized_added);
-    tokenizer->added_sorted = true;
+    tokenizer->added_indexed = true;
     return PACK_OK;
 }
 
@@ -124,7 +127,5 @@ static enum pack_status normalize_and_cut(struct pack_encoding *encoding, struct
 
 enum pack_status pack_added_encode(struct pack_encoding *encoding, struct pack_slice text)
 {
-    if (!encoding->tokenizer->added_sorted)
-        PACK_TRY(sort_added(encoding));
     return cut(encoding, &encoding->tokenizer->raw_added, text, true, normalize_and_cut);
 }

@@ -261,9 +261,10 @@ static struct pack_slice final_text(struct pack_detokenizer *detokenizer)
 struct pack_slice pack_detokenizer_push(struct pack_detokenizer *detokenizer, int64_t id)
 {
     const struct pack_tokenizer *tokenizer = detokenizer->tokenizer;
-    struct pack_slice token = pack_tokenizer_text(tokenizer, id);
+    const struct pack_added_token *added = pack_added_with_id(tokenizer, id);
+    struct pack_slice token = added ? added->spelling : pack_tokenizer_text(tokenizer, id);
     detokenizer->text.length = 0;
-    if (token.data && !(detokenizer->skip_special && pack_tokenizer_is_special(tokenizer, id))) {
+    if (token.data && !(detokenizer->skip_special && added && added->special)) {
         if (!tokenizer->has_decoder && detokenizer->begun)
             pack_buffer_putc(&detokenizer->text, ' ');
         detokenizer->begun = true;

@@ -1,6 +1,7 @@
 /* Unicode normal forms, from utf8proc's parts: its own entry point orders marks in quadratic time.
  */
 #include "text/pipeline/pipeline.h"
+#include "text/versions.h"
 
 enum {
     LONGEST_DECOMPOSITION = 18,
@@ -71,7 +72,7 @@ void pack_normal_form(struct pack_buffer *out, struct pack_slice text, bool comp
     struct run run = {.arena = pack_arena_child(out->arena)};
     for (size_t at = 0; at < text.length && out->length <= PACK_MAX_TEXT_BYTES;) {
         int32_t character = pack_text_next(text, &at);
-        bool inert = character == HANGUL_O_YAE;
+        bool inert = character == HANGUL_O_YAE || pack_char_escapes_normalization(character);
         if (inert || character < 0x80) /* neither joins what comes before */
             flush(&run, compose, out);
         if (inert)

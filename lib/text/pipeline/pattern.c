@@ -5,6 +5,8 @@
 #include <pcre2.h>
 #include <string.h>
 
+#include "text/versions.h"
+
 enum {
     FIRST_MATCH_LIMIT = 256, /* what an attempt may spend without being charged */
     WORK_PER_BYTE = 64,
@@ -17,6 +19,7 @@ struct pack_regex {
     pcre2_match_data *match; /* NULL until the first search; validation never searches */
     pcre2_match_context *context;
     int64_t work_left;
+    struct pack_buffer subject;
 };
 
 static void release_regex(void *resource)
@@ -109,12 +112,29 @@ struct pack_pattern pack_pattern_read(struct pack_tokenizer *tokenizer,
 
 static void prepare(struct pack_regex *regex)
 {
+    regex->subject.arena = regex->arena;
     regex->match = pcre2_match_data_create(1, NULL);
     regex->context = pcre2_match_context_create(NULL);
     if (!regex->match || !regex->context)
         pack_arena_exhausted(regex->arena);
     pcre2_set_heap_limit(regex->context, HEAP_LIMIT_KIB);
     (void)pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE); /* else the interpreter serves */
+}
+
+/* The text, or a copy in which PCRE2 knows every character. Offsets are the same in both. */
+static struct pack_slice with_stand_ins(struct pack_regex *regex, struct pack_slice text)
+{
+    struct pack_buffer *copy = &regex->subject;
+    copy->length = 0;
+    for (size_t start = 0, at = 0; at < text.length; start = at) {
+        int32_t character = pack_text_next(text, &at), stand_in = pack_char_stand_in(character);
+        if (stand_in == character)
+            continue;
+        if (!copy->length)
+            pack_buffer_add(copy, text.data, text.length);
+        utf8proc_encode_char(stand_in, (uint8_t *)copy->data + start);
+    }
+    return copy->length ? pack_text_in(copy) : text;
 }
 
 struct pack_matches pack_pattern_search(const struct pack_pattern *pattern, struct pack_slice text)
@@ -124,6 +144,7 @@ struct pack_matches pack_pattern_search(const struct pack_pattern *pattern, stru
         if (!pattern->regex->match)
             prepare(pattern->regex);
         pattern->regex->work_left += (int64_t)text.length * WORK_PER_BYTE;
+        matches.subject = with_stand_ins(pattern->regex, text);
     }
     return matches;
 }

@@ -13,6 +13,7 @@
 
 struct pack_added_token {
     struct pack_slice content;
+    struct pack_slice spelling; /* what is matched and decoded: normalized, if the token is */
     uint32_t id;
     bool single_word, lstrip, rstrip, normalized, special;
     struct pack_span span;
@@ -54,8 +55,8 @@ struct pack_tokenizer {
 
     PACK_VEC(struct pack_added_token) added;
     struct pack_map added_by_content, added_by_id;
-    struct pack_prefix_set raw_added, normalized_added; /* built on first use */
-    bool added_sorted;
+    struct pack_prefix_set raw_added, normalized_added;
+    bool added_indexed;
     int64_t width;
 
     PACK_VEC(struct pack_normalizer *) normalizers;
@@ -66,7 +67,7 @@ struct pack_tokenizer {
     bool has_decoder;
 };
 
-/* One call of pack_tokenizer_encode(). */
+/* One call of pack_tokenizer_encode(), or the normalizing of added tokens. */
 struct pack_encoding {
     struct pack_tokenizer *tokenizer;
     struct pack_arena *arena; /* of `ids` */
@@ -124,8 +125,8 @@ void pack_tokenizer_scan(struct pack_tokenizer *tokenizer, struct pack_file *fil
 
 /* added.c */
 void pack_added_assign_ids(struct pack_tokenizer *tokenizer);
-const struct pack_added_token *pack_added_with_id(const struct pack_tokenizer *tokenizer,
-                                                  uint32_t id);
+enum pack_status pack_added_index(struct pack_encoding *encoding) PACK_MUST_USE;
+const struct pack_added_token *pack_added_with_id(const struct pack_tokenizer *tokenizer, int64_t id);
 enum pack_status pack_added_encode(struct pack_encoding *encoding,
                                    struct pack_slice text) PACK_MUST_USE;
 

@@ -89,19 +89,21 @@ uint32_t pack_token_table_id(const struct pack_token_table *table, struct pack_s
     return entry == PACK_NO_TOKEN || !table->by_id ? entry : table->entries[entry].id;
 }
 
-uint32_t pack_token_table_entry_of_id(const struct pack_token_table *table, uint32_t id)
+uint32_t pack_token_table_entry_of_id(const struct pack_token_table *table, int64_t id)
 {
+    if (id < 0)
+        return PACK_NO_TOKEN;
     if (!table->by_id)
-        return id < table->count ? id : PACK_NO_TOKEN;
+        return id < table->count ? (uint32_t)id : PACK_NO_TOKEN;
     uint32_t low = 0, high = table->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (table->by_id[middle] >> 32 < id)
+        if (table->by_id[middle] >> 32 < (uint64_t)id)
             low = middle + 1;
         else
             high = middle;
     }
-    bool found = low < table->count && table->by_id[low] >> 32 == id;
+    bool found = low < table->count && table->by_id[low] >> 32 == (uint64_t)id;
     return found ? (uint32_t)table->by_id[low] : PACK_NO_TOKEN;
 }
 

@@ -37,7 +37,7 @@ static inline struct pack_slice pack_token_table_text(const struct pack_token_ta
 /* Each gives PACK_NO_TOKEN when there is none. */
 uint32_t pack_token_table_entry(const struct pack_token_table *table, struct pack_slice text);
 uint32_t pack_token_table_id(const struct pack_token_table *table, struct pack_slice text);
-uint32_t pack_token_table_entry_of_id(const struct pack_token_table *table, uint32_t id);
+uint32_t pack_token_table_entry_of_id(const struct pack_token_table *table, int64_t id);
 
 /* One more than the highest id. */
 int64_t pack_token_table_width(const struct pack_token_table *table);

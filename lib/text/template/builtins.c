@@ -41,25 +41,12 @@ static struct pack_object range(struct pack_builtin_call *call)
     return numbers;
 }
 
-static void put_all(struct pack_renderer *renderer, struct pack_object map, struct pack_object more)
-{
-    if (more.kind == PACK_OBJECT_MAP)
-        more = pack_object_pairs(renderer, more, PACK_OBJECT_LIST);
-    const struct pack_objects *pairs = pack_object_items(renderer, more);
-    PACK_EACH (pair, *pairs) {
-        if (pack_object_is_array(*pair) && pair->items->count == 2)
-            pack_object_put(renderer, map, pair->items->items[0], pair->items->items[1]);
-        else
-            pack_render_fail(renderer, "a mapping is made of pairs");
-    }
-}
-
 static struct pack_object make_map(struct pack_builtin_call *call)
 {
     struct pack_object map = pack_render_collection(
         call->renderer, pack_streq(call->name, "dict") ? PACK_OBJECT_MAP : PACK_OBJECT_NAMESPACE);
-    put_all(call->renderer, map, call->values[0]);
-    put_all(call->renderer, map, call->arguments.named);
+    pack_object_update(call->renderer, map, call->values[0]);
+    pack_object_update(call->renderer, map, call->arguments.named);
     return map;
 }
 

@@ -43,20 +43,30 @@ static struct pack_object evaluate_map(struct pack_renderer *renderer,
     return map;
 }
 
+static void add_argument(struct pack_renderer *renderer, const struct pack_syntax *argument,
+                         struct pack_object positional, struct pack_object named)
+{
+    if (argument->kind != PACK_SYNTAX_KEYWORD) {
+        pack_render_append(renderer, positional, pack_template_evaluate(renderer, argument));
+        return;
+    }
+    struct pack_object value = child(renderer, argument, 0);
+    if (pack_streq(argument->word, "*"))
+        pack_render_extend(renderer, positional, pack_object_items(renderer, value));
+    else if (pack_streq(argument->word, "**"))
+        pack_object_update(renderer, named, value);
+    else
+        pack_object_put_named(renderer, named, argument->word, value);
+}
+
 static struct pack_object evaluate_call(struct pack_renderer *renderer,
-                                       const struct pack_syntax *node)
+                                        const struct pack_syntax *node)
 {
     struct pack_object first = child(renderer, node, 0);
     struct pack_object positional = pack_render_collection(renderer, PACK_OBJECT_LIST);
     struct pack_object named = pack_render_collection(renderer, PACK_OBJECT_MAP);
-    for (size_t i = 1; i < node->children.count && renderer->work_left; i++) {
-        const struct pack_syntax *argument = node->children.items[i];
-        if (argument->kind == PACK_SYNTAX_KEYWORD)
-            pack_object_put(renderer, named, pack_object_string(pack_text_of(argument->word)),
-                           child(renderer, argument, 0));
-        else
-            pack_render_append(renderer, positional, child(renderer, node, i));
-    }
+    for (size_t i = 1; i < node->children.count && renderer->work_left; i++)
+        add_argument(renderer, node->children.items[i], positional, named);
     renderer->offset = node->offset;
     struct pack_arguments arguments = {*positional.items, named};
     if (node->kind == PACK_SYNTAX_FILTER)

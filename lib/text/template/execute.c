@@ -17,17 +17,9 @@ void pack_template_enter(struct pack_renderer *renderer, struct pack_template_sc
         (struct pack_template_scope){outer, pack_render_collection(renderer, PACK_OBJECT_MAP)};
 }
 
-static void put_named(struct pack_renderer *renderer, struct pack_object map, const char *name,
-                      struct pack_object value)
-{
-    struct pack_object key = pack_object_string(pack_text_of(name));
-    pack_render_spend(renderer, key.text.length);
-    pack_object_put(renderer, map, key, value);
-}
-
 void pack_template_define(struct pack_renderer *renderer, const char *name, struct pack_object value)
 {
-    put_named(renderer, renderer->scope->variables, name, value);
+    pack_object_put_named(renderer, renderer->scope->variables, name, value);
 }
 
 static void assign(struct pack_renderer *renderer, const struct pack_syntax *target,
@@ -38,7 +30,7 @@ static void assign(struct pack_renderer *renderer, const struct pack_syntax *tar
     } else if (target->kind == PACK_SYNTAX_ATTRIBUTE) {
         struct pack_object object = pack_template_evaluate(renderer, target->children.items[0]);
         if (object.kind == PACK_OBJECT_NAMESPACE)
-            put_named(renderer, object, target->word, value);
+            pack_object_put_named(renderer, object, target->word, value);
         else
             pack_render_fail(renderer, "only a namespace's attributes can be set");
     } else {

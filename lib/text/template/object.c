@@ -231,6 +231,27 @@ void pack_object_put(struct pack_renderer *renderer, struct pack_object map, str
     }
 }
 
+void pack_object_put_named(struct pack_renderer *renderer, struct pack_object map, const char *name,
+                      struct pack_object value)
+{
+    struct pack_object key = pack_object_string(pack_text_of(name));
+    pack_render_spend(renderer, key.text.length);
+    pack_object_put(renderer, map, key, value);
+}
+
+void pack_object_update(struct pack_renderer *renderer, struct pack_object map, struct pack_object more)
+{
+    if (more.kind == PACK_OBJECT_MAP)
+        more = pack_object_pairs(renderer, more, PACK_OBJECT_LIST);
+    const struct pack_objects *pairs = pack_object_items(renderer, more);
+    PACK_EACH (pair, *pairs) {
+        if (pack_object_is_array(*pair) && pair->items->count == 2)
+            pack_object_put(renderer, map, pair->items->items[0], pair->items->items[1]);
+        else
+            pack_render_fail(renderer, "a mapping is made of pairs");
+    }
+}
+
 struct pack_object pack_object_pairs(struct pack_renderer *renderer, struct pack_object map,
                                    enum pack_object_kind kind)
 {

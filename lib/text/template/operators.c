@@ -82,12 +82,6 @@ static struct pack_object add_strings(struct pack_renderer *renderer, struct pac
     return sum;
 }
 
-static void extend(struct pack_renderer *renderer, struct pack_object array, struct pack_object more)
-{
-    for (size_t i = 0; i < more.items->count && renderer->work_left; i++)
-        pack_render_append(renderer, array, more.items->items[i]);
-}
-
 static struct pack_object repeat(struct pack_renderer *renderer, struct pack_object value,
                                 int64_t times)
 {
@@ -100,7 +94,7 @@ static struct pack_object repeat(struct pack_renderer *renderer, struct pack_obj
     }
     struct pack_object repeated = pack_render_collection(renderer, value.kind);
     for (; times > 0 && pack_render_spend(renderer, PACK_STEP_WORK); times--)
-        extend(renderer, repeated, value);
+        pack_render_extend(renderer, repeated, value.items);
     return repeated;
 }
 
@@ -121,8 +115,8 @@ struct pack_object pack_object_operate(struct pack_renderer *renderer, const cha
         return add_strings(renderer, left, right);
     if (*symbol == '+' && pack_object_is_array(left) && right.kind == left.kind) {
         struct pack_object sum = pack_render_collection(renderer, left.kind);
-        extend(renderer, sum, left);
-        extend(renderer, sum, right);
+        pack_render_extend(renderer, sum, left.items);
+        pack_render_extend(renderer, sum, right.items);
         return sum;
     }
     if (pack_streq(symbol, "*") && repeats(left, right))

@@ -61,13 +61,12 @@ static void parse_items(struct pack_template_parser *parser, struct pack_syntax 
 static void parse_arguments(struct pack_template_parser *parser, struct pack_syntax *node)
 {
     while (!sees(parser, 0, ")")) {
-        if (sees(parser, 0, "* **"))
-            pack_parser_fail(parser, PACK_PROBLEM_UNSUPPORTED, pack_parser_peek(parser, 0)->offset,
-                             "unpacking arguments with `*` is not implemented");
-        if (sees(parser, 1, "=")) {
+        bool unpacks = sees(parser, 0, "* **");
+        if (unpacks || sees(parser, 1, "=")) {
             struct pack_syntax *keyword = pack_parser_node(parser, PACK_SYNTAX_KEYWORD);
-            keyword->word = pack_parser_name(parser);
-            pack_parser_expect(parser, "=");
+            keyword->word = unpacks ? take_word(parser) : pack_parser_name(parser);
+            if (!unpacks)
+                pack_parser_expect(parser, "=");
             pack_parser_add(parser, keyword, pack_parse_expression(parser));
             pack_parser_add(parser, node, keyword);
         } else {

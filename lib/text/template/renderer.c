@@ -100,3 +100,10 @@ bool pack_render_append(struct pack_renderer *renderer, struct pack_object colle
     PACK_APPEND(renderer->arena, *collection.items, item);
     return pack_render_spend(renderer, 2 * sizeof item);
 }
+
+void pack_render_extend(struct pack_renderer *renderer, struct pack_object collection,
+                        const struct pack_objects *more)
+{
+    for (size_t i = 0; i < more->count && renderer->work_left; i++)
+        pack_render_append(renderer, collection, more->items[i]);
+}

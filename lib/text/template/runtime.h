@@ -82,6 +82,7 @@ void pack_render_write(struct pack_renderer *renderer, struct pack_buffer *out,
 struct pack_object pack_render_collection(struct pack_renderer *renderer, enum pack_object_kind kind);
 bool pack_render_append(struct pack_renderer *renderer, struct pack_object collection,
                         struct pack_object item);
+void pack_render_extend(struct pack_renderer *renderer, struct pack_object collection, const struct pack_objects *more);
 
 /* object.c */
 struct pack_object pack_object_int(int64_t integer);
@@ -106,6 +107,10 @@ struct pack_object *pack_object_find(struct pack_renderer *renderer, struct pack
                                    struct pack_object key);
 void pack_object_put(struct pack_renderer *renderer, struct pack_object map, struct pack_object key,
                     struct pack_object value);
+void pack_object_put_named(struct pack_renderer *renderer, struct pack_object map, const char *name, struct pack_object value);
+
+/* `more` is a map, or a collection of pairs. */
+void pack_object_update(struct pack_renderer *renderer, struct pack_object map, struct pack_object more);
 
 /* A map's (key, value) tuples, as a collection of `kind`. */
 struct pack_object pack_object_pairs(struct pack_renderer *renderer, struct pack_object map,

@@ -36,7 +36,7 @@ enum pack_syntax_kind {
     PACK_SYNTAX_CALL,      /* callee, arguments */
     PACK_SYNTAX_FILTER,    /* subject, arguments */
     PACK_SYNTAX_TEST,      /* subject, arguments */
-    PACK_SYNTAX_KEYWORD,   /* an argument's value, or a parameter's [default] */
+    PACK_SYNTAX_KEYWORD,   /* an argument's value (also after `*`, `**`), or a [default] */
     PACK_SYNTAX_UNARY,     /* operand */
     PACK_SYNTAX_BINARY,    /* left, right */
     PACK_SYNTAX_COMPARE,   /* first operand, then a UNARY for each operator and operand */
