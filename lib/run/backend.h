@@ -24,17 +24,21 @@ struct pack_backend *pack_backend_load(struct pack_arena *arena,
 enum pack_status pack_backend_status(const struct pack_backend *backend,
                                      struct pack_error *error) PACK_MUST_USE;
 
+/* Whether the user chose the library or a provider, which may then have a vendor's operators. */
+bool pack_backend_is_custom(const struct pack_backend *backend);
+
 /* A model on disk, or one in memory with the tensors and the folder that it refers to. */
 struct pack_model {
     const char *path;
     struct pack_slice bytes;
     const char *data_folder;
     struct pack_strings tensor_names;
-    PACK_VEC(struct pack_tensor *) tensors;
+    struct pack_tensors tensors;
     bool large_half_weights; /* folding constants would keep several copies of them */
 };
 
-/* The session ends with `arena`, which must end before the backend's. */
+/* The session ends with `arena`, which must end before the backend's. It keeps nothing of `model`.
+ */
 enum pack_status pack_session_open(struct pack_arena *arena, struct pack_backend *backend,
                                    const struct pack_model *model,
                                    struct pack_session **out_session,

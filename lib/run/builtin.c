@@ -1,10 +1,13 @@
 /* The table of built-in components, and their access to ports. */
 #include "run/builtin.h"
 
+#include "run/lora/overlay.h"
+
 static const struct {
     const char *abi;
     pack_builtin run;
 } builtins[] = {
+    {PACK_OVERLAY_ABI, pack_builtin_overlay},
     {"onnx-genai.grammar-guidance", pack_builtin_grammar},
     {"onnx-genai.telemetry", pack_builtin_telemetry},
     {"onnx-genai.image-preprocess", pack_builtin_image},

@@ -2,17 +2,17 @@
 #ifndef PACK_RUN_BUILTIN_H
 #define PACK_RUN_BUILTIN_H
 
-#include "run/tensor.h"
-#include "workflow/program.h"
+#include "run/lora/selection.h"
 
 struct pack_call {
     struct pack_arena *arena;   /* for tensors */
     struct pack_arena *scratch; /* ends with the call */
     const struct pack_program *program;
     const struct pack_invoke *invoke;
-    struct pack_tensor **inputs;  /* parallel to the invoke's; borrowed */
-    struct pack_tensor **outputs; /* parallel to the invoke's; NULL until set */
-    struct pack_error *error;     /* the interpreter adds the step and the component */
+    struct pack_tensor **inputs;            /* parallel to the invoke's; borrowed */
+    struct pack_tensor **outputs;           /* parallel to the invoke's; NULL until set */
+    struct pack_error *error;               /* the interpreter adds the step and the component */
+    const struct pack_selection *selection; /* the request's adapters */
 };
 
 typedef enum pack_status (*pack_builtin)(struct pack_call *call);
@@ -29,6 +29,7 @@ void pack_call_output(struct pack_call *call, const char *port, struct pack_tens
 /* The port that the component's contract binds to a role, else the port of that name. */
 const char *pack_call_port(const struct pack_call *call, const char *role);
 
+enum pack_status pack_builtin_overlay(struct pack_call *call);
 enum pack_status pack_builtin_grammar(struct pack_call *call);
 enum pack_status pack_builtin_telemetry(struct pack_call *call);
 enum pack_status pack_builtin_image(struct pack_call *call);

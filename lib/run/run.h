@@ -4,6 +4,7 @@
 
 #include "check/validate.h"
 #include "run/backend.h"
+#include "run/faults.h"
 #include "text/tokenizer.h"
 
 struct pack_named_tensor {
@@ -44,6 +45,7 @@ struct pack_request {
 /* Every hook may be NULL. One that fails sets the error and ends the run. */
 struct pack_run_observer {
     void *context;
+    /* `component` is NULL once all are loaded. */
     void (*loading)(void *context, const char *component, size_t done, size_t total);
     void (*note)(void *context, const char *message);
     /* Whole characters, as they become final. Without a tokenizer, the ids in decimal. */
@@ -60,8 +62,8 @@ struct pack_run_options {
 
 struct pack_result_output {
     const struct pack_output *output;
-    struct pack_tensor *whole;           /* NULL when the output is ragged */
-    PACK_VEC(struct pack_tensor *) rows; /* one per request */
+    struct pack_tensor *whole; /* NULL when the output is ragged */
+    struct pack_tensors rows;  /* one per request */
 };
 
 struct pack_generation {
@@ -80,9 +82,10 @@ struct pack_timing {
 struct pack_result {
     PACK_VEC(struct pack_result_output) outputs;
     PACK_VEC(struct pack_generation) generations; /* one per row, if the pack emits tokens */
+    const struct pack_output *token_output;       /* that they come from, or NULL */
     struct pack_strings used, unused;             /* components */
     struct pack_timing timing;
-    PACK_VEC(const struct pack_diag *) refusals; /* the errors that kept the pack from running */
+    struct pack_faults refusals; /* the errors that kept the pack from running */
 };
 
 /* Refuses a pack with errors in what the request would use. `result` starts zeroed; it and the

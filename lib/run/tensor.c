@@ -1,6 +1,7 @@
 /* The lifetime, elements and reshaping of tensors. */
 #include "run/tensor.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,9 @@
 #include "base/number.h"
 #include "base/str.h"
 
-enum { DATA_ALIGNMENT = 64 }; /* a cache line, which suits every vector unit */
+enum {
+    DATA_ALIGNMENT = 64
+}; /* a cache line, which suits every vector unit */
 
 static void destroy(void *resource)
 {
@@ -196,6 +199,19 @@ char *pack_tensor_describe(struct pack_arena *arena, const struct pack_tensor *t
     for (int axis = 0; axis < tensor->rank; axis++)
         dims[axis].size = tensor->dims[axis];
     return pack_type_format(arena, &(struct pack_type){tensor->dtype, tensor->rank, dims});
+}
+
+const char *pack_tensor_format(struct pack_arena *arena, const struct pack_tensor *tensor,
+                               size_t index)
+{
+    int64_t integer = pack_tensor_int(tensor, index);
+    if (is_real(tensor->dtype))
+        return pack_format(arena, "%.7g", pack_tensor_real(tensor, index));
+    if (tensor->dtype == PACK_BOOL)
+        return integer ? "true" : "false";
+    if (tensor->dtype == PACK_UINT64)
+        return pack_format(arena, "%" PRIu64, (uint64_t)integer);
+    return pack_format(arena, "%" PRId64, integer);
 }
 
 bool pack_tensor_alike(const struct pack_tensor *left, const struct pack_tensor *right, int axis)

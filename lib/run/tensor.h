@@ -22,6 +22,11 @@ struct pack_tensor {
     struct pack_cleanup *cleanup;
 };
 
+struct pack_tensors {
+    struct pack_tensor **items;
+    size_t count, capacity;
+};
+
 /* Zero-filled, with one reference. A size that overflows counts as exhaustion. Pages of a large
  * tensor cost nothing until they are written. */
 struct pack_tensor *pack_tensor_create(struct pack_arena *arena, enum pack_dtype dtype, int rank,
@@ -41,6 +46,10 @@ void pack_tensor_set_real(struct pack_tensor *tensor, size_t index, double value
 
 /* "int64[1, 12]" */
 char *pack_tensor_describe(struct pack_arena *arena, const struct pack_tensor *tensor);
+
+/* One element as text: "true", "-3", "0.25". */
+const char *pack_tensor_format(struct pack_arena *arena, const struct pack_tensor *tensor,
+                               size_t index);
 
 /* Whether the accessors above can convert its elements. */
 bool pack_tensor_supports(enum pack_dtype dtype);

@@ -1,0 +1,99 @@
+/* Loading what a run needs. */
+#include "run/load.h"
+
+#include "run/lora/factors.h"
+
+enum {
+    SHOWN_NEEDS = 6
+};
+
+static bool is_invoked_graph(const struct pack_stage *stage)
+{
+    return stage->invocations > 0 && stage->implementation == PACK_IMPL_ONNX;
+}
+
+static enum pack_status refuse_needs(struct pack_arena *arena, const struct pack_stage *stage,
+                                     const char *cause, struct pack_error *error)
+{
+    return pack_fail(error, PACK_UNSUPPORTED, "component `%s` (%s) needs %s, %s", stage->name.text,
+                     stage->graph->file->path,
+                     pack_quote_list(arena, &stage->graph->needs, SHOWN_NEEDS), cause);
+}
+
+enum pack_status pack_load_check_needs(struct pack_arena *arena, const struct pack_program *program,
+                                       const struct pack_backend *backend, struct pack_error *error)
+{
+    if (pack_backend_is_custom(backend))
+        return PACK_OK;
+    PACK_EACH (stage, program->components) {
+        if (is_invoked_graph(stage) && stage->graph->needs.count > 0)
+            return refuse_needs(arena, stage,
+                                "which stock ONNX Runtime lacks; name the vendor's build with "
+                                "--ort-lib, and its provider with --provider",
+                                error);
+    }
+    return PACK_OK;
+}
+
+static enum pack_status open_session(struct pack_arena *arena, struct pack_backend *backend,
+                                     struct pack_adapter_set adapters,
+                                     struct pack_component_plan *component,
+                                     struct pack_error *error)
+{
+    const struct pack_stage *stage = component->stage;
+    struct pack_arena *scratch = pack_arena_child(arena);
+    struct pack_model_edit edit = {0};
+    struct pack_model model;
+    PACK_TRY(
+        pack_branches_build(arena, scratch, stage, adapters, &edit, &component->scales, error));
+    PACK_TRY(pack_backend_status(backend, error));
+    PACK_TRY(pack_model_prepare(scratch, stage->graph, &edit, &model, error));
+    enum pack_status status = pack_session_open(arena, backend, &model, &component->session, error);
+    pack_arena_destroy(scratch);
+    if (status == PACK_OK)
+        return PACK_OK;
+    if (stage->graph->needs.count > 0)
+        return refuse_needs(arena, stage,
+                            pack_format(arena, "and did not load: %s", error->message), error);
+    pack_error_prefix(error, "component `%s` (%s) does not load", stage->name.text,
+                      stage->graph->file->path);
+    return status;
+}
+
+static void announce(const struct pack_run_observer *observer, const char *name, size_t done,
+                     size_t total)
+{
+    if (observer->loading)
+        observer->loading(observer->context, name, done, total);
+}
+
+enum pack_status pack_load(struct pack_arena *arena, const struct pack_runnable *runnable,
+                           const struct pack_run_options *options, struct pack_adapter_set adapters,
+                           struct pack_plan *plan, struct pack_faults *out_refusals,
+                           struct pack_error *error)
+{
+    const struct pack_program *program = runnable->program;
+    size_t done = 0, total = 0;
+    PACK_EACH (adapter, adapters)
+        total += adapter->needed;
+    PACK_EACH (stage, program->components)
+        total += is_invoked_graph(stage);
+
+    PACK_EACH (adapter, adapters) {
+        if (!adapter->needed)
+            continue;
+        announce(&options->observer, adapter->lora->name.text, done++, total);
+        PACK_TRY(pack_adapter_load(arena, program, adapter, runnable->adapter_faults, out_refusals,
+                                   error));
+        PACK_TRY(pack_branches_place(program, adapter, error));
+    }
+    for (size_t i = 0; i < program->components.count; i++) {
+        struct pack_component_plan *component = &plan->components[i];
+        if (!is_invoked_graph(component->stage))
+            continue;
+        announce(&options->observer, component->stage->name.text, done++, total);
+        PACK_TRY(open_session(arena, options->backend, adapters, component, error));
+    }
+    announce(&options->observer, NULL, total, total);
+    return pack_backend_status(options->backend, error);
+}

@@ -1,0 +1,18 @@
+/* Reading the numbers of a selected adapter, from whichever of its encodings is sound. */
+#ifndef PACK_RUN_LORA_FACTORS_H
+#define PACK_RUN_LORA_FACTORS_H
+
+#include "run/faults.h"
+#include "run/lora/selection.h"
+
+/* Adds the adapter's declaration, its targets and its files. */
+void pack_lora_territory(struct pack_territory *territory, const struct pack_program *program,
+                         const struct pack_lora *lora);
+
+/* Fills the adapter's deltas. `faults` are the errors about any adapter. */
+enum pack_status pack_adapter_load(struct pack_arena *arena, const struct pack_program *program,
+                                   struct pack_adapter *adapter, struct pack_faults faults,
+                                   struct pack_faults *out_refusals,
+                                   struct pack_error *error) PACK_MUST_USE;
+
+#endif

@@ -1,0 +1,239 @@
+/* Finds ONNX Runtime, and sets up what all sessions share. */
+#include "run/ort/ort.h"
+
+#ifndef PACK_ORT_ABSENT
+#include <limits.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/dynlib.h"
+
+#define LIBRARY_NAME "libonnxruntime.so.1"
+#define PROVIDER_SUFFIX "ExecutionProvider"
+
+enum {
+    API_VERSION = 12
+}; /* the first with AddExternalInitializers */
+
+static bool mentions_any(const char *message, const char *const *phrases)
+{
+    for (; *phrases; phrases++) {
+        if (strstr(message, *phrases))
+            return true;
+    }
+    return false;
+}
+
+enum pack_status pack_ort_check(const OrtApi *api, OrtStatus *result, enum pack_status blame,
+                                struct pack_error *error)
+{
+    /* These come under the general code for a failure. */
+    static const char *const no_memory[] = {"bad_alloc", "Failed to allocate memory", NULL};
+    static const char *const too_new[] = {"Unsupported model IR version", "is under development",
+                                          "is not a registered function/op", NULL};
+    if (!result)
+        return PACK_OK;
+    const char *message = api->GetErrorMessage(result);
+    if (mentions_any(message, no_memory))
+        blame = PACK_FAILED;
+    else if (api->GetErrorCode(result) == ORT_NOT_IMPLEMENTED || mentions_any(message, too_new))
+        blame = PACK_UNSUPPORTED;
+    pack_error_set(error, "ONNX Runtime: %s", message);
+    api->ReleaseStatus(result);
+
+    char *end = error->message;
+    for (char *at = error->message; *at; at++) {
+        if (*at == '\n')
+            *at = ' ';
+        else if (*at != ' ' && *at != '.')
+            end = at + 1;
+    }
+    *end = '\0';
+    return blame;
+}
+
+static enum pack_status adopt(struct pack_backend *backend, const OrtApiBase *base,
+                              const char *library, struct pack_error *error)
+{
+    const char *version = base->GetVersionString();
+    const char *dot = strchr(version, '.');
+    backend->minor_version = dot ? strtol(dot + 1, NULL, 10) : 0;
+    backend->api = base->GetApi(API_VERSION);
+    if (!backend->api)
+        return pack_fail(error, PACK_FAILED, "%s is version %s, and 1.%d or later is needed",
+                         library, version, API_VERSION);
+    return PACK_OK;
+}
+
+static enum pack_status load_from(struct pack_backend *backend, const char *library,
+                                  struct pack_error *error)
+{
+    static const char *const names[] = {"OrtGetApiBase"};
+    struct {
+        PACK_DYNLIB_FIELD(OrtGetApiBase)
+    } table;
+    PACK_TRY(pack_dynlib_load(library, names, PACK_COUNT_OF(names), &table, error));
+    return adopt(backend, table.OrtGetApiBase(), library, error);
+}
+
+#ifdef PACK_ORT_LINKED
+static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
+{
+    return adopt(backend, OrtGetApiBase(), LIBRARY_NAME, error);
+}
+#else
+/* Where an installation carries its own copy; NULL if the executable cannot be found. */
+static const char *beside_executable(struct pack_arena *arena)
+{
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+    const char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
+    if (!slash)
+        return NULL;
+    return pack_format(arena, "%.*s/../lib/pack/" LIBRARY_NAME, (int)(slash - path), path);
+}
+
+/* Reports the first candidate that exists, since that is the one that was meant to work. */
+static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
+{
+    const char *candidates[] = {beside_executable(backend->arena), PACK_ORT_LIBRARY};
+    struct pack_error later;
+    for (size_t i = 0; i < PACK_COUNT_OF(candidates); i++) {
+        if (!candidates[i] || access(candidates[i], F_OK) != 0)
+            continue;
+        if (load_from(backend, candidates[i], error) == PACK_OK)
+            return PACK_OK;
+        error = &later;
+    }
+    return load_from(backend, LIBRARY_NAME, error);
+}
+#endif
+
+static enum pack_status find_library(struct pack_backend *backend, struct pack_error *error)
+{
+    const char *named = backend->options.library;
+    const char *source = "--ort-lib";
+    if (!named && !pack_is_blank(getenv("PACK_ORT_LIB"))) {
+        named = backend->options.library = getenv("PACK_ORT_LIB");
+        source = "$PACK_ORT_LIB";
+    }
+    if (!named) {
+        if (search(backend, error) == PACK_OK)
+            return PACK_OK;
+        pack_error_prefix(error, "cannot load ONNX Runtime (name its library with --ort-lib or "
+                                 "$PACK_ORT_LIB)");
+        return PACK_FAILED;
+    }
+    /* Without a slash the loader would search its own folders, and not this one. */
+    if (!strchr(named, '/') && (!*named || access(named, F_OK) == 0))
+        named = pack_format(backend->arena, "./%s", named);
+    if (load_from(backend, named, error) == PACK_OK)
+        return PACK_OK;
+    pack_error_prefix(error, "cannot load ONNX Runtime from %s", source);
+    return PACK_FAILED;
+}
+
+static bool names_provider(const char *wanted, const char *provider)
+{
+    size_t length = strlen(wanted);
+    return strncasecmp(wanted, provider, length) == 0 &&
+           (!provider[length] || pack_streq(provider + length, PROVIDER_SUFFIX));
+}
+
+struct provider_list {
+    const OrtApi *api;
+    char **names;
+    int count;
+};
+
+static void release_providers(void *resource)
+{
+    const struct provider_list *list = resource;
+    OrtStatus *result = list->api->ReleaseAvailableProviders(list->names, list->count);
+    if (result)
+        list->api->ReleaseStatus(result);
+}
+
+static enum pack_status find_provider(struct pack_backend *backend, struct pack_error *error)
+{
+    const OrtApi *api = backend->api;
+    const char *wanted = backend->options.provider;
+    if (!wanted || names_provider(wanted, "CPU" PROVIDER_SUFFIX))
+        return PACK_OK;
+    struct provider_list *list = PACK_NEW(backend->arena, struct provider_list);
+    list->api = api;
+    ORT_TRY(GetAvailableProviders(&list->names, &list->count));
+    pack_arena_defer(backend->arena, release_providers, list);
+    struct pack_strings names = {0};
+    for (int i = 0; i < list->count; i++) {
+        if (names_provider(wanted, list->names[i])) {
+            backend->provider = list->names[i];
+            return PACK_OK;
+        }
+        PACK_APPEND(backend->arena, names, list->names[i]);
+    }
+    return pack_fail(error, PACK_FAILED, "this ONNX Runtime has no provider `%s`; it has %s",
+                     wanted, pack_quote_list(backend->arena, &names, names.count));
+}
+
+struct pack_backend *pack_backend_load(struct pack_arena *arena,
+                                       const struct pack_backend_options *options)
+{
+    struct pack_backend *backend = PACK_NEW(arena, struct pack_backend);
+    /* Created now, so that the environment outlives every session of a later arena. */
+    backend->arena = pack_arena_child(arena);
+    if (options)
+        backend->options = *options;
+    backend->status = find_library(backend, &backend->failure);
+    if (backend->status == PACK_OK)
+        backend->status = find_provider(backend, &backend->failure);
+    return backend;
+}
+
+enum pack_status pack_backend_status(const struct pack_backend *backend, struct pack_error *error)
+{
+    if (backend->status != PACK_OK)
+        *error = backend->failure;
+    return backend->status;
+}
+
+bool pack_backend_is_custom(const struct pack_backend *backend)
+{
+    return backend->status == PACK_OK && (backend->options.library || backend->provider);
+}
+
+/* Left to itself, ONNX Runtime counts the machine's cores even where few may be used. */
+static int default_threads(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 0;
+    return CPU_COUNT(&allowed) < sysconf(_SC_NPROCESSORS_ONLN) ? CPU_COUNT(&allowed) : 0;
+}
+
+/* All sessions share one pool, so the idle threads of one never spin against another's. */
+enum pack_status pack_ort_start(struct pack_backend *backend, struct pack_error *error)
+{
+    PACK_TRY(pack_backend_status(backend, error));
+    if (backend->memory)
+        return PACK_OK;
+    const OrtApi *api = backend->api;
+    int threads = backend->options.threads ? backend->options.threads : default_threads();
+    OrtThreadingOptions *threading;
+    ORT_TRY(CreateThreadingOptions(&threading));
+    ORT_DEFER(backend->arena, ThreadingOptions, threading);
+    ORT_TRY(SetGlobalIntraOpNumThreads(threading, threads));
+    ORT_TRY(SetGlobalInterOpNumThreads(threading, 1));
+    ORT_TRY(CreateEnvWithGlobalThreadPools(ORT_LOGGING_LEVEL_FATAL, PACK_PROGRAM_NAME, threading,
+                                           &backend->environment));
+    ORT_DEFER(backend->arena, Env, backend->environment);
+    ORT_TRY(DisableTelemetryEvents(backend->environment));
+    ORT_TRY(CreateCpuMemoryInfo(OrtDeviceAllocator, OrtMemTypeDefault, &backend->memory));
+    ORT_DEFER(backend->arena, MemoryInfo, backend->memory);
+    return PACK_OK;
+}
+
+#endif
