@@ -43,7 +43,9 @@ struct pack_cell *pack_program_require_cell(struct pack_program *program, struct
                                             struct pack_name name)
 {
     struct pack_cell *found = pack_map_get(&program->cell_index, name.text);
-    if (found || !pack_program_blame(program, name.text))
+    /* Where there are no cells at all, the first finding says so for the rest. */
+    if (found || !pack_program_blame(program, name.text) ||
+        (program->cells.count == 0 && !pack_program_blame(program, "`state`")))
         return found;
     struct pack_diag *diag = pack_report(sink, &pack_rule_ssa_unknown_cell, name.span,
                                          "cell `%s` is not declared in `state`", name.text);

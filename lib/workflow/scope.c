@@ -1,8 +1,15 @@
 /* Defines and looks up values, and explains the lookups that fail. */
 #include "workflow/scope.h"
 
+#include <string.h>
+
 #include "diag/rules/ssa.def"
 #include "diag/suggest.h"
+
+enum {
+    FOLDED_NAMES_SHOWN = 3,
+    LONGEST_SLIP = 2, /* edits */
+};
 
 static void report_redefinition(struct pack_scope *scope, const struct pack_value *first,
                                 const struct pack_value *second)
@@ -16,6 +23,8 @@ static void report_redefinition(struct pack_scope *scope, const struct pack_valu
     if (carried_twice) {
         pack_diag_help(scope->sink, diag, "carry each cell once, in one loop");
         scope->cells_in_doubt = true;
+    } else if (first->kind == PACK_VALUE_RESULT || second->kind == PACK_VALUE_RESULT) {
+        scope->renamed = diag;
     }
 }
 
@@ -60,68 +69,96 @@ void pack_scope_leave(struct pack_scope *scope, size_t mark)
 }
 
 /* A value that nothing reads is the likelier match, so those are offered first. */
-static void suggest_value(struct pack_scope *scope, struct pack_diag *diag, const char *name)
+static struct pack_suggestion nearest_value(const struct pack_scope *scope, const char *name)
 {
-    const struct pack_program *program = scope->program;
     struct pack_suggestion nearest = {.wanted = name};
     for (int read = 0; read < 2 && pack_suggest_affordable(scope->sink); read++) {
-        PACK_EACH (value, program->values) {
+        PACK_EACH (value, scope->program->values) {
             if (((*value)->reads > 0) == read)
                 pack_suggest_offer(&nearest, (*value)->name.text);
         }
     }
-    pack_diag_suggest(scope->sink, diag, &nearest);
+    scope->sink->suggest_spent += nearest.offered;
+    nearest.offered = 0;
+    return nearest;
 }
 
+/* Adds the name to the finding that `*first` holds, or makes that finding and returns it. */
 static struct pack_diag *report_missing(struct pack_scope *scope, struct pack_name name,
-                                        const struct pack_value *elsewhere)
+                                        const char *fault, void **first)
 {
-    struct pack_sink *sink = scope->sink;
-    struct pack_diag *diag = pack_report(sink, &pack_rule_ssa_undefined_value, name.span,
-                                         elsewhere ? "value `%s` is not defined at this point"
-                                                   : "value `%s` is not defined",
-                                         name.text);
-    if (elsewhere) {
-        pack_diag_relate(sink, diag, elsewhere->name.span, "defined here");
-        pack_diag_help(sink, diag,
-                       "a value is visible only after the step that defines it, and only until the "
-                       "loop body or case around that step ends");
-    } else if (pack_map_get(&scope->program->cell_index, name.text)) {
-        pack_diag_help(sink, diag, "`%s` is a cell: list it under the loop's `carried` to read it",
-                       name.text);
-    } else {
-        suggest_value(scope, diag, name.text);
-    }
-    return diag;
+    struct pack_diag *diag = *first;
+    if (!diag)
+        return *first = pack_report(scope->sink, &pack_rule_ssa_undefined_value, name.span,
+                                    "value `%s` %s", name.text, fault);
+    if (diag->more++ < FOLDED_NAMES_SHOWN)
+        pack_diag_relate(scope->sink, diag, name.span, "value `%s` %s", name.text, fault);
+    return NULL;
+}
+
+/* A step in the wrong place hides all of its results at once. */
+static void report_hidden(struct pack_scope *scope, struct pack_name name,
+                          const struct pack_value *value, struct pack_map *by_step)
+{
+    void **first = pack_map_slot(scope->program->arena, by_step, &value->step, sizeof value->step);
+    struct pack_diag *diag = report_missing(scope, name, "is not defined at this point", first);
+    if (!diag)
+        return;
+    pack_diag_relate(scope->sink, diag, value->name.span, "defined here");
+    diag->help = "a value is visible only after the step that defines it, and only until the loop "
+                 "body or case around that step ends";
+}
+
+/* The results of a step that is gone tend to start alike. A typing slip stands alone. */
+static void report_undefined(struct pack_scope *scope, struct pack_name name,
+                             struct pack_map *by_prefix)
+{
+    struct pack_suggestion nearest = nearest_value(scope, name.text);
+    bool is_slip = nearest.best && nearest.distance <= LONGEST_SLIP;
+    size_t length = is_slip ? strlen(name.text) : strcspn(name.text, ".");
+    struct pack_diag *diag =
+        report_missing(scope, name, "is not defined",
+                       pack_map_slot(scope->program->arena, by_prefix, name.text, length));
+    if (diag)
+        pack_diag_suggest(scope->sink, diag, &nearest);
+}
+
+static void report_uncarried(struct pack_scope *scope, struct pack_name name, void **first)
+{
+    struct pack_diag *diag = report_missing(scope, name, "is not defined", first);
+    if (diag)
+        pack_diag_help(scope->sink, diag,
+                       "`%s` is a cell: list it under the loop's `carried` to read it", name.text);
 }
 
 void pack_scope_finish(struct pack_scope *scope)
 {
     struct pack_program *program = scope->program;
-    if (scope->missing.count == 0)
-        return;
-    struct pack_map defined = {0}, by_name = {0}, by_step = {0};
-    PACK_EACH (value, program->values)
-        pack_map_put(program->arena, &defined, (*value)->name.text, *value);
+    struct pack_map defined = {0}, by_step = {0}, by_prefix = {0};
+    struct pack_names undefined = {0};
+    void *uncarried = NULL;
+    for (size_t i = 0; scope->missing.count > 0 && i < program->values.count; i++)
+        pack_map_put(program->arena, &defined, program->values.items[i]->name.text,
+                     program->values.items[i]);
 
     PACK_EACH (name, scope->missing) {
         const struct pack_value *elsewhere = pack_map_get(&defined, name->text);
-        /* A step in the wrong place hides all of its results at once. */
-        void **of_step =
-            elsewhere && elsewhere->kind == PACK_VALUE_RESULT
-                ? pack_map_slot(program->arena, &by_step, &elsewhere->step, sizeof elsewhere->step)
-                : NULL;
-        struct pack_diag *diag = pack_map_get(&by_name, name->text);
-        diag = !diag && of_step ? *of_step : diag;
-        bool blamed = pack_program_blame(program, name->text);
-        if (diag) {
-            diag->more++;
-        } else if (blamed &&
-                   !(scope->cells_in_doubt && pack_map_get(&program->cell_index, name->text))) {
-            diag = report_missing(scope, *name, elsewhere);
-            pack_map_put(program->arena, &by_name, name->text, diag);
-            if (of_step)
-                *of_step = diag;
-        }
+        if (!pack_program_blame(program, name->text))
+            continue;
+        if (elsewhere)
+            report_hidden(scope, *name, elsewhere, &by_step);
+        else if (!pack_map_get(&program->cell_index, name->text))
+            PACK_APPEND(program->arena, undefined, *name);
+        else if (!scope->cells_in_doubt)
+            report_uncarried(scope, *name, &uncarried);
     }
+    /* A result that took another's name has given up its own. */
+    if (scope->renamed && undefined.count == 1) {
+        pack_diag_relate(scope->sink, scope->renamed, undefined.items[0].span,
+                         "value `%s` is not defined, and may be the name that was meant",
+                         undefined.items[0].text);
+        return;
+    }
+    PACK_EACH (name, undefined)
+        report_undefined(scope, *name, &by_prefix);
 }

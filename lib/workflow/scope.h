@@ -10,7 +10,8 @@ struct pack_scope {
     struct pack_sink *sink;
     PACK_VEC(const char *) visible;     /* in order of definition */
     PACK_VEC(struct pack_name) missing; /* reads that found nothing */
-    bool cells_in_doubt;                /* some carry names the wrong cell */
+    struct pack_diag *renamed; /* the finding for a result that took another value's name */
+    bool cells_in_doubt;       /* some carry names the wrong cell */
 };
 
 /* Gives `ref` a new value made from `value`, unless its name is absent. */

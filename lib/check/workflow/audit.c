@@ -52,6 +52,16 @@ void pack_audit_late(const struct pack_audit *audit, struct pack_diag *diag,
     diag->severity = is_refused ? PACK_ERROR : earlier;
 }
 
+struct pack_diag *pack_audit_find(const struct pack_audit *audit, const struct pack_rule *rule)
+{
+    PACK_EACH (diag, audit->sink->diags) {
+        if ((*diag)->rule == rule &&
+            pack_streq((*diag)->span.file, audit->program->metadata->file->path))
+            return *diag;
+    }
+    return NULL;
+}
+
 bool pack_audit_is_sound(const struct pack_audit *audit)
 {
     PACK_EACH (diag, audit->sink->diags) {

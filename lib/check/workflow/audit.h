@@ -58,6 +58,9 @@ const char *pack_audit_cause(struct pack_audit *audit, const char *kind, const v
 void pack_audit_late(const struct pack_audit *audit, struct pack_diag *diag,
                      enum pack_severity earlier);
 
+/* The first finding of a rule in the document, or NULL. Linear. */
+struct pack_diag *pack_audit_find(const struct pack_audit *audit, const struct pack_rule *rule);
+
 /* Whether no error has been found in the document so far. */
 bool pack_audit_is_sound(const struct pack_audit *audit);
 
@@ -96,9 +99,13 @@ bool pack_audit_require_port(struct pack_audit *audit, const struct pack_stage *
 bool pack_audit_require_any_port(struct pack_audit *audit, const struct pack_stage *stage,
                                  struct pack_name port, const char *user);
 
+/* Requires the graph to have the ports that are declared on one side. */
+void pack_audit_declared_ports(struct pack_audit *audit, struct pack_stage *stage,
+                               enum pack_side side);
+
 void pack_audit_artifacts(struct pack_audit *audit);
 void pack_audit_contracts(struct pack_audit *audit);
-void pack_audit_ports(struct pack_audit *audit);
+void pack_audit_invokes(struct pack_audit *audit);
 void pack_audit_aliases(struct pack_audit *audit);
 void pack_audit_wiring(struct pack_audit *audit);
 void pack_audit_types(struct pack_audit *audit);
@@ -115,6 +122,7 @@ void pack_audit_sessions(struct pack_audit *audit);
 void pack_audit_serving(struct pack_audit *audit);
 void pack_audit_crossings(struct pack_audit *audit);
 void pack_audit_row_axes(struct pack_audit *audit);
+void pack_audit_fixed_sizes(struct pack_audit *audit);
 void pack_audit_sizes(struct pack_audit *audit);
 void pack_audit_token_ids(struct pack_audit *audit);
 void pack_audit_unused(struct pack_audit *audit);

@@ -65,7 +65,7 @@ static void check_exposure(struct pack_audit *audit, const struct pack_cell *cel
 static void check_name(struct pack_audit *audit, const struct pack_cell *cell,
                        struct pack_name name, const char *field)
 {
-    if (!pack_map_get(&audit->values, name.text) &&
+    if (audit->program->steps.count > 0 && !pack_map_get(&audit->values, name.text) &&
         !pack_map_get(&audit->program->cell_index, name.text) &&
         pack_program_blame(audit->program, name.text))
         pack_report(audit->sink, &pack_rule_state_dangling_name, name.span,

@@ -5,6 +5,7 @@
 #include "workflow/limits.h"
 
 #include "diag/rules/abi.def"
+#include "diag/rules/emit.def"
 #include "diag/rules/type.def"
 
 int64_t pack_claim_settled(const struct pack_claim *claim)
@@ -208,6 +209,8 @@ void pack_report_conflicts(struct pack_audit *audit)
 
 void pack_audit_row_axes(struct pack_audit *audit)
 {
+    if (pack_audit_find(audit, &pack_rule_emit_layout_mismatch))
+        return;
     PACK_EACH (conflict, audit->typing->conflicts) {
         struct pack_claim *given = conflict->given, *wanted = conflict->wanted;
         if (given->facet != PACK_FACET_ROW_AXIS || given->site->contract->broken ||

@@ -60,7 +60,7 @@ static bool check_layout(struct pack_audit *audit, const struct pack_contract *c
 static void check_contract(struct pack_audit *audit, struct pack_contract *contract,
                            const char *kind, struct pack_name name)
 {
-    if (!contract->node || !name.text)
+    if (!contract->node)
         return;
     if (contract->dtype.text && contract->type.dtype == PACK_DTYPE_UNKNOWN) {
         report_dtype(audit, contract, kind, name.text);
@@ -71,24 +71,61 @@ static void check_contract(struct pack_audit *audit, struct pack_contract *contr
         contract->broken = true;
 }
 
-void pack_audit_contracts(struct pack_audit *audit)
+static void each_contract(struct pack_audit *audit,
+                          void (*visit)(struct pack_audit *, struct pack_contract *,
+                                        const char *kind, struct pack_name name))
 {
     struct pack_program *program = audit->program;
     PACK_EACH (input, program->inputs)
-        check_contract(audit, &input->contract, "input", input->self.name);
+        visit(audit, &input->contract, "input", input->self.name);
     PACK_EACH (output, program->outputs)
-        check_contract(audit, &output->contract, "output", output->name);
+        visit(audit, &output->contract, "output", output->name);
     PACK_EACH (cell, program->cells)
-        check_contract(audit, &cell->contract, "cell", cell->name);
+        visit(audit, &cell->contract, "cell", cell->name);
     PACK_EACH (stage, program->components) {
         PACK_EACH (port, stage->inputs)
-            check_contract(audit, &port->contract, "port", port->name);
+            visit(audit, &port->contract, "port", port->name);
         PACK_EACH (port, stage->outputs)
-            check_contract(audit, &port->contract, "port", port->name);
+            visit(audit, &port->contract, "port", port->name);
     }
     PACK_EACH (step, program->all_steps) {
         struct pack_loop *loop = &(*step)->loop;
-        if ((*step)->kind == PACK_STEP_LOOP)
-            check_contract(audit, &loop->iteration_contract, "iteration", loop->iteration.name);
+        if ((*step)->kind == PACK_STEP_LOOP && loop->iteration.name.text)
+            visit(audit, &loop->iteration_contract, "iteration", loop->iteration.name);
+    }
+}
+
+void pack_audit_contracts(struct pack_audit *audit)
+{
+    each_contract(audit, check_contract);
+}
+
+static void check_fixed_rows(struct pack_audit *audit, struct pack_contract *contract,
+                             const char *kind, struct pack_name name)
+{
+    int64_t axis = pack_contract_row_axis(contract);
+    int64_t size =
+        axis == PACK_UNKNOWN ? PACK_UNKNOWN : pack_type_extent(&contract->type, (int)axis);
+    if (!contract->broken && size != PACK_UNKNOWN && size != contract->factor)
+        pack_audit_report(audit, pack_format(audit->arena, "rows %" PRId64, size),
+                          &pack_rule_type_fixed_size, pack_audit_span(contract->node, "shape"),
+                          "%s `%s` fixes its request axis at %" PRId64
+                          ", so a single request does not fit",
+                          kind, name.text, size);
+}
+
+void pack_audit_fixed_sizes(struct pack_audit *audit)
+{
+    each_contract(audit, check_fixed_rows);
+    PACK_EACH (cell, audit->program->cells) {
+        int64_t size = cell->broken || cell->contract.broken || cell->axis == PACK_UNKNOWN
+                           ? PACK_UNKNOWN
+                           : pack_type_extent(&cell->contract.type, (int)cell->axis);
+        if (size > 0 && pack_audit_cell(audit, cell)->carry)
+            pack_audit_report(audit, "recurrence", &pack_rule_type_fixed_size,
+                              pack_audit_span(cell->contract.node, "shape"),
+                              "cell `%s` changes size on axis %" PRId64
+                              ", but its shape fixes that axis at %" PRId64,
+                              cell->name.text, cell->axis, size);
     }
 }

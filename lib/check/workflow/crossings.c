@@ -6,6 +6,9 @@
 #include "diag/rules/abi.def"
 #include "diag/rules/loop.def"
 
+/* One swap shows at both of its ends and again downstream, so all are one finding. */
+#define SWAP "swapped values"
+
 /* The ports of policy graphs that take a request's setting as it is. */
 static const struct {
     const char *input_role, *port;
@@ -19,15 +22,16 @@ static const struct {
     {"eos_token_lengths", "eos_lengths"},
 };
 
+static const char *last_part(const char *name)
+{
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot ? dot + 1 : name;
+}
+
 /* What a value is called where it comes from: its port, its cell or the end of its name. */
 static const char *origin_name(const struct pack_value *value)
 {
-    if (!value)
-        return NULL;
-    if (value->binding)
-        return value->binding->port.text;
-    const char *dot = strrchr(value->name.text, '.');
-    return dot ? dot + 1 : value->name.text;
+    return value->binding ? value->binding->port.text : last_part(value->name.text);
 }
 
 /* `by_origin` maps an origin's name to the binding that is fed from it. */
@@ -39,8 +43,7 @@ static bool check_swap(struct pack_audit *audit, const struct pack_step *step,
         !pack_streq(other->port.text, origin_name(binding->ref.value)))
         return true;
     if (binding < other)
-        pack_audit_report(audit, pack_audit_cause(audit, "swap", step->invoke.component),
-                          &pack_rule_abi_crossed_inputs, binding->ref.name.span,
+        pack_audit_report(audit, SWAP, &pack_rule_abi_crossed_ports, binding->ref.name.span,
                           "input `%s` of `%s` is fed `%s`, and input `%s` is fed `%s`",
                           binding->port.text, step->invoke.component_name.text,
                           binding->ref.name.text, other->port.text, other->ref.name.text);
@@ -66,29 +69,67 @@ static bool is_setting(const char *port)
     return false;
 }
 
+/* Which of a decoder's three integer inputs a port's name says it is, or NULL. */
+static const char *sequence_named(const char *name)
+{
+    static const char *const kinds[] = {"input_ids", "attention_mask", "position_ids"};
+    for (size_t i = 0; i < PACK_COUNT_OF(kinds); i++) {
+        if (pack_ends_with(name, kinds[i]))
+            return kinds[i];
+    }
+    return NULL;
+}
+
+/* What the value is, if that is not what the port is for. */
+static const char *misplaced(struct pack_audit *audit, const struct pack_stage *stage,
+                             const struct pack_binding *binding)
+{
+    const struct pack_value *value = binding->ref.value;
+    const char *port = binding->port.text, *setting = setting_of(value);
+    if (setting) {
+        const struct pack_binding *proper =
+            pack_map_get(&pack_audit_side(audit, stage, PACK_SIDE_INPUT)->bound, setting);
+        bool has_other_place = is_setting(port) || (proper && proper->ref.value != value);
+        return has_other_place && !pack_streq(port, setting) ? value->input->role.text : NULL;
+    }
+    const char *given = sequence_named(origin_name(value)), *wanted = sequence_named(port);
+    return wanted && given != wanted ? given : NULL;
+}
+
 static void check_purpose(struct pack_audit *audit, const struct pack_step *step,
                           const struct pack_binding *binding)
 {
     const struct pack_value *value = binding->ref.value;
-    const char *port = binding->port.text, *setting = setting_of(value),
-               *origin = origin_name(value);
-    const char *held = NULL;
-    if (setting && is_setting(port) && !pack_streq(port, setting) && !value->input->broken)
-        held = value->input->role.text;
-    else if (pack_streq(port, "attention_mask") && pack_ends_with(origin, "position_ids"))
-        held = "position_ids";
-    else if (pack_streq(port, "position_ids") && pack_ends_with(origin, "attention_mask"))
-        held = "attention_mask";
+    const char *held = misplaced(audit, step->invoke.component, binding);
     if (!held)
         return;
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, "purpose", value), &pack_rule_abi_crossed_inputs,
-        binding->ref.name.span, "input `%s` of `%s` is fed `%s`, which is the %s", port,
-        step->invoke.component_name.text, binding->ref.name.text, held);
+    struct pack_diag *diag =
+        pack_audit_report(audit, SWAP, &pack_rule_abi_crossed_ports, binding->ref.name.span,
+                          "input `%s` of `%s` is fed `%s`, which is the %s", binding->port.text,
+                          step->invoke.component_name.text, binding->ref.name.text, held);
     pack_diag_relate(audit->sink, diag, value->name.span, "defined here");
 }
 
-static void check_inputs(struct pack_audit *audit, const struct pack_step *step)
+/* A result that bears the name of another output of its invoke, whose own result does not. */
+static void check_outputs(struct pack_audit *audit, const struct pack_step *step,
+                          struct pack_arena *scratch)
+{
+    struct pack_map by_port = {0};
+    PACK_EACH (binding, step->invoke.outputs)
+        pack_map_put(scratch, &by_port, binding->port.text, binding);
+    PACK_EACH (binding, step->invoke.outputs) {
+        const struct pack_binding *other =
+            pack_map_get(&by_port, last_part(binding->ref.name.text));
+        if (!other || pack_streq(other->port.text, last_part(other->ref.name.text)))
+            continue;
+        pack_audit_report(audit, SWAP, &pack_rule_abi_crossed_ports, binding->ref.name.span,
+                          "output `%s` of `%s` is named `%s`, and output `%s` is named `%s`",
+                          binding->port.text, step->invoke.component_name.text,
+                          binding->ref.name.text, other->port.text, other->ref.name.text);
+    }
+}
+
+static void check_invoke(struct pack_audit *audit, const struct pack_step *step)
 {
     struct pack_arena *scratch = pack_arena_child(audit->arena);
     struct pack_map by_origin = {0};
@@ -100,6 +141,7 @@ static void check_inputs(struct pack_audit *audit, const struct pack_step *step)
         if (binding->ref.value && check_swap(audit, step, binding, &by_origin))
             check_purpose(audit, step, binding);
     }
+    check_outputs(audit, step, scratch);
     pack_arena_destroy(scratch);
 }
 
@@ -139,8 +181,7 @@ static void check_result(struct pack_audit *audit, const struct pack_step *loop,
     if (!is_swapped && !is_dropped)
         return;
     struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, "carry", is_swapped && other < carry ? other : carry),
-        &pack_rule_loop_crossed_carry, carry->next.name.span,
+        audit, SWAP, &pack_rule_loop_crossed_carry, carry->next.name.span,
         "cell `%s` is set to `%s` after every trip, although the body computes `%s`",
         carry->self.name.text, carry->next.name.text, result->name.text);
     pack_diag_relate(audit->sink, diag, result->name.span, "computed here");
@@ -159,8 +200,8 @@ static void check_carries(struct pack_audit *audit, const struct pack_step *loop
 void pack_audit_crossings(struct pack_audit *audit)
 {
     PACK_EACH (step, audit->program->all_steps) {
-        if ((*step)->kind == PACK_STEP_INVOKE)
-            check_inputs(audit, *step);
+        if ((*step)->kind == PACK_STEP_INVOKE && (*step)->invoke.component)
+            check_invoke(audit, *step);
         else if ((*step)->kind == PACK_STEP_LOOP)
             check_carries(audit, *step);
     }

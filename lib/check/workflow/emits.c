@@ -115,8 +115,8 @@ static bool check_control(struct pack_audit *audit, const struct pack_emit *emit
         return false;
     }
     if (!value || !ref->value->contract || has_rows(value) ||
-        (value->contract && value->contract->broken) ||
-        !pack_claims_allow_many(&audit->typing->values[ref->value->slot]))
+        !pack_claims_allow_many(&audit->typing->values[ref->value->slot]) ||
+        (value->contract ? value->contract->broken : !pack_audit_is_sound(audit)))
         return true;
     struct pack_diag *diag =
         pack_report(audit->sink, &pack_rule_emit_needs_rows, ref->name.span,
@@ -165,7 +165,6 @@ static void check_layout(const struct emits *emits, const struct pack_emit *emit
         return;
     }
     diag->severity = is_seen ? PACK_ERROR : PACK_WARNING;
-    wanted->broken = true;
 }
 
 static void check_cut(struct pack_audit *audit, const struct pack_emit *emit)

@@ -30,7 +30,7 @@ static void audit_workflow(struct pack_audit *audit)
 {
     /* Names, then wiring, then types: a misspelt or crossed port often has the wrong type too. */
     pack_audit_contracts(audit);
-    pack_audit_ports(audit);
+    pack_audit_invokes(audit);
     pack_audit_aliases(audit);
     pack_audit_wiring(audit);
     pack_audit_types(audit);
@@ -50,6 +50,7 @@ static void audit_workflow(struct pack_audit *audit)
     pack_audit_coverage(audit);
     pack_audit_row_axes(audit);
     if (pack_audit_is_sound(audit)) {
+        pack_audit_fixed_sizes(audit);
         pack_audit_crossings(audit);
         pack_audit_unused(audit);
     }

@@ -1,0 +1,223 @@
+/* What each invoke binds, against what its component has and needs. */
+#include "check/workflow/audit.h"
+
+#include "diag/rules/abi.def"
+#include "diag/rules/ssa.def"
+
+enum {
+    NAMES_SHOWN = 4
+};
+
+static const struct pack_bindings *bindings_of(const struct pack_invoke *invoke,
+                                               enum pack_side side)
+{
+    return side == PACK_SIDE_INPUT ? &invoke->inputs : &invoke->outputs;
+}
+
+static void note_bindings(struct pack_audit *audit, const struct pack_invoke *invoke)
+{
+    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+        struct pack_map *bound = &pack_audit_side(audit, invoke->component, side)->bound;
+        pack_map_reserve(audit->arena, bound, bindings_of(invoke, side)->count);
+        PACK_EACH (binding, *bindings_of(invoke, side))
+            pack_map_put(audit->arena, bound, binding->port.text, binding);
+    }
+}
+
+/* How well the ports that the document names match those that a component has. */
+struct likeness {
+    size_t found;
+    struct pack_strings missing;
+};
+
+static void tally(struct pack_audit *audit, struct likeness *likeness, const char *port, bool found)
+{
+    if (found)
+        likeness->found++;
+    else
+        PACK_APPEND(audit->arena, likeness->missing, port);
+}
+
+static struct likeness likeness_of_invoke(struct pack_audit *audit,
+                                          const struct pack_invoke *invoke)
+{
+    const struct pack_stage *stage = invoke->component;
+    bool is_unknown = stage->broken || (pack_stage_infers_ports(stage) && !stage->graph);
+    struct likeness likeness = {0};
+    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+        PACK_EACH (binding, *bindings_of(invoke, side))
+            tally(audit, &likeness, binding->port.text,
+                  is_unknown || binding->declared ||
+                      pack_side_actual(stage, side, binding->port.text));
+    }
+    return likeness;
+}
+
+static bool is_unlike(const struct likeness *likeness)
+{
+    return likeness->missing.count >= 2 && likeness->missing.count >= likeness->found;
+}
+
+/* A graph that lacks most of the ports is the wrong file, and says nothing about the rest. If none
+ * are declared, `likeness` is that of the component's best invoke. */
+static void check_graph_identity(struct pack_audit *audit, struct pack_stage *stage,
+                                 struct likeness likeness)
+{
+    if (!pack_stage_infers_ports(stage))
+        likeness = (struct likeness){0};
+    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+        PACK_EACH (port, *pack_side_ports(stage, side))
+            tally(audit, &likeness, port->name.text,
+                  pack_side_actual(stage, side, port->name.text) != NULL);
+    }
+    if (!is_unlike(&likeness))
+        return;
+    struct pack_diag *diag = pack_report(
+        audit->sink, &pack_rule_abi_unknown_port, stage->artifact.span,
+        "the graph `%s` lacks %zu of the %zu ports of component `%s`: %s", stage->artifact.text,
+        likeness.missing.count, likeness.missing.count + likeness.found, stage->name.text,
+        pack_quote_list(audit->arena, &likeness.missing, NAMES_SHOWN));
+    pack_diag_help(audit->sink, diag, "check that this is the graph the metadata was written for");
+    stage->graph = NULL;
+}
+
+/* Likewise, an invoke that gets most of its ports wrong names the wrong component. */
+static bool check_component_identity(struct pack_audit *audit, struct pack_invoke *invoke)
+{
+    struct likeness likeness = likeness_of_invoke(audit, invoke);
+    if (!is_unlike(&likeness))
+        return true;
+    struct pack_diag *diag = pack_report(
+        audit->sink,
+        invoke->component->graph ? &pack_rule_abi_unknown_port : &pack_rule_ssa_undeclared_port,
+        invoke->component_name.span, "component `%s` lacks %zu of the %zu ports bound here: %s",
+        invoke->component_name.text, likeness.missing.count,
+        likeness.missing.count + likeness.found,
+        pack_quote_list(audit->arena, &likeness.missing, NAMES_SHOWN));
+    pack_diag_help(audit->sink, diag, "check that this is the component to invoke");
+    invoke->component = NULL;
+    return false;
+}
+
+/* The ports that each invoke of a component must bind. */
+static struct pack_strings required_ports(struct pack_audit *audit, const struct pack_stage *stage,
+                                          enum pack_side side)
+{
+    struct pack_strings names = {0};
+    if (pack_audit_side(audit, stage, side)->in_doubt)
+        return names;
+    PACK_EACH (port, *pack_side_ports(stage, side)) {
+        if (!port->contract.optional)
+            PACK_APPEND(audit->arena, names, port->name.text);
+    }
+    if (!stage->graph || side != PACK_SIDE_INPUT)
+        return names;
+    PACK_EACH (input, stage->graph->main->inputs) {
+        const struct pack_port *declared = pack_side_declared(stage, side, input->name);
+        if (!input->has_initializer && (!declared || declared->contract.optional))
+            PACK_APPEND(audit->arena, names, input->name);
+    }
+    return names;
+}
+
+static void report_unbound(struct pack_audit *audit, const struct pack_step *step,
+                           enum pack_side side, const struct pack_strings *unbound, bool has_more)
+{
+    const struct pack_stage *stage = step->invoke.component;
+    const char *first = unbound->items[0];
+    const char *names = pack_quote_list(audit->arena, unbound, NAMES_SHOWN);
+    const char *cause = pack_audit_cause(audit, first, pack_audit_side(audit, stage, side));
+    const char *more = has_more ? " and more" : "";
+    struct pack_span span = step->invoke.component_name.span;
+    const struct pack_port *declared = pack_side_declared(stage, side, first);
+    struct pack_diag *undefined =
+        side == PACK_SIDE_OUTPUT ? pack_audit_find(audit, &pack_rule_ssa_undefined_value) : NULL;
+    if (undefined && undefined->related.count == 0) {
+        /* The binding that is gone is the one that defined the value. */
+        pack_diag_relate(audit->sink, undefined, span,
+                         "this invoke of `%s` does not bind the output%s %s%s", stage->name.text,
+                         pack_plural(unbound->count), names, more);
+        undefined->help = "bind the output that is to define it";
+    } else if (declared && !declared->contract.optional) {
+        struct pack_diag *diag =
+            pack_audit_report(audit, cause, &pack_rule_ssa_unbound_port, span,
+                              "this invoke of `%s` does not bind the %s%s %s%s", stage->name.text,
+                              pack_side_name(side), pack_plural(unbound->count), names, more);
+        pack_diag_relate(audit->sink, diag, declared->name.span, "declared here");
+    } else {
+        pack_audit_report(audit, cause, &pack_rule_abi_unfed_input, span,
+                          "this invoke of `%s` does not feed the input%s %s%s of the graph `%s`",
+                          stage->name.text, pack_plural(unbound->count), names, more,
+                          stage->artifact.text);
+    }
+}
+
+/* `binder` maps a port to the last bindings that were seen to hold it. */
+static void check_bindings(struct pack_audit *audit, const struct pack_step *step,
+                           enum pack_side side, const struct pack_strings *required,
+                           struct pack_map *binder)
+{
+    const struct pack_stage *stage = step->invoke.component;
+    const struct pack_bindings *bindings = bindings_of(&step->invoke, side);
+    size_t unknown = 0;
+    PACK_EACH (binding, *bindings) {
+        pack_map_put(audit->arena, binder, binding->port.text, bindings);
+        unknown += !pack_audit_require_port(audit, stage, side, binding->port, "this invoke");
+    }
+    if (step->node->tainted)
+        return;
+
+    /* A misspelt port accounts for one that is left unbound. The search ends early, so that many
+     * empty invokes of a component with many ports cost little. */
+    struct pack_strings unbound = {0};
+    size_t next = 0;
+    for (; next < required->count && unbound.count < unknown + NAMES_SHOWN; next++) {
+        if (pack_map_get(binder, required->items[next]) != bindings)
+            PACK_APPEND(audit->arena, unbound, required->items[next]);
+    }
+    if (unbound.count > unknown)
+        report_unbound(audit, step, side, &unbound, next < required->count);
+}
+
+static bool is_resolved_invoke(const struct pack_step *step)
+{
+    return step->kind == PACK_STEP_INVOKE && step->invoke.component;
+}
+
+void pack_audit_invokes(struct pack_audit *audit)
+{
+    struct pack_program *program = audit->program;
+    size_t count = program->components.count;
+    struct likeness *best = PACK_NEW_ARRAY(audit->arena, struct likeness, count);
+    PACK_EACH (step, program->all_steps) {
+        if (!is_resolved_invoke(*step))
+            continue;
+        note_bindings(audit, &(*step)->invoke);
+        struct likeness likeness = likeness_of_invoke(audit, &(*step)->invoke);
+        struct likeness *so_far = &best[(*step)->invoke.component - program->components.items];
+        if (likeness.found >= so_far->found)
+            *so_far = likeness;
+    }
+
+    struct pack_strings *required =
+        PACK_NEW_ARRAY(audit->arena, struct pack_strings, count * PACK_SIDES);
+    for (size_t i = 0; i < count; i++) {
+        struct pack_stage *stage = &program->components.items[i];
+        if (stage->graph)
+            check_graph_identity(audit, stage, best[i]);
+        for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+            pack_audit_declared_ports(audit, stage, side);
+            required[i * PACK_SIDES + side] = required_ports(audit, stage, side);
+        }
+    }
+    pack_program_bind_graphs(program);
+
+    struct pack_map binder = {0};
+    PACK_EACH (step, program->all_steps) {
+        if (!is_resolved_invoke(*step) || !check_component_identity(audit, &(*step)->invoke))
+            continue;
+        size_t index = (size_t)((*step)->invoke.component - program->components.items);
+        for (enum pack_side side = 0; side < PACK_SIDES; side++)
+            check_bindings(audit, *step, side, &required[index * PACK_SIDES + side], &binder);
+    }
+}
