@@ -21,7 +21,10 @@ struct pack_document pack_json_parse(struct pack_arena *arena, const char *name,
 struct pack_document pack_json_document(struct pack_arena *arena,
                                         struct pack_json_scanner *scanner);
 
-/* JSON if the name ends in `.json`, else YAML. Parsed once per file; never NULL. */
+/* JSON if the name ends in `.json`, else YAML. */
+struct pack_document pack_document_parse(struct pack_arena *arena, struct pack_file *file);
+
+/* The same, once per file, into the store's arena; never NULL. */
 const struct pack_document *pack_document_read(struct pack_file *file);
 
 #endif

@@ -94,7 +94,8 @@ static void visit_entry(const struct visit *visit, const struct pack_schema *sch
 static void visit_property(struct visit *visit, const struct pack_schema_property *property,
                            size_t index)
 {
-    const struct pack_schema *schema = property->schema;
+    const struct pack_schema *schema =
+        property->schema ? property->schema : visit->schema->additional;
     visit->present[property - visit->schema->properties] = true;
     if (!schema)
         return;

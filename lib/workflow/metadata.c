@@ -7,10 +7,6 @@
 #include "diag/suggest.h"
 #include "workflow/history.h"
 
-enum {
-    LAST_FULLY_KNOWN_MINOR = 7
-};
-
 enum pack_severity pack_metadata_late_severity(const struct pack_metadata *metadata)
 {
     return metadata->dialect == PACK_DIALECT_C ? PACK_ERROR : PACK_WARNING;
@@ -133,7 +129,7 @@ static void check_open_value(struct pack_sink *sink, const struct pack_metadata 
         return;
     pack_diag_help(sink, diag, "the known values are %s",
                    pack_quote_list(sink->arena, &names, names.count));
-    if (metadata->minor > LAST_FULLY_KNOWN_MINOR)
+    if (metadata->minor > PACK_FULLY_KNOWN_MINOR)
         diag->severity = PACK_NOTE;
 }
 
@@ -153,7 +149,7 @@ static void check_structure(struct pack_sink *sink, struct pack_metadata *metada
         .null_is_absent = true,
         .plain_integers = true,
         .yaml = !pack_ends_with(metadata->file->name, ".json"),
-        .incomplete = metadata->minor > LAST_FULLY_KNOWN_MINOR,
+        .incomplete = metadata->minor > PACK_FULLY_KNOWN_MINOR,
         .repair = true,
         .marks = &marks,
     };
@@ -171,7 +167,7 @@ static void check_structure(struct pack_sink *sink, struct pack_metadata *metada
     }
     if (options.incomplete)
         pack_not_checked(
-            sink, pack_format(sink->arena, "rules added after v1.%d", LAST_FULLY_KNOWN_MINOR),
+            sink, pack_format(sink->arena, "rules added after v1.%d", PACK_FULLY_KNOWN_MINOR),
             "the document declares v1.%u, which is known only in part", metadata->minor);
 }
 

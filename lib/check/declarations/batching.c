@@ -1,0 +1,133 @@
+/* Finds every packed or padded tensor, and resolves its companions. */
+#include "check/declarations/batching.h"
+
+#include "diag/rules/batch.def"
+
+static void add_site(struct pack_batching *batching, struct pack_site site)
+{
+    struct pack_arena *arena = batching->review->arena;
+    if (pack_map_get(&batching->sites, site.name.text))
+        return;
+    struct pack_site *copy = PACK_NEW(arena, struct pack_site);
+    *copy = site;
+    pack_map_put(arena, &batching->sites, site.name.text, copy);
+}
+
+static void index_sites(struct pack_batching *batching)
+{
+    const struct pack_program *program = batching->review->program;
+    PACK_EACH (value, program->values)
+        add_site(batching,
+                 (struct pack_site){(*value)->name, (*value)->contract, .input = (*value)->input});
+    PACK_EACH (cell, program->cells)
+        add_site(batching, (struct pack_site){.name = cell->name, .contract = &cell->contract});
+    PACK_EACH (output, program->outputs)
+        add_site(batching, (struct pack_site){.name = output->name, .contract = &output->contract});
+}
+
+struct pack_site pack_batching_find(struct pack_batching *batching, const struct pack_site *site,
+                                    const char *name)
+{
+    const struct pack_stage *stage = site->stage;
+    const struct pack_port *input = stage ? pack_map_get(&stage->inputs.index, name) : NULL;
+    const struct pack_port *output = stage ? pack_map_get(&stage->outputs.index, name) : NULL;
+    if (output && (site->is_output_port || !input))
+        return (struct pack_site){output->name, &output->contract, stage, true, NULL};
+    if (input)
+        return (struct pack_site){input->name, &input->contract, stage, false, NULL};
+    if (!batching->sites.count)
+        index_sites(batching);
+    const struct pack_site *found = pack_map_get(&batching->sites, name);
+    return found ? *found : (struct pack_site){0};
+}
+
+struct pack_site pack_batching_require(struct pack_batching *batching, const struct pack_site *site,
+                                       struct pack_name name, const char *field)
+{
+    struct pack_review *review = batching->review;
+    if (pack_streq(name.text, site->name.text)) {
+        pack_report(review->sink, &pack_rule_batch_companion_invalid, name.span,
+                    "`%s` names itself as its `%s`", name.text, field);
+        return (struct pack_site){0};
+    }
+    struct pack_site companion = pack_batching_find(batching, site, name.text);
+    if (!companion.name.text)
+        pack_review_unknown(
+            review, &pack_rule_batch_companion_unknown, name,
+            pack_format(review->arena, "the `%s` of `%s`", field, site->name.text),
+            site->stage ? "a port of the component or a value" : "a value, cell or output",
+            site->stage ? pack_node_path(site->stage->node,
+                                         site->is_output_port ? "ports.outputs" : "ports.inputs")
+                        : pack_node_get(review->program->workflow, "inputs"));
+    if (companion.contract && companion.contract->broken)
+        companion.contract = NULL;
+    return companion;
+}
+
+const char *pack_batching_symbol(const struct pack_contract *contract, int64_t axis)
+{
+    return contract && contract->type.dims && axis >= 0 && axis < contract->type.rank
+               ? contract->type.dims[axis].symbol
+               : NULL;
+}
+
+int pack_batching_axis(const struct pack_contract *contract, const char *symbol)
+{
+    for (int axis = 0; axis < contract->type.rank; axis++) {
+        if (pack_streq(pack_batching_symbol(contract, axis), symbol))
+            return axis;
+    }
+    return PACK_UNKNOWN;
+}
+
+static void check_site(struct pack_batching *batching, struct pack_site site)
+{
+    if (site.contract->broken)
+        return;
+    if (site.contract->layout == PACK_LAYOUT_PACKED)
+        pack_batching_check_packed(batching, &site);
+    if (site.contract->padding.count)
+        pack_batching_check_padded(batching, &site);
+}
+
+static void check_component(struct pack_batching *batching, const struct pack_stage *stage)
+{
+    struct pack_review *review = batching->review;
+    size_t findings = review->sink->diags.count;
+    batching->input_levels = (struct pack_map){0};
+    PACK_EACH (port, stage->inputs)
+        check_site(batching, (struct pack_site){port->name, &port->contract, stage, false, NULL});
+    PACK_EACH (port, stage->outputs)
+        check_site(batching, (struct pack_site){port->name, &port->contract, stage, true, NULL});
+    if (review->sink->diags.count > findings)
+        pack_review_fault(review, stage);
+    else if (pack_node_get(stage->node, "batch_capacity"))
+        pack_batching_check_capacity(batching, stage);
+}
+
+void pack_review_batching(struct pack_review *review)
+{
+    struct pack_batching batching = {.review = review};
+    const struct pack_program *program = review->program;
+    size_t findings = review->sink->diags.count;
+    PACK_EACH (input, program->inputs)
+        check_site(&batching,
+                   (struct pack_site){input->self.name, &input->contract, .input = input});
+    PACK_EACH (output, program->outputs)
+        check_site(&batching,
+                   (struct pack_site){.name = output->name, .contract = &output->contract});
+    PACK_EACH (cell, program->cells)
+        check_site(&batching, (struct pack_site){.name = cell->name, .contract = &cell->contract});
+    PACK_EACH (stage, program->components) {
+        if (!pack_review_is_faulty(review, stage))
+            check_component(&batching, stage);
+    }
+    /* The wiring can be judged only against sound declarations. */
+    if (review->sink->diags.count > findings)
+        return;
+    PACK_EACH (step, program->all_steps) {
+        if ((*step)->kind == PACK_STEP_INVOKE &&
+            !pack_review_is_faulty(review, (*step)->invoke.component))
+            pack_batching_check_lengths(review, &(*step)->invoke);
+    }
+}

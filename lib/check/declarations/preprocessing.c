@@ -1,0 +1,262 @@
+/* Preprocessing programs, against the built-in that runs each and the values that it defines. */
+#include "check/declarations/review.h"
+#include "workflow/lowering.h"
+
+#include "diag/rules/doc.def"
+#include "diag/rules/preprocess.def"
+
+enum {
+    FIRST_MINOR_WITHOUT_ADAPTER = 16
+};
+
+struct media {
+    struct pack_review *review;
+    const char *kind, *abi;
+    const struct pack_node *program, *results;
+    const struct pack_stage *adapter;
+    PACK_VEC(const struct pack_step *) calls;
+    struct pack_map ports;    /* by the name that a result gives */
+    struct pack_map contents; /* what a companion must hold, by name */
+};
+
+static void report_result(const struct media *media, const struct pack_node *result,
+                          const char *key, const char *fault)
+{
+    pack_report(media->review->sink, &pack_rule_preprocess_output_mismatch,
+                pack_review_key(result, key), "output `%s` of `preprocessing.%s` %s",
+                pack_review_field(result, "name").text, media->kind, fault);
+}
+
+static struct pack_contract contract_of(const struct media *media, const struct pack_node *result)
+{
+    struct pack_review *review = media->review;
+    struct pack_lowering lowering = {
+        .arena = review->arena, .sink = review->sink, .program = review->program};
+    return pack_lower_contract(&lowering, pack_node_get(result, "contract"));
+}
+
+static void compare_contract(const struct media *media, const struct pack_node *result,
+                             struct pack_name name, const struct pack_contract *declared)
+{
+    struct pack_review *review = media->review;
+    struct pack_contract given = contract_of(media, result);
+    bool same_type = given.type.dtype == declared->type.dtype &&
+                     given.type.rank == declared->type.rank &&
+                     pack_review_same_axes(&given.type, &declared->type, given.type.rank);
+    if ((same_type && pack_review_same_layout(&given, declared)) || declared->broken)
+        return;
+    report_result(
+        media, result, "contract",
+        same_type ? pack_format(review->arena, "has another `batch_layout` than `%s`", name.text)
+                  : pack_format(review->arena, "is %s, but `%s` is declared %s",
+                                pack_type_format(review->arena, &given.type), name.text,
+                                pack_type_format(review->arena, &declared->type)));
+}
+
+static bool check_result_form(const struct media *media, const struct pack_node *result)
+{
+    const char *dtype = pack_review_field(result, "dtype").text;
+    const struct pack_node *contract = pack_node_get(result, "contract");
+    const char *contract_dtype = pack_review_field(contract, "dtype").text;
+    if (pack_node_bool(pack_node_get(result, "optional"), false))
+        report_result(media, result, "optional",
+                      "is `optional`, but a workflow value is always there");
+    else if (!contract)
+        report_result(media, result, "name", "has no `contract`");
+    else if (!pack_streq(dtype, contract_dtype))
+        report_result(media, result, "dtype",
+                      pack_format(media->review->arena,
+                                  "has the `dtype` %s, but its contract says %s", dtype,
+                                  contract_dtype));
+    else
+        return true;
+    return false;
+}
+
+static void check_result(const struct media *media, const struct pack_node *result)
+{
+    struct pack_review *review = media->review;
+    struct pack_name name = pack_review_field(result, "name");
+    const struct pack_port *port = pack_map_get(&media->ports, name.text);
+    const char *content = pack_map_get(&media->contents, name.text);
+    if (content && !pack_streq(content, pack_review_field(result, "content").text))
+        report_result(media, result, "content",
+                      pack_format(review->arena,
+                                  "describes a packed level, so its `content` must be `%s`",
+                                  content));
+    if (!check_result_form(media, result))
+        return;
+    if (port)
+        compare_contract(media, result, port->name, &port->contract);
+    else if (pack_program_blame(review->program, name.text))
+        report_result(media, result, "name",
+                      pack_format(review->arena,
+                                  pack_streq(media->adapter->abi_version.text, "1")
+                                      ? "is not a value that the step invoking `%s` defines"
+                                      : "is not an output port of `%s`",
+                                  media->adapter->name.text));
+}
+
+/* Version 1 names the values of its one call; later versions name ports, and are called freely. */
+static bool check_calls(struct media *media)
+{
+    struct pack_review *review = media->review;
+    const struct pack_stage *adapter = media->adapter;
+    if (!pack_streq(adapter->abi_version.text, "1")) {
+        media->ports = adapter->outputs.index;
+        PACK_EACH (call, media->calls) {
+            size_t unbound = adapter->outputs.count - (*call)->invoke.outputs.count;
+            if (unbound && !pack_review_is_cited(review, (*call)->span) &&
+                !pack_review_is_cited(review, (*call)->invoke.component_name.span))
+                pack_report(review->sink, &pack_rule_preprocess_adapter_invalid, (*call)->span,
+                            "this step leaves %zu output%s of `%s` unbound", unbound,
+                            pack_plural(unbound), adapter->name.text);
+        }
+        return true;
+    }
+    if (media->calls.count != 1) {
+        pack_report(review->sink, &pack_rule_preprocess_adapter_invalid,
+                    media->calls.count ? media->calls.items[1]->span : adapter->name.span,
+                    "`%s` is invoked %zu times, but a preprocessing program runs exactly once",
+                    adapter->name.text, media->calls.count);
+        return false;
+    }
+    PACK_EACH (binding, media->calls.items[0]->invoke.outputs) {
+        if (binding->ref.name.text)
+            pack_map_put(review->arena, &media->ports, binding->ref.name.text, binding->declared);
+    }
+    return true;
+}
+
+static void check_adapter(struct media *media)
+{
+    struct pack_review *review = media->review;
+    const struct pack_port *encoded = pack_map_get(&media->adapter->inputs.index, "encoded");
+    if (!encoded ||
+        ((encoded->contract.type.dtype != PACK_UINT8 || encoded->contract.type.rank != 1) &&
+         !encoded->contract.broken))
+        pack_report(review->sink, &pack_rule_preprocess_adapter_invalid,
+                    (encoded ? encoded->name : media->adapter->name).span,
+                    "`%s` needs an input port `encoded` that is uint8 of rank 1",
+                    media->adapter->name.text);
+    PACK_EACH (step, review->program->all_steps) {
+        bool is_invoke = (*step)->kind == PACK_STEP_INVOKE;
+        if ((*step)->kind == PACK_STEP_BROKEN || (is_invoke && !(*step)->invoke.component))
+            return;
+        if (is_invoke && (*step)->invoke.component == media->adapter)
+            PACK_APPEND(review->arena, media->calls, *step);
+    }
+    if (!check_calls(media))
+        return;
+    for (size_t i = 0; i < pack_node_list_size(media->results); i++) {
+        const struct pack_node *levels =
+            pack_node_path(media->results->items[i], "contract.batch_layout.levels");
+        for (size_t j = 0; j < pack_node_list_size(levels); j++) {
+            pack_map_put(review->arena, &media->contents,
+                         pack_review_field(levels->items[j], "offsets").text, "pack_offsets");
+            pack_map_put(review->arena, &media->contents,
+                         pack_review_field(levels->items[j], "owner").text, "pack_owner");
+        }
+    }
+    for (size_t i = 0; i < pack_node_list_size(media->results); i++)
+        check_result(media, media->results->items[i]);
+}
+
+static const struct pack_input *media_input_of(const struct media *media,
+                                               const struct pack_node *result)
+{
+    const struct pack_input *input =
+        pack_map_get(&media->review->program->input_index, pack_review_field(result, "name").text);
+    return input && (input->broken || pack_streq(input->role.text, "media")) ? input : NULL;
+}
+
+/* An audio program without a built-in: the runtime runs it to fill a `media` input. */
+static void check_direct_result(const struct media *media, const struct pack_node *result)
+{
+    const struct pack_input *input = media_input_of(media, result);
+    if (!input)
+        report_result(
+            media, result, "name",
+            "has no built-in to run it, so it must name a workflow input with the role `media`");
+    else if (!pack_is_one_of(pack_review_field(result, "content").text, "features audio_features"))
+        report_result(media, result, "content",
+                      "fills a `media` input, so it must hold `audio_features`");
+    else if (check_result_form(media, result))
+        compare_contract(media, result, input->self.name, &input->contract);
+}
+
+static void check_without_adapter(const struct media *media)
+{
+    struct pack_review *review = media->review;
+    struct pack_span span = pack_review_key(review->program->preprocessing, media->kind);
+    bool is_audio = pack_streq(media->kind, "audio");
+    if (is_audio && review->metadata->minor >= FIRST_MINOR_WITHOUT_ADAPTER) {
+        for (size_t i = 0; i < pack_node_list_size(media->results); i++)
+            check_direct_result(media, media->results->items[i]);
+    } else if (is_audio && media_input_of(media, pack_node_at(media->results, 0))) {
+        pack_report(
+            review->sink, &pack_rule_doc_version_too_low, span,
+            "an audio program that fills a `media` input needs schema version 1.%d, but the "
+            "document declares 1.%u",
+            FIRST_MINOR_WITHOUT_ADAPTER, review->metadata->minor);
+    } else {
+        pack_report(
+            review->sink, &pack_rule_preprocess_unpaired, span,
+            "no component runs `preprocessing.%s`: that takes an `adapter` with the ABI `%s`",
+            media->kind, media->abi);
+    }
+}
+
+/* False if that cannot be told, or has been reported. */
+static bool find_adapter(struct media *media)
+{
+    struct pack_review *review = media->review;
+    bool in_doubt = !review->program->components.count;
+    PACK_EACH (stage, review->program->components) {
+        in_doubt =
+            in_doubt || stage->broken ||
+            (stage->implementation == PACK_IMPL_BUILTIN && pack_review_is_faulty(review, stage));
+        if (!pack_streq(stage->abi.text, media->abi))
+            continue;
+        if (media->adapter && media->program) {
+            pack_report(review->sink, &pack_rule_preprocess_unpaired, stage->abi.span,
+                        "both `%s` and `%s` run `preprocessing.%s`; only one may",
+                        media->adapter->name.text, stage->name.text, media->kind);
+            return false;
+        }
+        media->adapter = stage;
+    }
+    return media->adapter ? !pack_review_is_faulty(review, media->adapter) : !in_doubt;
+}
+
+static void check_kind(struct pack_review *review, const char *kind, const char *abi)
+{
+    const struct pack_node *section = review->program->preprocessing;
+    const struct pack_node *program = pack_node_get(section, kind);
+    struct media media = {review, kind, abi, program, .results = pack_node_get(program, "outputs")};
+    if (section ? section->tainted : review->root->tainted)
+        return;
+    if (program)
+        pack_review_transforms(review, program, pack_streq(kind, "audio"));
+    if (!review->program->workflow || !find_adapter(&media))
+        return;
+    if (program && media.adapter) {
+        check_adapter(&media);
+    } else if (program) {
+        check_without_adapter(&media);
+    } else if (media.adapter) {
+        struct pack_diag *diag =
+            pack_report(review->sink, &pack_rule_preprocess_unpaired, media.adapter->abi.span,
+                        "component `%s` runs `preprocessing.%s`, which the document lacks",
+                        media.adapter->name.text, kind);
+        if (pack_review_has_ignored_key(section))
+            diag->help = "`preprocessing` has a key that is ignored: check its spelling";
+    }
+}
+
+void pack_review_preprocessing(struct pack_review *review)
+{
+    check_kind(review, "image", "onnx-genai.image-preprocess");
+    check_kind(review, "audio", "onnx-genai.audio-preprocess");
+    check_kind(review, "video", "onnx-genai.video-preprocess");
+}
