@@ -22,8 +22,9 @@ struct pack_metadata {
 };
 
 #define PACK_NEWEST_MINOR 19
-#define PACK_FULLY_KNOWN_MINOR 7 /* later ones may have fields and rules that are not known here   \
-                                  */
+#define PACK_FULLY_KNOWN_MINOR                                                                     \
+    7 /* later ones may have fields and rules that are not known here                              \
+       */
 
 /* Reports what is wrong with the syntax, version and structure. NULL when nothing more can be
  * checked; a newer version also leaves the sink undetermined. Misspelt and repeated keys are put

@@ -1,0 +1,1 @@
+../../../../testdata/metadata/current.yaml

@@ -1,0 +1,83 @@
+/* Reading YAML. */
+#include "doc/document.h"
+#include "support/test.h"
+
+static struct pack_document parse(const char *text)
+{
+    return pack_yaml_parse(test_arena, "a.yaml", test_slice(text));
+}
+
+static const struct {
+    const char *text;
+    enum pack_node_kind kind;
+    double number;
+} scalars[] = {
+    {"~", PACK_NODE_NULL, 0},         {"Null", PACK_NODE_NULL, 0},
+    {"TRUE", PACK_NODE_BOOL, 0},      {"tRUE", PACK_NODE_STRING, 0},
+    {"yes", PACK_NODE_STRING, 0},     {"'1'", PACK_NODE_STRING, 0},
+    {"!!str 1", PACK_NODE_STRING, 0}, {"!!int '3'", PACK_NODE_INT, 3},
+    {"007", PACK_NODE_STRING, 0},     {"-0x1F", PACK_NODE_INT, -31},
+    {"0o17", PACK_NODE_INT, 15},      {"+4", PACK_NODE_INT, 4},
+    {"1e-2", PACK_NODE_REAL, 0.01},   {".5", PACK_NODE_REAL, 0.5},
+    {"1.2.3", PACK_NODE_STRING, 0},   {"1_000", PACK_NODE_STRING, 0},
+    {"nan", PACK_NODE_STRING, 0},
+};
+
+TEST_EACH(scalars_take_their_core_types, PACK_COUNT_OF(scalars))
+{
+    const struct pack_node *node = parse(scalars[_i].text).root;
+    ck_assert_int_eq(node->kind, scalars[_i].kind);
+    ck_assert_double_eq(pack_node_real(node, 0), scalars[_i].number);
+}
+
+TEST(places_count_characters)
+{
+    const struct pack_node *root =
+        parse("\xef\xbb\xbfé: &x [ü, two]\r\nb: *x\r\nb: {c: \"d\\0e\"}\r\n").root;
+    struct pack_span span = pack_node_at(pack_node_get(root, "é"), 1)->span;
+    ck_assert(span.line == 1 && span.column == 11 && span.length == 3);
+    ck_assert_ptr_eq(root->items[0], root->items[1]);
+    ck_assert_str_eq(pack_node_text(pack_node_path(root, "b.c")), "d\u2400e");
+}
+
+TEST(json_is_yaml)
+{
+    ck_assert_str_eq(
+        pack_node_text(pack_node_get(parse("{\n\t\"a\":\"\\ud83d\\ude00\"}").root, "a")), "😀");
+    ck_assert_int_eq(pack_node_int(pack_node_get(parse("{a: 1} # flow").root, "a"), 0), 1);
+}
+
+static const struct {
+    const char *text, *cause;
+    uint32_t line;
+} malformed[] = {
+    {"a: 1\nb: caf\xe9 au lait\n", "UTF-8", 2},
+    {"\xff\xfe"
+     "a",
+     "UTF-16", 1},
+    {"a: 1\n---\nb: 2", "second", 2},
+    {"a: *b", "no anchor", 1},
+    {"a: &b [*b]", "contains it", 1},
+    {"[a]: 1", "must be a scalar", 1},
+    {"a: [1,\nb: 2\n", "starts on line 1", 3},
+};
+
+TEST_EACH(malformed_yaml_names_its_cause, PACK_COUNT_OF(malformed))
+{
+    struct pack_document document = parse(malformed[_i].text);
+    ck_assert_ptr_null(document.root);
+    assert_contains(document.problem.message, malformed[_i].cause);
+    ck_assert_uint_eq(document.problem.span.line, malformed[_i].line);
+}
+
+TEST_EACH(aliases_count_as_copies, 3)
+{
+    static const char *const limits[] = {"more values", "deeper", "the text"};
+    struct pack_buffer text = {.arena = test_arena};
+    pack_buffer_printf(&text, "- &a0 '%*s'\n", _i == 2 ? 100000 : 1, "");
+    for (int i = 0; i < 300; i++)
+        pack_buffer_printf(&text, "- &a%d [*a%d, *a%d]\n", i + 1, i, _i == 1 ? 0 : i);
+    struct pack_problem problem = parse(text.data).problem;
+    ck_assert_int_eq(problem.kind, PACK_PROBLEM_LIMIT);
+    assert_contains(problem.message, limits[_i]);
+}
