@@ -36,10 +36,9 @@ static bool check_ports(struct pack_audit *audit, const struct pack_group *group
                         const struct pack_alias *alias)
 {
     const char *user = pack_format(audit->arena, "the alias of cell `%s`", alias->cell_name.text);
-    bool found =
-        pack_audit_require_port(audit, alias->component, PACK_SIDE_INPUT, alias->input, user);
+    bool found = pack_audit_require_port(audit, alias->component, PACK_INWARD, alias->input, user);
     if (alias->output.text)
-        return pack_audit_require_port(audit, alias->component, PACK_SIDE_OUTPUT, alias->output,
+        return pack_audit_require_port(audit, alias->component, PACK_OUTWARD, alias->output,
                                        user) &&
                found;
     if (!alias->read_only)
@@ -84,9 +83,9 @@ static bool check_names(struct pack_audit *audit, const struct pack_group *group
 
 /* A port that serves two groups, as when one graph runs on two caches, is left without an alias. */
 static bool claim_port(struct pack_audit *audit, const struct pack_group *group,
-                       struct pack_alias *alias, enum pack_side side, struct pack_map *taken)
+                       struct pack_alias *alias, enum pack_direction side, struct pack_map *taken)
 {
-    struct pack_name port = side == PACK_SIDE_INPUT ? alias->input : alias->output;
+    struct pack_name port = side == PACK_INWARD ? alias->input : alias->output;
     struct pack_map *aliases = &pack_audit_side(audit, alias->component, side)->aliases;
     if (!port.text)
         return true;
@@ -98,7 +97,7 @@ static bool claim_port(struct pack_audit *audit, const struct pack_group *group,
     struct pack_diag *diag = pack_audit_report(
         audit, pack_audit_cause(audit, "shared port", group), &pack_rule_cache_shared_port,
         port.span, "cells `%s` and `%s` are both tied to the %s `%s` of `%s`",
-        other->cell_name.text, alias->cell_name.text, pack_side_name(side), port.text,
+        other->cell_name.text, alias->cell_name.text, pack_direction_noun(side), port.text,
         alias->component_name.text);
     pack_diag_relate(audit->sink, diag, other->cell_name.span, "the other alias");
     other->broken = true;
@@ -113,11 +112,11 @@ static bool check_alias(struct pack_audit *audit, const struct pack_group *group
         PACK_APPEND(audit->arena, pack_audit_cell(audit, alias->cell)->aliases, alias);
     if (alias->broken || !alias->cell || !alias->component)
         return false;
-    taken += (alias->component - audit->program->components.items) * PACK_SIDES;
+    taken += (alias->component - audit->program->components.items) * PACK_DIRECTIONS;
     return check_cell(audit, group, alias) && check_ports(audit, group, alias) &&
            check_names(audit, group, alias) &&
-           claim_port(audit, group, alias, PACK_SIDE_INPUT, &taken[PACK_SIDE_INPUT]) &&
-           claim_port(audit, group, alias, PACK_SIDE_OUTPUT, &taken[PACK_SIDE_OUTPUT]);
+           claim_port(audit, group, alias, PACK_INWARD, &taken[PACK_INWARD]) &&
+           claim_port(audit, group, alias, PACK_OUTWARD, &taken[PACK_OUTWARD]);
 }
 
 struct layered {
@@ -247,7 +246,7 @@ void pack_audit_aliases(struct pack_audit *audit)
 {
     struct pack_program *program = audit->program;
     struct pack_map *taken =
-        PACK_NEW_ARRAY(audit->arena, struct pack_map, program->components.count * PACK_SIDES);
+        PACK_NEW_ARRAY(audit->arena, struct pack_map, program->components.count * PACK_DIRECTIONS);
     PACK_EACH (group, program->groups) {
         struct pack_alias *aliases = group->aliases.items;
         for (size_t start = 0, end = 0; start < group->aliases.count; start = end) {

@@ -7,10 +7,10 @@ enum {
     FOLDED_PLACES_SHOWN = 3
 };
 
-struct pack_side_notes *pack_audit_side(const struct pack_audit *audit,
-                                        const struct pack_stage *stage, enum pack_side side)
+struct pack_port_notes *pack_audit_side(const struct pack_audit *audit,
+                                        const struct pack_stage *stage, enum pack_direction side)
 {
-    return &audit->sides[(stage - audit->program->components.items) * PACK_SIDES + side];
+    return &audit->sides[(stage - audit->program->components.items) * PACK_DIRECTIONS + side];
 }
 
 struct pack_cell_notes *pack_audit_cell(const struct pack_audit *audit,
@@ -108,27 +108,27 @@ bool pack_audit_carry_is_constant(const struct pack_carry *carry)
            (next == carry->self.value || pack_audit_precedes_loop(next, carry));
 }
 
-const char *pack_side_name(enum pack_side side)
+const char *pack_direction_noun(enum pack_direction side)
 {
-    return side == PACK_SIDE_INPUT ? "input" : "output";
+    return side == PACK_INWARD ? "input" : "output";
 }
 
-const struct pack_ports *pack_side_ports(const struct pack_stage *stage, enum pack_side side)
+const struct pack_ports *pack_stage_ports(const struct pack_stage *stage, enum pack_direction side)
 {
-    return side == PACK_SIDE_INPUT ? &stage->inputs : &stage->outputs;
+    return side == PACK_INWARD ? &stage->inputs : &stage->outputs;
 }
 
-struct pack_port *pack_side_declared(const struct pack_stage *stage, enum pack_side side,
-                                     const char *name)
+struct pack_port *pack_stage_declared(const struct pack_stage *stage, enum pack_direction side,
+                                      const char *name)
 {
-    return pack_map_get(&pack_side_ports(stage, side)->index, name);
+    return pack_map_get(&pack_stage_ports(stage, side)->index, name);
 }
 
-const struct pack_graph_port *pack_side_actual(const struct pack_stage *stage, enum pack_side side,
-                                               const char *name)
+const struct pack_graph_port *pack_stage_actual(const struct pack_stage *stage,
+                                                enum pack_direction side, const char *name)
 {
     if (!stage->graph || !name)
         return NULL;
-    return side == PACK_SIDE_INPUT ? pack_graph_input(stage->graph, name)
-                                   : pack_graph_output(stage->graph, name);
+    return side == PACK_INWARD ? pack_graph_input(stage->graph, name)
+                               : pack_graph_output(stage->graph, name);
 }

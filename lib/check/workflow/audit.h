@@ -7,14 +7,14 @@
 
 #include "check/check.h"
 
-enum pack_side {
-    PACK_SIDE_INPUT,
-    PACK_SIDE_OUTPUT,
-    PACK_SIDES,
+enum pack_direction {
+    PACK_INWARD,
+    PACK_OUTWARD,
+    PACK_DIRECTIONS,
 };
 
 /* What is known of a component's inputs, or of its outputs. The maps are keyed by port. */
-struct pack_side_notes {
+struct pack_port_notes {
     struct pack_map bound;    /* to a binding of it */
     struct pack_map aliases;  /* to its alias, if it has exactly one */
     struct pack_map reported; /* a set */
@@ -31,15 +31,15 @@ struct pack_audit {
     struct pack_arena *arena;
     struct pack_sink *sink;
     struct pack_program *program;
-    struct pack_side_notes *sides; /* see pack_audit_side() */
+    struct pack_port_notes *sides; /* see pack_audit_side() */
     struct pack_cell_notes *cells; /* see pack_audit_cell() */
     struct pack_map values;        /* every value by name, in scope or not */
     struct pack_map causes;        /* see pack_audit_report() */
     struct pack_typing *typing;    /* see claims.h */
 };
 
-struct pack_side_notes *pack_audit_side(const struct pack_audit *audit,
-                                        const struct pack_stage *stage, enum pack_side side);
+struct pack_port_notes *pack_audit_side(const struct pack_audit *audit,
+                                        const struct pack_stage *stage, enum pack_direction side);
 struct pack_cell_notes *pack_audit_cell(const struct pack_audit *audit,
                                         const struct pack_cell *cell);
 
@@ -83,17 +83,17 @@ bool pack_audit_carry_is_constant(const struct pack_carry *carry);
 bool pack_audit_precedes_loop(const struct pack_value *value, const struct pack_carry *carry);
 
 /* The ports of one side of a component. The lookups give NULL for a port that is not there. */
-const char *pack_side_name(enum pack_side side);
-const struct pack_ports *pack_side_ports(const struct pack_stage *stage, enum pack_side side);
-struct pack_port *pack_side_declared(const struct pack_stage *stage, enum pack_side side,
-                                     const char *name);
-const struct pack_graph_port *pack_side_actual(const struct pack_stage *stage, enum pack_side side,
-                                               const char *name);
+const char *pack_direction_noun(enum pack_direction side);
+const struct pack_ports *pack_stage_ports(const struct pack_stage *stage, enum pack_direction side);
+struct pack_port *pack_stage_declared(const struct pack_stage *stage, enum pack_direction side,
+                                      const char *name);
+const struct pack_graph_port *pack_stage_actual(const struct pack_stage *stage,
+                                                enum pack_direction side, const char *name);
 
 /* Whether the port is declared, or is in the graph of a component that declares none; true if that
  * cannot be told. Reports it once if not. `user` is a phrase: "the alias of cell `key_0`". */
 bool pack_audit_require_port(struct pack_audit *audit, const struct pack_stage *stage,
-                             enum pack_side side, struct pack_name port, const char *user);
+                             enum pack_direction side, struct pack_name port, const char *user);
 
 /* The same for a port that may be on either side, and need not be declared. */
 bool pack_audit_require_any_port(struct pack_audit *audit, const struct pack_stage *stage,
@@ -101,7 +101,7 @@ bool pack_audit_require_any_port(struct pack_audit *audit, const struct pack_sta
 
 /* Requires the graph to have the ports that are declared on one side. */
 void pack_audit_declared_ports(struct pack_audit *audit, struct pack_stage *stage,
-                               enum pack_side side);
+                               enum pack_direction side);
 
 void pack_audit_artifacts(struct pack_audit *audit);
 void pack_audit_contracts(struct pack_audit *audit);

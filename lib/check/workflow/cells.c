@@ -79,7 +79,7 @@ static void check_writers(struct pack_audit *audit, const struct pack_cell *cell
     PACK_EACH (item, pack_audit_cell(audit, cell)->aliases) {
         const struct pack_alias *alias = *item;
         if (alias->broken || alias->read_only ||
-            !pack_map_get(&pack_audit_side(audit, alias->component, PACK_SIDE_OUTPUT)->bound,
+            !pack_map_get(&pack_audit_side(audit, alias->component, PACK_OUTWARD)->bound,
                           alias->output.text))
             continue;
         if (first) {

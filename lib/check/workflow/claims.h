@@ -67,7 +67,7 @@ struct pack_typing {
 struct pack_site *pack_site_of(struct pack_audit *audit, struct pack_contract *contract,
                                const char *kind, const char *name);
 struct pack_site *pack_site_of_port(struct pack_audit *audit, const struct pack_stage *stage,
-                                    enum pack_side side, const char *name);
+                                    enum pack_direction side, const char *name);
 
 /* "cell `key_0`", or "input `mask` of `model`" with its graph where that is the witness. */
 const char *pack_site_describe(struct pack_audit *audit, const struct pack_site *site);

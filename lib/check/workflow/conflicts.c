@@ -185,24 +185,35 @@ static void report_meeting(struct pack_audit *audit, const struct pack_conflict 
     relate_claim(audit, diag, conflict->wanted);
 }
 
-static bool is_declaration(const struct pack_claim *claim)
+/* A finding that stands for several should point at a declaration, and cite a graph. */
+enum precedence {
+    DECLARATION_AGAINST_GRAPH,
+    DECLARATION,
+    MEETING,
+    PRECEDENCES,
+};
+
+static enum precedence precedence_of(const struct pack_conflict *conflict,
+                                     const struct pack_claim *culprit)
 {
-    return claim && !claim->from_graph && claim->site->contract->node;
+    if (!culprit || culprit->from_graph || !culprit->site->contract->node)
+        return MEETING;
+    return conflict->given->from_graph || conflict->wanted->from_graph ? DECLARATION_AGAINST_GRAPH
+                                                                       : DECLARATION;
 }
 
 void pack_report_conflicts(struct pack_audit *audit)
 {
-    /* Declarations first, so that a finding that stands for several points at one. */
-    for (int declarations = 1; declarations >= 0; declarations--) {
+    for (enum precedence turn = 0; turn < PRECEDENCES; turn++) {
         PACK_EACH (conflict, audit->typing->conflicts) {
             struct pack_claim *culprit = culprit_of(conflict);
             if (conflict->given->facet == PACK_FACET_ROW_AXIS ||
-                is_declaration(culprit) != declarations)
+                precedence_of(conflict, culprit) != turn)
                 continue;
-            if (declarations)
-                report_declaration(audit, conflict, culprit);
-            else
+            if (turn == MEETING)
                 report_meeting(audit, conflict, culprit);
+            else
+                report_declaration(audit, conflict, culprit);
         }
     }
 }
@@ -217,12 +228,14 @@ void pack_audit_row_axes(struct pack_audit *audit)
             wanted->site->contract->broken)
             continue;
         struct pack_claim *culprit = culprit_of(conflict);
-        struct pack_diag *diag = pack_audit_report(
-            audit, cause_of(audit, conflict, culprit), &pack_rule_type_layout_mismatch,
-            culprit ? pack_claim_span(culprit) : conflict->meeting.value.span,
-            "%s keeps its requests on axis %" PRId64 ", but %s on axis %" PRId64,
-            pack_site_describe(audit, given->site), given->value,
-            pack_site_describe(audit, wanted->site), wanted->value);
+        if (!culprit) /* axis 0 is the usual one */
+            culprit = given->value > wanted->value ? given : wanted;
+        struct pack_diag *diag =
+            pack_audit_report(audit, cause_of(audit, conflict, culprit),
+                              &pack_rule_type_layout_mismatch, pack_claim_span(culprit),
+                              "%s keeps its requests on axis %" PRId64 ", but %s on axis %" PRId64,
+                              pack_site_describe(audit, given->site), given->value,
+                              pack_site_describe(audit, wanted->site), wanted->value);
         relate_claim(audit, diag, culprit == given ? wanted : given);
     }
 }

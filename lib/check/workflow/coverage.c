@@ -78,7 +78,7 @@ static void check_component(struct pack_audit *audit, const struct pack_stage *s
                *(stage->graph && cover->patterns.count ? &stage->graph->main->inputs : &none)) {
         if (!pack_map_get(&cover->inputs, input->name) &&
             pack_map_get(&cover->patterns, pattern_of(audit, input->name)) &&
-            pack_map_get(&pack_audit_side(audit, stage, PACK_SIDE_INPUT)->bound, input->name))
+            pack_map_get(&pack_audit_side(audit, stage, PACK_INWARD)->bound, input->name))
             pack_audit_report(audit, pack_audit_cause(audit, "uncovered", stage),
                               &pack_rule_cache_missing_alias, stage->artifact.span,
                               "no group has an alias for the cache input `%s` of the graph `%s`",

@@ -88,7 +88,7 @@ static const char *misplaced(struct pack_audit *audit, const struct pack_stage *
     const char *port = binding->port.text, *setting = setting_of(value);
     if (setting) {
         const struct pack_binding *proper =
-            pack_map_get(&pack_audit_side(audit, stage, PACK_SIDE_INPUT)->bound, setting);
+            pack_map_get(&pack_audit_side(audit, stage, PACK_INWARD)->bound, setting);
         bool has_other_place = is_setting(port) || (proper && proper->ref.value != value);
         return has_other_place && !pack_streq(port, setting) ? value->input->role.text : NULL;
     }

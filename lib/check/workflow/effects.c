@@ -89,8 +89,8 @@ static void check_row_scope(struct pack_audit *audit, const struct pack_stage *s
                        pack_node_list_size(pack_node_get(stage->node, "cache_affects_state")) > 0;
     if (stage->broken || !(axis || has_effects))
         return;
-    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
-        PACK_EACH (port, *pack_side_ports(stage, side)) {
+    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
+        PACK_EACH (port, *pack_stage_ports(stage, side)) {
             if (!check_port_rows(audit, stage, port, axis))
                 return;
         }

@@ -102,7 +102,7 @@ static void check_scatter_ports(struct pack_audit *audit, const struct pack_grou
         pack_map_add(audit->arena, &listed, pair->key.text);
         resolved = resolved && stage;
         if (stage)
-            pack_audit_require_port(audit, stage, PACK_SIDE_INPUT, pair->value,
+            pack_audit_require_port(audit, stage, PACK_INWARD, pair->value,
                                     pack_format(audit->arena, "`%s`", field));
     }
     PACK_EACH (alias, group->aliases) {

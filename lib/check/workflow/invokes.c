@@ -9,14 +9,14 @@ enum {
 };
 
 static const struct pack_bindings *bindings_of(const struct pack_invoke *invoke,
-                                               enum pack_side side)
+                                               enum pack_direction side)
 {
-    return side == PACK_SIDE_INPUT ? &invoke->inputs : &invoke->outputs;
+    return side == PACK_INWARD ? &invoke->inputs : &invoke->outputs;
 }
 
 static void note_bindings(struct pack_audit *audit, const struct pack_invoke *invoke)
 {
-    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         struct pack_map *bound = &pack_audit_side(audit, invoke->component, side)->bound;
         pack_map_reserve(audit->arena, bound, bindings_of(invoke, side)->count);
         PACK_EACH (binding, *bindings_of(invoke, side))
@@ -44,11 +44,11 @@ static struct likeness likeness_of_invoke(struct pack_audit *audit,
     const struct pack_stage *stage = invoke->component;
     bool is_unknown = stage->broken || (pack_stage_infers_ports(stage) && !stage->graph);
     struct likeness likeness = {0};
-    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         PACK_EACH (binding, *bindings_of(invoke, side))
             tally(audit, &likeness, binding->port.text,
                   is_unknown || binding->declared ||
-                      pack_side_actual(stage, side, binding->port.text));
+                      pack_stage_actual(stage, side, binding->port.text));
     }
     return likeness;
 }
@@ -65,10 +65,10 @@ static void check_graph_identity(struct pack_audit *audit, struct pack_stage *st
 {
     if (!pack_stage_infers_ports(stage))
         likeness = (struct likeness){0};
-    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
-        PACK_EACH (port, *pack_side_ports(stage, side))
+    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
+        PACK_EACH (port, *pack_stage_ports(stage, side))
             tally(audit, &likeness, port->name.text,
-                  pack_side_actual(stage, side, port->name.text) != NULL);
+                  pack_stage_actual(stage, side, port->name.text) != NULL);
     }
     if (!is_unlike(&likeness))
         return;
@@ -101,19 +101,19 @@ static bool check_component_identity(struct pack_audit *audit, struct pack_invok
 
 /* The ports that each invoke of a component must bind. */
 static struct pack_strings required_ports(struct pack_audit *audit, const struct pack_stage *stage,
-                                          enum pack_side side)
+                                          enum pack_direction side)
 {
     struct pack_strings names = {0};
     if (pack_audit_side(audit, stage, side)->in_doubt)
         return names;
-    PACK_EACH (port, *pack_side_ports(stage, side)) {
+    PACK_EACH (port, *pack_stage_ports(stage, side)) {
         if (!port->contract.optional)
             PACK_APPEND(audit->arena, names, port->name.text);
     }
-    if (!stage->graph || side != PACK_SIDE_INPUT)
+    if (!stage->graph || side != PACK_INWARD)
         return names;
     PACK_EACH (input, stage->graph->main->inputs) {
-        const struct pack_port *declared = pack_side_declared(stage, side, input->name);
+        const struct pack_port *declared = pack_stage_declared(stage, side, input->name);
         if (!input->has_initializer && (!declared || declared->contract.optional))
             PACK_APPEND(audit->arena, names, input->name);
     }
@@ -121,7 +121,8 @@ static struct pack_strings required_ports(struct pack_audit *audit, const struct
 }
 
 static void report_unbound(struct pack_audit *audit, const struct pack_step *step,
-                           enum pack_side side, const struct pack_strings *unbound, bool has_more)
+                           enum pack_direction side, const struct pack_strings *unbound,
+                           bool has_more)
 {
     const struct pack_stage *stage = step->invoke.component;
     const char *first = unbound->items[0];
@@ -129,9 +130,9 @@ static void report_unbound(struct pack_audit *audit, const struct pack_step *ste
     const char *cause = pack_audit_cause(audit, first, pack_audit_side(audit, stage, side));
     const char *more = has_more ? " and more" : "";
     struct pack_span span = step->invoke.component_name.span;
-    const struct pack_port *declared = pack_side_declared(stage, side, first);
+    const struct pack_port *declared = pack_stage_declared(stage, side, first);
     struct pack_diag *undefined =
-        side == PACK_SIDE_OUTPUT ? pack_audit_find(audit, &pack_rule_ssa_undefined_value) : NULL;
+        side == PACK_OUTWARD ? pack_audit_find(audit, &pack_rule_ssa_undefined_value) : NULL;
     if (undefined && undefined->related.count == 0) {
         /* The binding that is gone is the one that defined the value. */
         pack_diag_relate(audit->sink, undefined, span,
@@ -142,7 +143,7 @@ static void report_unbound(struct pack_audit *audit, const struct pack_step *ste
         struct pack_diag *diag =
             pack_audit_report(audit, cause, &pack_rule_ssa_unbound_port, span,
                               "this invoke of `%s` does not bind the %s%s %s%s", stage->name.text,
-                              pack_side_name(side), pack_plural(unbound->count), names, more);
+                              pack_direction_noun(side), pack_plural(unbound->count), names, more);
         pack_diag_relate(audit->sink, diag, declared->name.span, "declared here");
     } else {
         pack_audit_report(audit, cause, &pack_rule_abi_unfed_input, span,
@@ -154,7 +155,7 @@ static void report_unbound(struct pack_audit *audit, const struct pack_step *ste
 
 /* `binder` maps a port to the last bindings that were seen to hold it. */
 static void check_bindings(struct pack_audit *audit, const struct pack_step *step,
-                           enum pack_side side, const struct pack_strings *required,
+                           enum pack_direction side, const struct pack_strings *required,
                            struct pack_map *binder)
 {
     const struct pack_stage *stage = step->invoke.component;
@@ -200,14 +201,14 @@ void pack_audit_invokes(struct pack_audit *audit)
     }
 
     struct pack_strings *required =
-        PACK_NEW_ARRAY(audit->arena, struct pack_strings, count * PACK_SIDES);
+        PACK_NEW_ARRAY(audit->arena, struct pack_strings, count * PACK_DIRECTIONS);
     for (size_t i = 0; i < count; i++) {
         struct pack_stage *stage = &program->components.items[i];
         if (stage->graph)
             check_graph_identity(audit, stage, best[i]);
-        for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+        for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
             pack_audit_declared_ports(audit, stage, side);
-            required[i * PACK_SIDES + side] = required_ports(audit, stage, side);
+            required[i * PACK_DIRECTIONS + side] = required_ports(audit, stage, side);
         }
     }
     pack_program_bind_graphs(program);
@@ -217,7 +218,7 @@ void pack_audit_invokes(struct pack_audit *audit)
         if (!is_resolved_invoke(*step) || !check_component_identity(audit, &(*step)->invoke))
             continue;
         size_t index = (size_t)((*step)->invoke.component - program->components.items);
-        for (enum pack_side side = 0; side < PACK_SIDES; side++)
-            check_bindings(audit, *step, side, &required[index * PACK_SIDES + side], &binder);
+        for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++)
+            check_bindings(audit, *step, side, &required[index * PACK_DIRECTIONS + side], &binder);
     }
 }

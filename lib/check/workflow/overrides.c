@@ -5,29 +5,28 @@
 
 struct role_port {
     const struct pack_graph_port *port;
-    enum pack_side side;
+    enum pack_direction side;
 };
 
 static struct role_port find_port(const struct pack_stage *stage, const char *name)
 {
-    const struct pack_graph_port *input = pack_side_actual(stage, PACK_SIDE_INPUT, name);
-    return input ? (struct role_port){input, PACK_SIDE_INPUT}
-                 : (struct role_port){pack_side_actual(stage, PACK_SIDE_OUTPUT, name),
-                                      PACK_SIDE_OUTPUT};
+    const struct pack_graph_port *input = pack_stage_actual(stage, PACK_INWARD, name);
+    return input ? (struct role_port){input, PACK_INWARD}
+                 : (struct role_port){pack_stage_actual(stage, PACK_OUTWARD, name), PACK_OUTWARD};
 }
 
 /* False also when a port of the component has been reported, or is about to be. */
 static bool bindings_resolve(struct pack_audit *audit, const struct pack_stage *stage)
 {
-    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         if (pack_audit_side(audit, stage, side)->reported.count > 0)
             return false;
     }
     PACK_EACH (pair, stage->contract_bindings) {
         const char *port = pair->value.text;
         if ((stage->graph || !pack_stage_infers_ports(stage)) && !find_port(stage, port).port &&
-            !pack_side_declared(stage, PACK_SIDE_INPUT, port) &&
-            !pack_side_declared(stage, PACK_SIDE_OUTPUT, port))
+            !pack_stage_declared(stage, PACK_INWARD, port) &&
+            !pack_stage_declared(stage, PACK_OUTWARD, port))
             return false;
     }
     return true;
@@ -73,7 +72,7 @@ static const char *why_unfit(struct pack_audit *audit, const struct pack_stage *
                              const struct pack_stage *stand_in)
 {
     struct pack_arena *arena = audit->arena;
-    const struct pack_map *bound = &pack_audit_side(audit, stage, PACK_SIDE_INPUT)->bound;
+    const struct pack_map *bound = &pack_audit_side(audit, stage, PACK_INWARD)->bound;
     struct pack_map ports = {0}, fed = {0};
     PACK_EACH (pair, stand_in->contract_bindings)
         pack_map_put(arena, &ports, pair->key.text, pair->value.text);
@@ -85,10 +84,10 @@ static const char *why_unfit(struct pack_audit *audit, const struct pack_stage *
                          other = find_port(stand_in, name);
         if (own.port && other.port &&
             (own.side != other.side || !types_match(&own.port->type, &other.port->type)))
-            return pack_format(arena, "its `%s` is an %s of %s, not an %s of %s", pair->key.text,
-                               pack_side_name(other.side),
-                               pack_type_format(arena, &other.port->type), pack_side_name(own.side),
-                               pack_type_format(arena, &own.port->type));
+            return pack_format(
+                arena, "its `%s` is an %s of %s, not an %s of %s", pair->key.text,
+                pack_direction_noun(other.side), pack_type_format(arena, &other.port->type),
+                pack_direction_noun(own.side), pack_type_format(arena, &own.port->type));
         if (pack_map_get(bound, pair->value.text))
             pack_map_add(arena, &fed, name);
     }

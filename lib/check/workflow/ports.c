@@ -6,14 +6,14 @@
 #include "diag/rules/ssa.def"
 
 static const struct pack_graph_ports *graph_ports(const struct pack_stage *stage,
-                                                  enum pack_side side)
+                                                  enum pack_direction side)
 {
-    return side == PACK_SIDE_INPUT ? &stage->graph->main->inputs : &stage->graph->main->outputs;
+    return side == PACK_INWARD ? &stage->graph->main->inputs : &stage->graph->main->outputs;
 }
 
 /* Whether the port is new to the findings about this component. Other families ask the program. */
 static bool first_report(struct pack_audit *audit, const struct pack_stage *stage,
-                         enum pack_side side, const char *port)
+                         enum pack_direction side, const char *port)
 {
     pack_program_blame(audit->program, port);
     return pack_map_add(audit->arena, &pack_audit_side(audit, stage, side)->reported, port);
@@ -21,14 +21,15 @@ static bool first_report(struct pack_audit *audit, const struct pack_stage *stag
 
 /* A port that nothing binds is the likelier match, so those are offered first. */
 static void offer_ports(struct pack_audit *audit, const struct pack_stage *stage,
-                        enum pack_side side, bool of_graph, struct pack_suggestion *nearest)
+                        enum pack_direction side, bool of_graph, struct pack_suggestion *nearest)
 {
     const struct pack_map *bound = &pack_audit_side(audit, stage, side)->bound;
-    size_t count = of_graph ? graph_ports(stage, side)->count : pack_side_ports(stage, side)->count;
+    size_t count =
+        of_graph ? graph_ports(stage, side)->count : pack_stage_ports(stage, side)->count;
     for (int is_bound = 0; is_bound < 2 && pack_suggest_affordable(audit->sink); is_bound++) {
         for (size_t i = 0; i < count; i++) {
             const char *name = of_graph ? graph_ports(stage, side)->items[i].name
-                                        : pack_side_ports(stage, side)->items[i].name.text;
+                                        : pack_stage_ports(stage, side)->items[i].name.text;
             if ((pack_map_get(bound, name) != NULL) == is_bound)
                 pack_suggest_offer(nearest, name);
         }
@@ -37,49 +38,50 @@ static void offer_ports(struct pack_audit *audit, const struct pack_stage *stage
 
 /* The ports of every layer go missing together, and so do declarations that were left out. */
 static const char *cause_of(struct pack_audit *audit, const struct pack_stage *stage,
-                            enum pack_side side, const char *port)
+                            enum pack_direction side, const char *port)
 {
-    if (pack_side_actual(stage, side, port))
+    if (pack_stage_actual(stage, side, port))
         return pack_audit_cause(audit, "undeclared", stage);
     return pack_audit_is_numbered(port) ? pack_audit_cause(audit, "layer ports", stage) : NULL;
 }
 
 static void report_unknown(struct pack_audit *audit, const struct pack_stage *stage,
-                           enum pack_side side, struct pack_name port, const char *user,
+                           enum pack_direction side, struct pack_name port, const char *user,
                            bool of_graph)
 {
     const char *cause = cause_of(audit, stage, side, port.text);
     struct pack_diag *diag =
-        of_graph ? pack_audit_report(audit, cause, &pack_rule_abi_unknown_port, port.span,
-                                     "%s names the %s `%s`, which the graph `%s` does not have",
-                                     user, pack_side_name(side), port.text, stage->artifact.text)
-                 : pack_audit_report(audit, cause, &pack_rule_ssa_undeclared_port, port.span,
-                                     "%s names the %s `%s`, which component `%s` does not declare",
-                                     user, pack_side_name(side), port.text, stage->name.text);
-    enum pack_side other = side == PACK_SIDE_INPUT ? PACK_SIDE_OUTPUT : PACK_SIDE_INPUT;
+        of_graph
+            ? pack_audit_report(audit, cause, &pack_rule_abi_unknown_port, port.span,
+                                "%s names the %s `%s`, which the graph `%s` does not have", user,
+                                pack_direction_noun(side), port.text, stage->artifact.text)
+            : pack_audit_report(audit, cause, &pack_rule_ssa_undeclared_port, port.span,
+                                "%s names the %s `%s`, which component `%s` does not declare", user,
+                                pack_direction_noun(side), port.text, stage->name.text);
+    enum pack_direction other = side == PACK_INWARD ? PACK_OUTWARD : PACK_INWARD;
     struct pack_suggestion nearest = {.wanted = port.text};
     offer_ports(audit, stage, side, of_graph, &nearest);
     pack_diag_suggest(audit->sink, diag, &nearest);
-    if (pack_side_actual(stage, side, port.text))
+    if (pack_stage_actual(stage, side, port.text))
         pack_diag_help(audit->sink, diag, "the graph has it: declare it under `ports.%ss`",
-                       pack_side_name(side));
-    else if (pack_side_actual(stage, other, port.text))
+                       pack_direction_noun(side));
+    else if (pack_stage_actual(stage, other, port.text))
         pack_diag_help(audit->sink, diag, "`%s` is an %s of the graph", port.text,
-                       pack_side_name(other));
+                       pack_direction_noun(other));
 }
 
 bool pack_audit_require_port(struct pack_audit *audit, const struct pack_stage *stage,
-                             enum pack_side side, struct pack_name port, const char *user)
+                             enum pack_direction side, struct pack_name port, const char *user)
 {
     bool inferred = pack_stage_infers_ports(stage);
-    const struct pack_side_notes *notes = pack_audit_side(audit, stage, side);
+    const struct pack_port_notes *notes = pack_audit_side(audit, stage, side);
     if (!port.text || pack_map_get(&notes->reported, port.text))
         return false;
-    if (inferred ? !stage->graph || pack_side_actual(stage, side, port.text)
-                 : pack_side_declared(stage, side, port.text) != NULL)
+    if (inferred ? !stage->graph || pack_stage_actual(stage, side, port.text)
+                 : pack_stage_declared(stage, side, port.text) != NULL)
         return true;
     /* While a declaration is in doubt, this may be the name that it should have had. */
-    bool excused = notes->in_doubt && (!stage->graph || pack_side_actual(stage, side, port.text));
+    bool excused = notes->in_doubt && (!stage->graph || pack_stage_actual(stage, side, port.text));
     if (first_report(audit, stage, side, port.text) && !excused)
         report_unknown(audit, stage, side, port, user, inferred);
     return false;
@@ -90,9 +92,10 @@ bool pack_audit_require_any_port(struct pack_audit *audit, const struct pack_sta
 {
     struct pack_suggestion nearest = {.wanted = port.text};
     bool excused = !port.text;
-    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
-        const struct pack_side_notes *notes = pack_audit_side(audit, stage, side);
-        if (pack_side_actual(stage, side, port.text) || pack_side_declared(stage, side, port.text))
+    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
+        const struct pack_port_notes *notes = pack_audit_side(audit, stage, side);
+        if (pack_stage_actual(stage, side, port.text) ||
+            pack_stage_declared(stage, side, port.text))
             return true;
         excused = excused || pack_map_get(&notes->reported, port.text) ||
                   (notes->in_doubt && !stage->graph);
@@ -108,22 +111,22 @@ bool pack_audit_require_any_port(struct pack_audit *audit, const struct pack_sta
         stage->graph ? stage->artifact.text : stage->name.text, stage->graph ? "have" : "declare");
     if (!stage->graph && stage->implementation == PACK_IMPL_ONNX)
         diag->severity = PACK_WARNING; /* the graph, unread, may have more ports */
-    for (enum pack_side side = 0; side < PACK_SIDES; side++)
+    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++)
         offer_ports(audit, stage, side, stage->graph != NULL, &nearest);
     pack_diag_suggest(audit->sink, diag, &nearest);
     return false;
 }
 
 void pack_audit_declared_ports(struct pack_audit *audit, struct pack_stage *stage,
-                               enum pack_side side)
+                               enum pack_direction side)
 {
-    struct pack_side_notes *notes = pack_audit_side(audit, stage, side);
+    struct pack_port_notes *notes = pack_audit_side(audit, stage, side);
     notes->in_doubt = stage->broken;
     if (!stage->graph)
         return;
     pack_count_checked(audit->sink, "ports", graph_ports(stage, side)->count);
-    PACK_EACH (port, *pack_side_ports(stage, side)) {
-        if (pack_side_actual(stage, side, port->name.text))
+    PACK_EACH (port, *pack_stage_ports(stage, side)) {
+        if (pack_stage_actual(stage, side, port->name.text))
             continue;
         first_report(audit, stage, side, port->name.text);
         report_unknown(audit, stage, side, port->name,

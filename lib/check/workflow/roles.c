@@ -52,7 +52,7 @@ static const char *why_unsuited(struct pack_audit *audit, const struct pack_stag
     const char *named = role_by_name(port);
     if (named && named != facts->role)
         return pack_format(audit->arena, "its name says `%s`", named);
-    for (enum pack_side side = 0; side < PACK_SIDES; side++) {
+    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         const struct pack_alias *alias =
             pack_map_get(&pack_audit_side(audit, stage, side)->aliases, port);
         if (alias && !alias->broken && alias->role.text)

@@ -96,9 +96,9 @@ static const char *why_not_held(struct pack_audit *audit, const struct pack_cell
                                 const struct pack_alias *alias)
 {
     const struct pack_binding *input = pack_map_get(
-        &pack_audit_side(audit, alias->component, PACK_SIDE_INPUT)->bound, alias->input.text);
+        &pack_audit_side(audit, alias->component, PACK_INWARD)->bound, alias->input.text);
     const struct pack_binding *output = pack_map_get(
-        &pack_audit_side(audit, alias->component, PACK_SIDE_OUTPUT)->bound, alias->output.text);
+        &pack_audit_side(audit, alias->component, PACK_OUTWARD)->bound, alias->output.text);
     if (!input || (alias->output.text && !output))
         return pack_format(audit->arena, "no invoke binds the port `%s` of its alias",
                            input ? alias->output.text : alias->input.text);

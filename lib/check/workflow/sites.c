@@ -117,7 +117,7 @@ static void make_claims(struct pack_audit *audit, struct pack_site *site)
 
 /* Two declarations that are true of the graph, and that the format's loader refuses even so. */
 static void check_loader_quirks(struct pack_audit *audit, const struct pack_site *site,
-                                enum pack_side side)
+                                enum pack_direction side)
 {
     const struct pack_contract *contract = site->contract;
     if (contract->broken)
@@ -128,7 +128,7 @@ static void check_loader_quirks(struct pack_audit *audit, const struct pack_site
             contract->dtype.span, "%s is declared `%s`, a spelling that matches no graph",
             pack_site_describe(audit, site), contract->dtype.text);
         pack_diag_help(audit->sink, diag, "write `float8_e4m3fn`");
-    } else if (side == PACK_SIDE_INPUT && site->actual->is_tensor &&
+    } else if (side == PACK_INWARD && site->actual->is_tensor &&
                site->actual->type.rank == PACK_UNKNOWN && contract->type.rank > 0) {
         struct pack_diag *diag = pack_audit_report(
             audit, pack_audit_cause(audit, "no shape", site->stage), &pack_rule_abi_rank_mismatch,
@@ -165,14 +165,14 @@ struct pack_site *pack_site_of(struct pack_audit *audit, struct pack_contract *c
 }
 
 struct pack_site *pack_site_of_port(struct pack_audit *audit, const struct pack_stage *stage,
-                                    enum pack_side side, const char *name)
+                                    enum pack_direction side, const char *name)
 {
-    struct pack_port *declared = pack_side_declared(stage, side, name);
-    const struct pack_graph_port *actual = pack_side_actual(stage, side, name);
+    struct pack_port *declared = pack_stage_declared(stage, side, name);
+    const struct pack_graph_port *actual = pack_stage_actual(stage, side, name);
     const struct pack_site like = {
         .stage = stage,
         .identity = declared ? (const void *)declared : actual,
-        .kind = pack_side_name(side),
+        .kind = pack_direction_noun(side),
         .name = name,
         .contract = declared ? &declared->contract : NULL,
         .actual = actual,

@@ -25,7 +25,7 @@ static const struct pack_site *find_logits(struct pack_audit *audit)
     if (!stage || stage->broken)
         return NULL;
     const char *port = pack_stage_port_with_role(stage, "logits");
-    return pack_site_of_port(audit, stage, PACK_SIDE_OUTPUT, port ? port : "logits");
+    return pack_site_of_port(audit, stage, PACK_OUTWARD, port ? port : "logits");
 }
 
 static void measure_vocabulary(struct pack_audit *audit)
@@ -95,7 +95,7 @@ static const struct pack_claim *cache_size(struct pack_audit *audit, const struc
     if (alias->broken || !pack_is_one_of(alias->role.text, "key value"))
         return NULL;
     const struct pack_site *port =
-        pack_site_of_port(audit, alias->component, PACK_SIDE_INPUT, alias->input.text);
+        pack_site_of_port(audit, alias->component, PACK_INWARD, alias->input.text);
     return port && pack_claims_rank(&port->claims) == 4 ? port->claims.sizes[axis] : NULL;
 }
 

@@ -101,8 +101,7 @@ static void bind_symbols(struct flow *flow, const struct pack_step *step,
 static struct pack_claims pass_sizes(struct flow *flow, const struct pack_step *step,
                                      const struct pack_site *port)
 {
-    const struct pack_side_notes *notes =
-        pack_audit_side(flow->audit, port->stage, PACK_SIDE_OUTPUT);
+    const struct pack_port_notes *notes = pack_audit_side(flow->audit, port->stage, PACK_OUTWARD);
     if (pack_map_get(&notes->aliases, port->name))
         return port->claims;
     struct pack_claims claims = copy_claims(flow, port->claims);
@@ -122,13 +121,13 @@ static void flow_invoke(struct flow *flow, const struct pack_step *step)
         return;
     PACK_EACH (binding, step->invoke.inputs) {
         const struct pack_site *port =
-            pack_site_of_port(flow->audit, stage, PACK_SIDE_INPUT, binding->port.text);
+            pack_site_of_port(flow->audit, stage, PACK_INWARD, binding->port.text);
         if (port && flow_into(flow, &binding->ref, port, port->claims, 0))
             bind_symbols(flow, step, binding, port);
     }
     PACK_EACH (binding, step->invoke.outputs) {
         const struct pack_site *port =
-            pack_site_of_port(flow->audit, stage, PACK_SIDE_OUTPUT, binding->port.text);
+            pack_site_of_port(flow->audit, stage, PACK_OUTWARD, binding->port.text);
         if (port)
             give_claims(flow, &binding->ref, pass_sizes(flow, step, port));
     }
@@ -279,9 +278,9 @@ static void flow_alias(struct flow *flow, const struct pack_group *group, struct
 {
     struct pack_audit *audit = flow->audit;
     const struct pack_site *input =
-        pack_site_of_port(audit, alias->component, PACK_SIDE_INPUT, alias->input.text);
+        pack_site_of_port(audit, alias->component, PACK_INWARD, alias->input.text);
     const struct pack_site *output =
-        pack_site_of_port(audit, alias->component, PACK_SIDE_OUTPUT, alias->output.text);
+        pack_site_of_port(audit, alias->component, PACK_OUTWARD, alias->output.text);
     if (!input)
         return;
     uint64_t free_axes = pack_axis_bit(group->sequence_axis) | changing_axes(alias->cell);
@@ -322,8 +321,8 @@ static void flow_declarations(struct flow *flow)
 {
     struct pack_audit *audit = flow->audit;
     PACK_EACH (stage, audit->program->components) {
-        for (enum pack_side side = 0; side < PACK_SIDES; side++) {
-            PACK_EACH (port, *pack_side_ports(stage, side))
+        for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
+            PACK_EACH (port, *pack_stage_ports(stage, side))
                 pack_site_of_port(audit, stage, side, port->name.text);
         }
     }

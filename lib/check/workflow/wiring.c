@@ -19,7 +19,7 @@ static size_t index_of(const struct wiring *wiring, const struct pack_cell *cell
 }
 
 static const struct pack_alias *alias_at(const struct wiring *wiring,
-                                         const struct pack_stage *stage, enum pack_side side,
+                                         const struct pack_stage *stage, enum pack_direction side,
                                          const char *port)
 {
     const struct pack_alias *alias =
@@ -69,8 +69,8 @@ static const struct pack_cell *cell_meant_for(const struct wiring *wiring,
     if (wiring->holds[value->slot] || !maker)
         return wiring->holds[value->slot];
     const struct pack_alias *namesake =
-        alias_at(wiring, alias->component, PACK_SIDE_INPUT, value->binding->port.text);
-    const struct pack_map *made = &pack_audit_side(wiring->audit, maker, PACK_SIDE_OUTPUT)->bound;
+        alias_at(wiring, alias->component, PACK_INWARD, value->binding->port.text);
+    const struct pack_map *made = &pack_audit_side(wiring->audit, maker, PACK_OUTWARD)->bound;
     return namesake && pack_map_get(made, alias->input.text) ? namesake->cell : NULL;
 }
 
@@ -101,14 +101,12 @@ static void walk_invoke(struct wiring *wiring, struct pack_invoke *invoke)
     if (!stage)
         return;
     PACK_EACH (binding, invoke->inputs) {
-        const struct pack_alias *alias =
-            alias_at(wiring, stage, PACK_SIDE_INPUT, binding->port.text);
+        const struct pack_alias *alias = alias_at(wiring, stage, PACK_INWARD, binding->port.text);
         if (alias && binding->ref.value)
             check_input(wiring, binding, alias);
     }
     PACK_EACH (binding, invoke->outputs) {
-        const struct pack_alias *alias =
-            alias_at(wiring, stage, PACK_SIDE_OUTPUT, binding->port.text);
+        const struct pack_alias *alias = alias_at(wiring, stage, PACK_OUTWARD, binding->port.text);
         if (!alias || !binding->ref.value)
             continue;
         wiring->holds[binding->ref.value->slot] = alias->cell;

@@ -11,8 +11,8 @@ static struct pack_audit begin(struct pack_check *check)
         .arena = arena,
         .sink = check->sink,
         .program = program,
-        .sides =
-            PACK_NEW_ARRAY(arena, struct pack_side_notes, program->components.count * PACK_SIDES),
+        .sides = PACK_NEW_ARRAY(arena, struct pack_port_notes,
+                                program->components.count * PACK_DIRECTIONS),
         .cells = PACK_NEW_ARRAY(arena, struct pack_cell_notes, program->cells.count),
         .typing = PACK_NEW(arena, struct pack_typing),
     };

@@ -1,0 +1,191 @@
+/* What only purpose-built graphs show: sizes passed through symbols, replacements, empty caches. */
+#include "check/workflow/port_name.h"
+#include "onnx/build.h"
+#include "support/findings.h"
+
+#define METADATA "inference_metadata.yaml"
+#define HEAD                                                                                       \
+    "schema_version: v1.2\n"                                                                       \
+    "pipeline:\n"                                                                                  \
+    "  workflow:\n"                                                                                \
+    "    manifest: {}\n"                                                                           \
+    "    inputs:\n"                                                                                \
+    "      x: {contract: {dtype: float32, shape: [batch, width]}, role: {kind: opaque},\n"         \
+    "          source: {kind: application, name: x}}\n"                                            \
+    "    outputs:\n"                                                                               \
+    "      y: {contract: {dtype: float32, shape: [batch, width]}, role: tensor, stage: "           \
+    "pre_adapter}\n"
+
+/* A graph that copies the input `in` to each of its outputs. */
+static struct pack_onnx_builder *copier(const char *type, const char *first, const char *second)
+{
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    pack_onnx_input(graph, "in", type);
+    for (const char *const *name = (const char *const[]){first, second, NULL}; *name; name++) {
+        pack_onnx_node(graph, *name, "Identity", "in", *name);
+        pack_onnx_output(graph, *name, type);
+    }
+    return graph;
+}
+
+static void write_copier(const char *pack, const char *name, const char *type)
+{
+    test_write_bytes(pack, name, pack_onnx_finish(copier(type, "out", NULL)));
+}
+
+static const char *chain_pack(void)
+{
+    const char *pack = test_directory();
+    write_copier(pack, "source.onnx", "float32[batch, 384]");
+    write_copier(pack, "relay.onnx", "float32[rows, size]");
+    write_copier(pack, "sink.onnx", "float32[batch, 384]");
+    test_write(pack, METADATA,
+               HEAD "    components:\n"
+                    "      source: {implementation: {kind: onnx, artifact: source.onnx}}\n"
+                    "      relay: {implementation: {kind: onnx, artifact: relay.onnx}}\n"
+                    "      sink: {implementation: {kind: onnx, artifact: sink.onnx}}\n"
+                    "    steps:\n"
+                    "    - {kind: invoke, component: source, inputs: {in: x}, outputs: {out: a}}\n"
+                    "    - {kind: invoke, component: relay, inputs: {in: a}, outputs: {out: b}}\n"
+                    "    - {kind: invoke, component: sink, inputs: {in: b}, outputs: {out: c}}\n"
+                    "    - {kind: emit, value: c, output: y, mode: replace}\n");
+    expect_clean(test_validate(pack, NULL));
+    return pack;
+}
+
+TEST(a_size_passes_through_a_symbol)
+{
+    const char *pack = chain_pack();
+    write_copier(pack, "sink.onnx", "float32[batch, 380]");
+    expect_only(test_validate(pack, NULL), "abi-dimension-mismatch",
+                test_line_of(pack, METADATA, NULL, "component: sink"), "`source.onnx`");
+}
+
+TEST(a_length_of_one_may_grow_under_its_symbol)
+{
+    const char *pack = chain_pack();
+    write_copier(pack, "source.onnx", "float32[batch, 1]");
+    write_copier(pack, "sink.onnx", "float32[batch, 2]");
+    expect_clean(test_validate(pack, NULL));
+}
+
+TEST(values_take_their_types_from_the_graphs)
+{
+    static const struct pack_validate_options options;
+    struct pack_validation *result;
+    assert_ok(pack_validate(test_arena, chain_pack(), &options, &result, &test_error));
+    const struct pack_value *value =
+        pack_map_get(&result->units.items[0].program->final_scope, "b");
+    ck_assert_str_eq(pack_type_format(test_arena, &value->type), "float32[rows, 384]");
+}
+
+static const char *replaceable_pack(void)
+{
+    const char *pack = chain_pack();
+    test_replace(
+        pack, METADATA, NULL, "source.onnx}",
+        "source.onnx}, application_overridable: true,\n"
+        "               contract: {id: copy, version: '1', bindings: {from: in, to: out}}");
+    test_replace(
+        pack, METADATA, NULL, "    steps:",
+        "      spare: {implementation: {kind: onnx, artifact: spare.onnx},\n"
+        "              contract: {version: '1', id: copy, bindings: {to: out, from: in}}}\n"
+        "    steps:");
+    write_copier(pack, "spare.onnx", "float32[rows, size]");
+    expect_clean(test_validate(pack, NULL));
+    return pack;
+}
+
+TEST(a_replacement_needs_the_same_types)
+{
+    const char *pack = replaceable_pack();
+    write_copier(pack, "spare.onnx", "float16[rows, size]");
+    expect_only(test_validate(pack, NULL), "abi-replacement-mismatch",
+                test_line_of(pack, METADATA, NULL, "'1', id: copy"), "float16[rows, size]");
+}
+
+TEST(a_replacement_may_need_no_more_inputs)
+{
+    const char *pack = replaceable_pack();
+    struct pack_onnx_builder *graph = copier("float32[rows, size]", "out", NULL);
+    pack_onnx_input(graph, "seed", "int64[1]");
+    test_write_bytes(pack, "spare.onnx", pack_onnx_finish(graph));
+    expect_only(test_validate(pack, NULL), "abi-replacement-mismatch", 0, "its input `seed`");
+}
+
+TEST(a_replacement_needs_every_role)
+{
+    static const struct mutation mutation = {
+        "abi-replacement-mismatch", NULL, "{to: out, from: in}", "{from: in}", "role `to`", NULL};
+    expect_mutation(replaceable_pack(), METADATA, &mutation, NULL);
+}
+
+TEST(a_contract_binds_ports_of_the_graph)
+{
+    static const struct mutation mutation = {"abi-unknown-port",   NULL, "to: out}", "to: outt}",
+                                             "did you mean `out`", NULL};
+    expect_mutation(replaceable_pack(), METADATA, &mutation, NULL);
+}
+
+TEST(an_embedding_table_is_an_initializer)
+{
+    static const float table[2];
+    const char *pack = chain_pack();
+    struct pack_onnx_builder *graph = copier("float32[batch, 384]", "out", NULL);
+    pack_onnx_initializer(graph, "embedding", "float32[2]", table, sizeof table);
+    test_write_bytes(pack, "sink.onnx", pack_onnx_finish(graph));
+    test_replace(
+        pack, METADATA, NULL, "pipeline:",
+        "speculative:\n"
+        "  proposer: relay\n"
+        "  target: sink\n"
+        "  vocabulary: {kind: identical}\n"
+        "  max_proposal_width: 2\n"
+        "  proposal_execution: {kind: chained, token_embedding_input: in, logits_output: out,\n"
+        "                       token_embedding: {component: sink, table: embedding}}\n"
+        "pipeline:");
+    const struct pack_sink *before = test_validate(pack, NULL);
+    uint32_t line = test_replace(pack, METADATA, NULL, "table: embedding", "table: missing");
+    const struct pack_sink *after = test_validate(pack, NULL);
+    expect_finding(after, "abi-unknown-initializer", line, "`missing`");
+    ck_assert_uint_eq(after->diags.count, before->diags.count + 1);
+}
+
+TEST(empty_caches_can_be_crossed_in_setup)
+{
+    static const struct mutation mutation = {
+        "cache-crossed-wiring", NULL, "0.key: empty.key", "0.key: empty.value", "is fed to", NULL};
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_write_bytes(pack, "policies/empty.onnx",
+                     pack_onnx_finish(copier("float32[batch, 3, 0, 16]", "past_key_values.0.key",
+                                             "past_key_values.0.value")));
+    test_replace(pack, METADATA, NULL, "      last_scores:",
+                 "      empty: {implementation: {kind: onnx, artifact: policies/empty.onnx}}\n"
+                 "      last_scores:");
+    test_replace(pack, METADATA, "setup:", "        component: model",
+                 "        component: empty\n"
+                 "        inputs: {in: start.cache}\n"
+                 "        outputs: {past_key_values.0.value: empty.value, 'past_key_values.0.key': "
+                 "empty.key}\n"
+                 "      - kind: invoke\n"
+                 "        component: model");
+    test_replace(pack, METADATA, NULL, "0.key: start.cache", "0.key: empty.key");
+    expect_mutation(pack, METADATA, &mutation, NULL);
+}
+
+static const struct {
+    const char *name, *role;
+    int64_t layer;
+} port_names[] = {
+    {"past_key_values.3.key", "key", 3}, {"past_key_values.12.decoder.value", "value", 12},
+    {"past_key_values.0", NULL, 0},      {"v_cache_7", "value", 7},
+    {"past_key_in0", "key", 0},          {"block.1.conv.2", NULL, PACK_UNKNOWN},
+    {"keyboard", NULL, PACK_UNKNOWN},
+};
+
+TEST_EACH(port_names_hint_at_role_and_layer, PACK_COUNT_OF(port_names))
+{
+    struct pack_port_hint hint = pack_port_hint(port_names[_i].name);
+    ck_assert_pstr_eq(hint.role, port_names[_i].role);
+    ck_assert_int_eq(hint.layer, port_names[_i].layer);
+}
