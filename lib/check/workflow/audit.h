@@ -15,6 +15,7 @@ enum pack_direction {
 
 /* What is known of a component's inputs, or of its outputs. The maps are keyed by port. */
 struct pack_port_notes {
+    struct pack_strings used; /* the ports that some invoke binds */
     struct pack_map bound;    /* to a binding of it */
     struct pack_map aliases;  /* to its alias, if it has exactly one */
     struct pack_map reported; /* a set */
@@ -35,6 +36,7 @@ struct pack_audit {
     struct pack_cell_notes *cells; /* see pack_audit_cell() */
     struct pack_map values;        /* every value by name, in scope or not */
     struct pack_map causes;        /* see pack_audit_report() */
+    struct pack_diag *undefined;   /* the first finding of an undefined value, or NULL */
     struct pack_typing *typing;    /* see claims.h */
 };
 

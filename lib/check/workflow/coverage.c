@@ -73,16 +73,13 @@ static void add_alias(struct pack_audit *audit, struct cover *cover, struct pack
 static void check_component(struct pack_audit *audit, const struct pack_stage *stage,
                             const struct cover *cover)
 {
-    const struct pack_graph_ports none = {0};
-    PACK_EACH (input,
-               *(stage->graph && cover->patterns.count ? &stage->graph->main->inputs : &none)) {
-        if (!pack_map_get(&cover->inputs, input->name) &&
-            pack_map_get(&cover->patterns, pattern_of(audit, input->name)) &&
-            pack_map_get(&pack_audit_side(audit, stage, PACK_INWARD)->bound, input->name))
+    PACK_EACH (input, pack_audit_side(audit, stage, PACK_INWARD)->used) {
+        if (cover->patterns.count > 0 && !pack_map_get(&cover->inputs, *input) &&
+            pack_map_get(&cover->patterns, pattern_of(audit, *input)))
             pack_audit_report(audit, pack_audit_cause(audit, "uncovered", stage),
-                              &pack_rule_cache_missing_alias, stage->artifact.span,
-                              "no group has an alias for the cache input `%s` of the graph `%s`",
-                              input->name, stage->artifact.text);
+                              &pack_rule_cache_missing_alias, stage->name.span,
+                              "no group has an alias for the cache input `%s` of `%s`", *input,
+                              stage->name.text);
     }
     /* Hybrid models have layers without state, and there the ports bear the same numbers. */
     const struct pack_alias *highest = cover->highest;

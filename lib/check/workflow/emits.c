@@ -13,6 +13,7 @@ enum {
 
 struct emits {
     struct pack_audit *audit;
+    bool is_served;
     struct pack_map emitted;    /* the outputs that some step emits into */
     struct pack_map companions; /* what those name as offsets, owners or valid lengths */
 };
@@ -157,7 +158,7 @@ static void check_layout(const struct emits *emits, const struct pack_emit *emit
             describe_layout(audit, given), emit->output_name.text, describe_layout(audit, wanted));
         pack_diag_relate(audit->sink, diag, emit->output->name.span, "the output");
     } else if (given->layout == PACK_LAYOUT_SHARED && given->type.rank > 0 && !is_companion &&
-               pack_node_get(audit->program->workflow, "serving")) {
+               emits->is_served) {
         diag = pack_report(audit->sink, &pack_rule_emit_shared_value, emit->value.name.span,
                            "`%s` has no request axis, so a server cannot tell whose result it is",
                            value->name.text);
@@ -233,7 +234,8 @@ static void check_companions(struct emits *emits)
 
 void pack_audit_emits(struct pack_audit *audit)
 {
-    struct emits emits = {.audit = audit};
+    struct emits emits = {.audit = audit,
+                          .is_served = pack_node_get(audit->program->workflow, "serving") != NULL};
     PACK_EACH (step, audit->program->all_steps) {
         if ((*step)->kind == PACK_STEP_EMIT && (*step)->emit.output)
             pack_map_add(audit->arena, &emits.emitted, (*step)->emit.output_name.text);

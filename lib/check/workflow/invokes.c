@@ -17,10 +17,13 @@ static const struct pack_bindings *bindings_of(const struct pack_invoke *invoke,
 static void note_bindings(struct pack_audit *audit, const struct pack_invoke *invoke)
 {
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        struct pack_map *bound = &pack_audit_side(audit, invoke->component, side)->bound;
-        pack_map_reserve(audit->arena, bound, bindings_of(invoke, side)->count);
-        PACK_EACH (binding, *bindings_of(invoke, side))
-            pack_map_put(audit->arena, bound, binding->port.text, binding);
+        struct pack_port_notes *notes = pack_audit_side(audit, invoke->component, side);
+        pack_map_reserve(audit->arena, &notes->bound, bindings_of(invoke, side)->count);
+        PACK_EACH (binding, *bindings_of(invoke, side)) {
+            if (!pack_map_get(&notes->bound, binding->port.text))
+                PACK_APPEND(audit->arena, notes->used, binding->port.text);
+            pack_map_put(audit->arena, &notes->bound, binding->port.text, binding);
+        }
     }
 }
 
@@ -103,8 +106,9 @@ static bool check_component_identity(struct pack_audit *audit, struct pack_invok
 static struct pack_strings required_ports(struct pack_audit *audit, const struct pack_stage *stage,
                                           enum pack_direction side)
 {
+    const struct pack_port_notes *notes = pack_audit_side(audit, stage, side);
     struct pack_strings names = {0};
-    if (pack_audit_side(audit, stage, side)->in_doubt)
+    if (notes->in_doubt || stage->invocations == 0)
         return names;
     PACK_EACH (port, *pack_stage_ports(stage, side)) {
         if (!port->contract.optional)
@@ -112,9 +116,16 @@ static struct pack_strings required_ports(struct pack_audit *audit, const struct
     }
     if (!stage->graph || side != PACK_INWARD)
         return names;
+    /* Many components can share one huge graph, and no finding needs more of its inputs than this.
+     */
+    size_t enough = 2 * notes->used.count + NAMES_SHOWN + 1;
     PACK_EACH (input, stage->graph->main->inputs) {
+        if (names.count >= enough)
+            break;
+        if (input->has_initializer)
+            continue;
         const struct pack_port *declared = pack_stage_declared(stage, side, input->name);
-        if (!input->has_initializer && (!declared || declared->contract.optional))
+        if (!declared || declared->contract.optional)
             PACK_APPEND(audit->arena, names, input->name);
     }
     return names;
@@ -131,9 +142,8 @@ static void report_unbound(struct pack_audit *audit, const struct pack_step *ste
     const char *more = has_more ? " and more" : "";
     struct pack_span span = step->invoke.component_name.span;
     const struct pack_port *declared = pack_stage_declared(stage, side, first);
-    struct pack_diag *undefined =
-        side == PACK_OUTWARD ? pack_audit_find(audit, &pack_rule_ssa_undefined_value) : NULL;
-    if (undefined && undefined->related.count == 0) {
+    struct pack_diag *undefined = audit->undefined;
+    if (side == PACK_OUTWARD && undefined && undefined->related.count == 0) {
         /* The binding that is gone is the one that defined the value. */
         pack_diag_relate(audit->sink, undefined, span,
                          "this invoke of `%s` does not bind the output%s %s%s", stage->name.text,
@@ -213,6 +223,7 @@ void pack_audit_invokes(struct pack_audit *audit)
     }
     pack_program_bind_graphs(program);
 
+    audit->undefined = pack_audit_find(audit, &pack_rule_ssa_undefined_value);
     struct pack_map binder = {0};
     PACK_EACH (step, program->all_steps) {
         if (!is_resolved_invoke(*step) || !check_component_identity(audit, &(*step)->invoke))

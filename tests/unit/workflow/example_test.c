@@ -237,3 +237,12 @@ TEST(a_late_rule_is_a_note_in_an_older_dialect)
         expect_only(test_validate(pack, NULL), "group-checkpoint", line, NULL);
     ck_assert_int_eq(diag->severity, PACK_NOTE);
 }
+
+TEST(a_cache_port_outside_every_group_is_mentioned)
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_shell(pack, "sed -i -e '/^ \\{16\\}key_1:/,/^    steps:/{/^    steps:/!d}' "
+                     "-e '/^ \\{6\\}key_1:/,/^    serving:/{/service_group/d}' " METADATA);
+    expect_only(test_validate(pack, NULL), "cache-missing-alias",
+                test_line_of(pack, METADATA, NULL, "      model:"), "`past_key_values.1.key`");
+}

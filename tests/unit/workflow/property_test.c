@@ -224,3 +224,25 @@ TEST_EACH(a_planted_defect_is_one_finding, SEEDS)
                     test_line_of(pack, METADATA, NULL, faulty.mark), NULL);
     }
 }
+
+/* Casts between these dtypes keep small integers, so the result is what went in. */
+TEST_EACH(a_valid_workflow_runs, SEEDS / 4)
+{
+    const char *pack = test_directory();
+    struct generator sound = generate(pack, _i, NO_DEFECT);
+    write_graphs(pack, sound.width);
+    struct pack_result result = {0};
+    enum pack_status status =
+        pack_run_path(test_arena, pack, &PACK_REQUEST_INIT, &result, &test_error);
+    if (pack_backend_status(pack_backend_load(test_arena, NULL), &(struct pack_error){0}) !=
+        PACK_OK) {
+        ck_assert_int_eq(status, PACK_FAILED);
+        return;
+    }
+    assert_ok(status);
+    const struct pack_tensor *tensor = result.outputs.items[0].whole;
+    ck_assert_int_eq(tensor->dtype, PACK_INT64);
+    ck_assert_int_eq(tensor->dims[0], sound.width);
+    for (unsigned i = 0; i < sound.width; i++)
+        ck_assert_int_eq(((const int64_t *)tensor->data)[i], 7);
+}
