@@ -20,3 +20,9 @@ completions: $(DOCS_GENERATOR)
 	$(call generate,completions,$(PROGRAM_NAME),$(BUILD)/completions)
 
 test-cli: $(DOCS_GENERATOR)
+
+.PHONY: lint-docs
+lint: lint-docs
+lint-docs: installed-man completions
+	mandoc -Tlint $(BUILD)/man/*
+	shellcheck -s bash $(BUILD)/completions/*.bash

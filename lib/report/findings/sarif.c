@@ -5,6 +5,8 @@
 #include "report/findings/review.h"
 #include "report/json.h"
 
+#define SARIF_SCHEMA "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
 struct log {
     struct pack_arena *arena;
     json_t *rules, *results, *notifications;
@@ -141,7 +143,7 @@ void pack_render_sarif(const struct pack_rendering *rendering, struct pack_outco
     struct pack_arena *arena = rendering->arena;
     struct log log = {.arena = arena};
     json_t *root = pack_json_own(arena, json_object());
-    pack_json_set_text(arena, root, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    pack_json_set_text(arena, root, "$schema", SARIF_SCHEMA);
     pack_json_set_text(arena, root, "version", "2.1.0");
     json_t *run = push_object(&log, pack_json_set(arena, root, "runs", json_array()));
     json_t *driver = add_object(&log, add_object(&log, run, "tool"), "driver");

@@ -73,7 +73,8 @@ static void add_alias(const struct pack_program *program, const struct pack_grou
         type = &port->type;
     add_tensor(cache, type->dtype, elements_besides(type, batch, sequence), sequence != NO_AXIS);
 
-    const struct pack_input *bound = pack_map_get(&program->input_index, alias->cell->max.text);
+    const char *bound_name = group->capacity.text ? group->capacity.text : alias->cell->max.text;
+    const struct pack_input *bound = pack_map_get(&program->input_index, bound_name);
     if (sequence < type->rank && pack_type_extent(type, (int)sequence) > 0)
         cache->context_length = pack_type_extent(type, (int)sequence);
     else if (bound && pack_node_int(bound->fallback, 0) > 0)

@@ -47,26 +47,29 @@ static const char *manifest_of(const struct pack_unit *unit)
     return file ? file->path : NULL;
 }
 
-/* A workflow's components keep their names. A lowered decoder's are known by their graphs. */
+static void index_graphs(struct pack_arena *arena, const struct pack_program *program,
+                         struct pack_map *stages)
+{
+    PACK_EACH (stage, program->components) {
+        if (stage->graph)
+            pack_map_put(arena, stages, stage->graph->file->path, stage);
+    }
+}
+
+/* A part is renamed where its name would not be unique, and is then known by its graph. */
 static const struct pack_stage *stage_of(const struct pack_program *program,
+                                         const struct pack_map *by_graph,
                                          const struct pack_part *part)
 {
-    if (!program)
-        return NULL;
-    const struct pack_stage *named = pack_map_get(&program->component_index, part->name);
-    if (program->workflow && named)
-        return named;
-    PACK_EACH (stage, program->components) {
-        if (stage->graph && stage->graph->file == part->graph)
-            return stage;
-    }
-    return NULL;
+    const struct pack_stage *named =
+        program ? pack_map_get(&program->component_index, part->name) : NULL;
+    return named ? named : pack_map_get(by_graph, part->graph ? part->graph->path : NULL);
 }
 
 static void add_component(struct pack_arena *arena, struct pack_facts *facts,
-                          struct pack_model_facts *model, const struct pack_part *part)
+                          struct pack_model_facts *model, const struct pack_map *by_graph, const struct pack_part *part)
 {
-    const struct pack_stage *stage = stage_of(model->program, part);
+    const struct pack_stage *stage = stage_of(model->program, by_graph, part);
     struct pack_component_facts *component = pack_gather_component(arena, part, stage);
     PACK_APPEND(arena, facts->components, component);
     PACK_APPEND(arena, model->components, component);
@@ -101,20 +104,22 @@ enum pack_status pack_facts_gather(struct pack_arena *arena,
         PACK_TRY(find_part(arena, validation->inventory, component, &wanted, error));
     *out = (struct pack_facts){validation->path, .one_component = wanted != NULL};
 
-    struct pack_map by_directory = {0};
+    struct pack_map by_directory = {0}, by_graph = {0};
     PACK_RESERVE(arena, out->models, validation->units.count);
     PACK_EACH (unit, validation->units) {
         struct pack_model_facts *model = PACK_PUSH(arena, out->models);
         *model = (struct pack_model_facts){unit->unit, manifest_of(unit->unit),
                                            .program = program_of(validation, unit)};
         pack_map_put(arena, &by_directory, unit->unit->directory->path, model);
+        if (model->program)
+            index_graphs(arena, model->program, &by_graph);
     }
     PACK_EACH (item, validation->inventory->parts) {
         const struct pack_part *part = *item;
         struct pack_model_facts *model =
             pack_map_get(&by_directory, part->unit ? part->unit->directory->path : NULL);
         if (wanted ? part == wanted : part->status != PACK_PART_NOT_A_COMPONENT)
-            add_component(arena, out, model ? model : out->models.items, part);
+            add_component(arena, out, model ? model : out->models.items, &by_graph, part);
     }
 
     size_t kept = 0;
