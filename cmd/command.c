@@ -7,8 +7,7 @@ const struct command *const all_commands[] = {
 };
 
 const struct option_spec common_options[] = {
-    {"color", "WHEN", "use colour; auto honours NO_COLOR",
-     "auto always never"},
+    {"color", "WHEN", "use colour; auto honours NO_COLOR", "auto always never"},
     {"help", NULL, "show this help", NULL},
     {0},
 };

@@ -157,3 +157,28 @@ $ cp -r "$EXAMPLE" cut; truncate -s 100 cut/model.onnx; pack inspect cut | grep 
 $ mkdir empty; pack inspect empty
   error: empty has no components to inspect; `pack validate` says why
   [1]
+
+Branches, in a document whose graphs are not there.
+
+$ mkdir choice; cat >choice/inference_metadata.yaml <<'END'
+> schema_version: v1
+> pipeline:
+>   workflow:
+>     manifest: {capabilities: [workflow_ssa, linear_effects, made_up]}
+>     inputs:
+>       fast: {contract: {dtype: bool, rank: 1, shape: [1]}, role: {kind: opaque}, source: {kind: application, name: fast}}
+>     outputs:
+>       result: {contract: {dtype: float32, rank: 1, shape: [1]}, role: tensor, stage: pre_adapter}
+>     components:
+>       small: {implementation: {kind: onnx, artifact: small.onnx}}
+>       large: {implementation: {kind: onnx, artifact: large.onnx}}
+>     steps:
+>     - kind: branch
+>       predicate: fast
+>       cases: {'true': {kind: invoke, component: small, outputs: {y: rough}}}
+>       default: {kind: invoke, component: large, outputs: {y: fine}}
+>       outputs: {answer: {cases: {'true': rough}, default: fine}}
+>     - {kind: emit, value: answer, output: result, mode: replace}
+> END
+$ pack inspect choice 2>/dev/null | sed -n '/^Model/,$p'
+$ pack inspect choice --format mermaid 2>/dev/null | grep -v class

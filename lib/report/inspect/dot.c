@@ -24,19 +24,21 @@ static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
         [PACK_BOX_MODEL] = " fontsize=16 penwidth=2",
         [PACK_BOX_STEP] = "",
         [PACK_BOX_CHOICE] = " shape=hexagon",
+        [PACK_BOX_FRAME] = " style=\"filled,rounded\"",
     };
     PACK_EACH (child, frame->children) {
         const struct pack_box *box = *child;
         const char *const *colors = pack_box_colors[box->kind];
-        if (box->kind == PACK_BOX_FRAME)
+        bool is_cluster = box->children.count > 0; /* Graphviz would drop an empty one */
+        if (is_cluster)
             fprintf(out, "%*ssubgraph cluster_%zu {\n%*sgraph [", indent, "", box->id, indent + 2,
                     "");
         else
             fprintf(out, "%*sn%zu [", indent, "", box->id);
         print_label(out, pack_box_label(box));
         fprintf(out, " fillcolor=\"%s\" color=\"%s\"%s];\n", colors[0], colors[1],
-                box->kind == PACK_BOX_FRAME ? " style=\"filled,rounded\"" : shapes[box->kind]);
-        if (box->kind == PACK_BOX_FRAME) {
+                shapes[box->kind]);
+        if (is_cluster) {
             print_boxes(out, box, indent + 2);
             fprintf(out, "%*s}\n", indent, "");
         }
@@ -59,7 +61,7 @@ static void print_arrow(FILE *out, const struct pack_arrow *arrow)
     const struct pack_box *to = backwards ? arrow->from : arrow->to;
     fprintf(out, "  n%zu -> n%zu [", end_of(from, true)->id, end_of(to, false)->id);
     print_label(out, pack_format(arrow->names.arena, " %s ", pack_arrow_label(arrow)));
-    if (from->kind == PACK_BOX_FRAME)
+    if (from->children.count && to->children.count)
         fprintf(out, " ltail=cluster_%zu lhead=cluster_%zu minlen=2 penwidth=2", from->id, to->id);
     if (arrow->kind == PACK_ARROW_CARRY)
         fputs(" style=dashed color=\"#b4532a\" fontcolor=\"#b4532a\"", out);

@@ -38,7 +38,8 @@ struct pack_box *pack_draw_component(struct pack_drawing *drawing, struct pack_b
     const char *label = pack_draw_name(arena, name);
     if (!facts || !pack_component_is_model(facts))
         return pack_draw_box(drawing, frame, PACK_BOX_STEP, label);
-    label = pack_format(arena, "%s\n%s", label, pack_format_size(arena, facts->part->bytes));
+    if (facts->part->bytes)
+        label = pack_format(arena, "%s\n%s", label, pack_format_size(arena, facts->part->bytes));
     return pack_draw_box(drawing, frame, PACK_BOX_MODEL, label);
 }
 

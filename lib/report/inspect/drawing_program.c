@@ -26,7 +26,7 @@ struct origin {
     struct pack_box *box;
     const struct loop *loop; /* that carries it, for a cell */
     size_t readers;
-    const struct pack_box *last_reader;
+    const struct pack_box *first_reader, *last_reader;
 };
 
 struct painter {
@@ -57,6 +57,7 @@ static void note_reading(struct painter *painter, struct reading reading)
     if (!reading.ref.value)
         return;
     struct origin *origin = &painter->origins[reading.ref.value->slot];
+    origin->first_reader = origin->readers ? origin->first_reader : reading.box;
     origin->readers += origin->last_reader != reading.box;
     origin->last_reader = reading.box;
     PACK_APPEND(painter->drawing->arena, painter->readings, reading);
@@ -121,6 +122,8 @@ static void draw_branch(struct painter *painter, struct pack_box *frame, const s
         draw_steps(painter, pack_draw_box(drawing, frame, PACK_BOX_FRAME, label), loop,
                    &(struct pack_steps){arm->step, .count = arm->step != NULL});
     }
+    if (!branch->phis.count)
+        return;
     struct pack_box *choice = pack_draw_box(drawing, frame, PACK_BOX_CHOICE,
                                             pack_format(drawing->arena, "by %s", predicate));
     note_reading(painter, (struct reading){choice, branch->predicate, NULL, loop});
@@ -212,12 +215,13 @@ static struct pack_ref connect_cell(struct painter *painter, const struct readin
     }
     if (origin->readers > MOST_READERS_DRAWN) {
         pack_folds_add(&loop->body->names, name, "");
-        return (struct pack_ref){0};
-    }
-    if (source_of(painter, carry->next) == reading->box)
+        if (reading->box != origin->first_reader)
+            return (struct pack_ref){0};
+    } else if (source_of(painter, carry->next) == reading->box) {
         pack_folds_add(&reading->box->names, name, "");
-    else
+    } else {
         connect(painter, carry->next, reading->box, PACK_ARROW_CARRY, name);
+    }
     const struct pack_box *first = source_of(painter, carry->initial);
     if (!first || first->frame != loop->setup)
         return carry->initial;

@@ -67,7 +67,8 @@ static const struct pack_stage *stage_of(const struct pack_program *program,
 }
 
 static void add_component(struct pack_arena *arena, struct pack_facts *facts,
-                          struct pack_model_facts *model, const struct pack_map *by_graph, const struct pack_part *part)
+                          struct pack_model_facts *model, const struct pack_map *by_graph,
+                          const struct pack_part *part)
 {
     const struct pack_stage *stage = stage_of(model->program, by_graph, part);
     struct pack_component_facts *component = pack_gather_component(arena, part, stage);

@@ -149,7 +149,7 @@ TEST(findings_past_the_cap_are_still_counted)
 static const struct {
     const char *select, *ignore;
     bool strict, undetermined;
-    size_t shown;
+    uint8_t shown;
     enum pack_status status;
 } filters[] = {
     {NULL, NULL, false, true, 3, PACK_INVALID},
