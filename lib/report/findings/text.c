@@ -108,6 +108,17 @@ static const char *describe_fold(struct pack_arena *arena, const struct fold *fo
     return pack_buffer_text(&text);
 }
 
+/* A rule's own remedy is written as sentences; here it should read like any other help. */
+static const char *as_remark(struct pack_arena *arena, const char *help)
+{
+    char *text = pack_strdup(arena, help);
+    if (text[0] >= 'A' && text[0] <= 'Z' && text[1] >= 'a' && text[1] <= 'z')
+        text[0] += 'a' - 'A';
+    if (pack_ends_with(text, ".") && !strstr(text, ". "))
+        text[strlen(text) - 1] = '\0';
+    return text;
+}
+
 static void print_heading(const struct pack_rendering *rendering,
                           const struct pack_finding *finding, enum pack_style message_style)
 {
@@ -132,7 +143,9 @@ static void print_finding(const struct pack_rendering *rendering,
     print_related(rendering, finding, gutter);
     if (fold)
         print_remark(rendering, gutter, "note", describe_fold(rendering->arena, fold));
-    print_remark(rendering, gutter, "help", finding->help);
+    print_remark(rendering, gutter, "help",
+                 finding->help == finding->rule->remedy ? as_remark(rendering->arena, finding->help)
+                                                        : finding->help);
     fputc('\n', rendering->out->file);
 }
 

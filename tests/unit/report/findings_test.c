@@ -99,7 +99,7 @@ TEST(a_report_reads_in_order)
                      "1 | a: 1\n"
                      "  | - declared here\n"
                      "  = note: model/g.onnx: the graph has 3\n"
-                     "  = help: Mend it.\n"
+                     "  = help: mend it\n"
                      "\n"
                      "note[doc-plain]: usual (model/m.yaml:1:1)\n"
                      "model: invalid, 1 error; checked 1 graph, 2 lora targets; "
