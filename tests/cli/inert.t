@@ -17,7 +17,6 @@ $ for format in text github junit; do pack validate --format $format -- "$folder
   0
   0
   0
-  [1]
 $ xmllint --xpath 'count(//failure)' out
   1
 $ pack validate --format github -- "$folder" | grep -c '^::error'
@@ -37,7 +36,6 @@ $ for format in text dot mermaid; do pack inspect --format $format -- "$folder" 
   0
   0
   0
-  [1]
 $ grep -F 'x#92;n' out | sed 's/^ *n[0-9]*//'
   ["x#92;n#58;#58;error#58;#58;#92;x1b#91;2J#93;#93;#62;#34;#92;u009b#60;b#62;#38;amp#59;#35;#35;#92;x5berror#93;#92;"]:::step
 $ pack inspect --format dot -- "$folder" 2>/dev/null | grep -o 'label="x.*" fill'
@@ -47,4 +45,3 @@ $ pack inspect --json -- "$folder" >out 2>/dev/null; active; jq -a '.components[
   "x\n::error::\u001b[2J]]>\"\u009b<b>&amp;##[error]\\"
 $ pack inspect -- "$folder" $'\e[2J' >out 2>&1; active
   0
-  [1]

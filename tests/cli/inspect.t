@@ -31,8 +31,8 @@ $ cp -r "$EXAMPLE" model; pack inspect model
   
   Model (inference_metadata.yaml)
     runtime       ONNX Runtime 1.14 or later, for IR 8 and opset 18
-    capabilities  10 declared, 0 needed
-    not needed    workflow_ssa, nested_control_flow, loop_induction_values, typed_emit,
+    capabilities  10 declared, 10 needed
+                  workflow_ssa, nested_control_flow, loop_induction_values, typed_emit,
                   emit_valid_length, linear_effects, bounded_state_recurrence,
                   serving_service_contract, parameter_adapters, heterogeneous_adapter_batching
     adapters      pirate: rank 8, alpha 16, 7,680 parameters, 8 targets, as hf_peft and json
@@ -181,4 +181,30 @@ $ mkdir choice; cat >choice/inference_metadata.yaml <<'END'
 >     - {kind: emit, value: answer, output: result, mode: replace}
 > END
 $ pack inspect choice 2>/dev/null | sed -n '/^Model/,$p'
+  Model (inference_metadata.yaml)
+    capabilities  3 declared, 3 needed
+                  workflow_ssa
+    not declared  nested_control_flow, typed_emit
+    not needed    linear_effects, made_up
+  
+  Workflow
+    if fast is true
+      small() -> rough
+    otherwise
+      large() -> fine
+    emit answer -> result (replace)
 $ pack inspect choice --format mermaid 2>/dev/null | grep -v class
+  flowchart TD
+    subgraph n1["if fast is true"]
+      n2["small"]:::model
+    end
+    subgraph n3["otherwise"]
+      n4["large"]:::model
+    end
+    n5{{"by fast"}}:::choice
+    n6(["result"]):::output
+    n7("fast"):::input
+    n7 --> n5
+    n2 -->|"answer"| n5
+    n4 -->|"answer"| n5
+    n5 --> n6

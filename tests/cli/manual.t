@@ -11,6 +11,7 @@ $ ls other | xargs -n 4
   onnx-pack-tokenize.1 onnx-pack-validate.1 onnx-pack.1 onnx-pack.bash
   onnx-pack.fish
 $ grep -c "^onnx.-pack validate" other/onnx-pack-validate.1
+  4
 
 Completion in bash.
 

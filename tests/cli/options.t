@@ -13,9 +13,7 @@ $ pack >out 2>err; echo "$? $(wc -c <out)"; grep Usage err
 $ for command in components validate inspect run tokenize explain; do
 >     cmp <(pack help $command) <(pack $command --help) && pack $command -h | grep -c '^Examples:'
 > done | uniq -c
-        3 1
-        1 0
-        2 1
+        6 1
 
 Mistakes get a suggestion and exit 2.
 

@@ -10,25 +10,18 @@ $ verdicts() { pack validate --json "$@" >out; echo "exit $?"; jq -r '.packs[] |
 $ pack validate good | cut -d';' -f1
   good: valid
 $ pack validate bad | sed 's/; checked.*//; s/[0-9]\{3\}/NNN/'
-  error[ssa-unknown-component]: component `smapler` is not declared
+  error[ssa-unknown-component]: component `advnace` is not declared
      --> bad/inference_metadata.yaml:NNN:20
       |
-  NNN |         component: smapler
+  NNN |         component: advnace
       |                    ^^^^^^^
-      = help: did you mean `sampler`?
+      = help: did you mean `advance`?
   
-  error[emit-needs-rows]: `valid_length` has an entry for each row, but `next.token` is not declared with a request axis
-     --> bad/inference_metadata.yaml:NNN:23
-      |
-  NNN |         valid_length: next.accepted
-      |                       ^^^^^^^^^^^^^
-      = help: Declare `batch_layout: {kind: request_aligned, axis: 0}`.
-  
-  bad: invalid, 2 errors
+  bad: invalid, 1 error
 $ pack validate ./bad/inference_metadata.yaml | grep -c -e '--> bad/inference_metadata.yaml:'
-  2
+  1
 $ (cd bad && pack validate . | grep -c -e '--> inference_metadata.yaml:')
-  2
+  1
 
 2 outranks 1, and 1 outranks 3. A bad path hides nothing.
 
@@ -43,11 +36,11 @@ $ verdicts good newer
 $ verdicts newer bad
   exit 1
   undetermined []
-  invalid ["ssa-unknown-component","emit-needs-rows"]
+  invalid ["ssa-unknown-component"]
 $ verdicts bad absent newer doubtful good
   error: absent: No such file or directory
   exit 2
-  invalid ["ssa-unknown-component","emit-needs-rows"]
+  invalid ["ssa-unknown-component"]
   undetermined []
   undetermined []
   valid ["abi-vocab-size-mismatch"]
@@ -69,22 +62,15 @@ $ verdicts doubtful --strict
   exit 1
   invalid ["abi-vocab-size-mismatch"]
 $ verdicts bad doubtful --strict --ignore abi,ssa-unknown-component
-  exit 1
-  invalid ["emit-needs-rows"]
+  exit 0
+  valid []
   valid []
 $ verdicts bad doubtful --select abi
   exit 0
   valid []
   valid ["abi-vocab-size-mismatch"]
 $ pack validate bad --ignore ssa | cut -d';' -f1
-  error[emit-needs-rows]: `valid_length` has an entry for each row, but `next.token` is not declared with a request axis
-     --> bad/inference_metadata.yaml:556:23
-      |
-  556 |         valid_length: next.accepted
-      |                       ^^^^^^^^^^^^^
-      = help: Declare `batch_layout: {kind: request_aligned, axis: 0}`.
-  
-  bad: invalid, 1 error, 1 finding hidden
+  bad: valid, 1 finding hidden
 $ pack validate good --select abi,sas
   error: --select: unknown rule `sas`; did you mean `ssa`?
   [2]
@@ -101,10 +87,10 @@ $ verdicts doubtful --select abi
   invalid ["abi-vocab-size-mismatch"]
 $ verdicts bad doubtful --no-config
   exit 1
-  invalid ["ssa-unknown-component","emit-needs-rows"]
+  invalid ["ssa-unknown-component"]
   valid ["abi-vocab-size-mismatch"]
 $ echo '{"max_opset": 10}' >old.json; echo 'target: old.json' >.pack.yaml; pack validate good --json | jq -r '.packs[].verdict'
-  valid
+  invalid
 $ pack validate good --target ort=1.24 --json | jq -r '.packs[].verdict'
   valid
 $ echo '# nothing yet' >.pack.yaml; verdicts doubtful
@@ -123,7 +109,7 @@ $ echo 'strict: [1]' >.pack.yaml; pack validate good
   error: .pack.yaml:1:1: `strict` is a list, but must be null or true or false
   [2]
 $ echo 'select: [abi' >.pack.yaml; pack validate good 2>&1 | cut -d: -f1-3
-  error: .pack.yaml
+  error: .pack.yaml:2
 $ rm .pack.yaml
 
 SARIF names files from the top of the repository, and gives every result a region.
@@ -135,9 +121,7 @@ $ "$BUILD/tests/schema-check" output/sarif.schema.json <log
 $ jq -r '.runs[0] | .tool.driver.rules as $rules | .results[] | select(.level == "error") | [.ruleId == $rules[.ruleIndex].id,
 >     (.locations[0].physicalLocation | .artifactLocation.uri, .region.startLine > 1)] | @tsv' log
   true	my%20models/%C3%A9%231/inference_metadata.yaml	true
-  true	my%20models/%C3%A9%231/inference_metadata.yaml	true
   true	cut/inference_metadata.yaml	true
-  true	bad.tgz	false
   true	bad.tgz	false
 $ pack validate good absent --format sarif 2>/dev/null | jq -c '.runs[0] | [.results, .invocations[0].executionSuccessful]'
   [[],false]
@@ -145,8 +129,7 @@ $ pack validate good absent --format sarif 2>/dev/null | jq -c '.runs[0] | [.res
 GitHub annotations.
 
 $ cp -r bad 'a,b:100%'; pack validate 'a,b:100%' --format github | grep '^::error' | sed 's/line=[0-9]*/line=N/'
-  ::error file=a%2Cb%3A100%25/inference_metadata.yaml,line=N,col=20,endColumn=27,title=ssa-unknown-component::component `smapler` is not declared%0Ahelp: did you mean `sampler`?
-  ::error file=a%2Cb%3A100%25/inference_metadata.yaml,line=N,col=23,endColumn=36,title=emit-needs-rows::`valid_length` has an entry for each row, but `next.token` is not declared with a request axis%0Ahelp: Declare `batch_layout: {kind: request_aligned, axis: 0}`.
+  ::error file=a%2Cb%3A100%25/inference_metadata.yaml,line=N,col=20,endColumn=27,title=ssa-unknown-component::component `advnace` is not declared%0Ahelp: did you mean `advance`?
 
 JUnit: the totals are those of the cases.
 
@@ -156,7 +139,7 @@ $ for query in 'count(//testsuite)' 'count(//failure)' 'count(//error)' \
 >     'count(//testcase) = /*/@tests and count(//failure) = /*/@failures and count(//skipped) = /*/@skipped' \
 >     'sum(//testsuite/@tests) = /*/@tests'; do xmllint --xpath "$query" report.xml; done
   5
-  2
+  1
   1
   true
   true

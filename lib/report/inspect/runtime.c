@@ -3,6 +3,7 @@
 
 #include "check/target.h"
 #include "report/inspect/facts.h"
+#include "workflow/capabilities.h"
 
 static int64_t default_opset(const struct pack_graph *graph)
 {
@@ -44,12 +45,16 @@ static void gather_capabilities(struct pack_arena *arena, struct pack_model_fact
                                 const struct pack_program *program)
 {
     struct pack_map index = {0};
-    PACK_RESERVE(arena, model->capabilities, program->capabilities.count); /* for the index */
+    struct pack_needs needs = pack_program_needs(program);
+    /* All at once, since the index points into it. */
+    PACK_RESERVE(arena, model->capabilities, program->capabilities.count + needs.count);
     model->lists_capabilities = program->capabilities.count > 0;
     PACK_EACH (name, program->capabilities) {
         if (name->text)
             capability_named(arena, model, &index, name->text)->declared = true;
     }
+    PACK_EACH (need, needs)
+        capability_named(arena, model, &index, need->name)->needed = true;
 }
 
 void pack_gather_runtime(struct pack_arena *arena, struct pack_model_facts *model,

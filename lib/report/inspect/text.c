@@ -184,6 +184,9 @@ static void add_capabilities(struct block *block, const struct pack_model_facts 
         add_line(block, labels[0],
                  pack_format(block->arena, "%zu declared, %zu needed",
                              lists[0].count + lists[2].count, lists[0].count + lists[1].count));
+    else if (model->capabilities.count)
+        add_line(block, labels[0],
+                 pack_format(block->arena, "none declared, %zu needed", lists[0].count));
     for (size_t i = 0; i < PACK_COUNT_OF(labels); i++)
         add_list(block, labels[i], &lists[i]);
 }
