@@ -88,30 +88,6 @@ static void check_options(struct pack_genai_check *genai, const struct pack_node
     }
 }
 
-static bool declares_runtime(const struct pack_node *owner)
-{
-    const struct pack_node *providers = pack_node_path(owner, "session_options.provider_options");
-    size_t count = 0;
-    for (size_t i = 0; i < pack_node_list_size(providers); i++)
-        count += pack_node_map_size(providers->items[i]);
-    count -= pack_genai_provider(owner, "CPU") != NULL;
-    return count > 0 || pack_node_path(owner, "session_options.custom_ops_library");
-}
-
-/* A section or stage without options of its own takes the decoder's. */
-static void check_runtime_declared(struct pack_genai_check *genai,
-                                   const struct pack_genai_graph *entry)
-{
-    const struct pack_graph *graph = pack_genai_loaded(genai, entry);
-    if (!graph || !graph->needs.count || declares_runtime(entry->node) ||
-        declares_runtime(genai->config->decoder) ||
-        pack_genai_in_doubt(genai, "model.%s.session_options.provider_options", entry->section))
-        return;
-    pack_report(genai->sink, &pack_rule_genai_no_provider, entry->filename.span,
-                "`%s` needs %s, but the config names no provider or `custom_ops_library` for it",
-                graph->file->path, pack_quote_list(genai->arena, &graph->needs, 4));
-}
-
 static void check_compiled_length(struct pack_genai_check *genai)
 {
     static const char *const keys[] = {"hybrid_opt_max_seq_length", "max_length_for_kv_cache"};
@@ -130,10 +106,8 @@ void pack_genai_check_providers(struct pack_genai_check *genai)
     const struct pack_genai_config *config = genai->config;
     if (!pack_genai_graph_of(config, "decoder"))
         check_options(genai, config->decoder);
-    PACK_EACH (entry, config->graphs) {
+    PACK_EACH (entry, config->graphs)
         check_options(genai, entry->node);
-        check_runtime_declared(genai, entry);
-    }
     check_choice(genai, pack_node_get(config->decoder, "sliding_window"), "alignment", "left right",
                  false);
     check_compiled_length(genai);

@@ -23,55 +23,55 @@ static const char *unmet_need(const struct pack_genai_config *config)
     return NULL;
 }
 
-static enum pack_status open_section(struct pack_plan *plan, struct pack_plan_graph *graph,
+static enum pack_status open_section(struct pack_decoding *plan, struct pack_decoding_graph *graph,
                                      const struct pack_genai_config *config, const char *section)
 {
     const struct pack_genai_graph *named = pack_genai_graph_of(config, section);
     if (!named)
         return pack_fail(plan->error, PACK_INVALID, "%s: `model.%s.filename` is missing",
                          config->file->path, section);
-    return pack_plan_open(plan, graph, section,
+    return pack_decoding_open(plan, graph, section,
                           pack_file_find(config->directory, named->filename.text),
                           named->filename.span);
 }
 
-static enum pack_status plan_embedding(struct pack_plan *plan,
+static enum pack_status plan_embedding(struct pack_decoding *plan,
                                        const struct pack_genai_config *config)
 {
     PACK_TRY(open_section(plan, &plan->embedding, config, "embedding"));
     int64_t width = pack_genai_int(pack_node_get(config->decoder, "hidden_size"), PACK_UNKNOWN);
-    pack_plan_feed(plan, &plan->embedding, pack_genai_input(config, "embedding", "input_ids").text,
+    pack_decoding_feed(plan, &plan->embedding, pack_genai_input(config, "embedding", "input_ids").text,
                    PACK_HOST_TOKENS);
-    pack_plan_no_features(plan, pack_genai_input(config, "embedding", "image_features").text,
+    pack_decoding_no_features(plan, pack_genai_input(config, "embedding", "image_features").text,
                           width);
-    pack_plan_no_features(plan, pack_genai_input(config, "embedding", "audio_features").text,
+    pack_decoding_no_features(plan, pack_genai_input(config, "embedding", "audio_features").text,
                           width);
-    pack_plan_link(plan, pack_genai_output(config, "embedding", "inputs_embeds").text,
+    pack_decoding_link(plan, pack_genai_output(config, "embedding", "inputs_embeds").text,
                    input_name(config, "inputs_embeds"));
-    pack_plan_link(plan, pack_genai_output(config, "embedding", "per_layer_inputs").text,
+    pack_decoding_link(plan, pack_genai_output(config, "embedding", "per_layer_inputs").text,
                    input_name(config, "per_layer_inputs"));
     return PACK_OK;
 }
 
-static void plan_feeds(struct pack_plan *plan, const struct pack_genai_config *config)
+static void plan_feeds(struct pack_decoding *plan, const struct pack_genai_config *config)
 {
-    struct pack_plan_graph *decoder = &plan->decoder;
-    pack_plan_feed(plan, decoder, input_name(config, "input_ids"), PACK_HOST_TOKENS);
-    pack_plan_feed(plan, decoder, input_name(config, "attention_mask"), PACK_HOST_MASK);
-    pack_plan_feed(plan, decoder, input_name(config, "position_ids"), PACK_HOST_POSITIONS);
-    pack_plan_feed(plan, decoder, input_name(config, "current_sequence_length"),
+    struct pack_decoding_graph *decoder = &plan->decoder;
+    pack_decoding_feed(plan, decoder, input_name(config, "input_ids"), PACK_HOST_TOKENS);
+    pack_decoding_feed(plan, decoder, input_name(config, "attention_mask"), PACK_HOST_MASK);
+    pack_decoding_feed(plan, decoder, input_name(config, "position_ids"), PACK_HOST_POSITIONS);
+    pack_decoding_feed(plan, decoder, input_name(config, "current_sequence_length"),
                    PACK_HOST_TOTAL_LENGTH);
-    pack_plan_feed(plan, decoder, input_name(config, "total_sequence_length"),
+    pack_decoding_feed(plan, decoder, input_name(config, "total_sequence_length"),
                    PACK_HOST_TOTAL_LENGTH);
-    pack_plan_feed(plan, decoder, input_name(config, "past_sequence_length"),
+    pack_decoding_feed(plan, decoder, input_name(config, "past_sequence_length"),
                    PACK_HOST_LAST_POSITION);
     PACK_EACH (port, decoder->graph->main->inputs) {
         if (pack_genai_is_logits_limit(port->name))
-            pack_plan_feed(plan, decoder, port->name, PACK_HOST_ZEROS);
+            pack_decoding_feed(plan, decoder, port->name, PACK_HOST_ZEROS);
     }
 }
 
-static enum pack_status plan_states(struct pack_plan *plan, const struct pack_genai_config *config)
+static enum pack_status plan_states(struct pack_decoding *plan, const struct pack_genai_config *config)
 {
     struct pack_cache_geometry geometry = {
         .heads =
@@ -79,14 +79,14 @@ static enum pack_status plan_states(struct pack_plan *plan, const struct pack_ge
         .head_size = pack_genai_int(pack_node_get(config->decoder, "head_size"), PACK_UNKNOWN),
     };
     if (pack_node_bool(pack_node_path(config->root, "search.past_present_share_buffer"), false))
-        pack_plan_allow_sharing(plan);
+        pack_decoding_allow_sharing(plan);
     struct pack_genai_states states = pack_genai_states(plan->arena, config, "decoder");
     for (const struct pack_genai_state *state = states.items; state < states.items + states.count;
          state++) {
         PACK_EACH (port, plan->decoder.graph->main->inputs) {
             int64_t layer = pack_template_match(state->input.text, port->name);
             if (layer >= 0)
-                PACK_TRY(pack_plan_state(
+                PACK_TRY(pack_decoding_state(
                     plan, port->name, pack_template_expand(plan->arena, state->output.text, layer),
                     state->is_cache ? &geometry : NULL));
         }
@@ -94,7 +94,7 @@ static enum pack_status plan_states(struct pack_plan *plan, const struct pack_ge
     return PACK_OK;
 }
 
-static void plan_ends(struct pack_plan *plan, const struct pack_genai_config *config)
+static void plan_ends(struct pack_decoding *plan, const struct pack_genai_config *config)
 {
     const struct pack_node *ends = pack_node_get(config->model, "eos_token_id");
     size_t listed = pack_node_list_size(ends);
@@ -104,11 +104,11 @@ static void plan_ends(struct pack_plan *plan, const struct pack_genai_config *co
     int64_t only = pack_genai_int(ends, pad);
     if (!listed && only >= 0)
         PACK_APPEND(plan->arena, plan->program->end_ids, only);
-    pack_plan_limit(plan, pack_genai_int(pack_node_get(config->model, "context_length"), 0));
+    pack_decoding_limit(plan, pack_genai_int(pack_node_get(config->model, "context_length"), 0));
 }
 
 /* Lists the graphs that a text prompt has no use for, as components that are never invoked. */
-static void add_idle_graphs(struct pack_plan *plan, const struct pack_genai_config *config)
+static void add_idle_graphs(struct pack_decoding *plan, const struct pack_genai_config *config)
 {
     PACK_EACH (graph, config->graphs) {
         if (graph->stage || pack_streq(graph->section, plan->decoder.name) ||
@@ -122,7 +122,7 @@ static void add_idle_graphs(struct pack_plan *plan, const struct pack_genai_conf
     }
 }
 
-enum pack_status pack_plan_genai(struct pack_plan *plan, struct pack_file *config_file)
+enum pack_status pack_decoding_from_genai(struct pack_decoding *plan, struct pack_file *config_file)
 {
     const struct pack_genai_config *config = pack_genai_read(config_file);
     PACK_TRY(pack_problem_status(&config->problem, plan->error));

@@ -8,7 +8,7 @@ static const char *field(const struct pack_node *io, const char *path)
 }
 
 /* The port that a field names. One that is left out falls back on the port of the usual name. */
-static const char *port_for(const struct pack_plan *plan, const struct pack_node *io,
+static const char *port_for(const struct pack_decoding *plan, const struct pack_node *io,
                             const char *key)
 {
     if (field(io, key))
@@ -32,15 +32,15 @@ static const char *unmet_need(const struct pack_node *io)
     return NULL;
 }
 
-static enum pack_status open_graph(struct pack_plan *plan, const struct pack_metadata *metadata,
+static enum pack_status open_graph(struct pack_decoding *plan, const struct pack_metadata *metadata,
                                    const struct pack_part *chosen)
 {
     struct pack_span span = pack_node_key(pack_node_get(metadata->root, "model"), "io")->span;
     if (chosen && chosen->graph)
-        return pack_plan_open(plan, &plan->decoder, "decoder", chosen->graph, span);
+        return pack_decoding_open(plan, &plan->decoder, "decoder", chosen->graph, span);
     struct pack_files graphs = pack_model_io_graphs(metadata);
     if (graphs.count == 1)
-        return pack_plan_open(plan, &plan->decoder, "decoder", graphs.items[0], span);
+        return pack_decoding_open(plan, &plan->decoder, "decoder", graphs.items[0], span);
     struct pack_strings names = {0};
     PACK_EACH (graph, graphs)
         PACK_APPEND(plan->arena, names, (*graph)->path);
@@ -49,7 +49,7 @@ static enum pack_status open_graph(struct pack_plan *plan, const struct pack_met
                      pack_quote_list(plan->arena, &names, 8));
 }
 
-static enum pack_status plan_states(struct pack_plan *plan, const struct pack_metadata *metadata)
+static enum pack_status plan_states(struct pack_decoding *plan, const struct pack_metadata *metadata)
 {
     const struct pack_node *io = pack_model_io(metadata);
     const struct pack_node *attention = pack_node_path(metadata->root, "model.attention");
@@ -59,7 +59,7 @@ static enum pack_status plan_states(struct pack_plan *plan, const struct pack_me
         .sequence_first = pack_streq(field(io, "kv_layout"), "seq_major_bsnh"),
     };
     if (pack_is_one_of(field(io, "aliasing"), "permitted required"))
-        pack_plan_allow_sharing(plan);
+        pack_decoding_allow_sharing(plan);
 
     const struct pack_io_lists *lists;
     for (size_t index = 0; (lists = pack_io_lists_at(index)); index++) {
@@ -70,7 +70,7 @@ static enum pack_status plan_states(struct pack_plan *plan, const struct pack_me
                              lists->inputs, lists->outputs);
         geometry.is_static = lists->kind == PACK_IO_STATIC_CACHE;
         for (size_t i = 0; i < pack_node_list_size(inputs); i++)
-            PACK_TRY(pack_plan_state(plan, pack_node_text(inputs->items[i]),
+            PACK_TRY(pack_decoding_state(plan, pack_node_text(inputs->items[i]),
                                      pack_node_text(outputs->items[i]), &geometry));
     }
     const struct pack_node *pairs = pack_node_get(io, "state_pairs");
@@ -80,13 +80,13 @@ static enum pack_status plan_states(struct pack_plan *plan, const struct pack_me
             !pack_streq(field(pair, "update"), "replace"))
             return pack_fail(plan->error, PACK_UNSUPPORTED,
                              "a state pair is run only with `init: zeros` and `update: replace`");
-        PACK_TRY(pack_plan_state(plan, field(pair, "input"), field(pair, "output"), NULL));
+        PACK_TRY(pack_decoding_state(plan, field(pair, "input"), field(pair, "output"), NULL));
     }
     return PACK_OK;
 }
 
 /* A text prompt leaves every optional input absent. */
-static void plan_absent_inputs(struct pack_plan *plan, const struct pack_node *optional)
+static void plan_absent_inputs(struct pack_decoding *plan, const struct pack_node *optional)
 {
     for (size_t i = 0; i < pack_node_map_size(optional); i++) {
         const struct pack_node *sizes = pack_node_path(optional->items[i], "absent.shape");
@@ -94,11 +94,11 @@ static void plan_absent_inputs(struct pack_plan *plan, const struct pack_node *o
         shape.dims = PACK_NEW_ARRAY(plan->arena, struct pack_dim, pack_node_list_size(sizes));
         for (int axis = 0; axis < shape.rank; axis++)
             shape.dims[axis].size = pack_node_int(sizes->items[axis], PACK_UNKNOWN);
-        pack_plan_zeros(plan, &plan->decoder, optional->keys[i]->text, shape);
+        pack_decoding_zeros(plan, &plan->decoder, optional->keys[i]->text, shape);
     }
 }
 
-enum pack_status pack_plan_model_io(struct pack_plan *plan, const struct pack_metadata *metadata,
+enum pack_status pack_decoding_from_model_io(struct pack_decoding *plan, const struct pack_metadata *metadata,
                                     const struct pack_part *chosen)
 {
     const struct pack_node *io = pack_model_io(metadata);
@@ -108,14 +108,14 @@ enum pack_status pack_plan_model_io(struct pack_plan *plan, const struct pack_me
                          "the decoder of `model.io` needs %s; only plain text decoders are run",
                          need);
     PACK_TRY(open_graph(plan, metadata, chosen));
-    struct pack_plan_graph *decoder = &plan->decoder;
+    struct pack_decoding_graph *decoder = &plan->decoder;
     plan->logits = field(io, "logits_output") ? field(io, "logits_output") : "logits";
-    pack_plan_feed(plan, decoder, port_for(plan, io, "token_input"), PACK_HOST_TOKENS);
-    pack_plan_feed(plan, decoder, port_for(plan, io, "attention_mask_input"), PACK_HOST_MASK);
-    pack_plan_feed(plan, decoder, port_for(plan, io, "position_ids_input"), PACK_HOST_POSITIONS);
-    pack_plan_feed(plan, decoder, field(io, "static_cache.write_indices_input"),
+    pack_decoding_feed(plan, decoder, port_for(plan, io, "token_input"), PACK_HOST_TOKENS);
+    pack_decoding_feed(plan, decoder, port_for(plan, io, "attention_mask_input"), PACK_HOST_MASK);
+    pack_decoding_feed(plan, decoder, port_for(plan, io, "position_ids_input"), PACK_HOST_POSITIONS);
+    pack_decoding_feed(plan, decoder, field(io, "static_cache.write_indices_input"),
                    PACK_HOST_PAST_LENGTH);
-    pack_plan_feed(plan, decoder, field(io, "static_cache.kv_sequence_length_input"),
+    pack_decoding_feed(plan, decoder, field(io, "static_cache.kv_sequence_length_input"),
                    PACK_HOST_TOTAL_LENGTH);
     plan_absent_inputs(plan, pack_node_get(io, "optional_inputs"));
     return plan_states(plan, metadata);

@@ -30,7 +30,7 @@ static bool is_embedding(const struct pack_graph *graph)
 }
 
 /* The file beside the part's graph with the stem `to` in place of `from`, at the same precision. */
-static struct pack_file *counterpart(struct pack_plan *plan, const struct pack_part *part,
+static struct pack_file *counterpart(struct pack_decoding *plan, const struct pack_part *part,
                                      const char *from, const char *to)
 {
     if (!pack_starts_with(part->graph->name, from))
@@ -40,7 +40,7 @@ static struct pack_file *counterpart(struct pack_plan *plan, const struct pack_p
     return file->kind == PACK_FILE_MISSING ? NULL : file;
 }
 
-static enum pack_status pick(struct pack_plan *plan, const struct parts *candidates,
+static enum pack_status pick(struct pack_decoding *plan, const struct parts *candidates,
                              const char *what, const char *advice)
 {
     if (candidates->count == 1)
@@ -54,13 +54,13 @@ static enum pack_status pick(struct pack_plan *plan, const struct parts *candida
                      pack_quote_list(plan->arena, &names, 12), advice);
 }
 
-static enum pack_status open_graph(struct pack_plan *plan, struct pack_plan_graph *graph,
+static enum pack_status open_graph(struct pack_decoding *plan, struct pack_decoding_graph *graph,
                                    const char *name, struct pack_file *file)
 {
-    return pack_plan_open(plan, graph, name, file, PACK_FILE_SPAN(file->path));
+    return pack_decoding_open(plan, graph, name, file, PACK_FILE_SPAN(file->path));
 }
 
-static enum pack_status open_decoder(struct pack_plan *plan, const struct pack_part *part)
+static enum pack_status open_decoder(struct pack_decoding *plan, const struct pack_part *part)
 {
     struct pack_file *first = counterpart(plan, part, SECOND_HALF, FIRST_HALF);
     struct pack_file *second = counterpart(plan, part, FIRST_HALF, SECOND_HALF);
@@ -70,7 +70,7 @@ static enum pack_status open_decoder(struct pack_plan *plan, const struct pack_p
 }
 
 /* Among several precisions, the embedding graph of the decoder's own is its partner. */
-static enum pack_status open_embedding(struct pack_plan *plan, const struct pack_part *decoder,
+static enum pack_status open_embedding(struct pack_decoding *plan, const struct pack_part *decoder,
                                        const struct parts *embeddings)
 {
     static const char *const stems[] = {FIRST_HALF "_merged", SECOND_HALF, FIRST_HALF};
@@ -83,26 +83,26 @@ static enum pack_status open_embedding(struct pack_plan *plan, const struct pack
         file = embeddings->items[0]->graph;
     }
     PACK_TRY(open_graph(plan, &plan->embedding, "embedding", file));
-    pack_plan_feed(plan, &plan->embedding, "input_ids", PACK_HOST_TOKENS);
-    pack_plan_no_features(plan, "image_features", PACK_UNKNOWN);
-    pack_plan_no_features(plan, "audio_features", PACK_UNKNOWN);
+    pack_decoding_feed(plan, &plan->embedding, "input_ids", PACK_HOST_TOKENS);
+    pack_decoding_no_features(plan, "image_features", PACK_UNKNOWN);
+    pack_decoding_no_features(plan, "audio_features", PACK_UNKNOWN);
     PACK_EACH (port, plan->embedding.graph->main->outputs)
-        pack_plan_link(plan, port->name, port->name);
+        pack_decoding_link(plan, port->name, port->name);
     return PACK_OK;
 }
 
-static void plan_feeds(struct pack_plan *plan, struct pack_plan_graph *graph)
+static void plan_feeds(struct pack_decoding *plan, struct pack_decoding_graph *graph)
 {
-    pack_plan_feed(plan, graph, "input_ids", PACK_HOST_TOKENS);
-    pack_plan_feed(plan, graph, "attention_mask", PACK_HOST_MASK);
-    pack_plan_feed(plan, graph, "position_ids", PACK_HOST_POSITIONS);
-    pack_plan_feed(plan, graph, "cache_position", PACK_HOST_POSITIONS);
-    pack_plan_feed(plan, graph, "use_cache_branch", PACK_HOST_PAST_LENGTH);
-    pack_plan_feed(plan, graph, "num_logits_to_keep", PACK_HOST_ZEROS);
+    pack_decoding_feed(plan, graph, "input_ids", PACK_HOST_TOKENS);
+    pack_decoding_feed(plan, graph, "attention_mask", PACK_HOST_MASK);
+    pack_decoding_feed(plan, graph, "position_ids", PACK_HOST_POSITIONS);
+    pack_decoding_feed(plan, graph, "cache_position", PACK_HOST_POSITIONS);
+    pack_decoding_feed(plan, graph, "use_cache_branch", PACK_HOST_PAST_LENGTH);
+    pack_decoding_feed(plan, graph, "num_logits_to_keep", PACK_HOST_ZEROS);
 }
 
 /* The first of the space-separated `keys` that `config.json` has, in its text section if any. */
-static int64_t setting(struct pack_plan *plan, const struct pack_node *config, const char *keys)
+static int64_t setting(struct pack_decoding *plan, const struct pack_node *config, const char *keys)
 {
     char *rest = pack_strdup(plan->arena, keys);
     for (const char *key; (key = strsep(&rest, " "));) {
@@ -114,7 +114,7 @@ static int64_t setting(struct pack_plan *plan, const struct pack_node *config, c
     return PACK_UNKNOWN;
 }
 
-static enum pack_status plan_states(struct pack_plan *plan, const struct pack_node *config)
+static enum pack_status plan_states(struct pack_decoding *plan, const struct pack_node *config)
 {
     struct pack_cache_geometry geometry = {
         .heads = setting(plan, config, "num_key_value_heads num_attention_heads n_head"),
@@ -133,13 +133,13 @@ static enum pack_status plan_states(struct pack_plan *plan, const struct pack_no
             pack_format(plan->arena, "present%s", port->name + strlen(is_cache ? PAST : "past"));
         is_cache = (is_cache && !pack_ends_with(port->name, "_state")) || port->type.rank == 5;
         if (pack_graph_output(plan->decoder.graph, output))
-            PACK_TRY(pack_plan_state(plan, port->name, output, is_cache ? &geometry : NULL));
+            PACK_TRY(pack_decoding_state(plan, port->name, output, is_cache ? &geometry : NULL));
     }
     return PACK_OK;
 }
 
 /* Classifiers and masked language models also turn `input_ids` into `logits`. */
-static bool generates(const struct pack_plan *plan, const struct pack_node *config)
+static bool generates(const struct pack_decoding *plan, const struct pack_node *config)
 {
     const struct pack_graph_port *logits = pack_graph_output(plan->decoder.graph, "logits");
     if (plan->states.count || !logits)
@@ -150,7 +150,7 @@ static bool generates(const struct pack_plan *plan, const struct pack_node *conf
            !(class && (strstr(class, "Masked") || strstr(class, "Classification")));
 }
 
-enum pack_status pack_plan_optimum(struct pack_plan *plan, const struct pack_inventory *inventory,
+enum pack_status pack_decoding_from_optimum(struct pack_decoding *plan, const struct pack_inventory *inventory,
                                    const struct pack_unit *unit, const struct pack_part *chosen)
 {
     struct parts decoders = {0}, embeddings = {0};
@@ -176,7 +176,7 @@ enum pack_status pack_plan_optimum(struct pack_plan *plan, const struct pack_inv
 
     const struct pack_node *config = unit->config ? pack_document_read(unit->config)->root : NULL;
     plan->logits = "logits";
-    pack_plan_limit(plan, setting(plan, config, "max_position_embeddings n_positions"));
+    pack_decoding_limit(plan, setting(plan, config, "max_position_embeddings n_positions"));
     plan_feeds(plan, &plan->decoder);
     plan_feeds(plan, &plan->prefill);
     PACK_TRY(plan_states(plan, config));

@@ -4,18 +4,18 @@
 
 #include <string.h>
 
-static struct pack_name named(const struct pack_plan *plan, const char *text)
+static struct pack_name named(const struct pack_decoding *plan, const char *text)
 {
     return (struct pack_name){text, plan->decoder.span};
 }
 
-static struct pack_ref ref(const struct pack_plan *plan, const char *text)
+static struct pack_ref ref(const struct pack_decoding *plan, const char *text)
 {
     return (struct pack_ref){.name = named(plan, text)};
 }
 
 /* `rows` says whether axis 0 holds the requests. */
-static struct pack_contract contract(const struct pack_plan *plan, struct pack_type type, bool rows)
+static struct pack_contract contract(const struct pack_decoding *plan, struct pack_type type, bool rows)
 {
     return (struct pack_contract){
         .type = type,
@@ -27,7 +27,7 @@ static struct pack_contract contract(const struct pack_plan *plan, struct pack_t
     };
 }
 
-static void add_interface(struct pack_plan *plan)
+static void add_interface(struct pack_decoding *plan)
 {
     static const struct {
         const char *name, *role, *type;
@@ -62,7 +62,7 @@ static void add_interface(struct pack_plan *plan)
     PACK_APPEND(plan->arena, plan->program->outputs, output);
 }
 
-static struct pack_step *add_step(struct pack_plan *plan, struct pack_steps *steps,
+static struct pack_step *add_step(struct pack_decoding *plan, struct pack_steps *steps,
                                   enum pack_step_kind kind)
 {
     struct pack_step *step = PACK_PUSH(plan->arena, *steps);
@@ -71,7 +71,7 @@ static struct pack_step *add_step(struct pack_plan *plan, struct pack_steps *ste
     return step;
 }
 
-static void bind(struct pack_plan *plan, struct pack_bindings *bindings, const char *port,
+static void bind(struct pack_decoding *plan, struct pack_bindings *bindings, const char *port,
                  const char *value)
 {
     PACK_APPEND(plan->arena, *bindings,
@@ -79,7 +79,7 @@ static void bind(struct pack_plan *plan, struct pack_bindings *bindings, const c
 }
 
 /* `pairs` is "port=value port=value". */
-static void bind_all(struct pack_plan *plan, struct pack_bindings *bindings, const char *pairs)
+static void bind_all(struct pack_decoding *plan, struct pack_bindings *bindings, const char *pairs)
 {
     char *rest = pack_strdup(plan->arena, pairs);
     for (char *port; (port = strsep(&rest, "=")) && rest;)
@@ -87,7 +87,7 @@ static void bind_all(struct pack_plan *plan, struct pack_bindings *bindings, con
 }
 
 /* Adds a component of its own for the step; the result is valid until the next is added. */
-static struct pack_stage *add_host_step(struct pack_plan *plan, struct pack_steps *steps,
+static struct pack_stage *add_host_step(struct pack_decoding *plan, struct pack_steps *steps,
                                         const char *name, const char *abi, const char *inputs,
                                         const char *outputs)
 {
@@ -104,7 +104,7 @@ static struct pack_stage *add_host_step(struct pack_plan *plan, struct pack_step
 }
 
 /* A host step that makes the value `name`, of `type`. */
-static void add_value(struct pack_plan *plan, struct pack_steps *steps, const char *name,
+static void add_value(struct pack_decoding *plan, struct pack_steps *steps, const char *name,
                       const char *abi, struct pack_type type)
 {
     const char *inputs =
@@ -115,18 +115,18 @@ static void add_value(struct pack_plan *plan, struct pack_steps *steps, const ch
                 (struct pack_port){named(plan, "value"), contract(plan, type, false)});
 }
 
-static const char *value_name(struct pack_plan *plan, const char *prefix, const char *port)
+static const char *value_name(struct pack_decoding *plan, const char *prefix, const char *port)
 {
     return pack_format(plan->arena, "%s:%s", prefix, port);
 }
 
 /* Makes the graph's inputs and calls it; the caller binds the outputs. */
-static struct pack_invoke *add_call(struct pack_plan *plan, struct pack_steps *steps,
-                                    const struct pack_plan_graph *graph)
+static struct pack_invoke *add_call(struct pack_decoding *plan, struct pack_steps *steps,
+                                    const struct pack_decoding_graph *graph)
 {
     struct pack_invoke invoke = {.component_name = {graph->name, graph->span}};
     PACK_EACH (port, graph->graph->main->inputs) {
-        const struct pack_plan_feed *feed = pack_map_get(&graph->feeds, port->name);
+        const struct pack_decoding_feed *feed = pack_map_get(&graph->feeds, port->name);
         if (!feed)
             continue;
         const char *value;
@@ -152,7 +152,7 @@ static struct pack_invoke *add_call(struct pack_plan *plan, struct pack_steps *s
     return &step->invoke;
 }
 
-static void add_embedding(struct pack_plan *plan, struct pack_steps *steps)
+static void add_embedding(struct pack_decoding *plan, struct pack_steps *steps)
 {
     struct pack_invoke *invoke = add_call(plan, steps, &plan->embedding);
     PACK_EACH (port, plan->embedding.graph->main->outputs)
@@ -160,13 +160,13 @@ static void add_embedding(struct pack_plan *plan, struct pack_steps *steps)
 }
 
 /* The decoder's results are its logits, and then each state. */
-static const char *result_port(const struct pack_plan *plan, size_t index)
+static const char *result_port(const struct pack_decoding *plan, size_t index)
 {
     return index ? plan->states.items[index - 1].output : plan->logits;
 }
 
-static void add_decoder(struct pack_plan *plan, struct pack_steps *steps,
-                        const struct pack_plan_graph *graph, const char *prefix)
+static void add_decoder(struct pack_decoding *plan, struct pack_steps *steps,
+                        const struct pack_decoding_graph *graph, const char *prefix)
 {
     struct pack_invoke *invoke = add_call(plan, steps, graph);
     for (size_t i = 0; i <= plan->states.count; i++)
@@ -174,10 +174,10 @@ static void add_decoder(struct pack_plan *plan, struct pack_steps *steps,
              value_name(plan, prefix, result_port(plan, i)));
 }
 
-static void add_split_decoder(struct pack_plan *plan, struct pack_steps *steps)
+static void add_split_decoder(struct pack_decoding *plan, struct pack_steps *steps)
 {
     static const char *const keys[] = {"false", "true"};
-    const struct pack_plan_graph *graphs[] = {&plan->prefill, &plan->decoder};
+    const struct pack_decoding_graph *graphs[] = {&plan->prefill, &plan->decoder};
     add_value(plan, steps, "has_cache", PACK_HOST_PAST_LENGTH,
               pack_type_parse(plan->arena, "bool[1]"));
     struct pack_branch *branch = &add_step(plan, steps, PACK_STEP_BRANCH)->branch;
@@ -197,7 +197,7 @@ static void add_split_decoder(struct pack_plan *plan, struct pack_steps *steps)
     }
 }
 
-static void add_body(struct pack_plan *plan, struct pack_steps *body)
+static void add_body(struct pack_decoding *plan, struct pack_steps *body)
 {
     if (plan->embedding.graph)
         add_embedding(plan, body);
@@ -227,7 +227,7 @@ static void add_body(struct pack_plan *plan, struct pack_steps *body)
 }
 
 /* The cells have no stated type: the graphs check what they are given. */
-static void carry(struct pack_plan *plan, struct pack_loop *loop, const char *name,
+static void carry(struct pack_decoding *plan, struct pack_loop *loop, const char *name,
                   const char *initial, const char *next)
 {
     struct pack_cell cell = {
@@ -241,7 +241,7 @@ static void carry(struct pack_plan *plan, struct pack_loop *loop, const char *na
                 (struct pack_carry){.self = ref(plan, name), .next = ref(plan, next)});
 }
 
-static void add_states(struct pack_plan *plan, struct pack_loop *loop)
+static void add_states(struct pack_decoding *plan, struct pack_loop *loop)
 {
     struct pack_group shared = {
         .name = named(plan, "cache"),
@@ -269,7 +269,7 @@ static void add_states(struct pack_plan *plan, struct pack_loop *loop)
         PACK_APPEND(plan->arena, plan->program->groups, shared);
 }
 
-static const struct pack_node *one_parameter(struct pack_plan *plan, const char *key, int64_t value)
+static const struct pack_node *one_parameter(struct pack_decoding *plan, const char *key, int64_t value)
 {
     struct pack_node *nodes = PACK_NEW_ARRAY(plan->arena, struct pack_node, 3);
     struct pack_node **links = PACK_NEW_ARRAY(plan->arena, struct pack_node *, 2);
@@ -284,7 +284,7 @@ static const struct pack_node *one_parameter(struct pack_plan *plan, const char 
     return nodes;
 }
 
-void pack_plan_build_loop(struct pack_plan *plan)
+void pack_decoding_build_loop(struct pack_decoding *plan)
 {
     add_interface(plan);
     struct pack_loop *loop = &add_step(plan, &plan->program->steps, PACK_STEP_LOOP)->loop;

@@ -9,25 +9,25 @@ static bool bypasses_config(const struct pack_part *chosen)
            !(pack_streq(chosen->found_by, "genai_config") && pack_streq(chosen->role, "text"));
 }
 
-static enum pack_status make_plan(struct pack_plan *plan, const struct pack_inventory *inventory,
+static enum pack_status make_plan(struct pack_decoding *plan, const struct pack_inventory *inventory,
                                   const struct pack_unit *unit,
                                   const struct pack_metadata *metadata,
                                   const struct pack_part *chosen)
 {
     if (metadata)
-        pack_plan_limit(
+        pack_decoding_limit(
             plan, pack_node_int(pack_node_path(metadata->root, "model.max_sequence_length"), 0));
     if (pack_model_io(metadata))
-        PACK_TRY(pack_plan_model_io(plan, metadata, chosen));
+        PACK_TRY(pack_decoding_from_model_io(plan, metadata, chosen));
     else if (unit->genai_config && !bypasses_config(chosen))
-        PACK_TRY(pack_plan_genai(plan, unit->genai_config));
+        PACK_TRY(pack_decoding_from_genai(plan, unit->genai_config));
     else
-        PACK_TRY(pack_plan_optimum(plan, inventory, unit, chosen));
-    return pack_plan_verify(plan);
+        PACK_TRY(pack_decoding_from_optimum(plan, inventory, unit, chosen));
+    return pack_decoding_verify(plan);
 }
 
 /* What a pack that is not run asks of a backend is the more useful half of the refusal. */
-static void mention_needs(struct pack_plan *plan, const struct pack_inventory *inventory,
+static void mention_needs(struct pack_decoding *plan, const struct pack_inventory *inventory,
                           const struct pack_unit *unit)
 {
     struct pack_strings needs = {0};
@@ -43,7 +43,7 @@ static void mention_needs(struct pack_plan *plan, const struct pack_inventory *i
 }
 
 /* Gives the graph the name under which `pack components` lists it. */
-static void take_listed_name(struct pack_plan_graph *graph, const struct pack_inventory *inventory)
+static void take_listed_name(struct pack_decoding_graph *graph, const struct pack_inventory *inventory)
 {
     PACK_EACH (part, inventory->parts) {
         if (graph->graph && (*part)->graph == graph->graph->file) {
@@ -65,7 +65,7 @@ enum pack_status pack_decoder_lower(const struct pack_inventory *inventory,
     program->directory = unit->directory;
     program->context_length = PACK_UNKNOWN;
 
-    struct pack_plan plan = {.arena = arena, .error = error, .program = program};
+    struct pack_decoding plan = {.arena = arena, .error = error, .program = program};
     enum pack_status status =
         make_plan(&plan, inventory, unit, declared ? declared->metadata : NULL, chosen);
     if (status == PACK_UNSUPPORTED)
@@ -76,7 +76,7 @@ enum pack_status pack_decoder_lower(const struct pack_inventory *inventory,
     take_listed_name(&plan.decoder, inventory);
     take_listed_name(&plan.prefill, inventory);
     take_listed_name(&plan.embedding, inventory);
-    pack_plan_build_loop(&plan);
+    pack_decoding_build_loop(&plan);
 
     struct pack_sink sink = {.arena = arena};
     pack_program_resolve(program, &sink);

@@ -7,31 +7,31 @@ enum {
     POSITION_AXES = 3
 };
 
-enum pack_status pack_plan_open(struct pack_plan *plan, struct pack_plan_graph *graph,
+enum pack_status pack_decoding_open(struct pack_decoding *plan, struct pack_decoding_graph *graph,
                                 const char *name, struct pack_file *file, struct pack_span span)
 {
     const struct pack_graph *read = pack_graph_read(file);
     PACK_TRY(pack_problem_status(&read->problem, plan->error));
-    *graph = (struct pack_plan_graph){.name = name, .graph = read, .span = span};
+    *graph = (struct pack_decoding_graph){.name = name, .graph = read, .span = span};
     return PACK_OK;
 }
 
-static const struct pack_graph_port *find_input(const struct pack_plan_graph *graph,
+static const struct pack_graph_port *find_input(const struct pack_decoding_graph *graph,
                                                 const char *port)
 {
     return graph->graph && port ? pack_graph_input(graph->graph, port) : NULL;
 }
 
-static void add_feed(struct pack_plan *plan, struct pack_plan_graph *graph, const char *port,
-                     struct pack_plan_feed feed)
+static void add_feed(struct pack_decoding *plan, struct pack_decoding_graph *graph, const char *port,
+                     struct pack_decoding_feed feed)
 {
-    struct pack_plan_feed *kept = PACK_NEW(plan->arena, struct pack_plan_feed);
+    struct pack_decoding_feed *kept = PACK_NEW(plan->arena, struct pack_decoding_feed);
     *kept = feed;
     pack_map_put(plan->arena, &graph->feeds, port, kept);
 }
 
 /* A copy without symbols, of rank `usual` if the graph states none. */
-static struct pack_type own_type(struct pack_plan *plan, const struct pack_type *type, int usual)
+static struct pack_type own_type(struct pack_decoding *plan, const struct pack_type *type, int usual)
 {
     struct pack_type copy = {type->dtype, type->rank == PACK_UNKNOWN ? usual : type->rank, NULL};
     copy.dims = PACK_NEW_ARRAY(plan->arena, struct pack_dim, (size_t)copy.rank);
@@ -57,7 +57,7 @@ static bool follows_the_sequence(const char *step)
     return pack_is_one_of(step, PACK_HOST_TOKENS " " PACK_HOST_MASK " " PACK_HOST_POSITIONS);
 }
 
-void pack_plan_feed(struct pack_plan *plan, struct pack_plan_graph *graph, const char *port,
+void pack_decoding_feed(struct pack_decoding *plan, struct pack_decoding_graph *graph, const char *port,
                     const char *step)
 {
     const struct pack_graph_port *input = find_input(graph, port);
@@ -69,22 +69,22 @@ void pack_plan_feed(struct pack_plan *plan, struct pack_plan_graph *graph, const
         settle(&type, 0, POSITION_AXES);
     settle_rest(&type, is_sequence ? type.rank - 1 : type.rank, 1);
     if (pack_streq(step, PACK_HOST_MASK))
-        pack_plan_limit(plan, pack_type_extent(&type, -1));
-    add_feed(plan, graph, port, (struct pack_plan_feed){.step = step, .type = type});
+        pack_decoding_limit(plan, pack_type_extent(&type, -1));
+    add_feed(plan, graph, port, (struct pack_decoding_feed){.step = step, .type = type});
 }
 
-void pack_plan_link(struct pack_plan *plan, const char *embedding_output, const char *port)
+void pack_decoding_link(struct pack_decoding *plan, const char *embedding_output, const char *port)
 {
     if (!embedding_output || !pack_graph_output(plan->embedding.graph, embedding_output))
         return;
-    struct pack_plan_feed feed = {.source = embedding_output};
+    struct pack_decoding_feed feed = {.source = embedding_output};
     if (find_input(&plan->decoder, port))
         add_feed(plan, &plan->decoder, port, feed);
     if (find_input(&plan->prefill, port))
         add_feed(plan, &plan->prefill, port, feed);
 }
 
-void pack_plan_zeros(struct pack_plan *plan, struct pack_plan_graph *graph, const char *port,
+void pack_decoding_zeros(struct pack_decoding *plan, struct pack_decoding_graph *graph, const char *port,
                      struct pack_type shape)
 {
     const struct pack_graph_port *input = find_input(graph, port);
@@ -94,10 +94,10 @@ void pack_plan_zeros(struct pack_plan *plan, struct pack_plan_graph *graph, cons
     for (int axis = 0; axis < type.rank; axis++)
         settle(&type, axis, pack_type_extent(&shape, axis));
     settle_rest(&type, type.rank, 1);
-    add_feed(plan, graph, port, (struct pack_plan_feed){.step = PACK_HOST_ZEROS, .type = type});
+    add_feed(plan, graph, port, (struct pack_decoding_feed){.step = PACK_HOST_ZEROS, .type = type});
 }
 
-void pack_plan_no_features(struct pack_plan *plan, const char *port, int64_t width)
+void pack_decoding_no_features(struct pack_decoding *plan, const char *port, int64_t width)
 {
     const struct pack_graph_port *input = find_input(&plan->embedding, port);
     if (!input)
@@ -105,12 +105,12 @@ void pack_plan_no_features(struct pack_plan *plan, const char *port, int64_t wid
     struct pack_type shape = own_type(plan, &input->type, 2);
     settle(&shape, shape.rank - 1, width);
     settle(&shape, shape.rank - 2, 0);
-    pack_plan_zeros(plan, &plan->embedding, port, shape);
+    pack_decoding_zeros(plan, &plan->embedding, port, shape);
 }
 
 /* A cache qualifies only if one attention node, and nothing else, reads it: any other reader would
  * take the buffer's capacity for the length of the past. */
-void pack_plan_allow_sharing(struct pack_plan *plan)
+void pack_decoding_allow_sharing(struct pack_decoding *plan)
 {
     enum {
         FIRST_PAST = 3,
@@ -152,7 +152,7 @@ static int count_open_axes(const struct pack_type *type, int *out_last)
 }
 
 /* Fixes every axis but that of the sequence, as far as the geometry allows. */
-static void settle_cache(struct pack_plan *plan, struct pack_type *type,
+static void settle_cache(struct pack_decoding *plan, struct pack_type *type,
                          const struct pack_cache_geometry *cache)
 {
     int batch = type->rank == COMBINED_CACHE_RANK ? 1 : 0, last;
@@ -161,14 +161,14 @@ static void settle_cache(struct pack_plan *plan, struct pack_type *type,
     bool has_heads = type->rank == batch + CACHE_RANK;
     int open = count_open_axes(type, &last);
     if (open == 0 && (has_heads || cache->is_static))
-        pack_plan_limit(plan, pack_type_extent(type, cache->sequence_first ? batch + 1 : -2));
+        pack_decoding_limit(plan, pack_type_extent(type, cache->sequence_first ? batch + 1 : -2));
     if (open > 1 && has_heads) {
         settle(type, batch + (cache->sequence_first ? 2 : 1), cache->heads);
         settle(type, type->rank - 1, cache->head_size);
     }
 }
 
-enum pack_status pack_plan_state(struct pack_plan *plan, const char *input, const char *output,
+enum pack_status pack_decoding_state(struct pack_decoding *plan, const char *input, const char *output,
                                  const struct pack_cache_geometry *cache)
 {
     const struct pack_graph *graph = plan->decoder.graph;
@@ -180,7 +180,7 @@ enum pack_status pack_plan_state(struct pack_plan *plan, const char *input, cons
         return pack_fail(plan->error, PACK_INVALID, "input `%s` of `%s` is fed twice", input,
                          graph->file->path);
 
-    struct pack_plan_state state = {input, output, own_type(plan, &port->type, CACHE_RANK), false};
+    struct pack_decoding_state state = {input, output, own_type(plan, &port->type, CACHE_RANK), false};
     if (cache)
         settle_cache(plan, &state.type, cache);
     else
@@ -194,18 +194,18 @@ enum pack_status pack_plan_state(struct pack_plan *plan, const char *input, cons
     if (!state.shared && !(cache && cache->is_static))
         settle(&state.type, sequence, 0);
     PACK_APPEND(plan->arena, plan->states, state);
-    add_feed(plan, &plan->decoder, input, (struct pack_plan_feed){0});
+    add_feed(plan, &plan->decoder, input, (struct pack_decoding_feed){0});
     return PACK_OK;
 }
 
-void pack_plan_limit(struct pack_plan *plan, int64_t length)
+void pack_decoding_limit(struct pack_decoding *plan, int64_t length)
 {
     int64_t *limit = &plan->program->context_length;
     if (length > 0 && (*limit == PACK_UNKNOWN || length < *limit))
         *limit = length;
 }
 
-static bool can_make(const struct pack_plan_feed *feed)
+static bool can_make(const struct pack_decoding_feed *feed)
 {
     if (!follows_the_sequence(feed->step))
         return true;
@@ -214,14 +214,14 @@ static bool can_make(const struct pack_plan_feed *feed)
     return feed->type.rank > 0 && pack_type_extent(&feed->type, -1) == PACK_UNKNOWN;
 }
 
-static enum pack_status verify_inputs(struct pack_plan *plan, const struct pack_plan_graph *graph)
+static enum pack_status verify_inputs(struct pack_decoding *plan, const struct pack_decoding_graph *graph)
 {
     if (!graph->graph)
         return PACK_OK;
     const char *path = graph->graph->file->path;
     struct pack_strings unfed = {0};
     PACK_EACH (port, graph->graph->main->inputs) {
-        const struct pack_plan_feed *feed = pack_map_get(&graph->feeds, port->name);
+        const struct pack_decoding_feed *feed = pack_map_get(&graph->feeds, port->name);
         if (!feed && !port->has_initializer)
             PACK_APPEND(plan->arena, unfed, port->name);
         /* A decoder that follows a prefill graph only ever takes one token. */
@@ -240,7 +240,7 @@ static enum pack_status verify_inputs(struct pack_plan *plan, const struct pack_
     return PACK_OK;
 }
 
-static enum pack_status verify_output(struct pack_plan *plan, const struct pack_plan_graph *graph,
+static enum pack_status verify_output(struct pack_decoding *plan, const struct pack_decoding_graph *graph,
                                       const char *port)
 {
     if (graph->graph && !(port && pack_graph_output(graph->graph, port)))
@@ -249,7 +249,7 @@ static enum pack_status verify_output(struct pack_plan *plan, const struct pack_
     return PACK_OK;
 }
 
-enum pack_status pack_plan_verify(struct pack_plan *plan)
+enum pack_status pack_decoding_verify(struct pack_decoding *plan)
 {
     PACK_TRY(verify_inputs(plan, &plan->embedding));
     PACK_TRY(verify_inputs(plan, &plan->prefill));
