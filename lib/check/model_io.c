@@ -271,14 +271,15 @@ void pack_check_model_io(struct pack_check *check)
     gather(&audit);
     if (check->options->metadata_only)
         return;
-    struct pack_files graphs = pack_model_io_graphs(metadata);
-    if (graphs.count > 1) {
+    struct pack_strings rivals = pack_model_io_rivals(check->inventory, check->unit);
+    if (rivals.count) {
         pack_not_checked(check->sink, "model.io against its graph",
-                         "it names no file, and none of the %zu graphs beside it is `model.onnx`",
-                         graphs.count);
+                         "it names no file, and there is no `model.onnx` among %s",
+                         pack_quote_list(check->arena, &rivals, 4));
         return;
     }
-    audit.graph = pack_require_graph(check, graphs.items[0], audit.span, "the graph of `model.io`");
+    audit.graph = pack_require_graph(check, pack_bare_decoder(check->unit), audit.span,
+                                     "the graph of `model.io`");
     if (audit.graph)
         check_graph(&audit);
 }

@@ -19,22 +19,18 @@ const struct pack_node *pack_model_io(const struct pack_metadata *metadata)
     return io && io->kind == PACK_NODE_MAP ? io : NULL;
 }
 
-struct pack_files pack_model_io_graphs(const struct pack_metadata *metadata)
+struct pack_strings pack_model_io_rivals(const struct pack_inventory *inventory,
+                                         const struct pack_unit *unit)
 {
-    struct pack_arena *arena = pack_store_arena(metadata->file->store);
-    struct pack_file *usual = pack_file_find(metadata->file->parent, "model.onnx");
-    struct pack_files graphs = {0};
-    if (usual->kind == PACK_FILE_MISSING) {
-        struct pack_files entries = pack_file_list(metadata->file->parent);
-        PACK_EACH (entry, entries) {
-            if (pack_ends_with((*entry)->name, ".onnx") ||
-                pack_ends_with((*entry)->name, ".textproto"))
-                PACK_APPEND(arena, graphs, *entry);
-        }
+    struct pack_strings names = {0};
+    if (pack_bare_decoder(unit)->kind != PACK_FILE_MISSING)
+        return names;
+    PACK_EACH (part, inventory->parts) {
+        const struct pack_file *graph = (*part)->graph;
+        if ((*part)->unit == unit && graph && graph->kind != PACK_FILE_MISSING)
+            PACK_APPEND(pack_store_arena(inventory->store), names, (*part)->name);
     }
-    if (!graphs.count)
-        PACK_APPEND(arena, graphs, usual);
-    return graphs;
+    return names;
 }
 
 const char *pack_model_io_usual_field(const char *port)

@@ -2,6 +2,7 @@
 #ifndef PACK_WORKFLOW_MODEL_IO_H
 #define PACK_WORKFLOW_MODEL_IO_H
 
+#include "discover/layouts.h"
 #include "workflow/metadata.h"
 
 /* Two lists that are paired by position, as paths from `model.io`. */
@@ -20,9 +21,9 @@ const struct pack_io_lists *pack_io_lists_at(size_t index);
 /* NULL when the document has none. Accepts NULL. */
 const struct pack_node *pack_model_io(const struct pack_metadata *metadata);
 
-/* The graphs that it may describe: `model.onnx` if that is there or nothing else is, and otherwise
- * every graph beside the document. */
-struct pack_files pack_model_io_graphs(const struct pack_metadata *metadata);
+/* The names of the components that it could describe, where pack_bare_decoder() finds none. */
+struct pack_strings pack_model_io_rivals(const struct pack_inventory *inventory,
+                                         const struct pack_unit *unit);
 
 /* The field that a port of this usual name belongs in, such as `token_input`; else NULL. */
 const char *pack_model_io_usual_field(const char *port);

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "check/genai/genai.h"
+#include "check/weights/weights.h"
 
 #define PACK_MAX_WEIGHT_HEADER_BYTES (16u << 20) /* searched of a Ryzen AI `.pb.bin` header */
 
@@ -83,6 +84,9 @@ static void check_support(struct pack_genai_check *genai, const struct pack_gena
     const char *what = pack_format(genai->arena, "the `%s` of `%s`", support->key, entry->section);
     if (!pack_require_file(genai->check, file, support->name.span, what))
         return;
+    if (pack_ends_with(file->name, ".onnx_adapter"))
+        pack_require_ort_adapter(genai->check, file, support->name.span, what,
+                                 pack_genai_loaded(genai, entry));
     if (pack_streq(support->key, "external_data_file"))
         check_vendor_weights(genai, file, support->name.span);
     if (pack_streq(support->key, "config_filename") && pack_ends_with(file->name, ".json") &&

@@ -1,23 +1,13 @@
 /* Which releases of ONNX Runtime GenAI read the config. It states no version, and an unknown key is
  * fatal, so its keys decide. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "check/genai/genai.h"
+#include "check/target.h"
 
-/* Of dotted numbers; a part that is left out is 0. */
 static bool is_before(const char *left, const char *right)
 {
-    while (*left || *right) {
-        unsigned long left_part = strtoul(left, NULL, 10), right_part = strtoul(right, NULL, 10);
-        if (left_part != right_part)
-            return left_part < right_part;
-        left += strcspn(left, ".");
-        left += *left != '\0';
-        right += strcspn(right, ".");
-        right += *right != '\0';
-    }
-    return false;
+    return pack_release_compare(left, right) < 0;
 }
 
 bool pack_genai_release_reaches(const struct pack_genai_check *genai, const char *release)

@@ -31,8 +31,8 @@ static enum pack_status open_section(struct pack_decoding *plan, struct pack_dec
         return pack_fail(plan->error, PACK_INVALID, "%s: `model.%s.filename` is missing",
                          config->file->path, section);
     return pack_decoding_open(plan, graph, section,
-                          pack_file_find(config->directory, named->filename.text),
-                          named->filename.span);
+                              pack_file_find(config->directory, named->filename.text),
+                              named->filename.span);
 }
 
 static enum pack_status plan_embedding(struct pack_decoding *plan,
@@ -40,16 +40,16 @@ static enum pack_status plan_embedding(struct pack_decoding *plan,
 {
     PACK_TRY(open_section(plan, &plan->embedding, config, "embedding"));
     int64_t width = pack_genai_int(pack_node_get(config->decoder, "hidden_size"), PACK_UNKNOWN);
-    pack_decoding_feed(plan, &plan->embedding, pack_genai_input(config, "embedding", "input_ids").text,
-                   PACK_HOST_TOKENS);
+    pack_decoding_feed(plan, &plan->embedding,
+                       pack_genai_input(config, "embedding", "input_ids").text, PACK_HOST_TOKENS);
     pack_decoding_no_features(plan, pack_genai_input(config, "embedding", "image_features").text,
-                          width);
+                              width);
     pack_decoding_no_features(plan, pack_genai_input(config, "embedding", "audio_features").text,
-                          width);
+                              width);
     pack_decoding_link(plan, pack_genai_output(config, "embedding", "inputs_embeds").text,
-                   input_name(config, "inputs_embeds"));
+                       input_name(config, "inputs_embeds"));
     pack_decoding_link(plan, pack_genai_output(config, "embedding", "per_layer_inputs").text,
-                   input_name(config, "per_layer_inputs"));
+                       input_name(config, "per_layer_inputs"));
     return PACK_OK;
 }
 
@@ -60,18 +60,19 @@ static void plan_feeds(struct pack_decoding *plan, const struct pack_genai_confi
     pack_decoding_feed(plan, decoder, input_name(config, "attention_mask"), PACK_HOST_MASK);
     pack_decoding_feed(plan, decoder, input_name(config, "position_ids"), PACK_HOST_POSITIONS);
     pack_decoding_feed(plan, decoder, input_name(config, "current_sequence_length"),
-                   PACK_HOST_TOTAL_LENGTH);
+                       PACK_HOST_TOTAL_LENGTH);
     pack_decoding_feed(plan, decoder, input_name(config, "total_sequence_length"),
-                   PACK_HOST_TOTAL_LENGTH);
+                       PACK_HOST_TOTAL_LENGTH);
     pack_decoding_feed(plan, decoder, input_name(config, "past_sequence_length"),
-                   PACK_HOST_LAST_POSITION);
+                       PACK_HOST_LAST_POSITION);
     PACK_EACH (port, decoder->graph->main->inputs) {
         if (pack_genai_is_logits_limit(port->name))
             pack_decoding_feed(plan, decoder, port->name, PACK_HOST_ZEROS);
     }
 }
 
-static enum pack_status plan_states(struct pack_decoding *plan, const struct pack_genai_config *config)
+static enum pack_status plan_states(struct pack_decoding *plan,
+                                    const struct pack_genai_config *config)
 {
     struct pack_cache_geometry geometry = {
         .heads =
@@ -122,8 +123,9 @@ static void add_idle_graphs(struct pack_decoding *plan, const struct pack_genai_
     }
 }
 
-enum pack_status pack_decoding_from_genai(struct pack_decoding *plan, struct pack_file *config_file)
+enum pack_status pack_decoding_from_genai(struct pack_decoding *plan)
 {
+    struct pack_file *config_file = plan->unit->genai_config;
     const struct pack_genai_config *config = pack_genai_read(config_file);
     PACK_TRY(pack_problem_status(&config->problem, plan->error));
     if (config->kind == PACK_GENAI_UNKNOWN)

@@ -32,24 +32,21 @@ static const char *unmet_need(const struct pack_node *io)
     return NULL;
 }
 
-static enum pack_status open_graph(struct pack_decoding *plan, const struct pack_metadata *metadata,
-                                   const struct pack_part *chosen)
+static enum pack_status open_graph(struct pack_decoding *plan, const struct pack_metadata *metadata)
 {
     struct pack_span span = pack_node_key(pack_node_get(metadata->root, "model"), "io")->span;
-    if (chosen && chosen->graph)
-        return pack_decoding_open(plan, &plan->decoder, "decoder", chosen->graph, span);
-    struct pack_files graphs = pack_model_io_graphs(metadata);
-    if (graphs.count == 1)
-        return pack_decoding_open(plan, &plan->decoder, "decoder", graphs.items[0], span);
-    struct pack_strings names = {0};
-    PACK_EACH (graph, graphs)
-        PACK_APPEND(plan->arena, names, (*graph)->path);
-    return pack_fail(plan->error, PACK_FAILED,
-                     "`model.io` could describe any of %s; choose one with --component",
-                     pack_quote_list(plan->arena, &names, 8));
+    if (plan->chosen && plan->chosen->graph)
+        return pack_decoding_open(plan, &plan->decoder, "decoder", plan->chosen->graph, span);
+    struct pack_strings rivals = pack_model_io_rivals(plan->inventory, plan->unit);
+    if (rivals.count)
+        return pack_fail(plan->error, PACK_FAILED,
+                         "`model.io` could describe any of %s; choose one with --component",
+                         pack_quote_list(plan->arena, &rivals, 8));
+    return pack_decoding_open(plan, &plan->decoder, "decoder", pack_bare_decoder(plan->unit), span);
 }
 
-static enum pack_status plan_states(struct pack_decoding *plan, const struct pack_metadata *metadata)
+static enum pack_status plan_states(struct pack_decoding *plan,
+                                    const struct pack_metadata *metadata)
 {
     const struct pack_node *io = pack_model_io(metadata);
     const struct pack_node *attention = pack_node_path(metadata->root, "model.attention");
@@ -71,7 +68,7 @@ static enum pack_status plan_states(struct pack_decoding *plan, const struct pac
         geometry.is_static = lists->kind == PACK_IO_STATIC_CACHE;
         for (size_t i = 0; i < pack_node_list_size(inputs); i++)
             PACK_TRY(pack_decoding_state(plan, pack_node_text(inputs->items[i]),
-                                     pack_node_text(outputs->items[i]), &geometry));
+                                         pack_node_text(outputs->items[i]), &geometry));
     }
     const struct pack_node *pairs = pack_node_get(io, "state_pairs");
     for (size_t i = 0; i < pack_node_list_size(pairs); i++) {
@@ -98,8 +95,8 @@ static void plan_absent_inputs(struct pack_decoding *plan, const struct pack_nod
     }
 }
 
-enum pack_status pack_decoding_from_model_io(struct pack_decoding *plan, const struct pack_metadata *metadata,
-                                    const struct pack_part *chosen)
+enum pack_status pack_decoding_from_model_io(struct pack_decoding *plan,
+                                             const struct pack_metadata *metadata)
 {
     const struct pack_node *io = pack_model_io(metadata);
     const char *need = unmet_need(io);
@@ -107,16 +104,17 @@ enum pack_status pack_decoding_from_model_io(struct pack_decoding *plan, const s
         return pack_fail(plan->error, PACK_UNSUPPORTED,
                          "the decoder of `model.io` needs %s; only plain text decoders are run",
                          need);
-    PACK_TRY(open_graph(plan, metadata, chosen));
+    PACK_TRY(open_graph(plan, metadata));
     struct pack_decoding_graph *decoder = &plan->decoder;
     plan->logits = field(io, "logits_output") ? field(io, "logits_output") : "logits";
     pack_decoding_feed(plan, decoder, port_for(plan, io, "token_input"), PACK_HOST_TOKENS);
     pack_decoding_feed(plan, decoder, port_for(plan, io, "attention_mask_input"), PACK_HOST_MASK);
-    pack_decoding_feed(plan, decoder, port_for(plan, io, "position_ids_input"), PACK_HOST_POSITIONS);
+    pack_decoding_feed(plan, decoder, port_for(plan, io, "position_ids_input"),
+                       PACK_HOST_POSITIONS);
     pack_decoding_feed(plan, decoder, field(io, "static_cache.write_indices_input"),
-                   PACK_HOST_PAST_LENGTH);
+                       PACK_HOST_PAST_LENGTH);
     pack_decoding_feed(plan, decoder, field(io, "static_cache.kv_sequence_length_input"),
-                   PACK_HOST_TOTAL_LENGTH);
+                       PACK_HOST_TOTAL_LENGTH);
     plan_absent_inputs(plan, pack_node_get(io, "optional_inputs"));
     return plan_states(plan, metadata);
 }

@@ -150,11 +150,12 @@ static bool generates(const struct pack_decoding *plan, const struct pack_node *
            !(class && (strstr(class, "Masked") || strstr(class, "Classification")));
 }
 
-enum pack_status pack_decoding_from_optimum(struct pack_decoding *plan, const struct pack_inventory *inventory,
-                                   const struct pack_unit *unit, const struct pack_part *chosen)
+enum pack_status pack_decoding_from_optimum(struct pack_decoding *plan)
 {
+    const struct pack_unit *unit = plan->unit;
+    const struct pack_part *chosen = plan->chosen;
     struct parts decoders = {0}, embeddings = {0};
-    PACK_EACH (entry, inventory->parts) {
+    PACK_EACH (entry, plan->inventory->parts) {
         const struct pack_part *part = *entry;
         const struct pack_graph *graph = part->unit == unit ? graph_of(part) : NULL;
         if (graph && is_embedding(graph))

@@ -15,7 +15,8 @@ static struct pack_ref ref(const struct pack_decoding *plan, const char *text)
 }
 
 /* `rows` says whether axis 0 holds the requests. */
-static struct pack_contract contract(const struct pack_decoding *plan, struct pack_type type, bool rows)
+static struct pack_contract contract(const struct pack_decoding *plan, struct pack_type type,
+                                     bool rows)
 {
     return (struct pack_contract){
         .type = type,
@@ -269,7 +270,8 @@ static void add_states(struct pack_decoding *plan, struct pack_loop *loop)
         PACK_APPEND(plan->arena, plan->program->groups, shared);
 }
 
-static const struct pack_node *one_parameter(struct pack_decoding *plan, const char *key, int64_t value)
+static const struct pack_node *one_parameter(struct pack_decoding *plan, const char *key,
+                                             int64_t value)
 {
     struct pack_node *nodes = PACK_NEW_ARRAY(plan->arena, struct pack_node, 3);
     struct pack_node **links = PACK_NEW_ARRAY(plan->arena, struct pack_node *, 2);

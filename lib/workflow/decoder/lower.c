@@ -9,32 +9,28 @@ static bool bypasses_config(const struct pack_part *chosen)
            !(pack_streq(chosen->found_by, "genai_config") && pack_streq(chosen->role, "text"));
 }
 
-static enum pack_status make_plan(struct pack_decoding *plan, const struct pack_inventory *inventory,
-                                  const struct pack_unit *unit,
-                                  const struct pack_metadata *metadata,
-                                  const struct pack_part *chosen)
+static enum pack_status make_plan(struct pack_decoding *plan, const struct pack_metadata *metadata)
 {
     if (metadata)
         pack_decoding_limit(
             plan, pack_node_int(pack_node_path(metadata->root, "model.max_sequence_length"), 0));
     if (pack_model_io(metadata))
-        PACK_TRY(pack_decoding_from_model_io(plan, metadata, chosen));
-    else if (unit->genai_config && !bypasses_config(chosen))
-        PACK_TRY(pack_decoding_from_genai(plan, unit->genai_config));
+        PACK_TRY(pack_decoding_from_model_io(plan, metadata));
+    else if (plan->unit->genai_config && !bypasses_config(plan->chosen))
+        PACK_TRY(pack_decoding_from_genai(plan));
     else
-        PACK_TRY(pack_decoding_from_optimum(plan, inventory, unit, chosen));
+        PACK_TRY(pack_decoding_from_optimum(plan));
     return pack_decoding_verify(plan);
 }
 
 /* What a pack that is not run asks of a backend is the more useful half of the refusal. */
-static void mention_needs(struct pack_decoding *plan, const struct pack_inventory *inventory,
-                          const struct pack_unit *unit)
+static void mention_needs(struct pack_decoding *plan)
 {
     struct pack_strings needs = {0};
     struct pack_map seen = {0};
-    PACK_EACH (part, inventory->parts) {
+    PACK_EACH (part, plan->inventory->parts) {
         PACK_EACH (need, (*part)->needs) {
-            if ((*part)->unit == unit && pack_map_add(plan->arena, &seen, *need))
+            if ((*part)->unit == plan->unit && pack_map_add(plan->arena, &seen, *need))
                 PACK_APPEND(plan->arena, needs, *need);
         }
     }
@@ -43,7 +39,8 @@ static void mention_needs(struct pack_decoding *plan, const struct pack_inventor
 }
 
 /* Gives the graph the name under which `pack components` lists it. */
-static void take_listed_name(struct pack_decoding_graph *graph, const struct pack_inventory *inventory)
+static void take_listed_name(struct pack_decoding_graph *graph,
+                             const struct pack_inventory *inventory)
 {
     PACK_EACH (part, inventory->parts) {
         if (graph->graph && (*part)->graph == graph->graph->file) {
@@ -65,11 +62,17 @@ enum pack_status pack_decoder_lower(const struct pack_inventory *inventory,
     program->directory = unit->directory;
     program->context_length = PACK_UNKNOWN;
 
-    struct pack_decoding plan = {.arena = arena, .error = error, .program = program};
-    enum pack_status status =
-        make_plan(&plan, inventory, unit, declared ? declared->metadata : NULL, chosen);
+    struct pack_decoding plan = {
+        .arena = arena,
+        .error = error,
+        .inventory = inventory,
+        .unit = unit,
+        .chosen = chosen,
+        .program = program,
+    };
+    enum pack_status status = make_plan(&plan, declared ? declared->metadata : NULL);
     if (status == PACK_UNSUPPORTED)
-        mention_needs(&plan, inventory, unit);
+        mention_needs(&plan);
     PACK_TRY(status);
     if (declared && declared->end_ids.count)
         program->end_ids = declared->end_ids;

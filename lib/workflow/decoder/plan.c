@@ -8,7 +8,7 @@ enum {
 };
 
 enum pack_status pack_decoding_open(struct pack_decoding *plan, struct pack_decoding_graph *graph,
-                                const char *name, struct pack_file *file, struct pack_span span)
+                                    const char *name, struct pack_file *file, struct pack_span span)
 {
     const struct pack_graph *read = pack_graph_read(file);
     PACK_TRY(pack_problem_status(&read->problem, plan->error));
@@ -22,8 +22,8 @@ static const struct pack_graph_port *find_input(const struct pack_decoding_graph
     return graph->graph && port ? pack_graph_input(graph->graph, port) : NULL;
 }
 
-static void add_feed(struct pack_decoding *plan, struct pack_decoding_graph *graph, const char *port,
-                     struct pack_decoding_feed feed)
+static void add_feed(struct pack_decoding *plan, struct pack_decoding_graph *graph,
+                     const char *port, struct pack_decoding_feed feed)
 {
     struct pack_decoding_feed *kept = PACK_NEW(plan->arena, struct pack_decoding_feed);
     *kept = feed;
@@ -31,7 +31,8 @@ static void add_feed(struct pack_decoding *plan, struct pack_decoding_graph *gra
 }
 
 /* A copy without symbols, of rank `usual` if the graph states none. */
-static struct pack_type own_type(struct pack_decoding *plan, const struct pack_type *type, int usual)
+static struct pack_type own_type(struct pack_decoding *plan, const struct pack_type *type,
+                                 int usual)
 {
     struct pack_type copy = {type->dtype, type->rank == PACK_UNKNOWN ? usual : type->rank, NULL};
     copy.dims = PACK_NEW_ARRAY(plan->arena, struct pack_dim, (size_t)copy.rank);
@@ -57,8 +58,8 @@ static bool follows_the_sequence(const char *step)
     return pack_is_one_of(step, PACK_HOST_TOKENS " " PACK_HOST_MASK " " PACK_HOST_POSITIONS);
 }
 
-void pack_decoding_feed(struct pack_decoding *plan, struct pack_decoding_graph *graph, const char *port,
-                    const char *step)
+void pack_decoding_feed(struct pack_decoding *plan, struct pack_decoding_graph *graph,
+                        const char *port, const char *step)
 {
     const struct pack_graph_port *input = find_input(graph, port);
     if (!input)
@@ -84,8 +85,8 @@ void pack_decoding_link(struct pack_decoding *plan, const char *embedding_output
         add_feed(plan, &plan->prefill, port, feed);
 }
 
-void pack_decoding_zeros(struct pack_decoding *plan, struct pack_decoding_graph *graph, const char *port,
-                     struct pack_type shape)
+void pack_decoding_zeros(struct pack_decoding *plan, struct pack_decoding_graph *graph,
+                         const char *port, struct pack_type shape)
 {
     const struct pack_graph_port *input = find_input(graph, port);
     if (!input)
@@ -168,8 +169,8 @@ static void settle_cache(struct pack_decoding *plan, struct pack_type *type,
     }
 }
 
-enum pack_status pack_decoding_state(struct pack_decoding *plan, const char *input, const char *output,
-                                 const struct pack_cache_geometry *cache)
+enum pack_status pack_decoding_state(struct pack_decoding *plan, const char *input,
+                                     const char *output, const struct pack_cache_geometry *cache)
 {
     const struct pack_graph *graph = plan->decoder.graph;
     const struct pack_graph_port *port = find_input(&plan->decoder, input);
@@ -180,7 +181,8 @@ enum pack_status pack_decoding_state(struct pack_decoding *plan, const char *inp
         return pack_fail(plan->error, PACK_INVALID, "input `%s` of `%s` is fed twice", input,
                          graph->file->path);
 
-    struct pack_decoding_state state = {input, output, own_type(plan, &port->type, CACHE_RANK), false};
+    struct pack_decoding_state state = {input, output, own_type(plan, &port->type, CACHE_RANK),
+                                        false};
     if (cache)
         settle_cache(plan, &state.type, cache);
     else
@@ -214,7 +216,8 @@ static bool can_make(const struct pack_decoding_feed *feed)
     return feed->type.rank > 0 && pack_type_extent(&feed->type, -1) == PACK_UNKNOWN;
 }
 
-static enum pack_status verify_inputs(struct pack_decoding *plan, const struct pack_decoding_graph *graph)
+static enum pack_status verify_inputs(struct pack_decoding *plan,
+                                      const struct pack_decoding_graph *graph)
 {
     if (!graph->graph)
         return PACK_OK;
@@ -240,8 +243,8 @@ static enum pack_status verify_inputs(struct pack_decoding *plan, const struct p
     return PACK_OK;
 }
 
-static enum pack_status verify_output(struct pack_decoding *plan, const struct pack_decoding_graph *graph,
-                                      const char *port)
+static enum pack_status verify_output(struct pack_decoding *plan,
+                                      const struct pack_decoding_graph *graph, const char *port)
 {
     if (graph->graph && !(port && pack_graph_output(graph->graph, port)))
         return pack_fail(plan->error, PACK_INVALID, "`%s` has no output `%s`",

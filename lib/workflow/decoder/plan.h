@@ -28,9 +28,14 @@ struct pack_decoding_state {
 struct pack_decoding {
     struct pack_arena *arena;
     struct pack_error *error;
+    const struct pack_inventory *inventory;
+    const struct pack_unit *unit;
+    const struct pack_part *chosen; /* by the user, or NULL */
+
     struct pack_program *program; /* the source sets its end ids and context length */
     struct pack_decoding_graph decoder;
-    struct pack_decoding_graph prefill; /* takes the prompt in the decoder's place, without a cache */
+    struct pack_decoding_graph
+        prefill; /* takes the prompt in the decoder's place, without a cache */
     struct pack_decoding_graph embedding;
     const char *logits;
     PACK_VEC(struct pack_decoding_state) states;
@@ -47,15 +52,15 @@ struct pack_cache_geometry {
 };
 
 enum pack_status pack_decoding_open(struct pack_decoding *plan, struct pack_decoding_graph *graph,
-                                const char *name, struct pack_file *file,
-                                struct pack_span span) PACK_MUST_USE;
+                                    const char *name, struct pack_file *file,
+                                    struct pack_span span) PACK_MUST_USE;
 
 /* Each of these does nothing if the graph has no such input, or if `port` is NULL. */
-void pack_decoding_feed(struct pack_decoding *plan, struct pack_decoding_graph *graph, const char *port,
-                    const char *step);
+void pack_decoding_feed(struct pack_decoding *plan, struct pack_decoding_graph *graph,
+                        const char *port, const char *step);
 void pack_decoding_link(struct pack_decoding *plan, const char *embedding_output, const char *port);
-void pack_decoding_zeros(struct pack_decoding *plan, struct pack_decoding_graph *graph, const char *port,
-                     struct pack_type shape);
+void pack_decoding_zeros(struct pack_decoding *plan, struct pack_decoding_graph *graph,
+                         const char *port, struct pack_type shape);
 
 /* Feeds the embedding graph no image or audio features. */
 void pack_decoding_no_features(struct pack_decoding *plan, const char *port, int64_t width);
@@ -64,8 +69,9 @@ void pack_decoding_no_features(struct pack_decoding *plan, const char *port, int
 void pack_decoding_allow_sharing(struct pack_decoding *plan);
 
 /* Carries an output of the decoder back to an input. `cache` is NULL for a state of fixed size. */
-enum pack_status pack_decoding_state(struct pack_decoding *plan, const char *input, const char *output,
-                                 const struct pack_cache_geometry *cache) PACK_MUST_USE;
+enum pack_status pack_decoding_state(struct pack_decoding *plan, const char *input,
+                                     const char *output,
+                                     const struct pack_cache_geometry *cache) PACK_MUST_USE;
 
 /* Lowers the context length to `length`, if that is positive. */
 void pack_decoding_limit(struct pack_decoding *plan, int64_t length);
@@ -73,14 +79,11 @@ void pack_decoding_limit(struct pack_decoding *plan, int64_t length);
 /* Refuses a plan that leaves an input unfed, or that asks for what the host steps cannot make. */
 enum pack_status pack_decoding_verify(struct pack_decoding *plan) PACK_MUST_USE;
 
-/* The sources. `chosen` may be NULL. */
-enum pack_status pack_decoding_from_genai(struct pack_decoding *plan,
-                                 struct pack_file *config_file) PACK_MUST_USE;
-enum pack_status pack_decoding_from_model_io(struct pack_decoding *plan, const struct pack_metadata *metadata,
-                                    const struct pack_part *chosen) PACK_MUST_USE;
-enum pack_status pack_decoding_from_optimum(struct pack_decoding *plan, const struct pack_inventory *inventory,
-                                   const struct pack_unit *unit,
-                                   const struct pack_part *chosen) PACK_MUST_USE;
+/* The sources. */
+enum pack_status pack_decoding_from_genai(struct pack_decoding *plan) PACK_MUST_USE;
+enum pack_status pack_decoding_from_model_io(struct pack_decoding *plan,
+                                             const struct pack_metadata *metadata) PACK_MUST_USE;
+enum pack_status pack_decoding_from_optimum(struct pack_decoding *plan) PACK_MUST_USE;
 
 /* Fills in the program's inputs, output, components, cells and steps, by name. */
 void pack_decoding_build_loop(struct pack_decoding *plan);

@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# usage: genai.sh PACK_BINARY CORPUS_DIR
+#
+# The GenAI packs and configs of the corpus: their verdicts, and their greedy ids.
+set -uo pipefail
+
+pack=$1
+corpus=$2/genai
+passed=0
+failed=0
+
+compare() {
+    if [[ $2 == "$3" ]]; then
+        passed=$((passed + 1))
+    else
+        failed=$((failed + 1))
+        echo "genai: $1: expected $2, found $3"
+    fi
+}
+
+# The errors that follow from the mismatches which the corpus records; every other entry has none.
+declare -A errors=(
+    ["packs/dummy-decoder"]=genai-cache-layout
+    ["configs/mobius-gemma4-text"]=genai-missing-section
+    ["configs/mobius-qwen2-5-vl"]=genai-missing-section
+    ["configs/oga-nemotron-speech"]=genai-unknown-key
+    ["configs/olive-qnn-gemma3-4b"]=genai-missing-key
+)
+
+rules_at() {
+    local severity=$1 entry=$2
+    shift 2
+    "$pack" validate "$corpus/$entry" --json "$@" | jq -r --arg severity "$severity" \
+        '[.packs[0].diagnostics[] | select(.severity == $severity) | .rule] | unique | "[\(join(" "))]"'
+}
+
+for folder in "$corpus"/packs/*/ "$corpus"/configs/*/; do
+    entry=${folder#"$corpus"/}
+    entry=${entry%/}
+    flags=()
+    [[ $entry == configs/* ]] && flags=(--metadata-only)
+    compare "$entry" "[${errors[$entry]:-}]" "$(rules_at error "$entry" "${flags[@]}")"
+done
+
+while read -r entry severity target expected; do
+    compare "$entry on $target" "[$expected]" \
+        "$(rules_at "$severity" "configs/$entry" --metadata-only --target "genai=$target")"
+done <<'END'
+oga-old-phi3-vision error 0.4
+oga-old-phi3-vision error 0.5 genai-retired-key
+oga-v0.3.0-gpt2 error 0.3.0
+oga-v0.5.2-pipeline error 0.5.2
+oga-v0.5.2-pipeline error 0.4 genai-key-too-new
+oga-qwen3-5 error 0.11 genai-key-too-new
+oga-qwen3-5 error 0.12
+ryzenai-npu-qwen2.5-1.5b error 0.11 genai-retired-key
+ryzenai-hybrid-smollm2-135m warning 0.11 genai-length-cap
+END
+
+while read -r entry prompt budget expected; do
+    compare "$entry from $prompt" "$expected" \
+        "$("$pack" run "$corpus/$entry" --tokens "$prompt" --max-tokens "$budget" --json |
+            jq -c '.generations[0].tokens // .error')"
+done < <(jq -r '.asserted + .observed | to_entries[] | .key as $entry | .value[] | select(.sequence)
+    | (.prompt | length) as $given
+    | "\($entry) \(.prompt | join(",")) \(.max_length - $given) \(.sequence[$given:] | tojson)"' \
+    "$corpus/expected.json")
+
+for entry in synthetic-paged marian-batch-values; do
+    "$pack" run "$corpus/packs/$entry" --tokens 5 >/dev/null 2>&1
+    compare "the exit status of running $entry" 3 $?
+done
+
+echo "genai: $passed passed, $failed failed"
+((failed == 0))
