@@ -5,6 +5,8 @@
 #include "base/number.h"
 #include "discover/inventory.h"
 #include "onnx/graph.h"
+#include "weights/limits.h"
+#include "weights/lora.h"
 #include "weights/metastate.h"
 #include "weights/safetensors.h"
 
@@ -23,6 +25,13 @@ static bool is_text(const char *name, struct pack_slice head)
     return head.data[0] == '{' || head.data[0] == '#' || memchr(head.data, ':', head.length);
 }
 
+static bool is_adapter(const char *path, struct pack_slice head)
+{
+    static const char key[] = "\"targets\"";
+    return memmem(head.data, head.length, key, strlen(key)) ||
+           (pack_ends_with(path, ".json") && strstr(path, "adapter") && !strstr(path, "tokenizer"));
+}
+
 static void skim(struct pack_arena *scratch, const char *path, struct pack_stream *stream)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
@@ -36,6 +45,8 @@ static void skim(struct pack_arena *scratch, const char *path, struct pack_strea
         pack_safetensors_skim(scratch, stream);
     } else if (head.data[0] == ONNX_FIRST_BYTE || pack_ends_with(name, ".onnx")) {
         pack_graph_skim(scratch, stream);
+    } else if (pack_stream_size(stream) > PACK_JSON_ADAPTER_ALWAYS_READ && is_adapter(path, head)) {
+        (void)pack_factors_look_whole(stream);
     } else if (is_text(name, head) && !memchr(head.data, '\0', head.length) &&
                pack_stream_size(stream) <= LARGEST_KEPT_TEXT) {
         pack_stream_skim_whole(stream);

@@ -84,6 +84,8 @@ void pack_discover_parts(struct pack_inventory *inventory)
                                        pack_discover_q4nx, pack_discover_safetensors,
                                        pack_discover_leftovers};
     pack_discover_folders(inventory);
+    if (pack_store_is_beyond_limit(inventory->store))
+        return; /* the refusal should come at once, and a part of a tree proves nothing */
     PACK_EACH (unit, inventory->units) {
         pack_discover_workflow(inventory, *unit);
         pack_discover_genai(inventory, *unit);

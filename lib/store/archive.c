@@ -157,7 +157,9 @@ static bool add_member(struct listing *listing, const struct pack_member *member
     if (leads_outside(member->name)) {
         refuse_entry(store, member->name, "leads outside the folder that it is unpacked in");
     } else if (member->hard_link && leads_outside(member->hard_link)) {
-        refuse_entry(store, member->name, "is a hard link to a file outside the archive");
+        refuse_entry(store, member->name,
+                     pack_format(store->arena, "is a hard link that leads outside, to `%.200s`",
+                                 member->hard_link));
     } else {
         struct pack_entry *entry = place(store, member->name);
         if (entry && entry != store->top && !entry->children.count)

@@ -107,6 +107,15 @@ struct pack_problems pack_store_problems(const struct pack_store *store)
     return store->problems;
 }
 
+bool pack_store_is_beyond_limit(const struct pack_store *store)
+{
+    PACK_EACH (problem, store->problems) {
+        if (problem->kind == PACK_PROBLEM_LIMIT)
+            return true;
+    }
+    return false;
+}
+
 enum pack_status pack_store_require_whole(const struct pack_store *store, struct pack_error *error)
 {
     PACK_EACH (problem, store->problems) {

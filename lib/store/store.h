@@ -84,6 +84,8 @@ struct pack_file *pack_store_named_file(struct pack_store *store);
  * malformed) archive entries that lead outside. */
 struct pack_problems pack_store_problems(const struct pack_store *store);
 
+bool pack_store_is_beyond_limit(const struct pack_store *store);
+
 /* PACK_INVALID if a limit was passed or an entry leads outside. */
 enum pack_status pack_store_require_whole(const struct pack_store *store,
                                           struct pack_error *error) PACK_MUST_USE;

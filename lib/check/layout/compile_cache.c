@@ -1,0 +1,132 @@
+/* The `cache/` beside a Ryzen AI graph: one `*_meta.json` for each DynamicDispatch node. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "check/layout/layout.h"
+#include "diag/rules/compiled.def"
+#include "discover/genai_ports.h"
+#include "onnx/graph.h"
+
+static const char key_pattern[] = "past_key_values.%d.key";
+
+static void compare(struct pack_check *check, const struct pack_part *part, struct pack_span span,
+                    const char *key, int64_t compiled)
+{
+    const struct pack_node *stated = pack_text_geometry(check, part->unit, key);
+    if (!stated || compiled <= 0 || stated->integer == compiled)
+        return;
+    struct pack_diag *diag =
+        pack_report(check->sink, &pack_rule_compiled_cache_mismatch, span,
+                    "the graph was compiled with `%s` %" PRId64 ", but `%s` states %" PRId64, key,
+                    compiled, stated->span.file, stated->integer);
+    pack_diag_relate(check->sink, diag, stated->span, "stated here");
+}
+
+static void check_geometry(struct pack_check *check, const struct pack_part *part,
+                           const struct pack_node *tensors)
+{
+    const struct pack_node *first = NULL;
+    int64_t layers = 0, highest = -1;
+    for (size_t i = 0; i < pack_node_map_size(tensors); i++) {
+        int64_t layer = pack_template_match(key_pattern, tensors->keys[i]->text);
+        if (layer < 0)
+            continue;
+        first = first ? first : pack_node_get(tensors->items[i], "shape");
+        highest = layer > highest ? layer : highest;
+        layers++;
+    }
+    if (pack_node_list_size(first) != 4)
+        return;
+    compare(check, part, first->span, "num_key_value_heads", pack_node_int(first->items[1], 0));
+    compare(check, part, first->span, "head_size", pack_node_int(first->items[3], 0));
+    /* With gaps, the other layers have no attention; a single layer may be one node of many. */
+    if (layers > 1 && highest == layers - 1)
+        compare(check, part, first->span, "num_hidden_layers", layers);
+}
+
+static const struct pack_node *vendor_option(const struct pack_unit *unit, const char *key)
+{
+    if (!pack_file_is_usable(unit->genai_config))
+        return NULL;
+    return pack_genai_option(pack_genai_read(unit->genai_config)->decoder, key);
+}
+
+/* Only a pack that compiles on first load ships the constants that these entries name. */
+static void check_constants(struct pack_check *check, struct pack_file *meta,
+                            const struct pack_node *tensors)
+{
+    for (size_t i = 0; i < pack_node_map_size(tensors); i++) {
+        struct pack_name name = pack_node_name(pack_node_get(tensors->items[i], "file_name"));
+        int64_t size = pack_node_int(pack_node_get(tensors->items[i], "file_size"), -1);
+        if (pack_is_blank(name.text) || size < 0)
+            continue;
+        const char *base = name.text + strlen(name.text);
+        while (base > name.text && !strchr("/\\", base[-1]))
+            base--;
+        struct pack_file *file = pack_file_find(meta->parent, base);
+        if (pack_file_lfs(file) ||
+            (file->kind == PACK_FILE_REGULAR && file->size == (uint64_t)size))
+            continue;
+        pack_report(check->sink, &pack_rule_compiled_cache_missing, name.span,
+                    "compiling on first load needs `%s` with %" PRId64 " bytes, but it %s",
+                    file->path, size,
+                    file->detail ? file->detail
+                                 : pack_format(check->arena, "has %" PRIu64, file->size));
+        return;
+    }
+}
+
+static void check_meta(struct pack_check *check, const struct pack_part *part,
+                       struct pack_file *file)
+{
+    if (!pack_file_is_usable(file))
+        return;
+    const struct pack_document *document = pack_document_read(file);
+    if (!document->root) {
+        pack_report_problem(check->sink, &pack_rule_compiled_cache_missing, &document->problem,
+                            PACK_NO_CLAIM);
+        return;
+    }
+    const struct pack_node *tensors = pack_node_get(document->root, "tensor_map");
+    if (pack_streq(part->role, "text"))
+        check_geometry(check, part, tensors);
+    if (!part->states.count &&
+        pack_streq(pack_node_text(vendor_option(part->unit, "compile_fusion_rt")), "1"))
+        check_constants(check, file, tensors);
+    pack_count_checked(check->sink, "compiled_node_descriptions", 1);
+}
+
+static bool dispatches(const struct pack_part *part)
+{
+    if (!part->needs.count || !pack_file_is_usable(part->graph))
+        return false;
+    const struct pack_graph *graph = pack_graph_read(part->graph);
+    if (graph->problem.kind != PACK_PROBLEM_NONE)
+        return false;
+    PACK_EACH (body, graph->bodies) {
+        PACK_EACH (node, (*body)->nodes) {
+            if (pack_graph_is_op(node, "com.ryzenai", "DynamicDispatch"))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool has_cache(struct pack_file *directory)
+{
+    return pack_file_if_present(directory, "cache") || pack_file_if_present(directory, ".cache");
+}
+
+void pack_check_compile_cache(struct pack_check *check, const struct pack_part *part)
+{
+    PACK_EACH (file, part->support_files) {
+        if (pack_ends_with((*file)->name, "_meta.json"))
+            check_meta(check, part, *file);
+    }
+    if (dispatches(part) && !has_cache(part->directory) && !has_cache(part->unit->directory) &&
+        !vendor_option(part->unit, "dd_cache"))
+        pack_report(
+            check->sink, &pack_rule_compiled_cache_missing, PACK_FILE_SPAN(part->graph->path),
+            "`%s` has DynamicDispatch nodes, but there is no `cache/` or `.cache/` beside it",
+            part->graph->path);
+}

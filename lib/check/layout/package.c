@@ -1,0 +1,200 @@
+/* The manifest of an ORT model package. Its variants' own files are checked as any others are. */
+#include <string.h>
+
+#include "check/layout/layout.h"
+#include "check/visit.h"
+#include "diag/rules/ortpackage.def"
+#include "doc/document.h"
+#include "doc/schema.h"
+
+struct package {
+    struct pack_check *check;
+    const struct pack_schema *component_schema;
+    bool portable;
+    size_t genai_variants;
+    struct pack_map choices; /* of the component in hand: provider and compatibility */
+    PACK_VEC(const struct pack_node *) without_config, repeated; /* keys of variants */
+};
+
+static bool conforms(struct pack_check *check, const struct pack_schema *schema,
+                     struct pack_node *root)
+{
+    static const struct pack_schema_options options = {
+        .rule = &pack_rule_ortpackage_invalid,
+        .ignored_key = &pack_rule_ortpackage_unknown_key,
+    };
+    return pack_schema_check(check->sink, schema, root, &options);
+}
+
+static struct pack_node *read_json(struct pack_check *check, struct pack_file *file,
+                                   struct pack_span claim, const char *what)
+{
+    if (!pack_require_file(check, file, claim, what))
+        return NULL;
+    const struct pack_document *document = pack_document_read(file);
+    pack_report_problem(check->sink, &pack_rule_ortpackage_invalid, &document->problem, claim);
+    return document->root;
+}
+
+/* NULL when the path is not to be followed, which has then been reported or listed. */
+static struct pack_file *locate(struct package *package, struct pack_file *directory,
+                                struct pack_name path)
+{
+    struct pack_check *check = package->check;
+    if (!path.text)
+        return NULL;
+    if (package->portable &&
+        (path.text[0] == '/' || strstr(pack_format(check->arena, "/%s/", path.text), "/../"))) {
+        pack_report(check->sink, &pack_rule_ortpackage_not_portable, path.span,
+                    "`%s` is absolute or has a `..`, which the `portable` layout forbids",
+                    path.text);
+        return NULL;
+    }
+    if (check->options->metadata_only)
+        return NULL;
+    struct pack_file *file = pack_file_find(directory, path.text);
+    if (package->portable || file->kind != PACK_FILE_OUTSIDE)
+        return file;
+    pack_not_checked(check->sink, path.text, "it is outside the package");
+    return NULL;
+}
+
+/* NULL unless the path leads to a directory. */
+static struct pack_file *locate_folder(struct package *package, struct pack_file *directory,
+                                       struct pack_name path, const char *what)
+{
+    struct pack_file *folder = locate(package, directory, path);
+    if (!folder || folder->kind == PACK_FILE_DIRECTORY)
+        return folder;
+    if (pack_require_file(package->check, folder, path.span, what))
+        pack_report(package->check->sink, &pack_rule_ortpackage_invalid, path.span,
+                    "`%s`, %s, is a file", folder->path, what);
+    return NULL;
+}
+
+static void check_executors(struct package *package, struct pack_file *folder,
+                            const struct pack_node *executors)
+{
+    struct pack_check *check = package->check;
+    for (size_t i = 0; i < pack_node_map_size(executors); i++) {
+        const struct pack_node *info = executors->items[i];
+        struct pack_file *file = locate(package, folder, pack_node_name(info));
+        if (file)
+            info = read_json(check, file, info->span, "the settings of a variant");
+        struct pack_name model = pack_node_name(pack_node_get(info, "model_file"));
+        struct pack_file *graph = locate(package, folder, model);
+        if (graph && pack_file_has_suffix(graph, ".onnx"))
+            pack_require_graph(check, graph, model.span, "the graph of a variant");
+        else if (graph)
+            pack_require_file(check, graph, model.span, "the model of a variant");
+    }
+}
+
+static void check_variant(struct package *package, struct pack_file *home,
+                          const struct pack_node *key, const struct pack_node *variant)
+{
+    struct pack_check *check = package->check;
+    struct pack_name provider = pack_node_name(pack_node_get(variant, "ep"));
+    if (provider.text && !pack_ends_with(provider.text, "ExecutionProvider"))
+        pack_report(check->sink, &pack_rule_ortpackage_provider, provider.span,
+                    "variant `%s` names the provider `%s`; expected a full name that ends in "
+                    "`ExecutionProvider`",
+                    key->text, provider.text);
+    const char *compatibility = pack_node_text(pack_node_get(variant, "compatibility_string"));
+    if (provider.text && !pack_map_add(check->arena, &package->choices,
+                                       pack_format(check->arena, "%s %s", provider.text,
+                                                   compatibility ? compatibility : "")))
+        PACK_APPEND(check->arena, package->repeated, key);
+    pack_count_checked(check->sink, "package_variants", 1);
+
+    const struct pack_node *stated = pack_node_get(variant, "variant_directory");
+    const char *what = pack_format(check->arena, "the folder of variant `%s`", key->text);
+    struct pack_file *folder =
+        locate_folder(package, home, pack_node_name(stated ? stated : key), what);
+    if (!folder)
+        return;
+    if (pack_file_if_present(folder, "genai_config.json"))
+        package->genai_variants++;
+    else
+        PACK_APPEND(check->arena, package->without_config, key);
+    check_executors(package, folder, pack_node_get(variant, "executor_info"));
+}
+
+static void check_component(struct package *package, struct pack_file *home,
+                            struct pack_node *component)
+{
+    struct pack_check *check = package->check;
+    if (component->kind == PACK_NODE_STRING) {
+        struct pack_file *file = locate(package, home, pack_node_name(component));
+        if (file && file->kind == PACK_FILE_DIRECTORY)
+            file = pack_file_find(file, "component.json");
+        if (!file || !pack_check_first_visit(check, file, &pack_rule_ortpackage_invalid))
+            return;
+        component = read_json(check, file, component->span, "a component of the package");
+        home = file->parent;
+    }
+    if (!component || component->rejected)
+        return;
+    conforms(check, package->component_schema, component);
+    package->choices = (struct pack_map){0};
+    const struct pack_node *variants = pack_node_get(component, "variants");
+    for (size_t i = 0; i < pack_node_map_size(variants); i++) {
+        if (!variants->items[i]->rejected)
+            check_variant(package, home, variants->keys[i], variants->items[i]);
+    }
+}
+
+static void check_for_genai(struct package *package, const struct pack_node *components)
+{
+    struct pack_sink *sink = package->check->sink;
+    const struct pack_rule *rule = &pack_rule_ortpackage_genai;
+    if (components->count > 1) {
+        pack_report(sink, rule, components->keys[1]->span,
+                    "the package has %zu components; ONNX Runtime GenAI takes exactly one",
+                    components->count);
+        return;
+    }
+    PACK_EACH (key, package->without_config)
+        pack_report(sink, rule, (*key)->span,
+                    "variant `%s` has no `genai_config.json`, though others have", (*key)->text);
+    PACK_EACH (key, package->repeated)
+        pack_report(sink, rule, (*key)->span,
+                    "variant `%s` has the provider and the compatibility string of an earlier one",
+                    (*key)->text);
+}
+
+static bool is_newer(const struct pack_node *root)
+{
+    const char *version = pack_node_text(pack_node_get(root, "schema_version"));
+    size_t digits = version ? strspn(version, "0123456789") : 0;
+    return digits > 1 || (digits == 1 && version[0] > '1');
+}
+
+void pack_check_package(struct pack_check *check, struct pack_file *manifest)
+{
+    struct pack_node *root = read_json(check, manifest, PACK_NO_CLAIM, "the package's manifest");
+    if (!root)
+        return;
+    if (is_newer(root)) {
+        pack_not_checked(check->sink, manifest->path, "its `schema_version` is newer than 1");
+        check->sink->undetermined = true;
+        return;
+    }
+    conforms(check, pack_schema_builtin(check->arena, "ort-package.schema.json"), root);
+    struct package package = {
+        .check = check,
+        .component_schema = pack_schema_builtin(check->arena, "ort-component.schema.json"),
+        .portable = !pack_streq(pack_node_text(pack_node_get(root, "layout")), "installed"),
+    };
+    const struct pack_node *components = pack_node_get(root, "components");
+    for (size_t i = 0; i < pack_node_map_size(components); i++)
+        check_component(&package, manifest->parent, components->items[i]);
+    if (package.genai_variants)
+        check_for_genai(&package, components);
+    const struct pack_node *moved = pack_node_get(root, "shared_assets");
+    for (size_t i = 0; i < pack_node_map_size(moved); i++)
+        locate_folder(&package, manifest->parent, pack_node_name(moved->items[i]),
+                      "a shared asset");
+    if (!check->options->metadata_only)
+        pack_check_shared_assets(check, manifest);
+}
