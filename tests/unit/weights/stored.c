@@ -1,0 +1,45 @@
+#include "stored.h"
+
+#include <endian.h>
+
+static char *requote(const char *text)
+{
+    char *copy = pack_strdup(test_arena, text);
+    for (char *quote = copy; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    return copy;
+}
+
+void write_json(const char *directory, const char *name, const char *text)
+{
+    test_write(directory, name, requote(text));
+}
+
+void write_safetensors(const char *directory, const char *name, const char *header, size_t bytes)
+{
+    struct pack_buffer out = {.arena = test_arena};
+    uint64_t padded = (strlen(header) + 7) / 8 * 8, size = htole64(padded);
+    pack_buffer_add(&out, &size, sizeof size);
+    pack_buffer_printf(&out, "%-*s", (int)padded, requote(header));
+    test_write_bytes(directory, name, (struct pack_slice){out.data, out.length});
+    test_resize(directory, name, out.length + bytes);
+}
+
+struct pack_check *check_of(const char *directory)
+{
+    static const struct pack_validate_options options;
+    struct pack_store *store;
+    assert_ok(pack_store_open(test_arena, directory, NULL, &store, &test_error));
+    struct pack_check *check = PACK_NEW(test_arena, struct pack_check);
+    *check = (struct pack_check){.arena = test_arena,
+                                 .sink = PACK_NEW(test_arena, struct pack_sink),
+                                 .options = &options,
+                                 .inventory = pack_discover_units(store)};
+    check->sink->arena = test_arena;
+    return check;
+}
+
+struct pack_file *file_of(const struct pack_check *check, const char *name)
+{
+    return pack_file_find(pack_store_root(check->inventory->store), name);
+}
