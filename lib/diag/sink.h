@@ -7,8 +7,8 @@
 #include "diag/rule.h"
 #include "diag/span.h"
 
-/* Findings kept per rule. Later ones only add to the `more` of the last one kept. */
-#define PACK_MAX_FINDINGS_PER_RULE 1000
+/* Later findings only add to the `more` of the last one kept. */
+#define PACK_MAX_FINDINGS_PER_RULE 1000 /* findings of one rule that are listed; more are counted */
 
 struct pack_related {
     struct pack_span span;
