@@ -15,22 +15,11 @@ struct pack_slice pack_text_in(struct pack_buffer *buffer)
     return (struct pack_slice){buffer->data ? buffer->data : "", buffer->length};
 }
 
-bool pack_text_equal(struct pack_slice left, struct pack_slice right)
-{
-    return left.length == right.length && pack_text_starts_with(left, right);
-}
-
 int pack_text_compare(struct pack_slice left, struct pack_slice right)
 {
     size_t shared = left.length < right.length ? left.length : right.length;
     int order = shared ? memcmp(left.data, right.data, shared) : 0;
     return order ? order : (left.length > right.length) - (left.length < right.length);
-}
-
-bool pack_text_starts_with(struct pack_slice text, struct pack_slice prefix)
-{
-    return prefix.length <= text.length &&
-           (!prefix.length || memcmp(text.data, prefix.data, prefix.length) == 0);
 }
 
 bool pack_text_ends_with(struct pack_slice text, struct pack_slice suffix)

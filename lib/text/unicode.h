@@ -2,6 +2,7 @@
 #ifndef PACK_TEXT_UNICODE_H
 #define PACK_TEXT_UNICODE_H
 
+#include <string.h>
 #include <utf8proc.h>
 
 #include "base/str.h"
@@ -13,11 +14,20 @@ static inline struct pack_slice pack_text_part(struct pack_slice text, size_t st
     return (struct pack_slice){text.data + start, end - start};
 }
 
+static inline bool pack_text_starts_with(struct pack_slice text, struct pack_slice prefix)
+{
+    return prefix.length <= text.length &&
+           (!prefix.length || memcmp(text.data, prefix.data, prefix.length) == 0);
+}
+
+static inline bool pack_text_equal(struct pack_slice left, struct pack_slice right)
+{
+    return left.length == right.length && pack_text_starts_with(left, right);
+}
+
 struct pack_slice pack_text_of(const char *text);
 struct pack_slice pack_text_in(struct pack_buffer *buffer); /* good until the buffer grows */
-bool pack_text_equal(struct pack_slice left, struct pack_slice right);
 int pack_text_compare(struct pack_slice left, struct pack_slice right);
-bool pack_text_starts_with(struct pack_slice text, struct pack_slice prefix);
 bool pack_text_ends_with(struct pack_slice text, struct pack_slice suffix);
 
 /* The offset of the first `part` at or after `from`, or SIZE_MAX. */

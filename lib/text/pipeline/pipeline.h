@@ -5,7 +5,7 @@
 #define PACK_TEXT_PIPELINE_PIPELINE_H
 
 #include "base/map.h"
-#include "doc/node.h"
+#include "doc/json_scan.h"
 #include "text/limits.h"
 #include "text/pipeline/prefix.h"
 #include "text/pipeline/vocabulary.h"
@@ -122,6 +122,11 @@ int pack_step_choice(struct pack_tokenizer *tokenizer, const struct pack_node *s
 
 /* read.c */
 void pack_tokenizer_scan(struct pack_tokenizer *tokenizer, struct pack_file *file);
+
+/* merges.c. Reads the list that is the scanner's next value, against the indexed vocabulary. False
+ * at the first token that does not belong there. */
+bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner *scanner,
+                      size_t prefix_length);
 
 /* added.c */
 void pack_added_assign_ids(struct pack_tokenizer *tokenizer);

@@ -2,7 +2,6 @@
  * only the small descriptions of the stages become trees. */
 #include <inttypes.h>
 
-#include "doc/json_scan.h"
 #include "text/pipeline/pipeline.h"
 
 /* The members of an object that are kept as trees. */
@@ -19,9 +18,7 @@ struct reader {
     struct members stages, options;
     bool has_vocabulary, has_merges, merges_resolved;
     size_t prefix_length; /* of `continuing_subword_prefix`, which a merge drops from its right */
-    size_t merge_capacity;
-    uint32_t last_result; /* the entry that the last merge made */
-    struct pack_buffer pair;
+    struct pack_buffer key;
 };
 
 static bool next_is(struct reader *reader, enum pack_json_token token)
@@ -42,8 +39,10 @@ static bool reject(struct reader *reader, const char *message)
         reader->tokenizer->faults[PACK_FAULT_SYNTAX] = *problem;
         return false;
     }
-    return pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_SHAPE,
-                                pack_json_span(reader->scanner), "%s", message);
+    if (reader->tokenizer->faults[PACK_FAULT_LIMIT].kind == PACK_PROBLEM_NONE)
+        pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_SHAPE, pack_json_span(reader->scanner),
+                             "%s", message);
+    return false;
 }
 
 static bool reject_syntax(struct reader *reader)
@@ -68,15 +67,15 @@ static bool keep_member(struct reader *reader, struct members *members, const ch
 {
     struct pack_arena *arena = reader->tokenizer->arena;
     struct pack_slice text = pack_json_text(reader->scanner);
-    reader->pair.length = 0;
-    pack_buffer_add(&reader->pair, text.data, text.length);
-    if (!pack_is_one_of(reader->pair.data, wanted))
+    reader->key.length = 0;
+    pack_buffer_add(&reader->key, text.data, text.length);
+    if (!pack_is_one_of(reader->key.data, wanted))
         return skip_value(reader);
     if (!within(reader, members->keys.count, "repeated keys", PACK_MAX_TOKENIZER_STEPS))
         return false;
     struct pack_node *key = PACK_NEW(arena, struct pack_node);
     *key = (struct pack_node){.kind = PACK_NODE_STRING,
-                              .text = pack_strdup(arena, reader->pair.data)};
+                              .text = pack_strdup(arena, reader->key.data)};
     struct pack_node *value =
         pack_json_tree(arena, reader->scanner, pack_json_next(reader->scanner));
     if (!value)
@@ -161,78 +160,6 @@ static bool read_vocabulary(struct reader *reader)
     return true;
 }
 
-/* The id of one of a merge's three texts, with a fault if there is none. */
-static uint32_t merge_part(struct reader *reader, struct pack_slice text, const char *verb)
-{
-    struct pack_tokenizer *tokenizer = reader->tokenizer;
-    uint32_t id = pack_token_table_id(&tokenizer->model.tokens, text);
-    if (id == PACK_NO_TOKEN && tokenizer->faults[PACK_FAULT_MERGE].kind == PACK_PROBLEM_NONE)
-        pack_tokenizer_fault(tokenizer, PACK_FAULT_MERGE, pack_json_span(reader->scanner),
-                             "merge %" PRIu32 " %s `%.*s`, which is not in the vocabulary",
-                             tokenizer->model.merge_count, verb, (int)text.length, text.data);
-    return id;
-}
-
-/* Trainers number tokens in the order of their merges, so the next entry is tried first. */
-static uint32_t merge_result(struct reader *reader)
-{
-    const struct pack_token_table *tokens = &reader->tokenizer->model.tokens;
-    struct pack_slice text = {reader->pair.data, reader->pair.length};
-    uint32_t entry = reader->last_result + 1;
-    if (entry >= tokens->count || tokens->distinct != tokens->count ||
-        !pack_text_equal(pack_token_table_text(tokens, entry), text))
-        entry = pack_token_table_entry(tokens, text);
-    reader->last_result = entry;
-    return entry == PACK_NO_TOKEN ? merge_part(reader, text, "makes") : tokens->entries[entry].id;
-}
-
-static struct pack_merge *begin_merge(struct reader *reader, struct pack_slice left)
-{
-    struct pack_token_model *model = &reader->tokenizer->model;
-    if (model->merge_count == reader->merge_capacity) {
-        reader->merge_capacity = reader->merge_capacity * 2 + model->tokens.count + 1;
-        model->merges = pack_block_resize(reader->tokenizer->arena, model->merges,
-                                          reader->merge_capacity * sizeof *model->merges);
-    }
-    struct pack_merge *merge = &model->merges[model->merge_count++];
-    merge->left = merge_part(reader, left, "names");
-    reader->pair.length = 0;
-    pack_buffer_add(&reader->pair, left.data, left.length);
-    return merge;
-}
-
-static void end_merge(struct reader *reader, struct pack_merge *merge, struct pack_slice right)
-{
-    merge->right = merge_part(reader, right, "names");
-    size_t dropped = reader->prefix_length < right.length ? reader->prefix_length : right.length;
-    pack_buffer_add(&reader->pair, right.data + dropped, right.length - dropped);
-    merge->result = merge_result(reader);
-}
-
-static bool read_spaced_merge(struct reader *reader)
-{
-    const struct pack_slice text = pack_json_text(reader->scanner), space = {" ", 1};
-    if (pack_text_starts_with(text, pack_text_of("#version")))
-        return true;
-    size_t cut = pack_text_find(text, 0, space);
-    if (cut == SIZE_MAX || pack_text_find(text, cut + 1, space) != SIZE_MAX)
-        return false;
-    struct pack_merge *merge = begin_merge(reader, pack_text_part(text, 0, cut));
-    end_merge(reader, merge, pack_text_part(text, cut + 1, text.length));
-    return true;
-}
-
-static bool read_paired_merge(struct reader *reader)
-{
-    if (!next_is(reader, PACK_JSON_STRING))
-        return false;
-    struct pack_merge *merge = begin_merge(reader, pack_json_text(reader->scanner));
-    if (!next_is(reader, PACK_JSON_STRING))
-        return false;
-    end_merge(reader, merge, pack_json_text(reader->scanner));
-    return next_is(reader, PACK_JSON_ARRAY_END);
-}
-
 static size_t stated_prefix_length(const struct reader *reader)
 {
     struct pack_node options = as_node(&reader->options);
@@ -242,28 +169,14 @@ static size_t stated_prefix_length(const struct reader *reader)
 
 static bool read_merges(struct reader *reader)
 {
-    struct pack_tokenizer *tokenizer = reader->tokenizer;
     reader->has_merges = true;
     if (!reader->has_vocabulary)
         return skip_value(reader);
     reader->merges_resolved = true;
     reader->prefix_length = stated_prefix_length(reader);
-    tokenizer->model.merge_count = 0;
-    tokenizer->faults[PACK_FAULT_MERGE] = (struct pack_problem){0};
-    if (!next_is(reader, PACK_JSON_ARRAY))
-        return reject(reader, "`merges` must be a list");
-    enum pack_json_token token = pack_json_next(reader->scanner);
-    for (const enum pack_json_token spelling = token; token != PACK_JSON_ARRAY_END;
-         token = pack_json_next(reader->scanner)) {
-        bool sound = token == spelling && (token == PACK_JSON_STRING ? read_spaced_merge(reader)
-                                           : token == PACK_JSON_ARRAY && read_paired_merge(reader));
-        if (!sound)
-            return reject(reader, "`merges` must hold pairs of tokens, either all as \"a b\" or "
-                                  "all as [\"a\", \"b\"]");
-        if (!within(reader, tokenizer->model.merge_count, "merges", PACK_MAX_MERGES))
-            return false;
-    }
-    return true;
+    return pack_merges_read(reader->tokenizer, reader->scanner, reader->prefix_length) ||
+           reject(reader, "`merges` must list pairs of tokens, either all as \"a b\" or all as "
+                          "[\"a\", \"b\"]");
 }
 
 /* Calls `read` at each key of the object just opened. */
@@ -358,7 +271,7 @@ static bool begin_pass(struct reader *reader)
 {
     pack_arena_destroy(reader->pass);
     reader->pass = pack_arena_child(reader->tokenizer->arena);
-    reader->pair = (struct pack_buffer){.arena = reader->pass};
+    reader->key = (struct pack_buffer){.arena = reader->pass};
     reader->scanner = pack_json_scan_stream(reader->pass, reader->file->path,
                                             pack_stream_open(reader->pass, reader->file));
     return next_is(reader, PACK_JSON_OBJECT) || reject(reader, "the file must hold an object");

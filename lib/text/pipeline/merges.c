@@ -1,0 +1,111 @@
+/* Resolves the merges of a BPE model to ids. They are most of a tokenizer's file. */
+#include <inttypes.h>
+
+#include "text/pipeline/pipeline.h"
+
+struct reader {
+    struct pack_tokenizer *tokenizer;
+    const struct pack_token_table *tokens;
+    struct pack_json_scanner *scanner;
+    size_t prefix_length; /* which a merge drops from its right part */
+    size_t capacity;
+    uint32_t left, last_result; /* entries */
+    struct pack_buffer joined;
+};
+
+/* The entry of one of a merge's three texts, with a fault if there is none. */
+static uint32_t entry_of(struct reader *reader, struct pack_slice text, const char *verb)
+{
+    uint32_t entry = pack_token_table_entry(reader->tokens, text);
+    if (entry == PACK_NO_TOKEN)
+        pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_MERGE, pack_json_span(reader->scanner),
+                             "merge %" PRIu32 " %s `%.*s`, which is not in the vocabulary",
+                             reader->tokenizer->model.merge_count + 1, verb, (int)text.length,
+                             text.data);
+    return entry;
+}
+
+/* Trainers number tokens in the order of their merges, so the next entry is tried first. */
+static uint32_t result_of(struct reader *reader, struct pack_slice left, struct pack_slice right)
+{
+    const struct pack_token_table *tokens = reader->tokens;
+    const uint32_t next = reader->last_result + 1;
+    if (next < tokens->count && tokens->distinct == tokens->count) {
+        struct pack_slice text = pack_token_table_text(tokens, next);
+        if (text.length == left.length + right.length && pack_text_starts_with(text, left) &&
+            pack_text_starts_with(pack_text_part(text, left.length, text.length), right))
+            return next;
+    }
+    reader->joined.length = 0;
+    pack_buffer_add(&reader->joined, left.data, left.length);
+    pack_buffer_add(&reader->joined, right.data, right.length);
+    return entry_of(reader, pack_text_in(&reader->joined), "makes");
+}
+
+static void add_merge(struct reader *reader, struct pack_slice right_text)
+{
+    struct pack_token_model *model = &reader->tokenizer->model;
+    const struct pack_token_table *tokens = reader->tokens;
+    const uint32_t left = reader->left, right = entry_of(reader, right_text, "names");
+    if (left == PACK_NO_TOKEN || right == PACK_NO_TOKEN)
+        return;
+    size_t dropped =
+        reader->prefix_length < right_text.length ? reader->prefix_length : right_text.length;
+    reader->last_result = result_of(reader, pack_token_table_text(tokens, left),
+                                    pack_text_part(right_text, dropped, right_text.length));
+    if (reader->last_result == PACK_NO_TOKEN)
+        return;
+    if (model->merge_count == reader->capacity) {
+        reader->capacity = reader->capacity * 2 + tokens->count;
+        model->merges = pack_block_resize(reader->tokenizer->arena, model->merges,
+                                          reader->capacity * sizeof *model->merges);
+    }
+    model->merges[model->merge_count++] = (struct pack_merge){
+        tokens->entries[left].id, tokens->entries[right].id, tokens->entries[reader->last_result].id};
+}
+
+static bool read_spaced(struct reader *reader)
+{
+    const struct pack_slice text = pack_json_text(reader->scanner), space = {" ", 1};
+    if (pack_text_starts_with(text, pack_text_of("#version")))
+        return true;
+    size_t cut = pack_text_find(text, 0, space);
+    if (cut == SIZE_MAX || pack_text_find(text, cut + 1, space) != SIZE_MAX)
+        return false;
+    reader->left = entry_of(reader, pack_text_part(text, 0, cut), "names");
+    add_merge(reader, pack_text_part(text, cut + 1, text.length));
+    return true;
+}
+
+static bool read_paired(struct reader *reader)
+{
+    if (pack_json_next(reader->scanner) != PACK_JSON_STRING)
+        return false;
+    reader->left = entry_of(reader, pack_json_text(reader->scanner), "names");
+    if (pack_json_next(reader->scanner) != PACK_JSON_STRING)
+        return false;
+    add_merge(reader, pack_json_text(reader->scanner));
+    return pack_json_next(reader->scanner) == PACK_JSON_ARRAY_END;
+}
+
+bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner *scanner,
+                      size_t prefix_length)
+{
+    struct reader reader = {tokenizer, &tokenizer->model.tokens, scanner, prefix_length,
+                            .joined = {.arena = tokenizer->arena}};
+    tokenizer->model.merge_count = 0;
+    tokenizer->faults[PACK_FAULT_MERGE] = (struct pack_problem){0};
+    if (pack_json_next(scanner) != PACK_JSON_ARRAY)
+        return false;
+    const enum pack_json_token spelling = pack_json_next(scanner);
+    enum pack_json_token token = spelling;
+    for (; token == spelling && token != PACK_JSON_ARRAY_END; token = pack_json_next(scanner)) {
+        if (tokenizer->model.merge_count == PACK_MAX_MERGES)
+            return pack_tokenizer_exceed(tokenizer, pack_json_span(scanner), "merges",
+                                         PACK_MAX_MERGES);
+        if (token == PACK_JSON_STRING ? !read_spaced(&reader)
+                                      : token != PACK_JSON_ARRAY || !read_paired(&reader))
+            return false;
+    }
+    return token == PACK_JSON_ARRAY_END;
+}
