@@ -51,10 +51,9 @@ static void print_table(struct invocation *call, const struct pack_tokenizer *to
         struct pack_slice token = pack_tokenizer_text(tokenizer, *id);
         pack_table_row(&table);
         pack_table_cell(&table, PACK_STYLE_DIM, "%" PRId64, *id);
-        pack_table_cell(&table,
-                        pack_tokenizer_is_special(tokenizer, *id) ? PACK_STYLE_BOLD
-                                                                  : PACK_STYLE_PLAIN,
-                        "%.*s", (int)token.length, token.data ? token.data : "");
+        pack_table_cell(
+            &table, pack_tokenizer_is_special(tokenizer, *id) ? PACK_STYLE_BOLD : PACK_STYLE_PLAIN,
+            "%.*s", (int)token.length, token.data ? token.data : "");
     }
     pack_table_print(&table, &call->out);
 }
@@ -74,7 +73,8 @@ static void warn_of_strays(struct invocation *call, const struct pack_tokenizer 
         if (pack_tokenizer_text(tokenizer, *id).data)
             continue;
         pack_print(&call->err, PACK_STYLE_WARNING, "warning");
-        fprintf(call->err.file, ": id %" PRId64 " is not in the vocabulary, and adds no text\n", *id);
+        fprintf(call->err.file, ": id %" PRId64 " is not in the vocabulary, and adds no text\n",
+                *id);
         return;
     }
 }

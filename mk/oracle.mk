@@ -11,7 +11,7 @@ oracle: $(BUILD)/tests/text
 	rm -rf $(ORACLE_RECORDS)
 	$(ORACLE_PYTHON) scripts/oracle/record_tokens.py $(ORACLE_RECORDS)/tokenizers --all \
 		--texts $(ORACLE_TEXTS) --seed $(ORACLE_SEED) $(ORACLE_TOKENIZERS)
-	@$(ORACLE_PYTHON) scripts/oracle/record_templates.py $(ORACLE_RECORDS)/templates $(ORACLE_TEMPLATES)
+	$(ORACLE_PYTHON) scripts/oracle/record_templates.py $(ORACLE_RECORDS)/templates $(ORACLE_TEMPLATES)
 	PACK_TEST_RECORDS=$(ORACLE_RECORDS) CK_FORK=no $<
 
 oracle-fixtures:

@@ -9,7 +9,7 @@
 #define PACK_MAX_ADDED_TOKENS 500000              /* added tokens */
 #define PACK_MAX_MERGES 4000000                   /* merges of a BPE model */
 #define PACK_MAX_TOKEN_BYTES 65536                /* the text of one token */
-#define PACK_MAX_AFFIX_BYTES 256 /* the subword prefix and suffix of a model */
+#define PACK_MAX_AFFIX_BYTES 256                  /* the subword prefix and suffix of a model */
 #define PACK_MAX_TOKENIZER_STEPS 64               /* steps in one stage of a tokenizer */
 #define PACK_MAX_DECODER_GROWTH 256               /* times a decoder may lengthen a token */
 #define PACK_MAX_PATTERN_BYTES 16384              /* a regular expression */

@@ -40,12 +40,12 @@ const struct pack_problem *pack_tokenizer_problem(const struct pack_tokenizer *t
                                                   enum pack_tokenizer_fault fault);
 
 /* The same, for use. PACK_UNSUPPORTED names a construct that is not implemented. */
-enum pack_status pack_tokenizer_load(struct pack_file *file,
-                                     struct pack_tokenizer **out_tokenizer,
+enum pack_status pack_tokenizer_load(struct pack_file *file, struct pack_tokenizer **out_tokenizer,
                                      struct pack_error *error) PACK_MUST_USE;
 
 /* Fails, naming the offset, unless the text is valid UTF-8. */
-enum pack_status pack_tokenizer_check_text(struct pack_slice text, struct pack_error *error) PACK_MUST_USE;
+enum pack_status pack_tokenizer_check_text(struct pack_slice text,
+                                           struct pack_error *error) PACK_MUST_USE;
 
 /* Appends to `ids`. `add_special` applies the post-processor, which may add a start token. */
 enum pack_status pack_tokenizer_encode(struct pack_arena *arena, struct pack_tokenizer *tokenizer,
@@ -61,7 +61,8 @@ struct pack_slice pack_tokenizer_text(const struct pack_tokenizer *tokenizer, in
 bool pack_tokenizer_is_special(const struct pack_tokenizer *tokenizer, int64_t id);
 
 /* The id of the longest added token that `text` starts with, or -1. */
-int64_t pack_tokenizer_leading_added(const struct pack_tokenizer *tokenizer, struct pack_slice text);
+int64_t pack_tokenizer_leading_added(const struct pack_tokenizer *tokenizer,
+                                     struct pack_slice text);
 
 /* One more than the highest id; 0 when the vocabulary could not be read. */
 int64_t pack_tokenizer_width(const struct pack_tokenizer *tokenizer);

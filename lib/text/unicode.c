@@ -174,7 +174,10 @@ bool pack_char_is_mark(int32_t character)
 
 void pack_text_lower(struct pack_buffer *out, struct pack_slice text)
 {
-    enum { CAPITAL_I_WITH_DOT = 0x130, DOT_ABOVE = 0x307 };
+    enum {
+        CAPITAL_I_WITH_DOT = 0x130,
+        DOT_ABOVE = 0x307
+    };
     for (size_t at = 0; at < text.length;) {
         int32_t character = pack_text_next(text, &at);
         pack_text_put(out, utf8proc_tolower(character));

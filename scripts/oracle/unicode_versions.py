@@ -29,7 +29,9 @@ def recent_rows() -> Iterator[tuple[int, int, int]]:
         for first, last in runs(sorted({ord(each) for each in kept} - set(old))):
             at = bisect.bisect(old, first)
             length = len(chr(first).encode())
-            near = [code for code in old[max(at - 1, 0) : at + 1] if len(chr(code).encode()) == length]
+            near = [
+                code for code in old[max(at - 1, 0) : at + 1] if len(chr(code).encode()) == length
+            ]
             if near:
                 yield first, last, near[0]
 

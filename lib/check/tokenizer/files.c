@@ -129,8 +129,8 @@ void pack_check_tokenizer(struct pack_check *check)
     struct pack_tokenizer_review review = {.check = check, .turn_end = -1};
     struct pack_file *file = check->unit->tokenizer;
     if (!check->options->metadata_only) {
-        review.directory = file && file->kind == PACK_FILE_REGULAR ? file->parent
-                                                                   : check->unit->directory;
+        review.directory =
+            file && file->kind == PACK_FILE_REGULAR ? file->parent : check->unit->directory;
         if (file)
             review.tokenizer = check_tokenizer_file(check);
         else if (check->vocabulary.claims.count)

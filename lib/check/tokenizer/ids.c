@@ -3,7 +3,9 @@
 
 #include "check/tokenizer/tokenizer.h"
 
-enum { MOST_IDS_SHOWN = 8 };
+enum {
+    MOST_IDS_SHOWN = 8
+};
 
 bool pack_vocabulary_has_end(const struct pack_vocabulary *vocabulary)
 {
@@ -129,11 +131,10 @@ static void check_turn_end(const struct pack_tokenizer_review *review)
     }
     if (!first)
         return;
-    struct pack_diag *diag =
-        pack_report(check->sink, &pack_rule_tokenizer_end_id_misses_turn, first->span,
-                    "the chat template ends an answer with %s, but generation stops only on %s%s",
-                    describe(review, review->turn_end), ends.data,
-                    count > MOST_IDS_SHOWN ? " and others" : "");
+    struct pack_diag *diag = pack_report(
+        check->sink, &pack_rule_tokenizer_end_id_misses_turn, first->span,
+        "the chat template ends an answer with %s, but generation stops only on %s%s",
+        describe(review, review->turn_end), ends.data, count > MOST_IDS_SHOWN ? " and others" : "");
     pack_diag_help(check->sink, diag, "add %" PRId64 " to the end ids", review->turn_end);
 }
 

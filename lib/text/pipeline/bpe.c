@@ -169,8 +169,8 @@ enum pack_status pack_bpe_encode(struct pack_encoding *encoding, struct pack_sli
         return PACK_OK;
     /* The heap follows the symbols. Each merge takes one entry and adds at most two. */
     size_t symbol_words = (word.count * sizeof *word.symbols + 7) / sizeof *word.heap;
-    uint64_t *space = pack_encoding_workspace(
-        encoding, (symbol_words + 2 * (size_t)word.count) * sizeof *word.heap);
+    uint64_t *space = pack_encoding_workspace(encoding, (symbol_words + 2 * (size_t)word.count) *
+                                                            sizeof *word.heap);
     word.symbols = (void *)space;
     word.heap = space + symbol_words;
     merge_all(&word);

@@ -172,9 +172,9 @@ static struct pack_slice join_word_piece(const struct pack_decoder *decoder,
                                          struct step_state *state, struct pack_slice text)
 {
     static const char *const cleanups[][2] = {
-        {" .", "."},     {" ?", "?"},     {" !", "!"},     {" ,", ","},
-        {" ' ", "'"},    {" n't", "n't"}, {" 'm", "'m"},   {" do not", " don't"},
-        {" 's", "'s"},   {" 've", "'ve"}, {" 're", "'re"},
+        {" .", "."},   {" ?", "?"},     {" !", "!"},     {" ,", ","},
+        {" ' ", "'"},  {" n't", "n't"}, {" 'm", "'m"},   {" do not", " don't"},
+        {" 's", "'s"}, {" 've", "'ve"}, {" 're", "'re"},
     };
     struct pack_buffer *current = &state->out, *spare = &state->held;
     if (state->begun && pack_text_starts_with(text, decoder->content))
@@ -237,8 +237,9 @@ static void feed(struct pack_detokenizer *detokenizer, size_t index, struct pack
     feed(detokenizer, index + 1, text);
 }
 
-struct pack_detokenizer *
-pack_detokenizer_create(struct pack_arena *arena, struct pack_tokenizer *tokenizer, bool skip_special)
+struct pack_detokenizer *pack_detokenizer_create(struct pack_arena *arena,
+                                                 struct pack_tokenizer *tokenizer,
+                                                 bool skip_special)
 {
     struct pack_detokenizer *detokenizer = PACK_NEW(arena, struct pack_detokenizer);
     *detokenizer = (struct pack_detokenizer){

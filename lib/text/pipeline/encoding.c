@@ -28,8 +28,8 @@ enum pack_status pack_encoding_lacks_unknown(struct pack_encoding *encoding)
 enum pack_status pack_encoding_exceeded(struct pack_encoding *encoding, size_t length)
 {
     if (length > PACK_MAX_TEXT_BYTES)
-        return pack_fail(encoding->error, PACK_INVALID,
-                         "%s: the text grows beyond the limit of %s", encoding->tokenizer->path,
+        return pack_fail(encoding->error, PACK_INVALID, "%s: the text grows beyond the limit of %s",
+                         encoding->tokenizer->path,
                          pack_format_size(encoding->scratch, PACK_MAX_TEXT_BYTES));
     return pack_fail(encoding->error, PACK_INVALID,
                      "%s: a pattern backtracks beyond the limit of %d steps",

@@ -60,8 +60,9 @@ static void add_merge(struct reader *reader, struct pack_slice right_text)
         model->merges = pack_block_resize(reader->tokenizer->arena, model->merges,
                                           reader->capacity * sizeof *model->merges);
     }
-    model->merges[model->merge_count++] = (struct pack_merge){
-        tokens->entries[left].id, tokens->entries[right].id, tokens->entries[reader->last_result].id};
+    model->merges[model->merge_count++] =
+        (struct pack_merge){tokens->entries[left].id, tokens->entries[right].id,
+                            tokens->entries[reader->last_result].id};
 }
 
 static bool read_spaced(struct reader *reader)

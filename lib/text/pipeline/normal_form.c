@@ -5,7 +5,8 @@
 
 enum {
     LONGEST_DECOMPOSITION = 18,
-    /* Composes with nothing, but utf8proc 2.8 takes it for an empty final consonant and drops it. */
+    /* Composes with nothing, but utf8proc 2.8 takes it for an empty final consonant and drops it.
+     */
     HANGUL_O_YAE = 0x11A7,
 };
 

@@ -12,7 +12,9 @@ enum action {
     PRECOMPILED,
 };
 
-enum { DROP = -1 };
+enum {
+    DROP = -1
+};
 
 struct pack_normalizer {
     enum action action;

@@ -157,8 +157,9 @@ static bool regex_matches_at(struct pack_matches *matches, size_t at)
     uint32_t options = PCRE2_NO_UTF_CHECK;
     for (int64_t limit = FIRST_MATCH_LIMIT; limit <= UINT32_MAX && regex->work_left > 0;) {
         pcre2_set_match_limit(regex->context, (uint32_t)limit);
-        int result = pcre2_match(regex->code, (PCRE2_SPTR)matches->subject.data,
-                                 matches->subject.length, at, options, regex->match, regex->context);
+        int result =
+            pcre2_match(regex->code, (PCRE2_SPTR)matches->subject.data, matches->subject.length, at,
+                        options, regex->match, regex->context);
         if (result >= 0)
             matches->end = pcre2_get_ovector_pointer(regex->match)[1];
         if (result >= 0 || result == PCRE2_ERROR_NOMATCH)

@@ -131,7 +131,8 @@ bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner
 /* added.c */
 void pack_added_assign_ids(struct pack_tokenizer *tokenizer);
 enum pack_status pack_added_index(struct pack_encoding *encoding) PACK_MUST_USE;
-const struct pack_added_token *pack_added_with_id(const struct pack_tokenizer *tokenizer, int64_t id);
+const struct pack_added_token *pack_added_with_id(const struct pack_tokenizer *tokenizer,
+                                                  int64_t id);
 enum pack_status pack_added_encode(struct pack_encoding *encoding,
                                    struct pack_slice text) PACK_MUST_USE;
 
@@ -174,7 +175,8 @@ void pack_byte_level_spell(struct pack_buffer *out, struct pack_slice bytes);
 void pack_byte_level_restore(struct pack_buffer *out, struct pack_slice token);
 
 /* model.c, bpe.c and unigram.c */
-void pack_model_read(struct pack_tokenizer *tokenizer, const struct pack_node *options, bool has_merges);
+void pack_model_read(struct pack_tokenizer *tokenizer, const struct pack_node *options,
+                     bool has_merges);
 enum pack_status pack_model_encode(struct pack_encoding *encoding,
                                    struct pack_slice word) PACK_MUST_USE;
 enum pack_status pack_bpe_encode(struct pack_encoding *encoding,

@@ -74,8 +74,8 @@ static bool keep_member(struct reader *reader, struct members *members, const ch
     if (!within(reader, members->keys.count, "repeated keys", PACK_MAX_TOKENIZER_STEPS))
         return false;
     struct pack_node *key = PACK_NEW(arena, struct pack_node);
-    *key = (struct pack_node){.kind = PACK_NODE_STRING,
-                              .text = pack_strdup(arena, reader->key.data)};
+    *key =
+        (struct pack_node){.kind = PACK_NODE_STRING, .text = pack_strdup(arena, reader->key.data)};
     struct pack_node *value =
         pack_json_tree(arena, reader->scanner, pack_json_next(reader->scanner));
     if (!value)

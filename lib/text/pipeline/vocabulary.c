@@ -30,7 +30,8 @@ static uint32_t tag_of(uint64_t hash)
     return (uint32_t)(hash >> 32) & ~ENTRY_MASK;
 }
 
-static inline uint32_t *probe(const struct pack_token_table *table, struct pack_slice text, uint64_t hash)
+static inline uint32_t *probe(const struct pack_token_table *table, struct pack_slice text,
+                              uint64_t hash)
 {
     for (uint64_t at = hash;; at++) {
         uint32_t *slot = &table->slots[at & table->slot_mask];

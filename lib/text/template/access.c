@@ -15,7 +15,7 @@ static struct pack_object undefined(struct pack_slice name)
 }
 
 static struct pack_object loop_attribute(struct pack_renderer *renderer,
-                                        const struct pack_template_loop *loop, const char *name)
+                                         const struct pack_template_loop *loop, const char *name)
 {
     const int64_t index = (int64_t)loop->index, length = (int64_t)loop->items->count;
     const struct {
@@ -44,7 +44,7 @@ static struct pack_object loop_attribute(struct pack_renderer *renderer,
 }
 
 static struct pack_object own_attribute(struct pack_renderer *renderer, struct pack_object object,
-                                       const char *name)
+                                        const char *name)
 {
     if ((object.kind == PACK_OBJECT_STRING && pack_is_one_of(name, other_string_methods)) ||
         (pack_object_is_array(object) && pack_is_one_of(name, other_array_methods)))
@@ -59,14 +59,14 @@ static struct pack_object own_attribute(struct pack_renderer *renderer, struct p
 }
 
 static const struct pack_object *member(struct pack_renderer *renderer, struct pack_object object,
-                                       struct pack_object key)
+                                        struct pack_object key)
 {
     bool has_members = object.kind == PACK_OBJECT_MAP || object.kind == PACK_OBJECT_NAMESPACE;
     return has_members ? pack_object_find(renderer, object, key) : NULL;
 }
 
 struct pack_object pack_object_attribute(struct pack_renderer *renderer, struct pack_object object,
-                                       const char *name)
+                                         const char *name)
 {
     if (object.kind == PACK_OBJECT_UNDEFINED)
         return pack_render_mismatch(renderer, ".", object);
@@ -102,7 +102,7 @@ static int64_t indexed_length(struct pack_renderer *renderer, struct pack_object
 }
 
 struct pack_object pack_object_subscript(struct pack_renderer *renderer, struct pack_object object,
-                                       struct pack_object key)
+                                         struct pack_object key)
 {
     if (object.kind == PACK_OBJECT_UNDEFINED)
         return pack_render_mismatch(renderer, "[]", object);
@@ -111,13 +111,13 @@ struct pack_object pack_object_subscript(struct pack_renderer *renderer, struct 
         return *found;
     if (key.kind == PACK_OBJECT_STRING && pack_render_spend(renderer, key.text.length))
         return pack_object_attribute(renderer, object,
-                                    pack_strndup(renderer->arena, key.text.data, key.text.length));
+                                     pack_strndup(renderer->arena, key.text.data, key.text.length));
     int64_t length = pack_object_is_integer(key) ? indexed_length(renderer, object) : -1;
     if (length < 0 || key.integer < -length || key.integer >= length)
         return PACK_UNDEFINED;
     int64_t index = key.integer < 0 ? key.integer + length : key.integer;
     return object.kind == PACK_OBJECT_STRING ? substring(object.text, index, index + 1)
-                                            : object.items->items[index];
+                                             : object.items->items[index];
 }
 
 /* A slice's start or stop, held within what its direction can reach. */
@@ -131,7 +131,7 @@ static int64_t bound(struct pack_object given, int64_t length, bool backwards, b
 }
 
 struct pack_object pack_object_slice(struct pack_renderer *renderer, struct pack_object object,
-                                   const struct pack_object bounds[3])
+                                     const struct pack_object bounds[3])
 {
     const int64_t length = indexed_length(renderer, object);
     if (length < 0)

@@ -12,14 +12,17 @@ static struct pack_object raise_exception(struct pack_builtin_call *call)
 
 static struct pack_object strftime_now(struct pack_builtin_call *call)
 {
-    enum { LONGEST_DATE = 1024 };
+    enum {
+        LONGEST_DATE = 1024
+    };
     struct pack_renderer *renderer = call->renderer;
     struct pack_slice given = pack_argument_text(call, 0, NULL);
     const char *format = pack_strndup(renderer->arena, given.data, given.length);
     char date[LONGEST_DATE];
     pack_render_spend(renderer, 2 * sizeof date);
 #pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* the format takes no arguments to misread */
+#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* the format takes no arguments to misread   \
+                                                      */
     size_t length = strftime(date, sizeof date, format, renderer->now);
 #pragma GCC diagnostic pop
     struct pack_buffer out = {.arena = renderer->arena};
@@ -31,7 +34,8 @@ static struct pack_object range(struct pack_builtin_call *call)
 {
     const bool has_start = call->values[1].kind != PACK_OBJECT_UNDEFINED;
     int64_t at = has_start ? pack_argument_int(call, 0, 0) : 0;
-    const int64_t stop = pack_argument_int(call, has_start, 0), step = pack_argument_int(call, 2, 1);
+    const int64_t stop = pack_argument_int(call, has_start, 0),
+                  step = pack_argument_int(call, 2, 1);
     if (step == 0)
         return pack_render_fail(call->renderer, "a range's step cannot be zero");
     struct pack_object numbers = pack_render_collection(call->renderer, PACK_OBJECT_LIST);

@@ -10,8 +10,8 @@ static const struct pack_template_builtin *find(const struct pack_template_built
 }
 
 struct pack_object pack_builtin_bind(struct pack_renderer *renderer,
-                                    const struct pack_template_builtin *table, const char *name,
-                                    struct pack_object self)
+                                     const struct pack_template_builtin *table, const char *name,
+                                     struct pack_object self)
 {
     const struct pack_template_builtin *builtin = find(table, name);
     if (!pack_render_spend(renderer, 4 * PACK_STEP_WORK) || !builtin)
@@ -23,8 +23,8 @@ struct pack_object pack_builtin_bind(struct pack_renderer *renderer,
 
 /* The argument for a parameter, or NULL. `*used` counts those found. */
 static const struct pack_object *argument_for(struct pack_renderer *renderer,
-                                             const struct pack_arguments *arguments, size_t index,
-                                             const char *name, size_t *used)
+                                              const struct pack_arguments *arguments, size_t index,
+                                              const char *name, size_t *used)
 {
     const struct pack_object *value =
         index < arguments->positional.count
@@ -40,8 +40,8 @@ static size_t argument_count(const struct pack_arguments *arguments)
 }
 
 static struct pack_object call_builtin(struct pack_renderer *renderer,
-                                      const struct pack_callable *callable,
-                                      struct pack_arguments arguments)
+                                       const struct pack_callable *callable,
+                                       struct pack_arguments arguments)
 {
     const char *const *parameters = callable->builtin->parameters;
     struct pack_builtin_call call = {renderer, callable->name, callable->self,
@@ -58,8 +58,8 @@ static struct pack_object call_builtin(struct pack_renderer *renderer,
 }
 
 static struct pack_object call_macro(struct pack_renderer *renderer,
-                                    const struct pack_callable *callable,
-                                    struct pack_arguments arguments)
+                                     const struct pack_callable *callable,
+                                     struct pack_arguments arguments)
 {
     struct pack_template_scope *caller = renderer->scope;
     struct pack_syntax *const *parts = callable->macro->children.items;
@@ -84,7 +84,7 @@ static struct pack_object call_macro(struct pack_renderer *renderer,
 }
 
 struct pack_object pack_object_call(struct pack_renderer *renderer, struct pack_object callee,
-                                  struct pack_arguments arguments)
+                                    struct pack_arguments arguments)
 {
     if (callee.kind != PACK_OBJECT_CALLABLE)
         return pack_render_mismatch(renderer, "()", callee);
@@ -97,7 +97,7 @@ struct pack_object pack_object_call(struct pack_renderer *renderer, struct pack_
 }
 
 struct pack_object pack_object_filter(struct pack_renderer *renderer, const char *name,
-                                    struct pack_object subject, struct pack_arguments arguments)
+                                      struct pack_object subject, struct pack_arguments arguments)
 {
     const struct pack_template_builtin *const tables[] = {pack_string_filters, pack_object_filters,
                                                           pack_list_filters};
@@ -110,11 +110,11 @@ struct pack_object pack_object_filter(struct pack_renderer *renderer, const char
 }
 
 struct pack_object pack_object_test(struct pack_renderer *renderer, const char *name,
-                                  struct pack_object subject, struct pack_arguments arguments)
+                                    struct pack_object subject, struct pack_arguments arguments)
 {
     struct pack_object test = pack_builtin_bind(renderer, pack_template_tests, name, subject);
     return test.kind == PACK_OBJECT_CALLABLE ? pack_object_call(renderer, test, arguments)
-                                            : pack_render_refuse(renderer, "the test `%s`", name);
+                                             : pack_render_refuse(renderer, "the test `%s`", name);
 }
 
 int64_t pack_argument_int(struct pack_builtin_call *call, size_t index, int64_t fallback)

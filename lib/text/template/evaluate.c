@@ -2,7 +2,7 @@
 #include "text/template/runtime.h"
 
 static struct pack_object child(struct pack_renderer *renderer, const struct pack_syntax *node,
-                               size_t index)
+                                size_t index)
 {
     struct pack_object value = pack_template_evaluate(renderer, node->children.items[index]);
     renderer->offset = node->offset;
@@ -24,7 +24,7 @@ static struct pack_object look_up(struct pack_renderer *renderer, const char *na
 }
 
 static struct pack_object evaluate_array(struct pack_renderer *renderer,
-                                        const struct pack_syntax *node, enum pack_object_kind kind)
+                                         const struct pack_syntax *node, enum pack_object_kind kind)
 {
     struct pack_object array = pack_render_collection(renderer, kind);
     for (size_t i = 0; i < node->children.count && renderer->work_left; i++)
@@ -33,7 +33,7 @@ static struct pack_object evaluate_array(struct pack_renderer *renderer,
 }
 
 static struct pack_object evaluate_map(struct pack_renderer *renderer,
-                                      const struct pack_syntax *node)
+                                       const struct pack_syntax *node)
 {
     struct pack_object map = pack_render_collection(renderer, PACK_OBJECT_MAP);
     for (size_t i = 0; i < node->children.count && renderer->work_left; i += 2) {
@@ -77,7 +77,7 @@ static struct pack_object evaluate_call(struct pack_renderer *renderer,
 }
 
 static struct pack_object evaluate_access(struct pack_renderer *renderer,
-                                         const struct pack_syntax *node)
+                                          const struct pack_syntax *node)
 {
     struct pack_object object = child(renderer, node, 0), bounds[3];
     if (node->kind == PACK_SYNTAX_ATTRIBUTE)
@@ -90,18 +90,19 @@ static struct pack_object evaluate_access(struct pack_renderer *renderer,
 }
 
 static struct pack_object evaluate_unary(struct pack_renderer *renderer,
-                                        const struct pack_syntax *node)
+                                         const struct pack_syntax *node)
 {
     struct pack_object operand = child(renderer, node, 0);
     if (pack_streq(node->word, "not"))
         return pack_object_bool(!pack_object_is_true(operand));
     if (!pack_object_is_number(operand))
         return pack_render_mismatch(renderer, node->word, operand);
-    return pack_object_operate(renderer, "*", pack_object_int(*node->word == '-' ? -1 : 1), operand);
+    return pack_object_operate(renderer, "*", pack_object_int(*node->word == '-' ? -1 : 1),
+                               operand);
 }
 
 static struct pack_object evaluate_binary(struct pack_renderer *renderer,
-                                         const struct pack_syntax *node)
+                                          const struct pack_syntax *node)
 {
     struct pack_object left = child(renderer, node, 0);
     bool is_or = pack_streq(node->word, "or");
@@ -111,7 +112,7 @@ static struct pack_object evaluate_binary(struct pack_renderer *renderer,
 }
 
 static struct pack_object evaluate_comparison(struct pack_renderer *renderer,
-                                             const struct pack_syntax *node)
+                                              const struct pack_syntax *node)
 {
     struct pack_object left = child(renderer, node, 0);
     for (size_t i = 1; i < node->children.count; i++) {
@@ -161,7 +162,7 @@ static struct pack_object evaluate(struct pack_renderer *renderer, const struct 
 }
 
 struct pack_object pack_template_evaluate(struct pack_renderer *renderer,
-                                         const struct pack_syntax *node)
+                                          const struct pack_syntax *node)
 {
     renderer->offset = node->offset;
     if (!pack_render_descend(renderer))

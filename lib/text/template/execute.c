@@ -17,7 +17,8 @@ void pack_template_enter(struct pack_renderer *renderer, struct pack_template_sc
         (struct pack_template_scope){outer, pack_render_collection(renderer, PACK_OBJECT_MAP)};
 }
 
-void pack_template_define(struct pack_renderer *renderer, const char *name, struct pack_object value)
+void pack_template_define(struct pack_renderer *renderer, const char *name,
+                          struct pack_object value)
 {
     pack_object_put_named(renderer, renderer->scope->variables, name, value);
 }
@@ -49,7 +50,7 @@ static bool holds(struct pack_renderer *renderer, const struct pack_syntax *cond
 }
 
 static const struct pack_objects *loop_items(struct pack_renderer *renderer,
-                                            struct pack_syntax *const *parts)
+                                             struct pack_syntax *const *parts)
 {
     const struct pack_objects *items =
         pack_object_items(renderer, pack_template_evaluate(renderer, parts[1]));
@@ -147,7 +148,7 @@ static enum flow execute(struct pack_renderer *renderer, const struct pack_synta
 }
 
 struct pack_object pack_template_capture(struct pack_renderer *renderer,
-                                        const struct pack_syntax *body)
+                                         const struct pack_syntax *body)
 {
     struct pack_template_scope *outer = renderer->scope;
     struct pack_buffer out = {0};

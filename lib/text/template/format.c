@@ -4,7 +4,7 @@
 #include "text/template/runtime.h"
 
 struct pack_object pack_object_interpolate(struct pack_renderer *renderer, struct pack_slice format,
-                                         const struct pack_objects *values)
+                                           const struct pack_objects *values)
 {
     struct pack_buffer out = {0};
     size_t used = 0;
@@ -28,7 +28,7 @@ struct pack_object pack_object_interpolate(struct pack_renderer *renderer, struc
 
 /* `*next` is the position that an empty field stands for. */
 static struct pack_object field_value(struct pack_builtin_call *call, struct pack_slice field,
-                                     uint64_t *next)
+                                      uint64_t *next)
 {
     struct pack_renderer *renderer = call->renderer;
     const struct pack_objects *positional = &call->arguments.positional;
@@ -63,7 +63,7 @@ struct pack_object pack_method_format(struct pack_builtin_call *call)
         if (byte == '}' || end == SIZE_MAX)
             return pack_render_fail(renderer, "the format has a single `%c`", byte);
         pack_object_print(renderer, &out,
-                         field_value(call, pack_text_part(format, at + 1, end), &next));
+                          field_value(call, pack_text_part(format, at + 1, end), &next));
         at = end;
     }
     return pack_object_string(pack_text_in(&out));

@@ -8,7 +8,7 @@ static const struct pack_objects *own_items(struct pack_builtin_call *call)
 
 /* Follows an `attribute` argument such as "function.name" or 0. An absent one leads nowhere. */
 static struct pack_object follow(struct pack_renderer *renderer, struct pack_object item,
-                                struct pack_object path)
+                                 struct pack_object path)
 {
     if (path.kind != PACK_OBJECT_STRING)
         return pack_object_is_absent(path) ? item : pack_object_subscript(renderer, item, path);
@@ -32,8 +32,9 @@ static struct pack_arguments no_arguments(struct pack_renderer *renderer)
 
 /* What the items are compared by. */
 static const struct pack_objects *keys_of(struct pack_renderer *renderer,
-                                         const struct pack_objects *items,
-                                         struct pack_object case_sensitive, struct pack_object path)
+                                          const struct pack_objects *items,
+                                          struct pack_object case_sensitive,
+                                          struct pack_object path)
 {
     struct pack_object keys = pack_render_collection(renderer, PACK_OBJECT_LIST);
     for (size_t i = 0; i < items->count && renderer->work_left; i++) {
@@ -99,8 +100,8 @@ static struct pack_object sort(struct pack_builtin_call *call)
 {
     const struct pack_objects *items = own_items(call);
     return pack_object_sort(call->renderer, items,
-                           keys_of(call->renderer, items, call->values[1], call->values[2]),
-                           pack_object_is_true(call->values[0]));
+                            keys_of(call->renderer, items, call->values[1], call->values[2]),
+                            pack_object_is_true(call->values[0]));
 }
 
 static struct pack_object extreme(struct pack_builtin_call *call)
@@ -111,7 +112,7 @@ static struct pack_object extreme(struct pack_builtin_call *call)
     size_t best = 0;
     for (size_t i = 1; i < keys->count; i++) {
         if (pack_object_compare(call->renderer, pack_streq(call->name, "min") ? "<" : ">",
-                               keys->items[i], keys->items[best]))
+                                keys->items[i], keys->items[best]))
             best = i;
     }
     return items->count ? items->items[best] : PACK_UNDEFINED;
@@ -141,7 +142,7 @@ static struct pack_object sum(struct pack_builtin_call *call)
         pack_object_is_absent(call->values[1]) ? pack_object_int(0) : call->values[1];
     for (size_t i = 0; i < items->count && renderer->work_left; i++)
         total = pack_object_operate(renderer, "+", total,
-                                   follow(renderer, items->items[i], call->values[0]));
+                                    follow(renderer, items->items[i], call->values[0]));
     return total;
 }
 
@@ -162,8 +163,8 @@ static struct pack_object sort_map(struct pack_builtin_call *call)
     bool by_value = pack_text_equal(pack_argument_text(call, 1, "key"), pack_text_of("value"));
     const struct pack_objects *items = pairs(call).items;
     return pack_object_sort(renderer, items,
-                           keys_of(renderer, items, call->values[0], pack_object_int(by_value)),
-                           pack_object_is_true(call->values[2]));
+                            keys_of(renderer, items, call->values[0], pack_object_int(by_value)),
+                            pack_object_is_true(call->values[2]));
 }
 
 /* Takes the first positional argument off. */
@@ -188,13 +189,13 @@ static const char *shift_name(struct pack_renderer *renderer, struct pack_argume
 static const struct pack_objects *items_if_any(struct pack_builtin_call *call)
 {
     return pack_object_items(call->renderer,
-                            pack_object_is_true(call->self) ? call->self : PACK_UNDEFINED);
+                             pack_object_is_true(call->self) ? call->self : PACK_UNDEFINED);
 }
 
 static struct pack_object keyword(struct pack_builtin_call *call, const char *name)
 {
     const struct pack_object *value = pack_object_find(call->renderer, call->arguments.named,
-                                                     pack_object_string(pack_text_of(name)));
+                                                       pack_object_string(pack_text_of(name)));
     return value ? *value : PACK_NONE;
 }
 

@@ -27,7 +27,7 @@ struct pack_object pack_object_collection(struct pack_arena *arena, enum pack_ob
 }
 
 void pack_object_add(struct pack_arena *arena, struct pack_object map, const char *key,
-                    struct pack_object value)
+                     struct pack_object value)
 {
     PACK_APPEND(arena, *map.items, pack_object_string(pack_text_of(key)));
     PACK_APPEND(arena, *map.items, value);
@@ -135,7 +135,7 @@ static bool collections_equal(struct pack_renderer *renderer, struct pack_object
 }
 
 bool pack_object_equal(struct pack_renderer *renderer, struct pack_object left,
-                      struct pack_object right)
+                       struct pack_object right)
 {
     if (!pack_render_spend(renderer, PACK_STEP_WORK / 4))
         return false;
@@ -169,7 +169,7 @@ static int order_arrays(struct pack_renderer *renderer, const struct pack_object
 }
 
 int pack_object_order(struct pack_renderer *renderer, struct pack_object left,
-                     struct pack_object right)
+                      struct pack_object right)
 {
     if (pack_object_is_integer(left) && pack_object_is_integer(right))
         return (left.integer > right.integer) - (left.integer < right.integer);
@@ -188,7 +188,8 @@ int pack_object_order(struct pack_renderer *renderer, struct pack_object left,
     return 0;
 }
 
-const struct pack_objects *pack_object_items(struct pack_renderer *renderer, struct pack_object value)
+const struct pack_objects *pack_object_items(struct pack_renderer *renderer,
+                                             struct pack_object value)
 {
     struct pack_object list = pack_render_collection(renderer, PACK_OBJECT_LIST);
     if (pack_object_is_array(value) || value.kind == PACK_OBJECT_GENERATOR)
@@ -210,7 +211,7 @@ const struct pack_objects *pack_object_items(struct pack_renderer *renderer, str
 }
 
 struct pack_object *pack_object_find(struct pack_renderer *renderer, struct pack_object map,
-                                   struct pack_object key)
+                                     struct pack_object key)
 {
     for (size_t i = 0; i < map.items->count && renderer->work_left; i += 2) {
         if (pack_object_equal(renderer, map.items->items[i], key))
@@ -220,7 +221,7 @@ struct pack_object *pack_object_find(struct pack_renderer *renderer, struct pack
 }
 
 void pack_object_put(struct pack_renderer *renderer, struct pack_object map, struct pack_object key,
-                    struct pack_object value)
+                     struct pack_object value)
 {
     struct pack_object *place = pack_object_find(renderer, map, key);
     if (place) {
@@ -232,14 +233,15 @@ void pack_object_put(struct pack_renderer *renderer, struct pack_object map, str
 }
 
 void pack_object_put_named(struct pack_renderer *renderer, struct pack_object map, const char *name,
-                      struct pack_object value)
+                           struct pack_object value)
 {
     struct pack_object key = pack_object_string(pack_text_of(name));
     pack_render_spend(renderer, key.text.length);
     pack_object_put(renderer, map, key, value);
 }
 
-void pack_object_update(struct pack_renderer *renderer, struct pack_object map, struct pack_object more)
+void pack_object_update(struct pack_renderer *renderer, struct pack_object map,
+                        struct pack_object more)
 {
     if (more.kind == PACK_OBJECT_MAP)
         more = pack_object_pairs(renderer, more, PACK_OBJECT_LIST);
@@ -253,7 +255,7 @@ void pack_object_update(struct pack_renderer *renderer, struct pack_object map, 
 }
 
 struct pack_object pack_object_pairs(struct pack_renderer *renderer, struct pack_object map,
-                                   enum pack_object_kind kind)
+                                     enum pack_object_kind kind)
 {
     struct pack_object pairs = pack_render_collection(renderer, kind);
     for (size_t i = 0; i < map.items->count && renderer->work_left; i += 2) {
@@ -266,8 +268,9 @@ struct pack_object pack_object_pairs(struct pack_renderer *renderer, struct pack
 }
 
 /* An insertion sort, since a comparison can fail. Templates sort a handful of keys. */
-struct pack_object pack_object_sort(struct pack_renderer *renderer, const struct pack_objects *items,
-                                  const struct pack_objects *keys, bool reverse)
+struct pack_object pack_object_sort(struct pack_renderer *renderer,
+                                    const struct pack_objects *items,
+                                    const struct pack_objects *keys, bool reverse)
 {
     struct pack_object sorted = pack_render_collection(renderer, PACK_OBJECT_LIST);
     size_t *order = PACK_NEW_ARRAY(renderer->arena, size_t, keys->count);

@@ -16,7 +16,7 @@ static bool integer_power(int64_t base, int64_t exponent, int64_t *result)
 
 /* Division rounds down, so a remainder has the sign of the divisor. */
 static struct pack_object operate_on_integers(struct pack_renderer *renderer, const char *symbol,
-                                             int64_t left, int64_t right)
+                                              int64_t left, int64_t right)
 {
     int64_t result = 0;
     bool fits;
@@ -25,7 +25,8 @@ static struct pack_object operate_on_integers(struct pack_renderer *renderer, co
     } else if (*symbol == '-') {
         fits = !__builtin_sub_overflow(left, right, &result);
     } else if (*symbol == '*') {
-        fits = symbol[1] ? integer_power(left, right, &result) : pack_mul_fits(left, right, &result);
+        fits =
+            symbol[1] ? integer_power(left, right, &result) : pack_mul_fits(left, right, &result);
     } else {
         fits = right != 0 && (left != INT64_MIN || right != -1);
         bool rounds = fits && left % right != 0 && (left < 0) != (right < 0);
@@ -51,7 +52,7 @@ static double operate_on_reals(const char *symbol, double left, double right)
 }
 
 static struct pack_object operate_on_numbers(struct pack_renderer *renderer, const char *symbol,
-                                            struct pack_object left, struct pack_object right)
+                                             struct pack_object left, struct pack_object right)
 {
     if ((*symbol == '/' || *symbol == '%') && !pack_object_is_true(right))
         return pack_render_fail(renderer, "division by zero");
@@ -63,7 +64,7 @@ static struct pack_object operate_on_numbers(struct pack_renderer *renderer, con
 }
 
 static struct pack_object concatenate(struct pack_renderer *renderer, struct pack_object left,
-                                     struct pack_object right)
+                                      struct pack_object right)
 {
     struct pack_buffer out = {0};
     pack_object_print(renderer, &out, left);
@@ -72,18 +73,18 @@ static struct pack_object concatenate(struct pack_renderer *renderer, struct pac
 }
 
 static struct pack_object add_strings(struct pack_renderer *renderer, struct pack_object left,
-                                     struct pack_object right)
+                                      struct pack_object right)
 {
     if (!left.markup && !right.markup)
         return concatenate(renderer, left, right);
-    struct pack_object sum =
-        concatenate(renderer, pack_object_escape(renderer, left), pack_object_escape(renderer, right));
+    struct pack_object sum = concatenate(renderer, pack_object_escape(renderer, left),
+                                         pack_object_escape(renderer, right));
     sum.markup = true;
     return sum;
 }
 
 static struct pack_object repeat(struct pack_renderer *renderer, struct pack_object value,
-                                int64_t times)
+                                 int64_t times)
 {
     if (value.kind == PACK_OBJECT_STRING) {
         struct pack_buffer out = {0};
@@ -105,7 +106,7 @@ static bool repeats(struct pack_object value, struct pack_object times)
 }
 
 struct pack_object pack_object_operate(struct pack_renderer *renderer, const char *symbol,
-                                     struct pack_object left, struct pack_object right)
+                                       struct pack_object left, struct pack_object right)
 {
     if (*symbol == '~')
         return concatenate(renderer, left, right);
@@ -126,7 +127,7 @@ struct pack_object pack_object_operate(struct pack_renderer *renderer, const cha
     if (*symbol == '%' && left.kind == PACK_OBJECT_STRING) {
         const struct pack_objects single = {&right, 1, 1};
         return pack_object_interpolate(renderer, left.text,
-                                      right.kind == PACK_OBJECT_TUPLE ? right.items : &single);
+                                       right.kind == PACK_OBJECT_TUPLE ? right.items : &single);
     }
     if (left.kind == PACK_OBJECT_UNDEFINED || right.kind == PACK_OBJECT_UNDEFINED)
         return pack_render_mismatch(renderer, symbol,
@@ -154,8 +155,8 @@ static bool contains(struct pack_renderer *renderer, struct pack_object containe
     return false;
 }
 
-bool pack_object_compare(struct pack_renderer *renderer, const char *symbol, struct pack_object left,
-                        struct pack_object right)
+bool pack_object_compare(struct pack_renderer *renderer, const char *symbol,
+                         struct pack_object left, struct pack_object right)
 {
     if (pack_ends_with(symbol, "in"))
         return contains(renderer, right, left) == pack_streq(symbol, "in");

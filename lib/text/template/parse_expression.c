@@ -14,12 +14,8 @@ enum level {
 };
 
 static const char *const operators[] = {
-    [OR] = "or",
-    [AND] = "and",
-    [COMPARISON] = "== != < <= > >= in",
-    [SUM] = "+ -",
-    [CONCATENATION] = "~",
-    [PRODUCT] = "* / // %",
+    [OR] = "or",    [AND] = "and",         [COMPARISON] = "== != < <= > >= in",
+    [SUM] = "+ -",  [CONCATENATION] = "~", [PRODUCT] = "* / // %",
     [POWER] = "**",
 };
 

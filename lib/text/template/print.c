@@ -33,7 +33,9 @@ static int shortest_digits(double magnitude, char digits[static 18])
 static void print_real(struct pack_renderer *renderer, struct pack_buffer *out, double real)
 {
     static const char zeros[] = "0000000000000000";
-    enum { CONVERSION_WORK = 2000 };
+    enum {
+        CONVERSION_WORK = 2000
+    };
     put(renderer, out, signbit(real) && !isnan(real) ? "-" : "");
     if (!isfinite(real) || !pack_render_spend(renderer, CONVERSION_WORK)) {
         put(renderer, out, isnan(real) ? "nan" : "inf");
@@ -107,7 +109,7 @@ static void print_collection(struct pack_renderer *renderer, struct pack_buffer 
 }
 
 void pack_object_print(struct pack_renderer *renderer, struct pack_buffer *out,
-                      struct pack_object value)
+                       struct pack_object value)
 {
     char digits[24];
     switch (value.kind) {

@@ -3,7 +3,7 @@
 #include "text/template/runtime.h"
 
 static struct pack_object stop(struct pack_renderer *renderer, enum pack_problem_kind kind,
-                              const char *message)
+                               const char *message)
 {
     if (renderer->problem->kind == PACK_PROBLEM_NONE)
         *renderer->problem = (struct pack_problem){
@@ -36,7 +36,7 @@ struct pack_object pack_render_refuse(struct pack_renderer *renderer, const char
 }
 
 struct pack_object pack_render_mismatch(struct pack_renderer *renderer, const char *operation,
-                                       struct pack_object value)
+                                        struct pack_object value)
 {
     if (value.kind == PACK_OBJECT_UNDEFINED && value.text.length)
         return pack_render_fail(renderer, "`%.*s` is undefined", (int)value.text.length,
@@ -75,7 +75,9 @@ bool pack_render_descend(struct pack_renderer *renderer)
 void pack_render_write(struct pack_renderer *renderer, struct pack_buffer *out,
                        struct pack_slice text)
 {
-    enum { NEW_BUFFER_WORK = 96 };
+    enum {
+        NEW_BUFFER_WORK = 96
+    };
     if (!pack_render_spend(renderer, text.length + (out->data ? 1 : NEW_BUFFER_WORK)))
         return;
     out->arena = renderer->arena;
@@ -87,7 +89,8 @@ void pack_render_write(struct pack_renderer *renderer, struct pack_buffer *out,
                          pack_format_size(renderer->arena, PACK_MAX_TEXT_BYTES)));
 }
 
-struct pack_object pack_render_collection(struct pack_renderer *renderer, enum pack_object_kind kind)
+struct pack_object pack_render_collection(struct pack_renderer *renderer,
+                                          enum pack_object_kind kind)
 {
     pack_render_spend(renderer, 2 * PACK_STEP_WORK);
     return pack_object_collection(renderer->arena, kind);

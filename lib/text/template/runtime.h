@@ -36,14 +36,16 @@ struct pack_arguments {
     struct pack_object named; /* a map */
 };
 
-enum { PACK_MOST_PARAMETERS = 4 };
+enum {
+    PACK_MOST_PARAMETERS = 4
+};
 
 struct pack_builtin_call {
     struct pack_renderer *renderer;
     const char *name;
     struct pack_object self;                         /* what is filtered, tested or called upon */
     struct pack_object values[PACK_MOST_PARAMETERS]; /* by parameter; undefined when not given */
-    struct pack_arguments arguments;                /* as they were passed */
+    struct pack_arguments arguments;                 /* as they were passed */
 };
 
 /* A filter, test, method or function. Tables of them end with a zeroed row. */
@@ -72,17 +74,19 @@ struct pack_object pack_render_fail(struct pack_renderer *renderer, const char *
 struct pack_object pack_render_refuse(struct pack_renderer *renderer, const char *format, ...)
     PACK_PRINTF(2, 3); /* the format names what "is not implemented" */
 struct pack_object pack_render_mismatch(struct pack_renderer *renderer, const char *operation,
-                                       struct pack_object value);
+                                        struct pack_object value);
 bool pack_render_spend(struct pack_renderer *renderer, size_t work);
 
 /* If true, the caller takes the level off `depth` again. */
 bool pack_render_descend(struct pack_renderer *renderer);
 void pack_render_write(struct pack_renderer *renderer, struct pack_buffer *out,
                        struct pack_slice text);
-struct pack_object pack_render_collection(struct pack_renderer *renderer, enum pack_object_kind kind);
+struct pack_object pack_render_collection(struct pack_renderer *renderer,
+                                          enum pack_object_kind kind);
 bool pack_render_append(struct pack_renderer *renderer, struct pack_object collection,
                         struct pack_object item);
-void pack_render_extend(struct pack_renderer *renderer, struct pack_object collection, const struct pack_objects *more);
+void pack_render_extend(struct pack_renderer *renderer, struct pack_object collection,
+                        const struct pack_objects *more);
 
 /* object.c */
 struct pack_object pack_object_int(int64_t integer);
@@ -95,62 +99,66 @@ bool pack_object_is_true(struct pack_object value);
 double pack_object_as_real(struct pack_object value);
 const char *pack_object_kind_name(struct pack_object value);
 bool pack_object_equal(struct pack_renderer *renderer, struct pack_object left,
-                      struct pack_object right);
+                       struct pack_object right);
 int pack_object_order(struct pack_renderer *renderer, struct pack_object left,
-                     struct pack_object right);
+                      struct pack_object right);
 
 /* What a loop over the value would see. Never NULL. */
-const struct pack_objects *pack_object_items(struct pack_renderer *renderer, struct pack_object value);
+const struct pack_objects *pack_object_items(struct pack_renderer *renderer,
+                                             struct pack_object value);
 
 /* Of maps and namespaces. The first is NULL when the key is absent. */
 struct pack_object *pack_object_find(struct pack_renderer *renderer, struct pack_object map,
-                                   struct pack_object key);
+                                     struct pack_object key);
 void pack_object_put(struct pack_renderer *renderer, struct pack_object map, struct pack_object key,
-                    struct pack_object value);
-void pack_object_put_named(struct pack_renderer *renderer, struct pack_object map, const char *name, struct pack_object value);
+                     struct pack_object value);
+void pack_object_put_named(struct pack_renderer *renderer, struct pack_object map, const char *name,
+                           struct pack_object value);
 
 /* `more` is a map, or a collection of pairs. */
-void pack_object_update(struct pack_renderer *renderer, struct pack_object map, struct pack_object more);
+void pack_object_update(struct pack_renderer *renderer, struct pack_object map,
+                        struct pack_object more);
 
 /* A map's (key, value) tuples, as a collection of `kind`. */
 struct pack_object pack_object_pairs(struct pack_renderer *renderer, struct pack_object map,
-                                   enum pack_object_kind kind);
+                                     enum pack_object_kind kind);
 
 /* The items in the order of `keys`, which is parallel to them. Equal ones keep their order. */
-struct pack_object pack_object_sort(struct pack_renderer *renderer, const struct pack_objects *items,
-                                  const struct pack_objects *keys, bool reverse);
+struct pack_object pack_object_sort(struct pack_renderer *renderer,
+                                    const struct pack_objects *items,
+                                    const struct pack_objects *keys, bool reverse);
 
 /* print.c and json.c */
 void pack_object_print(struct pack_renderer *renderer, struct pack_buffer *out,
-                      struct pack_object value);
+                       struct pack_object value);
 struct pack_slice pack_object_text(struct pack_renderer *renderer, struct pack_object value);
 struct pack_object pack_object_escape(struct pack_renderer *renderer, struct pack_object value);
 struct pack_object pack_filter_tojson(struct pack_builtin_call *call);
 
 /* operators.c */
 struct pack_object pack_object_operate(struct pack_renderer *renderer, const char *symbol,
-                                     struct pack_object left, struct pack_object right);
-bool pack_object_compare(struct pack_renderer *renderer, const char *symbol, struct pack_object left,
-                        struct pack_object right);
+                                       struct pack_object left, struct pack_object right);
+bool pack_object_compare(struct pack_renderer *renderer, const char *symbol,
+                         struct pack_object left, struct pack_object right);
 
 /* access.c */
 struct pack_object pack_object_attribute(struct pack_renderer *renderer, struct pack_object object,
-                                       const char *name);
+                                         const char *name);
 struct pack_object pack_object_subscript(struct pack_renderer *renderer, struct pack_object object,
-                                       struct pack_object key);
+                                         struct pack_object key);
 struct pack_object pack_object_slice(struct pack_renderer *renderer, struct pack_object object,
-                                   const struct pack_object bounds[3]);
+                                     const struct pack_object bounds[3]);
 
 /* call.c. The first gives an undefined value when the table has no such name. */
 struct pack_object pack_builtin_bind(struct pack_renderer *renderer,
-                                    const struct pack_template_builtin *table, const char *name,
-                                    struct pack_object self);
+                                     const struct pack_template_builtin *table, const char *name,
+                                     struct pack_object self);
 struct pack_object pack_object_call(struct pack_renderer *renderer, struct pack_object callee,
-                                  struct pack_arguments arguments);
+                                    struct pack_arguments arguments);
 struct pack_object pack_object_filter(struct pack_renderer *renderer, const char *name,
-                                    struct pack_object subject, struct pack_arguments arguments);
+                                      struct pack_object subject, struct pack_arguments arguments);
 struct pack_object pack_object_test(struct pack_renderer *renderer, const char *name,
-                                  struct pack_object subject, struct pack_arguments arguments);
+                                    struct pack_object subject, struct pack_arguments arguments);
 
 /* An argument, by its parameter's position. The fallback stands for an absent one; without one, or
  * for another kind, the call fails. */
@@ -160,14 +168,14 @@ struct pack_slice pack_argument_text(struct pack_builtin_call *call, size_t inde
 
 /* format.c: `%` and `.format()`, with plain fields only. */
 struct pack_object pack_object_interpolate(struct pack_renderer *renderer, struct pack_slice format,
-                                         const struct pack_objects *values);
+                                           const struct pack_objects *values);
 struct pack_object pack_method_format(struct pack_builtin_call *call);
 
 /* evaluate.c and execute.c */
 struct pack_object pack_template_evaluate(struct pack_renderer *renderer,
-                                         const struct pack_syntax *node);
+                                          const struct pack_syntax *node);
 struct pack_object pack_template_capture(struct pack_renderer *renderer,
-                                        const struct pack_syntax *body);
+                                         const struct pack_syntax *body);
 void pack_template_enter(struct pack_renderer *renderer, struct pack_template_scope *outer);
 void pack_template_define(struct pack_renderer *renderer, const char *name,
                           struct pack_object value);

@@ -56,7 +56,9 @@ static bool ends_word(int32_t character, bool as_filter)
 
 static struct pack_object recase(struct pack_builtin_call *call, bool as_filter)
 {
-    enum { SHARP_S = 0xDF };
+    enum {
+        SHARP_S = 0xDF
+    };
     const struct pack_slice text = own_text(call);
     const bool upper = named(call, "upper"), title = named(call, "title");
     struct pack_buffer out = {.arena = call->renderer->arena};
@@ -126,8 +128,8 @@ static size_t find_last(struct pack_renderer *renderer, struct pack_slice text,
 static struct pack_object find(struct pack_builtin_call *call)
 {
     struct pack_slice text = own_text(call), part = pack_argument_text(call, 0, NULL);
-    size_t at =
-        named(call, "rfind") ? find_last(call->renderer, text, part) : pack_text_find(text, 0, part);
+    size_t at = named(call, "rfind") ? find_last(call->renderer, text, part)
+                                     : pack_text_find(text, 0, part);
     if (at != SIZE_MAX)
         return pack_object_int((int64_t)pack_text_count(pack_text_part(text, 0, at)));
     return named(call, "index") ? pack_render_fail(call->renderer, "the substring is not found")
@@ -148,7 +150,8 @@ static struct pack_object count(struct pack_builtin_call *call)
 static struct pack_object replace(struct pack_builtin_call *call)
 {
     struct pack_renderer *renderer = call->renderer;
-    const struct pack_slice text = own_text(call), old = pack_object_text(renderer, call->values[0]);
+    const struct pack_slice text = own_text(call),
+                            old = pack_object_text(renderer, call->values[0]);
     struct pack_buffer out = {0};
     size_t done = 0, at = 0;
     for (uint64_t left = (uint64_t)pack_argument_int(call, 2, -1);
@@ -177,7 +180,8 @@ static bool take_field(struct pack_renderer *renderer, struct pack_slice *rest,
     const struct pack_slice text = *rest;
     size_t start, end; /* of what separates */
     if (separator.length) {
-        start = from_end ? find_last(renderer, text, separator) : pack_text_find(text, 0, separator);
+        start =
+            from_end ? find_last(renderer, text, separator) : pack_text_find(text, 0, separator);
         if (start == SIZE_MAX)
             return false;
         end = start + separator.length;
@@ -248,7 +252,7 @@ static struct pack_object indent(struct pack_builtin_call *call)
     struct pack_object margin = call->values[0];
     if (margin.kind != PACK_OBJECT_STRING)
         margin = pack_object_operate(renderer, "*", pack_object_string(pack_text_of(" ")),
-                                    pack_object_int(pack_argument_int(call, 0, 4)));
+                                     pack_object_int(pack_argument_int(call, 0, 4)));
     struct pack_object text = pack_object_operate(renderer, "+", call->self, line_end);
     const struct pack_objects *lines = lines_of(renderer, pack_object_text(renderer, text)).items;
     struct pack_buffer out = {0};

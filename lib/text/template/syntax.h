@@ -19,7 +19,7 @@ enum pack_lexeme_kind {
 struct pack_lexeme {
     enum pack_lexeme_kind kind;
     uint32_t offset;
-    const char *word;        /* a name, an operator or a delimiter */
+    const char *word;         /* a name, an operator or a delimiter */
     struct pack_object value; /* of text or a literal */
 };
 

@@ -33,7 +33,7 @@ struct pack_object {
     union {
         int64_t integer; /* also of a bool */
         double real;
-        struct pack_slice text;    /* valid UTF-8; of an undefined value, the name looked up */
+        struct pack_slice text;     /* valid UTF-8; of an undefined value, the name looked up */
         struct pack_objects *items; /* of a map or namespace, keys and values in turn */
         const struct pack_template_loop *loop;
         const struct pack_callable *callable;
@@ -52,7 +52,7 @@ struct pack_object pack_object_from_node(struct pack_arena *arena, const struct 
 
 /* Adds a key that the map does not have yet. */
 void pack_object_add(struct pack_arena *arena, struct pack_object map, const char *key,
-                    struct pack_object value);
+                     struct pack_object value);
 
 /* NULL on a problem. Problems have `file` as their file, and count lines within the source. */
 const struct pack_template *pack_template_parse(struct pack_arena *arena, const char *file,

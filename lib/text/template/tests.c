@@ -34,13 +34,13 @@ static struct pack_object has_kind(struct pack_builtin_call *call)
 static struct pack_object is_boolean(struct pack_builtin_call *call)
 {
     return pack_object_bool(call->self.kind == PACK_OBJECT_BOOL &&
-                           call->self.integer == pack_streq(call->name, "true"));
+                            call->self.integer == pack_streq(call->name, "true"));
 }
 
 static struct pack_object compares(struct pack_builtin_call *call)
 {
     static const char *const aliases[][2] = {
-        {"eq equalto", "=="},   {"ne", "!="}, {"lt lessthan", "<"}, {"le", "<="},
+        {"eq equalto", "=="},    {"ne", "!="}, {"lt lessthan", "<"}, {"le", "<="},
         {"gt greaterthan", ">"}, {"ge", ">="},
     };
     const char *symbol = call->name;
@@ -48,7 +48,8 @@ static struct pack_object compares(struct pack_builtin_call *call)
         if (pack_is_one_of(call->name, aliases[i][0]))
             symbol = aliases[i][1];
     }
-    return pack_object_bool(pack_object_compare(call->renderer, symbol, call->self, call->values[0]));
+    return pack_object_bool(
+        pack_object_compare(call->renderer, symbol, call->self, call->values[0]));
 }
 
 static struct pack_object is_same(struct pack_builtin_call *call)
@@ -57,8 +58,8 @@ static struct pack_object is_same(struct pack_builtin_call *call)
     if (self.kind != other.kind || self.kind == PACK_OBJECT_UNDEFINED)
         return pack_object_bool(false);
     return pack_object_bool(self.kind > PACK_OBJECT_STRING
-                               ? self.items == other.items
-                               : pack_object_equal(call->renderer, self, other));
+                                ? self.items == other.items
+                                : pack_object_equal(call->renderer, self, other));
 }
 
 static struct pack_object divides(struct pack_builtin_call *call)
@@ -66,12 +67,13 @@ static struct pack_object divides(struct pack_builtin_call *call)
     struct pack_object divisor =
         pack_streq(call->name, "divisibleby") ? call->values[0] : pack_object_int(2);
     struct pack_object remainder = pack_object_operate(call->renderer, "%", call->self, divisor);
-    return pack_object_bool(
-        pack_object_equal(call->renderer, remainder, pack_object_int(pack_streq(call->name, "odd"))));
+    return pack_object_bool(pack_object_equal(call->renderer, remainder,
+                                              pack_object_int(pack_streq(call->name, "odd"))));
 }
 
 const struct pack_template_builtin pack_template_tests[] = {
-    {"defined undefined none string mapping boolean integer float number sequence iterable callable",
+    {"defined undefined none string mapping boolean integer float number sequence iterable "
+     "callable",
      has_kind,
      {NULL}},
     {"true false", is_boolean, {NULL}},

@@ -15,22 +15,24 @@ static const struct {
     {TOKENIZER,
      {"tokenizer-structure", NULL, "\"vocab\": {", "\"words\": {", "no `model` with a `vocab`",
       "\"model\""}},
-    {TOKENIZER, {"tokenizer-structure", NULL, "\"merges\"", "\"pairs\"", "no `merges`", "\"model\""}},
+    {TOKENIZER,
+     {"tokenizer-structure", NULL, "\"merges\"", "\"pairs\"", "no `merges`", "\"model\""}},
     {TOKENIZER,
      {"tokenizer-structure", NULL, "\"merges\": [", "\"merges\": [\"a t\", [\"a\", \"t\"],",
       "either all", NULL}},
     {TOKENIZER,
      {"tokenizer-structure", NULL, "\"lstrip\": false", "\"lstrip\": 0", "true or false", NULL}},
     {TOKENIZER,
-     {"tokenizer-structure", NULL, "\"normalizer\": null", "\"normalizer\": {\"type\": \"Prepend\"}",
-      "`prepend` is missing", NULL}},
+     {"tokenizer-structure", NULL, "\"normalizer\": null",
+      "\"normalizer\": {\"type\": \"Prepend\"}", "`prepend` is missing", NULL}},
     {TOKENIZER,
      {"tokenizer-merge-absent-token", "\"merges\"", "\"t\"", "\"zz\"", "merge 2 names `zz`", NULL}},
     {TOKENIZER,
      {"tokenizer-merge-absent-token", "\"merges\"", "\"t\"", "\"$\"", "merge 2 makes `a$`", NULL}},
     {TOKENIZER,
      {"tokenizer-bad-pattern", NULL, "\"normalizer\": null",
-      "\"normalizer\": {\"type\": \"Replace\", \"pattern\": {\"Regex\": \"(a\"}, \"content\": \"\"}",
+      "\"normalizer\": {\"type\": \"Replace\", \"pattern\": {\"Regex\": \"(a\"}, \"content\": "
+      "\"\"}",
       "missing closing parenthesis", NULL}},
     {TOKENIZER, {"tokenizer-unknown-type", NULL, "\"BPE\"", "\"BPF\"", "`BPF`", NULL}},
     {TOKENIZER,
@@ -44,15 +46,16 @@ static const struct {
      {"tokenizer-template-fails", NULL, "{% for", "{{ bos_token + '' }}{% for",
       "`bos_token` is undefined", NULL}},
     {METADATA,
-     {"tokenizer-end-id-out-of-range", NULL, "[425]", "[512]", "ends an answer with 425 (`<|end|>`)",
-      NULL}},
-    {METADATA, {"tokenizer-end-id-unknown", NULL, "[425]", "[425, 511]", "highest id is 425", NULL}},
+     {"tokenizer-end-id-out-of-range", NULL, "[425]", "[512]",
+      "ends an answer with 425 (`<|end|>`)", NULL}},
+    {METADATA,
+     {"tokenizer-end-id-unknown", NULL, "[425]", "[425, 511]", "highest id is 425", NULL}},
     {METADATA,
      {"tokenizer-end-id-misses-turn", NULL, "[425]", "[423, 0]",
       "425 (`<|end|>`), but generation stops only on 423 (`<|user|>`), 0 (`!`)", NULL}},
     {METADATA,
-     {"tokenizer-special-id-out-of-range", NULL, "eos_token_id:",
-      "pad_token_id: 512\n      eos_token_id:", "from 0 to 511", NULL}},
+     {"tokenizer-special-id-out-of-range", NULL,
+      "eos_token_id:", "pad_token_id: 512\n      eos_token_id:", "from 0 to 511", NULL}},
 };
 
 TEST_EACH(one_defect_gives_one_finding, PACK_COUNT_OF(mutations))
@@ -134,7 +137,7 @@ TEST(old_special_tokens_are_held_against_their_text)
     test_replace(pack, METADATA, NULL, "special_tokens:\n      eos_token_id: [425]",
                  "algorithm: bpe\n    vocab_size: 512\n    special_tokens:\n"
                  "      eos: {id: 425, content: <|end|>}");
-    const struct mutation mutation = {
-        "tokenizer-content-mismatch", NULL, "id: 425", "id: 424", "`<|end|>` has id 425", NULL};
+    const struct mutation mutation = {"tokenizer-content-mismatch", NULL, "id: 425", "id: 424",
+                                      "`<|end|>` has id 425",       NULL};
     expect_mutation(pack, METADATA, &mutation, NULL);
 }

@@ -48,7 +48,8 @@ static const struct {
     {{{CONFIG, "{}", "chat_template.json", "{'chat_template': 'b'}"}}, "b"},
     {{{"chat_template.jinja", "{{ tools }} {{ add_generation_prompt }} {{ messages }}"}},
      "None True [{'role': 'user', 'content': 'Hi'}]"},
-    {{{"chat_template.jinja", "{% for part in messages[0].content %}[{{ part.text }}]{% endfor %}"}},
+    {{{"chat_template.jinja",
+       "{% for part in messages[0].content %}[{{ part.text }}]{% endfor %}"}},
      "[Hi]"},
 };
 
@@ -63,7 +64,8 @@ static const struct {
     enum pack_status status;
     const char *message;
 } failures[] = {
-    {{{"chat_template.jinja", "a\n {{ 1 | wordwrap }}"}}, PACK_UNSUPPORTED,
+    {{{"chat_template.jinja", "a\n {{ 1 | wordwrap }}"}},
+     PACK_UNSUPPORTED,
      "chat_template.jinja:2:9: the filter `wordwrap` is not implemented"},
     {{{"chat_template.jinja", "{% include 'x' %}"}}, PACK_UNSUPPORTED, "the tag `include`"},
     {{{"chat_template.jinja", "{{ 1 is lower }}"}}, PACK_UNSUPPORTED, "the test `lower`"},
@@ -72,11 +74,15 @@ static const struct {
     {{{"chat_template.jinja", "{{ 2 ** 64 }}"}}, PACK_UNSUPPORTED, "beyond 64 bits"},
     {{{"chat_template.jinja", "{{ raise_exception('no') }}"}}, PACK_INVALID, "raises: no"},
     {{{"chat_template.jinja", "a\xFF"}}, PACK_INVALID, ":1:2: the text is not valid UTF-8"},
-    {{{CONFIG, "{'chat_template': 'a\\n{% if x %}'}"}}, PACK_INVALID,
+    {{{CONFIG, "{'chat_template': 'a\\n{% if x %}'}"}},
+     PACK_INVALID,
      CONFIG ":1:19: in the chat template, at line 2, column 4: `if` is never closed by `endif`"},
-    {{{CONFIG, "{'chat_template': [{'name': 'a', 'template': ''}]}"}}, PACK_UNSUPPORTED, "`default`"},
+    {{{CONFIG, "{'chat_template': [{'name': 'a', 'template': ''}]}"}},
+     PACK_UNSUPPORTED,
+     "`default`"},
     {{{CONFIG, "{'chat_template': "}}, PACK_INVALID, CONFIG ":1:"},
-    {{{CONFIG, "{'bos_token': ", "chat_template.jinja", "{{ bos_token }}"}}, PACK_INVALID,
+    {{{CONFIG, "{'bos_token': ", "chat_template.jinja", "{{ bos_token }}"}},
+     PACK_INVALID,
      CONFIG ":1:"},
 };
 
@@ -102,8 +108,8 @@ TEST_EACH(templates_are_bounded, 7)
         {repeated("{% if x %}", 5000), "levels"},
     };
     struct pack_problem problem;
-    ck_assert_ptr_null(
-        render_template(cases[_i][0], pack_object_collection(test_arena, PACK_OBJECT_MAP), &problem));
+    ck_assert_ptr_null(render_template(
+        cases[_i][0], pack_object_collection(test_arena, PACK_OBJECT_MAP), &problem));
     ck_assert_int_eq(problem.kind, PACK_PROBLEM_LIMIT);
     assert_contains(problem.message, cases[_i][1]);
 }

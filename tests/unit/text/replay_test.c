@@ -101,8 +101,8 @@ TEST(templates_agree_with_the_records)
     ck_assert_uint_ge(pack_node_list_size(cases), 50);
     for (size_t i = 0; i < cases->count; i++) {
         for (size_t j = 0; j < pack_node_get(cases->items[i], "outputs")->count; j++)
-            differences +=
-                !replay_template(cases->items[i], j, pack_node_at(pack_node_get(root, "inputs"), j));
+            differences += !replay_template(cases->items[i], j,
+                                            pack_node_at(pack_node_get(root, "inputs"), j));
     }
     ck_assert_uint_eq(differences, 0);
 }

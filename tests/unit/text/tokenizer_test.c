@@ -108,7 +108,8 @@ TEST_EACH(long_runs_are_encoded, 4)
     struct pack_tokenizer *tokenizer = load_family(cases[_i][0]);
     struct pack_slice text = test_slice(repeated(cases[_i][1], 100000));
     struct pack_ids ids = encode(tokenizer, text);
-    ck_assert_uint_eq(pack_tokenizer_decode(test_arena, tokenizer, &ids, false).length, text.length);
+    ck_assert_uint_eq(pack_tokenizer_decode(test_arena, tokenizer, &ids, false).length,
+                      text.length);
 }
 
 TEST(characters_are_classified_and_normalized_as_the_reference_does)
@@ -130,16 +131,11 @@ TEST(characters_are_classified_and_normalized_as_the_reference_does)
 TEST(patterns_mean_what_they_mean_to_oniguruma)
 {
     static const char *const cases[][3] = {
-        {"a{1,2}+b", "aaab", ""},
-        {"\\\\h", "fg ", "g "},
-        {"(?m:x.)", "x\\ny", "y"},
-        {"x$", "x\\nxy", "\nxy"},
-        {"\\\\s", " \u180E", "\u180E"},
-        {"\\\\p{Han}", "\u6F22\u3002", "\u3002"},
-        {"[x[yz]]", "xyz[]", "[]"},
-        {"\\\\w", "e\u0301-", "-"},
-        {"x{,2}y", "xxxy", "x"},
-        {"x{2}?y", "xy", "x"},
+        {"a{1,2}+b", "aaab", ""},       {"\\\\h", "fg ", "g "},
+        {"(?m:x.)", "x\\ny", "y"},      {"x$", "x\\nxy", "\nxy"},
+        {"\\\\s", " \u180E", "\u180E"}, {"\\\\p{Han}", "\u6F22\u3002", "\u3002"},
+        {"[x[yz]]", "xyz[]", "[]"},     {"\\\\w", "e\u0301-", "-"},
+        {"x{,2}y", "xxxy", "x"},        {"x{2}?y", "xy", "x"},
     };
     for (size_t i = 0; i < PACK_COUNT_OF(cases); i++) {
         struct pack_tokenizer *tokenizer;
@@ -208,9 +204,9 @@ TEST(files_beyond_a_limit_are_refused)
 
 TEST(text_that_cannot_be_encoded_gets_its_cause)
 {
-    const char *grow = pack_format(
-        test_arena, "{'type': 'Replace', 'pattern': {'String': 'a'}, 'content': '%s'}",
-        repeated("a", 4000));
+    const char *grow =
+        pack_format(test_arena, "{'type': 'Replace', 'pattern': {'String': 'a'}, 'content': '%s'}",
+                    repeated("a", 4000));
     const struct {
         const char *json, *text, *message;
         enum pack_status status;
@@ -219,8 +215,9 @@ TEST(text_that_cannot_be_encoded_gets_its_cause)
         {split_on("a"), "\xED\xA0\x80", "byte 0xED at offset 0", PACK_FAILED},
         {split_on("(a|aa)+$"), pack_format(test_arena, "%sb", repeated("a", 60)),
          "a pattern backtracks beyond the limit", PACK_INVALID},
-        {small(pack_format(test_arena, "'normalizer': {'type': 'Sequence', 'normalizers': [%s, %s]}",
-                           grow, grow)),
+        {small(pack_format(test_arena,
+                           "'normalizer': {'type': 'Sequence', 'normalizers': [%s, %s]}", grow,
+                           grow)),
          "a", "grows beyond the limit", PACK_INVALID},
         {"{'model': {'vocab': {'a': 0}, 'unk_token': '?'}}", "b", "needs the unknown token",
          PACK_INVALID},
