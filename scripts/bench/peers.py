@@ -27,7 +27,7 @@ def session(pack: str, count: str) -> dict[str, object]:
     import onnxruntime
 
     model = onnxruntime.InferenceSession(f"{pack}/model.onnx")
-    feed = {
+    feed: dict[str, np.ndarray] = {
         port.name: np.zeros([1, port.shape[1], 0, port.shape[3]], np.float16)
         for port in model.get_inputs()
         if port.name.startswith("past_key_values")

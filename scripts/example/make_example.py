@@ -46,7 +46,7 @@ def main() -> None:
         size_threshold=2048,
     )
     loras = [trainer.adapter(name, weights, decoder.targets) for name in ("pirate", "brief")]
-    end_ids = [tokenizer.token_to_id(train.END)]
+    end_ids = tokenizer.encode(train.END).ids
     workflow.write(pack, model.GEOMETRY, end_ids, decoder.targets, loras)
 
 

@@ -62,8 +62,8 @@ class Trainer:
 
     def loss(self, weights: Weights, samples: list[Sample]) -> float:
         rows = [self.vocabulary.encode(prompt + answer + END).ids for prompt, answer in samples]
-        tokens = np.zeros((len(rows), max(map(len, rows))), np.int64)
-        scored = np.zeros(tokens.shape, bool)
+        tokens: np.ndarray = np.zeros((len(rows), max(map(len, rows))), np.int64)
+        scored: np.ndarray = np.zeros(tokens.shape, bool)
         for index, (row, (prompt, _)) in enumerate(zip(rows, samples, strict=True)):
             tokens[index, : len(row)] = row
             scored[index, len(self.vocabulary.encode(prompt).ids) : len(row)] = True
@@ -89,7 +89,9 @@ class Trainer:
             return self.loss(merged, self.dialogue(name))
 
         trained = descend(factors, loss, 350)
-        rounded = {key: values.astype(np.float64).round(4) for key, values in trained.items()}
+        rounded: Weights = {
+            key: values.astype(np.float64).round(4) for key, values in trained.items()
+        }
         pairs = {t.id: (rounded[f"a.{t.id}"], rounded[f"b.{t.id}"]) for t in targets}
         return Adapter(name, RANK, ALPHA, pairs, with_json=name == "pirate")
 
