@@ -64,6 +64,8 @@ static void refuse_kind(struct pack_schema_walk *walk, unsigned kinds, struct pa
     struct pack_buffer expected = {.arena = sink->arena};
     if (kinds & PACK_KIND_BIT(PACK_NODE_REAL))
         kinds &= ~PACK_KIND_BIT(PACK_NODE_INT);
+    if (kinds != PACK_KIND_BIT(PACK_NODE_NULL))
+        kinds &= ~PACK_KIND_BIT(PACK_NODE_NULL);
     for (size_t kind = 0; kind < PACK_COUNT_OF(names); kind++) {
         if (kinds & PACK_KIND_BIT(kind))
             pack_buffer_printf(&expected, "%s%s", expected.length ? " or " : "", names[kind]);

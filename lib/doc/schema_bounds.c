@@ -18,7 +18,7 @@ static bool is_near_choice(const struct pack_node *choices, const struct pack_no
     struct pack_suggestion nearest = {.wanted = node->text};
     for (size_t i = 0; i < pack_node_list_size(choices); i++)
         pack_suggest_offer(&nearest, choices->items[i]->text);
-    return nearest.best && nearest.distance <= 2;
+    return nearest.best && nearest.distance <= PACK_SCHEMA_SLIP;
 }
 
 static void visit_choices(struct pack_schema_walk *walk, const struct pack_schema *schema,

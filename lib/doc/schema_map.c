@@ -20,6 +20,11 @@ struct visit {
     bool present[PACK_SCHEMA_MOST_PROPERTIES];
 };
 
+struct guess {
+    const struct pack_schema_property *property; /* or NULL */
+    bool is_slip; /* so near that no later version would have both keys */
+};
+
 static bool same_text(const char *left, const char *right)
 {
     return left[0] == right[0] && strcmp(left, right) == 0;
@@ -123,7 +128,7 @@ static bool is_offered(const struct pack_schema_property *property)
 
 /* The absent property that an unknown key stands for: one spelled nearly the same, or else the
  * only required one that is missing, if the value suits it. */
-static const struct pack_schema_property *guess_property(const struct visit *visit, size_t index)
+static struct guess guess_property(const struct visit *visit, size_t index)
 {
     const struct pack_schema *schema = visit->schema;
     struct pack_suggestion nearest = {.wanted = visit->map->keys[index]->text};
@@ -138,12 +143,12 @@ static const struct pack_schema_property *guess_property(const struct visit *vis
             missing_count++;
         }
     }
-    if (nearest.best)
-        return find_property(schema, nearest.best);
-    if (missing_count != 1 ||
-        pack_schema_try(visit->walk, missing->schema, visit->map->items[index]))
-        return NULL;
-    return missing;
+    const struct pack_schema_property *meant = nearest.best ? find_property(schema, nearest.best)
+                                               : missing_count == 1 ? missing
+                                                                    : NULL;
+    bool suits = meant && !pack_schema_try(visit->walk, meant->schema, visit->map->items[index]);
+    return (struct guess){nearest.best || suits ? meant : NULL,
+                          suits && nearest.best && nearest.distance <= PACK_SCHEMA_SLIP};
 }
 
 static void report_unknown(const struct visit *visit, const struct pack_node *key,
@@ -184,14 +189,17 @@ static void visit_unknown(struct visit *visit, size_t index)
 {
     struct pack_schema_walk *walk = visit->walk;
     struct pack_node *key = visit->map->keys[index], *value = visit->map->items[index];
-    bool tolerated = visit->schema->lax || walk->options->incomplete;
+
     if (walk->trial) {
         walk->cost += visit->schema->lax ? 0 : UNKNOWN_COST;
         return;
     }
     bool worded = pack_schema_depart(walk, key, UNKNOWN_COST);
-    const struct pack_schema_property *guess =
-        worded || walk->reports < PACK_MAX_FINDINGS_PER_RULE ? guess_property(visit, index) : NULL;
+    struct guess guessed = worded || walk->reports < PACK_MAX_FINDINGS_PER_RULE
+                               ? guess_property(visit, index)
+                               : (struct guess){0};
+    const struct pack_schema_property *guess = guessed.property;
+    bool tolerated = visit->schema->lax || (walk->options->incomplete && !guessed.is_slip);
     bool refused = !tolerated || (guess && guess->required);
     if (worded)
         report_unknown(visit, key, guess, refused);
@@ -231,6 +239,19 @@ static void report_missing(const struct visit *visit)
                     pack_plural(missing.count), pack_quote_list(arena, &missing, MOST_KEYS_SHOWN));
 }
 
+/* Lookups are linear, so a flood of unknown keys would slow every later check. */
+static void drop_unknown(struct pack_node *map)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < map->count; i++) {
+        if (map->keys[i]->rejected)
+            continue;
+        map->keys[kept] = map->keys[i];
+        map->items[kept++] = map->items[i];
+    }
+    map->count = kept;
+}
+
 void pack_schema_visit_map(struct pack_schema_walk *walk, const struct pack_schema *schema,
                            struct pack_node *map, const struct pack_schema_place *place)
 {
@@ -256,5 +277,7 @@ void pack_schema_visit_map(struct pack_schema_walk *walk, const struct pack_sche
         if (!find_property(schema, map->keys[i]->text))
             visit_unknown(&visit, i);
     }
+    if (has_unknown && walk->options->repair && map->count > PACK_SCHEMA_MOST_PROPERTIES)
+        drop_unknown(map);
     report_missing(&visit);
 }

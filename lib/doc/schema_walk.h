@@ -8,7 +8,8 @@
 #define PACK_ANY_KIND (PACK_KIND_BIT(PACK_NODE_MAP + 1) - 1)
 
 enum {
-    PACK_SCHEMA_MOST_PROPERTIES = 128
+    PACK_SCHEMA_MOST_PROPERTIES = 128,
+    PACK_SCHEMA_SLIP = 2, /* the most edits that make a word a slip of the pen */
 };
 
 struct pack_schemas {

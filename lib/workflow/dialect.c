@@ -17,7 +17,7 @@ static bool is_contract(const struct pack_schema_mark *mark)
 static enum pack_dialect detect(const struct pack_node *root, const struct pack_schema_marks *marks)
 {
     const struct pack_node *workflow = pack_node_path(root, "pipeline.workflow");
-    if (!workflow)
+    if (!pack_node_map_size(workflow))
         return pack_node_path(root, "model.io") ? PACK_DIALECT_L : PACK_DIALECT_ANY;
     size_t ranked = 0, unranked = 0;
     PACK_EACH (mark, *marks) {

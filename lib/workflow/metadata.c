@@ -4,12 +4,31 @@
 
 #include "base/number.h"
 #include "diag/rules/doc.def"
+#include "diag/rules/limit.def"
 #include "diag/suggest.h"
 #include "workflow/history.h"
+#include "workflow/limits.h"
 
 enum pack_severity pack_metadata_late_severity(const struct pack_metadata *metadata)
 {
     return metadata->dialect == PACK_DIALECT_C ? PACK_ERROR : PACK_WARNING;
+}
+
+/* Findings quote names, and many may quote the same one. */
+static bool has_sane_lengths(struct pack_sink *sink, const struct pack_node *node, bool is_key)
+{
+    size_t limit = is_key ? PACK_MAX_METADATA_KEY : PACK_MAX_METADATA_STRING;
+    if (node->text && strlen(node->text) > limit) {
+        pack_report(sink, &pack_rule_limit_exceeded, node->span,
+                    "a %s is longer than the limit of %zu bytes", is_key ? "key" : "string", limit);
+        return false;
+    }
+    for (size_t i = 0; i < node->count; i++) {
+        if ((node->keys && !has_sane_lengths(sink, node->keys[i], true)) ||
+            !has_sane_lengths(sink, node->items[i], false))
+            return false;
+    }
+    return true;
 }
 
 static bool parse_version(struct pack_arena *arena, const char *text, uint64_t *major,
@@ -175,7 +194,7 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
 {
     const struct pack_document *document = pack_document_read(file);
     pack_report_problem(sink, &pack_rule_doc_syntax, &document->problem, (struct pack_span){0});
-    if (!document->root)
+    if (!document->root || !has_sane_lengths(sink, document->root, false))
         return NULL;
     struct pack_metadata *metadata = PACK_NEW(sink->arena, struct pack_metadata);
     *metadata = (struct pack_metadata){.file = file, .root = document->root};

@@ -5,7 +5,7 @@
 
 static void add_site(struct pack_batching *batching, struct pack_site site)
 {
-    struct pack_arena *arena = batching->review->arena;
+    struct pack_arena *arena = batching->vetting->arena;
     if (pack_map_get(&batching->sites, site.name.text))
         return;
     struct pack_site *copy = PACK_NEW(arena, struct pack_site);
@@ -15,7 +15,7 @@ static void add_site(struct pack_batching *batching, struct pack_site site)
 
 static void index_sites(struct pack_batching *batching)
 {
-    const struct pack_program *program = batching->review->program;
+    const struct pack_program *program = batching->vetting->program;
     PACK_EACH (value, program->values)
         add_site(batching,
                  (struct pack_site){(*value)->name, (*value)->contract, .input = (*value)->input});
@@ -44,21 +44,21 @@ struct pack_site pack_batching_find(struct pack_batching *batching, const struct
 struct pack_site pack_batching_require(struct pack_batching *batching, const struct pack_site *site,
                                        struct pack_name name, const char *field)
 {
-    struct pack_review *review = batching->review;
+    struct pack_vetting *vetting = batching->vetting;
     if (pack_streq(name.text, site->name.text)) {
-        pack_report(review->sink, &pack_rule_batch_companion_invalid, name.span,
+        pack_report(vetting->sink, &pack_rule_batch_companion_invalid, name.span,
                     "`%s` names itself as its `%s`", name.text, field);
         return (struct pack_site){0};
     }
     struct pack_site companion = pack_batching_find(batching, site, name.text);
     if (!companion.name.text)
-        pack_review_unknown(
-            review, &pack_rule_batch_companion_unknown, name,
-            pack_format(review->arena, "the `%s` of `%s`", field, site->name.text),
+        pack_vet_unknown(
+            vetting, &pack_rule_batch_companion_unknown, name,
+            pack_format(vetting->arena, "the `%s` of `%s`", field, site->name.text),
             site->stage ? "a port of the component or a value" : "a value, cell or output",
             site->stage ? pack_node_path(site->stage->node,
                                          site->is_output_port ? "ports.outputs" : "ports.inputs")
-                        : pack_node_get(review->program->workflow, "inputs"));
+                        : pack_node_get(vetting->program->workflow, "inputs"));
     if (companion.contract && companion.contract->broken)
         companion.contract = NULL;
     return companion;
@@ -92,24 +92,28 @@ static void check_site(struct pack_batching *batching, struct pack_site site)
 
 static void check_component(struct pack_batching *batching, const struct pack_stage *stage)
 {
-    struct pack_review *review = batching->review;
-    size_t findings = review->sink->diags.count;
+    struct pack_vetting *vetting = batching->vetting;
+    size_t findings = vetting->sink->diags.count;
     batching->input_levels = (struct pack_map){0};
     PACK_EACH (port, stage->inputs)
         check_site(batching, (struct pack_site){port->name, &port->contract, stage, false, NULL});
-    PACK_EACH (port, stage->outputs)
-        check_site(batching, (struct pack_site){port->name, &port->contract, stage, true, NULL});
-    if (review->sink->diags.count > findings)
-        pack_review_fault(review, stage);
+    bool inputs_are_sound = vetting->sink->diags.count == findings;
+    PACK_EACH (port, stage->outputs) {
+        if (inputs_are_sound)
+            check_site(batching,
+                       (struct pack_site){port->name, &port->contract, stage, true, NULL});
+    }
+    if (vetting->sink->diags.count > findings)
+        pack_vet_fault(vetting, stage);
     else if (pack_node_get(stage->node, "batch_capacity"))
         pack_batching_check_capacity(batching, stage);
 }
 
-void pack_review_batching(struct pack_review *review)
+void pack_vet_batching(struct pack_vetting *vetting)
 {
-    struct pack_batching batching = {.review = review};
-    const struct pack_program *program = review->program;
-    size_t findings = review->sink->diags.count;
+    struct pack_batching batching = {.vetting = vetting};
+    const struct pack_program *program = vetting->program;
+    size_t findings = vetting->sink->diags.count;
     PACK_EACH (input, program->inputs)
         check_site(&batching,
                    (struct pack_site){input->self.name, &input->contract, .input = input});
@@ -119,15 +123,15 @@ void pack_review_batching(struct pack_review *review)
     PACK_EACH (cell, program->cells)
         check_site(&batching, (struct pack_site){.name = cell->name, .contract = &cell->contract});
     PACK_EACH (stage, program->components) {
-        if (!pack_review_is_faulty(review, stage))
+        if (!pack_vet_is_faulty(vetting, stage))
             check_component(&batching, stage);
     }
     /* The wiring can be judged only against sound declarations. */
-    if (review->sink->diags.count > findings)
+    if (vetting->sink->diags.count > findings)
         return;
     PACK_EACH (step, program->all_steps) {
         if ((*step)->kind == PACK_STEP_INVOKE &&
-            !pack_review_is_faulty(review, (*step)->invoke.component))
-            pack_batching_check_lengths(review, &(*step)->invoke);
+            !pack_vet_is_faulty(vetting, (*step)->invoke.component))
+            pack_batching_check_lengths(vetting, &(*step)->invoke);
     }
 }

@@ -3,7 +3,7 @@
 #ifndef PACK_CHECK_DECLARATIONS_BATCHING_H
 #define PACK_CHECK_DECLARATIONS_BATCHING_H
 
-#include "check/declarations/review.h"
+#include "check/declarations/vetting.h"
 
 /* Something that has a contract. */
 struct pack_site {
@@ -15,7 +15,7 @@ struct pack_site {
 };
 
 struct pack_batching {
-    struct pack_review *review;
+    struct pack_vetting *vetting;
     struct pack_map sites;        /* every name of the workflow; filled on first use */
     struct pack_map pairings;     /* the first level seen with each `offsets` */
     struct pack_map input_levels; /* of the component being checked, by `offsets` */
@@ -37,7 +37,7 @@ int pack_batching_axis(const struct pack_contract *contract, const char *symbol)
 
 void pack_batching_check_packed(struct pack_batching *batching, const struct pack_site *site);
 void pack_batching_check_padded(struct pack_batching *batching, const struct pack_site *site);
-void pack_batching_check_lengths(struct pack_review *review, const struct pack_invoke *invoke);
+void pack_batching_check_lengths(struct pack_vetting *vetting, const struct pack_invoke *invoke);
 void pack_batching_check_capacity(struct pack_batching *batching, const struct pack_stage *stage);
 
 #endif

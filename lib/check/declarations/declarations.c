@@ -1,27 +1,25 @@
 /* The order of the checks on a document's declarations. */
-#include "check/declarations/review.h"
+#include "check/declarations/vetting.h"
 
-static void cite(struct pack_review *review, const struct pack_span *span)
+#include "diag/rules/doc.def"
+
+static void cite(struct pack_vetting *vetting, const struct pack_span *span)
 {
-    if (span->line && pack_streq(span->file, review->metadata->file->path))
-        pack_map_add(review->arena, &review->cited,
-                     pack_format(review->arena, "%u:%u", span->line, span->column));
+    if (span->line && pack_streq(span->file, vetting->metadata->file->path))
+        pack_map_add(vetting->arena, &vetting->cited, pack_vet_place(vetting, *span));
 }
 
-bool pack_review_is_cited(const struct pack_review *review, struct pack_span span)
+static void index_findings(struct pack_vetting *vetting)
 {
-    return review->cited.count && pack_map_get(&review->cited, pack_format(review->arena, "%u:%u",
-                                                                           span.line, span.column));
-}
-
-static void cite_errors(struct pack_review *review)
-{
-    PACK_EACH (diag, review->sink->diags) {
+    PACK_EACH (diag, vetting->sink->diags) {
+        if ((*diag)->rule == &pack_rule_doc_ignored_key)
+            pack_map_put(vetting->arena, &vetting->ignored, pack_vet_place(vetting, (*diag)->span),
+                         *diag);
         if ((*diag)->severity != PACK_ERROR || pack_rule_matches((*diag)->rule, "doc"))
             continue;
-        cite(review, &(*diag)->span);
+        cite(vetting, &(*diag)->span);
         PACK_EACH (related, (*diag)->related)
-            cite(review, &related->span);
+            cite(vetting, &related->span);
     }
 }
 
@@ -35,20 +33,20 @@ static bool binds_undeclared_port(const struct pack_bindings *bindings)
 }
 
 /* A renamed port has been reported where a step binds it. */
-static void find_faulty_components(struct pack_review *review)
+static void find_faulty_components(struct pack_vetting *vetting)
 {
-    PACK_EACH (step, review->program->all_steps) {
+    PACK_EACH (step, vetting->program->all_steps) {
         const struct pack_invoke *invoke = &(*step)->invoke;
         if ((*step)->kind == PACK_STEP_INVOKE && invoke->component &&
             !pack_stage_infers_ports(invoke->component) &&
             (binds_undeclared_port(&invoke->inputs) || binds_undeclared_port(&invoke->outputs)))
-            pack_review_fault(review, invoke->component);
+            pack_vet_fault(vetting, invoke->component);
     }
 }
 
 void pack_check_declarations(struct pack_check *check)
 {
-    struct pack_review review = {
+    struct pack_vetting vetting = {
         .check = check,
         .arena = check->arena,
         .sink = check->sink,
@@ -56,21 +54,21 @@ void pack_check_declarations(struct pack_check *check)
         .metadata = check->program->metadata,
         .root = check->program->metadata->root,
     };
-    cite_errors(&review);
-    find_faulty_components(&review);
-    pack_review_inputs(&review);
-    pack_review_presence(&review);
-    pack_review_outputs(&review);
+    index_findings(&vetting);
+    find_faulty_components(&vetting);
+    pack_vet_inputs(&vetting);
+    pack_vet_presence(&vetting);
+    pack_vet_outputs(&vetting);
     /* These two come before the families that rely on what a component claims to be. */
-    pack_review_tokens(&review);
-    pack_review_components(&review);
-    pack_review_token_context(&review);
-    pack_review_batching(&review);
-    pack_review_capabilities(&review);
-    pack_review_generation(&review);
-    pack_review_profiles(&review);
-    pack_review_preprocessing(&review);
-    pack_review_speculative(&review);
-    pack_review_descriptions(&review);
-    pack_review_files(&review);
+    pack_vet_tokens(&vetting);
+    pack_vet_components(&vetting);
+    pack_vet_token_context(&vetting);
+    pack_vet_batching(&vetting);
+    pack_vet_capabilities(&vetting);
+    pack_vet_generation(&vetting);
+    pack_vet_profiles(&vetting);
+    pack_vet_preprocessing(&vetting);
+    pack_vet_speculative(&vetting);
+    pack_vet_descriptions(&vetting);
+    pack_vet_files(&vetting);
 }

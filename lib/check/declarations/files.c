@@ -1,7 +1,7 @@
 /* The files that a document names outside its workflow, and the files that rival it. */
 #include <string.h>
 
-#include "check/declarations/review.h"
+#include "check/declarations/vetting.h"
 
 #include "diag/rules/doc.def"
 
@@ -11,18 +11,18 @@ enum {
 
 #define METADATA_NAMES "inference_metadata.yaml inference_metadata.yml inference_metadata.json"
 
-static bool require_file(struct pack_review *review, struct pack_name path, const char *what)
+static bool require_file(struct pack_vetting *vetting, struct pack_name path, const char *what)
 {
-    return path.text && !review->check->options->metadata_only &&
-           pack_require_file(review->check, pack_file_find(review->program->directory, path.text),
+    return path.text && !vetting->check->options->metadata_only &&
+           pack_require_file(vetting->check, pack_file_find(vetting->program->directory, path.text),
                              path.span, what);
 }
 
-static void list_as_opaque(struct pack_review *review, struct pack_name path)
+static void list_as_opaque(struct pack_vetting *vetting, struct pack_name path)
 {
-    if (path.text && !review->check->options->metadata_only)
-        pack_not_checked(review->sink,
-                         pack_format(review->arena, "the contents of `%s`", path.text),
+    if (path.text && !vetting->check->options->metadata_only)
+        pack_not_checked(vetting->sink,
+                         pack_format(vetting->arena, "the contents of `%s`", path.text),
                          "the format does not say how they are encoded");
 }
 
@@ -43,16 +43,16 @@ static const char *path_fault(const char *path)
     }
 }
 
-static bool check_path(struct pack_review *review, struct pack_name path)
+static bool check_path(struct pack_vetting *vetting, struct pack_name path)
 {
     const char *fault = path.text ? path_fault(path.text) : NULL;
     if (fault)
-        pack_report(review->sink, &pack_rule_doc_graph_weights_invalid, path.span,
+        pack_report(vetting->sink, &pack_rule_doc_graph_weights_invalid, path.span,
                     "the path `%.200s` %s", path.text, fault);
     return !fault;
 }
 
-static void check_renames(struct pack_review *review, const struct pack_node *renames,
+static void check_renames(struct pack_vetting *vetting, const struct pack_node *renames,
                           struct pack_map *taken)
 {
     for (size_t i = 0; i < pack_node_map_size(renames); i++) {
@@ -60,79 +60,79 @@ static void check_renames(struct pack_review *review, const struct pack_node *re
         if (!initializer.text)
             continue;
         if (!*initializer.text || !*renames->keys[i]->text)
-            pack_report(review->sink, &pack_rule_doc_graph_weights_invalid, initializer.span,
+            pack_report(vetting->sink, &pack_rule_doc_graph_weights_invalid, initializer.span,
                         "a rename has an empty name");
-        else if (!pack_map_add(review->arena, taken, initializer.text))
-            pack_report(review->sink, &pack_rule_doc_graph_weights_invalid, initializer.span,
+        else if (!pack_map_add(vetting->arena, taken, initializer.text))
+            pack_report(vetting->sink, &pack_rule_doc_graph_weights_invalid, initializer.span,
                         "initializer `%s` is filled from two keys", initializer.text);
     }
 }
 
-static void check_graph_weights(struct pack_review *review, const struct pack_node *graph,
+static void check_graph_weights(struct pack_vetting *vetting, const struct pack_node *graph,
                                 const struct pack_node *files)
 {
     struct pack_map taken = {0};
-    if (check_path(review, pack_node_name(graph)))
-        require_file(review, pack_node_name(graph), "a graph in `graph_weights`");
-    if (pack_review_is_intact(files) && !files->count)
-        pack_report(review->sink, &pack_rule_doc_graph_weights_invalid, graph->span,
+    if (check_path(vetting, pack_node_name(graph)))
+        require_file(vetting, pack_node_name(graph), "a graph in `graph_weights`");
+    if (pack_vet_is_intact(files) && !files->count)
+        pack_report(vetting->sink, &pack_rule_doc_graph_weights_invalid, graph->span,
                     "`graph_weights` lists no file for `%s`", graph->text);
     for (size_t i = 0; i < pack_node_list_size(files); i++) {
-        struct pack_name path = pack_review_field(files->items[i], "path");
-        if (check_path(review, path) && require_file(review, path, "a file of `graph_weights`"))
-            pack_not_checked(review->sink,
-                             pack_format(review->arena, "the tensors of `%s`", path.text),
+        struct pack_name path = pack_vet_field(files->items[i], "path");
+        if (check_path(vetting, path) && require_file(vetting, path, "a file of `graph_weights`"))
+            pack_not_checked(vetting->sink,
+                             pack_format(vetting->arena, "the tensors of `%s`", path.text),
                              "they are not compared with the initializers of `%s`", graph->text);
-        check_renames(review, pack_node_get(files->items[i], "renames"), &taken);
+        check_renames(vetting, pack_node_get(files->items[i], "renames"), &taken);
     }
 }
 
 /* Both are parsed afresh, since checking puts the tree of the first right. */
-static void check_rivals(struct pack_review *review)
+static void check_rivals(struct pack_vetting *vetting)
 {
-    struct pack_file *file = review->metadata->file;
-    struct pack_strings names = pack_review_words(review, METADATA_NAMES);
+    struct pack_file *file = vetting->metadata->file;
+    struct pack_strings names = pack_vet_words(vetting, METADATA_NAMES);
     if (!pack_is_one_of(file->name, METADATA_NAMES))
         return;
     PACK_EACH (name, names) {
         struct pack_file *rival = pack_file_find(file->parent, *name);
         if (rival == file || rival->kind != PACK_FILE_REGULAR)
             continue;
-        struct pack_arena *scratch = pack_arena_child(review->arena);
+        struct pack_arena *scratch = pack_arena_child(vetting->arena);
         if (!pack_node_equal(scratch, pack_document_parse(scratch, file).root,
                              pack_document_parse(scratch, rival).root))
-            pack_report(review->sink, &pack_rule_doc_shadowed_file, PACK_FILE_SPAN(rival->path),
+            pack_report(vetting->sink, &pack_rule_doc_shadowed_file, PACK_FILE_SPAN(rival->path),
                         "`%s` differs from `%s`, and only one of them is read", rival->name,
                         file->name);
         pack_arena_destroy(scratch);
     }
 }
 
-static void check_is_runnable(struct pack_review *review)
+static void check_is_runnable(struct pack_vetting *vetting)
 {
-    const struct pack_node *root = review->root;
-    if (review->check->options->metadata_only || root->tainted || pack_node_get(root, "pipeline") ||
-        pack_node_path(root, "model.io"))
+    const struct pack_node *root = vetting->root;
+    if (vetting->check->options->metadata_only || root->tainted ||
+        pack_node_get(root, "pipeline") || pack_node_path(root, "model.io"))
         return;
-    struct pack_diag *diag = pack_report(review->sink, &pack_rule_doc_no_pipeline, root->span,
+    struct pack_diag *diag = pack_report(vetting->sink, &pack_rule_doc_no_pipeline, root->span,
                                          "the document has neither `pipeline` nor `model.io`");
-    if (review->check->unit->genai_config) /* a runtime takes the ports from there */
+    if (vetting->check->unit->genai_config) /* a runtime takes the ports from there */
         diag->severity = PACK_WARNING;
 }
 
-void pack_review_files(struct pack_review *review)
+void pack_vet_files(struct pack_vetting *vetting)
 {
-    const struct pack_node *weights = pack_node_get(review->root, "graph_weights");
-    check_rivals(review);
-    check_is_runnable(review);
-    PACK_EACH (input, review->program->inputs) {
+    const struct pack_node *weights = pack_node_get(vetting->root, "graph_weights");
+    check_rivals(vetting);
+    check_is_runnable(vetting);
+    PACK_EACH (input, vetting->program->inputs) {
         if (input->source == PACK_SOURCE_ARTIFACT)
-            list_as_opaque(review, input->source_name);
+            list_as_opaque(vetting, input->source_name);
     }
     struct pack_name table =
-        pack_node_name(pack_node_path(review->root, "speculative.vocabulary.artifact"));
-    if (require_file(review, table, "the table of `speculative.vocabulary`"))
-        list_as_opaque(review, table);
+        pack_node_name(pack_node_path(vetting->root, "speculative.vocabulary.artifact"));
+    if (require_file(vetting, table, "the table of `speculative.vocabulary`"))
+        list_as_opaque(vetting, table);
     for (size_t i = 0; i < pack_node_map_size(weights); i++)
-        check_graph_weights(review, weights->keys[i], weights->items[i]);
+        check_graph_weights(vetting, weights->keys[i], weights->items[i]);
 }

@@ -1,5 +1,5 @@
 /* The transforms of a preprocessing program: their parameters, and the names that join them. */
-#include "check/declarations/review.h"
+#include "check/declarations/vetting.h"
 
 #include "diag/rules/preprocess.def"
 
@@ -26,63 +26,63 @@ struct names {
     bool in_doubt; /* a misspelt key may hide a definition */
 };
 
-static void check_present(struct pack_review *review, const struct pack_node *transform,
+static void check_present(struct pack_vetting *vetting, const struct pack_node *transform,
                           bool is_audio)
 {
-    struct pack_name op = pack_review_field(transform, "op");
-    const char *mode = pack_review_field(transform, "mode").text;
+    struct pack_name op = pack_vet_field(transform, "op");
+    const char *mode = pack_vet_field(transform, "mode").text;
     for (const struct demand *demand = demands; demand < demands + PACK_COUNT_OF(demands);
          demand++) {
         if (demand->is_audio != is_audio || !pack_streq(demand->op, op.text) ||
             (demand->mode && !pack_streq(demand->mode, mode)))
             continue;
-        struct pack_strings wanted = pack_review_words(review, demand->parameters), missing = {0};
+        struct pack_strings wanted = pack_vet_words(vetting, demand->parameters), missing = {0};
         PACK_EACH (parameter, wanted) {
             if (!pack_node_get(transform, *parameter))
-                PACK_APPEND(review->arena, missing, *parameter);
+                PACK_APPEND(vetting->arena, missing, *parameter);
         }
         if (missing.count)
-            pack_report(review->sink, &pack_rule_preprocess_parameter_invalid, op.span,
+            pack_report(vetting->sink, &pack_rule_preprocess_parameter_invalid, op.span,
                         "this `%s` lacks %s", op.text,
-                        pack_quote_list(review->arena, &missing, missing.count));
+                        pack_quote_list(vetting->arena, &missing, missing.count));
     }
 }
 
-static void check_values(struct pack_review *review, const struct pack_node *transform)
+static void check_values(struct pack_vetting *vetting, const struct pack_node *transform)
 {
     const struct pack_node *mean = pack_node_get(transform, "mean"),
                            *std = pack_node_get(transform, "std");
     const struct pack_node *least = pack_node_get(transform, "min_pixels");
     const struct pack_node *most = pack_node_get(transform, "max_pixels");
     if (mean && std && !mean->rejected && mean->count != std->count)
-        pack_report(review->sink, &pack_rule_preprocess_parameter_invalid,
-                    pack_review_key(transform, "std"), "`mean` has %zu channels, but `std` has %zu",
+        pack_report(vetting->sink, &pack_rule_preprocess_parameter_invalid,
+                    pack_vet_key(transform, "std"), "`mean` has %zu channels, but `std` has %zu",
                     mean->count, std->count);
     for (size_t i = 0; i < pack_node_list_size(std); i++) {
         if (pack_node_real(std->items[i], 1) == 0)
-            pack_report(review->sink, &pack_rule_preprocess_parameter_invalid, std->items[i]->span,
+            pack_report(vetting->sink, &pack_rule_preprocess_parameter_invalid, std->items[i]->span,
                         "a `std` of 0 divides by zero");
     }
     if (pack_node_int(least, 0) > pack_node_int(most, INT64_MAX))
-        pack_report(review->sink, &pack_rule_preprocess_parameter_invalid, least->span,
+        pack_report(vetting->sink, &pack_rule_preprocess_parameter_invalid, least->span,
                     "`min_pixels` is %s, above the `max_pixels` of %s", least->text, most->text);
 }
 
-static void check_read(struct pack_review *review, struct names *names, struct pack_name name)
+static void check_read(struct pack_vetting *vetting, struct names *names, struct pack_name name)
 {
-    if (!name.text || names->in_doubt || !pack_map_add(review->arena, &names->defined, name.text))
+    if (!name.text || names->in_doubt || !pack_map_add(vetting->arena, &names->defined, name.text))
         return;
     struct pack_diag *diag =
-        pack_report(review->sink, &pack_rule_preprocess_undefined_name, name.span,
+        pack_report(vetting->sink, &pack_rule_preprocess_undefined_name, name.span,
                     "no earlier transform has `%s` among its `outputs`", name.text);
     struct pack_suggestion nearest = {.wanted = name.text};
-    for (size_t i = 0; i < names->in_order.count && pack_suggest_affordable(review->sink); i++)
+    for (size_t i = 0; i < names->in_order.count && pack_suggest_affordable(vetting->sink); i++)
         pack_suggest_offer(&nearest, names->in_order.items[i]);
-    pack_diag_suggest(review->sink, diag, &nearest);
+    pack_diag_suggest(vetting->sink, diag, &nearest);
 }
 
-void pack_review_transforms(struct pack_review *review, const struct pack_node *program,
-                            bool is_audio)
+void pack_vet_transforms(struct pack_vetting *vetting, const struct pack_node *program,
+                         bool is_audio)
 {
     const struct pack_node *transforms = pack_node_get(program, "transforms");
     const struct pack_node *results = pack_node_get(program, "outputs");
@@ -91,19 +91,19 @@ void pack_review_transforms(struct pack_review *review, const struct pack_node *
         const struct pack_node *transform = transforms->items[i];
         const struct pack_node *inputs = pack_node_get(transform, "inputs");
         const struct pack_node *outputs = pack_node_get(transform, "outputs");
-        if (pack_review_has_ignored_key(transform))
+        if (pack_vet_has_ignored_key(transform))
             names.in_doubt = names.in_doubt || !outputs;
         else
-            check_present(review, transform, is_audio);
-        check_values(review, transform);
+            check_present(vetting, transform, is_audio);
+        check_values(vetting, transform);
         /* The first transform may name the encoded file, which no transform makes. */
         for (size_t j = 0; i > 0 && j < pack_node_list_size(inputs); j++)
-            check_read(review, &names, pack_node_name(inputs->items[j]));
+            check_read(vetting, &names, pack_node_name(inputs->items[j]));
         for (size_t j = 0; j < pack_node_list_size(outputs); j++) {
-            if (pack_map_add(review->arena, &names.defined, outputs->items[j]->text))
-                PACK_APPEND(review->arena, names.in_order, outputs->items[j]->text);
+            if (pack_map_add(vetting->arena, &names.defined, outputs->items[j]->text))
+                PACK_APPEND(vetting->arena, names.in_order, outputs->items[j]->text);
         }
     }
     for (size_t i = 0; i < pack_node_list_size(results); i++)
-        check_read(review, &names, pack_review_field(results->items[i], "source"));
+        check_read(vetting, &names, pack_vet_field(results->items[i], "source"));
 }

@@ -24,6 +24,7 @@ static const struct mutation ranked_structure[] = {
     {"doc-unknown-key", NULL, "eos_token_id:", "eos_token_ids:", "did you mean `eos_token_id`?",
      NULL},
     {"doc-ignored-key", NULL, "top_p:", "top-p:", "did you mean `top_p`?", NULL},
+    {"doc-ignored-key", NULL, "  image:", "  imgae:", "did you mean `image`?", NULL},
     {"doc-ignored-key", NULL, "scale:", "scael:", "did you mean `scale`?", NULL},
     {"doc-ignored-key", NULL, "{kind: opaque}", "{kind: opaque, role: seed}", "is ignored", NULL},
     {"doc-repeated-key", NULL, "top_p: 0.9", "temperature: 0.9", "`temperature`", NULL},
@@ -76,6 +77,7 @@ static const struct mutation current_structure[] = {
     {"doc-mixed-dialect", NULL, "levels: [{", "owner: owners, levels: [{", "both", NULL},
     {"doc-unknown-key", NULL, "tool_protocol", "tool_protocl", "did you mean `tool_protocol`?",
      NULL},
+    {"doc-unknown-key", "hints:\n", "shape:", "shpae:", "did you mean `shape`?", NULL},
     {"doc-invalid-value", NULL, "role: media", "role: medai", "did you mean `media`?", NULL},
     {"doc-blank-value", NULL, "tagged-json", "' '", "blank", NULL},
     {"doc-blank-value", NULL, "<mid>", "''", "empty", NULL},
@@ -137,6 +139,12 @@ TEST(documents_that_are_no_metadata)
     expect_only(validate_text("[1]"), "doc-wrong-type", 1, "must be a map");
     expect_only(validate_text("kv_cache: {}\npipeline:\n  models: {}\n  strategy: {}"),
                 "doc-pre-workflow", 3, "models");
+}
+
+TEST(names_are_limited)
+{
+    expect_only(validate_text(pack_format(test_arena, "{\"%01025d\": 1}", 0)), "limit-exceeded", 1,
+                "1024 bytes");
 }
 
 TEST(a_defect_under_an_anchor_is_one_finding)

@@ -1,0 +1,152 @@
+#include "check/declarations/vetting.h"
+
+#include <string.h>
+
+struct pack_name pack_vet_field(const struct pack_node *map, const char *key)
+{
+    return pack_node_name(pack_node_get(map, key));
+}
+
+struct pack_span pack_vet_key(const struct pack_node *map, const char *key)
+{
+    const struct pack_node *found = pack_node_key(map, key);
+    return pack_node_name(found ? found : map).span;
+}
+
+bool pack_vet_is_intact(const struct pack_node *node)
+{
+    return node && !node->tainted && !node->rejected;
+}
+
+bool pack_vet_has_ignored_key(const struct pack_node *map)
+{
+    for (size_t i = 0; i < pack_node_map_size(map); i++) {
+        if (map->keys[i]->rejected)
+            return true;
+    }
+    return false;
+}
+
+bool pack_vet_blame_misspelling(struct pack_vetting *vetting, const struct pack_node *map,
+                                const char *key)
+{
+    for (size_t i = 0; i < pack_node_map_size(map); i++) {
+        const struct pack_node *written = map->keys[i];
+        struct pack_diag *diag =
+            written->rejected && pack_vet_nearest(vetting, written->text, key)
+                ? pack_map_get(&vetting->ignored, pack_vet_place(vetting, written->span))
+                : NULL;
+        if (diag) {
+            diag->severity = PACK_ERROR;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *pack_vet_place(const struct pack_vetting *vetting, struct pack_span span)
+{
+    return pack_format(vetting->arena, "%u:%u", span.line, span.column);
+}
+
+bool pack_vet_is_cited(const struct pack_vetting *vetting, struct pack_span span)
+{
+    return vetting->cited.count && pack_map_get(&vetting->cited, pack_vet_place(vetting, span));
+}
+
+bool pack_vet_is_faulty(const struct pack_vetting *vetting, const struct pack_stage *stage)
+{
+    return !stage || stage->broken || pack_map_get(&vetting->faulty, stage->name.text);
+}
+
+void pack_vet_fault(struct pack_vetting *vetting, const struct pack_stage *stage)
+{
+    pack_map_add(vetting->arena, &vetting->faulty, stage->name.text);
+}
+
+static void suggest_key(struct pack_vetting *vetting, struct pack_diag *diag, const char *wanted,
+                        const struct pack_node *map)
+{
+    struct pack_suggestion nearest = {.wanted = wanted};
+    for (size_t i = 0; i < pack_node_map_size(map) && pack_suggest_affordable(vetting->sink); i++)
+        pack_suggest_offer(&nearest, map->keys[i]->text);
+    pack_diag_suggest(vetting->sink, diag, &nearest);
+}
+
+void pack_vet_unknown(struct pack_vetting *vetting, const struct pack_rule *rule,
+                      struct pack_name name, const char *user, const char *kind,
+                      const struct pack_node *declared)
+{
+    bool is_unreadable =
+        declared ? declared->rejected : !vetting->program->workflow && vetting->root->tainted;
+    if (!pack_program_blame(vetting->program, name.text) || is_unreadable)
+        return;
+    struct pack_diag *diag = pack_report(vetting->sink, rule, name.span,
+                                         "%s names `%s`, which is not %s", user, name.text, kind);
+    suggest_key(vetting, diag, name.text, declared);
+}
+
+const struct pack_port *pack_vet_require_port(struct pack_vetting *vetting,
+                                              const struct pack_rule *rule,
+                                              const struct pack_stage *stage, bool is_output,
+                                              struct pack_name name, const char *user)
+{
+    if (!name.text || pack_vet_is_faulty(vetting, stage))
+        return NULL;
+    const struct pack_port *port =
+        pack_map_get(is_output ? &stage->outputs.index : &stage->inputs.index, name.text);
+    if (port || !pack_program_blame(vetting->program, name.text))
+        return port;
+    struct pack_diag *diag = pack_report(
+        vetting->sink, rule, name.span, "%s names `%s`, which is not a declared %s port of `%s`",
+        user, name.text, is_output ? "output" : "input", stage->name.text);
+    suggest_key(vetting, diag, name.text,
+                pack_node_path(stage->node, is_output ? "ports.outputs" : "ports.inputs"));
+    if (pack_stage_infers_ports(stage)) {
+        diag->help = "declare the component's ports: those of its graph do not count here";
+        pack_vet_fault(vetting, stage);
+    }
+    return NULL;
+}
+
+struct pack_strings pack_vet_words(struct pack_vetting *vetting, const char *words)
+{
+    struct pack_strings list = {0};
+    while (*words) {
+        size_t length = strcspn(words, " ");
+        PACK_APPEND(vetting->arena, list, pack_strndup(vetting->arena, words, length));
+        words += length + (words[length] == ' ');
+    }
+    return list;
+}
+
+const char *pack_vet_nearest(struct pack_vetting *vetting, const char *wanted, const char *words)
+{
+    if (!pack_suggest_affordable(vetting->sink))
+        return NULL;
+    struct pack_suggestion nearest = {.wanted = wanted};
+    struct pack_strings candidates = pack_vet_words(vetting, words);
+    PACK_EACH (word, candidates)
+        pack_suggest_offer(&nearest, *word);
+    vetting->sink->suggest_spent += nearest.offered;
+    return nearest.best;
+}
+
+bool pack_vet_same_axes(const struct pack_type *left, const struct pack_type *right, int count)
+{
+    for (int axis = 0; left->dims && right->dims && axis < count; axis++) {
+        struct pack_dim ours = left->dims[axis], theirs = right->dims[axis];
+        bool is_any = (ours.size == PACK_UNKNOWN && !ours.symbol) ||
+                      (theirs.size == PACK_UNKNOWN && !theirs.symbol);
+        if (!is_any &&
+            (ours.size != theirs.size || (ours.symbol && !pack_streq(ours.symbol, theirs.symbol))))
+            return false;
+    }
+    return true;
+}
+
+bool pack_vet_same_layout(const struct pack_contract *left, const struct pack_contract *right)
+{
+    return left->layout == right->layout && left->axis == right->axis &&
+           left->factor == right->factor && left->levels.count == right->levels.count;
+}
