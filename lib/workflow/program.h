@@ -293,6 +293,7 @@ struct pack_program {
     PACK_VEC(struct pack_value *) values;
     PACK_VEC(struct pack_step *) all_steps; /* at every depth, parents first */
     struct pack_map final_scope;            /* name to value, after the last step */
+    struct pack_diag *undefined; /* the first finding of a value that nothing defines, or NULL */
 };
 
 /* Lowers and resolves a checked document. One without a workflow gives a program without steps. */

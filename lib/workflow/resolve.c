@@ -63,6 +63,8 @@ static void resolve_invoke(struct pack_scope *scope, struct pack_step *step)
     invoke->component = stage;
     if (stage)
         stage->invocations++;
+    if (invoke->outputs.count == 0 && step->node && step->node->tainted)
+        scope->results_in_doubt = true;
     PACK_EACH (binding, invoke->inputs) {
         binding->declared = stage ? pack_map_get(&stage->inputs.index, binding->port.text) : NULL;
         pack_scope_read(scope, &binding->ref);
@@ -120,6 +122,8 @@ static void resolve_loop(struct pack_scope *scope, struct pack_step *step)
                       (struct pack_value){.kind = PACK_VALUE_ITERATION,
                                           .contract = &loop->iteration_contract,
                                           .step = step});
+    if (loop->iteration_contract.node && !loop->iteration.value)
+        scope->results_in_doubt = true;
     pack_scope_read(scope, &loop->continue_when);
     resolve_steps(scope, &loop->body);
     PACK_EACH (carry, loop->carries)

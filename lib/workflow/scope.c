@@ -119,8 +119,11 @@ static void report_undefined(struct pack_scope *scope, struct pack_name name,
     struct pack_diag *diag =
         report_missing(scope, name, "is not defined",
                        pack_map_slot(scope->program->arena, by_prefix, name.text, length));
-    if (diag)
-        pack_diag_suggest(scope->sink, diag, &nearest);
+    if (!diag)
+        return;
+    pack_diag_suggest(scope->sink, diag, &nearest);
+    if (!scope->program->undefined)
+        scope->program->undefined = diag;
 }
 
 static void report_uncarried(struct pack_scope *scope, struct pack_name name, void **first)
@@ -159,6 +162,6 @@ void pack_scope_finish(struct pack_scope *scope)
                          undefined.items[0].text);
         return;
     }
-    PACK_EACH (name, undefined)
-        report_undefined(scope, *name, &by_prefix);
+    for (size_t i = 0; i < undefined.count && !scope->results_in_doubt; i++)
+        report_undefined(scope, undefined.items[i], &by_prefix);
 }

@@ -143,8 +143,9 @@ static struct pack_span layer_span(const struct pack_alias *alias)
                                         : pack_audit_span(alias->node, "layer");
 }
 
-/* A group may number its layers afresh, but in the order of its ports' own numbers. */
-static bool check_layer_order(struct pack_audit *audit, const struct alias_set *set)
+/* The aliases by the number in their input's name. Empty if a number is used by more than a key and
+ * a value, as in a component with two stacks of layers. */
+static struct layered_list sort_by_name(struct pack_audit *audit, const struct alias_set *set)
 {
     struct layered_list sorted = {0};
     PACK_EACH (alias, *set) {
@@ -153,6 +154,17 @@ static bool check_layer_order(struct pack_audit *audit, const struct alias_set *
             PACK_APPEND(audit->arena, sorted, (struct layered){alias, hint.layer});
     }
     PACK_SORT(sorted, compare_layered);
+    for (size_t i = 2; i < sorted.count; i++) {
+        if (sorted.items[i].order == sorted.items[i - 2].order)
+            sorted.count = 0;
+    }
+    return sorted;
+}
+
+/* A group may number its layers afresh, but in the order of its ports' own numbers. */
+static bool check_layer_order(struct pack_audit *audit, const struct alias_set *set)
+{
+    struct layered_list sorted = sort_by_name(audit, set);
     for (size_t i = 1; i < sorted.count; i++) {
         const struct layered *before = &sorted.items[i - 1], *after = &sorted.items[i];
         if (before->order == after->order ? before->alias->layer == after->alias->layer

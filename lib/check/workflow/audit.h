@@ -36,8 +36,8 @@ struct pack_audit {
     struct pack_cell_notes *cells; /* see pack_audit_cell() */
     struct pack_map values;        /* every value by name, in scope or not */
     struct pack_map causes;        /* see pack_audit_report() */
-    struct pack_diag *undefined;   /* the first finding of an undefined value, or NULL */
-    struct pack_typing *typing;    /* see claims.h */
+
+    struct pack_typing *typing; /* see claims.h */
 };
 
 struct pack_port_notes *pack_audit_side(const struct pack_audit *audit,

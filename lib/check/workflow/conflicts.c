@@ -96,6 +96,12 @@ static struct pack_claim *culprit_of(const struct pack_conflict *conflict)
     return given == wanted ? NULL : given > wanted ? conflict->given : conflict->wanted;
 }
 
+static const void *place_of(const struct pack_conflict *conflict)
+{
+    const struct pack_site *wanted = conflict->wanted->site;
+    return wanted->stage ? (const void *)wanted->stage : wanted;
+}
+
 /* The cells and ports of all layers drift together, so there the two values are the cause. */
 static const char *cause_of(struct pack_audit *audit, const struct pack_conflict *conflict,
                             struct pack_claim *culprit)
@@ -113,8 +119,9 @@ static const char *cause_of(struct pack_audit *audit, const struct pack_conflict
                             high->value);
     else if (culprit)
         cause = pack_audit_cause(audit, "site", culprit->site);
-    else
-        cause = pack_format(audit->arena, "sites %p %p", (void *)low->site, (void *)high->site);
+    else /* two bindings that are swapped conflict in the same way, at the same component */
+        cause = pack_format(audit->arena, "wiring %p %d %" PRId64 " %" PRId64, place_of(conflict),
+                            low->facet, low->value, high->value);
     if (culprit)
         culprit->cause = cause;
     return cause;

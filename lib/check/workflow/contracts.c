@@ -116,7 +116,8 @@ static void check_fixed_rows(struct pack_audit *audit, struct pack_contract *con
 
 void pack_audit_fixed_sizes(struct pack_audit *audit)
 {
-    each_contract(audit, check_fixed_rows);
+    if (!pack_audit_find(audit, &pack_rule_type_layout_mismatch))
+        each_contract(audit, check_fixed_rows);
     PACK_EACH (cell, audit->program->cells) {
         int64_t size = cell->broken || cell->contract.broken || cell->axis == PACK_UNKNOWN
                            ? PACK_UNKNOWN

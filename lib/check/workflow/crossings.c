@@ -197,8 +197,24 @@ static void check_carries(struct pack_audit *audit, const struct pack_step *loop
     }
 }
 
+static void check_contract(struct pack_audit *audit, const struct pack_stage *stage)
+{
+    struct pack_map ports = {0};
+    PACK_EACH (pair, stage->contract_bindings) {
+        const char *role = pair->key.text, *port = pair->value.text;
+        if (pack_streq(pack_map_get(&ports, port), role))
+            pack_audit_report(audit, SWAP, &pack_rule_abi_crossed_ports, pair->value.span,
+                              "the contract of `%s` gives the role `%s` to the port `%s`, and the "
+                              "role `%s` to the port `%s`",
+                              stage->name.text, role, port, port, role);
+        pack_map_put(audit->arena, &ports, role, port);
+    }
+}
+
 void pack_audit_crossings(struct pack_audit *audit)
 {
+    PACK_EACH (stage, audit->program->components)
+        check_contract(audit, stage);
     PACK_EACH (step, audit->program->all_steps) {
         if ((*step)->kind == PACK_STEP_INVOKE && (*step)->invoke.component)
             check_invoke(audit, *step);

@@ -9,7 +9,10 @@
 static void require_group(struct pack_audit *audit, struct pack_name name)
 {
     struct pack_program *program = audit->program;
-    if (pack_map_get(&program->group_index, name.text) || !pack_program_blame(program, name.text))
+    const struct pack_node *serving =
+        program->groups.count ? NULL : pack_node_get(program->workflow, "serving");
+    if (pack_map_get(&program->group_index, name.text) || !pack_program_blame(program, name.text) ||
+        (serving && serving->tainted))
         return;
     struct pack_diag *diag = pack_report(audit->sink, &pack_rule_group_unknown, name.span,
                                          "state group `%s` is not declared", name.text);

@@ -142,13 +142,14 @@ static void report_unbound(struct pack_audit *audit, const struct pack_step *ste
     const char *more = has_more ? " and more" : "";
     struct pack_span span = step->invoke.component_name.span;
     const struct pack_port *declared = pack_stage_declared(stage, side, first);
-    struct pack_diag *undefined = audit->undefined;
-    if (side == PACK_OUTWARD && undefined && undefined->related.count == 0) {
+    struct pack_diag *undefined = audit->program->undefined;
+    if (side == PACK_OUTWARD && undefined) {
         /* The binding that is gone is the one that defined the value. */
         pack_diag_relate(audit->sink, undefined, span,
                          "this invoke of `%s` does not bind the output%s %s%s", stage->name.text,
                          pack_plural(unbound->count), names, more);
         undefined->help = "bind the output that is to define it";
+        audit->program->undefined = NULL;
     } else if (declared && !declared->contract.optional) {
         struct pack_diag *diag =
             pack_audit_report(audit, cause, &pack_rule_ssa_unbound_port, span,
@@ -223,7 +224,6 @@ void pack_audit_invokes(struct pack_audit *audit)
     }
     pack_program_bind_graphs(program);
 
-    audit->undefined = pack_audit_find(audit, &pack_rule_ssa_undefined_value);
     struct pack_map binder = {0};
     PACK_EACH (step, program->all_steps) {
         if (!is_resolved_invoke(*step) || !check_component_identity(audit, &(*step)->invoke))

@@ -49,9 +49,7 @@ static bool dtype_suits(const struct role_facts *facts, enum pack_dtype dtype)
 static const char *why_unsuited(struct pack_audit *audit, const struct pack_stage *stage,
                                 const char *port, const struct role_facts *facts)
 {
-    const char *named = role_by_name(port);
-    if (named && named != facts->role)
-        return pack_format(audit->arena, "its name says `%s`", named);
+
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         const struct pack_alias *alias =
             pack_map_get(&pack_audit_side(audit, stage, side)->aliases, port);
@@ -74,13 +72,18 @@ static void check_roles(struct pack_audit *audit, struct pack_stage *stage)
                                          pack_format(audit->arena, "the role `%s`", facts->role)))
             continue;
         const char *reason = why_unsuited(audit, stage, pair->key.text, facts);
-        if (!reason)
+        const char *named = role_by_name(pair->key.text);
+        if (!reason && (!named || named == facts->role))
             continue;
-        pack_audit_report(audit, pack_audit_cause(audit, "roles", stage),
-                          &pack_rule_abi_role_mismatch, pair->value.span,
-                          "port `%s` of `%s` has the role `%s`, but %s", pair->key.text,
-                          stage->name.text, facts->role, reason);
-        stage->broken = true;
+        struct pack_diag *diag = pack_audit_report(
+            audit, pack_audit_cause(audit, "roles", stage), &pack_rule_abi_role_mismatch,
+            pair->value.span, "port `%s` of `%s` has the role `%s`, but %s", pair->key.text,
+            stage->name.text, facts->role,
+            reason ? reason : pack_format(audit->arena, "its name says `%s`", named));
+        if (reason || facts->integer)
+            stage->broken = true;
+        else /* encoders do call their hidden states `logits` */
+            diag->severity = PACK_WARNING;
     }
 }
 

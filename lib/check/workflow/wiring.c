@@ -33,6 +33,11 @@ static bool has_sound_aliases(const struct wiring *wiring, const struct pack_cel
     return cell->group && notes->aliases.count > 0 && !notes->aliases.items[0]->broken;
 }
 
+static bool is_fixed(const struct pack_cell *cell)
+{
+    return pack_is_one_of(cell->group->kind.text, "cross_attention encoder");
+}
+
 static const char *describe_cell(const struct wiring *wiring, const struct pack_cell *cell)
 {
     const struct pack_alias *alias = pack_audit_cell(wiring->audit, cell)->aliases.items[0];
@@ -83,7 +88,7 @@ static void check_input(struct wiring *wiring, struct pack_binding *binding,
                         "is fed to the port of"))
         return;
     const struct pack_carry *carry = wiring->carrying[index_of(wiring, alias->cell)];
-    if (!carry || alias->read_only || carry->self.value->reads > 0 ||
+    if (!carry || alias->read_only || is_fixed(alias->cell) || carry->self.value->reads > 0 ||
         !pack_audit_precedes_loop(value, carry))
         return;
     struct pack_diag *diag = pack_audit_report(
@@ -129,9 +134,10 @@ static void end_carry(struct wiring *wiring, struct pack_carry *carry)
     const struct pack_binding *update = wiring->update[index_of(wiring, cell)];
     wiring->carrying[index_of(wiring, cell)] = NULL;
     check_carried(wiring, &carry->next, cell, "is carried into");
-    /* Where input and output must share a buffer, the cell changes in place. */
+    /* A cell changes in place where input and output must share a buffer, and what an encoder gave
+     * does not change at all. */
     if (!update || !pack_audit_carry_is_constant(carry) ||
-        pack_streq(cell->group->aliasing.text, "required"))
+        pack_streq(cell->group->aliasing.text, "required") || is_fixed(cell))
         return;
     struct pack_diag *diag = pack_audit_report(
         audit, pack_audit_cause(audit, "stale carry", cell->group), &pack_rule_cache_stale,
