@@ -92,6 +92,12 @@ const struct pack_graph_node *pack_graph_producer(const struct pack_graph *graph
     return pack_map_get(&flow_of(graph)->producers, value);
 }
 
+bool pack_graph_is_dangling(const struct pack_graph *graph, const char *value)
+{
+    return !pack_graph_initializer(graph, value) && !pack_graph_producer(graph, value) &&
+           !pack_graph_input(graph, value) && pack_map_get(&flow_of(graph)->uses, value);
+}
+
 static enum pack_dtype scales_dtype(const struct search *search, const struct pack_graph_node *node,
                                     size_t position)
 {

@@ -1,5 +1,6 @@
 /* The adapter service as a whole, and the order of its checks. */
 #include "check/adapters/review.h"
+#include "discover/layouts.h"
 
 static const char application_capability[] = "onnx-genai.adapters@1";
 
@@ -80,6 +81,8 @@ void pack_check_adapters(struct pack_check *check)
                                       .program = check->program,
                                       .adapters = adapters,
                                       .batch = {.sink = check->sink}};
+    if (!check->program->workflow && !check->options->metadata_only)
+        review.bare_decoder = pack_bare_decoder(check->unit);
     /* From the nearest witness to the furthest: each passes over what an earlier one blamed. */
     review_service(&review);
     pack_lora_review_selection(&review);

@@ -1,4 +1,4 @@
-/* Each binding against the factors that an encoding stores for it, and against a PEFT config. */
+/* Each binding against the factors that an encoding stores for it. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -167,49 +167,4 @@ void pack_lora_review_factors(struct pack_lora_review *review, const struct pack
     if (all_sound && !pack_lora_is_blamed(review, encoding->node))
         review_unbound(&encoded, encoding);
     pack_count_checked(review->sink, "lora_factors", 2 * encoded.bound.count);
-}
-
-static void review_setting(struct pack_lora_review *review, const struct pack_lora *lora,
-                           const struct pack_lora_binding *binding, const struct pack_peft *config,
-                           const char *module, bool is_rank)
-{
-    const char *key = is_rank ? "rank" : "alpha";
-    const struct pack_node *source = pack_lora_source(lora, binding, key);
-    struct pack_peft_setting setting = (is_rank ? pack_peft_rank : pack_peft_alpha)(config, module);
-    double stated = pack_node_real(source, NAN);
-    if (isnan(stated) || source->rejected || pack_lora_same(stated, setting.value) ||
-        pack_peft_gave_up(config) || !pack_lora_blame(review, source))
-        return;
-    const char *config_key = is_rank ? "r" : "lora_alpha";
-    if (setting.from_pattern)
-        config_key = is_rank ? "rank_pattern" : "alpha_pattern";
-    /* The factors bear the document's rank out, and a target may do so for its alpha. */
-    bool config_is_odd =
-        setting.node && (is_rank || pack_lora_same(binding->target->alpha, stated));
-    struct pack_diag *diag = pack_batch_add(
-        &review->batch, is_rank ? &pack_rule_lora_rank_mismatch : &pack_rule_lora_alpha_mismatch,
-        (config_is_odd ? setting.node : source)->span,
-        "adapter `%s` has `%s` %s, but `%s` in `%s` is %g%s", lora->name.text, key, source->text,
-        config_key, config->file->path, setting.value, setting.node ? "" : " by default");
-    if (setting.node)
-        pack_diag_relate(review->sink, diag, (config_is_odd ? source : setting.node)->span,
-                         config_is_odd ? "the adapter's value" : "the config's value");
-}
-
-void pack_lora_review_config(struct pack_lora_review *review, const struct pack_lora *lora,
-                             const struct pack_peft *config, const struct pack_factors *factors)
-{
-    PACK_EACH (binding, lora->bindings) {
-        if (!pack_lora_is_usable(review, binding))
-            continue;
-        const char *key = binding->weight_key.text;
-        const struct pack_factor_pair *pair = factors ? pack_factors_find(factors, key) : NULL;
-        const char *module = pack_peft_module(pair ? pair->key : key);
-        review_setting(review, lora, binding, config, module, true);
-        review_setting(review, lora, binding, config, module, false);
-        if (pair)
-            pack_check_peft_covers(&review->batch, config, module);
-    }
-    if (pack_peft_gave_up(config))
-        pack_not_checked(review->sink, config->file->path, "its patterns are too costly to match");
 }

@@ -21,8 +21,7 @@ const struct pack_graph *pack_lora_graph(struct pack_lora_review *review,
         pack_map_get(&review->program->component_index, target->component.text);
     if (review->program->workflow)
         return stage ? stage->graph : NULL;
-    /* A bare decoder's file is named nowhere, so only the conventional one is looked at. */
-    struct pack_file *file = pack_file_find(review->program->directory, "model.onnx");
+    struct pack_file *file = review->bare_decoder;
     const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
     return graph && graph->problem.kind == PACK_PROBLEM_NONE ? graph : NULL;
 }
@@ -45,9 +44,6 @@ static void report_initializer(const struct site *site)
 {
     struct pack_name name = site->target->initializer;
     const struct pack_graph *graph = site->graph;
-    if (reads(site->node, name.text) && !pack_graph_producer(graph, name.text) &&
-        !pack_graph_input(graph, name.text))
-        return; /* the graph itself is at fault, and has been told so */
     struct pack_diag *diag = PACK_LORA_REPORT(site->review, lora_initializer_missing, name.span,
                                               "target `%s`: `%s` has no initializer `%s`",
                                               site->target->id.text, graph->file->path, name.text);
@@ -205,6 +201,18 @@ static bool is_out_of_sight(const struct site *site)
     return false;
 }
 
+/* The graph's own findings then say it all. */
+static bool is_damaged(const struct site *site)
+{
+    uint64_t bytes;
+    const struct pack_graph_tensor *weight = site->weight;
+    if (weight && weight->extent.length &&
+        (!pack_graph_bytes(weight, &bytes) || bytes != weight->extent.length))
+        return true;
+    return pack_graph_is_dangling(site->graph, site->target->initializer.text) ||
+           pack_graph_is_dangling(site->graph, site->target->output_name.text);
+}
+
 static bool review_site(struct site *site)
 {
     const struct pack_lora_target *target = site->target;
@@ -213,6 +221,8 @@ static bool review_site(struct site *site)
     site->producer = pack_graph_producer(site->graph, target->output_name.text);
     site->use = pack_graph_follow_weight(site->graph, target->initializer.text,
                                          target->node_name.text, target->output_name.text);
+    if (is_damaged(site))
+        return false;
     if (!is_out_of_sight(site)) {
         if (!site->weight) {
             report_initializer(site);

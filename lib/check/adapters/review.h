@@ -14,6 +14,7 @@ struct pack_lora_review {
     struct pack_sink *sink;
     struct pack_program *program;
     const struct pack_adapters *adapters;
+    struct pack_file *bare_decoder; /* the graph of a document without a workflow, or NULL */
     struct pack_batch batch;
     struct pack_map blamed;
 };

@@ -49,6 +49,9 @@ static void review_graph(struct pack_check *check, const struct pack_graph *grap
                                  .graph = graph,
                                  .span = span,
                                  .batch = {.sink = check->sink}};
+    if (graph->file->size > INT32_MAX)
+        PACK_REVIEW_REPORT(&review, graph_too_large, "it has %s, and protobuf reads at most 2 GiB",
+                           pack_format_size(review.scratch, graph->file->size));
     review_ports(&review, &graph->main->inputs, true);
     review_ports(&review, &graph->main->outputs, false);
     pack_review_versions(&review);
@@ -56,6 +59,7 @@ static void review_graph(struct pack_check *check, const struct pack_graph *grap
     pack_review_values(&review);
     pack_review_tensors(&review);
     pack_review_data_files(&review);
+    pack_review_contexts(&review);
     /* Last: they keep quiet about what follows from a fault found above. */
     pack_review_types(&review);
     pack_review_quantized(&review);

@@ -34,6 +34,7 @@ void pack_review_tensors(struct pack_review *review);
 void pack_review_types(struct pack_review *review);
 void pack_review_quantized(struct pack_review *review);
 void pack_review_data_files(struct pack_review *review);
+void pack_review_contexts(struct pack_review *review);
 
 /* Whether the location stays within the graph's folder, and the file can be opened. */
 bool pack_review_location(struct pack_review *review, const char *location, struct pack_file *file,

@@ -18,6 +18,7 @@ static const struct {
     {CONFIG, "\"r\": 8", "\"r\": 8, \"use_rslora\": true", "lora-variant", "`use_rslora`"},
     {CONFIG, "\"LORA\"", "\"IA3\"", "lora-variant", "`peft_type`"},
     {CONFIG, "\"q_proj\",", "", "lora-module-untargeted", "q_proj"},
+    {CONFIG, "\"r\": 8", "\"r\": 8, \"fan_in_fan_out\": true", "lora-fan-in-fan-out", "q_proj"},
     {CONFIG, "}", "", "lora-config-invalid", NULL},
     {STORED, "down_proj.lora_B", "down_proj.lora_C", "lora-factor-missing", "no factor B"},
     {STORED, "down_proj.lora_B", "dawn_proj.lora_B", "lora-factor-missing", "no factor B"},

@@ -158,7 +158,8 @@ static const struct pack_sink *examine_context(const char *path, const char *com
 
 TEST(compiled_contexts)
 {
-    expect_clean(examine_context("model_qnn.bin", "echo x >model_qnn.bin"));
+    expect_only(examine_context("model_qnn.bin", "echo x >model_qnn.bin"), "graph-compiled", 0,
+                NULL);
     expect_clean(examine_context("model.xml", "echo x >model.xml; echo x >model.bin"));
     expect_only(examine_context("model_qnn.bin", "true"), "file-missing", 0, "compiled context");
     expect_only(examine_context("model.xml", "echo x >model.xml"), "file-missing", 0,

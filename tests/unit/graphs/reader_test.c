@@ -40,26 +40,30 @@ TEST(varints_survive_a_round_trip)
     }
 }
 
-TEST(steps_over_a_payload_that_is_a_hole)
+/* The payload is a hole in the file. */
+static const struct pack_sink *examine_inline(int64_t size)
 {
-    enum {
-        SIZE = 1 << 30
-    };
-    struct pack_buffer tensor = tensor_message("large", PACK_UINT8, SIZE);
+    struct pack_buffer tensor = tensor_message("large", PACK_UINT8, size);
     pack_wire_put_varint(&tensor, PACK_WIRE_MESSAGE(ONNX_TENSOR_RAW));
-    pack_wire_put_varint(&tensor, SIZE);
+    pack_wire_put_varint(&tensor, size);
     struct pack_buffer graph = {.arena = test_arena}, out = {.arena = test_arena};
     pack_wire_put_varint(&graph, PACK_WIRE_MESSAGE(ONNX_GRAPH_INITIALIZER));
-    pack_wire_put_varint(&graph, tensor.length + SIZE);
+    pack_wire_put_varint(&graph, tensor.length + size);
     pack_buffer_add(&graph, tensor.data, tensor.length);
     struct pack_slice model = pack_onnx_finish(sound_model());
     pack_buffer_add(&out, model.data, model.length);
     pack_wire_put_varint(&out, PACK_WIRE_MESSAGE(ONNX_MODEL_GRAPH));
-    pack_wire_put_varint(&out, graph.length + SIZE);
+    pack_wire_put_varint(&out, graph.length + size);
     pack_buffer_add(&out, graph.data, graph.length);
     const char *directory = directory_with((struct pack_slice){out.data, out.length});
-    test_resize(directory, "model.onnx", out.length + SIZE);
-    expect_clean(examine_file(directory, "model.onnx", NULL));
+    test_resize(directory, "model.onnx", out.length + size);
+    return examine_file(directory, "model.onnx", NULL);
+}
+
+TEST(steps_over_large_payloads)
+{
+    expect_clean(examine_inline(INT64_C(1) << 30));
+    expect_only(examine_inline(INT64_C(3) << 30), "graph-too-large", 0, "2 GiB");
 }
 
 TEST(every_prefix_of_a_model_is_one_error)
