@@ -109,8 +109,8 @@ void pack_decoding_no_features(struct pack_decoding *plan, const char *port, int
     pack_decoding_zeros(plan, &plan->embedding, port, shape);
 }
 
-/* A cache qualifies only if one attention node, and nothing else, reads it: any other reader would
- * take the buffer's capacity for the length of the past. */
+/* Any other reader of a cache would take the buffer's capacity for the length of the past, and then
+ * none is shared, since keys and values must stay equally long. */
 void pack_decoding_allow_sharing(struct pack_decoding *plan)
 {
     enum {
@@ -118,26 +118,26 @@ void pack_decoding_allow_sharing(struct pack_decoding *plan)
         FIRST_PRESENT = 1
     };
     const struct pack_graph *graph = plan->decoder.graph;
-    struct pack_arena *scratch = pack_arena_child(plan->arena);
-    struct pack_map read = {0};
-    PACK_EACH (body, graph->bodies) {
-        PACK_EACH (node, (*body)->nodes) {
-            bool writes_in_place =
-                *body == graph->main && pack_streq(node->op, "GroupQueryAttention");
-            for (size_t i = 0; i < node->inputs.count; i++) {
-                const char *input = node->inputs.items[i];
-                if (!pack_graph_input(graph, input))
-                    continue;
-                size_t output = i + FIRST_PRESENT - FIRST_PAST;
-                bool qualifies = pack_map_add(scratch, &read, input) && writes_in_place &&
-                                 (i == FIRST_PAST || i == FIRST_PAST + 1) &&
-                                 output < node->outputs.count;
-                pack_map_put(plan->arena, &plan->in_place, input,
-                             qualifies ? node->outputs.items[output] : NULL);
-            }
+    struct pack_map in_place = {0};
+    PACK_EACH (node, graph->main->nodes) {
+        if (!pack_streq(node->op, "GroupQueryAttention") || node->inputs.count < FIRST_PAST + 2 ||
+            node->outputs.count < FIRST_PRESENT + 2)
+            continue;
+        for (size_t i = 0; i < 2; i++) {
+            if (pack_graph_input(graph, node->inputs.items[FIRST_PAST + i]))
+                pack_map_put(plan->arena, &in_place, node->inputs.items[FIRST_PAST + i],
+                             node->outputs.items[FIRST_PRESENT + i]);
         }
     }
-    pack_arena_destroy(scratch);
+    size_t reads = 0;
+    PACK_EACH (body, graph->bodies) {
+        PACK_EACH (node, (*body)->nodes) {
+            PACK_EACH (input, node->inputs)
+                reads += pack_map_get(&in_place, *input) != NULL;
+        }
+    }
+    if (reads == in_place.count)
+        plan->in_place = in_place;
 }
 
 static int count_open_axes(const struct pack_type *type, int *out_last)
