@@ -78,8 +78,9 @@ const struct command inspect_command = {
     .description =
         "Shows each component's size, parameters, quantization, opsets, operators and ports; and "
         "for the model as a whole the oldest ONNX Runtime that loads it, its capabilities, "
-        "adapters, cache memory for one sequence, and workflow. Parameters are counted as stored, "
-        "so packed 4-bit weights count as bytes; the quantization line has their number.\n\n"
+        "adapters, cache memory for one sequence, and workflow. Parameters are the elements of "
+        "initializers and constants as stored, so packed 4-bit weights count as bytes; the "
+        "quantization line has their number.\n\n"
         "In a drawing, a dashed arrow carries a value into the next turn of a loop. Constants are "
         "left out, and state that would need many arrows is named in boxes instead.",
     .options = options,

@@ -4,7 +4,7 @@
 
 #include "report/outcome.h"
 
-#define PACK_MAX_JOBS 256 /* packs validated at one time */
+#define PACK_MAX_JOBS 256 /* packs validated at one time with --jobs */
 
 /* One outcome for each path, in their order, whatever the number of jobs. A path that cannot be
  * examined gives an outcome with a failure, and does not stop the others. */

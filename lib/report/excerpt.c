@@ -6,7 +6,7 @@
 #include "report/character.h"
 #include "report/terminal.h"
 
-#define PACK_MAX_EXCERPT_FILE (64 * PACK_MIB) /* bytes of a file whose lines a report quotes */
+#define PACK_MAX_EXCERPT_FILE (64 * PACK_MIB) /* bytes of a file whose lines are quoted */
 
 /* In characters. */
 enum {

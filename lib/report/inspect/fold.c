@@ -22,10 +22,21 @@ static size_t find_number(const char *name)
     return first;
 }
 
+static size_t find_last_number(const char *name)
+{
+    size_t last = strcspn(name, DIGITS);
+    for (size_t at = last; name[at]; at += strcspn(name + at, DIGITS)) {
+        last = at;
+        at += strspn(name + at, DIGITS);
+    }
+    return last;
+}
+
 void pack_folds_add(struct pack_folds *folds, const char *name, const char *detail)
 {
     struct pack_arena *arena = folds->arena;
-    size_t start = find_number(name), length = strspn(name + start, DIGITS);
+    size_t start = folds->on_last_number ? find_last_number(name) : find_number(name);
+    size_t length = strspn(name + start, DIGITS);
     if (length > LONGEST_NUMBER || (length > 1 && name[start] == '0'))
         length = 0;
     const char *key = pack_format(arena, "%zu %.*s%s\n%s", length ? start + 1 : 0, (int)start, name,

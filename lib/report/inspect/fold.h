@@ -17,6 +17,7 @@ struct pack_folds {
     struct pack_fold **items;
     size_t count, capacity;
     struct pack_map index;
+    bool on_last_number; /* as suits file names, rather than on that of the layer */
 };
 
 /* Names fold only if their details, such as their types, are the same. */

@@ -103,7 +103,7 @@ static void add_floor(struct block *block, struct pack_runtime_floor floor,
     else if (floor.because)
         add_line(block, "runtime",
                  pack_format(block->arena, "no known ONNX Runtime has %s", floor.because));
-    add_list(block, "also needs", needs);
+    add_list(block, floor.because ? "also needs" : "needs", needs);
 }
 
 static void add_graph(struct block *block, const struct pack_component_facts *component)
@@ -144,7 +144,7 @@ static void print_component(struct pack_arena *arena, const struct pack_terminal
     struct block block = {arena, {.arena = arena, .indent = 2}, .whole = whole};
     if (part->reason)
         add_line(&block, "incomplete", part->reason);
-    struct pack_folds folds = {.arena = arena};
+    struct pack_folds folds = {.arena = arena, .on_last_number = true};
     struct pack_strings files = {0};
     PACK_EACH (file, part->files)
         pack_folds_add(&folds, (*file)->path, "");

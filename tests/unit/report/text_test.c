@@ -112,6 +112,14 @@ TEST_EACH(numbered_names_fold, PACK_COUNT_OF(folds))
     ck_assert_str_eq(pack_folds_join(&names, 9, " "), folds[_i].folded);
 }
 
+TEST(file_names_fold_on_their_last_number)
+{
+    struct pack_folds names = {.arena = test_arena, .on_last_number = true};
+    for (int part = 0; part < 3; part++)
+        pack_folds_add(&names, pack_format(test_arena, "set_2_%d.fconst", part), "");
+    ck_assert_str_eq(pack_folds_join(&names, 9, " "), "set_2_{0..2}.fconst");
+}
+
 TEST(a_layer_of_another_type_stands_out)
 {
     struct pack_folds names = {.arena = test_arena};
