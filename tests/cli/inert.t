@@ -18,9 +18,10 @@ $ for format in text github junit; do pack validate --format $format -- "$folder
   0
   0
 $ xmllint --xpath 'count(//failure)' out
-  1
-$ pack validate --format github -- "$folder" | grep -c '^::error'
-  1
+  2
+$ pack validate --format github -- "$folder" | grep '^::error' | grep -o 'title=[a-z-]*'
+  title=graph-unreadable
+  title=ssa-unknown-component
 $ for format in json sarif; do pack validate --format $format -- "$folder" >out; active; jq type out; done
   0
   "object"

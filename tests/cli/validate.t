@@ -106,7 +106,7 @@ $ echo 'ignore: [abi, tokeniser]' >.pack.yaml; pack validate good
   error: .pack.yaml:1:15: unknown rule `tokeniser`; did you mean `tokenizer`?
   [2]
 $ echo 'strict: [1]' >.pack.yaml; pack validate good
-  error: .pack.yaml:1:1: `strict` is a list, but must be null or true or false
+  error: .pack.yaml:1:1: `strict` is a list, but must be true or false
   [2]
 $ echo 'select: [abi' >.pack.yaml; pack validate good 2>&1 | cut -d: -f1-3
   error: .pack.yaml:2
