@@ -4,12 +4,6 @@
 #include "discover/layouts.h"
 #include "doc/document.h"
 
-struct pack_file *pack_file_if_present(struct pack_file *directory, const char *name)
-{
-    struct pack_file *file = pack_file_find(directory, name);
-    return file->kind == PACK_FILE_MISSING ? NULL : file;
-}
-
 bool pack_file_has_suffix(const struct pack_file *file, const char *suffix)
 {
     size_t length = strlen(file->name), tail = strlen(suffix);

@@ -5,10 +5,6 @@
 #include "discover/layouts.h"
 #include "discover/role.h"
 
-enum {
-    MOST_CHUNKS = 100
-}; /* that transformers.js fetches */
-
 /* A graph that cannot be read names nothing, so its data is known by convention alone. */
 static void hold_conventional_data(struct pack_inventory *inventory, struct pack_part *part)
 {
@@ -18,7 +14,7 @@ static void hold_conventional_data(struct pack_inventory *inventory, struct pack
         pack_file_if_present(part->directory, pack_format(arena, "%s.data", name));
     if (data)
         pack_part_hold(inventory, part, data);
-    for (int chunk = 0; chunk < MOST_CHUNKS; chunk++) {
+    for (int chunk = 0; chunk < PACK_OPTIMUM_CHUNKS; chunk++) {
         data = pack_file_if_present(part->directory, pack_optimum_chunk(arena, name, chunk));
         if (!data)
             break;

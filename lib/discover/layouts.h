@@ -6,11 +6,9 @@
 #include "doc/node.h"
 
 #define PACK_ROLE_UNKNOWN "unknown"
+#define PACK_OPTIMUM_CHUNKS 100 /* data files that transformers.js fetches at most */
 #define PACK_STRATEGY_FILE "vision_strategy.yaml"
 #define PACK_SHARD_INDEX_SUFFIX ".safetensors.index.json"
-
-/* NULL when there is no such name; otherwise the file may be of any kind. */
-struct pack_file *pack_file_if_present(struct pack_file *directory, const char *name);
 
 /* Whether it is anything but a directory, and its name has that ending in any letter case. */
 bool pack_file_has_suffix(const struct pack_file *file, const char *suffix);
@@ -75,6 +73,7 @@ void pack_discover_metastate(struct pack_inventory *inventory, struct pack_folde
 void pack_discover_q4nx(struct pack_inventory *inventory, struct pack_folder *folder);
 void pack_discover_safetensors(struct pack_inventory *inventory, struct pack_folder *folder);
 void pack_discover_leftovers(struct pack_inventory *inventory, struct pack_folder *folder);
+void pack_discover_unlisted(struct pack_inventory *inventory); /* folders that cannot be read */
 
 /* Whether a file looks like a piece of some model, whatever its form. */
 bool pack_file_is_model_like(struct pack_file *file);
@@ -91,9 +90,6 @@ const char *pack_optimum_chunk(struct pack_arena *arena, const char *graph_name,
 
 /* The container that `config.json` names for a role, `vision` or `audio`; its text may be NULL. */
 struct pack_name pack_q4nx_tower(struct pack_file *directory, const char *role);
-
-/* Whether the directory is an entry of a Hugging Face cache. */
-bool pack_is_cache_entry(struct pack_file *directory);
 
 /* The directory's `manifest.json`, if it is that of an ORT model package; else NULL. */
 struct pack_file *pack_package_manifest(struct pack_file *directory);

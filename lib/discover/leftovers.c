@@ -138,3 +138,13 @@ void pack_discover_leftovers(struct pack_inventory *inventory, struct pack_folde
     else
         list_strays(inventory, folder);
 }
+
+void pack_discover_unlisted(struct pack_inventory *inventory)
+{
+    struct pack_problems problems = pack_store_problems(inventory->store);
+    PACK_EACH (problem, problems) {
+        struct pack_folder *folder = pack_map_get(&inventory->folder_index, problem->span.file);
+        if (folder && problem->kind == PACK_PROBLEM_UNREADABLE)
+            add_stray(inventory, folder)->reason = problem->message;
+    }
+}

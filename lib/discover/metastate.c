@@ -6,17 +6,24 @@
 #include "weights/metastate.h"
 
 static const char prefix[] = "dd_metastate_";
-static const char *const roles[] = {"text", "vision", PACK_ROLE_UNKNOWN};
 
-/* The stem reads dd_metastate_Llm_<phase>_<node>. Gives an index into `roles`. */
-static size_t role_of(const char *stem)
+enum role {
+    TEXT,
+    VISION,
+    UNKNOWN,
+    ROLES
+};
+static const char *const roles[ROLES] = {"text", "vision", PACK_ROLE_UNKNOWN};
+
+/* The stem reads dd_metastate_Llm_<phase>_<node>. */
+static enum role role_of(const char *stem)
 {
     const char *phase = stem + strlen(prefix);
     if (pack_starts_with(phase, "Llm_"))
         phase += strlen("Llm_");
     if (pack_starts_with(phase, "Token") || pack_starts_with(phase, "Prefill"))
-        return 0;
-    return pack_starts_with(phase, "Vision") ? 1 : 2;
+        return TEXT;
+    return pack_starts_with(phase, "Vision") ? VISION : UNKNOWN;
 }
 
 static bool is_member(const struct pack_file *file)
@@ -114,32 +121,39 @@ static void add_set(struct pack_inventory *inventory, struct pack_part *part, co
         hold_recorded_files(inventory, part, state);
 }
 
+static bool starts_set(const struct pack_file *file)
+{
+    return is_member(file) &&
+           (pack_file_has_suffix(file, ".fconst") || pack_file_has_suffix(file, ".state"));
+}
+
 void pack_discover_metastate(struct pack_inventory *inventory, struct pack_folder *folder)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
     struct pack_files entries = pack_file_list(folder->directory);
-    struct pack_strings stems[PACK_COUNT_OF(roles)] = {0};
-    struct pack_map seen = {0};
-    size_t role_count = 0;
+    bool present[ROLES] = {false};
     PACK_EACH (entry, entries) {
-        if (!is_member(*entry) ||
-            !(pack_file_has_suffix(*entry, ".fconst") || pack_file_has_suffix(*entry, ".state")))
-            continue;
-        const char *stem = pack_file_stem(*entry);
-        struct pack_strings *group = &stems[role_of(stem)];
-        role_count += group->count == 0;
-        if (pack_map_add(arena, &seen, stem))
-            PACK_APPEND(arena, *group, stem);
+        if (starts_set(*entry))
+            present[role_of((*entry)->name)] = true;
     }
-    for (size_t role = 0; role < PACK_COUNT_OF(roles); role++) {
-        if (!stems[role].count)
-            continue;
-        struct pack_part *part = compiled_part(inventory, folder, roles[role], role_count == 1);
-        PACK_EACH (stem, stems[role])
-            add_set(inventory, part, *stem);
-        PACK_EACH (entry, entries) {
-            if (is_member(*entry) && role_of((*entry)->name) == role)
-                pack_part_adopt(inventory, part, *entry);
-        }
+    struct pack_part *parts[ROLES] = {NULL};
+    for (enum role role = TEXT; role < UNKNOWN; role++) {
+        if (present[role])
+            parts[role] =
+                compiled_part(inventory, folder, roles[role], present[TEXT] != present[VISION]);
+    }
+    /* A set of an unfamiliar phase is taken as more of the component beside it. */
+    parts[UNKNOWN] = parts[TEXT] ? parts[TEXT] : parts[VISION];
+    if (present[UNKNOWN] && !parts[UNKNOWN])
+        parts[UNKNOWN] = compiled_part(inventory, folder, roles[UNKNOWN], true);
+
+    struct pack_map stems = {0};
+    PACK_EACH (entry, entries) {
+        const char *stem = starts_set(*entry) ? pack_file_stem(*entry) : NULL;
+        if (stem && pack_map_add(pack_store_arena(inventory->store), &stems, stem))
+            add_set(inventory, parts[role_of((*entry)->name)], stem);
+    }
+    PACK_EACH (entry, entries) {
+        if (is_member(*entry) && parts[role_of((*entry)->name)])
+            pack_part_adopt(inventory, parts[role_of((*entry)->name)], *entry);
     }
 }

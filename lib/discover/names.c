@@ -27,9 +27,9 @@ static const char *own_name(struct naming *naming, const struct pack_part *part)
         pack_map_get(&naming->inventory->folder_index, part->directory->path);
     if (part->directory != part->unit->directory)
         return folder && folder->parts.count > 1 ? part->stem : part->directory->name;
-    bool only_text = pack_streq(part->role, "text") &&
-                     *counter(naming->arena, &naming->text_parts, part->directory->path) == 1;
-    return only_text ? "text" : part->stem;
+    size_t decoders = *counter(naming->arena, &naming->text_parts, part->directory->path);
+    bool is_main = pack_streq(part->role, "text") ? decoders == 1 : part->states.count && !decoders;
+    return is_main ? "text" : part->stem;
 }
 
 /* A variant's decoder is called after the variant's folder, and the rest `folder/name`. */

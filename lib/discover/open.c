@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "discover/inventory.h"
 #include "onnx/graph.h"
-#include "weights/limits.h"
 #include "weights/lora.h"
 #include "weights/metastate.h"
 #include "weights/safetensors.h"

@@ -94,6 +94,7 @@ void pack_discover_parts(struct pack_inventory *inventory)
         PACK_EACH (folder, inventory->folders)
             scanners[i](inventory, *folder);
     }
+    pack_discover_unlisted(inventory);
     PACK_EACH (part, inventory->parts) {
         if ((*part)->stem && (*part)->form && pack_streq((*part)->role, PACK_ROLE_UNKNOWN))
             (*part)->role = pack_role_from_names((*part)->stem, (*part)->directory);

@@ -100,18 +100,23 @@ static bool has_manifest(struct pack_file *directory)
     return false;
 }
 
-bool pack_is_cache_entry(struct pack_file *directory)
+static bool has_folder(struct pack_file *directory, const char *name)
 {
-    return pack_file_find(directory, "snapshots")->kind == PACK_FILE_DIRECTORY &&
-           (pack_file_find(directory, "blobs")->kind == PACK_FILE_DIRECTORY ||
-            pack_file_find(directory, "refs")->kind == PACK_FILE_DIRECTORY);
+    const struct pack_file *file = pack_file_if_present(directory, name);
+    return file && file->kind == PACK_FILE_DIRECTORY;
+}
+
+static bool is_cache_entry(struct pack_file *directory)
+{
+    return has_folder(directory, "snapshots") &&
+           (has_folder(directory, "blobs") || has_folder(directory, "refs"));
 }
 
 static bool is_snapshot(const struct pack_file *directory)
 {
     struct pack_file *above = directory->parent;
     return above && above->parent && pack_streq(above->name, "snapshots") &&
-           pack_is_cache_entry(above->parent);
+           is_cache_entry(above->parent);
 }
 
 static bool holds_cache_entries(struct pack_file *directory)
@@ -128,7 +133,7 @@ static bool holds_cache_entries(struct pack_file *directory)
 static bool is_passed_over(struct pack_file *directory)
 {
     if (pack_is_one_of(directory->name, "blobs refs"))
-        return pack_is_cache_entry(directory->parent) || holds_cache_entries(directory->parent);
+        return is_cache_entry(directory->parent) || holds_cache_entries(directory->parent);
     return pack_is_one_of(directory->name, "cache .cache .no_exist .locks .ipynb_checkpoints "
                                            "__pycache__ node_modules site-packages");
 }
@@ -192,7 +197,7 @@ static void visit(struct walk *walk, struct place place)
     if (snapshot)
         place.unit->is_top =
             !directory->parent->parent->parent && pack_file_list(directory->parent).count == 1;
-    if (pack_is_cache_entry(directory))
+    if (is_cache_entry(directory))
         PACK_APPEND(walk->arena, inventory->caches, directory);
     size_t before = inventory->units.count;
     if (manifest)

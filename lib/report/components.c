@@ -72,6 +72,7 @@ void pack_components_print(struct pack_arena *arena, const struct pack_terminal 
     add_headings(&table);
     size_t count = 0;
     uint64_t total = 0;
+    bool supported = false;
     for (size_t i = 0; i < pack_components_count(list); i++) {
         const struct pack_component *component = pack_components_at(list, i);
         if (all || !is_stray(component))
@@ -79,12 +80,13 @@ void pack_components_print(struct pack_arena *arena, const struct pack_terminal 
         if (is_stray(component))
             continue;
         count++;
+        supported = supported || component->total_bytes > component->bytes;
         if (!pack_add_fits(total, component->total_bytes - component->shared_bytes, &total))
             total = UINT64_MAX;
     }
     pack_table_print(&table, out);
-    pack_print(out, PACK_STYLE_PLAIN, "\n%zu component%s, %s in all\n", count, pack_plural(count),
-               pack_format_size(arena, total));
+    pack_print(out, PACK_STYLE_PLAIN, "\n%zu component%s, %s%s\n", count, pack_plural(count),
+               pack_format_size(arena, total), supported ? " with support files" : "");
     for (size_t i = 0; i < pack_components_count(list); i++) {
         const struct pack_component *component = pack_components_at(list, i);
         if (component->reason && !is_stray(component))

@@ -41,7 +41,7 @@ static void read_link(struct pack_store *store, struct pack_entry *entry, const 
 static void inspect(struct pack_store *store, struct pack_entry *entry)
 {
     const mode_t readable_by_all = S_IRUSR | S_IRGRP | S_IROTH;
-    const char *path = disk_path(store, entry);
+    char *path = pack_entry_path(store->arena, entry, store->top);
     struct stat status;
     if (lstat(path, &status) != 0) {
         set_refused(store, entry);
@@ -59,6 +59,7 @@ static void inspect(struct pack_store *store, struct pack_entry *entry)
         entry->type = PACK_ENTRY_SPECIAL;
         entry->detail = pack_special_detail(status.st_mode);
     }
+    pack_block_free(path);
 }
 
 const char *pack_special_detail(unsigned mode)
@@ -97,6 +98,7 @@ static void list(struct pack_store *store, struct pack_entry *directory)
         errno = 0;
         const struct dirent *item = readdir(listing);
         if (!item) {
+            directory->complete = errno == 0;
             if (errno)
                 note_unlisted(store, directory);
             break;

@@ -112,7 +112,8 @@ char *pack_entry_path(struct pack_arena *arena, const struct pack_entry *entry,
     size_t length = 0;
     for (const struct pack_entry *step = entry; step != ancestor; step = step->parent)
         length += 1 + strlen(step->name);
-    char *path = pack_alloc(arena, length + 1, 1);
+    char *path = pack_block_resize(arena, NULL, length + 1);
+    path[length] = '\0';
     for (const struct pack_entry *step = entry; step != ancestor; step = step->parent) {
         size_t size = strlen(step->name);
         length -= size + 1;

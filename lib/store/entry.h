@@ -26,6 +26,7 @@ struct pack_entry {
     const void *content;       /* the backend's own */
     struct pack_entry *target; /* of a link, once resolved */
     bool resolving, listed;
+    bool complete; /* a directory whose every name is among its children */
     struct pack_map child_index;
     PACK_VEC(struct pack_entry *) children;
 };
@@ -60,7 +61,7 @@ struct pack_store {
     struct pack_entry *base;      /* the pack's own directory */
     struct pack_entry *cache;     /* the Hugging Face cache entry that holds the pack, or NULL */
     struct pack_file *root, *named;
-    struct pack_map files; /* by path */
+    struct pack_map refused; /* paths that lead to no place in the pack */
     size_t listed_entries;
     struct pack_problems problems;
 };
@@ -87,7 +88,7 @@ struct pack_entry *pack_entry_walk(struct pack_store *store, struct pack_entry *
 
 bool pack_entry_is_under(const struct pack_entry *entry, const struct pack_entry *ancestor);
 
-/* "/a/b", from `ancestor` down; "" for the ancestor itself. */
+/* "/a/b", from `ancestor` down; "" for the ancestor itself. It is a block. */
 char *pack_entry_path(struct pack_arena *arena, const struct pack_entry *entry,
                       const struct pack_entry *ancestor);
 

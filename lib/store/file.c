@@ -16,6 +16,7 @@ struct memo {
 struct path {
     struct pack_file file; /* first, so that the two convert */
     struct pack_entry *entry;
+    struct pack_map child_index; /* every name that was asked for, present or not */
     struct pack_files children;
     bool listed;
     unsigned depth;
@@ -112,7 +113,6 @@ static struct path *add_path(struct pack_store *store, struct pack_file *parent,
         .name = slash ? slash + 1 : text,
     };
     path->depth = parent ? ((struct path *)parent)->depth + 1 : 0;
-    pack_map_put(store->arena, &store->files, text, path);
     return path;
 }
 
@@ -136,9 +136,10 @@ static struct pack_file *refuse(struct pack_file *directory, const char *relativ
     const char *text = relative[0] == '/'
                            ? pack_strdup(store->arena, relative)
                            : join(directory, (struct pack_slice){relative, strlen(relative)});
-    struct path *path = pack_map_get(&store->files, text);
+    struct path *path = pack_map_get(&store->refused, text);
     if (!path) {
         path = add_path(store, directory, text);
+        pack_map_put(store->arena, &store->refused, text, path);
         mark(&path->file, kind, detail);
     }
     return &path->file;
@@ -147,11 +148,12 @@ static struct pack_file *refuse(struct pack_file *directory, const char *relativ
 static struct pack_file *child_of(struct pack_file *directory, struct pack_slice name)
 {
     struct pack_store *store = directory->store;
-    const char *text = join(directory, name);
-    struct path *path = pack_map_get(&store->files, text);
+    struct pack_map *index = &((struct path *)directory)->child_index;
+    struct path *path = pack_map_get_bytes(index, name.data, name.length);
     if (path)
         return &path->file;
-    path = add_path(store, directory, text);
+    path = add_path(store, directory, join(directory, name));
+    pack_map_put(store->arena, index, path->file.name, path);
     if (directory->kind == PACK_FILE_DIRECTORY)
         describe(path, pack_entry_child(store, pack_file_entry(directory), name.data, name.length));
     else if (directory->kind == PACK_FILE_OUTSIDE)
@@ -215,6 +217,17 @@ struct pack_file *pack_file_find(struct pack_file *directory, const char *relati
         }
     }
     return file;
+}
+
+struct pack_file *pack_file_if_present(struct pack_file *directory, const char *name)
+{
+    /* Every folder is asked for several names, so the usual answer leaves no trace in memory. */
+    const struct pack_entry *entry = pack_file_entry(directory);
+    if (entry && (entry->complete || !directory->store->backend->inspect) && name[0] &&
+        name[0] != '.' && !strchr(name, '/') && !pack_map_get(&entry->child_index, name))
+        return NULL;
+    struct pack_file *file = pack_file_find(directory, name);
+    return file->kind == PACK_FILE_MISSING ? NULL : file;
 }
 
 static int compare_names(const void *left, const void *right)

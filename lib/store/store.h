@@ -93,6 +93,9 @@ enum pack_status pack_store_require_whole(const struct pack_store *store,
 /* Resolves any untrusted text against a directory. Never NULL: look at `kind`. */
 struct pack_file *pack_file_find(struct pack_file *directory, const char *relative);
 
+/* The same, but NULL for what is missing. */
+struct pack_file *pack_file_if_present(struct pack_file *directory, const char *name);
+
 /* A directory's entries in byte order, without clutter such as `.DS_Store`, `._*` and `.git`. */
 struct pack_files pack_file_list(struct pack_file *directory);
 

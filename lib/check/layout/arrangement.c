@@ -22,7 +22,8 @@ static bool is_explained(const struct pack_check *check, const struct pack_file 
 
 static void report_stray(struct pack_check *check, const struct pack_part *part)
 {
-    if (!part->stem || (part->files.count == 1 && is_explained(check, part->files.items[0])))
+    if (!part->stem || is_explained(check, part->directory) ||
+        (part->files.count == 1 && is_explained(check, part->files.items[0])))
         return;
     const struct pack_file *directory = part->directory;
     pack_report(check->sink, &pack_rule_layout_not_a_component, place_of(part),

@@ -5,10 +5,6 @@
 #include "diag/rules/layout.def"
 #include "onnx/graph.h"
 
-enum {
-    MOST_CHUNKS = 100
-}; /* that it will fetch */
-
 /* The setting is one value for all graphs, or a map by file name and then by role. */
 static const struct pack_node *count_for(struct pack_arena *arena, const struct pack_node *setting,
                                          const struct pack_part *part)
@@ -25,7 +21,7 @@ static const char *first_unfetched(struct pack_arena *arena, const struct pack_g
                                    int64_t count)
 {
     struct pack_map fetched = {0};
-    for (int i = 0; i < count && i < MOST_CHUNKS; i++)
+    for (int i = 0; i < count && i < PACK_OPTIMUM_CHUNKS; i++)
         pack_map_add(arena, &fetched, pack_optimum_chunk(arena, graph->file->name, i));
     PACK_EACH (location, graph->data_files) {
         if (!pack_map_get(&fetched, *location))
@@ -37,7 +33,7 @@ static const char *first_unfetched(struct pack_arena *arena, const struct pack_g
 static const char *first_absent(struct pack_arena *arena, const struct pack_graph *graph,
                                 int64_t count)
 {
-    for (int64_t i = (int64_t)graph->data_files.count; i < count && i <= MOST_CHUNKS; i++) {
+    for (int64_t i = (int64_t)graph->data_files.count; i < count && i <= PACK_OPTIMUM_CHUNKS; i++) {
         const char *name = pack_optimum_chunk(arena, graph->file->name, (int)i);
         if (!pack_file_if_present(graph->file->parent, name))
             return name;

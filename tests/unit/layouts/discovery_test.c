@@ -58,6 +58,18 @@ TEST(root_only_then_with_a_sibling)
     expect_clean(test_validate(pack, NULL));
 }
 
+TEST(set_of_an_unfamiliar_phase)
+{
+    const char *pack = test_directory();
+    write_set(pack, "dd_metastate_other", 64);
+    ck_assert_str_eq(listing(pack), "text unknown compiled complete\n");
+    write_set(pack, TOKEN_SET, 64);
+    ck_assert_str_eq(listing(pack), "text text compiled complete\n");
+    write_set(pack, VISION_SET, 64);
+    ck_assert_str_eq(listing(pack),
+                     "text text compiled complete\nvision vision compiled complete\n");
+}
+
 TEST(empty_directory_is_refused_with_what_was_sought)
 {
     const char *pack = test_directory();
