@@ -60,13 +60,15 @@ static void report_unreadable_version(struct pack_sink *sink, const struct pack_
 static const struct pack_node *find_version(const struct pack_node *root)
 {
     static const char key[] = "schema_version";
-    for (size_t i = 0; !pack_node_key(root, key) && i < pack_node_map_size(root); i++) {
+    if (pack_node_key(root, key))
+        return pack_node_get(root, key);
+    for (size_t i = 0; i < pack_node_map_size(root); i++) {
         struct pack_suggestion nearest = {.wanted = root->keys[i]->text};
         pack_suggest_offer(&nearest, key);
         if (nearest.best)
             return root->items[i];
     }
-    return pack_node_get(root, key);
+    return NULL;
 }
 
 /* Comes before all else: the fields of another version cannot be judged. */
@@ -100,8 +102,9 @@ static bool pass_version_gate(struct pack_sink *sink, struct pack_metadata *meta
 static bool refuse_pre_workflow(struct pack_sink *sink, const struct pack_node *root)
 {
     const struct pack_node *pipeline = pack_node_get(root, "pipeline");
-    for (size_t i = 0; !pack_node_key(pipeline, "workflow") && i < pack_node_map_size(pipeline);
-         i++) {
+    if (pack_node_key(pipeline, "workflow"))
+        return false;
+    for (size_t i = 0; i < pack_node_map_size(pipeline); i++) {
         if (!pack_is_one_of(pipeline->keys[i]->text, "models strategy dataflow phases"))
             continue;
         pack_report(sink, &pack_rule_doc_pre_workflow, pipeline->keys[i]->span,
@@ -207,7 +210,14 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
     refuse_io_beside_pipeline(sink, document->root);
     if (refuse_pre_workflow(sink, document->root))
         return NULL;
+    size_t earlier_findings = sink->diags.count;
     check_structure(sink, metadata, document->root);
     pack_count_checked(sink, "documents", 1);
+    if (document->root->tainted &&
+        sink->diags.count - earlier_findings >= PACK_MAX_FINDINGS_PER_RULE) {
+        pack_not_checked(sink, pack_format(sink->arena, "the meaning of `%s`", file->path),
+                         "too much of its structure is at fault");
+        return NULL;
+    }
     return document->root->kind == PACK_NODE_MAP ? metadata : NULL;
 }

@@ -147,6 +147,16 @@ TEST(names_are_limited)
                 "1024 bytes");
 }
 
+TEST(a_flood_of_unknown_keys_ends_the_check)
+{
+    struct pack_buffer text = {.arena = test_arena};
+    for (int i = 0; i < 50000; i++)
+        pack_buffer_printf(&text, "key%d: 1\n", i);
+    const struct pack_sink *sink = validate_text(text.data);
+    expect_finding(sink, "doc-unknown-key", 1, "`key0`");
+    assert_contains(sink->unchecked.items[0].reason, "too much");
+}
+
 TEST(a_defect_under_an_anchor_is_one_finding)
 {
     const char *pack = pack_of_sample("speculative.yaml");
