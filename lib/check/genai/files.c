@@ -6,7 +6,7 @@
 #include "check/genai/genai.h"
 #include "check/weights/weights.h"
 
-#define PACK_MAX_WEIGHT_HEADER_BYTES (16u << 20) /* searched of a Ryzen AI `.pb.bin` header */
+#define PACK_MAX_WEIGHT_HEADER_BYTES (16u << 20) /* bytes of a Ryzen AI `.pb.bin` header */
 
 bool pack_genai_path_is_absolute(const char *path)
 {

@@ -22,9 +22,9 @@ enum pack_genai_shape {
 struct pack_genai_key {
     const char *scopes; /* the objects that it may be in; each of these lists is space-separated */
     const char *names;  /* `*` is any name that no earlier row has */
-    enum pack_genai_shape shape;
-    const char *scope; /* of the objects that it holds; NULL when that is its own name */
+    const char *scope;  /* of the objects that it holds; NULL when that is its own name */
     const char *since, *dropped, *instead;
+    enum pack_genai_shape shape;
     bool vendor;
 };
 

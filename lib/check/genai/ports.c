@@ -282,6 +282,8 @@ static void check_section(struct audit *audit)
         else if (!audit->is_causal)
             pack_side_take_layers(claim.side, claim.name.text);
     }
+    if (pack_genai_cache_is_in_provider(audit->genai->config))
+        pack_side_take(&audit->inputs, "beam_idx");
     PACK_EACH (port, *audit->inputs.ports) {
         if (pack_genai_is_logits_limit(port->name))
             pack_side_take(&audit->inputs, port->name);

@@ -75,10 +75,12 @@ void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, co
         key = "model.context_length";
         length = setting(genai, key);
     }
-    if (cap > 0 && pack_genai_int(length, 0) > cap)
-        pack_report(genai->sink, &pack_rule_genai_length_cap, length->span,
-                    "`%s` is %s, but %s is %" PRId64 ", and generation fails there", key,
-                    length->text, whose, cap);
+    if (cap <= 0 || pack_genai_int(length, 0) <= cap || pack_genai_in_doubt(genai, "%s", key))
+        return;
+    pack_report(genai->sink, &pack_rule_genai_length_cap, length->span,
+                "`%s` is %s, but %s is %" PRId64 ", and generation fails there", key, length->text,
+                whose, cap);
+    pack_map_add(genai->arena, &genai->doubts, key);
 }
 
 /* The length that a request gets by default, or 0 if that is unknown or refused. */
@@ -95,6 +97,7 @@ static int64_t check_max_length(struct pack_genai_check *genai)
                                              ", above `model.context_length` of %" PRId64,
                                              asked, most);
         pack_diag_relate(genai->sink, diag, context->span, "the context length");
+        pack_map_add(genai->arena, &genai->doubts, "search.max_length");
     }
     return 0;
 }
