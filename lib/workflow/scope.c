@@ -5,9 +5,10 @@
 
 #include "diag/rules/ssa.def"
 #include "diag/suggest.h"
+#include "workflow/fold.h"
 
 enum {
-    FOLDED_NAMES_SHOWN = 3,
+
     LONGEST_SLIP = 2, /* edits */
 };
 
@@ -83,17 +84,11 @@ static struct pack_suggestion nearest_value(const struct pack_scope *scope, cons
     return nearest;
 }
 
-/* Adds the name to the finding that `*first` holds, or makes that finding and returns it. */
 static struct pack_diag *report_missing(struct pack_scope *scope, struct pack_name name,
                                         const char *fault, void **first)
 {
-    struct pack_diag *diag = *first;
-    if (!diag)
-        return *first = pack_report(scope->sink, &pack_rule_ssa_undefined_value, name.span,
-                                    "value `%s` %s", name.text, fault);
-    if (diag->more++ < FOLDED_NAMES_SHOWN)
-        pack_diag_relate(scope->sink, diag, name.span, "value `%s` %s", name.text, fault);
-    return NULL;
+    return pack_report_folded(scope->sink, first, &pack_rule_ssa_undefined_value, name.span,
+                              pack_format(scope->sink->arena, "value `%s` %s", name.text, fault));
 }
 
 /* A step in the wrong place hides all of its results at once. */
@@ -109,13 +104,16 @@ static void report_hidden(struct pack_scope *scope, struct pack_name name,
                  "body or case around that step ends";
 }
 
-/* The results of a step that is gone tend to start alike. A typing slip stands alone. */
+/* The results of a step that is gone tend to start alike. A typing slip stands alone, and so does a
+ * name that starts as the inputs do. */
 static void report_undefined(struct pack_scope *scope, struct pack_name name,
-                             struct pack_map *by_prefix)
+                             const struct pack_map *input_prefixes, struct pack_map *by_prefix)
 {
     struct pack_suggestion nearest = nearest_value(scope, name.text);
     bool is_slip = nearest.best && nearest.distance <= LONGEST_SLIP;
-    size_t length = is_slip ? strlen(name.text) : strcspn(name.text, ".");
+    size_t length = strcspn(name.text, ".");
+    if (is_slip || pack_map_get_bytes(input_prefixes, name.text, length))
+        length = strlen(name.text);
     struct pack_diag *diag =
         report_missing(scope, name, "is not defined",
                        pack_map_slot(scope->program->arena, by_prefix, name.text, length));
@@ -137,7 +135,7 @@ static void report_uncarried(struct pack_scope *scope, struct pack_name name, vo
 void pack_scope_finish(struct pack_scope *scope)
 {
     struct pack_program *program = scope->program;
-    struct pack_map defined = {0}, by_step = {0}, by_prefix = {0};
+    struct pack_map defined = {0}, by_step = {0};
     struct pack_names undefined = {0};
     void *uncarried = NULL;
     for (size_t i = 0; scope->missing.count > 0 && i < program->values.count; i++)
@@ -162,6 +160,13 @@ void pack_scope_finish(struct pack_scope *scope)
                          undefined.items[0].text);
         return;
     }
-    for (size_t i = 0; i < undefined.count && !scope->results_in_doubt; i++)
-        report_undefined(scope, undefined.items[i], &by_prefix);
+    if (undefined.count == 0 || scope->results_in_doubt)
+        return;
+    struct pack_map input_prefixes = {0}, by_prefix = {0};
+    PACK_EACH (input, program->inputs) {
+        const char *name = input->self.name.text;
+        *pack_map_slot(program->arena, &input_prefixes, name, strcspn(name, ".")) = input;
+    }
+    PACK_EACH (name, undefined)
+        report_undefined(scope, *name, &input_prefixes, &by_prefix);
 }

@@ -3,9 +3,7 @@
 
 #include <string.h>
 
-enum {
-    FOLDED_PLACES_SHOWN = 3
-};
+#include "workflow/fold.h"
 
 struct pack_port_notes *pack_audit_side(const struct pack_audit *audit,
                                         const struct pack_stage *stage, enum pack_direction side)
@@ -28,16 +26,12 @@ struct pack_diag *pack_audit_report(struct pack_audit *audit, const char *cause,
     const char *message = pack_vformat(audit->arena, format, args);
     va_end(args);
 
-    struct pack_diag *first = pack_map_get(&audit->causes, cause);
-    if (first) {
-        if (first->more++ < FOLDED_PLACES_SHOWN)
-            pack_diag_relate(audit->sink, first, span, "%s", message);
-        return PACK_NEW(audit->arena, struct pack_diag);
-    }
-    struct pack_diag *diag = pack_report(audit->sink, rule, span, "%s", message);
-    if (cause)
-        pack_map_put(audit->arena, &audit->causes, cause, diag);
-    return diag;
+    if (!cause)
+        return pack_report(audit->sink, rule, span, "%s", message);
+    struct pack_diag *diag = pack_report_folded(
+        audit->sink, pack_map_slot(audit->arena, &audit->causes, cause, strlen(cause)), rule, span,
+        message);
+    return diag ? diag : PACK_NEW(audit->arena, struct pack_diag);
 }
 
 const char *pack_audit_cause(struct pack_audit *audit, const char *kind, const void *thing)

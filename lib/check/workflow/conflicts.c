@@ -215,7 +215,7 @@ void pack_report_conflicts(struct pack_audit *audit)
         PACK_EACH (conflict, audit->typing->conflicts) {
             struct pack_claim *culprit = culprit_of(conflict);
             if (conflict->given->facet == PACK_FACET_ROW_AXIS ||
-                precedence_of(conflict, culprit) != turn)
+                precedence_of(conflict, culprit) != turn || (turn != MEETING && culprit->cause))
                 continue;
             if (turn == MEETING)
                 report_meeting(audit, conflict, culprit);

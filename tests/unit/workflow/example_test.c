@@ -202,8 +202,8 @@ TEST(cells_that_drift_together_are_one_finding)
     for (int cell = 0; cell < 4; cell++)
         test_replace(pack, METADATA, STATE, "cached, 16]", "cached, 8]");
     const struct pack_diag *diag =
-        expect_only(test_validate(pack, NULL), "abi-dimension-mismatch", line, "cell `key_0`");
-    ck_assert_uint_ge(diag->more, 3);
+        expect_only(test_validate(pack, NULL), "abi-dimension-mismatch", line, "in 3 more places");
+    ck_assert_uint_eq(diag->more, 0);
 }
 
 TEST(independent_defects_all_show)
@@ -251,4 +251,24 @@ TEST(a_cache_port_outside_every_group_is_mentioned)
                      "-e '/^ \\{6\\}key_1:/,/^    serving:/{/service_group/d}' " METADATA);
     expect_only(test_validate(pack, NULL), "cache-missing-alias",
                 test_line_of(pack, METADATA, NULL, "      model:"), "`past_key_values.1.key`");
+}
+
+TEST(the_results_of_a_lost_step_are_one_finding)
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_shell(pack,
+               "sed -i -e 's/: next.mask$/: gone.attention/;s/: next.position$/: gone.place/' "
+               "-e 's/next_mask: gone.attention/next_mask: next.mask/' "
+               "-e 's/ position: gone.place/ position: next.position/' " METADATA);
+    expect_only(test_validate(pack, NULL), "ssa-undefined-value", 0, "in 1 more place");
+}
+
+TEST(inputs_that_do_not_exist_are_a_finding_each)
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    uint32_t first = test_replace(pack, METADATA, BODY, "request.top_k", "request.candidates");
+    uint32_t second = test_replace(pack, METADATA, BODY, "request.seed", "request.randomness");
+    const struct pack_sink *sink = test_validate(pack, NULL);
+    expect_finding(sink, "ssa-undefined-value", first, "`request.candidates`");
+    expect_finding(sink, "ssa-undefined-value", second, "`request.randomness`");
 }
