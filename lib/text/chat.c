@@ -114,6 +114,12 @@ bool pack_chat_render(struct pack_chat *chat, struct pack_slice question, const 
         problem = (struct pack_problem){0};
         rendered = render(chat, question, answer, true, out_text, &problem);
     }
+    /* Some templates write the question twice. */
+    if (rendered && out_text->length > 2 * question.length + PACK_MAX_FRAMING_BYTES)
+        rendered = pack_problem_set(chat->arena, &problem, PACK_PROBLEM_LIMIT,
+                                    PACK_FILE_SPAN(chat->source.span.file),
+                                    "the template adds more than the limit of %s to the prompt",
+                                    pack_format_size(chat->arena, PACK_MAX_FRAMING_BYTES));
     if (!rendered)
         set_problem(chat, problem);
     return rendered;

@@ -17,7 +17,10 @@ static bool read_bytes(struct pack_arena *arena, struct pack_file *file, uint64_
 static void parse(struct pack_arena *arena, struct pack_file *file, struct pack_document *document)
 {
     struct pack_slice bytes = {0};
-    if (!read_bytes(arena, file, PACK_MAX_JSON_BYTES, &bytes, &document->problem))
+    /* Only this one lists every added token. */
+    uint64_t limit = pack_streq(file->name, PACK_TOKENIZER_CONFIG) ? PACK_MAX_JSON_BYTES
+                                                                   : PACK_MAX_COMPANION_BYTES;
+    if (!read_bytes(arena, file, limit, &bytes, &document->problem))
         return;
     struct pack_json_scanner *scanner = pack_json_scan_text(arena, file->path, bytes);
     pack_json_tolerate(scanner, PACK_JSON_NONFINITE);

@@ -53,8 +53,8 @@ enum pack_status pack_tokenizer_load(struct pack_file *file, struct pack_tokeniz
     *out_tokenizer = tokenizer;
     if (tokenizer->added_indexed)
         return PACK_OK;
-    struct pack_encoding encoding = {tokenizer, .error = error,
-                                     .scratch = pack_arena_child(tokenizer->arena)};
+    struct pack_encoding encoding =
+        pack_encoding_begin(tokenizer->arena, tokenizer, tokenizer->added.count, error);
     enum pack_status status = pack_added_index(&encoding);
     pack_arena_destroy(encoding.scratch);
     return status;
@@ -74,16 +74,14 @@ enum pack_status pack_tokenizer_encode(struct pack_arena *arena, struct pack_tok
                                        struct pack_ids *ids, struct pack_error *error)
 {
     PACK_TRY(pack_tokenizer_check_text(text, error));
-    struct pack_arena *scratch = pack_arena_child(arena);
-    struct pack_encoding encoding = {
-        tokenizer, arena, ids, error, scratch, .word = {.arena = scratch},
-    };
+    struct pack_encoding encoding = pack_encoding_begin(arena, tokenizer, text.length, error);
+    encoding.ids = ids;
     if (add_special)
         pack_ids_append(arena, ids, &tokenizer->before);
     enum pack_status status = text.length ? pack_added_encode(&encoding, text) : PACK_OK;
     if (add_special)
         pack_ids_append(arena, ids, &tokenizer->after);
-    pack_arena_destroy(scratch);
+    pack_arena_destroy(encoding.scratch);
     return status;
 }
 

@@ -5,8 +5,9 @@ import json
 import struct
 from typing import Any
 
-from samples import PROSE
 from tokenizers import Tokenizer, pre_tokenizers, trainers
+
+from samples import PROSE
 
 Json = dict[str, Any]
 

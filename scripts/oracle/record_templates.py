@@ -1,4 +1,4 @@
-"""Records what Jinja2, set up as Transformers sets it up, renders, for the `text` suite to replay."""
+"""Records what Jinja2 renders under Transformers' settings, for the `text` suite to replay."""
 
 import argparse
 import datetime

@@ -5,10 +5,11 @@ import json
 import random
 from pathlib import Path
 
-from families import Json, all_families, dialect_probes
 from huggingface_hub import hf_hub_download
-from samples import random_text
 from tokenizers import Tokenizer
+
+from families import Json, all_families, dialect_probes
+from samples import long_text, random_text
 
 PUBLISHED = [
     "HuggingFaceTB/SmolLM2-135M-Instruct",
@@ -45,7 +46,9 @@ def record(directory: Path, source: str, count: int, seed: int) -> None:
     stages = json.dumps([file.get("normalizer"), file.get("pre_tokenizer")])
     settled = any(f'"type": "{name}' in stages for name in UNSETTLED_STEPS)
     rng = random.Random(f"{seed} {directory.name}")
-    cases = [record_case(tokenizer, rng, random_text(rng, tokens, settled)) for _ in range(count)]
+    texts = [random_text(rng, tokens, settled) for _ in range(count)]
+    texts += [long_text(rng, settled) for _ in range(count // 100)]
+    cases = [record_case(tokenizer, rng, text) for text in texts]
     directory.mkdir(parents=True, exist_ok=True)
     (directory / "tokenizer.json").write_text(source, encoding="utf-8")
     lines = ",\n".join(json.dumps(case, separators=(",", ":")) for case in cases)

@@ -19,8 +19,9 @@ AWKWARD = [
     *("e\u0301", "\u0323\u0307", "\u0307\u0323", "\u0344", "\u212b", "\ufb01", "\uff21"),
     *("\u0130", "\u03a3", "\xdf", "\u01c5", "\u1100\u1161\u11a8", "\uac00\u11a7", "\u0958"),
     *("\U0001f469\u200d\U0001f4bb", "\U0001f1eb\U0001f1f7", "\u2764\ufe0f", "<0x41>"),
-    *("\u1c89", "\U00031350", "\U00011f50", "\u1ac1", "\u32ff", "CamelCase", "UPPER"),
+    *("CamelCase", "UPPER"),
 ]
+RECENT = ["\u1c89", "\U00031350", "\U00011f50", "\u1ac1", "\u32ff"]
 
 BLOCKS = [(0x20, 0x7F), (0x80, 0x800), (0x800, 0xD800), (0xE000, 0x20000), (0x20000, 0x110000)]
 
@@ -31,7 +32,7 @@ def _fragment(rng: random.Random, tokens: list[str], settled: bool) -> str:
         start = rng.randrange(len(PROSE))
         return PROSE[start : start + rng.randint(1, 16)]
     if roll < 0.7:
-        return rng.choice(AWKWARD[:-7] if settled else AWKWARD)
+        return rng.choice(AWKWARD if settled else AWKWARD + RECENT)
     if roll < 0.8 and tokens:
         return rng.choice(tokens)
     low, high = (0x20, 0x500) if settled else rng.choice(BLOCKS)
@@ -41,3 +42,8 @@ def _fragment(rng: random.Random, tokens: list[str], settled: bool) -> str:
 def random_text(rng: random.Random, tokens: list[str], settled: bool) -> str:
     """Mixes in `tokens`. A `settled` text has no character of a recent Unicode version."""
     return "".join(_fragment(rng, tokens, settled) for _ in range(rng.randint(0, 12)))
+
+
+def long_text(rng: random.Random, settled: bool) -> str:
+    """With runs that are longer than a pattern may first look ahead."""
+    return "".join(_fragment(rng, [], settled) * rng.choice([1, 1, 1, 300]) for _ in range(60))

@@ -68,13 +68,10 @@ enum pack_status pack_added_index(struct pack_encoding *encoding)
     return PACK_OK;
 }
 
-static const struct pack_prefix_key *longest_at(const struct pack_prefix_set *set,
-                                                struct pack_slice text, size_t at)
+static const struct pack_prefix_key *longest_key(struct pack_prefix_search *search)
 {
-    struct pack_prefix_search search =
-        pack_prefix_search(set, pack_text_part(text, at, text.length));
     const struct pack_prefix_key *longest = NULL;
-    for (const struct pack_prefix_key *key; (key = pack_prefix_next(&search));)
+    for (const struct pack_prefix_key *key; (key = pack_prefix_next(search));)
         longest = key;
     return longest;
 }
@@ -93,7 +90,10 @@ static enum pack_status cut(struct pack_encoding *encoding, const struct pack_pr
 {
     size_t done = 0;
     for (size_t at = 0; set->keys.count && at < text.length;) {
-        const struct pack_prefix_key *key = longest_at(set, text, at);
+        struct pack_prefix_search search =
+            pack_prefix_search(set, pack_text_part(text, at, text.length));
+        const struct pack_prefix_key *key = longest_key(&search);
+        PACK_TRY(pack_encoding_spend(encoding, search.depth + 1));
         size_t start = at;
         at += key ? key->text.length : 1;
         const struct pack_added_token *added =

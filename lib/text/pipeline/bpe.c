@@ -144,8 +144,9 @@ static enum pack_status split_symbols(struct pack_encoding *encoding, struct pac
                 add_symbol(encoding, word, model->unknown);
             unknown_waits = true;
         }
-        if (word->count + encoding->ids->count > PACK_MAX_TEXT_BYTES)
-            return pack_encoding_exceeded(encoding, word->count + encoding->ids->count);
+        PACK_TRY(pack_encoding_spend(encoding, spelling.length * PACK_WORK_PER_BYTE));
+        if (word->count > PACK_MAX_TEXT_BYTES)
+            return pack_encoding_exceeded(encoding, word->count);
     }
     if (unknown_waits)
         add_symbol(encoding, word, model->unknown);

@@ -106,12 +106,10 @@ bool pack_model_spells_bytes(const struct pack_token_model *model, struct pack_s
 
 /* The longest token at `*at`, which is moved past it; or PACK_NO_TOKEN. */
 static uint32_t longest_word_piece(struct pack_encoding *encoding, struct pack_slice word,
-                                   size_t *at)
+                                   size_t *at, size_t length)
 {
     const struct pack_token_model *model = &encoding->tokenizer->model;
-    size_t length = word.length - *at, prefix_length = *at ? model->prefix.length : 0;
-    if (length > model->tokens.longest)
-        length = model->tokens.longest;
+    const size_t prefix_length = *at ? model->prefix.length : 0;
     encoding->word.length = 0;
     pack_buffer_add(&encoding->word, model->prefix.data, prefix_length);
     pack_buffer_add(&encoding->word, word.data + *at, length);
@@ -126,44 +124,48 @@ static uint32_t longest_word_piece(struct pack_encoding *encoding, struct pack_s
     return PACK_NO_TOKEN;
 }
 
-static bool encode_word_pieces(struct pack_encoding *encoding, struct pack_slice word)
+/* Emits `id`, or the unknown token if that is PACK_NO_TOKEN. */
+static enum pack_status emit_or_unknown(struct pack_encoding *encoding, uint32_t id)
 {
-    if ((int64_t)pack_text_count(word) > encoding->tokenizer->model.longest_word)
-        return false;
-    size_t first = encoding->ids->count;
+    if (id == PACK_NO_TOKEN)
+        id = encoding->tokenizer->model.unknown;
+    if (id == PACK_NO_TOKEN)
+        return pack_encoding_lacks_unknown(encoding);
+    pack_encoding_emit(encoding, id);
+    return PACK_OK;
+}
+
+static enum pack_status encode_word_pieces(struct pack_encoding *encoding, struct pack_slice word)
+{
+    const struct pack_token_model *model = &encoding->tokenizer->model;
+    const size_t first = encoding->ids->count;
+    if ((int64_t)pack_text_count(word) > model->longest_word)
+        return emit_or_unknown(encoding, PACK_NO_TOKEN);
     for (size_t at = 0; at < word.length;) {
-        uint32_t id = longest_word_piece(encoding, word, &at);
+        size_t most =
+            word.length - at < model->tokens.longest ? word.length - at : model->tokens.longest;
+        PACK_TRY(pack_encoding_spend(encoding, (uint64_t)most * (most / 32 + 1)));
+        uint32_t id = longest_word_piece(encoding, word, &at, most);
         if (id == PACK_NO_TOKEN) {
             encoding->ids->count = first;
-            return false;
+            return emit_or_unknown(encoding, id);
         }
         pack_encoding_emit(encoding, id);
     }
-    return true;
+    return PACK_OK;
 }
 
 enum pack_status pack_model_encode(struct pack_encoding *encoding, struct pack_slice word)
 {
     const struct pack_token_model *model = &encoding->tokenizer->model;
-    uint32_t id = PACK_NO_TOKEN;
-    encoding->encoded_bytes += word.length;
-    if (encoding->encoded_bytes > PACK_MAX_TEXT_BYTES)
-        return pack_encoding_exceeded(encoding, encoding->encoded_bytes);
     switch (model->kind) {
     case PACK_MODEL_BPE:
         return pack_bpe_encode(encoding, word);
     case PACK_MODEL_UNIGRAM:
         return pack_unigram_encode(encoding, word);
     case PACK_MODEL_WORD_PIECE:
-        if (encode_word_pieces(encoding, word))
-            return PACK_OK;
-        break;
-    case PACK_MODEL_WORD_LEVEL:
-        id = pack_token_table_id(&model->tokens, word);
-        break;
+        return encode_word_pieces(encoding, word);
+    default:
+        return emit_or_unknown(encoding, pack_token_table_id(&model->tokens, word));
     }
-    if (id == PACK_NO_TOKEN && model->unknown == PACK_NO_TOKEN)
-        return pack_encoding_lacks_unknown(encoding);
-    pack_encoding_emit(encoding, id == PACK_NO_TOKEN ? model->unknown : id);
-    return PACK_OK;
 }

@@ -187,6 +187,7 @@ enum pack_status pack_normalizer_apply(struct pack_encoding *encoding, struct pa
 {
     const struct pack_tokenizer *tokenizer = encoding->tokenizer;
     for (size_t i = 0; i < tokenizer->normalizers.count && text->length; i++) {
+        PACK_TRY(pack_encoding_spend(encoding, text->length * PACK_WORK_PER_BYTE));
         struct pack_buffer *out = &encoding->normalized[i % 2];
         out->arena = encoding->scratch;
         out->length = 0;

@@ -118,7 +118,8 @@ static void prepare(struct pack_regex *regex)
     if (!regex->match || !regex->context)
         pack_arena_exhausted(regex->arena);
     pcre2_set_heap_limit(regex->context, HEAP_LIMIT_KIB);
-    (void)pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE); /* else the interpreter serves */
+    /* If this fails, the interpreter serves. */
+    (void)pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE | PCRE2_JIT_PARTIAL_HARD);
 }
 
 /* The text, or a copy in which PCRE2 knows every character. Offsets are the same in both. */
@@ -149,17 +150,28 @@ struct pack_matches pack_pattern_search(const struct pack_pattern *pattern, stru
     return matches;
 }
 
-/* PCRE2 does not say how much work a match took, so the limit starts low and each rise is charged.
- */
+/* One attempt, which may backtrack `limit` times and look `limit` bytes ahead. */
+static int attempt(const struct pack_matches *matches, size_t at, size_t limit, uint32_t options)
+{
+    const struct pack_regex *regex = matches->pattern->regex;
+    size_t end = matches->subject.length;
+    if (end - at > limit) {
+        end = at + limit;
+        pack_text_previous(matches->subject, &end);
+        options |= PCRE2_PARTIAL_HARD;
+    }
+    pcre2_set_match_limit(regex->context, (uint32_t)limit);
+    return pcre2_match(regex->code, (PCRE2_SPTR)matches->subject.data, end, at, options,
+                       regex->match, regex->context);
+}
+
+/* PCRE2 does not say how much work a match took, so the limit starts low and rises at a charge. */
 static bool regex_matches_at(struct pack_matches *matches, size_t at)
 {
     struct pack_regex *regex = matches->pattern->regex;
     uint32_t options = PCRE2_NO_UTF_CHECK;
     for (int64_t limit = FIRST_MATCH_LIMIT; limit <= UINT32_MAX && regex->work_left > 0;) {
-        pcre2_set_match_limit(regex->context, (uint32_t)limit);
-        int result =
-            pcre2_match(regex->code, (PCRE2_SPTR)matches->subject.data, matches->subject.length, at,
-                        options, regex->match, regex->context);
+        int result = attempt(matches, at, (size_t)limit, options);
         if (result >= 0)
             matches->end = pcre2_get_ovector_pointer(regex->match)[1];
         if (result >= 0 || result == PCRE2_ERROR_NOMATCH)
@@ -168,7 +180,7 @@ static bool regex_matches_at(struct pack_matches *matches, size_t at)
             pack_arena_exhausted(regex->arena);
         if (result == PCRE2_ERROR_JIT_STACKLIMIT)
             options |= PCRE2_NO_JIT;
-        else if (result != PCRE2_ERROR_MATCHLIMIT)
+        else if (result != PCRE2_ERROR_MATCHLIMIT && result != PCRE2_ERROR_PARTIAL)
             break;
         limit *= 2;
         regex->work_left -= limit;

@@ -73,13 +73,13 @@ struct pack_encoding {
     struct pack_arena *arena; /* of `ids` */
     struct pack_ids *ids;
     struct pack_error *error;
+    uint64_t work_left;
 
     struct pack_arena *scratch;
     struct pack_buffer normalized[2], word;
     struct pack_buffer rewritten[PACK_MAX_TOKENIZER_STEPS]; /* by each pre-tokenizer step */
     void *workspace;                                        /* a block for the model */
     size_t workspace_size;
-    size_t encoded_bytes; /* that have reached the model */
 };
 
 /* step.c: faults, and the JSON objects that describe steps. */
@@ -190,7 +190,13 @@ bool pack_model_spells_bytes(const struct pack_token_model *model, struct pack_s
 void pack_postprocessor_read(struct pack_tokenizer *tokenizer, const struct pack_node *stage);
 void pack_decoder_read(struct pack_tokenizer *tokenizer, const struct pack_node *stage);
 
-/* encoding.c */
+/* encoding.c. A pack can make a text grow, and each byte of it costly, so the stages spend from an
+ * allowance that follows the size of what the caller gave. */
+#define PACK_WORK_PER_BYTE 8 /* of a pass over a text */
+
+struct pack_encoding pack_encoding_begin(struct pack_arena *arena, struct pack_tokenizer *tokenizer,
+                                         size_t length, struct pack_error *error);
+enum pack_status pack_encoding_spend(struct pack_encoding *encoding, uint64_t work) PACK_MUST_USE;
 void pack_encoding_emit(struct pack_encoding *encoding, uint32_t id);
 void *pack_encoding_workspace(struct pack_encoding *encoding, size_t size) PACK_ALLOCATES;
 

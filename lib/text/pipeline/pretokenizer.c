@@ -205,6 +205,7 @@ static enum pack_status encode_from(struct pack_encoding *encoding, size_t index
 {
     if (!text.length)
         return PACK_OK;
+    PACK_TRY(pack_encoding_spend(encoding, text.length * PACK_WORK_PER_BYTE));
     if (index == encoding->tokenizer->splitters.count)
         return pack_model_encode(encoding, text);
     const struct pack_splitter *splitter = encoding->tokenizer->splitters.items[index];

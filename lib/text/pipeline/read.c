@@ -18,6 +18,7 @@ struct reader {
     struct members stages, options;
     bool has_vocabulary, has_merges, merges_resolved;
     size_t prefix_length; /* of `continuing_subword_prefix`, which a merge drops from its right */
+    size_t kept_nodes;
     struct pack_buffer key;
 };
 
@@ -36,8 +37,10 @@ static bool reject(struct reader *reader, const char *message)
 {
     const struct pack_problem *problem = pack_json_problem(reader->scanner);
     if (problem && problem->kind != PACK_PROBLEM_NONE) {
-        reader->tokenizer->faults[PACK_FAULT_SYNTAX] = *problem;
-        return false;
+        /* A copy, since the scanner's own goes with its pass. */
+        return pack_problem_set(reader->tokenizer->arena,
+                                &reader->tokenizer->faults[PACK_FAULT_SYNTAX], problem->kind,
+                                problem->span, "%s", problem->message);
     }
     if (reader->tokenizer->faults[PACK_FAULT_LIMIT].kind == PACK_PROBLEM_NONE)
         pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_SHAPE, pack_json_span(reader->scanner),
@@ -62,6 +65,14 @@ static bool skip_value(struct reader *reader)
            reject_syntax(reader);
 }
 
+static size_t node_count(const struct pack_node *node)
+{
+    size_t count = 1;
+    for (size_t i = 0; i < node->count; i++)
+        count += node_count(node->items[i]);
+    return count;
+}
+
 /* Keeps the value of the key just read if it is one of `wanted`, and else steps over it. */
 static bool keep_member(struct reader *reader, struct members *members, const char *wanted)
 {
@@ -71,8 +82,6 @@ static bool keep_member(struct reader *reader, struct members *members, const ch
     pack_buffer_add(&reader->key, text.data, text.length);
     if (!pack_is_one_of(reader->key.data, wanted))
         return skip_value(reader);
-    if (!within(reader, members->keys.count, "repeated keys", PACK_MAX_TOKENIZER_STEPS))
-        return false;
     struct pack_node *key = PACK_NEW(arena, struct pack_node);
     *key =
         (struct pack_node){.kind = PACK_NODE_STRING, .text = pack_strdup(arena, reader->key.data)};
@@ -82,7 +91,8 @@ static bool keep_member(struct reader *reader, struct members *members, const ch
         return reject_syntax(reader);
     PACK_APPEND(arena, members->keys, key);
     PACK_APPEND(arena, members->values, value);
-    return true;
+    reader->kept_nodes += node_count(value);
+    return within(reader, reader->kept_nodes, "values in its stages", PACK_MAX_STAGE_VALUES);
 }
 
 static struct pack_node as_node(const struct members *members)

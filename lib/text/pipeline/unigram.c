@@ -36,10 +36,10 @@ static bool extend(struct path *from, size_t length, uint32_t id, double score)
     return true;
 }
 
-/* False if a best path needs an unknown token and there is none. */
-static bool find_paths(const struct pack_token_model *model, struct pack_slice word,
-                       struct path *paths)
+static enum pack_status find_paths(struct pack_encoding *encoding, struct pack_slice word,
+                                   struct path *paths)
 {
+    const struct pack_token_model *model = &encoding->tokenizer->model;
     for (size_t start = 0, end = 0; start < word.length; start = end) {
         pack_text_next(word, &end);
         struct pack_prefix_search search =
@@ -51,9 +51,10 @@ static bool find_paths(const struct pack_token_model *model, struct pack_slice w
         }
         if (!known && extend(&paths[start], end - start, model->unknown, model->unknown_score) &&
             model->unknown == PACK_NO_TOKEN)
-            return false;
+            return pack_encoding_lacks_unknown(encoding);
+        PACK_TRY(pack_encoding_spend(encoding, search.depth));
     }
-    return true;
+    return PACK_OK;
 }
 
 static void emit_unknown(struct pack_encoding *encoding, struct pack_slice text)
@@ -75,8 +76,7 @@ enum pack_status pack_unigram_encode(struct pack_encoding *encoding, struct pack
         index_pieces(encoding->tokenizer->arena, model);
     size_t size = (word.length + 1) * sizeof(struct path);
     struct path *paths = memset(pack_encoding_workspace(encoding, size), 0, size);
-    if (!find_paths(model, word, paths))
-        return pack_encoding_lacks_unknown(encoding);
+    PACK_TRY(find_paths(encoding, word, paths));
     for (size_t end = word.length; end; end -= paths[end].length)
         paths[end - paths[end].length].onward = (uint32_t)end;
     for (size_t start = 0, end; start < word.length; start = end) {

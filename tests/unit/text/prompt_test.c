@@ -73,6 +73,7 @@ static const struct {
     {{{"chat_template.jinja", "{{ 1 | tojson(x=1) }}"}}, PACK_UNSUPPORTED, "`tojson` with these"},
     {{{"chat_template.jinja", "{{ 2 ** 64 }}"}}, PACK_UNSUPPORTED, "beyond 64 bits"},
     {{{"chat_template.jinja", "{{ raise_exception('no') }}"}}, PACK_INVALID, "raises: no"},
+    {{{"chat_template.jinja", "{{ 'a' * 200000 }}"}}, PACK_INVALID, "limit of 128.0 KiB"},
     {{{"chat_template.jinja", "a\xFF"}}, PACK_INVALID, ":1:2: the text is not valid UTF-8"},
     {{{CONFIG, "{'chat_template': 'a\\n{% if x %}'}"}},
      PACK_INVALID,
