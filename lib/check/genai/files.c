@@ -159,8 +159,22 @@ static const struct pack_graph *open_graph(struct pack_genai_check *genai,
     return pack_require_graph(genai->check, file, entry->filename.span, what);
 }
 
+/* A `sha256:` reference is the model package's to resolve. */
+static void check_tokenizer_folder(struct pack_genai_check *genai)
+{
+    struct pack_name name = pack_node_name(pack_node_get(genai->config->model, "tokenizer_dir"));
+    if (pack_is_blank(name.text) || pack_starts_with(name.text, "sha256:") ||
+        genai->check->options->metadata_only)
+        return;
+    struct pack_file *folder = pack_file_find(genai->config->directory, name.text);
+    if (folder->kind != PACK_FILE_DIRECTORY)
+        pack_require_file(genai->check, pack_file_find(folder, "tokenizer.json"), name.span,
+                          "the tokenizer in `tokenizer_dir`");
+}
+
 void pack_genai_check_files(struct pack_genai_check *genai)
 {
+    check_tokenizer_folder(genai);
     PACK_EACH (entry, genai->config->graphs) {
         genai->graphs[entry - genai->config->graphs.items] = open_graph(genai, entry);
         PACK_EACH (support, entry->support)

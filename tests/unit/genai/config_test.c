@@ -86,6 +86,8 @@ static const struct defect section_defects[] = {
     {"genai-file-name", &text_pack, .old = "'model.onnx'", "'sub/../model.onnx'", "`..`"},
     {"genai-file-name", &text_pack, .old = "'model.onnx'", "'C:/models/model.onnx'", "absolute"},
     {"file-missing", &text_pack, .file = "model.onnx", .text = "the `decoder` graph"},
+    {"file-missing", &text_pack, .old = "'decoder'", "'tokenizer_dir': 'words', 'decoder'",
+     "words/tokenizer.json"},
     {"genai-support-missing", &vision_pack, .file = "processor_config.json", .text = "text only"},
     {"genai-shared-initializer", &ryzen_pack, .old = "'filename': 'model.onnx',",
      "'filename': 'model.onnx', 'shared_initializers': [{'data_file': 'jit.bin', 'offset': '4', "
