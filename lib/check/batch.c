@@ -41,6 +41,12 @@ struct pack_diag *pack_batch_add(struct pack_batch *batch, const struct pack_rul
     return diag;
 }
 
+bool pack_batch_is_full(const struct pack_batch *batch, const struct pack_rule *rule)
+{
+    const struct pack_batch_group *group = group_of(batch, rule);
+    return group && group->count >= MOST_SEPARATE;
+}
+
 bool pack_batch_keeps(const struct pack_batch *batch, const struct pack_diag *diag)
 {
     return diag != &batch->discarded;

@@ -17,6 +17,12 @@ struct pack_diag *pack_batch_add(struct pack_batch *batch, const struct pack_rul
                                  struct pack_span span, const char *format, ...) PACK_PRINTF(4, 5)
     __attribute__((returns_nonnull));
 
+/* The same, but the arguments are evaluated only for a finding that may be shown. */
+#define PACK_BATCH_ADD(batch, rule, span, ...)                                                     \
+    (pack_batch_is_full(batch, rule) ? pack_batch_add(batch, rule, span, "%s", "")                 \
+                                     : pack_batch_add(batch, rule, span, __VA_ARGS__))
+bool pack_batch_is_full(const struct pack_batch *batch, const struct pack_rule *rule);
+
 /* Whether the finding may be shown, and so is worth the search for a suggestion. */
 bool pack_batch_keeps(const struct pack_batch *batch, const struct pack_diag *diag);
 

@@ -130,7 +130,9 @@ static void read_node(struct pack_onnx_reader *reader, const struct pack_wire_fi
             node.op = pack_onnx_read_text(reader, &field);
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_NODE_DOMAIN))
             node.domain = pack_onnx_domain(pack_onnx_read_text(reader, &field));
-        else if (field.tag == PACK_WIRE_MESSAGE(ONNX_NODE_ATTRIBUTE))
+        else if (field.tag == PACK_WIRE_MESSAGE(ONNX_NODE_ATTRIBUTE) &&
+                 pack_onnx_within(reader, node.attributes.count + 1, PACK_MAX_NODE_ATTRIBUTES,
+                                  "attributes in a node"))
             PACK_APPEND(reader->arena, node.attributes, read_attribute(reader, field.end, body));
     }
     PACK_EACH (attribute, node.attributes)

@@ -3,11 +3,12 @@
 #define PACK_WEIGHTS_LIMITS_H
 
 #define PACK_MAX_SAFETENSORS_HEADER 100000000 /* bytes of a safetensors header */
-#define PACK_MAX_STORED_TENSORS 500000        /* entries of a safetensors file or JSON adapter */
-#define PACK_MAX_STORED_AXES 4000000          /* axes of all the tensors of one such file */
+#define PACK_MAX_STORED_TENSORS 500000        /* entries of a safetensors header */
+#define PACK_MAX_STORED_AXES 4000000          /* sizes and offsets in a safetensors header */
+#define PACK_MAX_WEIGHT_KEYS 100000           /* pairs of factors in one adapter file */
 #define PACK_MAX_WEIGHT_KEY 1024              /* bytes of the name of a LoRA factor */
 #define PACK_MAX_PEFT_PATTERNS 4096       /* entries of a PEFT `rank_pattern` or `alpha_pattern` */
 #define PACK_MAX_ADAPTER_PARAMETERS 20000 /* parameters of an `.onnx_adapter` */
-#define PACK_MAX_PARAMETER_RANK 64        /* axes of one such parameter */
+#define PACK_MAX_PARAMETER_RANK 64        /* axes of a parameter of an `.onnx_adapter` */
 
 #endif

@@ -176,7 +176,11 @@ const struct pack_factors *pack_factors_from_safetensors(struct pack_arena *aren
     const struct pack_safetensors *header = pack_safetensors_read(file);
     struct reader reader = begin(arena, file, depth);
     reader.factors->problem = header->problem;
-    if (header->problem.kind == PACK_PROBLEM_NONE) {
+    if (header->tensors.count / PACK_FACTOR_SIDES > PACK_MAX_WEIGHT_KEYS)
+        pack_problem_set(arena, &reader.factors->problem, PACK_PROBLEM_LIMIT,
+                         PACK_FILE_SPAN(file->path), "it goes beyond the limit of %d weight keys",
+                         PACK_MAX_WEIGHT_KEYS);
+    if (reader.factors->problem.kind == PACK_PROBLEM_NONE) {
         PACK_EACH (tensor, header->tensors)
             add_stored(&reader, tensor);
         PACK_EACH (pair, reader.factors->pairs)
@@ -242,11 +246,11 @@ static bool read_list(struct reader *reader, const char *key, struct pack_factor
 static bool read_pair(struct reader *reader)
 {
     struct pack_slice key = pack_json_text(reader->json);
-    if (key.length > PACK_MAX_WEIGHT_KEY || reader->factors->pairs.count >= PACK_MAX_STORED_TENSORS)
+    if (key.length > PACK_MAX_WEIGHT_KEY || reader->factors->pairs.count >= PACK_MAX_WEIGHT_KEYS)
         return refuse_as(reader, PACK_PROBLEM_LIMIT,
                          pack_format(reader->scratch,
                                      "it goes beyond the limit of %d weight keys of %d bytes",
-                                     PACK_MAX_STORED_TENSORS, PACK_MAX_WEIGHT_KEY));
+                                     PACK_MAX_WEIGHT_KEYS, PACK_MAX_WEIGHT_KEY));
     size_t known = reader->factors->pairs.count;
     struct pack_factor_pair *pair = pair_for(reader, key.length ? key : (struct pack_slice){"", 0});
     if (reader->factors->pairs.count == known)

@@ -128,7 +128,7 @@ static bool read_numbers(struct reader *reader, const struct entry *entry, enum 
                number >= 0) {
             if (++reader->axes > PACK_MAX_STORED_AXES)
                 return REFUSE_AS(reader, PACK_PROBLEM_LIMIT,
-                                 "its header goes beyond the limit of %d axes",
+                                 "its header goes beyond the limit of %d sizes and offsets",
                                  PACK_MAX_STORED_AXES);
             PACK_APPEND(reader->scratch, reader->numbers, number);
         }
@@ -351,6 +351,15 @@ static bool header_fits(const struct pack_stream *stream, uint64_t size)
     return size <= PACK_MAX_SAFETENSORS_HEADER && size + sizeof size <= pack_stream_size(stream);
 }
 
+/* NULL if the stream fails. */
+static const char *read_header_text(struct pack_arena *arena, struct pack_stream *stream,
+                                    size_t size)
+{
+    char *text = pack_block_resize(arena, NULL, size + 1);
+    text[size] = '\0';
+    return pack_stream_read(stream, text, size) ? text : NULL;
+}
+
 static void refuse_header_size(struct reader *reader, struct pack_stream *stream, uint64_t size)
 {
     uint64_t file_size = pack_stream_size(stream);
@@ -382,11 +391,9 @@ static void read_file(struct reader *reader, struct pack_stream *stream)
         refuse_header_size(reader, stream, size);
         return;
     }
-    char *header = pack_block_resize(reader->scratch, NULL, size + 1);
-    header[size] = '\0';
+    const char *header = read_header_text(reader->scratch, stream, size);
     reader->data_start = sizeof size + size;
-    if (pack_stream_read(stream, header, size) &&
-        read_header(reader, (struct pack_slice){header, size}) && index_tensors(reader))
+    if (header && read_header(reader, (struct pack_slice){header, size}) && index_tensors(reader))
         verify_tiling(reader);
 }
 
@@ -414,8 +421,8 @@ void pack_safetensors_skim(struct pack_arena *scratch, struct pack_stream *strea
     uint64_t size;
     if (!read_header_size(stream, &size))
         return;
-    if (!header_fits(stream, size))
+    if (header_fits(stream, size))
+        read_header_text(scratch, stream, size);
+    else
         pack_stream_peek(stream, 1);
-    else if (!pack_stream_read(stream, pack_block_resize(scratch, NULL, size + 1), size))
-        return; /* the reader proper meets the same failure, and reports it */
 }

@@ -94,8 +94,11 @@ static void review_safetensors(struct source *source)
                                                  source->encoding->location.span, source->what)) {
         const struct pack_factors *factors =
             pack_factors_from_safetensors(source->scratch, source->file, PACK_FACTOR_SHAPES);
-        if (pack_streq(source->encoding->format, "safetensors") && !factors->pairs.count &&
-            factors->others.count) {
+        if (factors->problem.kind != PACK_PROBLEM_NONE) {
+            pack_report_problem(review->sink, &pack_rule_weights_malformed, &factors->problem,
+                                source->encoding->location.span);
+        } else if (pack_streq(source->encoding->format, "safetensors") && !factors->pairs.count &&
+                   factors->others.count) {
             pack_not_checked(review->sink, source->file->path,
                              "its tensors are not named as PEFT names factors");
         } else {

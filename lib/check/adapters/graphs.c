@@ -5,6 +5,11 @@
 #include "diag/suggest.h"
 #include "onnx/flow.h"
 
+/* Operators take their weights among the first inputs, and a node may have very many. */
+enum {
+    LEADING_OPERANDS = 16
+};
+
 struct site {
     struct pack_lora_review *review;
     const struct pack_lora_target *target;
@@ -28,10 +33,9 @@ const struct pack_graph *pack_lora_graph(struct pack_lora_review *review,
 
 static bool reads(const struct pack_graph_node *node, const char *value)
 {
-    if (node)
-        PACK_EACH (input, node->inputs)
-            if (pack_streq(*input, value))
-                return true;
+    for (size_t i = 0; node && i < LEADING_OPERANDS; i++)
+        if (pack_streq(pack_graph_operand(&node->inputs, i), value))
+            return true;
     return false;
 }
 
@@ -195,9 +199,11 @@ static bool is_out_of_sight(const struct site *site)
         return pack_graph_has_inner_node(site->graph, site->target->node_name.text);
     if (!site->weight || site->use.consumer)
         return false;
-    PACK_EACH (input, site->node->inputs)
-        if (reads(pack_graph_producer(site->graph, *input), site->weight->name))
+    for (size_t i = 0; i < LEADING_OPERANDS; i++) {
+        const char *input = pack_graph_operand(&site->node->inputs, i);
+        if (reads(pack_graph_producer(site->graph, input), site->weight->name))
             return true;
+    }
     return false;
 }
 

@@ -20,7 +20,7 @@ struct pack_lora_review {
 };
 
 #define PACK_LORA_REPORT(review, rule, span, ...)                                                  \
-    pack_batch_add(&(review)->batch, &pack_rule_##rule, span, __VA_ARGS__)
+    PACK_BATCH_ADD(&(review)->batch, &pack_rule_##rule, span, __VA_ARGS__)
 
 /* Returns whether the node had not been blamed before. Both accept NULL, which is never blamed. */
 bool pack_lora_blame(struct pack_lora_review *review, const struct pack_node *node);

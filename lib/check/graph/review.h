@@ -17,7 +17,7 @@ struct pack_review {
 
 /* Adds a finding about the graph. The format must be a literal with at least one argument. */
 #define PACK_REVIEW_REPORT(review, rule, format, ...)                                              \
-    pack_batch_add(&(review)->batch, &pack_rule_##rule, (review)->span, "`%s`: " format,           \
+    PACK_BATCH_ADD(&(review)->batch, &pack_rule_##rule, (review)->span, "`%s`: " format,           \
                    (review)->graph->file->path, __VA_ARGS__)
 
 /* "MatMul node `name`", and the subgraph or function that it is in. */

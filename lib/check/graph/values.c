@@ -49,11 +49,11 @@ static void define_outputs(struct pack_review *review, struct scope *scope,
         if (!**output)
             continue;
         void **slot = pack_map_slot(review->scratch, &scope->producers, *output, strlen(*output));
-        const char *earlier =
-            *slot ? pack_review_node(review, body, *slot) : outside_definition(body, *output);
-        if (earlier)
+        const char *outside = outside_definition(body, *output);
+        if (*slot || outside)
             PACK_REVIEW_REPORT(review, graph_duplicate_name,
-                               "`%s` is defined twice: by %s and by %s", *output, earlier,
+                               "`%s` is defined twice: by %s and by %s", *output,
+                               outside ? outside : pack_review_node(review, body, *slot),
                                pack_review_node(review, body, node));
         else
             *slot = (void *)node;

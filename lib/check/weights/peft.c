@@ -4,6 +4,7 @@
 #include "check/visit.h"
 #include "check/weights/weights.h"
 #include "diag/rules/lora.def"
+#include "diag/rules/weights.def"
 
 static const char visit_key;
 
@@ -86,6 +87,7 @@ static void review_pairs(struct pack_check *check, const struct pack_peft *confi
 {
     struct pack_batch batch = {.sink = check->sink};
     struct pack_span file_span = PACK_FILE_SPAN(factors->file->path);
+    pack_report_problem(check->sink, &pack_rule_weights_malformed, &factors->problem, file_span);
     PACK_EACH (item, factors->pairs) {
         const struct pack_factor_pair *pair = *item;
         if (!pack_check_factor_pair(&batch, factors, pair, file_span))

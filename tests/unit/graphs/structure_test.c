@@ -275,3 +275,13 @@ TEST_EACH(quantized_products, PACK_COUNT_OF(products))
     pack_onnx_int(model, "block_size", products[_i].block_size);
     expect_only(examine(model), products[_i].rule, 0, products[_i].text);
 }
+
+TEST(a_name_defined_very_often_is_one_finding)
+{
+    struct pack_buffer outputs = {.arena = test_arena};
+    for (int i = 0; i < 5000; i++)
+        pack_buffer_puts(&outputs, "y,");
+    struct pack_onnx_builder *model = sound_model();
+    pack_onnx_node(model, "many", "Split", "x", outputs.data);
+    ck_assert_uint_eq(expect_only(examine(model), "graph-duplicate-name", 0, "`y`")->more, 4999);
+}
