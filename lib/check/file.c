@@ -32,7 +32,7 @@ static struct pack_file *nearest_entry(struct pack_check *check, const struct pa
     PACK_EACH (entry, entries) {
         if (is_respelling((*entry)->name, absent->name))
             return *entry;
-        if (!pack_map_get(&check->inventory->named, (*entry)->path) &&
+        if (!pack_map_get(&check->inventory->declared, (*entry)->path) &&
             (same_suffix((*entry)->name, absent->name) || !strchr(absent->name, '.') ||
              strlen((*entry)->name) <= strlen(absent->name) + 1))
             pack_suggest_offer(&nearest, (*entry)->name);
@@ -40,11 +40,10 @@ static struct pack_file *nearest_entry(struct pack_check *check, const struct pa
     return nearest.best ? pack_file_find(absent->parent, nearest.best) : NULL;
 }
 
-static struct pack_file *probably_meant(struct pack_check *check, struct pack_file *file)
+/* `absent` is the first step of the file's path that does not exist. */
+static struct pack_file *probably_meant(struct pack_check *check, struct pack_file *file,
+                                        struct pack_file *absent)
 {
-    struct pack_file *absent = file;
-    while (absent->parent && absent->parent->kind == PACK_FILE_MISSING)
-        absent = absent->parent;
     if (!absent->parent || !pack_suggest_affordable(check->sink))
         return NULL;
     struct pack_file *meant = nearest_entry(check, absent);
@@ -52,23 +51,37 @@ static struct pack_file *probably_meant(struct pack_check *check, struct pack_fi
         meant = pack_file_find(meant, pack_file_relative(absent, file));
     if (!meant && absent != file)
         meant = pack_file_find(absent->parent, file->name);
-    return meant && meant->kind == PACK_FILE_REGULAR ? meant : NULL;
+    if (!meant || meant->kind != PACK_FILE_REGULAR)
+        return NULL;
+    return pack_map_get(&check->inventory->declared, meant->path) ? NULL : meant;
 }
 
 static void report_missing(struct pack_check *check, struct pack_file *file, struct pack_span span,
                            const char *what)
 {
-    struct pack_diag *diag = pack_report(check->sink, &pack_rule_file_missing, span,
-                                         "`%s`, %s, does not exist", file->path, what);
-    if (strchr(file->path, '\\')) {
-        pack_diag_help(check->sink, diag, "separate folders with `/`; only Windows accepts `\\`");
+    struct pack_file *absent = file;
+    while (absent->parent && absent->parent->kind == PACK_FILE_MISSING)
+        absent = absent->parent;
+    struct pack_file *meant = probably_meant(check, file, absent);
+    if (meant)
+        pack_map_add(check->arena, &check->meant, meant->path);
+
+    /* A folder that is gone is one cause, however many files were in it. */
+    const char *folder = pack_format(check->arena, "%s/", absent->path);
+    struct pack_diag *diag = absent == file ? NULL : pack_map_get(&check->excused, folder);
+    if (diag) {
+        diag->more++;
         return;
     }
-    struct pack_file *meant = probably_meant(check, file);
-    if (meant) {
+    diag = pack_report(check->sink, &pack_rule_file_missing, span, "`%s`, %s, does not exist%s",
+                       file->path, what,
+                       absent == file ? "" : pack_format(check->arena, ", nor does `%s`", folder));
+    if (absent != file)
+        pack_map_put(check->arena, &check->excused, folder, diag);
+    if (strchr(file->path, '\\'))
+        pack_diag_help(check->sink, diag, "separate folders with `/`; only Windows accepts `\\`");
+    else if (meant)
         pack_diag_help(check->sink, diag, "did you mean `%s`?", meant->path);
-        pack_map_add(check->arena, &check->meant, meant->path);
-    }
 }
 
 static void report_unusable(struct pack_check *check, struct pack_file *file, struct pack_span span,

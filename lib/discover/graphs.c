@@ -76,8 +76,8 @@ static void hold_named_data(struct pack_inventory *inventory, struct pack_part *
 struct pack_part *pack_part_from_graph(struct pack_inventory *inventory, struct pack_unit *unit,
                                        struct pack_file *file, const char *found_by)
 {
-    bool placed = file->parent && file->kind != PACK_FILE_OUTSIDE;
-    struct pack_file *directory = placed || file->link ? file->parent : unit->directory;
+    bool placed = file->parent && (file->kind != PACK_FILE_OUTSIDE || file->link);
+    struct pack_file *directory = placed ? file->parent : unit->directory;
     struct pack_part *part = pack_part_add(inventory, unit, directory, "onnx", found_by);
     part->graph = file;
     pack_part_hold(inventory, part, file);

@@ -73,6 +73,7 @@ struct pack_inventory {
     struct pack_files unused;     /* model-like files beside a component that does not use them */
     struct pack_map folder_index; /* by path */
     struct pack_map named;        /* the paths that a part or a manifest accounts for */
+    struct pack_map declared; /* of those, the ones that were not just come across by the scan */
 };
 
 /* pack_store_open(), skimming an archive for every reader of headers and signatures. */

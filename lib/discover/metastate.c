@@ -148,9 +148,10 @@ void pack_discover_metastate(struct pack_inventory *inventory, struct pack_folde
 
     struct pack_map stems = {0};
     PACK_EACH (entry, entries) {
-        const char *stem = starts_set(*entry) ? pack_file_stem(*entry) : NULL;
-        if (stem && pack_map_add(pack_store_arena(inventory->store), &stems, stem))
-            add_set(inventory, parts[role_of((*entry)->name)], stem);
+        struct pack_part *part = starts_set(*entry) ? parts[role_of((*entry)->name)] : NULL;
+        const char *stem = part ? pack_file_stem(*entry) : NULL;
+        if (part && pack_map_add(pack_store_arena(inventory->store), &stems, stem))
+            add_set(inventory, part, stem);
     }
     PACK_EACH (entry, entries) {
         if (is_member(*entry) && parts[role_of((*entry)->name)])

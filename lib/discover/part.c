@@ -60,6 +60,8 @@ static void take(struct pack_inventory *inventory, struct pack_part *part, struc
     if (pack_map_get(&inventory->named, file->path) == part)
         return;
     pack_map_put(arena, &inventory->named, file->path, part);
+    if (!pack_streq(part->found_by, "scan") || (part->graph && file != part->graph))
+        pack_map_add(arena, &inventory->declared, file->path);
     if (file->kind != PACK_FILE_REGULAR) {
         PACK_APPEND(arena, part->missing, file);
         pack_part_spoil(part, file, "%s", file->detail ? file->detail : "is a directory");

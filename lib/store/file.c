@@ -51,7 +51,7 @@ static bool is_shared_blob(const struct pack_store *store, const struct pack_ent
 
 static bool is_in_cache(const struct pack_store *store, const struct pack_entry *entry)
 {
-    if (!store->cache)
+    if (!store->cache || !entry)
         return false;
     for (const struct pack_entry *step = entry; step; step = step->parent) {
         if (step->parent == store->cache)

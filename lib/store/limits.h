@@ -3,13 +3,13 @@
 #define PACK_STORE_LIMITS_H
 
 #define PACK_MAX_ENTRIES 100000  /* files and folders in a pack or an archive */
-#define PACK_MAX_PATH_DEPTH 64   /* folders within folders */
-#define PACK_MAX_PATH_BYTES 1024 /* length of a path inside a pack */
-#define PACK_MAX_LINK_HOPS 40    /* links that lead to links */
+#define PACK_MAX_PATH_DEPTH 64   /* levels of folders in a pack */
+#define PACK_MAX_PATH_BYTES 1024 /* bytes of a path inside a pack */
+#define PACK_MAX_LINK_HOPS 40    /* links in a chain of links */
 
 #define PACK_MAX_EXPANSION_GIB 32    /* GiB that any archive may expand to, holes apart */
-#define PACK_MAX_EXPANSION_RATIO 100 /* times its own size that it may expand beyond that */
+#define PACK_MAX_EXPANSION_RATIO 100 /* times its own size that an archive may add to that */
 #define PACK_MAX_KEPT_MIB 192        /* MiB of an archive that are held in memory */
-#define PACK_MAX_ARCHIVE_PASSES 128  /* further passes over an archive, for bytes not held */
+#define PACK_MAX_ARCHIVE_PASSES 128  /* passes over an archive for bytes that are not held */
 
 #endif

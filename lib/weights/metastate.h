@@ -5,7 +5,7 @@
 
 #include "store/stream.h"
 
-#define PACK_MAX_METASTATE_BYTES (256u << 20) /* of the `.state` of a metastate set */
+#define PACK_MAX_METASTATE_BYTES (256u << 20) /* bytes of a metastate set's `.state` */
 
 enum pack_metastate_kind {
     PACK_METASTATE_CONSTANTS,

@@ -35,7 +35,7 @@ static void check_geometry(struct pack_check *check, const struct pack_part *par
         highest = layer > highest ? layer : highest;
         layers++;
     }
-    if (pack_node_list_size(first) != 4)
+    if (!first || pack_node_list_size(first) != 4)
         return;
     compare(check, part, first->span, "num_key_value_heads", pack_node_int(first->items[1], 0));
     compare(check, part, first->span, "head_size", pack_node_int(first->items[3], 0));

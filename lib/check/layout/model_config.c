@@ -8,7 +8,7 @@
 #include "doc/json_scan.h"
 #include "onnx/graph.h"
 
-#define PACK_MAX_MODEL_CONFIG_BYTES (16u << 20) /* of config.json */
+#define PACK_MAX_MODEL_CONFIG_BYTES (16u << 20) /* bytes of `config.json` */
 
 static struct pack_document parse(struct pack_arena *arena, struct pack_file *file)
 {
@@ -24,7 +24,7 @@ static struct pack_document parse(struct pack_arena *arena, struct pack_file *fi
 const struct pack_node *pack_model_config(struct pack_check *check, const struct pack_unit *unit)
 {
     static const char key;
-    if (!pack_file_is_usable(unit->config))
+    if (!unit->config || !pack_file_is_usable(unit->config))
         return NULL;
     void **memo = pack_file_memo(unit->config, &key);
     if (!*memo) {

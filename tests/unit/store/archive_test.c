@@ -152,8 +152,7 @@ static const char *const escapes[] = {
     "tar -P -cf a.tar pack \"$PWD/note\"",
     "ln -s ../note pack/link && tar -cf a.tar pack",
     "ln -sf \"$PWD/note\" pack/model.onnx.data && tar -cf a.tar pack",
-    "ln note pack/hard && tar -P --transform 's,^pack/hard,../note,RS' -cf a.tar pack/hard "
-    "--transform 's,^note,pack/copy,' note pack/[a-gi-z]*",
+    "ln note pack/z && tar -P --xform 's,^note,../note,RS;s,^note,pack/y,' -cf a.tar note pack",
 };
 
 TEST_EACH(entry_that_leads_outside_is_an_error_and_nothing_is_written, PACK_COUNT_OF(escapes))

@@ -87,6 +87,25 @@ TEST_EACH(something_else_in_place_of_a_file, PACK_COUNT_OF(replacements) * PACK_
         expect_only(test_validate(pack, NULL), replacements[how].rule, 0, replacements[how].text);
 }
 
+TEST(folder_that_is_gone_is_one_finding)
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_shell(pack, "mv policies polices");
+    const struct pack_diag *diag =
+        expect_only(test_validate(pack, NULL), "file-missing", 0, "nor does `policies/`");
+    ck_assert_uint_eq(diag->more, 4);
+    ck_assert_str_eq(diag->help, "did you mean `polices/start.onnx`?");
+}
+
+TEST(file_that_is_named_already_is_not_suggested)
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_replace(pack, "inference_metadata.yaml", NULL, "policies/stop.onnx",
+                 "policies/stars.onnx");
+    test_shell(pack, "rm policies/stop.onnx");
+    ck_assert_ptr_null(expect_only(test_validate(pack, NULL), "file-missing", 0, NULL)->help);
+}
+
 TEST(unreadable_file_and_folder)
 {
     enum {
