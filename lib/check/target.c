@@ -10,7 +10,7 @@
 #include "doc/document.h"
 #include "doc/schema.h"
 
-#define PACK_MAX_TARGET_BYTES PACK_MIB /* a target file */
+#define PACK_MAX_TARGET_BYTES PACK_MIB /* bytes of a target file */
 
 static const char own_target[] = "pack-run", target_format[] = "pack.target/";
 

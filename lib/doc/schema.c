@@ -25,24 +25,18 @@ static unsigned allowed_kinds(const struct pack_schema *schema)
            (schema->reference ? allowed_kinds(schema->reference) : PACK_ANY_KIND);
 }
 
-static bool is_integral(const struct pack_schema_walk *walk, const struct pack_node *real)
-{
-    if (walk->options->plain_integers) /* an unsigned 64-bit integer may be beyond int64 */
-        return real->real < 0x1p64 + 1e4 && !real->text[strspn(real->text, "0123456789")];
-    return isfinite(real->real) && real->real == floor(real->real);
-}
-
 /* Whether the node is of one of the kinds, once it is taken for what it may stand for. */
 static bool suits(const struct pack_schema_walk *walk, unsigned kinds, struct pack_node *node)
 {
     if (kinds & PACK_KIND_BIT(node->kind))
         return true;
     if (node->kind == PACK_NODE_REAL && kinds & PACK_KIND_BIT(PACK_NODE_INT))
-        return is_integral(walk, node);
+        return !walk->options->plain_integers && isfinite(node->real) &&
+               node->real == floor(node->real);
     if (!walk->options->yaml || walk->exact || !node->text)
         return false;
     if (node->kind != PACK_NODE_NULL)
-        return kinds & PACK_KIND_BIT(PACK_NODE_STRING);
+        return kinds == PACK_KIND_BIT(PACK_NODE_STRING);
     enum pack_node_kind empty =
         kinds & PACK_KIND_BIT(PACK_NODE_MAP) ? PACK_NODE_MAP : PACK_NODE_LIST;
     if (*node->text || !(kinds & PACK_KIND_BIT(empty)))
@@ -76,7 +70,9 @@ static void refuse_kind(struct pack_schema_walk *walk, unsigned kinds, struct pa
                     is_word ? node->span : pack_schema_head(node, place)->span,
                     "%s is %s, but must be %s", pack_schema_where(walk, place),
                     pack_node_describe(sink->arena, node), pack_buffer_text(&expected));
-    if (is_word && kinds & PACK_KIND_BIT(PACK_NODE_STRING))
+    if (node->kind == PACK_NODE_REAL && kinds & PACK_KIND_BIT(PACK_NODE_INT))
+        diag->help = "write a whole number without a point, that fits 63 bits";
+    else if (is_word && kinds & PACK_KIND_BIT(PACK_NODE_STRING))
         pack_diag_help(sink, diag, "if `%.200s` is meant as text, quote it", node->text);
     else if (is_word && kinds == PACK_KIND_BIT(PACK_NODE_LIST))
         pack_diag_help(sink, diag, "a list of one is written `[%.200s]`", node->text);

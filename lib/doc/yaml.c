@@ -6,6 +6,7 @@
 #include "doc/builder.h"
 #include "doc/document.h"
 #include "doc/limits.h"
+#include "doc/yaml_lines.h"
 #include "doc/yaml_scalar.h"
 
 /* How much has been read, with every alias counted as a copy. */
@@ -24,6 +25,7 @@ struct reader {
     struct pack_arena *scratch;
     const char *name;
     struct pack_slice text;
+    struct pack_yaml_lines lines;
     yaml_parser_t parser;
     yaml_event_t event;
     struct pack_map anchors;
@@ -43,7 +45,8 @@ static void release_parser(void *resource)
 
 static struct pack_span span_at(const struct reader *reader, yaml_mark_t mark)
 {
-    return (struct pack_span){reader->name, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1, 0};
+    struct pack_span span = {reader->name, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1, 0};
+    return reader->lines.count ? pack_yaml_lines_correct(&reader->lines, span) : span;
 }
 
 static struct pack_span event_span(const struct reader *reader)
@@ -55,34 +58,47 @@ static struct pack_span event_span(const struct reader *reader)
     return span;
 }
 
-/* libyaml gives only an offset for bytes that are not text. */
-static yaml_mark_t mark_at_offset(struct pack_slice text, size_t offset)
+static bool starts_with_bytes(struct pack_slice text, const char *bytes)
 {
-    yaml_mark_t mark = {0};
-    for (size_t i = 0; i < offset && i < text.length; i++) {
-        mark.line += text.data[i] == '\n';
-        mark.column = text.data[i] == '\n' ? 0 : mark.column + ((text.data[i] & 0xc0) != 0x80);
-    }
-    return mark;
+    return text.length >= strlen(bytes) && memcmp(text.data, bytes, strlen(bytes)) == 0;
+}
+
+/* What editors and pasting leave on a line, which libyaml describes only by its effects. */
+static const char *likely_cause(struct pack_slice line, struct pack_span span)
+{
+
+    if (starts_with_bytes(line, "```"))
+        return "a Markdown fence is not YAML; remove this line";
+
+    if (span.column <= line.length && line.data[span.column - 1] == '\t')
+        return "a tab cannot indent YAML; use spaces";
+    return NULL;
 }
 
 static bool describe_failure(struct reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
-    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
-        pack_arena_exhausted(reader->scratch);
-    struct pack_span span =
-        span_at(reader, parser->error == YAML_READER_ERROR
-                            ? mark_at_offset(reader->text, parser->problem_offset)
-                            : parser->problem_mark);
     const char *cause = parser->problem;
-    if (parser->error == YAML_SCANNER_ERROR && strstr(cause, "cannot start any token") &&
-        *parser->buffer.pointer == '\t')
-        return REFUSE(reader, PACK_PROBLEM_MALFORMED, span, "a tab cannot indent YAML; use spaces");
-    if (!parser->context || parser->context_mark.line + 1 == span.line)
-        return REFUSE(reader, PACK_PROBLEM_MALFORMED, span, "%s", cause);
-    return REFUSE(reader, PACK_PROBLEM_MALFORMED, span, "%s %s that starts on line %zu", cause,
-                  parser->context, parser->context_mark.line + 1);
+    if (parser->error == YAML_MEMORY_ERROR || !cause)
+        pack_arena_exhausted(reader->scratch);
+    if (parser->error == YAML_READER_ERROR)
+        return REFUSE(reader, PACK_PROBLEM_MALFORMED,
+                      pack_yaml_place_of(reader->name, reader->text, parser->problem_offset),
+                      "the file is not UTF-8 text: %s", cause);
+    struct pack_span span = span_at(reader, parser->problem_mark);
+    uint32_t opening = parser->context ? span_at(reader, parser->context_mark).line : span.line;
+    const char *likely = likely_cause(pack_yaml_line(reader->text, span.line), span);
+    if (!likely && opening != span.line)
+        cause = pack_format(reader->scratch, "%s %s that starts on line %u", cause, parser->context,
+                            opening);
+    const char *space = memmem(reader->text.data, reader->text.length, "\u00a0", 2);
+    if (!likely && space)
+        cause = pack_format(
+            reader->scratch, "%s; line %u has a no-break space, which YAML takes for a letter",
+            cause,
+            pack_yaml_place_of(reader->name, reader->text, (size_t)(space - reader->text.data))
+                .line);
+    return REFUSE(reader, PACK_PROBLEM_MALFORMED, span, "%s", likely ? likely : cause);
 }
 
 static bool advance(struct reader *reader)
@@ -236,11 +252,6 @@ static struct pack_node *read_stream(struct reader *reader)
     return NULL;
 }
 
-static bool starts_with_bytes(struct pack_slice text, const char *bytes)
-{
-    return text.length >= strlen(bytes) && memcmp(text.data, bytes, strlen(bytes)) == 0;
-}
-
 static bool is_fit_for_libyaml(struct reader *reader)
 {
     struct pack_slice text = reader->text;
@@ -269,6 +280,7 @@ static struct pack_document parse(struct pack_arena *arena, const char *name,
     reader->name = name;
     reader->text = text.length ? text : (struct pack_slice){"", 0};
     if (is_fit_for_libyaml(reader)) {
+        reader->lines = pack_yaml_lines_find(scratch, reader->text);
         if (!yaml_parser_initialize(&reader->parser))
             pack_arena_exhausted(arena);
         pack_arena_defer(scratch, release_parser, reader);

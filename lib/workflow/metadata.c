@@ -205,6 +205,9 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
         pack_report(sink, &pack_rule_doc_syntax, document->root->span, "the document is empty");
         return NULL;
     }
+    if (document->byte_order_mark && pack_ends_with(file->name, ".json"))
+        pack_report(sink, &pack_rule_doc_byte_order_mark, (struct pack_span){file->path, 1, 1, 0},
+                    "the file starts with a byte-order mark, which strict JSON readers refuse");
     if (!pass_version_gate(sink, metadata))
         return NULL;
     refuse_io_beside_pipeline(sink, document->root);

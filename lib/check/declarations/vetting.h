@@ -5,7 +5,7 @@
 #include "check/check.h"
 #include "diag/suggest.h"
 
-#define PACK_MAX_TRACE_STEPS 4000000 /* steps spent tracing values through carries and branches */
+#define PACK_MAX_TRACE_STEPS 4000000 /* steps in tracing values to where they are made */
 
 struct pack_vetting {
     struct pack_check *check;

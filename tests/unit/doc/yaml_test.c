@@ -40,6 +40,14 @@ TEST(places_count_characters)
     ck_assert_str_eq(pack_node_text(pack_node_path(root, "b.c")), "d\u2400e");
 }
 
+TEST(lines_end_where_editors_end_them)
+{
+    const struct pack_node *root = parse("a: ['x\u2028y', z]\nb: 1").root;
+    struct pack_span span = pack_node_at(pack_node_get(root, "a"), 1)->span;
+    ck_assert(span.line == 1 && span.column == 12);
+    ck_assert_uint_eq(pack_node_get(root, "b")->span.line, 2);
+}
+
 TEST(json_is_yaml)
 {
     ck_assert_str_eq(
@@ -56,6 +64,8 @@ static const struct {
      "a",
      "UTF-16", 1},
     {"a: 1\n---\nb: 2", "second", 2},
+    {"```yaml\na: 1", "Markdown", 1},
+    {"a:\u00a01\nb: 2", "line 1 has a no-break space", 2},
     {"a: *b", "no anchor", 1},
     {"a: &b [*b]", "contains it", 1},
     {"[a]: 1", "must be a scalar", 1},

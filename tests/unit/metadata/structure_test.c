@@ -40,6 +40,8 @@ static const struct mutation ranked_structure[] = {
     {"doc-wrong-type", NULL, "max_iterations: budget", "max_iterations: 8", "must be a string",
      NULL},
     {"doc-wrong-type", NULL, "rank: 0", "rank: 0.0", "an integer", NULL},
+    {"doc-wrong-type", NULL, "shape: [3]", "shape: [true]", "an integer or a string", NULL},
+    {"doc-wrong-type", NULL, "rank: 3", "rank: 18446744073709551615", "63 bits", NULL},
     {"doc-invalid-value", NULL, "scope: invocation", "scope: invokation",
      "did you mean `invocation`?", NULL},
     {"doc-invalid-value", NULL, "kind: loop", "kind: lop", "did you mean `loop`?", NULL},
@@ -155,6 +157,13 @@ TEST(a_flood_of_unknown_keys_ends_the_check)
     const struct pack_sink *sink = validate_text(text.data);
     expect_finding(sink, "doc-unknown-key", 1, "`key0`");
     assert_contains(sink->unchecked.items[0].reason, "too much");
+}
+
+TEST(json_has_no_byte_order_mark)
+{
+    const char *pack = test_directory();
+    test_write(pack, "inference_metadata.json", "\xef\xbb\xbf{}");
+    expect_only(test_validate(pack, &metadata_only), "doc-byte-order-mark", 1, NULL);
 }
 
 TEST(a_defect_under_an_anchor_is_one_finding)
