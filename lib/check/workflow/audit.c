@@ -27,7 +27,7 @@ struct pack_diag *pack_audit_report(struct pack_audit *audit, const char *cause,
     va_end(args);
 
     if (!cause)
-        return pack_report(audit->sink, rule, span, "%s", message);
+        cause = pack_format(audit->arena, "%s %u:%u", rule->id, span.line, span.column);
     struct pack_diag *diag = pack_report_folded(
         audit->sink, pack_map_slot(audit->arena, &audit->causes, cause, strlen(cause)), rule, span,
         message);

@@ -37,6 +37,7 @@ struct pack_audit {
     struct pack_map values;        /* every value by name, in scope or not */
     struct pack_map causes;        /* see pack_audit_report() */
 
+    bool steps_in_doubt;        /* some step could not be read, or names no known cell or output */
     struct pack_typing *typing; /* see claims.h */
 };
 
@@ -46,7 +47,8 @@ struct pack_cell_notes *pack_audit_cell(const struct pack_audit *audit,
                                         const struct pack_cell *cell);
 
 /* pack_report(), except that findings with the same `cause` are folded into the first. For those,
- * the finding returned is a throwaway. A NULL cause is like no other. */
+ * the finding returned is a throwaway. Without a cause, that goes for those
+ * of one rule at one place, as a YAML anchor gives. */
 struct pack_diag *pack_audit_report(struct pack_audit *audit, const char *cause,
                                     const struct pack_rule *rule, struct pack_span span,
                                     const char *format, ...) PACK_PRINTF(5, 6)

@@ -117,6 +117,9 @@ static const char *cause_of(struct pack_audit *audit, const struct pack_conflict
     else if (pack_audit_is_numbered(low->site->name) || pack_audit_is_numbered(high->site->name))
         cause = pack_format(audit->arena, "layers %d %" PRId64 " %" PRId64, low->facet, low->value,
                             high->value);
+    else if (culprit && !culprit->from_graph) /* an anchor can give many sites one contract */
+        cause = pack_format(audit->arena, "declared %u:%u", culprit->site->contract->span.line,
+                            culprit->site->contract->span.column);
     else if (culprit)
         cause = pack_audit_cause(audit, "site", culprit->site);
     else /* two bindings that are swapped conflict in the same way, at the same component */

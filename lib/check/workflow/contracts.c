@@ -32,9 +32,9 @@ static bool check_rank(struct pack_audit *audit, const struct pack_contract *con
         pack_node_int(rank, 0) == (int64_t)shape->count)
         return true;
     struct pack_diag *diag =
-        pack_report(audit->sink, &pack_rule_type_rank_shape_mismatch, rank->span,
-                    "%s `%s` has `rank: %s`, but its shape lists %zu dimension%s", kind, name,
-                    rank->text, shape->count, pack_plural(shape->count));
+        pack_audit_report(audit, NULL, &pack_rule_type_rank_shape_mismatch, rank->span,
+                          "%s `%s` has `rank: %s`, but its shape lists %zu dimension%s", kind, name,
+                          rank->text, shape->count, pack_plural(shape->count));
     pack_diag_relate(audit->sink, diag, shape->span, "the shape");
     return false;
 }
@@ -44,14 +44,15 @@ static bool check_layout(struct pack_audit *audit, const struct pack_contract *c
 {
     int rank = contract->type.rank;
     if (contract->factor == 0)
-        pack_report(audit->sink, &pack_rule_type_invalid_layout,
-                    pack_audit_span(contract->node, "batch_layout.factor"),
-                    "%s `%s` has 0 rows per request; `factor` must be at least 1", kind, name);
+        pack_audit_report(audit, NULL, &pack_rule_type_invalid_layout,
+                          pack_audit_span(contract->node, "batch_layout.factor"),
+                          "%s `%s` has 0 rows per request; `factor` must be at least 1", kind,
+                          name);
     else if (rank != PACK_UNKNOWN && pack_contract_row_axis(contract) >= rank)
-        pack_report(audit->sink, &pack_rule_type_invalid_layout,
-                    pack_audit_span(contract->node, "batch_layout.axis"),
-                    "%s `%s` keeps its requests on axis %" PRId64 ", but has rank %d", kind, name,
-                    contract->axis, rank);
+        pack_audit_report(audit, NULL, &pack_rule_type_invalid_layout,
+                          pack_audit_span(contract->node, "batch_layout.axis"),
+                          "%s `%s` keeps its requests on axis %" PRId64 ", but has rank %d", kind,
+                          name, contract->axis, rank);
     else
         return true;
     return false;

@@ -62,6 +62,7 @@ bool pack_audit_control(struct pack_audit *audit, const struct pack_claims *clai
     if (blames_declaration) {
         pack_diag_relate(audit->sink, diag, use.span, "used here");
         claim->site->contract->broken = true;
+        claim->cause = purpose;
     } else if (declared.line) {
         pack_diag_relate(audit->sink, diag, declared, "declared here");
     }

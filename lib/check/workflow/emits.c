@@ -47,15 +47,18 @@ static bool check_mode(struct pack_audit *audit, const struct pack_step *step)
         pack_report(audit->sink, &pack_rule_emit_fields, step->span,
                     "an emit with mode `%s` needs a `value`", mode);
     else if (!fits_family(emit, family))
-        pack_report(audit->sink, &pack_rule_emit_mode_mismatch, pack_audit_span(step->node, "mode"),
-                    "output `%s` is of the family `%s`, which has no mode `%s`", output, family,
-                    mode);
+        pack_audit_report(audit, pack_audit_cause(audit, "family", emit->output),
+                          &pack_rule_emit_mode_mismatch, pack_audit_span(step->node, "mode"),
+                          "output `%s` is of the family `%s`, which has no mode `%s`", output,
+                          family, mode);
     else if (pack_streq(emit->stream.text, ""))
         pack_report(audit->sink, &pack_rule_emit_fields, emit->stream.span,
                     "the `stream` of this emit is empty");
     else if (emit->stream.text && pack_streq(family, "materialized"))
-        pack_report(audit->sink, &pack_rule_emit_mode_mismatch, emit->stream.span,
-                    "output `%s` is of the family `materialized`, which has no streams", output);
+        pack_audit_report(audit, pack_audit_cause(audit, "family", emit->output),
+                          &pack_rule_emit_mode_mismatch, emit->stream.span,
+                          "output `%s` is of the family `materialized`, which has no streams",
+                          output);
     else
         return true;
     return false;
@@ -211,8 +214,9 @@ static void check_companion(struct emits *emits, const struct pack_output *outpu
         pack_map_get(&emits->emitted, companion.text))
         return;
     bool is_output = pack_map_get(&program->output_index, companion.text) != NULL;
-    if (is_output || pack_map_get(&audit->values, companion.text) ||
-        pack_map_get(&program->cell_index, companion.text))
+    if (is_output ? !audit->steps_in_doubt
+                  : pack_map_get(&audit->values, companion.text) ||
+                        pack_map_get(&program->cell_index, companion.text))
         pack_report(audit->sink, &pack_rule_emit_missing_companion, companion.span,
                     "output `%s` cannot be read without `%s`, which %s", output->name.text,
                     companion.text, is_output ? "no step emits" : "is not an output");

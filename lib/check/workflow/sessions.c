@@ -119,7 +119,7 @@ static void check_kept(struct pack_audit *audit, const struct pack_cell *cell)
     const char *reason = NULL;
     if (cell->group && notes->aliases.count == 0 && !cell->group->broken)
         reason = "its group has no alias for it";
-    else if (!cell->group_name.text && !notes->carry && !cell->advisory &&
+    else if (!cell->group_name.text && !notes->carry && !cell->advisory && !audit->steps_in_doubt &&
              !pack_node_path(cell->node, "session.continuation"))
         reason = "no loop carries it, no group holds it and it has no `continuation`";
     PACK_EACH (alias, notes->aliases) {

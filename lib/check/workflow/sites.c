@@ -80,7 +80,7 @@ static struct pack_claim *make_claim(struct pack_audit *audit, struct pack_site 
         .value = declared != PACK_UNKNOWN ? declared : actual,
         .from_graph = actual != PACK_UNKNOWN,
     };
-    if (!claim->from_graph || claim->value == actual)
+    if (!site->contract || !claim->from_graph || claim->value == actual)
         return claim;
     if (!site->contract->broken)
         report_drift(audit, site, claim, actual);

@@ -2,6 +2,17 @@
  * its cause best comes first. */
 #include "check/workflow/claims.h"
 
+static bool is_in_doubt(const struct pack_step *step)
+{
+    if (step->kind == PACK_STEP_LOOP) {
+        PACK_EACH (carry, step->loop.carries) {
+            if (!carry->cell)
+                return true;
+        }
+    }
+    return step->node->tainted || (step->kind == PACK_STEP_EMIT && !step->emit.output);
+}
+
 static struct pack_audit begin(struct pack_check *check)
 {
     struct pack_program *program = check->program;
@@ -23,6 +34,8 @@ static struct pack_audit begin(struct pack_check *check)
         if (value->kind == PACK_VALUE_CELL && value->carry->cell)
             pack_audit_cell(&audit, value->carry->cell)->carry = value->carry;
     }
+    PACK_EACH (step, program->all_steps)
+        audit.steps_in_doubt = audit.steps_in_doubt || is_in_doubt(*step);
     return audit;
 }
 

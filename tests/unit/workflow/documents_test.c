@@ -65,12 +65,15 @@ static const struct mutation control[] = {
      "`tokens` output", NULL},
     {"session-continuation", NULL, "bounded, axis: 1", "bounded, axis: 0", "last axis",
      "continuation:"},
+    {"ssa-unknown-cell", NULL, "cell: memory", "cell: memroy", "`memory`", NULL},
+    {"loop-condition-type", "      fancy:", "bool", "int64", "a bool", NULL},
     {"session-lost-update", NULL, "'true': memory", "'true': wide", "`memory`", "carried:"},
 };
 
 static const struct mutation scatter[] = {
     {"cache-crossed-wiring", NULL, "first: old_keys, second: old_values",
      "first: old_values, second: old_keys", "is fed to", NULL},
+    {"type-invalid-layout", NULL, "axis: 0", "axis: 1", "has rank 1", NULL},
     {"cache-shared-port", NULL, "output: new_second", "output: new_first", "both tied", NULL},
     {"cache-layers", NULL, "role: value, layer: 0", "role: key, layer: 0", "both the key", NULL},
     {"cache-missing-alias", NULL, "role: key, layer: 0}\n                " ALIAS_OF_VALUES,
@@ -182,4 +185,21 @@ TEST(a_contract_of_too_many_axes_is_refused)
         pack_buffer_puts(&shape, ", 1");
     uint32_t line = test_replace(pack, METADATA, "      narrow:", "[8", shape.data);
     expect_only(test_validate(pack, &metadata_only), "limit-exceeded", line, "65 axes");
+}
+
+TEST(a_branch_with_too_many_sources_is_refused)
+{
+    const char *pack = pack_of("control.yaml");
+    struct pack_buffer step = {.arena = test_arena};
+    pack_buffer_puts(&step, "    - {kind: branch, predicate: limit, cases: {");
+    for (int i = 0; i < 1001; i++)
+        pack_buffer_printf(&step, "'%d': {kind: emit, value: wide, output: mixed, mode: replace}, ",
+                           i);
+    pack_buffer_puts(&step, "}, outputs: {");
+    for (int i = 0; i < 1000; i++)
+        pack_buffer_printf(&step, "joined%d: {cases: {}}, ", i);
+    pack_buffer_puts(&step, "}}\n    - {kind: emit, value: logged");
+    uint32_t line =
+        test_replace(pack, METADATA, NULL, "    - {kind: emit, value: logged", step.data);
+    expect_only(test_validate(pack, &metadata_only), "limit-exceeded", line, "1000000 sources");
 }
