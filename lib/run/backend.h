@@ -34,7 +34,7 @@ struct pack_model {
     const char *data_folder;
     struct pack_strings tensor_names;
     struct pack_tensors tensors;
-    bool large_half_weights; /* folding constants would keep several copies of them */
+    bool large_half_weights; /* and no quantized ones */
 };
 
 /* The session ends with `arena`, which must end before the backend's. It keeps nothing of `model`.

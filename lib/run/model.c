@@ -219,6 +219,9 @@ static bool has_large_half_weights(const struct pack_graph *graph)
 {
     uint64_t total = 0;
     PACK_EACH (tensor, graph->main->initializers) {
+        if (pack_dtype_bits(tensor->type.dtype) <= 8 && tensor->type.dtype != PACK_BOOL &&
+            tensor->extent.length >= LARGE_TENSOR)
+            return false;
         if (tensor->type.dtype == PACK_FLOAT16 && total < LARGE_WEIGHTS)
             total += tensor->extent.length;
     }

@@ -89,7 +89,10 @@ static enum pack_status configure(const struct pack_backend *backend, struct pac
     ORT_TRY(SetSessionLogSeverityLevel(options, ORT_LOGGING_LEVEL_FATAL));
     /* A pattern is kept for every input shape, and decoding never repeats one. */
     ORT_TRY(DisableMemPattern(options));
+    /* The CPU widens float16 weights as it loads them. Folding their transposes and packing them
+     * would copy them all twice more, for a few percent of a step. */
     if (model->large_half_weights && !backend->provider) {
+        ORT_TRY(AddSessionConfigEntry(options, "session.disable_prepacking", "1"));
         ORT_TRY(AddSessionConfigEntry(options, "optimization.disable_specified_optimizers",
                                       "ConstantFolding"));
     }
