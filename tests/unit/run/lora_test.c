@@ -1,0 +1,224 @@
+/* Adapters on one product, against the same graph with the adapters merged into its weight. The
+ * weight is square, so that only the graph shows which way round it is. */
+#include <math.h>
+
+#include "fixture.h"
+
+enum {
+    SIZE = 48,
+    RANK = 2,
+    ALPHA = 3,
+    ADAPTERS = 2,
+};
+
+enum form {
+    DIRECT,
+    TRANSPOSED,
+    GEMM,
+    OVERLAY, /* a step applies the adapters, on top of the graph's product */
+};
+
+static const struct variant {
+    enum form form;
+    const char *dtype;
+    bool external;
+    int offset, width; /* of the slice */
+} variants[] = {
+    {DIRECT, "float32", false, 0, SIZE},     {DIRECT, "float32", true, 8, 16},
+    {TRANSPOSED, "float32", true, 0, SIZE},  {TRANSPOSED, "float16", false, 0, SIZE},
+    {TRANSPOSED, "float16", true, 40, 8},    {GEMM, "float32", false, 0, SIZE},
+    {OVERLAY, "float32", false, 4, 20},
+};
+
+/* Small multiples of 1/8, which float16 holds exactly. */
+static double number(uint64_t seed, int row, int column)
+{
+    uint64_t state = seed * 1000003 + (uint64_t)row * SIZE + (uint64_t)column;
+    return ((double)(test_random(&state) % 9) - 4) / 8;
+}
+
+static double merged(const struct variant *variant, const double *scales, int out, int in)
+{
+    double weight = number(0, out, in);
+    int row = out - variant->offset;
+    for (int adapter = 0; adapter < ADAPTERS && row >= 0 && row < variant->width; adapter++) {
+        for (int r = 0; r < RANK; r++)
+            weight += scales[adapter] * ALPHA / RANK * number(20 + adapter, row, r) *
+                      number(10 + adapter, r, in);
+    }
+    return weight;
+}
+
+static void save_model(const char *pack, const struct variant *variant, const double *scales)
+{
+    struct pack_tensor *weight =
+        pack_tensor_create(test_arena, pack_dtype_from_name(variant->dtype), 2, (int64_t[]){SIZE, SIZE});
+    bool out_by_in = variant->form == TRANSPOSED || variant->form == GEMM;
+    for (int out = 0; out < SIZE; out++) {
+        for (int in = 0; in < SIZE; in++)
+            pack_tensor_set_real(weight, out_by_in ? out * SIZE + in : in * SIZE + out,
+                                 merged(variant, scales, out, in));
+    }
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    const char *type = pack_tensor_describe(test_arena, weight);
+    const char *activation = pack_format(test_arena, "%s[?, %d]", variant->dtype, SIZE);
+    pack_onnx_input(graph, "x", activation);
+    pack_onnx_output(graph, "y", activation);
+    if (variant->external) {
+        test_write_bytes(pack, "data/w.bin", (struct pack_slice){weight->data, pack_tensor_bytes(weight)});
+        pack_onnx_external(graph, "w", type, "data/w.bin", 0, pack_tensor_bytes(weight));
+    } else {
+        pack_onnx_initializer(graph, "w", type, weight->data, pack_tensor_bytes(weight));
+    }
+    if (variant->form == TRANSPOSED)
+        pack_onnx_node(graph, "turn", "Transpose", "w", "turned");
+    pack_onnx_node(graph, "product", variant->form == GEMM ? "Gemm" : "MatMul",
+                   variant->form == TRANSPOSED ? "x,turned" : "x,w", "y");
+    if (variant->form == GEMM)
+        pack_onnx_int(graph, "transB", 1);
+    fixture_save(pack, "model.onnx", graph);
+}
+
+static const char *numbers(uint64_t seed, int rows, int columns)
+{
+    struct pack_buffer text = {.arena = test_arena};
+    for (int i = 0; i < rows * columns; i++)
+        pack_buffer_printf(&text, "%s%g", i ? "," : "", number(seed, i / columns, i % columns));
+    return text.data;
+}
+
+#define ARTIFACT(name, index)                                                                      \
+    name ": {index: " index ", identity: " name ", version: '1', rank: 2, alpha: 3.0, "            \
+         "dtype: float32, provenance: {producer: test}, bindings: [{target: t, weight_key: k}], "  \
+         "weights: [{location: adapters/" name "/a.json, format: json, scale_encoding: alpha_over_rank, "     \
+         "loader_capability: onnx-genai.adapters.json@1}]},\n"
+#define MATRIX ROWS("float32", 2, "batch, 48")
+
+static const char *adapter_pack(const struct variant *variant)
+{
+    bool overlay = variant->form == OVERLAY;
+    struct workflow workflow = {
+        .inputs = pack_format(test_arena,
+                              GIVEN("x", ROWS("%s", 2, "batch, 48"))
+                                  ROLE("ids", ROWS("int64", 2, "batch, 2"), "adapter_segments")
+                                      ROLE("counts", ROWS("int64", 1, "batch"), "adapter_counts")
+                                          ROLE("scales", ROWS("float32", 2, "batch, 2"),
+                                               "adapter_scales"),
+                              variant->dtype),
+        .outputs = pack_format(test_arena, OUTPUT("out", ROWS("%s", 2, "batch, 48")), variant->dtype),
+        .components = GRAPH("model") "overlay: {implementation: {kind: adapter, version: '1', "
+                      "abi: onnx-genai.parameter-overlay}, ports: {inputs: {input: " MATRIX
+                      ", base: " MATRIX "}, outputs: {output: " MATRIX "}}, contract: {version: "
+                      "'1', id: onnx-genai.parameter-overlay, bindings: {input: input, output: "
+                      "output}, parameters: {action: apply, component: model, parameter: w}}},\n",
+        .steps = overlay ? INVOKE("model", "x: x", "y: base")
+                               INVOKE("overlay", "input: x, base: base", "output: y")
+                                   EMIT("y", "out", "replace")
+                         : INVOKE("model", "x: x", "y: y") EMIT("y", "out", "replace"),
+        .top = pack_format(
+            test_arena,
+            "adapters: {target_manifest: {targets: [{id: t, component: model, initializer: w, "
+            "node_name: product, output_name: y, activation_dtype: %s, input_features: 48, "
+            "output_features: 48, output_slice: {role: part, offset: %d, width: %d}}]},\n"
+            "selection: {segments: ids, adapter_counts: counts, scales: scales, max_adapters: 2},\n"
+            "application_capability: onnx-genai.adapters@1, portable_fallback: true,\n"
+            "artifacts: {" ARTIFACT("first", "1") ARTIFACT("second", "0") "}},\n",
+            variant->dtype, variant->offset, variant->width),
+    };
+    const char *pack = fixture_pack(&workflow);
+    save_model(pack, variant, (double[]){0, 0});
+    for (int adapter = 0; adapter < ADAPTERS; adapter++)
+        test_write(pack, adapter ? "adapters/second/a.json" : "adapters/first/a.json",
+                   pack_format(test_arena, "{\"targets\": {\"k\": {\"a\": [%s], \"b\": [%s]}}}",
+                               numbers(10 + adapter, RANK, SIZE),
+                               numbers(20 + adapter, variant->width, RANK)));
+    return pack;
+}
+
+static struct pack_request request_of(const struct variant *variant, int rows, const char *more)
+{
+    return fixture_request(pack_format(test_arena, TENSOR("x", "%s", "%d, 48", "%s") "%s",
+                                       variant->dtype, rows, numbers(30, rows, SIZE), more));
+}
+
+static const struct pack_tensor *product(const char *pack, struct pack_request request)
+{
+    struct pack_result result = {0};
+    assert_ok(pack_run_path(test_arena, pack, &request, &result, &test_error));
+    return result.outputs.items[0].whole;
+}
+
+static double distance(const struct pack_tensor *left, const struct pack_tensor *right, size_t row)
+{
+    double most = 0;
+    for (size_t i = row * SIZE; i < (row + 1) * SIZE; i++)
+        most = fmax(most, fabs(pack_tensor_real(left, i) - pack_tensor_real(right, i)));
+    return most;
+}
+
+#define SELECTION(rows, ids, counts, scales)                                                       \
+    "," TENSOR("ids", "int64", rows ", 2", ids) "," TENSOR("counts", "int64", rows, counts)        \
+    "," TENSOR("scales", "float32", rows ", 2", scales)
+
+TEST_EACH(each_row_matches_its_own_merged_weights, PACK_COUNT_OF(variants))
+{
+    static const double scales[][ADAPTERS] = {{1, 0}, {0, 0}, {0.5, -2}, {0, 0}};
+    const struct variant *variant = &variants[_i];
+    const char *pack = adapter_pack(variant);
+    const struct pack_tensor *base = product(pack, request_of(variant, 4, ""));
+    const struct pack_tensor *adapted = product(
+        pack, request_of(variant, 4,
+                         SELECTION("4", "1, -1, -1, -1, 0, 1, 0, -1", "1, 0, 2, 1",
+                                   "1, 0, 0, 0, -2, 0.5, 0, 0")));
+    for (size_t row = 0; row < PACK_COUNT_OF(scales); row++) {
+        if (scales[row][0] == 0) {
+            ck_assert_double_eq(distance(adapted, base, row), 0);
+            continue;
+        }
+        ck_assert_double_gt(distance(adapted, base, row), 0.2);
+        save_model(pack, variant, scales[row]);
+        ck_assert_double_lt(distance(adapted, product(pack, request_of(variant, 4, "")), row),
+                            pack_streq(variant->dtype, "float16") ? 0.02 : 1e-5);
+    }
+}
+
+static struct pack_request choosing(const char *name, double scale)
+{
+    struct pack_request request = request_of(&variants[1], 1, "");
+    PACK_APPEND(test_arena, request.adapters, (struct pack_adapter_choice){name, scale});
+    return request;
+}
+
+TEST(a_name_selects_the_same_as_an_index)
+{
+    const char *pack = adapter_pack(&variants[1]);
+    ck_assert_str_eq(
+        fixture_run(pack, choosing("second", 0.25)),
+        fixture_run(pack, request_of(&variants[1], 1, SELECTION("1", "0, -1", "1", "0.25, 0"))));
+}
+
+static const struct {
+    const char *selection, *refusal;
+} bad_selections[] = {
+    {SELECTION("1", "5, -1", "1", "1, 0"), "2: the request selects the adapter of index 5"},
+    {SELECTION("1", "0, 0", "2", "1, 1"), "2: adapter `second` is selected twice"},
+    {SELECTION("1", "0, 1", "1", "1, 1"), "2: adapter slot 1 is past the count of 1"},
+    {SELECTION("1", "0, 1", "3", "1, 1"), "2: the request counts 3 adapters"},
+    {SELECTION("1", "1, -1", "1", "NaN, 0"), "2: the scale of adapter `first` is not finite"},
+};
+
+TEST_EACH(a_bad_selection_is_refused, PACK_COUNT_OF(bad_selections))
+{
+    struct pack_request request = request_of(&variants[0], 1, bad_selections[_i].selection);
+    assert_contains(fixture_run(adapter_pack(&variants[0]), request), bad_selections[_i].refusal);
+}
+
+TEST(a_broken_adapter_refuses_only_the_runs_that_select_it)
+{
+    const char *pack = adapter_pack(&variants[1]);
+    const char *before = fixture_run(pack, choosing("second", 1));
+    test_resize(pack, "adapters/first/a.json", 40);
+    assert_contains(before, "out float32[1, 48]");
+    ck_assert_str_eq(fixture_run(pack, choosing("second", 1)), before);
+    assert_contains(fixture_run(pack, choosing("first", 1)), "1: adapter `first` has an error");
+}
