@@ -14,8 +14,16 @@ struct program {
     struct invocation call;
     const char *failure_schema; /* set when a failure is to be printed as JSON too */
     bool misused;               /* the command line could not be understood */
+    int write_error;            /* why standard output failed, or 0 */
     struct pack_error failure;
 };
+
+/* The cause is noted at once: releasing what a command held can overwrite errno. */
+static void flush_output(struct program *program)
+{
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !program->write_error)
+        program->write_error = errno ? errno : EIO;
+}
 
 static struct pack_terminal terminal_for(FILE *file, const char *when)
 {
@@ -136,7 +144,9 @@ static enum pack_status dispatch(struct pack_arena *arena, void *context, struct
     if (option_given(call, "json") || pack_streq(option_text(call, "format"), "json"))
         program->failure_schema = call->command->json_schema;
     program->misused = parsed != PACK_OK;
-    return program->misused ? parsed : call->command->run(call);
+    enum pack_status status = program->misused ? parsed : call->command->run(call);
+    flush_output(program);
+    return status;
 }
 
 static enum pack_status print_failure(struct pack_arena *arena, void *context,
@@ -162,16 +172,6 @@ static enum pack_status print_failure(struct pack_arena *arena, void *context,
     return PACK_OK;
 }
 
-/* A reader that has left, such as `head`, needs no message; but the run is no success. */
-static bool output_was_written(void)
-{
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return true;
-    if (errno != EPIPE)
-        fprintf(stderr, "error: cannot write the output: %s\n", strerror(errno ? errno : EIO));
-    return false;
-}
-
 int main(int argc, char **argv)
 {
     /* A failed write then returns, and temporary files are removed as on any other failure. */
@@ -181,12 +181,14 @@ int main(int argc, char **argv)
     struct program program = {.words = argv + (argc > 0)};
     choose_color(&program.call, NULL);
     enum pack_status status = pack_arena_run(dispatch, &program, &program.failure);
-    bool written = output_was_written();
     if (status != PACK_OK && *program.failure.message) {
         struct pack_error error;
         if (pack_arena_run(print_failure, &program, &error) != PACK_OK)
             fprintf(stderr, "error: %s\n", error.message);
-        written = written && output_was_written();
     }
-    return (int)(written ? status : PACK_FAILED);
+    flush_output(&program);
+    /* A reader that has left, such as `head`, needs no message; but the run is no success. */
+    if (program.write_error && program.write_error != EPIPE)
+        fprintf(stderr, "error: cannot write the output: %s\n", strerror(program.write_error));
+    return (int)(program.write_error ? PACK_FAILED : status);
 }

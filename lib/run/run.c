@@ -144,8 +144,11 @@ static enum pack_status get_ready(struct job *job, const struct pack_validation 
     PACK_TRY(bind_rows(job, floating));
     PACK_TRY(gather_selections(job));
     PACK_EACH (machine, job->machines) {
-        PACK_EACH (selected, (*machine)->selection)
-            selected->adapter->needed |= selected->scale != 0;
+        PACK_EACH (adapter, job->adapters) {
+            double scale = pack_selection_scale(&(*machine)->selection, adapter->lora);
+            adapter->needed |= scale != 0;
+            adapter->scaled |= scale != 1;
+        }
     }
     return pack_load(job->arena, &job->runnable, job->options, job->adapters, &job->plan, refusals,
                      job->error);

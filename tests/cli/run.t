@@ -140,7 +140,6 @@ $ ask $EXAMPLE >/dev/full
   error: cannot write the output: No space left on device
   [2]
 $ pack run example.tar.gz "${endless[@]}" | head -c 1 >/dev/null; echo "${PIPESTATUS[0]}"; ls scratch
-  error: cannot write the output: Is a directory
   2
 $ ask $EXAMPLE --output-dir result.json
   error: --output-dir result.json: Not a directory

@@ -169,7 +169,7 @@ static enum pack_status check_use(const struct brancher *brancher,
     return PACK_OK;
 }
 
-static enum pack_status add_branch(struct brancher *brancher, const struct pack_lora *lora,
+static enum pack_status add_branch(struct brancher *brancher, const struct pack_adapter *adapter,
                                    const struct pack_delta *delta)
 {
     const struct pack_lora_target *target = delta->target;
@@ -200,7 +200,8 @@ static enum pack_status add_branch(struct brancher *brancher, const struct pack_
 
     const char *value =
         add_step(brancher, "MatMul", use.consumer->inputs.items[0], add_factor(brancher, down));
-    value = add_step(brancher, "Mul", value, scale_input(brancher, lora, use.dtype));
+    if (adapter->scaled) /* a node costs about as much as these thin products */
+        value = add_step(brancher, "Mul", value, scale_input(brancher, adapter->lora, use.dtype));
     value = add_step(brancher, "MatMul", value, add_factor(brancher, up));
     add_to_product(brancher, use.consumer->outputs.items[0], value);
     return PACK_OK;
@@ -240,7 +241,7 @@ enum pack_status pack_branches_build(struct pack_arena *arena, struct pack_arena
         PACK_EACH (delta, adapter->deltas) {
             if (delta->overlaid || !pack_streq(delta->target->component.text, stage->name.text))
                 continue;
-            enum pack_status status = add_branch(&brancher, adapter->lora, delta);
+            enum pack_status status = add_branch(&brancher, adapter, delta);
             if (status != PACK_OK) {
                 pack_error_prefix(error, "adapter `%s` cannot be applied to target `%s`",
                                   adapter->lora->name.text, delta->target->id.text);

@@ -17,6 +17,7 @@ struct pack_delta {
 struct pack_adapter {
     const struct pack_lora *lora;
     bool needed; /* some request gives it a scale other than 0 */
+    bool scaled; /* some request gives it a scale other than 1, or does not select it */
     PACK_VEC(struct pack_delta) deltas;
 };
 

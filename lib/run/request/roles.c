@@ -93,6 +93,22 @@ const struct pack_input *pack_roles_input(const struct pack_roles *roles,
     return NULL;
 }
 
+/* A file that no built-in reads goes to a `media` input of bytes, for a graph to decode. */
+static void assign_loose_file(struct pack_roles *roles, const struct pack_program *program,
+                              enum pack_role role)
+{
+    if (!roles->values[role].given || pack_roles_input(roles, program, role))
+        return;
+    PACK_EACH (input, program->inputs) {
+        const struct pack_type *type = &input->contract.type;
+        if (roles->of_input[input - program->inputs.items] == PACK_ROLE_OTHER &&
+            pack_streq(input->role.text, "media") && type->dtype == PACK_UINT8 && type->rank == 1) {
+            assign(roles, program, input, role);
+            return;
+        }
+    }
+}
+
 static struct pack_tensor *scalar(struct pack_arena *arena, enum pack_dtype dtype, double value)
 {
     struct pack_tensor *tensor = pack_tensor_create(arena, dtype, 0, NULL);
@@ -218,6 +234,8 @@ enum pack_status pack_roles_from_request(struct pack_arena *arena,
         values[PACK_ROLE_PROMPT].option = request->prompts.count ? "--prompt" : "--tokens";
     values[PACK_ROLE_IMAGE] = file_role(arena, "--image", request->image);
     values[PACK_ROLE_AUDIO] = file_role(arena, "--audio", request->audio);
+    assign_loose_file(out_roles, program, PACK_ROLE_IMAGE);
+    assign_loose_file(out_roles, program, PACK_ROLE_AUDIO);
     values[PACK_ROLE_BUDGET] =
         integer_role(arena, "--max-tokens", request->max_tokens, FALLBACK_BUDGET);
     values[PACK_ROLE_SEED] = integer_role(arena, "--seed", request->seed, 0);

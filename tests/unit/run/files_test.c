@@ -102,9 +102,8 @@ TEST_EACH(a_comparison_gives_the_first_difference, PACK_COUNT_OF(comparisons))
 
 TEST(every_value_survives_being_saved)
 {
-    struct pack_result result = result_of(
-        FLOATS("0.1, -Infinity, NaN, 3.4028234e38") "," TENSOR("u", "uint64", "1",
-                                                              "\"18446744073709551615\""));
+    struct pack_result result = result_of(FLOATS("0.1, -Infinity, NaN, 3.4028234e38") "," TENSOR(
+        "u", "uint64", "1", "\"18446744073709551615\""));
     const char *directory = test_directory();
     FILE *file = fopen(test_path(directory, "saved.json"), "w");
     pack_json_print(test_arena, file, pack_result_json(test_arena, &result));

@@ -8,11 +8,12 @@
 
 #define ALIGNED ", batch_layout: {kind: request_aligned, axis: 0}"
 #define TYPE(dtype, rank, shape) "{dtype: " dtype ", rank: " #rank ", shape: [" shape "]}"
-#define ROWS(dtype, rank, shape) "{dtype: " dtype ", rank: " #rank ", shape: [" shape "]" ALIGNED "}"
+#define ROWS(dtype, rank, shape)                                                                   \
+    "{dtype: " dtype ", rank: " #rank ", shape: [" shape "]" ALIGNED "}"
 
 #define GIVEN(name, contract)                                                                      \
-    name ": {contract: " contract ", role: {kind: opaque}, source: {kind: application, name: " name \
-         "}},\n"
+    name ": {contract: " contract                                                                  \
+         ", role: {kind: opaque}, source: {kind: application, name: " name "}},\n"
 #define DEFAULT(name, contract, value)                                                             \
     name ": {contract: " contract ", role: {kind: opaque}, source: {kind: literal}, "              \
          "required: false, default: " value "},\n"
@@ -38,8 +39,8 @@ struct workflow {
 };
 
 /* A new pack with that workflow, and these graphs on int64 matrices: `add` (a, b to sum), `join`
- * (a, b to joined, along axis 1), `below` (a, limit to below: whether each row's largest is), `same`
- * (a to a), and `store` (cache, at, value to stored: a scatter along axis 1). */
+ * (a, b to joined, along axis 1), `below` (a, limit to below: whether each row's largest is),
+ * `same` (a to a), and `store` (cache, at, value to stored: a scatter along axis 1). */
 const char *fixture_pack(const struct workflow *workflow);
 
 void fixture_save(const char *directory, const char *name, struct pack_onnx_builder *graph);
@@ -47,7 +48,8 @@ void fixture_save(const char *directory, const char *name, struct pack_onnx_buil
 /* `inputs` is the inside of a request's `inputs`. */
 struct pack_request fixture_request(const char *inputs);
 
-/* "out int64[1, 2] 4 5; ragged int64[1, 1] 7 | int64[1, 0]", or "1: " and the error for status 1. */
+/* "out int64[1, 2] 4 5; ragged int64[1, 1] 7 | int64[1, 0]", or "1: " and the error for status 1.
+ */
 const char *fixture_run(const char *directory, struct pack_request request);
 
 #endif

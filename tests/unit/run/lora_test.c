@@ -24,9 +24,9 @@ static const struct variant {
     bool external;
     int offset, width; /* of the slice */
 } variants[] = {
-    {DIRECT, "float32", false, 0, SIZE},     {DIRECT, "float32", true, 8, 16},
-    {TRANSPOSED, "float32", true, 0, SIZE},  {TRANSPOSED, "float16", false, 0, SIZE},
-    {TRANSPOSED, "float16", true, 40, 8},    {GEMM, "float32", false, 0, SIZE},
+    {DIRECT, "float32", false, 0, SIZE},    {DIRECT, "float32", true, 8, 16},
+    {TRANSPOSED, "float32", true, 0, SIZE}, {TRANSPOSED, "float16", false, 0, SIZE},
+    {TRANSPOSED, "float16", true, 40, 8},   {GEMM, "float32", false, 0, SIZE},
     {OVERLAY, "float32", false, 4, 20},
 };
 
@@ -51,8 +51,8 @@ static double merged(const struct variant *variant, const double *scales, int ou
 
 static void save_model(const char *pack, const struct variant *variant, const double *scales)
 {
-    struct pack_tensor *weight =
-        pack_tensor_create(test_arena, pack_dtype_from_name(variant->dtype), 2, (int64_t[]){SIZE, SIZE});
+    struct pack_tensor *weight = pack_tensor_create(
+        test_arena, pack_dtype_from_name(variant->dtype), 2, (int64_t[]){SIZE, SIZE});
     bool out_by_in = variant->form == TRANSPOSED || variant->form == GEMM;
     for (int out = 0; out < SIZE; out++) {
         for (int in = 0; in < SIZE; in++)
@@ -65,7 +65,8 @@ static void save_model(const char *pack, const struct variant *variant, const do
     pack_onnx_input(graph, "x", activation);
     pack_onnx_output(graph, "y", activation);
     if (variant->external) {
-        test_write_bytes(pack, "data/w.bin", (struct pack_slice){weight->data, pack_tensor_bytes(weight)});
+        test_write_bytes(pack, "data/w.bin",
+                         (struct pack_slice){weight->data, pack_tensor_bytes(weight)});
         pack_onnx_external(graph, "w", type, "data/w.bin", 0, pack_tensor_bytes(weight));
     } else {
         pack_onnx_initializer(graph, "w", type, weight->data, pack_tensor_bytes(weight));
@@ -90,7 +91,8 @@ static const char *numbers(uint64_t seed, int rows, int columns)
 #define ARTIFACT(name, index)                                                                      \
     name ": {index: " index ", identity: " name ", version: '1', rank: 2, alpha: 3.0, "            \
          "dtype: float32, provenance: {producer: test}, bindings: [{target: t, weight_key: k}], "  \
-         "weights: [{location: adapters/" name "/a.json, format: json, scale_encoding: alpha_over_rank, "     \
+         "weights: [{location: adapters/" name                                                     \
+         "/a.json, format: json, scale_encoding: alpha_over_rank, "                                \
          "loader_capability: onnx-genai.adapters.json@1}]},\n"
 #define MATRIX ROWS("float32", 2, "batch, 48")
 
@@ -98,19 +100,21 @@ static const char *adapter_pack(const struct variant *variant)
 {
     bool overlay = variant->form == OVERLAY;
     struct workflow workflow = {
-        .inputs = pack_format(test_arena,
-                              GIVEN("x", ROWS("%s", 2, "batch, 48"))
-                                  ROLE("ids", ROWS("int64", 2, "batch, 2"), "adapter_segments")
-                                      ROLE("counts", ROWS("int64", 1, "batch"), "adapter_counts")
-                                          ROLE("scales", ROWS("float32", 2, "batch, 2"),
-                                               "adapter_scales"),
-                              variant->dtype),
-        .outputs = pack_format(test_arena, OUTPUT("out", ROWS("%s", 2, "batch, 48")), variant->dtype),
-        .components = GRAPH("model") "overlay: {implementation: {kind: adapter, version: '1', "
-                      "abi: onnx-genai.parameter-overlay}, ports: {inputs: {input: " MATRIX
-                      ", base: " MATRIX "}, outputs: {output: " MATRIX "}}, contract: {version: "
-                      "'1', id: onnx-genai.parameter-overlay, bindings: {input: input, output: "
-                      "output}, parameters: {action: apply, component: model, parameter: w}}},\n",
+        .inputs = pack_format(
+            test_arena,
+            GIVEN("x", ROWS("%s", 2, "batch, 48"))
+                ROLE("ids", ROWS("int64", 2, "batch, 2"), "adapter_segments")
+                    ROLE("counts", ROWS("int64", 1, "batch"), "adapter_counts")
+                        ROLE("scales", ROWS("float32", 2, "batch, 2"), "adapter_scales"),
+            variant->dtype),
+        .outputs =
+            pack_format(test_arena, OUTPUT("out", ROWS("%s", 2, "batch, 48")), variant->dtype),
+        .components = GRAPH(
+            "model") "overlay: {implementation: {kind: adapter, version: '1', "
+                     "abi: onnx-genai.parameter-overlay}, ports: {inputs: {input: " MATRIX
+                     ", base: " MATRIX "}, outputs: {output: " MATRIX "}}, contract: {version: "
+                     "'1', id: onnx-genai.parameter-overlay, bindings: {input: input, output: "
+                     "output}, parameters: {action: apply, component: model, parameter: w}}},\n",
         .steps = overlay ? INVOKE("model", "x: x", "y: base")
                                INVOKE("overlay", "input: x, base: base", "output: y")
                                    EMIT("y", "out", "replace")
@@ -157,8 +161,8 @@ static double distance(const struct pack_tensor *left, const struct pack_tensor 
 }
 
 #define SELECTION(rows, ids, counts, scales)                                                       \
-    "," TENSOR("ids", "int64", rows ", 2", ids) "," TENSOR("counts", "int64", rows, counts)        \
-    "," TENSOR("scales", "float32", rows ", 2", scales)
+    "," TENSOR("ids", "int64", rows ", 2", ids) "," TENSOR(                                        \
+        "counts", "int64", rows, counts) "," TENSOR("scales", "float32", rows ", 2", scales)
 
 TEST_EACH(each_row_matches_its_own_merged_weights, PACK_COUNT_OF(variants))
 {
@@ -166,10 +170,10 @@ TEST_EACH(each_row_matches_its_own_merged_weights, PACK_COUNT_OF(variants))
     const struct variant *variant = &variants[_i];
     const char *pack = adapter_pack(variant);
     const struct pack_tensor *base = product(pack, request_of(variant, 4, ""));
-    const struct pack_tensor *adapted = product(
-        pack, request_of(variant, 4,
-                         SELECTION("4", "1, -1, -1, -1, 0, 1, 0, -1", "1, 0, 2, 1",
-                                   "1, 0, 0, 0, -2, 0.5, 0, 0")));
+    const struct pack_tensor *adapted =
+        product(pack, request_of(variant, 4,
+                                 SELECTION("4", "1, -1, -1, -1, 0, 1, 0, -1", "1, 0, 2, 1",
+                                           "1, 0, 0, 0, -2, 0.5, 0, 0")));
     for (size_t row = 0; row < PACK_COUNT_OF(scales); row++) {
         if (scales[row][0] == 0) {
             ck_assert_double_eq(distance(adapted, base, row), 0);

@@ -23,9 +23,8 @@ static const struct workflow counting = {
     .state = CELL("c", ROWS("int64", 2, "batch, n"), "x", "invariant")
         CELL("live", ROWS("bool", 1, "batch"), "go", "invariant"),
     .steps = LOOP("live", "trips", "{cell: c, next: up}, {cell: live, next: more}",
-                  INVOKE("add", "a: c, b: one", "sum: up")
-                      INVOKE("below", "a: up, limit: limit", "below: more")
-                          EMIT("up", "out", "append")),
+                  INVOKE("add", "a: c, b: one", "sum: up") INVOKE(
+                      "below", "a: up, limit: limit", "below: more") EMIT("up", "out", "append")),
 };
 
 static const struct workflow nested = {
@@ -34,11 +33,10 @@ static const struct workflow nested = {
     .components = GRAPH("add"),
     .state = CELL("outer", ROWS("int64", 2, "batch, n"), "x", "invariant")
         CELL("inner", ROWS("int64", 2, "batch, n"), "outer", "invariant"),
-    .steps = LOOP("go", "two", "{cell: outer, next: doubled}",
-                  LOOP("go", "three", "{cell: inner, next: up}",
-                       INVOKE("add", "a: inner, b: one", "sum: up"))
-                      INVOKE("add", "a: inner, b: inner", "sum: doubled")
-                          EMIT("doubled", "out", "append")),
+    .steps = LOOP(
+        "go", "two", "{cell: outer, next: doubled}",
+        LOOP("go", "three", "{cell: inner, next: up}", INVOKE("add", "a: inner, b: one", "sum: up"))
+            INVOKE("add", "a: inner, b: inner", "sum: doubled") EMIT("doubled", "out", "append")),
 };
 
 #define GROWING(recurrence)                                                                        \
@@ -47,9 +45,9 @@ static const struct workflow nested = {
             COUNT("step", "1") COUNT("most", "4"),                                                 \
         .outputs = OUT, .components = GRAPH("join"),                                               \
         .state = CELL("c", ROWS("int64", 2, "batch, length"), "x", recurrence),                    \
-        .steps = LOOP("go", "trips", "{cell: c, next: longer}",                                    \
-                      INVOKE("join", "a: c, b: tail", "joined: longer"))                           \
-            EMIT("c", "out", "replace"),                                                           \
+        .steps =                                                                                   \
+            LOOP("go", "trips", "{cell: c, next: longer}",                                         \
+                 INVOKE("join", "a: c, b: tail", "joined: longer")) EMIT("c", "out", "replace"),   \
     }
 static const struct workflow growing = GROWING("growing, axis: 1, increment: step, max: most");
 static const struct workflow bounded = GROWING("bounded, axis: 1, max: most");
@@ -58,41 +56,41 @@ static const struct workflow invariant = GROWING("invariant");
 
 /* Its defaults make two rows in one run, and the second has finished. */
 static const struct workflow merging = {
-    .inputs = DEFAULT("a", ROWS("int64", 2, "batch, 1"), "[7, 8]")
-        DEFAULT("live", ROWS("bool", 1, "batch"), "[true, false]") COUNT("step", "1")
-            COUNT("most", "9"),
+    .inputs = DEFAULT("a", ROWS("int64", 2, "batch, 1"), "[7, 8]") DEFAULT(
+        "live", ROWS("bool", 1, "batch"), "[true, false]") COUNT("step", "1") COUNT("most", "9"),
     .outputs = OUT,
     .components = GRAPH("join") GRAPH("add"),
     .state = CELL("c", ROWS("int64", 2, "batch, length"), "a",
                   "growing, axis: 1, increment: step, max: most"),
     .steps = LOOP("live", "step", "{cell: c, next: doubled}",
-                  INVOKE("join", "a: c, b: c", "joined: longer")
-                      INVOKE("add", "a: longer, b: longer", "sum: doubled"))
-        EMIT("c", "out", "replace"),
+                  INVOKE("join", "a: c, b: c", "joined: longer") INVOKE(
+                      "add", "a: longer, b: longer", "sum: doubled")) EMIT("c", "out", "replace"),
 };
 
 static const struct workflow branching = {
     .inputs = X ONE GIVEN("key", TYPE("int64", 0, "")),
     .outputs = OUT,
     .components = GRAPH("add"),
-    .steps = "{kind: branch, predicate: key, outputs: {y: {cases: {'1': up, '-2': twice}}}, cases: {"
-             "'1': " INVOKE("add", "a: x, b: one", "sum: up")
-                 "'-2': " INVOKE("add", "a: x, b: x", "sum: twice") "}},\n" EMIT("y", "out",
-                                                                                 "replace"),
+    .steps =
+        "{kind: branch, predicate: key, outputs: {y: {cases: {'1': up, '-2': twice}}}, cases: {"
+        "'1': " INVOKE("add", "a: x, b: one", "sum: up") "'-2': " INVOKE(
+            "add", "a: x, b: x", "sum: twice") "}},\n" EMIT("y", "out", "replace"),
 };
 #define KEY_IS(key) X_IS("1, 1", "5") "," TENSOR("key", "int64", "", key)
 
 static const struct workflow optional = {
-    .inputs = X "extra: {contract: " ROWS("int64", 2, "batch, k") ", role: {kind: opaque}, source: "
-                "{kind: application, name: bonus}, required: false, present_as: has_extra},\n",
+    .inputs = X "extra: {contract: " ROWS(
+        "int64", 2,
+        "batch, k") ", role: {kind: opaque}, source: "
+                    "{kind: application, name: bonus}, required: false, present_as: has_extra},\n",
     .outputs = OUT,
     .steps = "{kind: branch, predicate: has_extra, cases: {'true': " EMIT(
         "extra", "out", "replace") "}, default: " EMIT("x", "out", "replace") "},\n",
 };
 
 static const struct workflow ragged = {
-    .inputs = X GIVEN("keep", ROWS("int64", 1, "batch"))
-        DEFAULT("on", ROWS("bool", 1, "batch"), "true"),
+    .inputs =
+        X GIVEN("keep", ROWS("int64", 1, "batch")) DEFAULT("on", ROWS("bool", 1, "batch"), "true"),
     .outputs = OUT,
     .steps = EMIT("x", "out", "append, when: 'on', valid_length: keep")
         EMIT("x", "out", "append, when: 'on', valid_length: keep"),
@@ -113,9 +111,11 @@ static const struct workflow modes = {
 static const struct workflow ports = {
     .inputs = X GIVEN("y", ROWS("int64", 2, "batch, k")),
     .outputs = OUT,
-    .components = "add: {implementation: {kind: onnx, artifact: add.onnx}, ports: {inputs: {"
-                  "a: " ROWS("int64", 2, "batch, w") ", b: " ROWS("int64", 2, "batch, w") "}, "
-                  "outputs: {sum: " ROWS("int64", 2, "batch, w") "}}},\n",
+    .components =
+        "add: {implementation: {kind: onnx, artifact: add.onnx}, ports: {inputs: {"
+        "a: " ROWS("int64", 2, "batch, w") ", b: " ROWS(
+            "int64", 2, "batch, w") "}, "
+                                    "outputs: {sum: " ROWS("int64", 2, "batch, w") "}}},\n",
     .steps = INVOKE("add", "a: x, b: y", "sum: z") EMIT("z", "out", "replace"),
 };
 static const struct workflow no_ports = {
@@ -137,15 +137,20 @@ static const struct workflow no_ports = {
             COUNT("trips", "1") DEFAULT("nine", ROWS("int64", 2, "batch, 1"), "9")                 \
                 DEFAULT("go", ROWS("bool", 1, "batch"), "true"),                                   \
         .outputs = OUT OUTPUT("before", ROWS("int64", 2, "batch, m")),                             \
-        .components = GRAPH("store") GRAPH("same"),                                                              \
-        .state = "c: {contract: " ROWS("int64", 2, "batch, n") ", scope: invocation, "             \
-                 "initializer: x, recurrence: {kind: invariant}, service_group: g, "             \
-                 "management: runtime, release_boundary: invocation},\n"             \
-                 "cursor: {contract: " ROWS("int64", 1, "batch") ", scope: invocation, "           \
-                 "class: semantic, initializer: at, recurrence: {kind: invariant}},\n",            \
+        .components = GRAPH("store") GRAPH("same"),                                                \
+        .state = "c: {contract: " ROWS(                                                            \
+            "int64", 2,                                                                            \
+            "batch, n") ", scope: invocation, "                                                    \
+                        "initializer: x, recurrence: {kind: invariant}, service_group: g, "        \
+                        "management: runtime, release_boundary: invocation},\n"                    \
+                        "cursor: {contract: " ROWS("int64", 1,                                     \
+                                                   "batch") ", scope: invocation, "                \
+                                                            "class: semantic, initializer: at, "   \
+                                                            "recurrence: {kind: invariant}},\n",   \
         .steps = LOOP("go", "trips", "{cell: c, next: stored}, {cell: cursor, next: cursor}",      \
                       INVOKE("store", "cache: c, at: cursor, value: nine", "stored: stored"))      \
-            INVOKE("same", "a: c", "a: last") EMIT("last", "out", "replace") EMIT("x", "before", "replace"),                            \
+            INVOKE("same", "a: c", "a: last") EMIT("last", "out", "replace")                       \
+                EMIT("x", "before", "replace"),                                                    \
         .more = "serving: {active: go, done: go, accepted_len: at, state_service: {groups: {g: {"  \
                 "kind: full_attention, sequence_axis: 1, layout: bs, aliasing: " aliasing ", "     \
                 "logical_lengths: cursor, update: {kind: indexed_scatter, write_indices: cursor, " \
@@ -158,9 +163,11 @@ static const struct workflow in_place = CACHED("required");
 
 #define PASSING(component)                                                                         \
     (&(const struct workflow){                                                                     \
-        .inputs = X, .outputs = OUT,                                                               \
-        .components = "c: {" component ", ports: {inputs: {v: " ROWS("int64", 2, "batch, n") "}, " \
-                      "outputs: {v: " ROWS("int64", 2, "batch, n") "}}},\n",                       \
+        .inputs = X,                                                                               \
+        .outputs = OUT,                                                                            \
+        .components = "c: {" component ", ports: {inputs: {v: " ROWS(                              \
+            "int64", 2, "batch, n") "}, "                                                          \
+                                    "outputs: {v: " ROWS("int64", 2, "batch, n") "}}},\n",         \
         .steps = INVOKE("c", "v: x", "v: y") EMIT("y", "out", "replace")})
 
 #define TRIPS_IS(count) "," TENSOR("trips", "int64", "1", count)
@@ -244,7 +251,8 @@ static const struct {
 TEST_EACH(workflows_give_their_outputs_or_say_why_not, PACK_COUNT_OF(cases))
 {
     const char *wanted = cases[_i].outcome;
-    const char *found = fixture_run(fixture_pack(cases[_i].workflow), fixture_request(cases[_i].request));
+    const char *found =
+        fixture_run(fixture_pack(cases[_i].workflow), fixture_request(cases[_i].request));
     if (*wanted >= '1' && *wanted <= '3') {
         assert_contains(found, wanted + strlen("1: "));
         ck_assert_int_eq(*found, *wanted);
@@ -278,6 +286,18 @@ TEST(only_a_broken_graph_that_is_invoked_refuses_the_run)
     const char *refusal = fixture_run(pack, fixture_request(X_IS("1, 1", "1")));
     assert_contains(refusal, "1: the pack has an error");
     assert_contains(refusal, "add.onnx");
+}
+
+TEST(a_file_reaches_a_media_input_as_bytes)
+{
+    const char *pack = fixture_pack(&(struct workflow){
+        .inputs = ROLE("file", TYPE("uint8", 1, "bytes"), "media"),
+        .outputs = OUTPUT("out", TYPE("uint8", 1, "bytes")),
+        .steps = EMIT("file", "out", "replace"),
+    });
+    struct pack_request request = PACK_REQUEST_INIT;
+    request.audio = test_slice("AB");
+    ck_assert_str_eq(fixture_run(pack, request), "out uint8[2] 65 66");
 }
 
 TEST(a_vendor_operator_is_named)
