@@ -67,7 +67,7 @@ TEST(a_cut_or_absent_payload_is_one_finding)
 {
     const char *pack = test_copy(EXAMPLE_PACK);
     test_resize(pack, TOKENIZER, test_read(pack, TOKENIZER).length - 40);
-    expect_only(test_validate(pack, NULL), "tokenizer-syntax", 0, "the end of the file");
+    expect_only(test_validate(pack, NULL), "tokenizer-syntax", 0, "the file ends");
     test_write(pack, TOKENIZER, "");
     ck_assert_uint_eq(pack_sink_count(test_validate(pack, NULL), PACK_ERROR), 1);
     test_shell(pack, "printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%064d\\n"
