@@ -21,8 +21,12 @@ $ cp -r $EXAMPLE short && sed -i 's/default: 4096/default: 12/' short/inference_
 $ ask short --max-tokens 1000
   A pack is a folder
   note: the context is full after 5 tokens
+$ pack run short --tokens 1,2,3,4,5,6,7,8,9,10,11,12
+  error: the prompt has 12 tokens, which leaves the model's context no room
+  [2]
+$ sed -i /max_sequence_length/d short/inference_metadata.yaml
 $ pack run short --tokens 1,2,3,4,5,6,7,8,9,10,11,12,13
-  error: the prompt has 13 tokens, which leaves the model's context no room
+  error: the prompt has 13 tokens, and the model's context holds 12
   [2]
 
 A seed decides the sample.

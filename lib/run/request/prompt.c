@@ -52,16 +52,34 @@ static int64_t vocabulary_width(const struct pack_program *program)
     return PACK_UNKNOWN;
 }
 
-static enum pack_status add_prompt(struct pack_arena *arena, const struct pack_program *program,
+/* As the manifest states it; else the default bound of the attention cache, unless the request may
+ * replace that or the prompt goes to an encoder. */
+static int64_t context_length(const struct pack_program *program,
+                              const struct pack_request *request)
+{
+    if (program->context_length > 0 || request->inputs.count > 0)
+        return program->context_length;
+    int64_t length = PACK_UNKNOWN;
+    PACK_EACH (cell, program->cells) {
+        const struct pack_input *max = pack_map_get(&program->input_index, cell->max.text);
+        if (cell->group && !pack_group_is_self_attention(cell->group))
+            return PACK_UNKNOWN;
+        if (cell->group && max && pack_streq(cell->group->kind.text, "full_attention"))
+            length = pack_node_int(max->fallback, PACK_UNKNOWN);
+    }
+    return length;
+}
+
+static enum pack_status add_prompt(struct pack_arena *arena, int64_t context,
                                    const struct pack_ids *ids, struct pack_prompts *prompts,
                                    struct pack_error *error)
 {
     if (ids->count == 0)
         return pack_fail(error, PACK_FAILED, "the prompt has no tokens");
-    if (program->context_length > 0 && ids->count > (uint64_t)program->context_length)
+    if (context > 0 && ids->count > (uint64_t)context)
         return pack_fail(error, PACK_FAILED,
                          "the prompt has %zu tokens, and the model's context holds %" PRId64,
-                         ids->count, program->context_length);
+                         ids->count, context);
     PACK_APPEND(arena, *prompts, (struct pack_prompt){pack_role_list(arena, ids), PACK_UNKNOWN});
     return PACK_OK;
 }
@@ -91,6 +109,7 @@ enum pack_status pack_prompts_encode(struct pack_arena *arena, const struct pack
                                      struct pack_prompts *out_prompts, struct pack_error *error)
 {
     const struct pack_program *program = runnable->program;
+    int64_t context = context_length(program, request);
     *out_prompts = (struct pack_prompts){0};
     PACK_EACH (text, request->prompts) {
         struct pack_ids ids = {0};
@@ -100,7 +119,7 @@ enum pack_status pack_prompts_encode(struct pack_arena *arena, const struct pack
         }
         PACK_TRY(pack_prompt_encode(arena, tokenizer, runnable->unit->tokenizer->parent, *text,
                                     request->raw, &ids, error));
-        PACK_TRY(add_prompt(arena, program, &ids, out_prompts, error));
+        PACK_TRY(add_prompt(arena, context, &ids, out_prompts, error));
     }
     int64_t width = request->token_rows.count ? vocabulary_width(program) : PACK_UNKNOWN;
     PACK_EACH (ids, request->token_rows) {
@@ -111,7 +130,7 @@ enum pack_status pack_prompts_encode(struct pack_arena *arena, const struct pack
                                  ", and the model's vocabulary ends at %" PRId64,
                                  *id, width - 1);
         }
-        PACK_TRY(add_prompt(arena, program, ids, out_prompts, error));
+        PACK_TRY(add_prompt(arena, context, ids, out_prompts, error));
     }
     return PACK_OK;
 }

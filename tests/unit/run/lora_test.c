@@ -217,6 +217,15 @@ TEST_EACH(a_bad_selection_is_refused, PACK_COUNT_OF(bad_selections))
     assert_contains(fixture_run(adapter_pack(&variants[0]), request), bad_selections[_i].refusal);
 }
 
+TEST(a_target_that_no_step_would_use_is_refused)
+{
+    const char *pack = adapter_pack(&variants[1]);
+    test_replace(pack, "inference_metadata.yaml", NULL, INVOKE("model", "x: x", "y: y"), "");
+    test_replace(pack, "inference_metadata.yaml", NULL, "value: y", "value: x");
+    assert_contains(fixture_run(pack, choosing("first", 1)),
+                    "3: adapter `first` cannot be applied: its target `t` is in no graph");
+}
+
 TEST(a_broken_adapter_refuses_only_the_runs_that_select_it)
 {
     const char *pack = adapter_pack(&variants[1]);
