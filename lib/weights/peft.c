@@ -119,7 +119,9 @@ static void read_overrides(struct pack_peft *config, const char *key, bool is_ra
                            struct pack_peft_patterns *patterns)
 {
     const struct pack_node *map = pack_node_get(config->root, key);
-    if (map && map->kind != PACK_NODE_MAP)
+    if (!map)
+        return;
+    if (map->kind != PACK_NODE_MAP)
         refuse(config, map, key, "an object");
     size_t count = pack_node_map_size(map);
     if (count > PACK_MAX_PEFT_PATTERNS)

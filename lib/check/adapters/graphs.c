@@ -215,6 +215,9 @@ static bool is_damaged(const struct site *site)
     if (weight && weight->extent.length &&
         (!pack_graph_bytes(weight, &bytes) || bytes != weight->extent.length))
         return true;
+    for (size_t i = 0; site->node && i < LEADING_OPERANDS; i++)
+        if (pack_graph_is_dangling(site->graph, pack_graph_operand(&site->node->inputs, i)))
+            return true;
     return pack_graph_is_dangling(site->graph, site->target->initializer.text) ||
            pack_graph_is_dangling(site->graph, site->target->output_name.text);
 }

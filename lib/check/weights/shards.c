@@ -145,7 +145,7 @@ static void review_map(struct index *index, const struct pack_node *root,
     for (size_t i = 0; i < map->count; i++)
         review_entry(index, map->keys[i], map->items[i]);
     uint64_t total = review_contents(index);
-    if (!index->whole)
+    if (!index->whole || !index->shards.items)
         return;
     review_numbering(index);
     const struct pack_node *stated = pack_node_path(root, "metadata.total_size");

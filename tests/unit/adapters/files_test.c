@@ -94,3 +94,11 @@ TEST(an_ort_encoding_is_held_against_the_graph)
     expect_finding(test_validate(directory, NULL), "lora-parameter-mismatch", 0,
                    "`q.a` is no input");
 }
+
+TEST(a_graph_that_has_lost_a_weight_is_at_fault_alone)
+{
+    const char *directory = test_copy(EXAMPLE_PACK);
+    test_replace(directory, "model.onnx", NULL, "0.self_attn.q_proj.weight",
+                 "0.self_attn.q_proj.wieght");
+    expect_only(test_validate(directory, NULL), "graph-undefined-value", 0, "did you mean");
+}

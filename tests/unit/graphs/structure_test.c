@@ -146,8 +146,7 @@ TEST(raw_payloads_fit_their_shapes)
 }
 
 static const struct {
-    int dtype;
-    int64_t size;
+    int64_t dtype, size;
     uint32_t list;
     size_t bytes;
     const char *rule, *text;
@@ -165,7 +164,7 @@ static const struct {
 
 TEST_EACH(lists_fit_their_shapes, PACK_COUNT_OF(lists))
 {
-    struct pack_buffer tensor = tensor_message("listed", lists[_i].dtype, lists[_i].size);
+    struct pack_buffer tensor = tensor_message("listed", (int)lists[_i].dtype, lists[_i].size);
     pack_wire_put_bytes(&tensor, lists[_i].list, zeros, lists[_i].bytes);
     const struct pack_sink *sink = examine_bytes(
         with_graph_field(pack_onnx_finish(sound_model()), ONNX_GRAPH_INITIALIZER, &tensor), NULL);
