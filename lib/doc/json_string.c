@@ -12,11 +12,7 @@ enum {
 static inline const char *skip_plain(const char *at, const char *end)
 {
     for (; end - at >= 8; at += 8) {
-        uint64_t bytes = pack_json_eight_bytes(at);
-        uint64_t special = bytes | (bytes - PACK_EACH_BYTE(' ')) |
-                           ((bytes ^ PACK_EACH_BYTE('"')) - PACK_EACH_BYTE(1)) |
-                           ((bytes ^ PACK_EACH_BYTE('\\')) - PACK_EACH_BYTE(1));
-        special &= PACK_EACH_BYTE(0x80);
+        uint64_t special = pack_json_special_bytes(pack_json_eight_bytes(at));
         if (special)
             return at + __builtin_ctzll(special) / 8;
     }

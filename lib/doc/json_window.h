@@ -66,4 +66,13 @@ static inline uint64_t pack_json_eight_bytes(const char *at)
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bytes) : bytes;
 }
 
+/* Sets the top bit of the first byte that a string cannot simply hold, and of none before it. */
+static inline uint64_t pack_json_special_bytes(uint64_t bytes)
+{
+    return (bytes | (bytes - PACK_EACH_BYTE(' ')) |
+            ((bytes ^ PACK_EACH_BYTE('"')) - PACK_EACH_BYTE(1)) |
+            ((bytes ^ PACK_EACH_BYTE('\\')) - PACK_EACH_BYTE(1))) &
+           PACK_EACH_BYTE(0x80);
+}
+
 #endif

@@ -1,6 +1,7 @@
 /* Resolves the merges of a BPE model to ids. They are most of a tokenizer's file. */
 #include <inttypes.h>
 
+#include "doc/json_rows.h"
 #include "text/pipeline/pipeline.h"
 
 struct reader {
@@ -9,27 +10,18 @@ struct reader {
     struct pack_json_scanner *scanner;
     size_t prefix_length; /* which a merge drops from its right part */
     size_t capacity;
-    uint32_t left, last_result; /* entries */
-    struct pack_buffer joined;
+    uint32_t last_result; /* an entry */
+    struct pack_buffer left, joined;
 };
-
-/* The entry of one of a merge's three texts, with a fault if there is none. */
-static uint32_t entry_of(struct reader *reader, struct pack_slice text, const char *verb)
-{
-    uint32_t entry = pack_token_table_entry(reader->tokens, text);
-    if (entry == PACK_NO_TOKEN)
-        pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_MERGE, pack_json_span(reader->scanner),
-                             "merge %" PRIu32 " %s `%.*s`, which is not in the vocabulary",
-                             reader->tokenizer->model.merge_count + 1, verb, (int)text.length,
-                             text.data);
-    return entry;
-}
 
 /* Trainers number tokens in the order of their merges, so the next entry is tried first. */
 static uint32_t result_of(struct reader *reader, struct pack_slice left, struct pack_slice right)
 {
     const struct pack_token_table *tokens = reader->tokens;
     const uint32_t next = reader->last_result + 1;
+    right = pack_text_part(
+        right, reader->prefix_length < right.length ? reader->prefix_length : right.length,
+        right.length);
     if (next < tokens->count && tokens->distinct == tokens->count) {
         struct pack_slice text = pack_token_table_text(tokens, next);
         if (text.length == left.length + right.length && pack_text_starts_with(text, left) &&
@@ -39,30 +31,49 @@ static uint32_t result_of(struct reader *reader, struct pack_slice left, struct 
     reader->joined.length = 0;
     pack_buffer_add(&reader->joined, left.data, left.length);
     pack_buffer_add(&reader->joined, right.data, right.length);
-    return entry_of(reader, pack_text_in(&reader->joined), "makes");
+    return pack_token_table_entry(tokens, pack_text_in(&reader->joined));
 }
 
-static void add_merge(struct reader *reader, struct pack_slice right_text)
+/* False if the vocabulary lacks a part or the result, or there is no room. */
+static bool add_merge(void *context, struct pack_slice left_text, struct pack_slice right_text)
 {
+    struct reader *reader = context;
     struct pack_token_model *model = &reader->tokenizer->model;
     const struct pack_token_table *tokens = reader->tokens;
-    const uint32_t left = reader->left, right = entry_of(reader, right_text, "names");
-    if (left == PACK_NO_TOKEN || right == PACK_NO_TOKEN)
-        return;
-    size_t dropped =
-        reader->prefix_length < right_text.length ? reader->prefix_length : right_text.length;
-    reader->last_result = result_of(reader, pack_token_table_text(tokens, left),
-                                    pack_text_part(right_text, dropped, right_text.length));
-    if (reader->last_result == PACK_NO_TOKEN)
-        return;
+    const uint32_t result = result_of(reader, left_text, right_text);
+    const uint32_t left = pack_token_table_id(tokens, left_text);
+    const uint32_t right = pack_token_table_id(tokens, right_text);
+    if (left == PACK_NO_TOKEN || right == PACK_NO_TOKEN || result == PACK_NO_TOKEN ||
+        model->merge_count == PACK_MAX_MERGES)
+        return false;
     if (model->merge_count == reader->capacity) {
         reader->capacity = reader->capacity * 2 + tokens->count;
         model->merges = pack_block_resize(reader->tokenizer->arena, model->merges,
                                           reader->capacity * sizeof *model->merges);
     }
     model->merges[model->merge_count++] =
-        (struct pack_merge){tokens->entries[left].id, tokens->entries[right].id,
-                            tokens->entries[reader->last_result].id};
+        (struct pack_merge){left, right, tokens->entries[result].id};
+    reader->last_result = result;
+    return true;
+}
+
+static void report_absent(struct reader *reader, struct pack_slice text, const char *verb)
+{
+    if (pack_token_table_entry(reader->tokens, text) == PACK_NO_TOKEN)
+        pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_MERGE, pack_json_span(reader->scanner),
+                             "merge %" PRIu32 " %s `%.*s`, which is not in the vocabulary",
+                             reader->tokenizer->model.merge_count + 1, verb, (int)text.length,
+                             text.data);
+}
+
+static void add_or_report(struct reader *reader, struct pack_slice left, struct pack_slice right)
+{
+    if (add_merge(reader, left, right))
+        return;
+    report_absent(reader, left, "names");
+    report_absent(reader, right, "names");
+    if (result_of(reader, left, right) == PACK_NO_TOKEN)
+        report_absent(reader, pack_text_in(&reader->joined), "makes");
 }
 
 static bool read_spaced(struct reader *reader)
@@ -73,8 +84,7 @@ static bool read_spaced(struct reader *reader)
     size_t cut = pack_text_find(text, 0, space);
     if (cut == SIZE_MAX || pack_text_find(text, cut + 1, space) != SIZE_MAX)
         return false;
-    reader->left = entry_of(reader, pack_text_part(text, 0, cut), "names");
-    add_merge(reader, pack_text_part(text, cut + 1, text.length));
+    add_or_report(reader, pack_text_part(text, 0, cut), pack_text_part(text, cut + 1, text.length));
     return true;
 }
 
@@ -82,17 +92,27 @@ static bool read_paired(struct reader *reader)
 {
     if (pack_json_next(reader->scanner) != PACK_JSON_STRING)
         return false;
-    reader->left = entry_of(reader, pack_json_text(reader->scanner), "names");
+    struct pack_slice left = pack_json_text(reader->scanner);
+    reader->left.length = 0;
+    pack_buffer_add(&reader->left, left.data, left.length);
+    report_absent(reader, left, "names"); /* while the scanner is at its place */
     if (pack_json_next(reader->scanner) != PACK_JSON_STRING)
         return false;
-    add_merge(reader, pack_json_text(reader->scanner));
-    return pack_json_next(reader->scanner) == PACK_JSON_ARRAY_END;
+    add_or_report(reader, pack_text_in(&reader->left), pack_json_text(reader->scanner));
+    if (pack_json_next(reader->scanner) != PACK_JSON_ARRAY_END)
+        return false;
+    pack_json_take_pairs(reader->scanner, add_merge, reader);
+    return true;
 }
 
 bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner *scanner,
                       size_t prefix_length)
 {
-    struct reader reader = {tokenizer, &tokenizer->model.tokens, scanner, prefix_length,
+    struct reader reader = {tokenizer,
+                            &tokenizer->model.tokens,
+                            scanner,
+                            prefix_length,
+                            .left = {.arena = tokenizer->arena},
                             .joined = {.arena = tokenizer->arena}};
     tokenizer->model.merge_count = 0;
     tokenizer->faults[PACK_FAULT_MERGE] = (struct pack_problem){0};

@@ -2,6 +2,7 @@
  * only the small descriptions of the stages become trees. */
 #include <inttypes.h>
 
+#include "doc/json_rows.h"
 #include "text/pipeline/pipeline.h"
 
 /* The members of an object that are kept as trees. */
@@ -125,6 +126,15 @@ static uint32_t *add_token(struct reader *reader)
     return pack_token_table_add(tokens, text);
 }
 
+static bool take_token(void *context, struct pack_slice text, uint32_t id)
+{
+    struct pack_token_table *tokens = context;
+    if (tokens->count == PACK_MAX_TOKENS || text.length > PACK_MAX_TOKEN_BYTES)
+        return false;
+    *pack_token_table_add(tokens, text) = id;
+    return true;
+}
+
 static bool read_token_map(struct reader *reader)
 {
     enum pack_json_token token;
@@ -132,6 +142,7 @@ static bool read_token_map(struct reader *reader)
         uint32_t *id = add_token(reader);
         if (!id || !read_id(reader, id))
             return false;
+        pack_json_take_counts(reader->scanner, take_token, &reader->tokenizer->model.tokens);
     }
     return token == PACK_JSON_OBJECT_END || reject_syntax(reader);
 }

@@ -161,6 +161,21 @@ TEST(affixes_apply_wherever_they_are_stated)
     ck_assert_str_eq(format_ids(&ids), "8,7");
 }
 
+/* The entries before the defect go through the scanner's fast path, which must keep its place. */
+TEST_EACH(a_place_after_many_entries_is_exact, 2)
+{
+    const char *space = _i ? "\n    " : " ";
+    const char *entry = pack_format(test_arena, "%s['\u00E9',%s'\u6F22'],", space, space);
+    const char *json = pack_format(test_arena,
+                                   "{'model': {'vocab': {'\u00E9': 0, '\u6F22': 1, '\u00E9\u6F22': "
+                                   "2, 'pad': 3}, 'merges': [%s ['x', 'pad']%s]}}",
+                                   repeated(entry, 9000), repeated(" ", 100));
+    struct pack_tokenizer *tokenizer;
+    ck_assert_int_eq(load(json, &tokenizer), PACK_INVALID);
+    assert_contains(test_error.message,
+                    _i ? ":18001:12: merge 9001 names `x`" : ":1:108071: merge 9001 names `x`");
+}
+
 TEST(what_is_not_implemented_is_refused_by_name)
 {
     const char *const cases[][2] = {
