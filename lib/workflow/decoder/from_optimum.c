@@ -24,6 +24,12 @@ static bool is_decoder(const struct pack_graph *graph)
            (pack_graph_input(graph, "input_ids") || pack_graph_input(graph, "inputs_embeds"));
 }
 
+static bool needs_encoder(const struct pack_graph *graph)
+{
+    return pack_graph_input(graph, "encoder_hidden_states") ||
+           pack_graph_input(graph, "encoder_attention_mask");
+}
+
 static bool is_embedding(const struct pack_graph *graph)
 {
     return pack_graph_input(graph, "input_ids") && pack_graph_output(graph, "inputs_embeds");
@@ -158,6 +164,11 @@ enum pack_status pack_decoding_from_optimum(struct pack_decoding *plan)
     PACK_EACH (entry, plan->inventory->parts) {
         const struct pack_part *part = *entry;
         const struct pack_graph *graph = part->unit == unit ? graph_of(part) : NULL;
+        if (graph && is_decoder(graph) && needs_encoder(graph) && (!chosen || part == chosen))
+            return pack_fail(plan->error, PACK_UNSUPPORTED,
+                             "`%s` needs a runtime for encoder-decoder models; only plain text "
+                             "decoders are run",
+                             part->name);
         if (graph && is_embedding(graph))
             PACK_APPEND(plan->arena, embeddings, part);
         if (graph && is_decoder(graph) &&

@@ -191,3 +191,17 @@ TEST(a_masked_language_model_is_not_run)
     test_write(pack, "config.json", "{\"architectures\": [\"DistilBertForMaskedLM\"]}");
     expect_refusal(pack, PACK_UNSUPPORTED, "does not continue");
 }
+
+TEST(an_encoder_decoder_is_not_run_whichever_precision_is_meant)
+{
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    pack_onnx_input(graph, "input_ids", "int64[b, s]");
+    pack_onnx_input(graph, "encoder_hidden_states", "float32[b, n, 32]");
+    pack_onnx_output(graph, "logits", "float32[b, n, 32]");
+    pack_onnx_node(graph, "head", "Identity", "encoder_hidden_states", "logits");
+    struct pack_slice bytes = pack_onnx_finish(graph);
+    const char *pack = test_directory();
+    test_write_bytes(pack, "decoder_model.onnx", bytes);
+    test_write_bytes(pack, "decoder_model_q4.onnx", bytes);
+    expect_refusal(pack, PACK_UNSUPPORTED, "encoder-decoder");
+}
