@@ -96,6 +96,17 @@ static void report_no_graph(struct pack_genai_check *genai, const char *section)
                        "`qwen2_5_vl` and `qwen3_vl` run one");
 }
 
+/* Ryzen AI packs keep their vision graph in a folder that the config does not name. */
+static bool has_vendor_vision(const struct pack_check *check)
+{
+    PACK_EACH (part, check->inventory->parts) {
+        if ((*part)->unit == check->unit && pack_streq((*part)->role, "vision") &&
+            (*part)->needs.count)
+            return true;
+    }
+    return false;
+}
+
 static void check_needed(struct pack_genai_check *genai)
 {
     const struct pack_genai_config *config = genai->config;
@@ -116,11 +127,19 @@ static void check_needed(struct pack_genai_check *genai)
         pack_report(genai->sink, &pack_rule_genai_missing_section, config->type.span,
                     "type `%s` needs %s, which the config lacks", config->type.text,
                     pack_quote_list(genai->arena, &absent, absent.count));
-    if (pack_genai_is_multimodal(config) && !has_graph(config, "vision"))
+    if (!pack_genai_is_multimodal(config) || has_graph(config, "vision"))
+        return;
+    if (has_graph(config, "decoder") && has_vendor_vision(genai->check)) {
+        diag->severity = PACK_WARNING;
+        pack_diag_help(genai->sink, diag,
+                       "only a vendor's runtime that finds the pack's vision component by itself "
+                       "can load this");
+    } else {
         pack_diag_help(genai->sink, diag,
                        "this type loads its vision and embedding graphs even for text; a text-only "
                        "export, whose decoder takes `input_ids`, has the type `%s`",
                        text_only_type(config->type.text));
+    }
 }
 
 static void check_speech(struct pack_genai_check *genai)

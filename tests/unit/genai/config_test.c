@@ -202,3 +202,15 @@ TEST(speech_must_be_switched_off_in_so_many_words)
                  "\"speech\": {\"config_filename\": \"\"}, \"vision\"");
     expect_clean(test_validate(pack, &options));
 }
+
+TEST(a_vendor_may_find_its_vision_component_without_the_config)
+{
+    const char *pack = sketch_write(&ryzen_pack, &(struct defect){.old = "llama", "qwen3_5"});
+    ck_assert_int_eq(
+        expect_only(test_validate(pack, NULL), "genai-missing-section", 2, NULL)->severity,
+        PACK_ERROR);
+    test_write(pack, "partitioned/dd_metastate_Llm_Vision_node.fconst", "weights");
+    ck_assert_int_eq(
+        expect_finding(test_validate(pack, NULL), "genai-missing-section", 2, "vendor")->severity,
+        PACK_WARNING);
+}
