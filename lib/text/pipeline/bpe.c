@@ -31,11 +31,7 @@ static uint32_t *merge_slot(const struct pack_token_model *model, uint32_t left,
 
 static void index_merges(struct pack_arena *arena, struct pack_token_model *model)
 {
-    uint32_t slot_count = 8;
-    while (slot_count / 2 < model->merge_count)
-        slot_count *= 2;
-    model->merge_slots = PACK_NEW_ARRAY(arena, uint32_t, slot_count);
-    model->merge_mask = slot_count - 1;
+    model->merge_slots = pack_slots_create(arena, model->merge_count * 2, &model->merge_mask);
     for (uint32_t rank = 0; rank < model->merge_count; rank++)
         *merge_slot(model, model->merges[rank].left, model->merges[rank].right) = rank + 1;
 }

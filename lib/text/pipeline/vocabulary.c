@@ -10,6 +10,10 @@
 #define ENTRY_MASK ((UINT32_C(1) << 22) - 1)
 static_assert(PACK_MAX_TOKENS < ENTRY_MASK, "an entry must fit its slot");
 
+enum {
+    BATCH = 32
+};
+
 uint32_t *pack_token_table_add(struct pack_token_table *table, struct pack_slice text)
 {
     if (table->count == table->capacity) {
@@ -56,23 +60,44 @@ static void index_by_id(struct pack_token_table *table)
     pack_sort(table->by_id, table->count, sizeof *table->by_id, compare_keys);
 }
 
+/* Written at once: a fresh page that is read first would fault twice. */
+uint32_t *pack_slots_create(struct pack_arena *arena, uint32_t least, uint32_t *out_mask)
+{
+    size_t count = 8;
+    while (count < least)
+        count *= 2;
+    *out_mask = (uint32_t)count - 1;
+    return memset(pack_block_resize(arena, NULL, count * sizeof(uint32_t)), 0,
+                  count * sizeof(uint32_t));
+}
+
+/* The slots of a batch are fetched together, since each is likely to miss the cache. */
+static void index_batch(struct pack_token_table *table, uint32_t first)
+{
+    uint64_t hashes[BATCH];
+    const uint32_t count = table->count - first < BATCH ? table->count - first : BATCH;
+    for (uint32_t i = 0; i < count; i++) {
+        struct pack_slice text = pack_token_table_text(table, first + i);
+        hashes[i] = pack_hash(text.data, text.length);
+        __builtin_prefetch(&table->slots[hashes[i] & table->slot_mask], 1);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *slot = probe(table, pack_token_table_text(table, first + i), hashes[i]);
+        table->distinct += !*slot;
+        *slot = tag_of(hashes[i]) | (first + i + 1);
+    }
+}
+
 void pack_token_table_index(struct pack_token_table *table)
 {
-    uint32_t slot_count = 8;
-    while (slot_count / 3 * 2 < table->count)
-        slot_count *= 2;
-    table->slots = PACK_NEW_ARRAY(table->text.arena, uint32_t, slot_count);
-    table->slot_mask = slot_count - 1;
-    bool in_order = true;
-    for (uint32_t entry = 0; entry < table->count; entry++) {
-        struct pack_slice text = pack_token_table_text(table, entry);
-        uint64_t hash = pack_hash(text.data, text.length);
-        uint32_t *slot = probe(table, text, hash);
-        table->distinct += !*slot;
-        *slot = tag_of(hash) | (entry + 1);
-        in_order &= table->entries[entry].id == entry;
-    }
-    if (!in_order)
+    table->slots =
+        pack_slots_create(table->text.arena, table->count / 2 * 3 + 3, &table->slot_mask);
+    for (uint32_t first = 0; first < table->count; first += BATCH)
+        index_batch(table, first);
+    uint32_t in_order = 0;
+    while (in_order < table->count && table->entries[in_order].id == in_order)
+        in_order++;
+    if (in_order < table->count)
         index_by_id(table);
 }
 

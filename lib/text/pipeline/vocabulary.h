@@ -23,6 +23,10 @@ struct pack_token_table {
     uint64_t *by_id; /* sorted `id << 32 | entry`; NULL when each id is its own entry */
 };
 
+/* Empty slots for an open-addressed index: a power of two of them, which is `*out_mask` plus one.
+ */
+uint32_t *pack_slots_create(struct pack_arena *arena, uint32_t least, uint32_t *out_mask);
+
 /* Returns the entry's id, for the caller to set. */
 uint32_t *pack_token_table_add(struct pack_token_table *table, struct pack_slice text);
 void pack_token_table_index(struct pack_token_table *table);
