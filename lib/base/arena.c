@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* A sanitizer sees overruns only between separate heap objects, so there nothing shares a chunk. */
 #if defined(__SANITIZE_ADDRESS__) || defined(PACK_SEPARATE_ALLOCATIONS)
@@ -15,7 +16,8 @@ static const bool share_chunks = true;
 
 enum {
     FIRST_CHUNK = 4096,
-    LARGEST_CHUNK = 256 * 1024,
+    LARGEST_CHUNK = 64 * 1024,
+    HUGE_PAGE = 2 * 1024 * 1024,
 };
 
 /* A ring with a sentinel. It is also the header of a block, hence the alignment. */
@@ -142,6 +144,27 @@ static void *zeroed_block(struct pack_arena *arena, size_t size)
     return block + 1;
 }
 
+/* Chunks double, and then become huge pages where the system has them: faulting in small pages
+ * costs half as much as parsing the document that fills them. The slack that aligns a huge page is
+ * never touched. */
+static bool add_chunk(struct pack_arena *arena)
+{
+    bool is_huge = arena->next_chunk > LARGEST_CHUNK;
+    size_t size = is_huge ? HUGE_PAGE : arena->next_chunk;
+    char *chunk = zeroed_block(arena, is_huge ? 2 * size : size);
+    if (!chunk)
+        return false;
+    if (is_huge) {
+        chunk += -(uintptr_t)chunk % HUGE_PAGE;
+        madvise(chunk, size, MADV_HUGEPAGE);
+    } else {
+        arena->next_chunk *= 2;
+    }
+    arena->free_space = chunk;
+    arena->free_size = size;
+    return true;
+}
+
 void *pack_try_alloc(struct pack_arena *arena, size_t count, size_t size)
 {
     size_t bytes;
@@ -154,13 +177,8 @@ void *pack_try_alloc(struct pack_arena *arena, size_t count, size_t size)
     if (bytes > arena->free_size) {
         if (bytes > arena->next_chunk / 4)
             return zeroed_block(arena, bytes);
-        char *chunk = zeroed_block(arena, arena->next_chunk);
-        if (!chunk)
+        if (!add_chunk(arena))
             return NULL;
-        arena->free_space = chunk;
-        arena->free_size = arena->next_chunk;
-        if (arena->next_chunk < LARGEST_CHUNK)
-            arena->next_chunk *= 2;
     }
     void *memory = arena->free_space;
     arena->free_space += bytes;
