@@ -11,7 +11,7 @@ static struct pack_slice with_visible_nuls(struct pack_arena *arena, struct pack
         else
             pack_buffer_puts(&visible, "\u2400");
     }
-    return (struct pack_slice){visible.data, visible.length};
+    return (struct pack_slice){pack_buffer_text(&visible), visible.length};
 }
 
 struct pack_node *pack_builder_scalar(struct pack_builder *builder, struct pack_span span,
@@ -20,6 +20,8 @@ struct pack_node *pack_builder_scalar(struct pack_builder *builder, struct pack_
     if (memchr(text.data, '\0', text.length))
         text = with_visible_nuls(builder->arena, text);
     struct pack_node *node = pack_alloc(builder->arena, 1, sizeof *node + text.length + 1);
+    if (text.length > builder->longest_text)
+        builder->longest_text = text.length;
     node->kind = PACK_NODE_STRING;
     node->span = span;
     node->text = memcpy(node + 1, text.data, text.length);

@@ -6,6 +6,7 @@
 
 struct pack_builder {
     struct pack_arena *arena;
+    size_t longest_text;
     PACK_VEC(struct pack_node *) pending; /* the children of every collection still open */
 };
 

@@ -52,6 +52,9 @@ enum pack_json_token pack_json_next(struct pack_json_scanner *scanner);
  */
 struct pack_slice pack_json_text(const struct pack_json_scanner *scanner);
 
+/* Whether that text is `word`. */
+bool pack_json_text_is(const struct pack_json_scanner *scanner, const char *word);
+
 /* Of the last number. The first is false for a fraction, an exponent or an overflow. */
 bool pack_json_int(const struct pack_json_scanner *scanner, int64_t *out);
 double pack_json_real(const struct pack_json_scanner *scanner);

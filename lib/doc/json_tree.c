@@ -62,10 +62,12 @@ struct pack_node *pack_json_tree(struct pack_arena *arena, struct pack_json_scan
 
 struct pack_document pack_json_document(struct pack_arena *arena, struct pack_json_scanner *scanner)
 {
-    struct pack_node *root = pack_json_tree(arena, scanner, pack_json_next(scanner));
+    struct reader reader = {.builder.arena = arena, .scanner = scanner};
+    struct pack_node *root = read_node(&reader, pack_json_next(scanner));
     bool whole = pack_json_next(scanner) == PACK_JSON_END;
     return (struct pack_document){whole ? root : NULL, scanner->problem,
-                                  scanner->oddities.byte_order_mark.line != 0};
+                                  scanner->oddities.byte_order_mark.line != 0,
+                                  reader.builder.longest_text};
 }
 
 struct pack_document pack_json_parse(struct pack_arena *arena, const char *name,

@@ -16,7 +16,7 @@ static bool is_choice(struct pack_arena *arena, const struct pack_node *choice,
 static bool is_near_choice(const struct pack_node *choices, const struct pack_node *node)
 {
     struct pack_suggestion nearest = {.wanted = node->text};
-    for (size_t i = 0; i < pack_node_list_size(choices); i++)
+    for (size_t i = 0; choices && i < choices->count; i++)
         pack_suggest_offer(&nearest, choices->items[i]->text);
     return nearest.best && nearest.distance <= PACK_SCHEMA_SLIP;
 }

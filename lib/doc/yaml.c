@@ -43,18 +43,17 @@ static void release_parser(void *resource)
     yaml_parser_delete(&reader->parser);
 }
 
-static struct pack_span span_at(const struct reader *reader, yaml_mark_t mark)
+static inline struct pack_span span_at(const struct reader *reader, const yaml_mark_t *mark)
 {
-    struct pack_span span = {reader->name, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1, 0};
+    struct pack_span span = {reader->name, (uint32_t)mark->line + 1, (uint32_t)mark->column + 1, 0};
     return reader->lines.count ? pack_yaml_lines_correct(&reader->lines, span) : span;
 }
 
-static struct pack_span event_span(const struct reader *reader)
+static inline struct pack_span event_span(const struct reader *reader)
 {
-    const yaml_event_t *event = &reader->event;
-    struct pack_span span = span_at(reader, event->start_mark);
-    if (event->end_mark.line == event->start_mark.line)
-        span.length = (uint32_t)(event->end_mark.column - event->start_mark.column);
+    const yaml_mark_t *start = &reader->event.start_mark, *end = &reader->event.end_mark;
+    struct pack_span span = span_at(reader, start);
+    span.length = end->line == start->line ? (uint32_t)(end->column - start->column) : 0;
     return span;
 }
 
@@ -85,8 +84,8 @@ static bool describe_failure(struct reader *reader)
         return REFUSE(reader, PACK_PROBLEM_MALFORMED,
                       pack_yaml_place_of(reader->name, reader->text, parser->problem_offset),
                       "the file is not UTF-8 text: %s", cause);
-    struct pack_span span = span_at(reader, parser->problem_mark);
-    uint32_t opening = parser->context ? span_at(reader, parser->context_mark).line : span.line;
+    struct pack_span span = span_at(reader, &parser->problem_mark);
+    uint32_t opening = parser->context ? span_at(reader, &parser->context_mark).line : span.line;
     const char *likely = likely_cause(pack_yaml_line(reader->text, span.line), span);
     if (!likely && opening != span.line)
         cause = pack_format(reader->scratch, "%s %s that starts on line %u", cause, parser->context,
@@ -238,7 +237,7 @@ static struct pack_node *read_stream(struct reader *reader)
         return NULL;
     if (reader->event.type == YAML_STREAM_END_EVENT) {
         struct pack_node *nothing = pack_builder_scalar(
-            &reader->builder, span_at(reader, (yaml_mark_t){0}), (struct pack_slice){"", 0});
+            &reader->builder, span_at(reader, &(yaml_mark_t){0}), (struct pack_slice){"", 0});
         nothing->kind = PACK_NODE_NULL;
         return nothing;
     }
@@ -255,7 +254,7 @@ static struct pack_node *read_stream(struct reader *reader)
 static bool is_fit_for_libyaml(struct reader *reader)
 {
     struct pack_slice text = reader->text;
-    struct pack_span start = span_at(reader, (yaml_mark_t){0});
+    struct pack_span start = span_at(reader, &(yaml_mark_t){0});
     if (starts_with_bytes(text, "\xff\xfe") || starts_with_bytes(text, "\xfe\xff"))
         return REFUSE(reader, PACK_PROBLEM_MALFORMED, start, "the file is UTF-16, not UTF-8");
     /* It compares each directive with all before it. */
@@ -289,6 +288,7 @@ static struct pack_document parse(struct pack_arena *arena, const char *name,
         document.root = read_stream(reader);
     }
     document.problem = reader->problem;
+    document.longest_text = reader->builder.longest_text;
     pack_arena_destroy(scratch);
     return document;
 }

@@ -197,7 +197,8 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
 {
     const struct pack_document *document = pack_document_read(file);
     pack_report_problem(sink, &pack_rule_doc_syntax, &document->problem, (struct pack_span){0});
-    if (!document->root || !has_sane_lengths(sink, document->root, false))
+    if (!document->root || (document->longest_text > PACK_MAX_METADATA_KEY &&
+                            !has_sane_lengths(sink, document->root, false)))
         return NULL;
     struct pack_metadata *metadata = PACK_NEW(sink->arena, struct pack_metadata);
     *metadata = (struct pack_metadata){.file = file, .root = document->root};

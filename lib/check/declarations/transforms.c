@@ -58,7 +58,7 @@ static void check_values(struct pack_vetting *vetting, const struct pack_node *t
         pack_report(vetting->sink, &pack_rule_preprocess_parameter_invalid,
                     pack_vet_key(transform, "std"), "`mean` has %zu channels, but `std` has %zu",
                     mean->count, std->count);
-    for (size_t i = 0; i < pack_node_list_size(std); i++) {
+    for (size_t i = 0; std && i < std->count; i++) {
         if (pack_node_real(std->items[i], 1) == 0)
             pack_report(vetting->sink, &pack_rule_preprocess_parameter_invalid, std->items[i]->span,
                         "a `std` of 0 divides by zero");
