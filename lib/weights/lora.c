@@ -207,12 +207,6 @@ static bool refuse(struct reader *reader, const char *message)
     return refuse_as(reader, PACK_PROBLEM_MALFORMED, message);
 }
 
-static bool key_is(const struct reader *reader, const char *word)
-{
-    struct pack_slice text = pack_json_text(reader->json);
-    return text.length == strlen(word) && memcmp(text.data, word, text.length) == 0;
-}
-
 static bool skip_value(struct reader *reader)
 {
     return pack_json_skip(reader->json, pack_json_next(reader->json)) ||
@@ -258,10 +252,11 @@ static bool read_pair(struct reader *reader)
     if (pack_json_next(reader->json) == PACK_JSON_OBJECT) {
         enum pack_json_token token;
         while ((token = pack_json_next(reader->json)) == PACK_JSON_KEY) {
-            bool is_a = key_is(reader, "a");
+            bool is_a = pack_json_text_is(reader->json, "a");
             struct pack_factor *factor = &pair->sides[is_a ? PACK_FACTOR_A : PACK_FACTOR_B];
-            if (!(is_a || key_is(reader, "b") ? read_list(reader, pair->key, factor)
-                                              : skip_value(reader)))
+            if (!(is_a || pack_json_text_is(reader->json, "b")
+                      ? read_list(reader, pair->key, factor)
+                      : skip_value(reader)))
                 return false;
         }
         if (token == PACK_JSON_OBJECT_END)
@@ -286,7 +281,7 @@ static bool read_document(struct reader *reader)
     enum pack_json_token token = pack_json_next(reader->json);
     bool is_object = token == PACK_JSON_OBJECT, has_targets = false;
     while (is_object && (token = pack_json_next(reader->json)) == PACK_JSON_KEY) {
-        bool is_targets = key_is(reader, "targets");
+        bool is_targets = pack_json_text_is(reader->json, "targets");
         has_targets |= is_targets;
         if (!(is_targets ? read_targets(reader) : skip_value(reader)))
             return false;

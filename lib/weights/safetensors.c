@@ -88,12 +88,6 @@ static enum pack_json_token next(struct reader *reader)
     return token;
 }
 
-static bool text_is(const struct reader *reader, const char *word)
-{
-    struct pack_slice text = pack_json_text(reader->json);
-    return text.length == strlen(word) && memcmp(text.data, word, text.length) == 0;
-}
-
 /* A NUL is kept as its escape, so that names that differ stay different. */
 static const char *keep_text(struct reader *reader)
 {
@@ -144,7 +138,7 @@ static bool read_dtype(struct reader *reader, struct entry *entry)
     if (next(reader) != PACK_JSON_STRING)
         return REFUSE(reader, "`dtype` of tensor `%s` is not a string", entry->tensor.name);
     for (size_t i = 0; i < PACK_COUNT_OF(dtypes); i++) {
-        if (text_is(reader, dtypes[i].name)) {
+        if (pack_json_text_is(reader->json, dtypes[i].name)) {
             entry->tensor.dtype_name = dtypes[i].name;
             entry->tensor.type.dtype = dtypes[i].dtype;
             entry->bits = dtypes[i].bits;
@@ -197,7 +191,7 @@ static bool read_field(struct reader *reader, struct entry *entry, enum field fi
 static bool read_keyed_field(struct reader *reader, struct entry *entry)
 {
     for (enum field field = DTYPE; field < FIELD_COUNT; field++)
-        if (text_is(reader, field_names[field]))
+        if (pack_json_text_is(reader->json, field_names[field]))
             return read_field(reader, entry, field);
     tolerate(reader, entry->tensor.name, "has a field that the format does not define");
     if (pack_json_skip(reader->json, next(reader)))
@@ -273,7 +267,8 @@ static bool read_header(struct reader *reader, struct pack_slice header)
         tolerate(reader, "{", "is not the first byte of the header");
     enum pack_json_token token;
     while ((token = next(reader)) == PACK_JSON_KEY && count_entry(reader))
-        if (!(text_is(reader, "__metadata__") ? read_metadata(reader) : read_tensor(reader)))
+        if (!(pack_json_text_is(reader->json, "__metadata__") ? read_metadata(reader)
+                                                              : read_tensor(reader)))
             return false;
     return token == PACK_JSON_OBJECT_END && next(reader) == PACK_JSON_END;
 }
