@@ -117,9 +117,6 @@ static void fill_entry(struct listing *listing, struct pack_entry *entry,
     } else if (!S_ISREG(member->mode)) {
         entry->type = PACK_ENTRY_SPECIAL;
         entry->detail = pack_special_detail(member->mode);
-    } else if (member->encrypted) {
-        entry->type = PACK_ENTRY_UNREADABLE;
-        entry->detail = "is encrypted";
     } else {
         struct pack_content *content = PACK_NEW(store->arena, struct pack_content);
         *content = (struct pack_content){.index = member->index, .size = member->size};

@@ -240,6 +240,8 @@ const struct pack_member *pack_unpacker_next(struct pack_unpacker *unpacker)
         note_failure(unpacker);
     else if (!unpacker->member.name)
         unpacker->failure = "the name of an entry cannot be decoded";
+    else if (unpacker->member.encrypted)
+        unpacker->failure = "it is encrypted; unpack it with its password first";
     return unpacker->failure ? NULL : &unpacker->member;
 }
 

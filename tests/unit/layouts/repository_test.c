@@ -115,6 +115,8 @@ static const char *model_package(void)
 static const struct mutation manifests[] = {
     {"ortpackage-invalid", NULL, "\"components\"", "\"licence\": 1, \"components\"", "licence",
      NULL},
+    {"ortpackage-invalid", NULL, "\"schema_version\": \"1.3\",", "", "schema_version", NULL},
+    {"ortpackage-invalid", NULL, "\"1.3\",", "\"1.3\",,", NULL, NULL},
     {"ortpackage-invalid", "device", "cpu", "tpu", "tpu", NULL},
     {"ortpackage-unknown-key", NULL, "\"device\"", "\"colour\"", "colour", NULL},
     {"ortpackage-provider", NULL, "CUDAExecutionProvider", "cuda", "`cuda`", NULL},

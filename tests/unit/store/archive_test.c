@@ -121,6 +121,14 @@ TEST(zip_with_a_wrong_checksum)
     expect_only(test_validate(test_path(around, "a.zip"), NULL), "archive-unreadable", 0, "CRC");
 }
 
+TEST(encrypted_zip_is_one_finding)
+{
+    const char *around = example_in_a_folder();
+    test_shell(around, "zip -qr0 -P word a.zip pack");
+    expect_only(test_validate(test_path(around, "a.zip"), NULL), "archive-unreadable", 0,
+                "encrypted");
+}
+
 TEST(last_of_repeated_entries_counts_and_clutter_is_no_second_folder)
 {
     const char *around = example_in_a_folder();
