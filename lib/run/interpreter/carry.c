@@ -49,8 +49,8 @@ static enum pack_status check_growing_rows(const struct change *change,
         return breach(change, "its increment and maximum have different numbers of rows");
     int64_t largest = 0;
     for (size_t row = 0; row < increment->count || row < max->count; row++) {
-        int64_t most = pack_tensor_int(max, row % max->count);
-        PACK_TRY(check_most(change, pack_tensor_int(increment, row % increment->count), most));
+        int64_t most = pack_control_at(max, row);
+        PACK_TRY(check_most(change, pack_control_at(increment, row), most));
         largest = most > largest ? most : largest;
     }
     return check_most(change, change->new->dims[change->axis], largest);

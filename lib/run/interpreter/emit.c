@@ -59,16 +59,10 @@ static enum pack_status prepare_append(const struct emission *emission, struct p
                      pack_machine_describe(machine, chunks->items[0]), emission->axis);
 }
 
-/* A control has one element for all rows, or one for each. */
-static int64_t control_at(const struct pack_tensor *control, size_t row)
-{
-    return pack_tensor_int(control, control->count == 1 ? 0 : row);
-}
-
 static enum pack_status cut(const struct emission *emission, size_t row, struct pack_tensor **piece)
 {
     const struct pack_machine *machine = emission->machine;
-    int64_t length = control_at(emission->valid_length, row);
+    int64_t length = pack_control_at(emission->valid_length, row);
     if (length > (*piece)->dims[emission->axis])
         return pack_fail(machine->error, PACK_INVALID,
                          "`%s` keeps %" PRId64 " entries of axis %d, but `%s` is %s",
@@ -88,7 +82,7 @@ static enum pack_status emit_row(const struct emission *emission, size_t row)
     struct pack_emitted *emitted = emitted_to(machine, emit->output);
     while (emitted->rows.count <= row)
         PACK_APPEND(machine->arena, emitted->rows, (struct pack_pieces){0});
-    if (emission->when && !control_at(emission->when, row))
+    if (emission->when && !pack_control_at(emission->when, row))
         return PACK_OK;
 
     struct pack_tensor *piece =

@@ -81,6 +81,11 @@ enum pack_status pack_machine_control(struct pack_machine *machine, const struct
     return PACK_OK;
 }
 
+int64_t pack_control_at(const struct pack_tensor *control, size_t row)
+{
+    return pack_tensor_int(control, control->count == 1 ? 0 : row);
+}
+
 static enum pack_status choose_arm(struct pack_machine *machine, const struct pack_branch *branch,
                                    size_t *out_arm)
 {
@@ -154,7 +159,11 @@ enum pack_status pack_machine_run(struct pack_machine *machine)
 {
     enum pack_status status = pack_machine_steps(machine, &machine->program->steps);
     if (status != PACK_OK) {
-        pack_step_blame(machine->failed_step, machine->error);
+        /* A host step is no part of the pack, and its message stands alone. */
+        const struct pack_step *step = machine->failed_step;
+        if (machine->program->workflow || step->kind != PACK_STEP_INVOKE ||
+            step->invoke.component->implementation != PACK_IMPL_BUILTIN)
+            pack_step_blame(step, machine->error);
         return status;
     }
     PACK_EACH (value, machine->program->values) {

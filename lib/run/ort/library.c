@@ -18,6 +18,21 @@ enum {
     API_VERSION = 12
 }; /* the first with AddExternalInitializers */
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* ONNX Runtime loses 32 bytes once, when it first looks at the processor. */
+PACK_API const char *__lsan_default_suppressions(void)
+{
+    return "leak:cpuinfo_\n";
+}
+
+PACK_API const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+#endif
+
 static bool mentions_any(const char *message, const char *const *phrases)
 {
     for (; *phrases; phrases++) {
