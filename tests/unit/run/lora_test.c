@@ -15,7 +15,8 @@ enum form {
     DIRECT,
     TRANSPOSED,
     GEMM,
-    OVERLAY, /* a step applies the adapters, on top of the graph's product */
+    QUANTIZED, /* its merged twin is a plain product */
+    OVERLAY,   /* a step applies the adapters, on top of the graph's product */
 };
 
 static const struct variant {
@@ -27,7 +28,7 @@ static const struct variant {
     {DIRECT, "float32", false, 0, SIZE},    {DIRECT, "float32", true, 8, 16},
     {TRANSPOSED, "float32", true, 0, SIZE}, {TRANSPOSED, "float16", false, 0, SIZE},
     {TRANSPOSED, "float16", true, 40, 8},   {GEMM, "float32", false, 0, SIZE},
-    {OVERLAY, "float32", false, 4, 20},
+    {OVERLAY, "float32", false, 4, 20},     {QUANTIZED, "float32", false, 0, SIZE},
 };
 
 /* Small multiples of 1/8, which float16 holds exactly. */
@@ -77,6 +78,29 @@ static void save_model(const char *pack, const struct variant *variant, const do
                    variant->form == TRANSPOSED ? "x,turned" : "x,w", "y");
     if (variant->form == GEMM)
         pack_onnx_int(graph, "transB", 1);
+    fixture_save(pack, "model.onnx", graph);
+}
+
+/* Four bits hold the base weights exactly, as eighths around a zero point of 8. */
+static void save_quantized(const char *pack)
+{
+    uint8_t packed[SIZE * SIZE / 2] = {0};
+    float steps[SIZE * SIZE / 16];
+    for (int i = 0; i < SIZE * SIZE; i++) {
+        packed[i / 2] |= (int)(number(0, i / SIZE, i % SIZE) * 8 + 8) << i % 2 * 4;
+        steps[i / 16] = 0.125F;
+    }
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    pack_onnx_opset(graph, "com.microsoft", 1);
+    pack_onnx_input(graph, "x", "float32[?, 48]");
+    pack_onnx_output(graph, "y", "float32[?, 48]");
+    pack_onnx_initializer(graph, "w", "uint8[48, 3, 8]", packed, sizeof packed);
+    pack_onnx_initializer(graph, "steps", "float32[48, 3]", steps, sizeof steps);
+    pack_onnx_node(graph, "product", "com.microsoft:MatMulNBits", "x,w,steps", "y");
+    pack_onnx_int(graph, "K", SIZE);
+    pack_onnx_int(graph, "N", SIZE);
+    pack_onnx_int(graph, "bits", 4);
+    pack_onnx_int(graph, "block_size", 16);
     fixture_save(pack, "model.onnx", graph);
 }
 
@@ -130,7 +154,10 @@ static const char *adapter_pack(const struct variant *variant)
             variant->dtype, variant->offset, variant->width),
     };
     const char *pack = fixture_pack(&workflow);
-    save_model(pack, variant, (double[]){0, 0});
+    if (variant->form == QUANTIZED)
+        save_quantized(pack);
+    else
+        save_model(pack, variant, (double[]){0, 0});
     for (int adapter = 0; adapter < ADAPTERS; adapter++)
         test_write(pack, adapter ? "adapters/second/a.json" : "adapters/first/a.json",
                    pack_format(test_arena, "{\"targets\": {\"k\": {\"a\": [%s], \"b\": [%s]}}}",
