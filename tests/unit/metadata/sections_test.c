@@ -94,3 +94,22 @@ static const struct mutation speculation[] = {
     {"ssa-unknown-cell", NULL, "[memory]", "[memry]", "`memory`", NULL},
 };
 TEST_MUTATIONS(speculation, "speculative.yaml")
+
+static const struct mutation named_files[] = {
+    {"file-missing", NULL, "table.bin", "absent.bin", "speculative.vocabulary", NULL},
+    {"speculative-unknown-name", NULL, "shared_weights: []", "shared_weights: [absent]",
+     "an initializer", NULL},
+    {"speculative-invalid", NULL, "{kind: mapped, artifact: table.bin}",
+     "{kind: subset, proposer_vocab_size: 513}", "513", NULL},
+};
+
+TEST_EACH(speculation_against_the_files, PACK_COUNT_OF(named_files))
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_write(pack, "table.bin", "12345678");
+    test_replace(
+        pack, METADATA, NULL, "pipeline:",
+        "speculative:\n  proposer: advance\n  target: advance\n  max_proposal_width: 1\n"
+        "  vocabulary: {kind: mapped, artifact: table.bin}\n  shared_weights: []\npipeline:");
+    expect_mutation(pack, METADATA, &named_files[_i], NULL);
+}
