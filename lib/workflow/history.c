@@ -73,6 +73,18 @@ static void note_decision_versions(struct floors *floors)
     }
 }
 
+static void note_direct_audio(struct floors *floors)
+{
+    const struct pack_node *root = floors->metadata->root;
+    const struct pack_node *result =
+        pack_node_at(pack_node_path(root, "preprocessing.audio.outputs"), 0);
+    struct pack_name name = pack_node_name(pack_node_get(result, "name"));
+    const struct pack_node *input =
+        pack_node_get(pack_node_path(root, "pipeline.workflow.inputs"), name.text);
+    if (pack_streq(pack_node_text(pack_node_path(input, "role.role")), "media"))
+        use_feature(floors, "preprocessing.audio", name.span, PACK_DIRECT_AUDIO_MINOR);
+}
+
 /* Raising the version once mends them all, so they are one finding. */
 static void report_floors(const struct floors *floors)
 {
@@ -134,5 +146,6 @@ void pack_metadata_check_floors(struct pack_sink *sink, const struct pack_metada
         require_fields(&floors, mark);
     }
     note_decision_versions(&floors);
+    note_direct_audio(&floors);
     report_floors(&floors);
 }

@@ -22,6 +22,7 @@ struct pack_metadata {
 };
 
 #define PACK_NEWEST_MINOR 19
+#define PACK_DIRECT_AUDIO_MINOR 16 /* from which an audio program may fill a `media` input */
 #define PACK_FULLY_KNOWN_MINOR                                                                     \
     7 /* later ones may have fields and rules that are not known here                              \
        */

@@ -2,12 +2,7 @@
 #include "check/declarations/vetting.h"
 #include "workflow/lowering.h"
 
-#include "diag/rules/doc.def"
 #include "diag/rules/preprocess.def"
-
-enum {
-    FIRST_MINOR_WITHOUT_ADAPTER = 16
-};
 
 struct media {
     struct pack_vetting *vetting;
@@ -192,15 +187,11 @@ static void check_without_adapter(const struct media *media)
     struct pack_vetting *vetting = media->vetting;
     struct pack_span span = pack_vet_key(vetting->program->preprocessing, media->kind);
     bool is_audio = pack_streq(media->kind, "audio");
-    if (is_audio && vetting->metadata->minor >= FIRST_MINOR_WITHOUT_ADAPTER) {
+    /* Below that version, this use has been reported as too new. */
+    if (is_audio && (vetting->metadata->minor >= PACK_DIRECT_AUDIO_MINOR ||
+                     media_input_of(media, pack_node_at(media->results, 0)))) {
         for (size_t i = 0; i < pack_node_list_size(media->results); i++)
             check_direct_result(media, media->results->items[i]);
-    } else if (is_audio && media_input_of(media, pack_node_at(media->results, 0))) {
-        pack_report(
-            vetting->sink, &pack_rule_doc_version_too_low, span,
-            "an audio program that fills a `media` input needs schema version 1.%d, but the "
-            "document declares 1.%u",
-            FIRST_MINOR_WITHOUT_ADAPTER, vetting->metadata->minor);
     } else {
         pack_report(
             vetting->sink, &pack_rule_preprocess_unpaired, span,

@@ -63,7 +63,7 @@ static const struct mutation ranked_structure[] = {
 TEST_MUTATIONS(ranked_structure, "ranked.yaml")
 
 static const struct mutation current_structure[] = {
-    {"doc-version-too-low", NULL, "v1.18", "v1.16", "v1.18", "infill:"},
+    {"doc-version-too-low", NULL, "v1.18", "v1.2", "v1.18", "infill:"},
     {"doc-missing-key", NULL, "        family: {kind: materialized}\n", "", "`family`",
      "  scores:"},
     {"doc-missing-key", NULL, "publication_mode: commit_only", "effects: {}", "`publication_mode`",
@@ -164,6 +164,13 @@ TEST(json_has_no_byte_order_mark)
     const char *pack = test_directory();
     test_write(pack, "inference_metadata.json", "\xef\xbb\xbf{}");
     expect_only(test_validate(pack, &metadata_only), "doc-byte-order-mark", 1, NULL);
+}
+
+TEST(audio_without_a_builtin_has_a_floor)
+{
+    const char *pack = pack_of_sample("current.yaml");
+    test_shell(pack, "sed -i 's/v1.18/v1.15/; /infill:/,/renames:/d' " METADATA);
+    expect_only(test_validate(pack, &metadata_only), "doc-version-too-low", 0, "v1.16");
 }
 
 TEST(a_defect_under_an_anchor_is_one_finding)
