@@ -213,7 +213,7 @@ static void check_attention_size(struct audit *audit, const char *key, int axis)
         odd = odd ? odd : port;
     }
     if (odd)
-        pack_report(audit->check->sink, &pack_rule_io_geometry, stated->span,
+        pack_report(audit->check->sink, &pack_rule_io_size_mismatch, stated->span,
                     "`%s` is %s, but `%s` of `%s` is %s", key, stated->text, odd->name,
                     audit->graph->file->path, pack_type_format(audit->check->arena, &odd->type));
 }
@@ -238,7 +238,7 @@ static void check_geometry(struct audit *audit)
         pack_format(check->arena, "the logits of `%s`", audit->graph->file->path);
     const struct pack_node *stated = pack_node_get(audit->model, "vocab_size");
     if (pack_node_int(stated, 0) > width)
-        pack_report(check->sink, &pack_rule_io_geometry, stated->span,
+        pack_report(check->sink, &pack_rule_io_size_mismatch, stated->span,
                     "`vocab_size` is %s, but %s are %" PRId64 " wide", stated->text,
                     check->vocabulary.width_from, width);
 }

@@ -54,7 +54,7 @@ oga-v0.5.2-pipeline error 0.4 genai-key-too-new
 oga-qwen3-5 error 0.11 genai-key-too-new
 oga-qwen3-5 error 0.12
 ryzenai-npu-qwen2.5-1.5b error 0.11 genai-retired-key
-ryzenai-hybrid-smollm2-135m warning 0.11 genai-length-cap
+ryzenai-hybrid-smollm2-135m warning 0.11 genai-length-above-capacity
 END
 
 while read -r entry prompt budget expected; do

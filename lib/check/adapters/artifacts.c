@@ -127,15 +127,16 @@ static void review_indexes(struct pack_lora_review *review)
             continue;
         struct pack_span span = pack_lora_span(lora->node, "index");
         if ((uint64_t)lora->index >= count) {
-            PACK_LORA_REPORT(review, lora_index, span,
+            PACK_LORA_REPORT(review, lora_index_invalid, span,
                              "adapter `%s` has `index` %" PRId64
                              ", but the indexes must be 0 to %zu",
                              lora->name.text, lora->index, count - 1);
         } else if (holders[lora->index]) {
             const struct pack_lora *first = holders[lora->index];
-            struct pack_diag *diag = PACK_LORA_REPORT(
-                review, lora_index, span, "adapters `%s` and `%s` both have `index` %" PRId64,
-                first->name.text, lora->name.text, lora->index);
+            struct pack_diag *diag =
+                PACK_LORA_REPORT(review, lora_index_invalid, span,
+                                 "adapters `%s` and `%s` both have `index` %" PRId64,
+                                 first->name.text, lora->name.text, lora->index);
             pack_diag_relate(review->sink, diag, pack_lora_span(first->node, "index"), "the first");
         } else {
             holders[lora->index] = lora;

@@ -78,7 +78,7 @@ static const struct pack_peft *require_config(const struct source *source)
     if (!config || !config->variant.text)
         return config;
     struct pack_diag *diag = PACK_LORA_REPORT(
-        review, lora_variant, config->variant.span,
+        review, lora_peft_feature, config->variant.span,
         "`%s` makes adapter `%s` more than a plain LoRA, which is all that the format applies",
         config->variant.text, source->lora->name.text);
     pack_diag_relate(review->sink, diag, source->encoding->config_location.span, "declared here");

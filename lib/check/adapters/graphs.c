@@ -186,7 +186,7 @@ static void review_graph_inputs(const struct site *site)
         PACK_APPEND(site->review->arena, absent, name);
     }
     if (absent.count)
-        PACK_LORA_REPORT(site->review, lora_graph_inputs_absent, span,
+        PACK_LORA_REPORT(site->review, lora_graph_inputs_missing, span,
                          "target `%s`: `%s` has no input%s %s", site->target->id.text,
                          site->graph->file->path, pack_plural(absent.count),
                          pack_quote_list(site->review->arena, &absent, absent.count));

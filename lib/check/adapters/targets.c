@@ -69,7 +69,7 @@ static bool review_component(struct pack_lora_review *review, const struct pack_
     struct pack_name name = target->component;
     if (!review->program->workflow) {
         if (!pack_streq(name.text, "model"))
-            PACK_LORA_REPORT(review, lora_component, name.span,
+            PACK_LORA_REPORT(review, lora_component_unsuited, name.span,
                              "without a workflow the only component is `model`, not `%s`",
                              name.text);
         return pack_streq(name.text, "model");
@@ -77,7 +77,7 @@ static bool review_component(struct pack_lora_review *review, const struct pack_
     const struct pack_stage *stage =
         pack_program_require_component(review->program, review->sink, name);
     if (stage && !stage->broken && stage->implementation == PACK_IMPL_BUILTIN) {
-        PACK_LORA_REPORT(review, lora_component, name.span,
+        PACK_LORA_REPORT(review, lora_component_unsuited, name.span,
                          "component `%s` is a built-in, and has no weights to adapt", name.text);
         return false;
     }

@@ -30,7 +30,7 @@ static struct pack_file *resolve(struct pack_genai_check *genai, struct pack_nam
     bool absolute = pack_genai_path_is_absolute(name.text);
     bool refused = absolute || pack_genai_path_climbs(name.text);
     if (refused)
-        pack_report(genai->sink, &pack_rule_genai_file_name, name.span,
+        pack_report(genai->sink, &pack_rule_genai_file_outside, name.span,
                     "`%s` %s, and the runtime takes only names within the config's folder",
                     name.text, absolute ? "is an absolute path" : "has a `..` part");
     if (genai->check->options->metadata_only)

@@ -52,7 +52,7 @@ static void check_library(struct pack_genai_check *genai, const struct pack_node
     if (!library.text || !library.text[0])
         return;
     if (pack_genai_path_climbs(library.text))
-        pack_report(genai->sink, &pack_rule_genai_file_name, library.span,
+        pack_report(genai->sink, &pack_rule_genai_file_outside, library.span,
                     "`%s` has a `..` part, which the runtime refuses in `custom_ops_library`",
                     library.text);
     pack_not_checked(genai->sink, pack_format(genai->arena, "the operators of %s", library.text),

@@ -25,7 +25,7 @@ static bool check_range(struct pack_genai_check *genai, const char *path, double
         return true;
     const char *range = isinf(most) ? pack_format(genai->arena, "at least %.0f", least)
                                     : pack_format(genai->arena, "from %.0f to %.0f", least, most);
-    pack_report(genai->sink, &pack_rule_genai_search_limit, node->span,
+    pack_report(genai->sink, &pack_rule_genai_search_out_of_range, node->span,
                 "`%s` is %s, and must be %s%s", path, node->text, range, bound);
     return false;
 }
@@ -42,7 +42,7 @@ static void check_sampling(struct pack_genai_check *genai, int64_t beams)
     check_range(genai, "search.top_k", 0, vocabulary > 0 ? (double)vocabulary : INFINITY,
                 vocabulary > 0 ? ", the `vocab_size`" : "");
     if (beams > 1)
-        pack_report(genai->sink, &pack_rule_genai_search_limit,
+        pack_report(genai->sink, &pack_rule_genai_search_out_of_range,
                     setting(genai, "search.num_beams")->span,
                     "`search.num_beams` is %" PRId64 ", but `do_sample` allows only 1", beams);
 }
@@ -77,7 +77,7 @@ void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, co
     }
     if (cap <= 0 || pack_genai_int(length, 0) <= cap || pack_genai_in_doubt(genai, "%s", key))
         return;
-    pack_report(genai->sink, &pack_rule_genai_length_cap, length->span,
+    pack_report(genai->sink, &pack_rule_genai_length_above_capacity, length->span,
                 "`%s` is %s, but %s is %" PRId64 ", and generation fails there", key, length->text,
                 whose, cap);
     pack_map_add(genai->arena, &genai->doubts, key);
@@ -92,10 +92,10 @@ static int64_t check_max_length(struct pack_genai_check *genai)
     if (most <= 0 || asked <= most)
         return asked ? asked : most;
     if (genai->config->kind != PACK_GENAI_TRANSDUCER) {
-        struct pack_diag *diag = pack_report(genai->sink, &pack_rule_genai_max_length, length->span,
-                                             "`search.max_length` is %" PRId64
-                                             ", above `model.context_length` of %" PRId64,
-                                             asked, most);
+        struct pack_diag *diag = pack_report(
+            genai->sink, &pack_rule_genai_length_above_context, length->span,
+            "`search.max_length` is %" PRId64 ", above `model.context_length` of %" PRId64, asked,
+            most);
         pack_diag_relate(genai->sink, diag, context->span, "the context length");
         pack_map_add(genai->arena, &genai->doubts, "search.max_length");
     }

@@ -16,7 +16,7 @@ static void check_template(struct pack_genai_check *genai, const char *section,
     if (!pattern.text || !pattern.text[0])
         return;
     if (!pack_template_is_valid(pattern.text)) {
-        pack_report(genai->sink, &pack_rule_genai_template, pattern.span,
+        pack_report(genai->sink, &pack_rule_genai_port_template, pattern.span,
                     "`%s` is `%s`, but needs exactly one `%%d` for the layer, and no other `%%`",
                     key->key, pattern.text);
     } else {
@@ -25,7 +25,7 @@ static void check_template(struct pack_genai_check *genai, const char *section,
             strlen(pack_template_expand(genai->arena, pattern.text, layers > 0 ? layers - 1 : 0));
         if (length <= LONGEST_PORT_NAME)
             return;
-        pack_report(genai->sink, &pack_rule_genai_template, pattern.span,
+        pack_report(genai->sink, &pack_rule_genai_port_template, pattern.span,
                     "`%s` gives names of %zu bytes, and the runtime has room for %d", key->key,
                     length, LONGEST_PORT_NAME);
     }

@@ -120,7 +120,7 @@ static void review_domain(struct pack_review *review, const struct domain *domai
     const char *operators = pack_quote_list(review->scratch, &domain->operators, SHOWN_OPERATORS);
     bool stock_only = target && target->ort_version && !offered;
     if (offered ? !offers(offered, domain->name) : stock_only && domain->is_vendor) {
-        PACK_REVIEW_REPORT(review, graph_domain_off_target,
+        PACK_REVIEW_REPORT(review, graph_domain_not_offered,
                            "it uses the operator domain `%s` (%s), which the target does not offer",
                            domain->name, operators);
     } else if (domain->is_vendor && !offered) {

@@ -186,7 +186,8 @@ static void note_counts(struct pack_review *review)
         pack_buffer_printf(&text, "%s%" PRIu64 " with %" PRId64 " bits and block size %" PRId64,
                            i ? ", " : "", kind->nodes, kind->bits, kind->block_size);
     }
-    PACK_REVIEW_REPORT(review, graph_quantized, "MatMulNBits nodes: %s%s", pack_buffer_text(&text),
+    PACK_REVIEW_REPORT(review, graph_quantized_nodes, "MatMulNBits nodes: %s%s",
+                       pack_buffer_text(&text),
                        summary.quantized.count > SHOWN_KINDS ? ", and others" : "");
 }
 

@@ -199,7 +199,7 @@ static void review_body(struct walk *walk, struct scope *outer, const struct pac
         if (!is_newly_undefined(walk, &scope, port->name))
             continue;
         struct pack_diag *diag =
-            PACK_REVIEW_REPORT(review, graph_output_undefined, "nothing produces the output `%s`%s",
+            PACK_REVIEW_REPORT(review, graph_undefined_output, "nothing produces the output `%s`%s",
                                port->name, pack_review_place(review, body));
         suggest_value(review, diag, body, port->name);
     }

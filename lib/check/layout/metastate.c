@@ -47,7 +47,7 @@ static void check_set(struct pack_check *check, struct pack_file *file)
         return;
     const struct pack_metastate *state = pack_metastate_read(file);
     if (state->problem.kind != PACK_PROBLEM_NONE) {
-        pack_report_problem(check->sink, &pack_rule_compiled_state_unparsed, &state->problem,
+        pack_report_problem(check->sink, &pack_rule_compiled_state_unreadable, &state->problem,
                             PACK_NO_CLAIM);
         pack_not_checked(check->sink, file->path,
                          "it cannot be parsed, so the completeness of its set is unknown");

@@ -93,7 +93,7 @@ void pack_check_strategy(struct pack_check *check, struct pack_file *file)
                     "`%s` holds %s; expected a map", file->path,
                     pack_node_describe(check->arena, document->root));
     } else {
-        pack_report(check->sink, &pack_rule_compiled_strategy, PACK_FILE_SPAN(file->path),
+        pack_report(check->sink, &pack_rule_compiled_strategy_found, PACK_FILE_SPAN(file->path),
                     "the vision graph's recipe has %s", summarise(check->arena, document->root));
         pack_count_checked(check->sink, "strategy_files", 1);
         pack_not_checked(check->sink, "the meaning of " PACK_STRATEGY_FILE,

@@ -9,7 +9,7 @@ static const struct pack_tokenizer *check_tokenizer_file(struct pack_check *chec
         [PACK_FAULT_SYNTAX] = &pack_rule_tokenizer_syntax,
         [PACK_FAULT_SHAPE] = &pack_rule_tokenizer_structure,
         [PACK_FAULT_MERGE] = &pack_rule_tokenizer_merge_absent_token,
-        [PACK_FAULT_PATTERN] = &pack_rule_tokenizer_bad_pattern,
+        [PACK_FAULT_PATTERN] = &pack_rule_tokenizer_invalid_pattern,
         [PACK_FAULT_SHARED_ID] = &pack_rule_tokenizer_duplicate_id,
         [PACK_FAULT_ADDED_ID] = &pack_rule_tokenizer_added_id_mismatch,
         [PACK_FAULT_UNKNOWN_TOKEN] = &pack_rule_tokenizer_absent_token,

@@ -198,11 +198,11 @@ static bool check_distinct_layers(struct pack_audit *audit, const struct layered
     for (size_t i = 0; sorted->count > 1 && i < sorted->count; i++) {
         const struct pack_alias *alias = sorted->items[i].alias;
         if (alias->layer == PACK_UNKNOWN)
-            pack_report(audit->sink, &pack_rule_cache_layers, layer_span(alias),
+            pack_report(audit->sink, &pack_rule_cache_layers_invalid, layer_span(alias),
                         "the alias of cell `%s` has no `layer`, but is one of %zu with role `%s`",
                         alias->cell_name.text, sorted->count, alias->role.text);
         else if (i > 0 && sorted->items[i - 1].order == alias->layer)
-            pack_report(audit->sink, &pack_rule_cache_layers, layer_span(alias),
+            pack_report(audit->sink, &pack_rule_cache_layers_invalid, layer_span(alias),
                         "cells `%s` and `%s` are both the %s of layer %" PRId64,
                         sorted->items[i - 1].alias->cell_name.text, alias->cell_name.text,
                         alias->role.text, alias->layer);
@@ -224,7 +224,7 @@ static bool check_pairs(struct pack_audit *audit, const struct layered_list *key
     bool is_key =
         i == values->count || (i < keys->count && keys->items[i].order < values->items[i].order);
     const struct layered *lone = is_key ? &keys->items[i] : &values->items[i];
-    pack_report(audit->sink, &pack_rule_cache_layers, lone->alias->cell_name.span,
+    pack_report(audit->sink, &pack_rule_cache_layers_invalid, lone->alias->cell_name.span,
                 "layer %" PRId64 " of `%s` has a %s, in cell `%s`, but no alias with role `%s`",
                 lone->order, lone->alias->component_name.text, lone->alias->role.text,
                 lone->alias->cell_name.text, is_key ? "value" : "key");

@@ -39,12 +39,13 @@ static bool check_mode(struct pack_audit *audit, const struct pack_step *step)
     for (size_t i = 0; is_signal(emit) && i < PACK_COUNT_OF(payload); i++) {
         if (!pack_node_get(step->node, payload[i]))
             continue;
-        pack_report(audit->sink, &pack_rule_emit_fields, pack_audit_span(step->node, payload[i]),
-                    "an emit with mode `%s` takes no `%s`", mode, payload[i]);
+        pack_report(audit->sink, &pack_rule_emit_fields_invalid,
+                    pack_audit_span(step->node, payload[i]), "an emit with mode `%s` takes no `%s`",
+                    mode, payload[i]);
         return false;
     }
     if (!is_signal(emit) && !emit->value.name.text)
-        pack_report(audit->sink, &pack_rule_emit_fields, step->span,
+        pack_report(audit->sink, &pack_rule_emit_fields_invalid, step->span,
                     "an emit with mode `%s` needs a `value`", mode);
     else if (!fits_family(emit, family))
         pack_audit_report(audit, pack_audit_cause(audit, "family", emit->output),
@@ -52,7 +53,7 @@ static bool check_mode(struct pack_audit *audit, const struct pack_step *step)
                           "output `%s` is of the family `%s`, which has no mode `%s`", output,
                           family, mode);
     else if (pack_streq(emit->stream.text, ""))
-        pack_report(audit->sink, &pack_rule_emit_fields, emit->stream.span,
+        pack_report(audit->sink, &pack_rule_emit_fields_invalid, emit->stream.span,
                     "the `stream` of this emit is empty");
     else if (emit->stream.text && pack_streq(family, "materialized"))
         pack_audit_report(audit, pack_audit_cause(audit, "family", emit->output),
@@ -73,20 +74,20 @@ static void check_axis(struct pack_audit *audit, const struct pack_step *step)
     if (rank == PACK_UNKNOWN)
         return;
     if (emit->axis >= rank) {
-        struct pack_diag *diag =
-            pack_report(audit->sink, &pack_rule_emit_axis, pack_audit_span(step->node, "axis"),
-                        "the emit has `axis: %" PRId64 "`, but `%s` has rank %" PRId64, emit->axis,
-                        value->name.text, rank);
+        struct pack_diag *diag = pack_report(
+            audit->sink, &pack_rule_emit_axis_invalid, pack_audit_span(step->node, "axis"),
+            "the emit has `axis: %" PRId64 "`, but `%s` has rank %" PRId64, emit->axis,
+            value->name.text, rank);
         if (!has_extent) /* nothing reads the axis */
             pack_audit_late(audit, diag, PACK_WARNING);
     } else if (rank == 0 && emit->valid_length.name.text) {
-        pack_report(audit->sink, &pack_rule_emit_axis, emit->valid_length.name.span,
+        pack_report(audit->sink, &pack_rule_emit_axis_invalid, emit->valid_length.name.span,
                     "`%s` has rank 0, so there is no axis for `valid_length` to cut",
                     value->name.text);
     } else if (has_extent && rank >= RANK_THAT_NEEDS_AN_AXIS && emit->axis == PACK_UNKNOWN &&
                audit->program->metadata->minor >= MINOR_WITH_COMPANIONS) {
         struct pack_diag *diag = pack_report(
-            audit->sink, &pack_rule_emit_axis, emit->value.name.span,
+            audit->sink, &pack_rule_emit_axis_invalid, emit->value.name.span,
             "`%s` has rank %" PRId64 ", so the emit must name the `axis` that grows or is cut",
             value->name.text, rank);
         if (!value->contract) /* only its graph shows the rank */
@@ -176,7 +177,7 @@ static void check_cut(struct pack_audit *audit, const struct pack_emit *emit)
     const struct pack_contract *given = emit->value.value->contract;
     const struct pack_contract *wanted = &emit->output->contract;
     if (wanted->padding.count > 0)
-        pack_report(audit->sink, &pack_rule_emit_fields, emit->valid_length.name.span,
+        pack_report(audit->sink, &pack_rule_emit_fields_invalid, emit->valid_length.name.span,
                     "output `%s` has `padding`, so an emit into it takes no `valid_length`",
                     emit->output_name.text);
     else if (given && !given->broken && !wanted->broken && given->dtype.text &&

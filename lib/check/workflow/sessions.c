@@ -82,11 +82,13 @@ static void check_options(struct pack_audit *audit, const struct pack_cell *cell
     else if (pack_node_bool(pack_node_get(options, "optimistic_metadata_version"), false))
         unsupported = "optimistic_metadata_version";
     if (options && !cell->session)
-        pack_report(
-            audit->sink, &pack_rule_session_options, pack_node_key(cell->node, "session")->span,
-            "cell `%s` has `session` settings, but its scope is `invocation`", cell->name.text);
+        pack_report(audit->sink, &pack_rule_session_options_invalid,
+                    pack_node_key(cell->node, "session")->span,
+                    "cell `%s` has `session` settings, but its scope is `invocation`",
+                    cell->name.text);
     else if (unsupported)
-        pack_report(audit->sink, &pack_rule_session_options, pack_audit_span(options, unsupported),
+        pack_report(audit->sink, &pack_rule_session_options_invalid,
+                    pack_audit_span(options, unsupported),
                     "cell `%s` has `%s: %s`, which no runtime implements", cell->name.text,
                     unsupported, pack_audit_text(options, unsupported));
 }

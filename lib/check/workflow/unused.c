@@ -82,7 +82,7 @@ static void note_outputs(struct pack_audit *audit)
     }
     PACK_EACH (output, audit->program->outputs) {
         if (emitted.count == 0)
-            pack_audit_report(audit, "no emit", &pack_rule_unused_outputs, output->name.span,
+            pack_audit_report(audit, "no emit", &pack_rule_unused_all_outputs, output->name.span,
                               "no step emits `%s` or anything else, so a run gives no result",
                               output->name.text);
         else if (!pack_map_get(&emitted, output->name.text))

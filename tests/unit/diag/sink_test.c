@@ -44,3 +44,13 @@ TEST(every_rule_is_complete_and_unique)
                       "%s is incomplete", rule->id);
     }
 }
+
+TEST(an_id_selects_no_other_rule)
+{
+    for (size_t i = 0; i < pack_rule_count(); i++) {
+        size_t selected = 0;
+        for (size_t j = 0; j < pack_rule_count(); j++)
+            selected += pack_rule_matches(pack_rule_at(j), pack_rule_at(i)->id);
+        ck_assert_msg(selected == 1, "--ignore %s would hide other rules", pack_rule_at(i)->id);
+    }
+}

@@ -83,8 +83,8 @@ static const struct defect section_defects[] = {
     {"genai-unused-section", &text_pack, .old = "'decoder'",
      "'vision': {'filename': 'absent.onnx'},\n'decoder'", "never loads `model.vision`"},
     {"genai-missing-key", &pipeline_pack, .old = "decoder-pipeline", "llama", "ignores `pipeline`"},
-    {"genai-file-name", &text_pack, .old = "'model.onnx'", "'sub/../model.onnx'", "`..`"},
-    {"genai-file-name", &text_pack, .old = "'model.onnx'", "'C:/models/model.onnx'", "absolute"},
+    {"genai-file-outside", &text_pack, .old = "'model.onnx'", "'sub/../model.onnx'", "`..`"},
+    {"genai-file-outside", &text_pack, .old = "'model.onnx'", "'C:/models/model.onnx'", "absolute"},
     {"file-missing", &text_pack, .file = "model.onnx", .text = "the `decoder` graph"},
     {"file-missing", &text_pack, .old = "'decoder'", "'tokenizer_dir': 'words', 'decoder'",
      "words/tokenizer.json"},
@@ -97,10 +97,11 @@ static const struct defect section_defects[] = {
      "'filename': 'model.onnx', 'shared_initializers': [{'data_type': 1, 'shape': [2], 'length': "
      "'4'}],",
      "take 8 bytes"},
-    {"genai-template", &text_pack, .old = "values.%d.key", "values.%s.key", "exactly one",
+    {"genai-port-template", &text_pack, .old = "values.%d.key", "values.%s.key", "exactly one",
      "'past_key_names'"},
-    {"genai-template", &text_pack, .old = "present.%d.value", "present.%d.value%n", "exactly one"},
-    {"genai-template", &text_pack, .old = "present.%d.value",
+    {"genai-port-template", &text_pack, .old = "present.%d.value", "present.%d.value%n",
+     "exactly one"},
+    {"genai-port-template", &text_pack, .old = "present.%d.value",
      "present.%d.vvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvv", "64 bytes"},
     {"genai-cache-layout", &text_pack, .old = "llama", "gpt2", "the type `decoder`"},
     {"genai-cache-layout", &combined_pack, .old = "gpt2", "llama", "only type `gpt2`"},
@@ -108,18 +109,18 @@ static const struct defect section_defects[] = {
 TEST_DEFECTS(section_defects)
 
 static const struct defect search_defects[] = {
-    {"genai-max-length", &text_pack, .old = "'max_length': 48", "'max_length': 448",
+    {"genai-length-above-context", &text_pack, .old = "'max_length': 48", "'max_length': 448",
      "448, above `model.context_length` of 64", "'max_length'"},
     {NULL, &text_pack, .old = "'max_length': 48", "'max_length': 0"},
-    {"genai-search-limit", &text_pack, .old = "'max_length': 48", "'num_beams': 33",
+    {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48", "'num_beams': 33",
      "from 1 to 32"},
-    {"genai-search-limit", &text_pack, .old = "'max_length': 48", "'num_return_sequences': 2",
-     "`num_beams`"},
-    {"genai-search-limit", &text_pack, .old = "'max_length': 48", "'do_sample': true, 'top_p': 1.5",
-     "from 0 to 1"},
-    {"genai-search-limit", &text_pack, .old = "'max_length': 48", "'do_sample': true, 'top_k': 33",
-     "`vocab_size`"},
-    {"genai-search-limit", &text_pack, .old = "'max_length': 48",
+    {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
+     "'num_return_sequences': 2", "`num_beams`"},
+    {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
+     "'do_sample': true, 'top_p': 1.5", "from 0 to 1"},
+    {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
+     "'do_sample': true, 'top_k': 33", "`vocab_size`"},
+    {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
      "'do_sample': true, 'num_beams': 2", "only 1"},
     {NULL, &text_pack, .old = "'max_length': 48", "'do_sample': true, 'top_k': 1, 'top_p': 7"},
     {"genai-shared-buffer", &text_pack, .old = "'provider_options': []",
@@ -136,10 +137,10 @@ static const struct defect provider_defects[] = {
      "'custom_ops_library': 'onnx_custom_ops.dll'"},
     {"genai-unportable-path", &text_pack, .old = "'provider_options': []",
      "'custom_ops_library': 'C:/sdk/ops.dll'", "C:/sdk/ops.dll"},
-    {"genai-file-name", &text_pack, .old = "'provider_options': []",
+    {"genai-file-outside", &text_pack, .old = "'provider_options': []",
      "'custom_ops_library': '../ops.so'", "custom_ops_library"},
-    {"genai-length-cap", &ryzen_pack, .old = "'48'", "'32'", "`hybrid_opt_max_seq_length` is 32",
-     "'max_length'"},
+    {"genai-length-above-capacity", &ryzen_pack, .old = "'48'", "'32'",
+     "`hybrid_opt_max_seq_length` is 32", "'max_length'"},
     {"file-missing", &ryzen_pack, .file = "jit.bin", .text = "the weights of `jit.pb.bin`"},
 };
 TEST_DEFECTS(provider_defects)
@@ -175,7 +176,7 @@ TEST(independent_causes_all_show)
     const struct pack_sink *sink = test_validate(pack, NULL);
     expect_finding(sink, "genai-vocab-size", 3, NULL);
     expect_finding(sink, "genai-unknown-key", 3, NULL);
-    expect_finding(sink, "genai-max-length", 0, NULL);
+    expect_finding(sink, "genai-length-above-context", 0, NULL);
     ck_assert_uint_eq(pack_sink_count(sink, PACK_ERROR), 3);
 }
 

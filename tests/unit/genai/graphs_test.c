@@ -80,7 +80,7 @@ static const struct defect geometry_defects[] = {
      "present.0.key:float32[b,2,t,4]", "it is fed"},
     {"genai-state-type", &hybrid_pack, .file = "model.onnx", .old = "[b,2,8,8]", "[b,2,n,8]",
      "must be fixed"},
-    {"genai-length-cap", &hybrid_pack, .file = "model.onnx",
+    {"genai-length-above-capacity", &hybrid_pack, .file = "model.onnx",
      .old = "past_key_values.1.key:float32[b,2,p,8] past_key_values.1.value:float32[b,2,p,8] ",
      "past_key_values.1.key:float32[b,2,16,8] past_key_values.1.value:float32[b,2,16,8] ",
      "cache is 16"},

@@ -40,8 +40,8 @@ static const struct defect io_defects[] = {
      "new_keys:float16", "comes back as `keys`"},
     {"io-state-mismatch", &io_pack, .file = "model.onnx", .old = "new_sum:float32[b,4]",
      "new_sum:float32[b,5]", "comes back as `sum`"},
-    {"io-geometry", &io_pack, .old = "head_dim: 8", "head_dim: 4", "`head_dim` is 4"},
-    {"io-geometry", &io_pack, .old = "vocab_size: 32", "vocab_size: 40", "32 wide"},
+    {"io-size-mismatch", &io_pack, .old = "head_dim: 8", "head_dim: 4", "`head_dim` is 4"},
+    {"io-size-mismatch", &io_pack, .old = "vocab_size: 32", "vocab_size: 40", "32 wide"},
     {"file-missing", &io_pack, .file = "model.onnx", .text = "model.onnx"},
 };
 TEST_DEFECTS(io_defects)

@@ -109,7 +109,7 @@ static const struct {
     {true, "x", "float32[batch, 2]", "graph-duplicate-name", "listed twice"},
     {true, "w", "float16[2, 3]", "graph-port-mismatch", "its initializer is float32[2, 3]"},
     {true, "w", "float32[3, 2]", "graph-port-mismatch", "declared as float32[3, 2]"},
-    {false, "scores", "float32[1]", "graph-output-undefined", "`scores`"},
+    {false, "scores", "float32[1]", "graph-undefined-output", "`scores`"},
     {false, "y", "float16[batch, 3]", "graph-port-mismatch", "`product` gives float32"},
     {false, "y", "float32[batch, 4]", "graph-output-width", "declared as 4"},
 };
@@ -226,7 +226,7 @@ TEST(vendor_operators)
     pack_onnx_opset(model, "com.ryzenai", 1);
     pack_onnx_node(model, "", "com.ryzenai:CastAvx", "y", "z");
     expect_only(examine(model), "graph-vendor-operators", 0, "`com.ryzenai` (`CastAvx`)");
-    expect_only(examine_for(model, "ort=1.24"), "graph-domain-off-target", 0, "`com.ryzenai`");
+    expect_only(examine_for(model, "ort=1.24"), "graph-domain-not-offered", 0, "`com.ryzenai`");
 
     const char *directory = directory_with(pack_onnx_finish(model));
     test_write(directory, "target.json", "{\"domains\": [\"com.ryzenai\"]}");
@@ -241,9 +241,11 @@ static const struct {
     int64_t bits, block_size;
     const char *weights, *scales, *zero_points, *rule, *text;
 } products[] = {
-    {4, 16, "uint8[2, 3, 8]", "float32[2, 3]", "uint8[2, 2]", "graph-quantized", "1 with 4 bits"},
-    {8, 32, "uint8[2, 2, 32]", "float32[4]", "float32[4]", "graph-quantized", "block size 32"},
-    {4, 16, "uint8[0]", "float32[0]", "uint8[0]", "graph-quantized", NULL},
+    {4, 16, "uint8[2, 3, 8]", "float32[2, 3]", "uint8[2, 2]", "graph-quantized-nodes",
+     "1 with 4 bits"},
+    {8, 32, "uint8[2, 2, 32]", "float32[4]", "float32[4]", "graph-quantized-nodes",
+     "block size 32"},
+    {4, 16, "uint8[0]", "float32[0]", "uint8[0]", "graph-quantized-nodes", NULL},
     {3, 16, "uint8[2, 3, 6]", "float32[6]", "uint8[4]", "graph-quantized-attribute", "`bits` 3"},
     {4, 24, "uint8[2, 2, 12]", "float32[4]", "uint8[2]", "graph-quantized-attribute", "power of"},
     {4, 16, "uint8[3, 2, 8]", "float32[6]", "uint8[4]", "graph-quantized-shape", "uint8[2, 3, 8]"},

@@ -24,8 +24,8 @@ static const struct {
     {"rm *.ctrlpkt", "file-missing", ".ctrlpkt"},
     {"rm *.fconst", "file-missing", ".fconst"},
     {"rm *.state", "file-missing", ".state"},
-    {"truncate -s 30 *.state", "compiled-state-unparsed", "cut short"},
-    {"truncate -s 0 *.state", "compiled-state-unparsed", "names no file"},
+    {"truncate -s 30 *.state", "compiled-state-unreadable", "cut short"},
+    {"truncate -s 0 *.state", "compiled-state-unreadable", "names no file"},
     {"truncate -s 30 .cache/*.json", "compiled-cache-missing", NULL},
     {"sed -i 's/1, 2, 4096/1, 8, 4096/' .cache/*.json", "compiled-cache-mismatch", "heads` 8"},
     {"sed -i 's/4096, 4/4096, 64/' .cache/*.json", "compiled-cache-mismatch", "`head_size` 64"},
@@ -86,7 +86,7 @@ TEST(strategy_is_parsed_and_reported)
                "options: {vision_padding_mask: false, size_buckets: [1024, 4096]}\n"
                "passes: [dynamic_pad, {name: mha_to_sd_mha}]\n");
     const struct pack_diag *diag =
-        expect_only(test_validate(pack, NULL), "compiled-strategy", 0, "`mha_to_sd_mha`");
+        expect_only(test_validate(pack, NULL), "compiled-strategy-found", 0, "`mha_to_sd_mha`");
     assert_contains(diag->message, "`4096`");
     assert_contains(diag->message, "`vision_padding_mask` false");
     test_write(pack, "tower/vision_strategy.yaml", "passes: [dynamic_pad\n");

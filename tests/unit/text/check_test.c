@@ -30,7 +30,7 @@ static const struct {
     {TOKENIZER,
      {"tokenizer-merge-absent-token", "\"merges\"", "\"t\"", "\"$\"", "merge 2 makes `a$`", NULL}},
     {TOKENIZER,
-     {"tokenizer-bad-pattern", NULL, "\"normalizer\": null",
+     {"tokenizer-invalid-pattern", NULL, "\"normalizer\": null",
       "\"normalizer\": {\"type\": \"Replace\", \"pattern\": {\"Regex\": \"(a\"}, \"content\": "
       "\"\"}",
       "missing closing parenthesis", NULL}},

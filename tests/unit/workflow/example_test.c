@@ -154,9 +154,9 @@ static const struct mutation caches[] = {
      "layer: 5\n                value_1: {input: past_key_values.1.value, output: present.1.value, "
      "role: value, layer: 5}",
      "2 layers", NULL},
-    {"cache-layers", GROUP, "                  layer: 0\n", "", "no `layer`",
+    {"cache-layers-invalid", GROUP, "                  layer: 0\n", "", "no `layer`",
      "                key_0:"},
-    {"cache-layers", GROUP, "role: value", "role: combined", "no alias with role `value`",
+    {"cache-layers-invalid", GROUP, "role: value", "role: combined", "no alias with role `value`",
      "                key_0:"},
     {"cache-missing-output", GROUP, "                  output: present.1.key\n", "", "`read_only`",
      "                key_1:"},
