@@ -20,15 +20,15 @@ enum form {
 };
 
 static const struct variant {
-    enum form form;
     const char *dtype;
+    enum form form;
     bool external;
     int offset, width; /* of the slice */
 } variants[] = {
-    {DIRECT, "float32", false, 0, SIZE},    {DIRECT, "float32", true, 8, 16},
-    {TRANSPOSED, "float32", true, 0, SIZE}, {TRANSPOSED, "float16", false, 0, SIZE},
-    {TRANSPOSED, "float16", true, 40, 8},   {GEMM, "float32", false, 0, SIZE},
-    {OVERLAY, "float32", false, 4, 20},     {QUANTIZED, "float32", false, 0, SIZE},
+    {"float32", DIRECT, false, 0, SIZE},    {"float32", DIRECT, true, 8, 16},
+    {"float32", TRANSPOSED, true, 0, SIZE}, {"float16", TRANSPOSED, false, 0, SIZE},
+    {"float16", TRANSPOSED, true, 40, 8},   {"float32", GEMM, false, 0, SIZE},
+    {"float32", OVERLAY, false, 4, 20},     {"float32", QUANTIZED, false, 0, SIZE},
 };
 
 /* Small multiples of 1/8, which float16 holds exactly. */
