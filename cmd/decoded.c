@@ -1,7 +1,8 @@
 /* Decoded text comes from the pack, so it must not be able to drive a terminal. */
 #include "decoded.h"
 
-#include "report/character.h"
+#include "base/text.h"
+#include "report/terminal.h"
 
 void print_decoded(struct invocation *call, struct pack_slice text)
 {

@@ -24,25 +24,25 @@ extern "C" {
 enum pack_status {
     PACK_OK = 0,
     PACK_INVALID = 1,     /* the pack is at fault */
-    PACK_FAILED = 2,      /* the call or the machine is at fault */
-    PACK_UNSUPPORTED = 3, /* no fault was found, but the job cannot be done here */
+    PACK_FAILED = 2,      /* a wrong call, or trouble with the machine */
+    PACK_UNSUPPORTED = 3, /* nothing is wrong, but this build cannot do it */
 };
 
 /* One component. The list owns it, and later releases only add fields at the end. Each array ends
  * with NULL. Text comes from the pack as it is, and need not be UTF-8. */
 struct pack_component {
     const char *name; /* unique in the list */
-    const char *dir;  /* the last part of its directory's path; for the root, the pack's name */
-    const char *path; /* its directory, relative to the pack; "." for the root */
+    const char *dir;  /* the name of its directory, which may be the pack itself */
+    const char *path; /* from the top of the pack to that directory; "." if none */
     const char *form; /* compiled, onnx, q4nx, safetensors or builtin; json or gguf for an adapter
                          that has no other; unknown for what is not a component */
     const char *role; /* text, vision, embedding, audio, encoder, policy, adapter, ... or unknown */
     const char *found_by;      /* workflow, genai_config or scan */
     const char *status;        /* complete, incomplete or not-a-component */
     const char *reason;        /* why it is not known to be complete; or NULL */
-    const char *variant_group; /* the role it shares with a rival: choose one by name; or NULL */
+    const char *variant_group; /* the same in alternatives: choose one by name; or NULL */
     const char *const *forms;  /* every form that is present */
-    const char *const *needs;  /* what stock ONNX Runtime on a CPU lacks to run it */
+    const char *const *needs;  /* requirements beyond a plain CPU build of ONNX Runtime */
     const char *const *files;  /* the payload; these three are relative to its directory */
     const char *const *support_files;
     const char *const *missing_files;

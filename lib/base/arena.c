@@ -194,7 +194,7 @@ void *pack_alloc(struct pack_arena *arena, size_t count, size_t size)
     return memory;
 }
 
-void *pack_block_try_resize(struct pack_arena *arena, void *block, size_t size)
+static void *try_resize(struct pack_arena *arena, void *block, size_t size)
 {
     if (size > PTRDIFF_MAX / 2)
         return NULL;
@@ -210,7 +210,7 @@ void *pack_block_try_resize(struct pack_arena *arena, void *block, size_t size)
 
 void *pack_block_resize(struct pack_arena *arena, void *block, size_t size)
 {
-    void *memory = pack_block_try_resize(arena, block, size);
+    void *memory = try_resize(arena, block, size);
     if (!memory)
         pack_arena_exhausted(arena);
     return memory;

@@ -3,7 +3,7 @@
  * Allocation never returns NULL. When memory runs out, control unwinds to the enclosing
  * pack_arena_guard(), which returns PACK_FAILED. That is leak-free under one rule: whatever is not
  * arena memory (a descriptor, a library's handle) is given to pack_arena_defer() as soon as it
- * exists. Never unwind through another library's frames: its callbacks use the `try` forms.
+ * exists. Never unwind through another library's frames: its callbacks use pack_try_alloc().
  *
  * An arena and its children belong to one thread at a time. */
 #ifndef PACK_BASE_ARENA_H
@@ -51,7 +51,6 @@ void *pack_try_alloc(struct pack_arena *arena, size_t count, size_t size);
 /* Blocks are not zeroed, and can be resized or freed before their arena ends. Resizing NULL
  * allocates. */
 void *pack_block_resize(struct pack_arena *arena, void *block, size_t size) PACK_ALLOCATES;
-void *pack_block_try_resize(struct pack_arena *arena, void *block, size_t size);
 void pack_block_free(void *block);
 
 /* Calls release(resource) when the arena ends; at once, if even that cannot be recorded. */

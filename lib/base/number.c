@@ -47,7 +47,7 @@ static uint32_t bits_of(float value)
     return bits;
 }
 
-static float float_of(uint32_t bits)
+float pack_float_from_bits(uint32_t bits)
 {
     float value;
     memcpy(&value, &bits, sizeof value);
@@ -58,13 +58,14 @@ float pack_float_from_half(uint16_t bits)
 {
     uint32_t sign = (uint32_t)(bits & 0x8000) << 16, rest = (uint32_t)(bits & 0x7fff) << 13;
     if ((bits & 0x7c00) == 0x7c00)
-        return float_of(sign | 0x7f800000 | rest);
-    return float_of(sign | bits_of(float_of(rest) * 0x1p112F)); /* rebias; exact for subnormals */
+        return pack_float_from_bits(sign | 0x7f800000 | rest);
+    return pack_float_from_bits(
+        sign | bits_of(pack_float_from_bits(rest) * 0x1p112F)); /* rebias; exact for subnormals */
 }
 
 float pack_float_from_bfloat(uint16_t bits)
 {
-    return float_of((uint32_t)bits << 16);
+    return pack_float_from_bits((uint32_t)bits << 16);
 }
 
 static uint32_t round_off(uint32_t bits, unsigned dropped)

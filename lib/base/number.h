@@ -1,9 +1,12 @@
-/* Checked arithmetic for sizes that come from files, and locale-free parsing. */
+/* Checked arithmetic for sizes that come from files, locale-free parsing, and numbers
+ * as files store them. */
 #ifndef PACK_BASE_NUMBER_H
 #define PACK_BASE_NUMBER_H
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #define PACK_KIB UINT64_C(1024)
 #define PACK_MIB (PACK_KIB * 1024)
@@ -18,6 +21,15 @@ bool pack_parse_uint(const char *text, uint64_t *out);
 bool pack_parse_int(const char *text, int64_t *out);
 bool pack_parse_real(const char *text, double *out);
 
+/* `width` is at most 8. */
+static inline uint64_t pack_little_endian(const void *bytes, size_t width)
+{
+    uint64_t number = 0;
+    memcpy(&number, bytes, width);
+    return le64toh(number);
+}
+
+float pack_float_from_bits(uint32_t bits);
 float pack_float_from_half(uint16_t bits);
 float pack_float_from_bfloat(uint16_t bits);
 

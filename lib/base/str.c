@@ -159,3 +159,12 @@ char *pack_format_size(struct pack_arena *arena, uint64_t bytes)
     return pack_format(arena, "%" PRIu64 ".%" PRIu64 " %ciB", tenths / 10, tenths % 10,
                        "KMG"[shift / 10 - 1]);
 }
+
+void pack_strings_include(struct pack_arena *arena, struct pack_strings *words, const char *word)
+{
+    PACK_EACH (present, *words) {
+        if (pack_streq(*present, word))
+            return;
+    }
+    PACK_APPEND(arena, *words, word);
+}

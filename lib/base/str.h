@@ -7,6 +7,8 @@
 
 #include "base/vec.h"
 
+#define PACK_DIGITS "0123456789"
+
 /* Bytes that may hold NUL. */
 struct pack_slice {
     const char *data;
@@ -40,6 +42,9 @@ bool pack_ends_with(const char *text, const char *suffix);
 
 /* Whether `text` is one of the space-separated `words`. */
 bool pack_is_one_of(const char *text, const char *words);
+
+/* Adds a word unless it is there. */
+void pack_strings_include(struct pack_arena *arena, struct pack_strings *words, const char *word);
 
 /* "a, b, c and 4 more", each in backquotes, showing at most `most`. */
 char *pack_quote_list(struct pack_arena *arena, const struct pack_strings *names, size_t most);

@@ -125,3 +125,23 @@ struct pack_type pack_type_parse(struct pack_arena *arena, const char *text)
     type.dims = PACK_RESERVE(arena, dims, 0);
     return type;
 }
+
+bool pack_dtype_holds(enum pack_dtype dtype, int64_t value)
+{
+    unsigned bits = pack_dtype_bits(dtype);
+    if (dtype == PACK_UINT8 || dtype == PACK_UINT16 || dtype == PACK_UINT32 || dtype == PACK_UINT64)
+        return value >= 0 && (bits == 64 || value >> bits == 0);
+    return bits == 64 || (value >= -(INT64_C(1) << (bits - 1)) && value < INT64_C(1) << (bits - 1));
+}
+
+bool pack_shapes_agree(const struct pack_type *left, const struct pack_type *right, int free_axis)
+{
+    if (left->rank == PACK_UNKNOWN || right->rank == PACK_UNKNOWN)
+        return true;
+    for (int axis = 0; axis < left->rank; axis++) {
+        int64_t one = pack_type_extent(left, axis), other = pack_type_extent(right, axis);
+        if (axis != free_axis && one != other && one != PACK_UNKNOWN && other != PACK_UNKNOWN)
+            return false;
+    }
+    return left->rank == right->rank;
+}

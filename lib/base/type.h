@@ -47,6 +47,9 @@ unsigned pack_dtype_bits(enum pack_dtype dtype);   /* 0 for strings and unknown 
 bool pack_dtype_is_integer(enum pack_dtype dtype); /* of 8 to 64 bits */
 bool pack_dtype_is_float(enum pack_dtype dtype);   /* float32, float16 or bfloat16 */
 
+/* Whether an integer dtype can hold the value. */
+bool pack_dtype_holds(enum pack_dtype dtype, int64_t value);
+
 #define PACK_UNKNOWN (-1)
 
 struct pack_dim {
@@ -65,6 +68,9 @@ struct pack_type {
 
 /* The fixed size of an axis, or PACK_UNKNOWN. A negative axis counts from the end. */
 int64_t pack_type_extent(const struct pack_type *type, int axis);
+
+/* Whether ranks and sizes agree, except on `free_axis` (PACK_UNKNOWN for none). */
+bool pack_shapes_agree(const struct pack_type *left, const struct pack_type *right, int free_axis);
 
 /* "float32[batch, 2, ?]"; the brackets are left out when the rank is unknown. */
 char *pack_type_format(struct pack_arena *arena, const struct pack_type *type);

@@ -44,4 +44,6 @@ struct pack_strings {
 /* Orders the items of a `struct pack_strings` by their bytes. */
 int pack_strings_compare(const void *left, const void *right);
 
+int pack_uint64_compare(const void *left, const void *right);
+
 #endif

@@ -6,8 +6,6 @@
 #include "diag/suggest.h"
 #include "discover/genai_ports.h"
 
-#define DIGITS "0123456789"
-
 struct pack_side pack_side_of(struct pack_check *check, const struct pack_graph *graph,
                               bool is_input)
 {
@@ -53,15 +51,15 @@ size_t pack_side_take_layers(struct pack_side *side, const char *pattern)
 void pack_side_excuse_layers(struct pack_side *side)
 {
     for (size_t i = 0; i < side->ports->count; i++)
-        side->accounted[i] |= strpbrk(side->ports->items[i].name, DIGITS) != NULL;
+        side->accounted[i] |= strpbrk(side->ports->items[i].name, PACK_DIGITS) != NULL;
 }
 
 /* The name with `%d` for its first number, or NULL if it has none. */
 static const char *template_of(struct pack_arena *arena, const char *name)
 {
-    const char *number = strpbrk(name, DIGITS);
+    const char *number = strpbrk(name, PACK_DIGITS);
     return number ? pack_format(arena, "%.*s%%d%s", (int)(number - name), name,
-                                number + strspn(number, DIGITS))
+                                number + strspn(number, PACK_DIGITS))
                   : NULL;
 }
 
@@ -121,13 +119,5 @@ bool pack_port_comes_back(const struct pack_graph_port *input, const struct pack
     const struct pack_type *in = &input->type, *out = &output->type;
     if (in->dtype && out->dtype && in->dtype != out->dtype)
         return false;
-    if (in->rank == PACK_UNKNOWN || out->rank == PACK_UNKNOWN)
-        return true;
-    for (int axis = 0; axis < in->rank; axis++) {
-        int64_t taken = pack_type_extent(in, axis), given = pack_type_extent(out, axis);
-        if (axis != growing_axis && taken != PACK_UNKNOWN && given != PACK_UNKNOWN &&
-            taken != given)
-            return false;
-    }
-    return in->rank == out->rank;
+    return pack_shapes_agree(in, out, growing_axis);
 }

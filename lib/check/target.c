@@ -30,7 +30,7 @@ int pack_release_compare(const char *left, const char *right)
 static bool is_release(const char *text)
 {
     for (int part = 1; part <= 3; part++) {
-        size_t digits = strspn(text, "0123456789");
+        size_t digits = strspn(text, PACK_DIGITS);
         if (!digits || text[digits] != '.')
             return digits && !text[digits] && part > 1;
         text += digits + 1;

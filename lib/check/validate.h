@@ -27,8 +27,8 @@ struct pack_validation {
     PACK_VEC(struct pack_unit_facts) units;
 };
 
-/* Fails only when the call or the machine is at fault. What is wrong with the pack is in the sink,
- * in the order found. */
+/* Fails only for a wrong call or trouble with the machine. What is wrong with the pack is in the
+ * sink, in the order found. */
 enum pack_status pack_validate(struct pack_arena *arena, const char *path,
                                const struct pack_validate_options *options,
                                struct pack_validation **out_validation,

@@ -8,7 +8,9 @@
 #include "diag/span.h"
 
 /* Later findings only add to the `more` of the last one kept. */
-#define PACK_MAX_FINDINGS_PER_RULE 1000 /* findings of one rule that are listed; more are counted */
+#define PACK_MAX_FINDINGS_PER_RULE                                                                 \
+    1000 /* findings of one rule that are listed; more are counted                                 \
+          */
 
 struct pack_related {
     struct pack_span span;
@@ -19,7 +21,7 @@ struct pack_diag {
     const struct pack_rule *rule;
     enum pack_severity severity; /* starts as the rule's; the reporter may change it */
     struct pack_span span;
-    const char *message; /* the thing, what was found and what was expected; no full stop */
+    const char *message; /* the subject, its value and the right one; no full stop */
     const char *help;    /* the remedy for this case, or NULL for the rule's own */
     PACK_VEC(struct pack_related) related;
     size_t more; /* like findings that this one stands for, besides itself */

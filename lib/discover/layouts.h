@@ -43,9 +43,6 @@ void pack_part_adopt(struct pack_inventory *inventory, struct pack_part *part,
 void pack_part_spoil(struct pack_part *part, const struct pack_file *file, const char *format, ...)
     PACK_PRINTF(3, 4);
 
-/* Adds a word unless it is there. */
-void pack_strings_include(struct pack_arena *arena, struct pack_strings *words, const char *word);
-
 bool pack_is_named(const struct pack_inventory *inventory, const struct pack_file *file);
 
 /* A graph with the data files it names. Its role is what its ports say, which may be unknown. */

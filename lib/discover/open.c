@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/path.h"
 #include "discover/inventory.h"
 #include "onnx/graph.h"
 #include "weights/lora.h"
@@ -33,7 +34,7 @@ static bool is_adapter(const char *path, struct pack_slice head)
 
 static void skim(struct pack_arena *scratch, const char *path, struct pack_stream *stream)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = pack_path_name(path);
     struct pack_slice head = pack_stream_peek(stream, LENGTH_BYTES + 1);
     if (head.length <= LENGTH_BYTES)
         return;

@@ -1,15 +1,6 @@
 /* Building one part. */
 #include "discover/layouts.h"
 
-void pack_strings_include(struct pack_arena *arena, struct pack_strings *words, const char *word)
-{
-    PACK_EACH (present, *words) {
-        if (pack_streq(*present, word))
-            return;
-    }
-    PACK_APPEND(arena, *words, word);
-}
-
 struct pack_part *pack_part_add(struct pack_inventory *inventory, struct pack_unit *unit,
                                 struct pack_file *directory, const char *form, const char *found_by)
 {

@@ -23,7 +23,7 @@ void pack_part_hold_tensors(struct pack_inventory *inventory, struct pack_part *
 /* `model` for `model-00001-of-00004`. */
 static const char *without_shard_number(struct pack_arena *arena, const char *stem)
 {
-    static const char digits[] = "0123456789";
+    static const char digits[] = PACK_DIGITS;
     for (const char *dash = strchr(stem, '-'); dash; dash = strchr(dash + 1, '-')) {
         const char *rest = dash + 1 + strspn(dash + 1, digits);
         if (rest > dash + 1 && pack_starts_with(rest, "-of-") && rest[4] &&

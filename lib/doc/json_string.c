@@ -1,6 +1,7 @@
 /* JSON strings: escapes and UTF-8. A string without escapes is never copied. */
 #include <utf8proc.h>
 
+#include "base/text.h"
 #include "doc/json_window.h"
 
 /* Two `\u` escapes: the most that is decided on at once. */
@@ -67,8 +68,7 @@ static const char *read_unicode_escape(struct pack_json_scanner *scanner, const 
         point = 0x10000 + ((point - 0xd800) << 10) + (low - 0xdc00);
         at += 6;
     }
-    utf8proc_uint8_t bytes[4];
-    pack_buffer_add(&scanner->unescaped, bytes, (size_t)utf8proc_encode_char(point, bytes));
+    pack_text_put(&scanner->unescaped, point);
     return at + 6;
 }
 

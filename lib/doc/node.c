@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "base/text.h"
 
 enum {
     LONGEST_QUOTED = 60
@@ -159,7 +160,7 @@ const char *pack_node_describe(struct pack_arena *arena, const struct pack_node 
     if (node->kind == PACK_NODE_BOOL)
         return pack_format(arena, "the boolean %s", node->text);
     size_t shown = strnlen(node->text, LONGEST_QUOTED);
-    while (shown && (node->text[shown] & 0xc0) == 0x80)
+    while (shown && pack_continues_character(node->text[shown]))
         shown--;
     const char *rest = node->text[shown] ? "..." : "";
     if (node->kind != PACK_NODE_STRING)

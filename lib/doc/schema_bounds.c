@@ -2,6 +2,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#include "base/text.h"
 #include "diag/suggest.h"
 #include "doc/schema_walk.h"
 
@@ -60,14 +61,6 @@ static bool matches(struct pack_arena *arena, const pcre2_code *pattern, const c
     return result >= 0;
 }
 
-static size_t count_characters(const char *text)
-{
-    size_t count = 0;
-    for (; *text; text++)
-        count += (*text & 0xc0) != 0x80;
-    return count;
-}
-
 struct breach {
     const char *demand; /* follows "must" */
     const struct pack_node *bound;
@@ -99,7 +92,7 @@ static struct breach find_breach(struct pack_arena *arena, const struct pack_sch
         !matches(arena, schema->compiled_pattern, node->text))
         return (struct breach){"match", schema->pattern, ""};
     if (node->kind == PACK_NODE_STRING && schema->min_length &&
-        (double)count_characters(node->text) < value_of(schema->min_length))
+        (double)pack_text_count(pack_text_of(node->text)) < value_of(schema->min_length))
         return (struct breach){"have at least", schema->min_length, " character"};
     const struct pack_node *least = node->kind == PACK_NODE_LIST  ? schema->min_items
                                     : node->kind == PACK_NODE_MAP ? schema->min_properties

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 static bool is_odd_break(const char *at, size_t left)
 {
     return (left >= 2 && memcmp(at, "\xc2\x85", 2) == 0) ||
@@ -14,7 +16,7 @@ static void pass_byte(struct pack_span *place, struct pack_slice text, size_t of
     bool ends_line = byte == '\n' ||
                      (byte == '\r' && (offset + 1 == text.length || text.data[offset + 1] != '\n'));
     place->line += ends_line;
-    place->column = ends_line ? 1 : place->column + ((byte & 0xc0) != 0x80);
+    place->column = ends_line ? 1 : place->column + !pack_continues_character((char)byte);
 }
 
 struct pack_yaml_lines pack_yaml_lines_find(struct pack_arena *arena, struct pack_slice text)

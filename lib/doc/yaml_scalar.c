@@ -32,7 +32,7 @@ static bool parse_prefixed(const char *digits, bool negative, int64_t *out)
 static void resolve_number(struct pack_node *node)
 {
     const char *text = node->text, *digits = text + (*text == '-' || *text == '+');
-    if (digits[0] == '0' && is_made_of(digits + 1, "0123456789"))
+    if (digits[0] == '0' && is_made_of(digits + 1, PACK_DIGITS))
         return; /* `007` is text, neither octal nor decimal */
     if (pack_parse_int(text, &node->integer) ||
         (digits[0] == '0' && parse_prefixed(digits, *text == '-', &node->integer))) {

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "onnx/reader.h"
 
 enum {
@@ -49,13 +50,6 @@ static void add_integer(struct pack_onnx_reader *reader, struct pack_graph_attri
         PACK_APPEND(reader->arena, attribute->integers, (int64_t)value);
 }
 
-static float float_from_bits(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 static struct pack_graph_attribute read_attribute(struct pack_onnx_reader *reader, uint64_t end,
                                                   struct pack_graph_body *body)
 {
@@ -67,7 +61,7 @@ static struct pack_graph_attribute read_attribute(struct pack_onnx_reader *reade
             attribute.name = pack_onnx_read_text(reader, &field);
             break;
         case PACK_WIRE_FIXED32(ONNX_ATTRIBUTE_FLOAT):
-            attribute.real = float_from_bits((uint32_t)field.value);
+            attribute.real = pack_float_from_bits((uint32_t)field.value);
             break;
         case PACK_WIRE_VARINT(ONNX_ATTRIBUTE_INT):
             attribute.integer = (int64_t)field.value;

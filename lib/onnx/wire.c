@@ -79,8 +79,7 @@ static bool read_fixed(struct pack_wire *wire, uint64_t end, size_t width, uint6
     if (!bytes)
         return false;
     wire->position += width;
-    for (*out_value = 0; width; width--)
-        *out_value = *out_value << 8 | bytes[width - 1];
+    *out_value = pack_little_endian(bytes, width);
     return true;
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "report/character.h"
+#include "base/text.h"
 #include "report/terminal.h"
 
 #define PACK_MAX_EXCERPT_FILE (64 * PACK_MIB) /* bytes of a file whose lines are quoted */

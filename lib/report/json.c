@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/character.h"
+#include "base/text.h"
+#include "report/terminal.h"
 
 static void release(void *value)
 {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/path.h"
+
 struct builder {
     struct pack_arena *arena;
     struct pack_store *store; /* NULL for a broken archive */
@@ -34,10 +36,8 @@ static const char *prefix_of(const struct builder *builder)
     while (pack_starts_with(path, "./"))
         path += 1 + strspn(path + 1, "/");
     size_t length = strlen(path);
-    if (builder->store && pack_store_named_file(builder->store)) {
-        const char *slash = strrchr(path, '/');
-        return pack_strndup(builder->arena, path, slash ? (size_t)(slash + 1 - path) : 0);
-    }
+    if (builder->store && pack_store_named_file(builder->store))
+        return pack_strndup(builder->arena, path, (size_t)(pack_path_name(path) - path));
     if (!length || pack_streq(path, "."))
         return "";
     while (length && path[length - 1] == '/')

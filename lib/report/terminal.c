@@ -3,7 +3,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#include "report/character.h"
+#include "base/text.h"
 
 enum {
     LINE_WIDTH = 88
@@ -35,6 +35,24 @@ static void add_escape(struct pack_buffer *out, int32_t code, unsigned char firs
         pack_buffer_printf(out, "\\x%02x", first_byte);
     else
         pack_buffer_printf(out, "\\u%04x", (unsigned)code);
+}
+
+bool pack_character_is_active(int32_t code)
+{
+    static const int32_t ranges[][2] = {
+        {PACK_NOT_A_CHARACTER, 0x1f},
+        {0x7f, 0x9f},     /* delete and the second set of controls */
+        {0x061c, 0x061c}, /* direction marks */
+        {0x200e, 0x200f},
+        {0x2028, 0x202e}, /* line separators and direction overrides */
+        {0x2066, 0x2069}, /* direction isolates */
+        {0xfffe, 0xffff},
+    };
+    for (size_t i = 0; i < PACK_COUNT_OF(ranges) && code >= ranges[i][0]; i++) {
+        if (code <= ranges[i][1])
+            return true;
+    }
+    return false;
 }
 
 /* CI runners obey `::` at the start of a line of their log, and `##[` anywhere in it. */
@@ -76,9 +94,9 @@ const char *pack_abridged(struct pack_arena *arena, const char *text, size_t mos
     if (length <= most)
         return pack_inert(arena, text);
     size_t head = most / 2, tail = length - most / 2;
-    while (head && (text[head] & 0xc0) == 0x80)
+    while (head && pack_continues_character(text[head]))
         head--;
-    while ((text[tail] & 0xc0) == 0x80)
+    while (pack_continues_character(text[tail]))
         tail++;
     return pack_inert(arena, pack_format(arena, "%.*s...%s", (int)head, text, text + tail));
 }

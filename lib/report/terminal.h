@@ -45,4 +45,7 @@ void pack_print_error(struct pack_arena *arena, const struct pack_terminal *term
  */
 void pack_print_wrapped(const struct pack_terminal *terminal, int indent, const char *text);
 
+/* Whether printing it could move the cursor, end or reorder a line, or be refused by XML. */
+bool pack_character_is_active(int32_t code);
+
 #endif

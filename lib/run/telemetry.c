@@ -1,15 +1,8 @@
 /* `onnx-genai.telemetry`: a timestamp in nanoseconds, and the milliseconds since one. */
 #include <math.h>
-#include <time.h>
 
 #include "run/builtin.h"
-
-static int64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
+#include "run/clock.h"
 
 enum pack_status pack_builtin_telemetry(struct pack_call *call)
 {
@@ -18,7 +11,7 @@ enum pack_status pack_builtin_telemetry(struct pack_call *call)
     const char *port = pack_call_port(call, "timestamp");
     if (pack_streq(action, "start")) {
         struct pack_tensor *timestamp = pack_tensor_create(call->arena, PACK_INT64, 0, NULL);
-        pack_tensor_set_int(timestamp, 0, nanoseconds());
+        pack_tensor_set_int(timestamp, 0, pack_clock_nanoseconds());
         pack_call_output(call, port, timestamp);
         return PACK_OK;
     }
@@ -28,7 +21,7 @@ enum pack_status pack_builtin_telemetry(struct pack_call *call)
     if (!start || start->dtype != PACK_INT64 || start->count != 1)
         return pack_fail(call->error, PACK_INVALID, "input `%s` must be one int64", port);
     struct pack_tensor *duration = pack_tensor_create(call->arena, PACK_FLOAT32, 0, NULL);
-    double elapsed = (double)nanoseconds() - (double)pack_tensor_int(start, 0);
+    double elapsed = (double)pack_clock_nanoseconds() - (double)pack_tensor_int(start, 0);
     pack_tensor_set_real(duration, 0, fmax(elapsed, 0) / 1e6);
     pack_call_output(call, pack_call_port(call, "duration_ms"), duration);
     return PACK_OK;

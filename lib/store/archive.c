@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/number.h"
+#include "base/path.h"
 #include "store/limits.h"
 
 struct listing {
@@ -38,18 +39,6 @@ static void refuse_entry(struct pack_store *store, const char *name, const char 
 {
     pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_MALFORMED, PACK_FILE_SPAN("."),
                      "the archive's entry `%.*s` %s", PACK_MAX_PATH_BYTES, name, why);
-}
-
-/* tar refuses `..` even where it would stay inside, and so does this. */
-static bool leads_outside(const char *name)
-{
-    if (name[0] == '/')
-        return true;
-    for (struct pack_slice part; pack_path_next(&name, &part);) {
-        if (pack_path_is_parent(part))
-            return true;
-    }
-    return false;
 }
 
 static bool within_path_limits(struct pack_store *store, const char *name)
@@ -151,9 +140,10 @@ static bool add_member(struct listing *listing, const struct pack_member *member
         !within_path_limits(store, member->name) ||
         (member->symbolic_link && !within_path_limits(store, member->symbolic_link)))
         return false;
-    if (leads_outside(member->name)) {
+    /* tar refuses `..` even where it would stay inside, and so does this. */
+    if (pack_path_is_indirect(member->name)) {
         refuse_entry(store, member->name, "leads outside the folder that it is unpacked in");
-    } else if (member->hard_link && leads_outside(member->hard_link)) {
+    } else if (member->hard_link && pack_path_is_indirect(member->hard_link)) {
         refuse_entry(store, member->name,
                      pack_format(store->arena, "is a hard link that leads outside, to `%.200s`",
                                  member->hard_link));
@@ -179,7 +169,7 @@ static void choose_base(struct pack_store *store, const char *path)
         pack_store_set_base(store, only, only->name);
         return;
     }
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = pack_path_name(path);
     pack_store_set_base(store, store->top,
                         pack_strndup(store->arena, name, pack_archive_stem_length(name)));
 }

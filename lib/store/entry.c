@@ -3,23 +3,8 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "store/limits.h"
-
-bool pack_path_next(const char **path, struct pack_slice *out_part)
-{
-    for (;;) {
-        *path += strspn(*path, "/");
-        *out_part = (struct pack_slice){*path, strcspn(*path, "/")};
-        *path += out_part->length;
-        if (out_part->length != 1 || out_part->data[0] != '.')
-            return out_part->length > 0;
-    }
-}
-
-bool pack_path_is_parent(struct pack_slice part)
-{
-    return part.length == 2 && part.data[0] == '.' && part.data[1] == '.';
-}
 
 bool pack_name_is_clutter(const char *name)
 {

@@ -92,10 +92,6 @@ bool pack_entry_is_under(const struct pack_entry *entry, const struct pack_entry
 char *pack_entry_path(struct pack_arena *arena, const struct pack_entry *entry,
                       const struct pack_entry *ancestor);
 
-/* Takes the next part of a path off `*path`, stepping over empty parts and `.`. */
-bool pack_path_next(const char **path, struct pack_slice *out_part);
-bool pack_path_is_parent(struct pack_slice part);
-
 /* Whether a name is left by a file manager or by Git, and so is no part of a pack. */
 bool pack_name_is_clutter(const char *name);
 

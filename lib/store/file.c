@@ -1,6 +1,7 @@
 /* Paths as a pack's users see them, and their confinement to the pack. */
 #include <string.h>
 
+#include "base/path.h"
 #include "store/entry.h"
 #include "store/limits.h"
 

@@ -1,6 +1,7 @@
 /* A pack in memory. */
 #include <string.h>
 
+#include "base/path.h"
 #include "store/entry.h"
 
 static size_t read_at(void *context, uint64_t offset, void *buffer, size_t count,

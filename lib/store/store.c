@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "store/archive.h"
 #include "store/limits.h"
 
@@ -51,9 +52,8 @@ static bool may_be_document(struct pack_arena *arena, const char *path)
 static enum pack_status open_around(struct pack_arena *arena, const char *path,
                                     struct pack_store **out_store, struct pack_error *error)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    const char *directory = slash ? pack_strndup(arena, path, (size_t)(name - path)) : ".";
+    const char *name = pack_path_name(path);
+    const char *directory = name > path ? pack_strndup(arena, path, (size_t)(name - path)) : ".";
     PACK_TRY(pack_disk_open(arena, directory, out_store, error));
     (*out_store)->named = pack_file_find((*out_store)->root, name);
     return PACK_OK;

@@ -1,5 +1,6 @@
-/* One read-only view of a directory or an archive. Every file of a pack is reached through it, so
- * confinement to the pack is decided here and nowhere else. Everything lives in the store's arena.
+/* A pack's files, on disk or in an archive, for reading. Every file of a pack is reached through
+ * it, so confinement to the pack is decided here and nowhere else. Everything lives in the store's
+ * arena.
  */
 #ifndef PACK_STORE_STORE_H
 #define PACK_STORE_STORE_H
@@ -26,7 +27,7 @@ struct pack_file {
     struct pack_store *store;
     struct pack_file *parent; /* NULL for the root */
     const char *path;         /* relative to the pack, normalised; "." for the root */
-    const char *name;         /* its last part; for the root, the pack directory's own name */
+    const char *name;         /* its last part; the root has the name of its directory */
     enum pack_file_kind kind;
     uint64_t size;
     const char *link;   /* the link's text, if the path is a symbolic link */

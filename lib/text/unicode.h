@@ -1,54 +1,10 @@
-/* UTF-8, and the character properties that tokenizers and templates ask for. */
+/* The character properties that tokenizers and templates ask for. */
 #ifndef PACK_TEXT_UNICODE_H
 #define PACK_TEXT_UNICODE_H
 
-#include <string.h>
 #include <utf8proc.h>
 
-#include "base/str.h"
-
-#define PACK_REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
-
-static inline struct pack_slice pack_text_part(struct pack_slice text, size_t start, size_t end)
-{
-    return (struct pack_slice){text.data + start, end - start};
-}
-
-static inline bool pack_text_starts_with(struct pack_slice text, struct pack_slice prefix)
-{
-    return prefix.length <= text.length &&
-           (!prefix.length || memcmp(text.data, prefix.data, prefix.length) == 0);
-}
-
-static inline bool pack_text_equal(struct pack_slice left, struct pack_slice right)
-{
-    return left.length == right.length && pack_text_starts_with(left, right);
-}
-
-struct pack_slice pack_text_of(const char *text);
-struct pack_slice pack_text_in(struct pack_buffer *buffer); /* good until the buffer grows */
-int pack_text_compare(struct pack_slice left, struct pack_slice right);
-bool pack_text_ends_with(struct pack_slice text, struct pack_slice suffix);
-
-/* The offset of the first `part` at or after `from`, or SIZE_MAX. */
-size_t pack_text_find(struct pack_slice text, size_t from, struct pack_slice part);
-
-/* The number of leading bytes that are valid UTF-8. */
-size_t pack_text_valid_length(struct pack_slice bytes);
-
-/* Appends `bytes` with U+FFFD for each invalid sequence. Unless `final`, it leaves a tail that more
- * bytes could complete. Returns how many it took. */
-size_t pack_text_repair(struct pack_buffer *out, struct pack_slice bytes, bool final);
-
-/* Each takes valid UTF-8. The first two return a character and move `*at` across it. */
-int32_t pack_text_next(struct pack_slice text, size_t *at);
-int32_t pack_text_previous(struct pack_slice text, size_t *at);
-size_t pack_text_count(struct pack_slice text);
-void pack_text_put(struct pack_buffer *out, int32_t character);
-
-/* The text without the characters at its ends for which `strips` holds. */
-struct pack_slice pack_text_strip(struct pack_slice text, bool left, bool right,
-                                  bool (*strips)(int32_t));
+#include "base/text.h"
 
 utf8proc_category_t pack_char_category(int32_t character);
 bool pack_char_is_space(int32_t character); /* the White_Space property */

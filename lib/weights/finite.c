@@ -1,9 +1,9 @@
 /* The search for non-finite numbers, eight bytes at a time. */
 #include "weights/finite.h"
 
-#include <endian.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "store/digest.h"
 
 /* Masks for one number, and for a word full of them. */
@@ -40,21 +40,14 @@ bool pack_finite_applies(enum pack_dtype dtype)
     return layout_of(dtype) != NULL;
 }
 
-static uint64_t load(const char *bytes, size_t width)
-{
-    uint64_t word = 0;
-    memcpy(&word, bytes, width);
-    return le64toh(word);
-}
-
 /* An exponent of all ones carries into the sign bit when its lowest bit is added. */
 static bool may_hold_any(const struct layout *layout, const char *bytes, size_t length)
 {
     uint64_t lowest = layout->signs - layout->exponents, carries = 0;
     size_t whole = length - length % sizeof carries;
     for (size_t at = 0; at < whole; at += sizeof carries)
-        carries |= (load(bytes + at, sizeof carries) & layout->exponents) + lowest;
-    carries |= (load(bytes + whole, length - whole) & layout->exponents) + lowest;
+        carries |= (pack_little_endian(bytes + at, sizeof carries) & layout->exponents) + lowest;
+    carries |= (pack_little_endian(bytes + whole, length - whole) & layout->exponents) + lowest;
     return (carries & layout->signs) != 0;
 }
 
@@ -65,7 +58,7 @@ static void count_numbers(struct pack_payload *payload, const struct layout *lay
         return;
     uint64_t sign = UINT64_C(1) << (8 * layout->width - 1);
     for (size_t at = 0; at < length; at += layout->width) {
-        uint64_t bits = load(bytes + at, layout->width);
+        uint64_t bits = pack_little_endian(bytes + at, layout->width);
         if ((bits & layout->exponent) != layout->exponent)
             continue;
         if (!payload->nans && !payload->positive_infinities && !payload->negative_infinities)

@@ -7,7 +7,7 @@
 /* Validation reads a JSON adapter up to this size even without --deep. */
 #define PACK_JSON_ADAPTER_ALWAYS_READ (UINT64_C(4) << 20)
 
-/* A is [rank, in] and B is [out, rank], both row-major. */
+/* Both are row-major. Shapes: [rank, in] for A, [out, rank] for B. */
 enum pack_factor_side {
     PACK_FACTOR_A,
     PACK_FACTOR_B,

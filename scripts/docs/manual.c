@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/text.h"
 #include "doc/document.h"
 #include "generate.h"
-#include "report/character.h"
 #include "report/rules.h"
 
 #define MANUAL_DATE "2026-12-25"

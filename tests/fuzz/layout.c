@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "check/validate.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -10,9 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* No path may repeat, or be the folder of another. */
 static bool is_free(struct pack_arena *arena, struct pack_map *taken, const char *path)
 {
-    const char *slashed = pack_format(arena, "/%s/", path);
-    if (strstr(slashed, "//") || strstr(slashed, "/./") || strstr(slashed, "/../") ||
-        pack_map_get(taken, path))
+    if (!pack_path_is_normal(path) || pack_map_get(taken, path))
         return false;
     for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
         const char *folder = pack_strndup(arena, path, (size_t)(slash - path));

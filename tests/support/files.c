@@ -63,7 +63,7 @@ void test_write_bytes(const char *directory, const char *name, struct pack_slice
 
 void test_write(const char *directory, const char *name, const char *text)
 {
-    test_write_bytes(directory, name, test_slice(text));
+    test_write_bytes(directory, name, pack_text_of(text));
 }
 
 void test_resize(const char *directory, const char *name, uint64_t size)

@@ -36,11 +36,6 @@ uint64_t test_random(uint64_t *state)
     return mixed ^ mixed >> 32;
 }
 
-struct pack_slice test_slice(const char *text)
-{
-    return (struct pack_slice){text, strlen(text)};
-}
-
 int main(void)
 {
     const char *rule_log = getenv("PACK_TEST_RULE_LOG");
@@ -51,4 +46,12 @@ int main(void)
     int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+char *test_requote(const char *text)
+{
+    char *copy = pack_strdup(test_arena, text);
+    for (char *quote = copy; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    return copy;
 }

@@ -6,7 +6,7 @@
 #include <check.h>
 #include <string.h>
 
-#include "base/str.h"
+#include "base/text.h"
 
 /* Defines and registers a test. TEST_EACH runs it `count` times, with the index in `_i`. Select one
  * with CK_RUN_CASE=name. */
@@ -42,6 +42,7 @@ void test_register(const TTest *test, int count);
 /* The next number of a seeded sequence. */
 uint64_t test_random(uint64_t *state);
 
-struct pack_slice test_slice(const char *text);
+/* A copy with `"` for each `'`, so that JSON in a test needs no backslashes. */
+char *test_requote(const char *text);
 
 #endif

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "check/adapters/review.h"
 
 static const struct format {
@@ -24,24 +25,13 @@ static const struct format *format_named(const char *name)
     return NULL;
 }
 
-static bool has_parent_segment(const char *path)
-{
-    for (size_t length;; path += length + 1) {
-        length = strcspn(path, "/\\");
-        if (length == 2 && pack_starts_with(path, ".."))
-            return true;
-        if (!path[length])
-            return false;
-    }
-}
-
 static void review_location(struct pack_lora_review *review, const struct pack_lora *lora,
                             const struct pack_node *encoding, const char *key, bool *told)
 {
     const struct pack_node *node = pack_node_get(encoding, key);
     const char *path = pack_node_text(node);
     const char *folder = pack_format(review->arena, "adapters/%s/", lora->name.text);
-    if (!path || (pack_starts_with(path, folder) && !has_parent_segment(path)))
+    if (!path || (pack_starts_with(path, folder) && !pack_path_climbs_anywhere(path)))
         return;
     pack_lora_blame(review, node);
     if (!*told)

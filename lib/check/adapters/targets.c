@@ -125,7 +125,7 @@ static void review_layer(struct pack_lora_review *review, const struct pack_lora
     int64_t named = PACK_UNKNOWN;
     size_t numbers = 0;
     for (const char *dot = target->initializer.text; (dot = strchr(dot, '.')); dot++) {
-        size_t digits = strspn(dot + 1, "0123456789");
+        size_t digits = strspn(dot + 1, PACK_DIGITS);
         if (digits && dot[1 + digits] == '.' && !numbers++)
             named = strtoll(dot + 1, NULL, 10);
     }

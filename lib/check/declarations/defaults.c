@@ -7,20 +7,12 @@
 
 #include "diag/rules/input.def"
 
-static bool integer_fits(enum pack_dtype dtype, int64_t value)
-{
-    unsigned bits = pack_dtype_bits(dtype);
-    if (pack_dtype_name(dtype)[0] == 'u')
-        return value >= 0 && (bits == 64 || value >> bits == 0);
-    return value >> (bits - 1) == 0 || value >> (bits - 1) == -1;
-}
-
 static bool element_fits(enum pack_dtype dtype, const struct pack_node *element)
 {
     if (dtype == PACK_BOOL)
         return element->kind == PACK_NODE_BOOL;
     if (pack_dtype_is_integer(dtype))
-        return element->kind == PACK_NODE_INT && integer_fits(dtype, element->integer);
+        return element->kind == PACK_NODE_INT && pack_dtype_holds(dtype, element->integer);
     return element->kind == PACK_NODE_INT || element->kind == PACK_NODE_REAL;
 }
 

@@ -3,6 +3,7 @@
 
 #include "check/declarations/vetting.h"
 
+#include "base/path.h"
 #include "diag/rules/doc.def"
 
 enum {
@@ -34,13 +35,7 @@ static const char *path_fault(const char *path)
         if (*at == '\\' || *at == ':' || (unsigned char)*at < ' ' || *at == 0x7f)
             return "has a backslash, a colon or a control character";
     }
-    for (size_t length;; path += length + 1) {
-        length = strcspn(path, "/");
-        if (length <= 2 && strspn(path, ".") >= length)
-            return "has an empty, `.` or `..` part";
-        if (!path[length])
-            return NULL;
-    }
+    return pack_path_is_normal(path) ? NULL : "has an empty, `.` or `..` part";
 }
 
 static bool check_path(struct pack_vetting *vetting, struct pack_name path)

@@ -3,32 +3,17 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/path.h"
 #include "check/genai/genai.h"
 #include "check/weights/weights.h"
 
 #define PACK_MAX_WEIGHT_HEADER_BYTES (16u << 20) /* bytes of a Ryzen AI `.pb.bin` header */
 
-bool pack_genai_path_is_absolute(const char *path)
-{
-    return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
-}
-
-bool pack_genai_path_climbs(const char *path)
-{
-    for (const char *part = path; *part; part += strspn(part, "/\\")) {
-        size_t length = strcspn(part, "/\\");
-        if (length == 2 && strncmp(part, "..", 2) == 0)
-            return true;
-        part += length;
-    }
-    return false;
-}
-
 /* The file, or NULL if its name is refused or files are not to be opened. */
 static struct pack_file *resolve(struct pack_genai_check *genai, struct pack_name name)
 {
-    bool absolute = pack_genai_path_is_absolute(name.text);
-    bool refused = absolute || pack_genai_path_climbs(name.text);
+    bool absolute = pack_path_is_absolute_anywhere(name.text);
+    bool refused = absolute || pack_path_climbs_anywhere(name.text);
     if (refused)
         pack_report(genai->sink, &pack_rule_genai_file_outside, name.span,
                     "`%s` %s, and the runtime takes only names within the config's folder",

@@ -72,8 +72,6 @@ bool pack_genai_is_paged(const struct pack_genai_config *config);
 void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, const char *whose);
 
 /* On any system: a config may have been written on Windows. */
-bool pack_genai_path_is_absolute(const char *path);
-bool pack_genai_path_climbs(const char *path); /* by a `..` part */
 
 /* Whether an output has the element type and the width of the input that it feeds; reports it if
  * not. Passes over a graph that is NULL, and a port that is absent. */

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/number.h"
+#include "base/path.h"
 #include "check/genai/genai.h"
 
 static void check_choice(struct pack_genai_check *genai, const struct pack_node *owner,
@@ -51,7 +52,7 @@ static void check_library(struct pack_genai_check *genai, const struct pack_node
         pack_node_name(pack_node_path(owner, "session_options.custom_ops_library"));
     if (!library.text || !library.text[0])
         return;
-    if (pack_genai_path_climbs(library.text))
+    if (pack_path_climbs_anywhere(library.text))
         pack_report(genai->sink, &pack_rule_genai_file_outside, library.span,
                     "`%s` has a `..` part, which the runtime refuses in `custom_ops_library`",
                     library.text);
@@ -63,7 +64,7 @@ static void check_portable(struct pack_genai_check *genai, const struct pack_nod
                            const char *key)
 {
     struct pack_name path = pack_node_name(pack_genai_option(owner, key));
-    if (path.text && pack_genai_path_is_absolute(path.text))
+    if (path.text && pack_path_is_absolute_anywhere(path.text))
         pack_report(genai->sink, &pack_rule_genai_unportable_path, path.span,
                     "`%s` is the absolute path `%s`, which will not survive a move", key,
                     path.text);

@@ -166,7 +166,7 @@ static void check_for_genai(struct package *package, const struct pack_node *com
 static bool is_newer(const struct pack_node *root)
 {
     const char *version = pack_node_text(pack_node_get(root, "schema_version"));
-    size_t digits = version ? strspn(version, "0123456789") : 0;
+    size_t digits = version ? strspn(version, PACK_DIGITS) : 0;
     return digits > 1 || (digits == 1 && version[0] > '1');
 }
 

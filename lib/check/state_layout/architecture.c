@@ -41,10 +41,10 @@ static void check_tails(struct state_layout *layout)
 static void check_label(struct state_layout *layout, const char *key)
 {
     struct pack_name label = pack_node_name(pack_node_get(layout->root, key));
-    const char *digits = label.text ? strpbrk(label.text, "0123456789") : NULL;
+    const char *digits = label.text ? strpbrk(label.text, PACK_DIGITS) : NULL;
     int64_t layers;
     if (digits &&
-        pack_parse_int(pack_strndup(layout->check->arena, digits, strspn(digits, "0123456789")),
+        pack_parse_int(pack_strndup(layout->check->arena, digits, strspn(digits, PACK_DIGITS)),
                        &layers) &&
         layers != layout->copied_layers)
         pack_report(layout->check->sink, rule, label.span,

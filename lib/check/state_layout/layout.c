@@ -52,7 +52,7 @@ const char *pack_state_layer(const char *name, const char *prefix, int64_t *out_
     if (!pack_starts_with(name, prefix))
         return NULL;
     const char *digits = name + strlen(prefix);
-    size_t length = strspn(digits, "0123456789");
+    size_t length = strspn(digits, PACK_DIGITS);
     if (length == 0 || length > 9 || digits[length] != '.')
         return NULL;
     *out_layer = 0;

@@ -2,17 +2,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "check/state_layout/state.h"
 #include "store/digest.h"
 
 static const struct pack_rule *const rule = &pack_rule_statelayout_manifest;
-
-static bool is_plain_path(struct pack_arena *arena, const char *path)
-{
-    const char *framed = pack_format(arena, "/%s/", path);
-    return !strchr(path, '\\') && !strstr(framed, "//") && !strstr(framed, "/./") &&
-           !strstr(framed, "/../");
-}
 
 static void check_digest(struct pack_check *check, struct pack_file *file,
                          struct pack_name recorded)
@@ -34,7 +28,7 @@ static void check_entry(struct state_layout *layout, struct pack_name path,
     const struct pack_node *bytes = pack_node_get(entry, "bytes");
     struct pack_name digest = pack_node_name(pack_node_get(entry, "sha256"));
     int64_t size = pack_node_int(bytes, PACK_UNKNOWN);
-    if (!is_plain_path(check->arena, path.text)) {
+    if (!pack_path_is_normal(path.text) || strchr(path.text, '\\')) {
         pack_report(check->sink, rule, path.span, "`%s` is not a plain relative path", path.text);
         return;
     }

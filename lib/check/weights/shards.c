@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/path.h"
 #include "check/visit.h"
 #include "check/weights/weights.h"
 #include "diag/rules/shard.def"
@@ -31,7 +32,7 @@ static struct shard *require_shard(struct index *index, const struct pack_node *
     shard = PACK_NEW(check->arena, struct shard);
     shard->file = pack_file_find(index->file->parent, name->text);
     pack_map_put(check->arena, &index->shard_names, name->text, shard);
-    if (name->text[0] == '/' || pack_starts_with(name->text, "../") || strstr(name->text, "/../"))
+    if (pack_path_is_indirect(name->text))
         pack_batch_add(&index->batch, &pack_rule_shard_index_invalid, name->span,
                        "the shard `%s` is not within the index's directory", name->text);
     else

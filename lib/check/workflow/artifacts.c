@@ -3,13 +3,8 @@
 
 #include "check/workflow/audit.h"
 
+#include "base/path.h"
 #include "diag/rules/artifact.def"
-
-static bool is_plain_path(const char *path)
-{
-    return path[0] != '/' && !pack_streq(path, "..") && !pack_starts_with(path, "../") &&
-           !pack_ends_with(path, "/..") && !strstr(path, "/../");
-}
 
 /* NULL under --metadata-only. */
 static struct pack_file *find_file(struct pack_audit *audit, struct pack_name path)
@@ -30,7 +25,7 @@ static void attach_artifact(struct pack_audit *audit, struct pack_stage *stage)
 {
     struct pack_name path = stage->artifact;
     struct pack_file *file = find_file(audit, path);
-    if (path.text && !is_plain_path(path.text) && (!file || file->kind == PACK_FILE_REGULAR))
+    if (path.text && pack_path_is_indirect(path.text) && (!file || file->kind == PACK_FILE_REGULAR))
         pack_report(audit->sink, &pack_rule_artifact_indirect_path, path.span,
                     "the artifact `%s` of component `%s` is absolute or goes through `..`",
                     path.text, stage->name.text);

@@ -79,7 +79,7 @@ const char *pack_audit_text(const struct pack_node *node, const char *path)
 
 bool pack_audit_is_numbered(const char *name)
 {
-    return strpbrk(name, "0123456789") != NULL;
+    return strpbrk(name, PACK_DIGITS) != NULL;
 }
 
 struct pack_contract *pack_audit_final_contract(const struct pack_value *value)

@@ -55,16 +55,7 @@ static void check_bound_ports(struct pack_audit *audit, const struct pack_stage 
 
 static bool types_match(const struct pack_type *left, const struct pack_type *right)
 {
-    if (left->dtype != right->dtype)
-        return false;
-    if (left->rank == PACK_UNKNOWN || right->rank == PACK_UNKNOWN)
-        return true;
-    for (int axis = 0; axis < left->rank; axis++) {
-        int64_t one = pack_type_extent(left, axis), other = pack_type_extent(right, axis);
-        if (one != other && one != PACK_UNKNOWN && other != PACK_UNKNOWN)
-            return false;
-    }
-    return left->rank == right->rank;
+    return left->dtype == right->dtype && pack_shapes_agree(left, right, PACK_UNKNOWN);
 }
 
 /* Why `stand_in` cannot take the place of `stage`, or NULL. */

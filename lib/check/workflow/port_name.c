@@ -3,9 +3,9 @@
 
 #include <string.h>
 
+#include "base/str.h"
 #include "base/type.h"
 
-#define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 enum {
@@ -19,9 +19,9 @@ static bool is_word(const char *text, size_t length, const char *word)
 
 static int64_t read_layer(const char *name)
 {
-    const char *digits = name + strcspn(name, DIGITS);
-    size_t length = strspn(digits, DIGITS);
-    if (length == 0 || length > LONGEST_LAYER || strpbrk(digits + length, DIGITS))
+    const char *digits = name + strcspn(name, PACK_DIGITS);
+    size_t length = strspn(digits, PACK_DIGITS);
+    if (length == 0 || length > LONGEST_LAYER || strpbrk(digits + length, PACK_DIGITS))
         return PACK_UNKNOWN;
     int64_t layer = 0;
     for (size_t i = 0; i < length; i++)

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-
 enum {
     LONGEST_NUMBER = 9
 };
@@ -13,21 +11,21 @@ enum {
 /* The layer's number stands apart, as in `layers.3.fc1`; failing that, take the first one. */
 static size_t find_number(const char *name)
 {
-    size_t first = strcspn(name, DIGITS);
-    for (size_t at = first; name[at]; at += strcspn(name + at, DIGITS)) {
+    size_t first = strcspn(name, PACK_DIGITS);
+    for (size_t at = first; name[at]; at += strcspn(name + at, PACK_DIGITS)) {
         if (at == 0 || strchr("._/-", name[at - 1]))
             return at;
-        at += strspn(name + at, DIGITS);
+        at += strspn(name + at, PACK_DIGITS);
     }
     return first;
 }
 
 static size_t find_last_number(const char *name)
 {
-    size_t last = strcspn(name, DIGITS);
-    for (size_t at = last; name[at]; at += strcspn(name + at, DIGITS)) {
+    size_t last = strcspn(name, PACK_DIGITS);
+    for (size_t at = last; name[at]; at += strcspn(name + at, PACK_DIGITS)) {
         last = at;
-        at += strspn(name + at, DIGITS);
+        at += strspn(name + at, PACK_DIGITS);
     }
     return last;
 }
@@ -36,7 +34,7 @@ void pack_folds_add(struct pack_folds *folds, const char *name, const char *deta
 {
     struct pack_arena *arena = folds->arena;
     size_t start = folds->on_last_number ? find_last_number(name) : find_number(name);
-    size_t length = strspn(name + start, DIGITS);
+    size_t length = strspn(name + start, PACK_DIGITS);
     if (length > LONGEST_NUMBER || (length > 1 && name[start] == '0'))
         length = 0;
     const char *key = pack_format(arena, "%zu %.*s%s\n%s", length ? start + 1 : 0, (int)start, name,
@@ -52,15 +50,9 @@ void pack_folds_add(struct pack_folds *folds, const char *name, const char *deta
         PACK_APPEND(arena, fold->numbers, strtoull(name + start, NULL, 10));
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static void sort_distinct(struct pack_fold *fold)
 {
-    PACK_SORT(fold->numbers, compare_numbers);
+    PACK_SORT(fold->numbers, pack_uint64_compare);
     size_t kept = 0;
     PACK_EACH (number, fold->numbers) {
         if (!kept || fold->numbers.items[kept - 1] != *number)

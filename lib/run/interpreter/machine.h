@@ -74,7 +74,7 @@ enum pack_status pack_machine_control(struct pack_machine *machine, const struct
                                       enum pack_control kind,
                                       struct pack_tensor **out_tensor) PACK_MUST_USE;
 
-/* A control has one element for all rows, or one for each. */
+/* A control with a single element applies it to every row. */
 int64_t pack_control_at(const struct pack_tensor *control, size_t row);
 
 const char *pack_machine_describe(const struct pack_machine *machine,

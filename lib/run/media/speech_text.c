@@ -3,6 +3,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "base/text.h"
 #include "run/media/limits.h"
 #include "run/media/program.h"
 
@@ -52,17 +53,14 @@ static void rewrite_spans(struct pack_buffer *out, char *line, const char *open,
 static void put_lowered_tag(struct pack_buffer *out, char *inside)
 {
     pack_buffer_putc(out, '[');
-    while (*inside) {
-        utf8proc_int32_t character;
-        utf8proc_uint8_t bytes[4];
-        utf8proc_ssize_t length = utf8proc_iterate((utf8proc_uint8_t *)inside, -1, &character);
-        if (length < 0) {
-            pack_buffer_putc(out, *inside++);
-            continue;
-        }
-        pack_buffer_add(out, bytes,
-                        (size_t)utf8proc_encode_char(utf8proc_tolower(character), bytes));
-        inside += length;
+    struct pack_slice text = pack_text_of(inside);
+    for (size_t at = 0; at < text.length;) {
+        struct pack_character character = pack_character_at(text, at);
+        if (character.code == PACK_NOT_A_CHARACTER)
+            pack_buffer_putc(out, inside[at]);
+        else
+            pack_text_put(out, utf8proc_tolower(character.code));
+        at += character.length;
     }
     pack_buffer_putc(out, ']');
 }

@@ -5,14 +5,6 @@
 
 #include "run/limits.h"
 
-bool pack_dtype_holds(enum pack_dtype dtype, int64_t value)
-{
-    unsigned bits = pack_dtype_bits(dtype);
-    if (dtype == PACK_UINT8 || dtype == PACK_UINT16 || dtype == PACK_UINT32 || dtype == PACK_UINT64)
-        return value >= 0 && (bits == 64 || value >> bits == 0);
-    return bits == 64 || (value >= -(INT64_C(1) << (bits - 1)) && value < INT64_C(1) << (bits - 1));
-}
-
 static enum pack_dtype dtype_of(const struct pack_node *node)
 {
     if (node->kind == PACK_NODE_BOOL)

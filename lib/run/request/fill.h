@@ -15,7 +15,4 @@ enum pack_status pack_fill(const struct pack_symbols *symbols, const struct pack
                            const struct pack_tensor *source, bool each_row,
                            struct pack_tensor **out_tensor, struct pack_error *error) PACK_MUST_USE;
 
-/* Whether an integer dtype can hold the value. */
-bool pack_dtype_holds(enum pack_dtype dtype, int64_t value);
-
 #endif

@@ -2,6 +2,7 @@
  * replacements that end in NUL. */
 #include <nettle/base64.h>
 
+#include "base/number.h"
 #include "text/pipeline/pipeline.h"
 
 enum {
@@ -9,9 +10,9 @@ enum {
     WHOLE_CLUSTER_BYTES = 5, /* a longer cluster is looked up character by character */
 };
 
-static uint32_t little_endian(const uint8_t *bytes)
+static uint32_t word_at(const uint8_t *bytes)
 {
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    return (uint32_t)pack_little_endian(bytes, 4);
 }
 
 bool pack_charsmap_read(struct pack_arena *arena, struct pack_slice base64,
@@ -24,7 +25,7 @@ bool pack_charsmap_read(struct pack_arena *arena, struct pack_slice base64,
     if (!base64_decode_update(&context, &length, bytes, base64.length, base64.data) ||
         !base64_decode_final(&context) || length < UNIT_BYTES)
         return false;
-    size_t trie_bytes = little_endian(bytes);
+    size_t trie_bytes = word_at(bytes);
     if (trie_bytes > length - UNIT_BYTES)
         return false;
     *map = (struct pack_charsmap){
@@ -37,7 +38,7 @@ bool pack_charsmap_read(struct pack_arena *arena, struct pack_slice base64,
 
 static uint32_t unit_at(const struct pack_charsmap *map, uint32_t position)
 {
-    return position < map->unit_count ? little_endian(map->units + (size_t)position * UNIT_BYTES)
+    return position < map->unit_count ? word_at(map->units + (size_t)position * UNIT_BYTES)
                                       : UINT32_MAX;
 }
 

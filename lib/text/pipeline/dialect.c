@@ -2,9 +2,9 @@
  * so whatever is not known to carry over is refused. Syntax errors are left for PCRE2 to name. */
 #include <string.h>
 
+#include "base/text.h"
 #include "text/pipeline/pattern.h"
 
-#define DIGITS "0123456789"
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 #define WORD_MEMBERS "\\p{Alphabetic}\\p{M}\\p{Nd}\\p{Pc}"
 /* Outside a class, Oniguruma also counts Latin-1's superscripts and fractions. */
@@ -58,7 +58,7 @@ static void copy(struct translation *translation, size_t length)
 static void copy_character(struct translation *translation)
 {
     size_t length = *translation->at != '\0';
-    while ((translation->at[length] & 0xC0) == 0x80)
+    while (pack_continues_character(translation->at[length]))
         length++;
     copy(translation, length);
 }
@@ -181,9 +181,9 @@ static size_t quantifier_length(const char *at)
 {
     if (*at != '{')
         return *at == '*' || *at == '+' || *at == '?';
-    size_t least = strspn(at + 1, DIGITS), length = 1 + least, most = 0;
+    size_t least = strspn(at + 1, PACK_DIGITS), length = 1 + least, most = 0;
     if (at[length] == ',') {
-        most = strspn(at + length + 1, DIGITS);
+        most = strspn(at + length + 1, PACK_DIGITS);
         length += 1 + most;
     }
     return at[length] == '}' && least + most ? length + 1 : 0;

@@ -28,11 +28,6 @@ static bool next_is(struct reader *reader, enum pack_json_token token)
     return pack_json_next(reader->scanner) == token;
 }
 
-static bool key_is(const struct reader *reader, const char *key)
-{
-    return pack_text_equal(pack_json_text(reader->scanner), pack_text_of(key));
-}
-
 /* Stops the scan at the last token, for breaking the grammar or else for not being as described. */
 static bool reject(struct reader *reader, const char *message)
 {
@@ -213,9 +208,9 @@ static bool read_members(struct reader *reader, bool (*read)(struct reader *))
 
 static bool read_model_member(struct reader *reader)
 {
-    if (key_is(reader, "vocab"))
+    if (pack_json_text_is(reader->scanner, "vocab"))
         return read_vocabulary(reader);
-    if (key_is(reader, "merges"))
+    if (pack_json_text_is(reader->scanner, "merges"))
         return read_merges(reader);
     return keep_member(reader, &reader->options,
                        "type dropout unk_token unk_id continuing_subword_prefix end_of_word_suffix "
@@ -226,12 +221,12 @@ static bool read_added_member(struct reader *reader)
 {
     struct pack_tokenizer *tokenizer = reader->tokenizer;
     struct pack_added_token *added = &tokenizer->added.items[tokenizer->added.count - 1];
-    if (key_is(reader, "id")) {
+    if (pack_json_text_is(reader->scanner, "id")) {
         bool sound = read_id(reader, &added->id);
         added->span = pack_json_span(reader->scanner);
         return sound;
     }
-    if (key_is(reader, "content")) {
+    if (pack_json_text_is(reader->scanner, "content")) {
         if (!next_is(reader, PACK_JSON_STRING))
             return reject(reader, "an added token's `content` must be a string");
         struct pack_slice text = pack_json_text(reader->scanner);
@@ -239,12 +234,12 @@ static bool read_added_member(struct reader *reader)
         added->content.length = text.length;
         return within(reader, text.length, "bytes in a token", PACK_MAX_TOKEN_BYTES);
     }
-    bool *flag = key_is(reader, "single_word")  ? &added->single_word
-                 : key_is(reader, "lstrip")     ? &added->lstrip
-                 : key_is(reader, "rstrip")     ? &added->rstrip
-                 : key_is(reader, "normalized") ? &added->normalized
-                 : key_is(reader, "special")    ? &added->special
-                                                : NULL;
+    bool *flag = pack_json_text_is(reader->scanner, "single_word")  ? &added->single_word
+                 : pack_json_text_is(reader->scanner, "lstrip")     ? &added->lstrip
+                 : pack_json_text_is(reader->scanner, "rstrip")     ? &added->rstrip
+                 : pack_json_text_is(reader->scanner, "normalized") ? &added->normalized
+                 : pack_json_text_is(reader->scanner, "special")    ? &added->special
+                                                                    : NULL;
     if (!flag)
         return skip_value(reader);
     enum pack_json_token token = pack_json_next(reader->scanner);
@@ -277,9 +272,9 @@ static bool read_added_tokens(struct reader *reader)
 
 static bool read_top_member(struct reader *reader)
 {
-    if (key_is(reader, "added_tokens"))
+    if (pack_json_text_is(reader->scanner, "added_tokens"))
         return read_added_tokens(reader);
-    if (!key_is(reader, "model"))
+    if (!pack_json_text_is(reader->scanner, "model"))
         return keep_member(reader, &reader->stages,
                            "normalizer pre_tokenizer post_processor decoder");
     if (!next_is(reader, PACK_JSON_OBJECT))
@@ -302,7 +297,7 @@ static bool begin_pass(struct reader *reader)
 static bool seek_key(struct reader *reader, const char *key)
 {
     while (next_is(reader, PACK_JSON_KEY)) {
-        if (key_is(reader, key))
+        if (pack_json_text_is(reader->scanner, key))
             return true;
         if (!skip_value(reader))
             break;

@@ -46,18 +46,12 @@ static inline uint32_t *probe(const struct pack_token_table *table, struct pack_
     }
 }
 
-static int compare_keys(const void *left, const void *right)
-{
-    uint64_t first = *(const uint64_t *)left, second = *(const uint64_t *)right;
-    return (first > second) - (first < second);
-}
-
 static void index_by_id(struct pack_token_table *table)
 {
     table->by_id = PACK_NEW_ARRAY(table->text.arena, uint64_t, table->count);
     for (uint32_t entry = 0; entry < table->count; entry++)
         table->by_id[entry] = (uint64_t)table->entries[entry].id << 32 | entry;
-    pack_sort(table->by_id, table->count, sizeof *table->by_id, compare_keys);
+    pack_sort(table->by_id, table->count, sizeof *table->by_id, pack_uint64_compare);
 }
 
 /* Written at once: a fresh page that is read first would fault twice. */

@@ -3,8 +3,7 @@
 
 #include "text/template/syntax.h"
 
-#define DIGITS "0123456789"
-#define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
+#define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" PACK_DIGITS
 
 struct lexer {
     struct pack_template_parser *parser;
@@ -159,7 +158,7 @@ static void read_string(struct lexer *lexer)
 
 static size_t digits_at(const char *at)
 {
-    return *at == '_' ? 0 : strspn(at, DIGITS "_");
+    return *at == '_' ? 0 : strspn(at, PACK_DIGITS "_");
 }
 
 static void read_number(struct lexer *lexer)

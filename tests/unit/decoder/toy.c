@@ -176,9 +176,7 @@ void toy_write_config(const char *directory, const char *type, const char *model
                              " 'num_hidden_layers': 1, 'num_key_value_heads': 1, 'head_size': 1}},"
                              " 'search': {'past_present_share_buffer': false}}",
                              model, type, decoder);
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    test_write(directory, "genai_config.json", text);
+    test_write(directory, "genai_config.json", test_requote(text));
 }
 
 struct toy_run toy_run(const char *directory, struct pack_request request, const char *component)

@@ -9,7 +9,7 @@
 
 static struct pack_document parse(const char *text)
 {
-    return pack_json_parse(test_arena, "a.json", test_slice(text));
+    return pack_json_parse(test_arena, "a.json", pack_text_of(text));
 }
 
 static struct pack_json_scanner *scan_file(struct pack_slice text)
@@ -69,7 +69,7 @@ TEST_EACH(malformed_text_names_its_cause, PACK_COUNT_OF(malformed))
 TEST(tolerated_forms_are_noted)
 {
     struct pack_json_scanner *scanner = pack_json_scan_text(
-        test_arena, "a.json", test_slice("[\"a\n\\d\\u0041\", -Infinity] tail"));
+        test_arena, "a.json", pack_text_of("[\"a\n\\d\\u0041\", -Infinity] tail"));
     pack_json_tolerate(scanner, PACK_JSON_GENAI | PACK_JSON_NONFINITE);
     const struct pack_node *root = pack_json_document(test_arena, scanner).root;
     const struct pack_json_oddities *oddities = pack_json_oddities(scanner);
@@ -129,11 +129,11 @@ TEST(a_stream_reads_as_text_does)
     pack_buffer_putc(&text, ']');
     const struct pack_node *whole = parse(text.data).root;
     const struct pack_node *streamed =
-        pack_json_document(test_arena, scan_file(test_slice(text.data))).root;
+        pack_json_document(test_arena, scan_file(pack_text_of(text.data))).root;
     ck_assert(whole && pack_node_equal(test_arena, whole, streamed));
     assert_same_places(whole, streamed);
 
-    struct pack_json_scanner *scanner = scan_file(test_slice(text.data));
+    struct pack_json_scanner *scanner = scan_file(pack_text_of(text.data));
     ck_assert(pack_json_skip(scanner, pack_json_next(scanner)));
     ck_assert_int_eq(pack_json_next(scanner), PACK_JSON_END);
     scanner = scan_file((struct pack_slice){text.data, text.length - 1});

@@ -4,7 +4,7 @@
 
 static struct pack_document parse(const char *text)
 {
-    return pack_yaml_parse(test_arena, "a.yaml", test_slice(text));
+    return pack_yaml_parse(test_arena, "a.yaml", pack_text_of(text));
 }
 
 static const struct {

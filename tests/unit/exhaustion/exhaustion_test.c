@@ -56,7 +56,8 @@ static enum pack_status tokenize(struct pack_arena *arena, void *context, struct
     PACK_TRY(pack_open(arena, job->path, &store, error));
     struct pack_file *root = pack_store_root(store);
     PACK_TRY(pack_tokenizer_load(pack_file_find(root, "tokenizer.json"), &tokenizer, error));
-    PACK_TRY(pack_prompt_encode(arena, tokenizer, root, test_slice("Grüße!"), false, &ids, error));
+    PACK_TRY(
+        pack_prompt_encode(arena, tokenizer, root, pack_text_of("Grüße!"), false, &ids, error));
     fputs(pack_tokenizer_decode(arena, tokenizer, &ids, false).data, job->out);
     return PACK_OK;
 }
@@ -67,7 +68,7 @@ static enum pack_status run(struct pack_arena *arena, void *context, struct pack
     struct pack_request request = PACK_REQUEST_INIT;
     struct pack_result result = {0};
     request.max_tokens = 1;
-    PACK_APPEND(arena, request.prompts, test_slice("Hello!"));
+    PACK_APPEND(arena, request.prompts, pack_text_of("Hello!"));
     PACK_APPEND(arena, request.adapters, (struct pack_adapter_choice){"pirate", 1});
     PACK_TRY(pack_run_path(arena, job->path, &request, &result, error));
     fputs(result.generations.items[0].text.data, job->out);

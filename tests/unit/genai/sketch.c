@@ -42,14 +42,6 @@ static char *edit(const char *text, const struct defect *defect)
                        place + strlen(defect->old));
 }
 
-static char *requote(const char *text)
-{
-    char *copy = pack_strdup(test_arena, text);
-    for (char *quote = copy; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    return copy;
-}
-
 const char *sketch_write(const struct sketch *sketch, const struct defect *defect)
 {
     const char *directory = test_directory();
@@ -63,7 +55,7 @@ const char *sketch_write(const struct sketch *sketch, const struct defect *defec
         if (pack_ends_with(name, ".onnx"))
             test_write_bytes(directory, name, build_graph(text));
         else
-            test_write(directory, name, requote(text));
+            test_write(directory, name, test_requote(text));
     }
     return directory;
 }
@@ -84,7 +76,8 @@ void expect_defect(const struct defect *defect)
     }
     uint32_t line = 0;
     if (defect->at)
-        line = test_line_of(directory, defect->sketch->files[0].name, NULL, requote(defect->at));
+        line =
+            test_line_of(directory, defect->sketch->files[0].name, NULL, test_requote(defect->at));
     const struct pack_diag *diag = expect_only(sink, defect->rule, line, defect->text);
     const enum pack_severity severities[] = {diag->rule->severity, PACK_WARNING, PACK_ERROR};
     ck_assert_int_eq(diag->severity, severities[defect->severity]);

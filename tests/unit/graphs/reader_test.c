@@ -78,9 +78,10 @@ TEST(every_prefix_of_a_model_is_one_error)
 
 TEST(says_what_a_file_is_instead)
 {
-    expect_only(examine_bytes(test_slice(""), NULL), "graph-unreadable", 0, "empty");
-    expect_only(examine_bytes(test_slice("<!DOCTYPE html>"), NULL), "graph-unreadable", 0, "HTML");
-    expect_only(examine_bytes(test_slice("\x08\x08\x3f rubbish"), NULL), "graph-unreadable", 0,
+    expect_only(examine_bytes(pack_text_of(""), NULL), "graph-unreadable", 0, "empty");
+    expect_only(examine_bytes(pack_text_of("<!DOCTYPE html>"), NULL), "graph-unreadable", 0,
+                "HTML");
+    expect_only(examine_bytes(pack_text_of("\x08\x08\x3f rubbish"), NULL), "graph-unreadable", 0,
                 "byte 2");
 }
 

@@ -6,7 +6,7 @@ enum {
 
 const struct pack_node *parse_yaml(const char *text)
 {
-    const struct pack_node *root = pack_yaml_parse(test_arena, "test", test_slice(text)).root;
+    const struct pack_node *root = pack_yaml_parse(test_arena, "test", pack_text_of(text)).root;
     ck_assert_ptr_nonnull(root);
     return root;
 }

@@ -76,11 +76,12 @@ TEST_EACH(speech_text_is_rewritten, PACK_COUNT_OF(rewrites))
 TEST(a_speech_prompt_gets_its_guidance_row)
 {
     struct pack_store *store = pack_store_in_memory(test_arena);
-    pack_store_add(store, "speech.json",
-                   test_slice("{\"max_output_units\": 8, \"state_advance_units\": 2, \"segments\":"
-                              "[{\"literal\": \"#\"}, {\"field\": \"input\"}], \"guidance_rows\":"
-                              "{\"unconditional_token_id\": 9, \"replace_from\": 1,"
-                              " \"preserve_trailing\": 1}}"));
+    pack_store_add(
+        store, "speech.json",
+        pack_text_of("{\"max_output_units\": 8, \"state_advance_units\": 2, \"segments\":"
+                     "[{\"literal\": \"#\"}, {\"field\": \"input\"}], \"guidance_rows\":"
+                     "{\"unconditional_token_id\": 9, \"replace_from\": 1,"
+                     " \"preserve_trailing\": 1}}"));
     struct pack_tokenizer *tokenizer;
     struct pack_file *file =
         pack_store_add(store, "tokenizer.json", test_read(EXAMPLE_PACK, "tokenizer.json"));

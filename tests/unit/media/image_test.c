@@ -105,7 +105,7 @@ TEST(jpeg_is_decoded_and_damage_is_refused)
     ck_assert(image.rgb[0] > 250 && image.rgb[1] / 8 == 132 / 8 && image.rgb[2] < 5);
     file.length -= 12;
     ck_assert_int_eq(pack_image_decode(test_arena, file, &image, &test_error), PACK_FAILED);
-    ck_assert_int_eq(pack_image_decode(test_arena, test_slice("GIF89a"), &image, &test_error),
+    ck_assert_int_eq(pack_image_decode(test_arena, pack_text_of("GIF89a"), &image, &test_error),
                      PACK_FAILED);
 }
 

@@ -16,7 +16,7 @@ static struct pack_validation *validation_of(const char *source)
     validation->sink.arena = test_arena;
     validation->inventory = PACK_NEW(test_arena, struct pack_inventory);
     validation->inventory->store = pack_store_in_memory(test_arena);
-    pack_store_add(validation->inventory->store, "m.yaml", test_slice(source));
+    pack_store_add(validation->inventory->store, "m.yaml", pack_text_of(source));
     return validation;
 }
 

@@ -31,7 +31,7 @@ static const struct {
 TEST_EACH(a_bad_request_names_its_fault, PACK_COUNT_OF(bad_requests))
 {
     struct pack_request request = PACK_REQUEST_INIT;
-    ck_assert_int_eq(pack_request_parse(test_arena, "r.json", test_slice(bad_requests[_i].text),
+    ck_assert_int_eq(pack_request_parse(test_arena, "r.json", pack_text_of(bad_requests[_i].text),
                                         &request, &test_error),
                      PACK_FAILED);
     assert_contains(test_error.message, bad_requests[_i].refusal);
@@ -42,7 +42,7 @@ TEST(a_request_may_be_saved_by_windows_or_python)
     struct pack_request request = PACK_REQUEST_INIT;
     const char *text =
         "\xEF\xBB\xBF" REQUEST(TENSOR("\\\" NaN", "fp32", "3.0", "NaN,\r\n-Infinity, 2")) "\r\n";
-    assert_ok(pack_request_parse(test_arena, "r.json", test_slice(text), &request, &test_error));
+    assert_ok(pack_request_parse(test_arena, "r.json", pack_text_of(text), &request, &test_error));
     const float *values = request.inputs.items[0].tensor->data;
     ck_assert_str_eq(request.inputs.items[0].name, "\" NaN");
     ck_assert(isnan(values[0]) && values[1] == -INFINITY && values[2] == 2);
@@ -65,8 +65,8 @@ static struct pack_result result_of(const char *tensors)
 static const char *difference(const struct pack_result *result, const char *saved)
 {
     struct pack_expectation expectation;
-    assert_ok(
-        pack_expectation_parse(test_arena, "e.json", test_slice(saved), &expectation, &test_error));
+    assert_ok(pack_expectation_parse(test_arena, "e.json", pack_text_of(saved), &expectation,
+                                     &test_error));
     return pack_expectation_check(test_arena, &expectation, result, &test_error) == PACK_OK
                ? ""
                : test_error.message;

@@ -85,7 +85,7 @@ struct pack_request fixture_request(const char *inputs)
     struct pack_request request = PACK_REQUEST_INIT;
     const char *text = pack_format(test_arena, "{\"inputs\": {%s}}", or_empty(inputs));
     assert_ok(
-        pack_request_parse(test_arena, "request.json", test_slice(text), &request, &test_error));
+        pack_request_parse(test_arena, "request.json", pack_text_of(text), &request, &test_error));
     return request;
 }
 

@@ -296,7 +296,7 @@ TEST(a_file_reaches_a_media_input_as_bytes)
         .steps = EMIT("file", "out", "replace"),
     });
     struct pack_request request = PACK_REQUEST_INIT;
-    request.audio = test_slice("AB");
+    request.audio = pack_text_of("AB");
     ck_assert_str_eq(fixture_run(pack, request), "out uint8[2] 65 66");
 }
 

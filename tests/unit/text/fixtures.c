@@ -21,10 +21,7 @@ struct pack_tokenizer *load_family(const char *name)
 
 struct pack_file *add_json(struct pack_store *store, const char *name, const char *text)
 {
-    char *json = pack_strdup(test_arena, text);
-    for (char *quote = json; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    return pack_store_add(store, name, test_slice(json));
+    return pack_store_add(store, name, pack_text_of(test_requote(text)));
 }
 
 const char *format_ids(const struct pack_ids *ids)
@@ -43,7 +40,7 @@ const char *render_template(const char *source, struct pack_object variables,
     timegm(&now); /* fills in the day of the week */
     *problem = (struct pack_problem){0};
     const struct pack_template *template =
-        pack_template_parse(test_arena, "t.jinja", test_slice(source), problem);
+        pack_template_parse(test_arena, "t.jinja", pack_text_of(source), problem);
     struct pack_slice text;
     return template && pack_template_render(test_arena, template, variables, &now, &text, problem)
                ? text.data

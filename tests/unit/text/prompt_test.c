@@ -22,7 +22,7 @@ static const char *fed(const struct files *files, bool raw, enum pack_status exp
     struct pack_tokenizer *tokenizer = load_family("llama3");
     struct pack_ids ids = {0};
     enum pack_status status = pack_prompt_encode(test_arena, tokenizer, directory_with(files),
-                                                 test_slice("Hi"), raw, &ids, &test_error);
+                                                 pack_text_of("Hi"), raw, &ids, &test_error);
     ck_assert_msg(status == expected, "status %d: %s", status, test_error.message);
     return status == PACK_OK ? pack_tokenizer_decode(test_arena, tokenizer, &ids, false).data
                              : test_error.message;

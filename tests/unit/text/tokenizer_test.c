@@ -80,7 +80,7 @@ TEST_EACH(streaming_any_ids_gives_whole_characters, PACK_COUNT_OF(families))
 TEST(a_character_is_streamed_with_its_last_byte)
 {
     struct pack_tokenizer *tokenizer = load_family("qwen");
-    struct pack_ids ids = encode(tokenizer, test_slice("\xF4\x8F\xBF\xBD"));
+    struct pack_ids ids = encode(tokenizer, pack_text_of("\xF4\x8F\xBF\xBD"));
     struct pack_detokenizer *stream = pack_detokenizer_create(test_arena, tokenizer, true);
     ck_assert_uint_eq(ids.count, 4);
     for (size_t i = 0; i < 3; i++)
@@ -106,7 +106,7 @@ TEST_EACH(long_runs_are_encoded, 4)
     static const char *const cases[][2] = {
         {"llama2", "the "}, {"qwen", " "}, {"qwen", "\u0307\u0323"}, {"tekken", "A"}};
     struct pack_tokenizer *tokenizer = load_family(cases[_i][0]);
-    struct pack_slice text = test_slice(repeated(cases[_i][1], 100000));
+    struct pack_slice text = pack_text_of(repeated(cases[_i][1], 100000));
     struct pack_ids ids = encode(tokenizer, text);
     ck_assert_uint_eq(pack_tokenizer_decode(test_arena, tokenizer, &ids, false).length,
                       text.length);
@@ -118,10 +118,10 @@ TEST(characters_are_classified_and_normalized_as_the_reference_does)
     assert_ok(load(small("'normalizer': {'type': 'Replace', 'pattern': {'Regex': '\\\\p{L}'}, "
                          "'content': 'b'}"),
                    &tokenizer));
-    struct pack_ids ids = encode(tokenizer, test_slice("\u1C89\U00031350\u2427"));
+    struct pack_ids ids = encode(tokenizer, pack_text_of("\u1C89\U00031350\u2427"));
     ck_assert_str_eq(format_ids(&ids), "1,1");
 
-    const struct pack_slice unsorted = test_slice("x\u1AC1\u0323\uAC00\u11A7");
+    const struct pack_slice unsorted = pack_text_of("x\u1AC1\u0323\uAC00\u11A7");
     tokenizer = load_family("qwen");
     ids = encode(tokenizer, unsorted);
     ck_assert_str_eq(pack_tokenizer_decode(test_arena, tokenizer, &ids, false).data, unsorted.data);
@@ -157,7 +157,7 @@ TEST(affixes_apply_wherever_they_are_stated)
                    "'merges': [['a', '+b']], 'continuing_subword_prefix': '+', "
                    "'end_of_word_suffix': '.'}}",
                    &tokenizer));
-    struct pack_ids ids = encode(tokenizer, test_slice("abc"));
+    struct pack_ids ids = encode(tokenizer, pack_text_of("abc"));
     ck_assert_str_eq(format_ids(&ids), "8,7");
 }
 
@@ -247,7 +247,7 @@ TEST(text_that_cannot_be_encoded_gets_its_cause)
         struct pack_tokenizer *tokenizer;
         struct pack_ids ids = {0};
         assert_ok(load(cases[i].json, &tokenizer));
-        ck_assert_int_eq(pack_tokenizer_encode(test_arena, tokenizer, test_slice(cases[i].text),
+        ck_assert_int_eq(pack_tokenizer_encode(test_arena, tokenizer, pack_text_of(cases[i].text),
                                                true, &ids, &test_error),
                          cases[i].status);
         assert_contains(test_error.message, cases[i].message);

@@ -2,17 +2,9 @@
 
 #include <endian.h>
 
-static char *requote(const char *text)
-{
-    char *copy = pack_strdup(test_arena, text);
-    for (char *quote = copy; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    return copy;
-}
-
 void write_json(const char *directory, const char *name, const char *text)
 {
-    test_write(directory, name, requote(text));
+    test_write(directory, name, test_requote(text));
 }
 
 void write_safetensors(const char *directory, const char *name, const char *header, size_t bytes)
@@ -20,7 +12,7 @@ void write_safetensors(const char *directory, const char *name, const char *head
     struct pack_buffer out = {.arena = test_arena};
     uint64_t padded = (strlen(header) + 7) / 8 * 8, size = htole64(padded);
     pack_buffer_add(&out, &size, sizeof size);
-    pack_buffer_printf(&out, "%-*s", (int)padded, requote(header));
+    pack_buffer_printf(&out, "%-*s", (int)padded, test_requote(header));
     test_write_bytes(directory, name, (struct pack_slice){out.data, out.length});
     test_resize(directory, name, out.length + bytes);
 }
