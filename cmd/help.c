@@ -16,8 +16,8 @@ const char *const program_examples[] = {
 const char *const exit_meanings[] = {
     [PACK_OK] = "success",
     [PACK_INVALID] = "the pack is at fault",
-    [PACK_FAILED] = "the call or the machine is at fault",
-    [PACK_UNSUPPORTED] = "no fault was found, but the job cannot be done here",
+    [PACK_FAILED] = "a wrong call, or trouble with the machine",
+    [PACK_UNSUPPORTED] = "nothing is wrong, but this build cannot do it",
 };
 
 static void heading(const struct pack_terminal *out, const char *title)

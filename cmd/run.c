@@ -250,8 +250,8 @@ const struct command run_command = {
     .summary = "run a pack on ONNX Runtime",
     .description =
         "Validates the pack, refuses it if what the request would use has errors, and then runs "
-        "its workflow or its decoder. Text is streamed to standard output; progress, notes and "
-        "timing go to standard error.\n\n"
+        "its workflow or its decoder. Standard output gets the text as it is generated, and "
+        "standard error gets everything else.\n\n"
         "Generation is greedy unless --temperature, --top-k, --top-p or --min-p is given, and "
         "stops when the model's context is full.",
     .options = options,

@@ -99,8 +99,9 @@ const struct command validate_command = {
     .summary = "check whether packs are sound",
     .description =
         "Checks each pack's manifests, graphs, weights, adapters and tokenizer against their "
-        "formats and against each other, without reading the weights themselves. An error means "
-        "that the pack will fail or be refused; a warning, that it may. Whatever could not be "
+        "formats and against each other, without reading the weights themselves. A pack with "
+        "an error is sure to fail or be refused; one with a warning might be. Whatever could not "
+        "be "
         "examined is listed with the reason.\n\n"
         "--select, --ignore, --strict and --target are also read from " SETTINGS_FILE
         " in the working directory. With several packs, exit status 2 outranks 1, and 1 "

@@ -20,7 +20,7 @@ static const char *rivalry_within(struct pack_arena *arena, const struct pack_pa
     /* With so broad a role, only another precision of the same graph is known to be a rival. */
     if (!pack_is_one_of(part->role, "text vision audio embedding"))
         return pack_format(arena, "graph %s/%s", part->directory->path, base);
-    /* `decoder_model` and `decoder_with_past_model` are the two halves of one decoder. */
+    /* A `with_past` graph continues what its plain twin began, so they are no rivals. */
     return pack_format(arena, "%s%s %s", part->role, strstr(base, "with_past") ? "+" : "",
                        part->unit->directory->path);
 }

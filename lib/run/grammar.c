@@ -1,5 +1,5 @@
-/* `onnx-genai.grammar-guidance`: an automaton given as a table of states by tokens, in which a
- * negative entry forbids the token. */
+/* `onnx-genai.grammar-guidance`: an automaton given as a table of states by tokens. Below
+ * zero there is no transition. */
 #include <inttypes.h>
 
 #include "run/builtin.h"

@@ -25,7 +25,7 @@ void pack_step_blame(const struct pack_step *step, struct pack_error *error)
         pack_error_prefix(error, "%s:%" PRIu32, step->span.file, step->span.line);
 }
 
-/* Each output port receives the value on the input port of its name. */
+/* Hands each input on to the output with the same name. */
 static enum pack_status pass_through(struct pack_call *call)
 {
     for (size_t i = 0; i < call->invoke->outputs.count; i++) {

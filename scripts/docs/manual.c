@@ -131,13 +131,12 @@ void write_program_page(const struct page *page)
     section(page, "SYNOPSIS");
     prose(page, pack_format(page->arena, "`%s` COMMAND [OPTIONS]", page->program));
     section(page, "DESCRIPTION");
-    prose(page, "A pack holds a generative model ready to deploy: graphs, weights, tokenizer, "
-                "adapters, compiled parts and the metadata that ties them together. PACK is a "
-                "directory, an archive of one (tar with gzip, xz or zstd; zip), or a metadata "
-                "file, which stands for the pack around it.\n\n"
-                "A pack is untrusted input. It is never modified, nothing it names is loaded as "
-                "native code, and no path it names is opened outside it. Results go to standard "
-                "output; progress, remarks and timing go to standard error.");
+    prose(page, "A pack is everything that a runtime needs to serve an ONNX generative model, from "
+                "its graphs to its tokenizer and adapters. As PACK, give its directory, a tar or "
+                "zip archive, or its metadata file.\n\n"
+                "Packs may come from strangers. They are only read: a library that one names is "
+                "not loaded, and a path that leads out of one is not followed. Standard output "
+                "carries results alone.");
     section(page, "COMMANDS");
     for (const struct command *const *command = all_commands; *command; command++)
         entry(page, pack_format(page->arena, "%s-%s(1)", page->program, (*command)->name),
@@ -178,8 +177,8 @@ void write_rules_page(const struct page *page)
 {
     begin(page, "rules", 7, "what validation checks, why, and how to mend a pack");
     section(page, "DESCRIPTION");
-    prose(page, "An error means that the pack will fail to load, fail to run, give wrong results "
-                "or be refused. A warning is doubtful, and fails only under `--strict`. A note "
+    prose(page, "With an error, a pack is refused, breaks at some point, or computes the wrong "
+                "thing. A warning is doubtful, and fails only under `--strict`. A note "
                 "never fails. A finding may be milder than its rule where its context says so.\n\n"
                 "A rule's id is its family and a name, and does not change between releases. "
                 "`--select` and `--ignore` take either.");

@@ -23,7 +23,7 @@ $ pack validate ./bad/inference_metadata.yaml | grep -c -e '--> bad/inference_me
 $ (cd bad && pack validate . | grep -c -e '--> inference_metadata.yaml:')
   1
 
-2 outranks 1, and 1 outranks 3. A bad path hides nothing.
+Of several statuses the first of 2, 1 and 3 is given. A bad path hides nothing.
 
 $ verdicts good doubtful
   exit 0

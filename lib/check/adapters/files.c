@@ -48,7 +48,7 @@ static void review_json(struct source *source)
         if (!pack_factors_look_whole(pack_stream_open(source->scratch, source->file)))
             refuse(source, "it is cut short, or is not a JSON object");
         pack_not_checked(check->sink, source->file->path,
-                         "the numbers of a JSON adapter over 4 MiB are read only with --deep");
+                         "a JSON adapter larger than 4 MiB has its numbers read only with --deep");
         return;
     }
     const struct pack_factors *factors =

@@ -5,7 +5,7 @@
 #include "diag/rules/layout.def"
 #include "onnx/graph.h"
 
-/* The setting is one value for all graphs, or a map by file name and then by role. */
+/* The setting is one value for all graphs, or a map in which a file's name outranks its role. */
 static const struct pack_node *count_for(struct pack_arena *arena, const struct pack_node *setting,
                                          const struct pack_part *part)
 {

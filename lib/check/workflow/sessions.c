@@ -149,7 +149,7 @@ static const char *continuation_cell_fault(struct pack_audit *audit, const struc
     if (cell->recurrence == PACK_RECUR_INVARIANT || cell->axis != cell->contract.type.rank - 1)
         return "must be `bounded` or `growing` on its last axis";
     if (max ? !max->required && !max->fallback : pack_program_blame(audit->program, cell->max.text))
-        return "must have as its `max` an input that is required or has a default";
+        return "must have as its `max` a required input, or one with a default";
     return NULL;
 }
 

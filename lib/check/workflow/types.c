@@ -96,8 +96,8 @@ static void bind_symbols(struct flow *flow, const struct pack_step *step,
     }
 }
 
-/* Working graphs reuse an input's symbol on an output that has grown. That happens to caches and to
- * sequences of no or one token, so those sizes are not passed on. */
+/* In sound graphs, one symbol can name an axis before and after it grows. That happens to caches
+ * and to sequences of no or one token, so those sizes are not passed on. */
 static struct pack_claims pass_sizes(struct flow *flow, const struct pack_step *step,
                                      const struct pack_site *port)
 {

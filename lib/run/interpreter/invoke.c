@@ -17,7 +17,7 @@ static enum pack_status check_port(struct pack_call *call, struct pack_symbols *
     const struct pack_contract *contract = &binding->declared->contract;
     struct pack_subject subject = {.kind = is_output ? "output port" : "input port",
                                    .name = binding->port.text};
-    /* Working packs reuse an input's symbol on an output that has grown. */
+    /* An output may be longer than the input whose symbol it bears. */
     if (is_output)
         subject.free_symbols = ~PACK_AXIS_BIT(pack_contract_row_axis(contract));
     return pack_contract_check(symbols, contract, tensor, subject, call->error);

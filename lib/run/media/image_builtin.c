@@ -1,4 +1,4 @@
-/* `onnx-genai.image-preprocess`: decode, resize, tile, rescale and normalize, patchify, pad. */
+/* `onnx-genai.image-preprocess`: from an encoded picture to planes or patches of numbers. */
 #include <inttypes.h>
 
 #include "run/media/image.h"

@@ -12,7 +12,7 @@ void pack_added_assign_ids(struct pack_tokenizer *tokenizer)
     PACK_EACH (added, tokenizer->added) {
         if (!added->content.length)
             continue;
-        /* Hugging Face's reader ignores the stored id: it takes the model's, or the next one. */
+        /* As in Hugging Face's reader, the id is the model's or the next free one, not `id`. */
         void **slot = pack_map_slot(arena, &tokenizer->added_by_content, added->content.data,
                                     added->content.length);
         const struct pack_added_token *earlier = *slot;
