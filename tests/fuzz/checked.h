@@ -3,29 +3,22 @@
 #define PACK_TESTS_FUZZ_CHECKED_H
 
 #include "check/weights/weights.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "entry.h"
 
 /* `store` is empty, and `check` is deep. */
 static void examine(struct pack_check *check, struct pack_store *store, struct pack_slice input);
 
-static enum pack_status run_checks(struct pack_arena *arena, void *input, struct pack_error *error)
+static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
+                             struct pack_error *error)
 {
     static const struct pack_validate_options options = {.deep = true};
     struct pack_sink sink = {.arena = arena};
     struct pack_inventory inventory = {.store = pack_store_in_memory(arena)};
     struct pack_check check = {
         .arena = arena, .sink = &sink, .options = &options, .inventory = &inventory};
-    examine(&check, inventory.store, *(const struct pack_slice *)input);
+    examine(&check, inventory.store, input);
     (void)error;
     return PACK_OK;
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
-{
-    struct pack_error error;
-    struct pack_slice input = {(const char *)data, size};
-    return pack_arena_run(run_checks, &input, &error) == PACK_OK ? 0 : -1;
 }
 
 #endif

@@ -1,10 +1,9 @@
 /* A `genai_config.json` through its reader, its checks and its lowering, beside a small decoder. */
 #include "check/target.h"
 #include "check/validate.h"
+#include "entry.h"
 #include "onnx/build.h"
 #include "workflow/decoder.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static struct pack_slice build_decoder(struct pack_arena *arena)
 {
@@ -26,25 +25,16 @@ static struct pack_slice build_decoder(struct pack_arena *arena)
     return pack_onnx_finish(builder);
 }
 
-static enum pack_status examine(struct pack_arena *arena, void *context, struct pack_error *error)
+static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
+                             struct pack_error *error)
 {
-    const struct pack_slice *config = context;
     struct pack_store *store = pack_store_in_memory(arena);
-    pack_store_add(store, "genai_config.json", *config);
+    pack_store_add(store, "genai_config.json", input);
     pack_store_add(store, "model.onnx", build_decoder(arena));
     struct pack_target target = {.genai_version = "0.11"};
-    struct pack_validate_options options = {.target = config->length % 2 ? &target : NULL};
+    struct pack_validate_options options = {.target = input.length % 2 ? &target : NULL};
     const struct pack_validation *validation = pack_validate_store(store, "pack", &options);
     struct pack_program *program;
     return pack_decoder_lower(validation->inventory, validation->units.items[0].unit, NULL, NULL,
                               &program, error);
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
-{
-    struct pack_slice config = {(const char *)data, size};
-    struct pack_error error;
-    enum pack_status status = pack_arena_run(examine, &config, &error);
-    (void)status; /* a refusal is as good as a program; only a crash counts */
-    return 0;
 }

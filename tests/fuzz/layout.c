@@ -1,12 +1,10 @@
 /* Discovery and the layout checks. The input is a list of files, each a path, a newline and its
  * content, separated by form feeds. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/path.h"
 #include "check/validate.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "entry.h"
 
 /* No path may repeat, or be the folder of another. */
 static bool is_free(struct pack_arena *arena, struct pack_map *taken, const char *path)
@@ -23,21 +21,21 @@ static bool is_free(struct pack_arena *arena, struct pack_map *taken, const char
     return true;
 }
 
-static enum pack_status validate(struct pack_arena *arena, void *context, struct pack_error *error)
+static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
+                             struct pack_error *error)
 {
     static const struct pack_validate_options options = {.deep = true};
-    const struct pack_slice *input = context;
     struct pack_store *store = pack_store_in_memory(arena);
     struct pack_map taken = {0}, names = {0};
-    for (size_t start = 0, end; start < input->length; start = end + 1) {
-        const char *text = input->data + start, *feed = memchr(text, '\f', input->length - start);
-        end = feed ? (size_t)(feed - input->data) : input->length;
+    for (size_t start = 0, end; start < input.length; start = end + 1) {
+        const char *text = input.data + start, *feed = memchr(text, '\f', input.length - start);
+        end = feed ? (size_t)(feed - input.data) : input.length;
         const char *newline = memchr(text, '\n', end - start);
         const char *path = newline ? pack_strndup(arena, text, (size_t)(newline - text)) : "";
         if (newline && is_free(arena, &taken, path))
             pack_store_add(
                 store, path,
-                (struct pack_slice){newline + 1, (size_t)(input->data + end - newline) - 1});
+                (struct pack_slice){newline + 1, (size_t)(input.data + end - newline) - 1});
     }
     const struct pack_validation *result = pack_validate_store(store, "memory", &options);
     PACK_EACH (part, result->inventory->parts) {
@@ -47,11 +45,4 @@ static enum pack_status validate(struct pack_arena *arena, void *context, struct
     }
     (void)error;
     return PACK_OK;
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
-{
-    struct pack_error error;
-    struct pack_slice bytes = {(const char *)data, size};
-    return pack_arena_run(validate, &bytes, &error) == PACK_OK ? 0 : -1;
 }

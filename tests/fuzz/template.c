@@ -1,15 +1,13 @@
 /* Renders the input as a chat template. */
-#include <stdlib.h>
-
+#include "entry.h"
 #include "text/chat.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static enum pack_status job(struct pack_arena *arena, void *context, struct pack_error *error)
+static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
+                             struct pack_error *error)
 {
     (void)error;
     struct pack_store *store = pack_store_in_memory(arena);
-    pack_store_add(store, PACK_CHAT_TEMPLATE_JINJA, *(struct pack_slice *)context);
+    pack_store_add(store, PACK_CHAT_TEMPLATE_JINJA, input);
     pack_store_add(store, PACK_TOKENIZER_CONFIG,
                    pack_text_of("{\"bos_token\": \"<s>\", \"eos_token\": \"</s>\"}"));
     struct pack_chat chat = pack_chat_read(arena, pack_store_root(store));
@@ -18,13 +16,4 @@ static enum pack_status job(struct pack_arena *arena, void *context, struct pack
         pack_text_valid_length(text) != text.length)
         abort();
     return PACK_OK;
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
-{
-    struct pack_slice input = {(const char *)data, size};
-    struct pack_error error;
-    if (pack_arena_run(job, &input, &error) != PACK_OK)
-        abort();
-    return 0;
 }

@@ -1,16 +1,15 @@
 /* Loads the input as a tokenizer.json, and encodes and decodes with it. Bytes after a NUL are the
  * text. */
-#include <stdlib.h>
 #include <string.h>
 
+#include "entry.h"
 #include "text/tokenizer.h"
 #include "text/unicode.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static enum pack_status job(struct pack_arena *arena, void *context, struct pack_error *error)
+static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
+                             struct pack_error *error)
 {
-    struct pack_slice json = *(struct pack_slice *)context;
+    struct pack_slice json = input;
     struct pack_slice text = pack_text_of("<s> ab  a\n\u00C9e\u0301 12's \u6F22\U0001F999</s>");
     const char *cut = memchr(json.data, '\0', json.length);
     if (cut) {
@@ -29,13 +28,4 @@ static enum pack_status job(struct pack_arena *arena, void *context, struct pack
     if (pack_text_valid_length(text) != text.length)
         abort();
     return PACK_OK;
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
-{
-    struct pack_slice input = {(const char *)data, size};
-    struct pack_error error;
-    if (pack_arena_run(job, &input, &error) == PACK_FAILED && strstr(error.message, "memory"))
-        abort();
-    return 0;
 }

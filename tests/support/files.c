@@ -1,5 +1,6 @@
 #include "support/files.h"
 
+#include <endian.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,4 +118,15 @@ uint32_t test_replace(const char *directory, const char *name, const char *ancho
     pack_buffer_add(&edited, bytes.data + end, bytes.length - end);
     test_write_bytes(directory, name, (struct pack_slice){edited.data, edited.length});
     return line_at(bytes, start);
+}
+
+void test_write_safetensors(const char *directory, const char *name, const char *header,
+                            size_t bytes)
+{
+    struct pack_buffer out = {.arena = test_arena};
+    uint64_t padded = (strlen(header) + 7) / 8 * 8, size = htole64(padded);
+    pack_buffer_add(&out, &size, sizeof size);
+    pack_buffer_printf(&out, "%-*s", (int)padded, test_requote(header));
+    test_write_bytes(directory, name, (struct pack_slice){out.data, out.length});
+    test_resize(directory, name, out.length + bytes);
 }

@@ -15,6 +15,10 @@ void test_write(const char *directory, const char *name, const char *text);
 void test_write_bytes(const char *directory, const char *name, struct pack_slice bytes);
 void test_resize(const char *directory, const char *name, uint64_t size); /* cuts, or adds a hole */
 
+/* The header goes through test_requote(), and `bytes` zeros follow it. */
+void test_write_safetensors(const char *directory, const char *name, const char *header,
+                            size_t bytes);
+
 struct pack_slice test_read(const char *directory, const char *name);
 
 /* Replaces the first `old` that starts at or after the first `anchor` (which may be NULL), and

@@ -1,3 +1,4 @@
+/* The runner of every suite. */
 #include <stdio.h>
 #include <stdlib.h>
 

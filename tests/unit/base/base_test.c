@@ -1,7 +1,9 @@
+/* Arenas, maps, strings, numbers, types and paths. */
 #include <math.h>
 
 #include "base/map.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "base/type.h"
 #include "support/test.h"
 
@@ -66,4 +68,26 @@ TEST(sizes_read_well)
     ck_assert_str_eq(pack_format_size(test_arena, 1023), "1023 B");
     ck_assert_str_eq(pack_format_size(test_arena, 1963039130), "1872.1 MiB");
     ck_assert_str_eq(pack_format_size(test_arena, 13605192044), "12.7 GiB");
+}
+
+static const struct {
+    const char *path, *name;
+    bool normal, indirect, climbs, absolute;
+} paths[] = {
+    {"a/..b/c..", "c..", .normal = true},
+    {"./a", "a", .normal = false},
+    {"a//b/", "", .normal = false},
+    {"a/..", "..", .indirect = true, .climbs = true},
+    {"/a", "a", .indirect = true, .absolute = true},
+    {"C:\\..\\a", "C:\\..\\a", .normal = true, .climbs = true, .absolute = true},
+};
+
+TEST_EACH(a_path_is_judged_by_its_spelling, PACK_COUNT_OF(paths))
+{
+    const char *path = paths[_i].path;
+    ck_assert_str_eq(pack_path_name(path), paths[_i].name);
+    ck_assert_int_eq(pack_path_is_normal(path), paths[_i].normal);
+    ck_assert_int_eq(pack_path_is_indirect(path), paths[_i].indirect);
+    ck_assert_int_eq(pack_path_climbs_anywhere(path), paths[_i].climbs);
+    ck_assert_int_eq(pack_path_is_absolute_anywhere(path), paths[_i].absolute);
 }

@@ -1,3 +1,4 @@
+/* The collector of findings, suggestions and the rule table. */
 #include "diag/suggest.h"
 #include "support/test.h"
 

@@ -98,11 +98,7 @@ void write_tensors(const char *pack, const char *name, const char *tensor, unsig
     const char *header = pack_format(
         test_arena, "{\"%s\":{\"dtype\":\"I8\",\"shape\":[2,%u],\"data_offsets\":[0,%u]}}", tensor,
         tile, 2 * tile);
-    struct pack_buffer file = {.arena = test_arena};
-    pack_buffer_add(&file, "\x80\0\0\0\0\0\0\0", 8);
-    pack_buffer_printf(&file, "%-128s", header);
-    test_write_bytes(pack, name, (struct pack_slice){file.data, file.length});
-    test_resize(pack, name, file.length + 2 * (uint64_t)tile);
+    test_write_safetensors(pack, name, header, 2 * (size_t)tile);
 }
 
 void write_genai_pack(const char *pack, const char *folder)

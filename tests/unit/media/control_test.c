@@ -1,3 +1,4 @@
+/* The grammar and telemetry built-ins, and speech prompts. */
 #include "run/media/speech_prompt.h"
 #include "run/media/speech_text.h"
 #include "support/files.h"

@@ -1,3 +1,4 @@
+/* Decoding, preprocessing and encoding of images. */
 #include "run/media/encode.h"
 #include "run/media/image.h"
 #include "support/files.h"

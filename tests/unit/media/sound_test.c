@@ -1,3 +1,4 @@
+/* Decoding, preprocessing and encoding of sound. */
 #include <math.h>
 
 #include "run/media/encode.h"

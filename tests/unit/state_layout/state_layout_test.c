@@ -1,3 +1,4 @@
+/* `STATE_LAYOUT.json` against the files beside it. */
 #include <inttypes.h>
 
 #include "store/digest.h"
@@ -66,13 +67,9 @@ static void write_weights(const char *pack)
     }
     struct pack_buffer inventory = {.arena = test_arena};
     for (int i = 0; i < 4; i++) {
-        uint64_t length = files[i].header.length + 2;
-        struct pack_buffer bytes = {.arena = test_arena};
-        pack_buffer_add(&bytes, &length, sizeof length);
-        pack_buffer_printf(&bytes, "{%s}", files[i].header.data);
+        const char *header = pack_format(test_arena, "{%s}", files[i].header.data);
         const char *path = pack_format(test_arena, "native/%s.safetensors", names[i]);
-        test_write_bytes(pack, path, (struct pack_slice){bytes.data, bytes.length});
-        test_resize(pack, path, bytes.length + files[i].bytes);
+        test_write_safetensors(pack, path, header, files[i].bytes);
         pack_buffer_printf(&inventory, "\"%s_shapes\": {%s},\n", groups[i],
                            files[i].inventory.data);
     }

@@ -50,7 +50,7 @@ static const struct {
 TEST_EACH(header, PACK_COUNT_OF(headers))
 {
     const char *directory = test_directory();
-    write_safetensors(directory, "model.safetensors", headers[_i].header, headers[_i].bytes);
+    test_write_safetensors(directory, "model.safetensors", headers[_i].header, headers[_i].bytes);
     const struct pack_sink *sink = examine(directory, "model.safetensors");
     if (headers[_i].rule)
         expect_only(sink, headers[_i].rule, 0, headers[_i].text);
@@ -61,7 +61,7 @@ TEST_EACH(header, PACK_COUNT_OF(headers))
 TEST(files_without_a_whole_header)
 {
     const char *directory = test_directory();
-    write_safetensors(directory, "model.safetensors", "{" FIRST "}", 8);
+    test_write_safetensors(directory, "model.safetensors", "{" FIRST "}", 8);
     test_resize(directory, "model.safetensors", 20);
     expect_only(examine(directory, "model.safetensors"), "weights-cut", 0, "header alone");
     test_write(directory, "model.safetensors", "");
@@ -74,7 +74,7 @@ TEST(files_without_a_whole_header)
 TEST(a_container_may_be_padded)
 {
     const char *directory = test_directory();
-    write_safetensors(directory, "model.q4nx", "{" TENSOR("a", "F32", "2", "8,16") "}", 64);
+    test_write_safetensors(directory, "model.q4nx", "{" TENSOR("a", "F32", "2", "8,16") "}", 64);
     expect_clean(examine(directory, "model.q4nx"));
 }
 
@@ -101,9 +101,10 @@ static const struct {
 TEST_EACH(shard_index, PACK_COUNT_OF(indexes))
 {
     const char *directory = test_directory();
-    write_safetensors(directory, ONE, "{" FIRST "}", 8);
-    write_safetensors(directory, TWO, "{" TENSOR("b", "F32", "1", "0,4") "}", 4);
-    write_safetensors(directory, "both", "{" FIRST "," TENSOR("b", "F32", "1", "8,12") "}", 12);
+    test_write_safetensors(directory, ONE, "{" FIRST "}", 8);
+    test_write_safetensors(directory, TWO, "{" TENSOR("b", "F32", "1", "0,4") "}", 4);
+    test_write_safetensors(directory, "both", "{" FIRST "," TENSOR("b", "F32", "1", "8,12") "}",
+                           12);
     write_json(directory, "index.json", indexes[_i].index);
     test_shell(directory, indexes[_i].command);
     struct pack_check *check = check_of(directory);

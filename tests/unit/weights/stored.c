@@ -1,20 +1,8 @@
 #include "stored.h"
 
-#include <endian.h>
-
 void write_json(const char *directory, const char *name, const char *text)
 {
     test_write(directory, name, test_requote(text));
-}
-
-void write_safetensors(const char *directory, const char *name, const char *header, size_t bytes)
-{
-    struct pack_buffer out = {.arena = test_arena};
-    uint64_t padded = (strlen(header) + 7) / 8 * 8, size = htole64(padded);
-    pack_buffer_add(&out, &size, sizeof size);
-    pack_buffer_printf(&out, "%-*s", (int)padded, test_requote(header));
-    test_write_bytes(directory, name, (struct pack_slice){out.data, out.length});
-    test_resize(directory, name, out.length + bytes);
 }
 
 struct pack_check *check_of(const char *directory)

@@ -5,9 +5,8 @@
 #include "check/weights/weights.h"
 #include "support/findings.h"
 
-/* `'` stands for `"`, here and in the header of write_safetensors(), whose data is zeros. */
+/* `'` stands for `"`. */
 void write_json(const char *directory, const char *name, const char *text);
-void write_safetensors(const char *directory, const char *name, const char *header, size_t bytes);
 
 struct pack_check *check_of(const char *directory);
 struct pack_file *file_of(const struct pack_check *check, const char *name);
