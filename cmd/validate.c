@@ -2,8 +2,8 @@
 #include <sched.h>
 
 #include "check/target.h"
-#include "report/batch.h"
 #include "report/findings/formats.h"
+#include "report/jobs.h"
 #include "settings.h"
 
 /* By default. Each job holds a whole pack's signatures in memory. */

@@ -72,10 +72,6 @@ void pack_discover_safetensors(struct pack_inventory *inventory, struct pack_fol
 void pack_discover_leftovers(struct pack_inventory *inventory, struct pack_folder *folder);
 void pack_discover_unlisted(struct pack_inventory *inventory); /* folders that cannot be read */
 
-/* Whether a file looks like a piece of some model, whatever its form. */
-bool pack_file_is_model_like(struct pack_file *file);
-bool pack_file_is_external_data(const struct pack_file *file); /* going by its name */
-
 void pack_discover_names(struct pack_inventory *inventory);
 void pack_discover_variants(struct pack_inventory *inventory);
 

@@ -10,12 +10,13 @@ static const char *extension_of(const struct pack_file *file)
     return dot && dot != file->name ? dot + 1 : "";
 }
 
-bool pack_file_is_external_data(const struct pack_file *file)
+static bool is_external_data(const struct pack_file *file)
 {
     return strstr(file->name, ".onnx.data") || strstr(file->name, ".onnx_data");
 }
 
-bool pack_file_is_model_like(struct pack_file *file)
+/* Whether a file looks like a piece of some model, whatever its form. */
+static bool is_model_like(struct pack_file *file)
 {
     static const char models[] =
         "bin blob ckpt const ctrlpkt data ddbundle dlc elf engine fconst ggml gguf h5 hef keras "
@@ -28,7 +29,7 @@ bool pack_file_is_model_like(struct pack_file *file)
     const char *extension = extension_of(file);
     if (file->kind == PACK_FILE_DIRECTORY || pack_streq(file->name, "training_args.bin"))
         return false;
-    if (pack_streq(file->name, PACK_STRATEGY_FILE) || pack_file_is_external_data(file) ||
+    if (pack_streq(file->name, PACK_STRATEGY_FILE) || is_external_data(file) ||
         pack_starts_with(file->name, "dd_metastate_") || pack_is_one_of(extension, models))
         return true;
     if (pack_is_one_of(extension, others) || pack_starts_with(file->name, "tokenizer"))
@@ -43,7 +44,7 @@ static const char *describe_stray(const struct pack_file *file)
 {
     if (pack_streq(file->name, PACK_STRATEGY_FILE))
         return "is a compiler recipe, with no graph beside it";
-    if (pack_file_is_external_data(file))
+    if (is_external_data(file))
         return "is external data that no graph names";
     if (pack_starts_with(file->name, "dd_metastate_"))
         return "is part of a metastate set whose `.fconst` and `.state` are not there";
@@ -95,7 +96,7 @@ static void adopt_support(struct pack_inventory *inventory, const struct pack_fo
             pack_part_need(inventory, owner, entry);
         else if (pack_file_has_suffix(entry, ".xclbin") || pack_file_has_suffix(entry, ".pb.bin"))
             pack_part_adopt(inventory, owner, entry);
-        else if (pack_file_is_model_like(entry))
+        else if (is_model_like(entry))
             PACK_APPEND(pack_store_arena(inventory->store), inventory->unused, entry);
     }
 }
@@ -117,7 +118,7 @@ static void list_strays(struct pack_inventory *inventory, struct pack_folder *fo
     struct pack_part *part = NULL;
     size_t count = 0;
     PACK_EACH (entry, entries) {
-        if (pack_is_named(inventory, *entry) || !pack_file_is_model_like(*entry))
+        if (pack_is_named(inventory, *entry) || !is_model_like(*entry))
             continue;
         part = part ? part : add_stray(inventory, folder);
         pack_part_hold(inventory, part, *entry);

@@ -1,4 +1,4 @@
-#include "report/batch.h"
+#include "report/jobs.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 /* Validating many packs at once. */
-#ifndef PACK_REPORT_BATCH_H
-#define PACK_REPORT_BATCH_H
+#ifndef PACK_REPORT_JOBS_H
+#define PACK_REPORT_JOBS_H
 
 #include "report/outcome.h"
 

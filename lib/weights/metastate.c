@@ -8,8 +8,6 @@
 #include "onnx/wire.h"
 
 enum {
-    MAJOR_VERSION = 1,
-    MINOR_VERSION = 2,
     FILE_NAME = 1,
     FILE_SIZE = 2,
     MAP_KEY = 1,
@@ -92,10 +90,6 @@ static struct pack_wire read_state(struct pack_arena *arena, struct pack_stream 
 {
     struct pack_wire wire = pack_wire_on_stream(stream);
     for (struct pack_wire_field field = {0}; pack_wire_next(&wire, wire.size, &field);) {
-        if (field.tag == PACK_WIRE_VARINT(MAJOR_VERSION))
-            state->major = field.value;
-        else if (field.tag == PACK_WIRE_VARINT(MINOR_VERSION))
-            state->minor = field.value;
         for (size_t kind = 0; kind < PACK_METASTATE_KINDS; kind++) {
             if (field.tag == PACK_WIRE_MESSAGE(numbers[kind].file))
                 read_file(arena, &wire, field.end, &state->buffers[kind]);

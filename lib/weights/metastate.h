@@ -25,7 +25,6 @@ struct pack_metastate_buffer {
 
 struct pack_metastate {
     struct pack_problem problem; /* when there is one, nothing below is to be trusted */
-    uint64_t major, minor;
     struct pack_metastate_buffer buffers[PACK_METASTATE_KINDS];
 };
 

@@ -64,7 +64,6 @@ static void lower_output(struct pack_lowering *lowering, const struct pack_entry
         .contract = pack_lower_contract(lowering, pack_node_get(node, "contract")),
         .media.container = pack_lower_name(media, "container"),
         .media.encoding = pack_lower_name(media, "encoding"),
-        .media.delivery = pack_lower_name(media, "delivery"),
         .media.sample_rate = pack_lower_count(media, "sample_rate_hz"),
         .media.source_sample_rate = pack_lower_count(media, "source_sample_rate_hz"),
         .media.channels = pack_lower_count(media, "channels"),

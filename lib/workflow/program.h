@@ -101,7 +101,7 @@ struct pack_output {
     struct pack_name name, role, stage, value_range, family;
     struct pack_contract contract;
     struct pack_media {
-        struct pack_name container, encoding, delivery; /* `container` is absent without media */
+        struct pack_name container, encoding; /* `container` is absent without media */
         int64_t sample_rate, source_sample_rate, channels;
     } media;
     bool ragged; /* it has a row axis, and some emit to it has `when` or `valid_length` */

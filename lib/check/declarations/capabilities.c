@@ -5,6 +5,7 @@
 #include "check/target.h"
 
 #include "diag/rules/capability.def"
+#include "doc/suggest.h"
 
 struct lists {
     struct pack_vetting *vetting;
@@ -70,10 +71,7 @@ static void report_unknown(struct lists *lists, struct pack_name name)
     struct pack_diag *diag =
         pack_report(sink, &pack_rule_capability_unknown, name.span,
                     "`%s` is not a capability that the format defines", name.text);
-    struct pack_suggestion nearest = {.wanted = name.text};
-    for (size_t i = 0; i < lists->catalogue->count && pack_suggest_affordable(sink); i++)
-        pack_suggest_offer(&nearest, lists->catalogue->keys[i]->text);
-    pack_diag_suggest(sink, diag, &nearest);
+    pack_diag_suggest_key(sink, diag, name.text, lists->catalogue);
 }
 
 static struct pack_diag *report_not_offered(const struct lists *lists, const char *name,

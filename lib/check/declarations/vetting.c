@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "doc/suggest.h"
+
 struct pack_name pack_vet_field(const struct pack_node *map, const char *key)
 {
     return pack_node_name(pack_node_get(map, key));
@@ -64,15 +66,6 @@ void pack_vet_fault(struct pack_vetting *vetting, const struct pack_stage *stage
     pack_map_add(vetting->arena, &vetting->faulty, stage->name.text);
 }
 
-static void suggest_key(struct pack_vetting *vetting, struct pack_diag *diag, const char *wanted,
-                        const struct pack_node *map)
-{
-    struct pack_suggestion nearest = {.wanted = wanted};
-    for (size_t i = 0; i < pack_node_map_size(map) && pack_suggest_affordable(vetting->sink); i++)
-        pack_suggest_offer(&nearest, map->keys[i]->text);
-    pack_diag_suggest(vetting->sink, diag, &nearest);
-}
-
 void pack_vet_unknown(struct pack_vetting *vetting, const struct pack_rule *rule,
                       struct pack_name name, const char *user, const char *kind,
                       const struct pack_node *declared)
@@ -83,7 +76,7 @@ void pack_vet_unknown(struct pack_vetting *vetting, const struct pack_rule *rule
         return;
     struct pack_diag *diag = pack_report(vetting->sink, rule, name.span,
                                          "%s names `%s`, which is not %s", user, name.text, kind);
-    suggest_key(vetting, diag, name.text, declared);
+    pack_diag_suggest_key(vetting->sink, diag, name.text, declared);
 }
 
 const struct pack_port *pack_vet_require_port(struct pack_vetting *vetting,
@@ -100,8 +93,9 @@ const struct pack_port *pack_vet_require_port(struct pack_vetting *vetting,
     struct pack_diag *diag = pack_report(
         vetting->sink, rule, name.span, "%s names `%s`, which is not a declared %s port of `%s`",
         user, name.text, is_output ? "output" : "input", stage->name.text);
-    suggest_key(vetting, diag, name.text,
-                pack_node_path(stage->node, is_output ? "ports.outputs" : "ports.inputs"));
+    pack_diag_suggest_key(
+        vetting->sink, diag, name.text,
+        pack_node_path(stage->node, is_output ? "ports.outputs" : "ports.inputs"));
     if (pack_stage_infers_ports(stage)) {
         diag->help = "declare the component's ports: those of its graph do not count here";
         pack_vet_fault(vetting, stage);

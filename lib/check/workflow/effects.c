@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "check/workflow/audit.h"
-#include "diag/suggest.h"
 
 #include "diag/rules/effect.def"
+#include "doc/suggest.h"
 
 static struct pack_map check_domains(struct pack_audit *audit, const struct pack_node *domains)
 {
@@ -33,10 +33,7 @@ static void report_undeclared(struct pack_audit *audit, const struct pack_stage 
     struct pack_diag *diag = pack_report(
         audit->sink, &pack_rule_effect_undeclared, effect.span,
         "component `%s` has the effect `%s`, which is not declared", stage->name.text, effect.text);
-    struct pack_suggestion nearest = {.wanted = effect.text};
-    for (size_t i = 0; i < pack_node_map_size(domains) && pack_suggest_affordable(audit->sink); i++)
-        pack_suggest_offer(&nearest, domains->keys[i]->text);
-    pack_diag_suggest(audit->sink, diag, &nearest);
+    pack_diag_suggest_key(audit->sink, diag, effect.text, domains);
 }
 
 static void check_listed(struct pack_audit *audit, const struct pack_stage *stage,
