@@ -38,6 +38,7 @@ struct pack_arena {
     char *free_space;
     size_t free_size;
     size_t next_chunk;
+    bool has_huge_chunk;
     struct pack_arena *root;
     struct pack_cleanup *in_parent;
     jmp_buf *guard; /* of the root */
@@ -144,24 +145,26 @@ static void *zeroed_block(struct pack_arena *arena, size_t size)
     return block + 1;
 }
 
-/* Chunks double, and then become huge pages where the system has them: faulting in small pages
- * costs half as much as parsing the document that fills them. The slack that aligns a huge page is
- * never touched. */
+/* Chunks double, and then hold a huge page where the system has them: faulting in small pages
+ * costs half as much as parsing the document that fills them. Only the first such chunk skips to
+ * its huge page, since slack counts against a cap on address space even if it is never touched. */
 static bool add_chunk(struct pack_arena *arena)
 {
     bool is_huge = arena->next_chunk > LARGEST_CHUNK;
-    size_t size = is_huge ? HUGE_PAGE : arena->next_chunk;
-    char *chunk = zeroed_block(arena, is_huge ? 2 * size : size);
+    size_t size = is_huge ? 2 * (size_t)HUGE_PAGE : arena->next_chunk, skipped = 0;
+    char *chunk = zeroed_block(arena, size);
     if (!chunk)
         return false;
     if (is_huge) {
-        chunk += -(uintptr_t)chunk % HUGE_PAGE;
-        madvise(chunk, size, MADV_HUGEPAGE);
+        size_t to_boundary = -(uintptr_t)chunk % HUGE_PAGE;
+        madvise(chunk + to_boundary, HUGE_PAGE, MADV_HUGEPAGE);
+        skipped = arena->has_huge_chunk ? 0 : to_boundary;
+        arena->has_huge_chunk = true;
     } else {
         arena->next_chunk *= 2;
     }
-    arena->free_space = chunk;
-    arena->free_size = size;
+    arena->free_space = chunk + skipped;
+    arena->free_size = size - skipped;
     return true;
 }
 
