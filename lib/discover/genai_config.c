@@ -133,6 +133,7 @@ static void merge_entries(struct pack_arena *arena, struct pack_genai_config *co
         map->items[entry - entries] = map->items[i];
     }
     map->count = distinct;
+    pack_node_index(arena, map);
     for (size_t i = 0; i < distinct; i++) {
         enum pack_node_kind kind = map->items[i]->kind;
         if (entries[i].values.count > 1 && (kind == PACK_NODE_MAP || kind == PACK_NODE_LIST))

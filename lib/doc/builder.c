@@ -52,6 +52,8 @@ struct pack_node *pack_builder_collect(struct pack_builder *builder, enum pack_n
             node->keys[i] = builder->pending.items[next++];
         node->items[i] = builder->pending.items[next++];
     }
+    if (node->keys)
+        pack_node_index(builder->arena, node);
     builder->pending.count = first;
     return node;
 }

@@ -76,7 +76,10 @@ static const char *describe_next(struct pack_json_scanner *scanner)
         return pack_format(scanner->arena, "`%c` (JSON has no comments)", byte);
     if (byte == '\'')
         return "`'` (JSON strings take double quotes)";
-    if (byte >= 0xfe)
+    if (scanner->end - scanner->at >= 3 &&
+        (!memcmp(scanner->at, "\u201c", 3) || !memcmp(scanner->at, "\u201d", 3)))
+        return "a curly quote (JSON strings take straight ones)";
+    if (byte >= 0xfe || byte == 0)
         return pack_format(scanner->arena, "the byte 0x%02x (JSON is UTF-8, not UTF-16)", byte);
     if (byte < ' ' || byte > '~')
         return pack_format(scanner->arena, "the byte 0x%02x", byte);

@@ -3,17 +3,34 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/map.h"
 #include "base/text.h"
 
 enum {
-    LONGEST_QUOTED = 60
+    LONGEST_QUOTED = 60,
+    MOST_UNINDEXED_KEYS = 128,
 };
+
+void pack_node_index(struct pack_arena *arena, struct pack_node *map)
+{
+    map->index = NULL;
+    if (map->count <= MOST_UNINDEXED_KEYS)
+        return;
+    struct pack_map *index = PACK_NEW(arena, struct pack_map);
+    pack_map_reserve(arena, index, map->count);
+    for (size_t i = 0; i < map->count; i++)
+        pack_map_put(arena, index, map->keys[i]->text, &map->keys[i]);
+    map->index = index;
+}
 
 /* The index of the last entry with this key, plus one. */
 static size_t find_entry(const struct pack_node *map, const char *key)
 {
-    for (size_t end = key ? pack_node_map_size(map) : 0; end > 0; end--) {
+    size_t count = key ? pack_node_map_size(map) : 0;
+    if (count && map->index) {
+        struct pack_node **place = pack_map_get(map->index, key);
+        return place ? (size_t)(place - map->keys) + 1 : 0;
+    }
+    for (size_t end = count; end > 0; end--) {
         const char *text = map->keys[end - 1]->text;
         if (text[0] == key[0] && strcmp(text, key) == 0)
             return end;

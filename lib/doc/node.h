@@ -6,6 +6,7 @@
 #ifndef PACK_DOC_NODE_H
 #define PACK_DOC_NODE_H
 
+#include "base/map.h"
 #include "base/str.h"
 #include "diag/span.h"
 
@@ -29,13 +30,17 @@ struct pack_node {
         bool boolean;
         int64_t integer;
         double real;
+        struct pack_map *index; /* of a large map, else NULL: from a key to its place in `keys` */
     };
     size_t count;             /* of a list's items or a map's entries */
     struct pack_node **items; /* in file order, repeated keys included */
     struct pack_node **keys;  /* of a map: scalars, parallel to `items` */
 };
 
-/* The value of a key, or NULL if it is absent or null. The last of a repeated key wins. Linear. */
+/* Makes lookups in a large map quick. Whoever moves its keys calls this, or clears `index`. */
+void pack_node_index(struct pack_arena *arena, struct pack_node *map);
+
+/* The value of a key, or NULL if it is absent or null. The last of a repeated key wins. */
 const struct pack_node *pack_node_get(const struct pack_node *map, const char *key);
 
 /* The same through several of the program's own keys: "model.decoder.filename". */

@@ -73,8 +73,10 @@ static void report_repeats(const struct visit *visit)
         map->keys[kept] = map->keys[i];
         map->items[kept++] = map->items[i];
     }
-    if (kept)
+    if (kept) {
         map->count = kept;
+        map->index = NULL;
+    }
     pack_arena_destroy(scratch);
 }
 
@@ -239,7 +241,7 @@ static void report_missing(const struct visit *visit)
                     pack_plural(missing.count), pack_quote_list(arena, &missing, MOST_KEYS_SHOWN));
 }
 
-/* Lookups are linear, so a flood of unknown keys would slow every later check. */
+/* A flood of unknown keys would slow every later check. */
 static void drop_unknown(struct pack_node *map)
 {
     size_t kept = 0;
@@ -249,6 +251,8 @@ static void drop_unknown(struct pack_node *map)
         map->keys[kept] = map->keys[i];
         map->items[kept++] = map->items[i];
     }
+    if (kept < map->count)
+        map->index = NULL;
     map->count = kept;
 }
 

@@ -30,6 +30,7 @@ struct reader {
     yaml_event_t event;
     struct pack_map anchors;
     struct extent extent;
+    uint64_t levels; /* for each token, libyaml visits every open bracket */
     struct pack_problem problem;
 };
 
@@ -116,6 +117,11 @@ static bool account_for(struct reader *reader, struct extent more, size_t depth)
     if (total->depth > PACK_MAX_DOCUMENT_DEPTH)
         return REFUSE(reader, PACK_PROBLEM_LIMIT, event_span(reader),
                       "nesting is deeper than the limit of %d", PACK_MAX_DOCUMENT_DEPTH);
+    reader->levels += depth;
+    if (reader->levels > PACK_MAX_YAML_LEVELS)
+        return REFUSE(reader, PACK_PROBLEM_LIMIT, event_span(reader),
+                      "summed over all values, nesting is beyond the limit of %d levels",
+                      PACK_MAX_YAML_LEVELS);
     if (total->nodes > PACK_MAX_YAML_NODES)
         return REFUSE(reader, PACK_PROBLEM_LIMIT, event_span(reader),
                       "with aliases expanded, there are more values than the limit of %d",
@@ -191,8 +197,23 @@ static struct pack_node *read_collection(struct reader *reader, size_t depth)
     return NULL;
 }
 
+/* libyaml copies a `%TAG` prefix into every tag that uses it. */
+static bool accept_tag(struct reader *reader)
+{
+    const yaml_event_t *event = &reader->event;
+    const yaml_char_t *tag = event->type == YAML_SCALAR_EVENT ? event->data.scalar.tag
+                             : event->type == YAML_MAPPING_START_EVENT
+                                 ? event->data.mapping_start.tag
+                                 : event->data.sequence_start.tag;
+    return !tag || strlen((const char *)tag) <= PACK_MAX_YAML_TAG ||
+           REFUSE(reader, PACK_PROBLEM_LIMIT, event_span(reader),
+                  "a tag is longer than the limit of %d bytes", PACK_MAX_YAML_TAG);
+}
+
 static struct pack_node *read_content(struct reader *reader, size_t depth)
 {
+    if (!accept_tag(reader))
+        return NULL;
     return reader->event.type == YAML_SCALAR_EVENT ? read_scalar(reader, depth)
                                                    : read_collection(reader, depth);
 }

@@ -91,3 +91,15 @@ TEST_EACH(aliases_count_as_copies, 3)
     ck_assert_int_eq(problem.kind, PACK_PROBLEM_LIMIT);
     assert_contains(problem.message, limits[_i]);
 }
+
+TEST(a_large_map_is_indexed_and_its_last_repeat_wins)
+{
+    struct pack_buffer text = {.arena = test_arena};
+    for (int i = 0; i < 300; i++)
+        pack_buffer_printf(&text, "k%d: %d\n", i % 200, i);
+    const struct pack_node *root = parse(text.data).root;
+    ck_assert_ptr_nonnull(root->index);
+    ck_assert_int_eq(pack_node_int(pack_node_get(root, "k0"), -1), 200);
+    ck_assert_int_eq(pack_node_int(pack_node_get(root, "k199"), -1), 199);
+    ck_assert_ptr_null(pack_node_get(root, "k200"));
+}
