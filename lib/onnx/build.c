@@ -134,8 +134,9 @@ void pack_onnx_initializer(struct pack_onnx_builder *builder, const char *name, 
 static void put_external_entry(struct pack_buffer *tensor, const char *key, const char *value)
 {
     PackOnnx__Pair pair = PACK_ONNX__PAIR__INIT;
-    pair.key = (char *)key;
-    pair.value = (char *)value;
+    pair.has_key = pair.has_value = true;
+    pair.key = (ProtobufCBinaryData){strlen(key), (uint8_t *)key};
+    pair.value = (ProtobufCBinaryData){strlen(value), (uint8_t *)value};
     put_message(tensor, ONNX_TENSOR_EXTERNAL_DATA, &pair.base);
 }
 

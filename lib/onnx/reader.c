@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdalign.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "onnx/signature.pb-c.h"
@@ -164,11 +165,20 @@ struct pack_opset pack_onnx_read_opset(struct pack_onnx_reader *reader,
     return (struct pack_opset){pack_onnx_domain(keep(reader, opset->domain)), opset->version};
 }
 
+static const char *keep_whole(struct pack_onnx_reader *reader, ProtobufCBinaryData bytes)
+{
+    if (!bytes.len)
+        return "";
+    if (memchr(bytes.data, '\0', bytes.len))
+        reader->wire.fault = PACK_WIRE_MALFORMED;
+    return pack_strndup(reader->arena, (const char *)bytes.data, bytes.len);
+}
+
 void pack_onnx_read_pair(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
                          const char **out_key, const char **out_value)
 {
     struct scratch scratch;
     const PackOnnx__Pair *pair = decode(reader, field, &pack_onnx__pair__descriptor, &scratch);
-    *out_key = keep(reader, pair ? pair->key : NULL);
-    *out_value = keep(reader, pair ? pair->value : NULL);
+    *out_key = pair ? keep_whole(reader, pair->key) : "";
+    *out_value = pair ? keep_whole(reader, pair->value) : "";
 }

@@ -151,6 +151,8 @@ static void read_graph(struct pack_onnx_reader *reader, uint64_t end, struct pac
             PACK_APPEND(arena, body->outputs, pack_onnx_read_port(reader, &field));
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_GRAPH_NAME))
             body->name = pack_onnx_read_text(reader, &field);
+        pack_onnx_within(reader, body->inputs.count + body->outputs.count, PACK_MAX_GRAPH_PORTS,
+                         "inputs and outputs of a graph");
     }
 }
 
