@@ -5,8 +5,8 @@
 
 #include "doc/document.h"
 
-#define PACK_MAX_GENAI_CONFIG_BYTES (1u << 20) /* bytes of a genai_config.json */
-#define PACK_MAX_GENAI_STAGES 256              /* stages of a pipeline in genai_config.json */
+#define PACK_MAX_GENAI_CONFIG_BYTES (1u << 20) /* bytes of `genai_config.json` */
+#define PACK_MAX_GENAI_STAGES 256              /* stages of a pipeline in `genai_config.json` */
 
 /* What `model.type` makes the runtime load. */
 enum pack_genai_kind {

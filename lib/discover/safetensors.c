@@ -3,6 +3,7 @@
 
 #include "discover/layouts.h"
 #include "discover/role.h"
+#include "weights/limits.h"
 
 void pack_part_hold_tensors(struct pack_inventory *inventory, struct pack_part *part,
                             struct pack_file *file)
@@ -44,7 +45,7 @@ static void add_indexed(struct pack_inventory *inventory, struct pack_folder *fo
     pack_part_need(inventory, part, index);
     const struct pack_node *shards = pack_node_get(pack_file_tree(index), "weight_map");
     struct pack_map seen = {0};
-    for (size_t i = 0; i < pack_node_map_size(shards); i++) {
+    for (size_t i = 0; i < pack_node_map_size(shards) && seen.count <= PACK_MAX_SHARDS; i++) {
         const char *name = pack_node_text(shards->items[i]);
         if (name && pack_map_add(arena, &seen, name))
             pack_part_hold_tensors(inventory, part, pack_file_find(folder->directory, name));

@@ -63,6 +63,7 @@ struct pack_store {
     struct pack_file *root, *named;
     struct pack_map refused; /* paths that lead to no place in the pack */
     size_t listed_entries;
+    size_t paths_below_missing;
     struct pack_problems problems;
 };
 

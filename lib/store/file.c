@@ -208,6 +208,11 @@ struct pack_file *pack_file_find(struct pack_file *directory, const char *relati
                 return refuse(
                     directory, relative, PACK_FILE_UNREADABLE,
                     "lies deeper than the limit of " LIMIT_TEXT(PACK_MAX_PATH_DEPTH) " folders");
+            /* In a flood of missing paths, each no longer gets a record for every folder in it. */
+            if (file->kind != PACK_FILE_DIRECTORY &&
+                ++file->store->paths_below_missing > PACK_MAX_ENTRIES)
+                return refuse(directory, relative, child_of(file, part)->kind,
+                              child_of(file, part)->detail);
             file = child_of(file, part);
         } else if (file->kind != PACK_FILE_DIRECTORY && file->kind != PACK_FILE_OUTSIDE) {
             return refuse(directory, relative, PACK_FILE_MISSING, "does not exist");

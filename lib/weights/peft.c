@@ -7,11 +7,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/number.h"
 #include "weights/limits.h"
 
 enum {
-    DEFAULT_RANK_AND_ALPHA = 8,
-    MOST_STEPS = 20000000, /* of matching, for one config */
+    DEFAULT_RANK_AND_ALPHA = 8
 };
 
 struct pack_peft_pattern {
@@ -24,7 +24,7 @@ struct pack_peft_matcher {
     pcre2_match_data *data;
     pcre2_match_context *context;
     struct pack_arena *arena;
-    size_t steps;
+    size_t steps, code_bytes;
 };
 
 static void release_code(void *code)
@@ -43,7 +43,7 @@ static int count_step(pcre2_callout_block *block, void *context)
 {
     (void)block;
     struct pack_peft_matcher *matcher = context;
-    return ++matcher->steps > MOST_STEPS ? PCRE2_ERROR_CALLOUT : 0;
+    return ++matcher->steps > PACK_MAX_PEFT_STEPS ? PCRE2_ERROR_CALLOUT : 0;
 }
 
 static struct pack_peft_matcher *new_matcher(struct pack_arena *arena)
@@ -72,11 +72,23 @@ static bool refuse(struct pack_peft *config, const struct pack_node *node, const
                             pack_node_describe(arena, node), expected);
 }
 
+static bool within(struct pack_peft *config, const struct pack_node *node, const char *key,
+                   size_t count, size_t limit, const char *what)
+{
+    return count <= limit ||
+           pack_problem_set(pack_store_arena(config->file->store), &config->problem,
+                            PACK_PROBLEM_LIMIT, node->span, "`%s` goes beyond the limit of %zu %s",
+                            key, limit, what);
+}
+
 static void add_pattern(struct pack_peft *config, struct pack_peft_patterns *patterns,
                         const char *key, const struct pack_node *source,
                         const struct pack_node *value)
 {
     struct pack_arena *arena = pack_store_arena(config->file->store);
+    if (!within(config, source, key, strlen(source->text), PACK_MAX_PEFT_PATTERN,
+                "bytes in a pattern"))
+        return;
     /* A rank or alpha pattern may leave out leading modules; a target pattern may not. */
     const char *text = pack_format(arena, "%s(?:%s)$", value ? "(?:.*\\.)?" : "", source->text);
     int failure;
@@ -92,6 +104,11 @@ static void add_pattern(struct pack_peft *config, struct pack_peft_patterns *pat
     pack_arena_defer(arena, release_code, code);
     if (!config->matcher)
         config->matcher = new_matcher(arena);
+    size_t size = 0;
+    pcre2_pattern_info(code, PCRE2_INFO_SIZE, &size);
+    config->matcher->code_bytes += size;
+    within(config, source, key, config->matcher->code_bytes / PACK_MIB, PACK_MAX_PEFT_CODE_MIB,
+           "MiB of compiled patterns");
     const char *last_dot = strrchr(source->text, '.');
     const char *tail = last_dot ? last_dot + 1 : source->text;
     bool is_plain = !strpbrk(source->text, "\\^$|?*+()[]{}");
@@ -124,10 +141,7 @@ static void read_overrides(struct pack_peft *config, const char *key, bool is_ra
     if (map->kind != PACK_NODE_MAP)
         refuse(config, map, key, "an object");
     size_t count = pack_node_map_size(map);
-    if (count > PACK_MAX_PEFT_PATTERNS)
-        pack_problem_set(pack_store_arena(config->file->store), &config->problem,
-                         PACK_PROBLEM_LIMIT, map->span, "`%s` goes beyond the limit of %d patterns",
-                         key, PACK_MAX_PEFT_PATTERNS);
+    within(config, map, key, count, PACK_MAX_PEFT_PATTERNS, "patterns");
     for (size_t i = 0; i < count && config->problem.kind == PACK_PROBLEM_NONE; i++)
         if (is_sound_number(config, map->items[i], key, is_rank))
             add_pattern(config, patterns, key, map->keys[i], map->items[i]);
@@ -227,7 +241,7 @@ const char *pack_peft_module(const char *weight_key)
 
 bool pack_peft_gave_up(const struct pack_peft *config)
 {
-    return config->matcher && config->matcher->steps > MOST_STEPS;
+    return config->matcher && config->matcher->steps > PACK_MAX_PEFT_STEPS;
 }
 
 static const struct pack_peft_pattern *first_match(const struct pack_peft *config,
@@ -236,7 +250,7 @@ static const struct pack_peft_pattern *first_match(const struct pack_peft *confi
 {
     struct pack_peft_matcher *matcher = config->matcher;
     PACK_EACH (pattern, *patterns) {
-        if (++matcher->steps > MOST_STEPS)
+        if (++matcher->steps > PACK_MAX_PEFT_STEPS)
             break;
         if (!pack_ends_with(module, pattern->literal))
             continue;
@@ -247,7 +261,7 @@ static const struct pack_peft_pattern *first_match(const struct pack_peft *confi
         if (result == PCRE2_ERROR_NOMEMORY)
             pack_arena_exhausted(matcher->arena);
         if (result != PCRE2_ERROR_NOMATCH)
-            matcher->steps += MOST_STEPS;
+            matcher->steps += PACK_MAX_PEFT_STEPS;
     }
     return NULL;
 }

@@ -6,7 +6,9 @@
 #include "base/path.h"
 #include "check/visit.h"
 #include "check/weights/weights.h"
+#include "diag/rules/limit.def"
 #include "diag/rules/shard.def"
+#include "weights/limits.h"
 
 struct index {
     struct pack_check *check;
@@ -143,8 +145,14 @@ static void review_numbering(struct index *index)
 static void review_map(struct index *index, const struct pack_node *root,
                        const struct pack_node *map)
 {
-    for (size_t i = 0; i < map->count; i++)
+    for (size_t i = 0; i < map->count; i++) {
         review_entry(index, map->keys[i], map->items[i]);
+        if (index->shards.count > PACK_MAX_SHARDS) {
+            pack_report(index->check->sink, &pack_rule_limit_exceeded, map->items[i]->span,
+                        "the index names more than the limit of %d shards", PACK_MAX_SHARDS);
+            return;
+        }
+    }
     uint64_t total = review_contents(index);
     if (!index->whole || !index->shards.items)
         return;
