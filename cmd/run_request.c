@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <float.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "input.h"
 #include "run/limits.h"
@@ -29,15 +30,18 @@ static enum pack_status read_file(struct invocation *call, const char *option,
         pack_arena_defer(call->arena, close_file, file);
     struct pack_buffer bytes = {.arena = call->arena};
     char chunk[16384];
-    while (bytes.length <= PACK_MAX_REQUEST_BYTES && !feof(file) && !ferror(file))
+    struct stat status;
+    bool fits =
+        fstat(fileno(file), &status) != 0 || (uint64_t)status.st_size <= PACK_MAX_REQUEST_BYTES;
+    for (; fits && !feof(file) && !ferror(file); fits = bytes.length <= PACK_MAX_REQUEST_BYTES)
         pack_buffer_add(&bytes, chunk, fread(chunk, 1, sizeof chunk, file));
     if (ferror(file))
         return pack_fail(call->error, PACK_FAILED, "--%s %s: %s", option, path, strerror(errno));
-    if (bytes.length == 0)
-        return pack_fail(call->error, PACK_FAILED, "--%s %s is empty", option, path);
-    if (bytes.length > PACK_MAX_REQUEST_BYTES)
+    if (!fits)
         return pack_fail(call->error, PACK_FAILED, "--%s %s is over the limit of %s", option, path,
                          pack_format_size(call->arena, PACK_MAX_REQUEST_BYTES));
+    if (bytes.length == 0)
+        return pack_fail(call->error, PACK_FAILED, "--%s %s is empty", option, path);
     *out_bytes = (struct pack_slice){bytes.data, bytes.length};
     return PACK_OK;
 }

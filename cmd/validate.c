@@ -1,6 +1,9 @@
 /* pack validate: whether packs are sound. */
+#include <malloc.h>
 #include <sched.h>
+#include <sys/resource.h>
 
+#include "base/number.h"
 #include "check/target.h"
 #include "report/findings/formats.h"
 #include "report/jobs.h"
@@ -17,6 +20,20 @@ static int64_t default_jobs(void)
     if (sched_getaffinity(0, sizeof usable, &usable) != 0)
         return 1;
     return CPU_COUNT(&usable) < MOST_JOBS_UNASKED ? CPU_COUNT(&usable) : MOST_JOBS_UNASKED;
+}
+
+/* Under `ulimit -v`, what a thread merely reserves counts too: its stack, and in glibc a heap. */
+static size_t jobs_that_fit(size_t jobs)
+{
+    const rlim_t room_for_a_job = 128 * PACK_MIB;
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
+        return jobs;
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 1);
+#endif
+    size_t most = space.rlim_cur / room_for_a_job;
+    return jobs < most ? jobs : most;
 }
 
 static void render(struct invocation *call, const char *format, struct pack_outcomes outcomes)
@@ -54,8 +71,8 @@ static enum pack_status validate(struct invocation *call)
     };
     if (options.metadata_only && options.deep)
         return pack_fail(call->error, PACK_FAILED, "--metadata-only contradicts --deep");
-    struct pack_outcomes outcomes =
-        pack_validate_batch(call->arena, &call->operands, &options, &settings.filter, (size_t)jobs);
+    struct pack_outcomes outcomes = pack_validate_batch(
+        call->arena, &call->operands, &options, &settings.filter, jobs_that_fit((size_t)jobs));
     PACK_EACH (outcome, outcomes) {
         if (outcome->failure)
             pack_print_error(call->arena, &call->err, outcome->failure);

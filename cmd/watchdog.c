@@ -102,6 +102,7 @@ enum pack_status watchdog_start(struct invocation *call, double timeout, const c
     sigemptyset(&watchdog->signals);
     sigaddset(&watchdog->signals, SIGINT);
     sigaddset(&watchdog->signals, SIGTERM);
+    sigaddset(&watchdog->signals, SIGQUIT);
     sigaddset(&watchdog->signals, WAKE_SIGNAL);
     struct sigaction hangup;
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* as by nohup */

@@ -121,7 +121,7 @@ $ ask variants --component large --max-tokens 5
 Signals and timeouts end a run wherever it is.
 
 $ endless=(--ignore-eos --max-tokens 4000); for _ in {1..100}; do endless+=(--tokens 311); done
-$ for signal in INT TERM; do
+$ for signal in INT TERM QUIT; do
 >   mkfifo text; pack run example.tar.gz "${endless[@]}" >text & exec 3<text; rm text
 >   read -r -N 1 -u 3; ls scratch | wc -l; kill -$signal $!; wait $!; echo "$? $(ls scratch | wc -l)"
 > done
@@ -131,6 +131,9 @@ $ for signal in INT TERM; do
   1
   error: terminated
   143 0
+  1
+  error: terminated
+  131 0
 $ pack run example.tar.gz "${endless[@]}" --timeout 0.3 --json 2>/dev/null | jq -r '.error | split(",")[0]'
   timed out after 0.3 s
 $ ls scratch
