@@ -5,18 +5,33 @@ cd "$(dirname "$0")/.."
 
 export LC_ALL=C PACK_KIB=1024 PACK_MIB=$((1 << 20)) PACK_GIB=$((1 << 30))
 
-printf '| Area | What | At most |\n|---|---|---:|\n'
-find lib -name '*.[ch]' | sort | while read -r file; do
-    area=${file#lib/}
-    sed -e ':join' -e '/\\$/{N;s/ *\\\n */ /;bjoin}' "$file" |
+# A number of bytes in the largest unit that divides it; any other number in groups of three.
+readable() {
+    local value=$1 what=$2 unit=0 units=('' ' KiB' ' MiB' ' GiB')
+    while [[ $what == bytes* ]] && ((value % 1024 == 0 && unit < 3)); do
+        value=$((value / 1024))
+        unit=$((unit + 1))
+    done
+    sed -e ':group' -e 's/\B[0-9]\{3\}\>/,&/;tgroup' <<<"$value${units[unit]}"
+}
+
+rows() {
+    local area=$1 expression what
+    shift
+    grep -rl '^#define PACK_MAX_' "${@/#/lib/}" | sort | xargs cat |
+        sed -e ':join' -e '/\\$/{N;s/ *\\\n */ /;bjoin}' |
         sed -n 's|^#define PACK_MAX_[A-Z0-9_]* \(.*[^ ]\) */\* \(.*\) \*/$|\1\t\2|p' |
         while IFS=$'\t' read -r expression what; do
-            value=$((${expression//u/}))
-            if [[ $expression == *IB* || $expression == *'<< 20'* ]]; then
-                value="$((value >> 20)) MiB"
-            else
-                value=$(sed -e ':group' -e 's/\B[0-9]\{3\}\>/,&/;tgroup' <<<"$value")
-            fi
-            echo "| ${area%%/*} | $what | $value |"
+            echo "| $area | $what | $(readable $((${expression//u/})) "$what") |"
         done
-done
+}
+
+printf '| Area | What | At most |\n|---|---|---:|\n'
+rows Files store
+rows Documents doc discover check
+rows Workflows workflow
+rows Graphs onnx
+rows Weights weights
+rows Text text
+rows Runs run
+rows Reports diag report

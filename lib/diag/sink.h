@@ -8,9 +8,7 @@
 #include "diag/span.h"
 
 /* Later findings only add to the `more` of the last one kept. */
-#define PACK_MAX_FINDINGS_PER_RULE                                                                 \
-    1000 /* findings of one rule that are listed; more are counted                                 \
-          */
+#define PACK_MAX_FINDINGS_PER_RULE 1000 /* findings of one rule that are listed */
 
 struct pack_related {
     struct pack_span span;

@@ -5,7 +5,7 @@
 #include "check/check.h"
 #include "diag/suggest.h"
 
-#define PACK_MAX_TRACE_STEPS 4000000 /* steps in tracing values to where they are made */
+#define PACK_MAX_TRACE_STEPS 4000000 /* steps in tracing a workflow's values to their origins */
 
 struct pack_vetting {
     struct pack_check *check;
