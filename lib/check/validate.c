@@ -70,6 +70,8 @@ enum pack_status pack_validate(struct pack_arena *arena, const char *path,
 {
     struct pack_store *store;
     enum pack_status status = pack_open(arena, path, &store, error);
+    if (status == PACK_OK && options->deep)
+        status = pack_store_verify(store, error);
     if (status == PACK_OK) {
         *out_validation = pack_validate_store(store, path, options);
     } else if (status == PACK_INVALID) {

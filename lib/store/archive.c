@@ -12,7 +12,7 @@ struct listing {
     struct pack_store *store;
     struct pack_unpacker *unpacker;
     const struct pack_store_options *options;
-    uint64_t expanded, allowance;
+    uint64_t expanded;
     bool stopped; /* by a limit */
     PACK_VEC(struct pack_entry *) links;
 };
@@ -122,8 +122,8 @@ static bool within_allowance(struct listing *listing, const struct pack_member *
 {
     struct pack_store *store = listing->store;
     if (pack_add_fits(listing->expanded, member->stored_size, &listing->expanded) &&
-        listing->expanded <= listing->allowance &&
-        pack_unpacker_progress(listing->unpacker) <= listing->allowance)
+        listing->expanded <= store->archive->allowance &&
+        pack_unpacker_progress(listing->unpacker) <= store->archive->allowance)
         return true;
     return pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_LIMIT,
                             PACK_FILE_SPAN("."),
@@ -227,11 +227,11 @@ enum pack_status pack_archive_open(struct pack_arena *arena, const char *path,
     struct listing listing = {
         .store = store,
         .options = options,
-        .allowance = PACK_MAX_EXPANSION_GIB * PACK_GIB,
     };
+    store->archive->allowance = PACK_MAX_EXPANSION_GIB * PACK_GIB;
     struct stat status;
     if (stat(path, &status) == 0)
-        listing.allowance += (uint64_t)status.st_size * PACK_MAX_EXPANSION_RATIO;
+        store->archive->allowance += (uint64_t)status.st_size * PACK_MAX_EXPANSION_RATIO;
     enum pack_status result = list_members(&listing, error);
     if (result != PACK_OK) {
         pack_error_prefix(error, "cannot read the archive %s", path);

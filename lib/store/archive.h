@@ -26,6 +26,7 @@ struct pack_pass {
 
 struct pack_archive {
     const char *path;
+    uint64_t allowance; /* the bytes that it may expand to */
     uint64_t kept_bytes;
     size_t passes;
     struct pack_arena *pass_arena; /* NULL once it has ended, which a stream may outlive */

@@ -7,8 +7,6 @@
 #include "store/limits.h"
 #include "store/stream.h"
 
-#define KEPT_WHOLE (256 * PACK_KIB)
-
 struct recorder {
     struct pack_store *store;
     struct pack_content *content;
@@ -47,7 +45,7 @@ void pack_content_keep(struct pack_store *store, struct pack_content *content,
     struct recorder recorder = {store, content, unpacker};
     struct pack_source source = {.read = read_and_keep, .context = &recorder};
     struct pack_stream *stream = pack_stream_from_source(scratch, source, content->size);
-    if (content->size <= KEPT_WHOLE)
+    if (content->size <= PACK_KEPT_WHOLE)
         pack_stream_skim_whole(stream);
     else if (options && options->skim)
         options->skim(scratch, name, stream);

@@ -197,10 +197,8 @@ static int compare_positions(const void *left, const void *right)
     return (a->index > b->index) - (a->index < b->index);
 }
 
-static enum pack_status write_files(struct job *job)
+static enum pack_status write_files(struct job *job, struct pack_unpacker *unpacker)
 {
-    struct pack_unpacker *unpacker;
-    PACK_TRY(pack_unpacker_open(job->scratch, job->store->archive->path, &unpacker, job->error));
     PACK_SORT(job->files, compare_positions);
     PACK_EACH (entry, job->files) {
         struct pack_content *content = (struct pack_content *)(*entry)->content;
@@ -236,9 +234,14 @@ static enum pack_status extract(struct job *job)
     if (job->extraction->directory[0])
         return pack_fail(job->error, PACK_FAILED, "the archive could not be unpacked");
     PACK_TRY(pack_store_require_whole(job->store, job->error));
+    struct pack_unpacker *unpacker;
+    PACK_TRY(pack_unpacker_open(job->scratch, job->store->archive->path, &unpacker, job->error));
+    if (pack_unpacker_container(unpacker) ==
+        PACK_CONTAINER_GZIP) /* the rest verify as they unpack */
+        PACK_TRY(pack_store_verify(job->store, job->error));
     PACK_TRY(create(job, MAKE_TOP, pack_is_blank(parent) ? "/tmp" : parent, NULL));
     PACK_TRY(create_folders(job, job->store->base));
-    PACK_TRY(write_files(job));
+    PACK_TRY(write_files(job, unpacker));
     PACK_TRY(write_links(job));
     job->extraction->complete = true;
     return PACK_OK;

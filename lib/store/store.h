@@ -7,6 +7,9 @@
 
 #include "diag/problem.h"
 
+#define PACK_KEPT_WHOLE (256u << 10) /* an archive's entry up to this size costs no pass to read   \
+                                      */
+
 struct pack_store;
 struct pack_stream;
 
@@ -90,6 +93,10 @@ bool pack_store_is_beyond_limit(const struct pack_store *store);
 /* PACK_INVALID if a limit was passed or an entry leads outside. */
 enum pack_status pack_store_require_whole(const struct pack_store *store,
                                           struct pack_error *error) PACK_MUST_USE;
+
+/* Reads a gzip or zip archive whole, for its checksums. PACK_INVALID if one is wrong. */
+enum pack_status pack_store_verify(struct pack_store *store,
+                                   struct pack_error *error) PACK_MUST_USE;
 
 /* Resolves any untrusted text against a directory. Never NULL: look at `kind`. */
 struct pack_file *pack_file_find(struct pack_file *directory, const char *relative);

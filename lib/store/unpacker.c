@@ -40,16 +40,6 @@ struct api {
     FUNCTIONS(PACK_DYNLIB_FIELD)
 };
 
-enum container {
-    NO_CONTAINER,
-    TAR,
-    ZIP,
-    GZIP,
-    BZIP2,
-    XZ,
-    ZSTD
-};
-
 enum {
     READ_BYTES = 64 * 1024,
     TAR_MAGIC_OFFSET = 257,
@@ -59,7 +49,7 @@ struct pack_unpacker {
     struct pack_arena *arena;
     struct api api;
     struct archive *archive;
-    enum container container;
+    enum pack_container container;
     locale_t locale;
     uint64_t file_size;
     const char *failure;
@@ -72,36 +62,38 @@ struct pack_unpacker {
     bool drained;
 };
 
-static enum container container_of(int descriptor)
+static enum pack_container container_of(int descriptor)
 {
     static const struct {
         const char *magic;
         size_t offset, length;
-        enum container container;
+        enum pack_container container;
     } signatures[] = {
-        {"ustar", TAR_MAGIC_OFFSET, 5, TAR},
-        {"PK\3\4", 0, 4, ZIP},
-        {"PK\5\6", 0, 4, ZIP},
-        {"\x1f\x8b", 0, 2, GZIP},
-        {"BZh", 0, 3, BZIP2},
-        {"\3757zXZ", 0, 5, XZ},
-        {"\x28\xb5\x2f\xfd", 0, 4, ZSTD},
-        {"\x2a\x4d\x18", 1, 3, ZSTD}, /* a skippable frame, as parallel compressors write first */
+        {"ustar", TAR_MAGIC_OFFSET, 5, PACK_CONTAINER_TAR},
+        {"PK\3\4", 0, 4, PACK_CONTAINER_ZIP},
+        {"PK\5\6", 0, 4, PACK_CONTAINER_ZIP},
+        {"\x1f\x8b", 0, 2, PACK_CONTAINER_GZIP},
+        {"BZh", 0, 3, PACK_CONTAINER_BZIP2},
+        {"\3757zXZ", 0, 5, PACK_CONTAINER_XZ},
+        {"\x28\xb5\x2f\xfd", 0, 4, PACK_CONTAINER_ZSTD},
+        {"\x2a\x4d\x18", 1, 3,
+         PACK_CONTAINER_ZSTD}, /* a skippable frame, as parallel compressors write first */
     };
     char head[TAR_MAGIC_OFFSET + 8] = {0};
     if (pread(descriptor, head, sizeof head, 0) < 0)
-        return NO_CONTAINER;
+        return PACK_CONTAINER_NONE;
     for (size_t i = 0; i < PACK_COUNT_OF(signatures); i++) {
         if (!memcmp(head + signatures[i].offset, signatures[i].magic, signatures[i].length))
             return signatures[i].container;
     }
-    return NO_CONTAINER;
+    return PACK_CONTAINER_NONE;
 }
 
 bool pack_unpacker_recognises(struct pack_arena *arena, const char *path)
 {
     struct pack_arena *scratch = pack_arena_child(arena);
-    bool recognised = container_of(*pack_disk_descriptor(scratch, path, O_RDONLY)) != NO_CONTAINER;
+    bool recognised =
+        container_of(*pack_disk_descriptor(scratch, path, O_RDONLY)) != PACK_CONTAINER_NONE;
     pack_arena_destroy(scratch);
     return recognised;
 }
@@ -111,7 +103,10 @@ static void note_failure(struct pack_unpacker *unpacker)
     if (unpacker->api.archive_errno(unpacker->archive) == ENOMEM)
         pack_arena_exhausted(unpacker->arena);
     const char *text = unpacker->api.archive_error_string(unpacker->archive);
-    text = text ? text : "the data is damaged or cut short";
+    /* Whatever goes wrong while an entry is skipped, libarchive calls it truncation. */
+    if (!text ||
+        (pack_starts_with(text, "Truncated input") && unpacker->container != PACK_CONTAINER_TAR))
+        text = "the data is truncated or damaged";
     unpacker->failure = pack_strndup(unpacker->arena, text, strcspn(text, "\n"));
 }
 
@@ -130,25 +125,26 @@ static bool enable_container(struct pack_unpacker *unpacker)
 {
     const struct api *api = &unpacker->api;
     int (*const filters[])(struct archive *) = {
-        [GZIP] = api->archive_read_support_filter_gzip,
-        [BZIP2] = api->archive_read_support_filter_bzip2,
-        [XZ] = api->archive_read_support_filter_xz,
-        [ZSTD] = api->archive_read_support_filter_zstd,
+        [PACK_CONTAINER_GZIP] = api->archive_read_support_filter_gzip,
+        [PACK_CONTAINER_BZIP2] = api->archive_read_support_filter_bzip2,
+        [PACK_CONTAINER_XZ] = api->archive_read_support_filter_xz,
+        [PACK_CONTAINER_ZSTD] = api->archive_read_support_filter_zstd,
     };
     int (*filter)(struct archive *) = filters[unpacker->container];
     if (filter && filter(unpacker->archive) != ARCHIVE_OK)
         return false;
     /* Only a zip's central directory tells links from files. */
-    if (unpacker->container == ZIP)
+    if (unpacker->container == PACK_CONTAINER_ZIP)
         return api->archive_read_support_format_zip_seekable(unpacker->archive) == ARCHIVE_OK;
     return api->archive_read_support_format_tar(unpacker->archive) == ARCHIVE_OK;
 }
 
 /* libarchive converts names to the locale's encoding. Under "C" it hands over a tar's bytes as
  * they are, but has no name at all for a zip entry that is marked as UTF-8. */
-static locale_t locale_for(enum container container)
+static locale_t locale_for(enum pack_container container)
 {
-    locale_t locale = container == ZIP ? newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0) : 0;
+    locale_t locale =
+        container == PACK_CONTAINER_ZIP ? newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0) : 0;
     return locale ? locale : newlocale(LC_CTYPE_MASK, "C", (locale_t)0);
 }
 
@@ -180,7 +176,7 @@ enum pack_status pack_unpacker_open(struct pack_arena *arena, const char *path,
         ARCHIVE_OK) {
         note_failure(unpacker);
         return pack_fail(error, PACK_INVALID, "%s",
-                         unpacker->container == ZIP
+                         unpacker->container == PACK_CONTAINER_ZIP
                              ? "the zip has no directory at its end, so it was probably cut short"
                              : unpacker->failure);
     }
@@ -232,7 +228,8 @@ const struct pack_member *pack_unpacker_next(struct pack_unpacker *unpacker)
     int result = read_header(unpacker);
     if (result == ARCHIVE_EOF) {
         /* A plain tar is skipped through by seeking, which succeeds even beyond the file's end. */
-        if (unpacker->container == TAR && pack_unpacker_progress(unpacker) > unpacker->file_size)
+        if (unpacker->container == PACK_CONTAINER_TAR &&
+            pack_unpacker_progress(unpacker) > unpacker->file_size)
             unpacker->failure = "the last entry is cut short";
         return NULL;
     }
@@ -307,6 +304,11 @@ size_t pack_unpacker_read(struct pack_unpacker *unpacker, uint64_t offset, void 
     else
         memcpy(buffer, block.data + (offset - start), count);
     return count;
+}
+
+enum pack_container pack_unpacker_container(const struct pack_unpacker *unpacker)
+{
+    return unpacker->container;
 }
 
 const char *pack_unpacker_failure(const struct pack_unpacker *unpacker)

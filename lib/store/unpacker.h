@@ -6,6 +6,16 @@
 
 struct pack_unpacker;
 
+enum pack_container {
+    PACK_CONTAINER_NONE,
+    PACK_CONTAINER_TAR,
+    PACK_CONTAINER_ZIP,
+    PACK_CONTAINER_GZIP,
+    PACK_CONTAINER_BZIP2,
+    PACK_CONTAINER_XZ,
+    PACK_CONTAINER_ZSTD
+};
+
 /* An entry's header. Its text is valid until the next one is read. */
 struct pack_member {
     size_t index;
@@ -42,6 +52,8 @@ bool pack_unpacker_block(struct pack_unpacker *unpacker, uint64_t *out_offset,
 /* Up to `count` bytes of the current entry, at offsets that never go back; 0 after a failure. */
 size_t pack_unpacker_read(struct pack_unpacker *unpacker, uint64_t offset, void *buffer,
                           size_t count);
+
+enum pack_container pack_unpacker_container(const struct pack_unpacker *unpacker);
 
 /* NULL while all is well. */
 const char *pack_unpacker_failure(const struct pack_unpacker *unpacker);

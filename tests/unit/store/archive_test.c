@@ -121,6 +121,32 @@ TEST(zip_with_a_wrong_checksum)
     expect_only(test_validate(test_path(around, "a.zip"), NULL), "archive-unreadable", 0, "CRC");
 }
 
+TEST(gzip_checksum_is_compared_under_deep_and_before_unpacking)
+{
+    const char *around = example_in_a_folder(), *archive = test_path(around, "a.tgz"), *path;
+    const struct pack_validate_options deep = {.deep = true};
+    test_shell(around, "tar -czf a.tgz pack");
+    expect_clean(test_validate(archive, &deep));
+    struct pack_slice bytes = test_read(around, "a.tgz");
+    ((char *)bytes.data)[bytes.length - 6] ^= 1;
+    test_write_bytes(around, "a.tgz", bytes);
+    expect_only(test_validate(archive, &deep), "archive-unreadable", 0, "gzip checksum");
+    ck_assert_int_eq(pack_file_real_path(pack_store_root(open_store(archive)), &path, &test_error),
+                     PACK_INVALID);
+}
+
+TEST(zip_checksum_of_a_payload_is_compared_under_deep)
+{
+    const char *around = example_in_a_folder(), *archive = test_path(around, "a.zip");
+    test_write(around, "pack/film.mp4", "first frame");
+    test_shell(around, "truncate -s 1M pack/film.mp4 && echo last frame >> pack/film.mp4 && "
+                       "zip -qr0 a.zip pack");
+    test_replace(around, "a.zip", NULL, "last frame", "lost frame");
+    expect_clean(test_validate(archive, NULL));
+    expect_only(test_validate(archive, &(struct pack_validate_options){.deep = true}),
+                "archive-unreadable", 0, "film.mp4");
+}
+
 TEST(encrypted_zip_is_one_finding)
 {
     const char *around = example_in_a_folder();
