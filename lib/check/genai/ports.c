@@ -85,13 +85,16 @@ static void check_required(struct audit *audit, const struct claim *claim)
     struct pack_diag *diag = report_missing(audit, claim->side, claim->key, claim->name);
     const char *embeds = pack_genai_input(audit->genai->config, "decoder", "inputs_embeds").text;
     if (audit->is_causal && pack_streq(claim->key, "input_ids") &&
-        pack_side_take(claim->side, embeds))
+        pack_side_take(claim->side, embeds)) {
+        diag->message = pack_format(audit->genai->arena,
+                                    "%s; it takes `%s`, which nothing feeds under type `%s`",
+                                    diag->message, embeds, audit->genai->config->type.text);
         pack_diag_help(audit->genai->sink, diag,
-                       "it takes `%s`, which nothing feeds under type `%s`: export it with its "
-                       "embedding layer, or use a multimodal type with an `embedding` graph",
-                       embeds, audit->genai->config->type.text);
-    else
+                       "export it with its embedding layer, or use a multimodal type with an "
+                       "`embedding` graph");
+    } else {
         pack_side_explain(claim->side, diag, claim->name.text);
+    }
 }
 
 /* The runtime feeds such a port only if it is there, so its absence matters only if the graph has

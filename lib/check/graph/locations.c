@@ -36,10 +36,13 @@ static void report_link(struct pack_review *review, const struct pack_file *file
         where, first, last ? " alone refuses" : " and later refuse; earlier releases load it");
     const struct pack_target *target = review->check->options->target;
     const char *version = target ? target->ort_version : NULL;
+    /* The series 1.24 begins with the first release that refuses, and goes on past the last. */
+    if (pack_streq(version, "1.24"))
+        version = "1.24.2";
     if (version && pack_release_compare(version, first) >= 0 &&
         (!last || pack_release_compare(version, last) <= 0))
         diag->severity = PACK_ERROR;
-    else if (last)
+    else if (last || version)
         diag->severity = PACK_NOTE;
 }
 

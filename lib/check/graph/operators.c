@@ -102,12 +102,22 @@ static bool declares_runtime(const struct pack_check *check)
             continue;
         PACK_EACH (graph, pack_genai_read((*unit)->genai_config)->graphs) {
             const struct pack_node *options = pack_node_get(graph->node, "session_options");
-            if (pack_node_list_size(pack_node_get(options, "provider_options")) ||
-                pack_node_get(options, "custom_ops_library"))
+            const struct pack_node *providers = pack_node_get(options, "provider_options");
+            bool declared = pack_node_get(options, "custom_ops_library");
+            for (size_t i = 0; i < pack_node_list_size(providers); i++)
+                declared = declared || pack_node_map_size(providers->items[i]);
+            if (declared)
                 return true;
         }
     }
     return false;
+}
+
+/* GenAI brings a vendor's operators along only if the config asks for them. */
+static bool targets_stock(const struct pack_check *check)
+{
+    const struct pack_target *target = check->options->target;
+    return target && (target->ort_version || (target->genai_version && !declares_runtime(check)));
 }
 
 static void review_domain(struct pack_review *review, const struct domain *domain)
@@ -118,8 +128,8 @@ static void review_domain(struct pack_review *review, const struct domain *domai
     const struct pack_target *target = review->check->options->target;
     const struct pack_strings *offered = target ? target->domains : NULL;
     const char *operators = pack_quote_list(review->scratch, &domain->operators, SHOWN_OPERATORS);
-    bool stock_only = target && target->ort_version && !offered;
-    if (offered ? !offers(offered, domain->name) : stock_only && domain->is_vendor) {
+    if (offered ? !offers(offered, domain->name)
+                : domain->is_vendor && targets_stock(review->check)) {
         PACK_REVIEW_REPORT(review, graph_domain_not_offered,
                            "it uses the operator domain `%s` (%s), which the target does not offer",
                            domain->name, operators);

@@ -35,6 +35,9 @@ static bool review_plausibility(struct pack_review *review, int64_t opset, bool 
 static bool review_target(struct pack_review *review, int64_t opset, const char *lowest)
 {
     const struct pack_target *target = review->check->options->target;
+    if (target && target->genai_version && !target->max_ir_version && !target->max_opset)
+        pack_not_checked(review->sink, "IR versions and opsets against the target",
+                         "its ONNX Runtime decides those: add `--target ort=V`");
     if (!target || (!target->max_ir_version && !target->max_opset))
         return false;
     int64_t ir_version = review->graph->ir_version;

@@ -227,6 +227,7 @@ TEST(vendor_operators)
     pack_onnx_node(model, "", "com.ryzenai:CastAvx", "y", "z");
     expect_only(examine(model), "graph-vendor-operators", 0, "`com.ryzenai` (`CastAvx`)");
     expect_only(examine_for(model, "ort=1.24"), "graph-domain-not-offered", 0, "`com.ryzenai`");
+    expect_finding(examine_for(model, "genai=0.11"), "graph-domain-not-offered", 0, "`CastAvx`");
 
     const char *directory = directory_with(pack_onnx_finish(model));
     test_write(directory, "target.json", "{\"domains\": [\"com.ryzenai\"]}");
