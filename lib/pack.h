@@ -34,8 +34,7 @@ struct pack_component {
     const char *name; /* unique in the list */
     const char *dir;  /* the name of its directory, which may be the pack itself */
     const char *path; /* from the top of the pack to that directory; "." if none */
-    const char *form; /* compiled, onnx, q4nx, safetensors or builtin; json or gguf for an adapter
-                         that has no other; unknown for what is not a component */
+    const char *form; /* compiled, onnx, q4nx, safetensors or builtin; unknown if no component */
     const char *role; /* text, vision, embedding, audio, encoder, policy, adapter, ... or unknown */
     const char *found_by;      /* workflow, genai_config or scan */
     const char *status;        /* complete, incomplete or not-a-component */

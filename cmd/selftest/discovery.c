@@ -139,7 +139,7 @@ const struct selftest_group selftest_discovery = {
         {"each .q4nx container is a component", containers, listing,
          "text:text:q4nx vision_weight:vision:q4nx", false},
         {"a workflow names its graphs and adapters", workflow, listing,
-         "model:text:onnx pick:policy:onnx shy:adapter:json", false},
+         "model:text:onnx pick:policy:onnx shy:adapter:builtin", false},
         {"a graph without its weights is incomplete, not dropped", missing_weights, listing,
          "text:text:compiled tower:vision:onnx:incomplete", true},
         {"a readme, a strategy file and stray weights are no components", decoys, listing,

@@ -55,9 +55,9 @@ void pack_check_model_io(struct pack_check *check);
 /* For every unit. */
 void pack_check_genai(struct pack_check *check);
 void pack_check_tokenizer(struct pack_check *check);
-void pack_check_state_layout(struct pack_check *check);
 
 /* For the pack: whatever no manifest has named. */
+void pack_check_state_layouts(struct pack_check *check);
 void pack_check_layout(struct pack_check *check);
 
 #endif

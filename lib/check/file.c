@@ -112,10 +112,12 @@ static void report_pointer(struct pack_check *check, struct pack_file *file, str
                            const char *what)
 {
     uint64_t size = pack_file_lfs(file)->size;
+    const char *rounded =
+        size < 1024 ? "" : pack_format(check->arena, " (%s)", pack_format_size(check->arena, size));
     struct pack_diag *diag =
         pack_report(check->sink, &pack_rule_file_lfs_pointer, span,
-                    "`%s`, %s, is a Git LFS pointer; the real file has %" PRIu64 " bytes (%s)",
-                    file->path, what, size, pack_format_size(check->arena, size));
+                    "`%s`, %s, is a Git LFS pointer; the real file has %" PRIu64 " bytes%s",
+                    file->path, what, size, rounded);
     pack_diag_help(check->sink, diag,
                    "run `git lfs install && git lfs pull` in the checkout, or download the file "
                    "itself");

@@ -26,7 +26,6 @@ static struct pack_unit_facts check_unit(struct pack_check *check, const struct 
     check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
     check_metadata(check);
     pack_check_genai(check);
-    pack_check_state_layout(check);
     pack_check_tokenizer(check); /* last: the manifests have gathered the vocabulary */
     return (struct pack_unit_facts){unit, check->program, first_diag, check->sink->diags.count};
 }
@@ -56,8 +55,9 @@ struct pack_validation *pack_validate_store(struct pack_store *store, const char
     };
     PACK_EACH (unit, validation->inventory->units)
         PACK_APPEND(arena, validation->units, check_unit(&check, *unit));
-    check.unit = NULL;
     check.program = NULL;
+    pack_check_state_layouts(&check);
+    check.unit = NULL;
     pack_check_layout(&check); /* last, so that a finding points at the manifest where it can */
     if (options->metadata_only)
         pack_not_checked(check.sink, "graphs, weights, adapters and tokenizer", "--metadata-only");

@@ -32,8 +32,7 @@ enum pack_part_status {
 /* A component as `pack components` lists it. */
 struct pack_part {
     const char *name, *role;
-    const char *form; /* compiled, onnx, q4nx, safetensors or builtin; for an adapter also json or
-                         gguf; NULL for what is not a component */
+    const char *form;     /* compiled, onnx, q4nx, safetensors or builtin; NULL if no component */
     const char *found_by; /* workflow, genai_config or scan */
     struct pack_file *directory;
     struct pack_unit *unit;  /* never NULL, but not among the units if no manifest is above it */

@@ -1,8 +1,8 @@
 /* What no layout has accounted for: support files beside a component, and strays elsewhere. */
 #include <string.h>
 
-#include "base/number.h"
 #include "discover/layouts.h"
+#include "store/stream.h"
 
 static const char *extension_of(const struct pack_file *file)
 {
@@ -15,29 +15,47 @@ static bool is_external_data(const struct pack_file *file)
     return strstr(file->name, ".onnx.data") || strstr(file->name, ".onnx_data");
 }
 
+/* Source code and notes come in short lines, and hold no NUL. */
+static bool is_binary(struct pack_file *file)
+{
+    char head[512];
+    size_t length = file->size < sizeof head ? (size_t)file->size : sizeof head;
+    struct pack_arena *scratch = pack_arena_child(pack_store_arena(file->store));
+    bool binary =
+        file->kind == PACK_FILE_REGULAR &&
+        pack_stream_read(pack_stream_open(scratch, file), head, length) &&
+        (memchr(head, '\0', length) || (length == sizeof head && !memchr(head, '\n', length)));
+    pack_arena_destroy(scratch);
+    return binary;
+}
+
 /* Whether a file looks like a piece of some model, whatever its form. */
 static bool is_model_like(struct pack_file *file)
 {
     static const char models[] =
         "bin blob ckpt const ctrlpkt data ddbundle dlc elf engine fconst ggml gguf h5 hef keras "
-        "litertlm mlmodel msgpack nemo om ort pb plan pt pte pth rai rknn super task tflite trt "
-        "weights xclbin xmodel";
+        "litertlm mlir mlmodel msgpack neff nemo om ort pb plan pt pte pth rai rknn super task "
+        "tflite trt vmfb weights xclbin xmodel";
     static const char others[] =
-        "bat c cfg cpp css csv dll flac gif gz h html ini ipynb jinja jpeg jpg js json jsonl lock "
-        "log md model mp3 mp4 npy npz parquet pdf png ps1 py rst sh so spm svg tar tgz tiktoken "
-        "toml ts tsv txt wav webp whl xml xz yaml yml zip zst";
+        "a arrow bat bmp c cfg class cpp css csv db dll docx dylib exe flac gif gz h html ico ini "
+        "ipynb jar jinja jpeg jpg js json jsonl lib lock log map md model mov mp3 mp4 npy npz o "
+        "ogg "
+        "parquet pdf pem png pptx ps1 py pyc pyd rst sh sig so spm svg tar tgz tif tiff tiktoken "
+        "toml ts tsv ttf txt wasm wav webm webp whl woff woff2 xlsx xml xz yaml yml zip zst";
     const char *extension = extension_of(file);
     if (file->kind == PACK_FILE_DIRECTORY || pack_streq(file->name, "training_args.bin"))
         return false;
     if (pack_streq(file->name, PACK_STRATEGY_FILE) || is_external_data(file) ||
         pack_starts_with(file->name, "dd_metastate_") || pack_is_one_of(extension, models))
         return true;
-    if (pack_is_one_of(extension, others) || pack_starts_with(file->name, "tokenizer"))
+    if (pack_is_one_of(extension, others) || pack_starts_with(file->name, "tokenizer") ||
+        strstr(file->name, ".tfevents.") || strstr(file->name, ".so."))
         return false;
-    /* A form that has no name here shows by its size, or by what its file is called. */
-    return file->size >= PACK_MIB || pack_file_lfs(file) ||
+    /* A form that has no name here shows by its size, its file's name, or its first bytes. An
+     * archive has those at hand only for a small file. */
+    return file->size >= PACK_KEPT_WHOLE || pack_file_lfs(file) ||
            (*extension && (strstr(file->name, "model") || strstr(file->name, "weight") ||
-                           strstr(file->name, "vision")));
+                           strstr(file->name, "vision") || is_binary(file)));
 }
 
 static const char *describe_stray(const struct pack_file *file)

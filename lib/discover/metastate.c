@@ -66,7 +66,8 @@ static struct pack_part *compiled_part(struct pack_inventory *inventory, struct 
             PACK_APPEND(arena, part->support_files, *file);
         part->files.count = 0;
         part->form = part->forms.items[0] = "compiled";
-        PACK_APPEND(arena, part->forms, "onnx");
+        if (part->graph->kind != PACK_FILE_MISSING)
+            PACK_APPEND(arena, part->forms, "onnx");
     } else {
         part = pack_part_found(inventory, folder, "compiled", known ? role : "compiled");
     }

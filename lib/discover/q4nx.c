@@ -1,5 +1,6 @@
 /* FastFlowLM containers. One file is one component. */
 #include "discover/layouts.h"
+#include "discover/role.h"
 
 static struct pack_part *add_container(struct pack_inventory *inventory, struct pack_folder *folder,
                                        struct pack_file *file)
@@ -9,6 +10,10 @@ static struct pack_part *add_container(struct pack_inventory *inventory, struct 
     PACK_APPEND(pack_store_arena(inventory->store), part->needs, "FastFlowLM");
     if (pack_streq(part->role, PACK_ROLE_UNKNOWN) && pack_streq(file->name, "model.q4nx"))
         part->role = "text";
+    /* That a container holds an encoder says less than its name does of which tower it is. */
+    const char *named = pack_role_from_names(part->stem, folder->directory);
+    if (pack_streq(part->role, "encoder") && pack_is_one_of(named, "vision audio"))
+        part->role = named;
     return part;
 }
 

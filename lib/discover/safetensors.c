@@ -1,6 +1,8 @@
 /* Weights in safetensors files, whole or in shards, and adapters that no manifest names. */
+#include <inttypes.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "discover/layouts.h"
 #include "discover/role.h"
 #include "weights/limits.h"
@@ -21,17 +23,41 @@ void pack_part_hold_tensors(struct pack_inventory *inventory, struct pack_part *
     }
 }
 
-/* `model` for `model-00001-of-00004`. */
-static const char *without_shard_number(struct pack_arena *arena, const char *stem)
+struct shard_name {
+    const char *model; /* `model` for `model-00001-of-00004`; else the whole stem */
+    const char *count; /* `00004`; else NULL */
+};
+
+static struct shard_name split_shard_name(struct pack_arena *arena, const char *stem)
 {
     static const char digits[] = PACK_DIGITS;
     for (const char *dash = strchr(stem, '-'); dash; dash = strchr(dash + 1, '-')) {
         const char *rest = dash + 1 + strspn(dash + 1, digits);
         if (rest > dash + 1 && pack_starts_with(rest, "-of-") && rest[4] &&
             !rest[4 + strspn(rest + 4, digits)])
-            return pack_strndup(arena, stem, (size_t)(dash - stem));
+            return (struct shard_name){pack_strndup(arena, stem, (size_t)(dash - stem)), rest + 4};
     }
-    return stem;
+    return (struct shard_name){stem, NULL};
+}
+
+/* With no index, the names alone say how many shards there are. The first gap is enough. */
+static void hold_series(struct pack_inventory *inventory, struct pack_part *part,
+                        struct shard_name name)
+{
+    struct pack_arena *arena = pack_store_arena(inventory->store);
+    uint64_t count;
+    const char *from_zero =
+        pack_format(arena, "%s-00000-of-%s.safetensors", name.model, name.count);
+    /* Only the usual numbering, five digits from 1, tells what the other names would be. */
+    if (strlen(name.count) != 5 || !pack_parse_uint(name.count, &count) ||
+        pack_file_if_present(part->directory, from_zero))
+        return;
+    for (uint64_t number = 1; number <= count && !part->missing.count; number++) {
+        struct pack_file *shard =
+            pack_file_find(part->directory, pack_format(arena, "%s-%05" PRIu64 "-of-%s.safetensors",
+                                                        name.model, number, name.count));
+        pack_part_hold_tensors(inventory, part, shard);
+    }
 }
 
 static void add_indexed(struct pack_inventory *inventory, struct pack_folder *folder,
@@ -58,11 +84,14 @@ static void add_weights(struct pack_inventory *inventory, struct pack_folder *fo
                         struct pack_file *file, struct pack_map *models)
 {
     struct pack_arena *arena = pack_store_arena(inventory->store);
-    const char *stem = without_shard_number(arena, pack_file_stem(file));
+    struct shard_name name = split_shard_name(arena, pack_file_stem(file));
+    const char *stem = name.model;
     struct pack_part *part = pack_map_get(models, stem);
     if (!part) {
         part = pack_part_found(inventory, folder, "safetensors", stem);
         pack_map_put(arena, models, stem, part);
+        if (name.count)
+            hold_series(inventory, part, name);
     }
     pack_part_hold_tensors(inventory, part, file);
     if (pack_streq(stem, "adapter_model")) {

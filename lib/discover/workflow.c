@@ -65,6 +65,7 @@ static void add_component(struct pack_inventory *inventory, struct pack_unit *un
     }
 }
 
+/* JSON and GGUF factors are in no form that another tool loads: the runtime itself applies them. */
 static const char *form_of_encoding(const struct pack_node *encoding)
 {
     const char *format = pack_node_text(pack_node_get(encoding, "format"));
@@ -72,7 +73,7 @@ static const char *form_of_encoding(const struct pack_node *encoding)
         return "onnx";
     if (pack_streq(format, "hf_peft") || pack_streq(format, "safetensors"))
         return "safetensors";
-    return pack_streq(format, "gguf") ? "gguf" : "json";
+    return "builtin";
 }
 
 static struct pack_file *file_at(struct pack_unit *unit, const struct pack_node *map,
@@ -88,7 +89,7 @@ static void add_lora(struct pack_inventory *inventory, struct pack_unit *unit, c
 {
     const struct pack_node *encodings = pack_node_get(lora, "weights"), *main = NULL;
     for (size_t i = pack_node_list_size(encodings); i-- > 0;) {
-        if (!main || !pack_streq(form_of_encoding(main), "safetensors") ||
+        if (!main || pack_streq(form_of_encoding(main), "builtin") ||
             pack_streq(form_of_encoding(encodings->items[i]), "safetensors"))
             main = encodings->items[i];
     }
@@ -113,8 +114,9 @@ static void add_lora(struct pack_inventory *inventory, struct pack_unit *unit, c
             if (files[j])
                 pack_part_need(inventory, part, files[j]);
         }
-        pack_strings_include(pack_store_arena(inventory->store), &part->forms,
-                             form_of_encoding(encoding));
+        if (!pack_streq(form_of_encoding(encoding), "builtin"))
+            pack_strings_include(pack_store_arena(inventory->store), &part->forms,
+                                 form_of_encoding(encoding));
     }
 }
 

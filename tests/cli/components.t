@@ -1,9 +1,9 @@
 A workflow's components under their own names, the decoder first.
 
 $ pack components "$EXAMPLE" | sed -E 's/ +[0-9.]+ K?i?B +/ SIZE /' | head -3
-  NAME         ROLE     FORM              FILES       SIZE  PATH
-  model        text     onnx                  2 SIZE .
-  start        policy   onnx                  1 SIZE policies
+  NAME         ROLE     FORM         FILES       SIZE  PATH
+  model        text     onnx             2 SIZE .
+  start        policy   onnx             1 SIZE policies
 $ pack components "$EXAMPLE" --json >list.json && "$BUILD/tests/schema-check" components.schema.json <list.json
 $ jq -c '.[0] | keys_unsorted[:5], [.name, .dir, .form, .files, .path, .found_by]' list.json
   ["name","dir","form","files","bytes"]

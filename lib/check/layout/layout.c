@@ -5,6 +5,7 @@
 #include "diag/rules/file.def"
 #include "diag/rules/layout.def"
 #include "diag/rules/limit.def"
+#include "discover/state_layout.h"
 
 static void report_store_problems(struct pack_check *check)
 {
@@ -65,7 +66,7 @@ static bool any_entry(const struct pack_inventory *inventory, bool (*test)(struc
 /* That document is checked even with no weights beside it. */
 static bool is_state_layout(struct pack_file *file)
 {
-    return pack_streq(file->name, "STATE_LAYOUT.json");
+    return pack_streq(file->name, PACK_STATE_LAYOUT_FILE);
 }
 
 static bool is_model_file(struct pack_file *file)

@@ -88,6 +88,7 @@ static void check_sizes(struct state_layout *layout)
 void pack_state_check_architecture(struct state_layout *layout)
 {
     const struct state_claim *counts = layout->counts;
+    struct pack_arena *arena = layout->check->arena;
     check_tails(layout);
     check_label(layout, "arm");
     check_label(layout, "training_arm");
@@ -99,13 +100,17 @@ void pack_state_check_architecture(struct state_layout *layout)
         pack_node_bool(pack_node_get(layout->root, "type_embedding_frozen"), false) &&
         pack_node_bool(pack_node_get(layout->root, "choice_and_noul_heads_frozen"), false);
     if (expect(layout, STATE_CHOICE, counts[STATE_CHOICE].value == score,
-               "as many as the score stack has") &&
+               pack_format(arena, "as many as `score_suffix_tensors`, %" PRId64, score)) &&
         expect(layout, STATE_ENCODER, counts[STATE_ENCODER].value - 2 == score,
-               "the score stack's tensors and two of embeddings") &&
-        expect(layout, STATE_TRAINABLE_TENSORS, head >= 0, "at least the score stack") &&
+               pack_format(arena, "two more than `score_suffix_tensors`, %" PRId64, score)) &&
+        expect(layout, STATE_TRAINABLE_TENSORS, head >= 0,
+               pack_format(arena, "at least `score_suffix_tensors`, %" PRId64, score)) &&
         others_frozen) {
         expect(layout, STATE_HEADS, heads % 3 == 1 && heads / 3 == head,
-               "three heads like the trainable one, and the type embedding");
+               pack_format(arena,
+                           "three heads of %" PRId64
+                           " tensors, like the trainable one, and the type embedding",
+                           head));
         check_sizes(layout);
     }
 }

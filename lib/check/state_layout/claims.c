@@ -83,15 +83,14 @@ void pack_state_check_counts(struct state_layout *layout)
     measure(layout, actual);
     compare_counts(layout, layout->counts, actual);
 
-    struct pack_file *file = pack_state_file(layout, NULL, "INVENTORY.json");
+    struct pack_state_file file = pack_state_file(layout->home, NULL, "INVENTORY.json");
     const struct pack_node *inventory = pack_state_document(layout, file, "the tensor inventory");
     struct state_claim claims[STATE_COUNTS];
     for (int i = 0; i < STATE_COUNTS; i++)
         claims[i] = claim_of(pack_node_get(inventory, "counts"), layout->counts[i].key);
     compare_counts(layout, claims, actual);
 
-    file = pack_state_file(layout, pack_node_get(layout->descriptor, "model_config"),
-                           "decision_config.json");
+    file = pack_state_file(layout->home, "model_config", "decision_config.json");
     const struct pack_node *config = pack_state_document(layout, file, "the model's configuration");
     for (int i = 0; i < STATE_COUNTS; i++)
         claims[i] = claim_of(i == STATE_PARAMETERS ? config : NULL, "parameters");

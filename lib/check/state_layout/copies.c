@@ -101,8 +101,8 @@ void pack_state_check_copies(struct state_layout *layout)
     PACK_EACH (copy, copies) {
         if (copy->from_layer - copy->to_layer != shift) {
             pack_report(check->sink, &pack_rule_statelayout_copy_map, copy->from->span,
-                        "`%s` is copied from layer %" PRId64 ", expected layer %" PRId64,
-                        copy->to->text, copy->from_layer, copy->to_layer + shift);
+                        "`%s` is copied from `%s`, expected layer %" PRId64, copy->to->text,
+                        copy->from->text, copy->to_layer + shift);
             sound = false;
         }
     }

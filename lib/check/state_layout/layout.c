@@ -1,10 +1,8 @@
-/* Finds and reads `STATE_LAYOUT.json`, and orders its checks. */
+/* Reads `STATE_LAYOUT.json`, and orders its checks. */
 #include <string.h>
 
 #include "check/state_layout/state.h"
 #include "doc/schema.h"
-
-#define FILE_NAME "STATE_LAYOUT.json"
 
 static const char *const count_keys[STATE_COUNTS] = {
     [STATE_ENCODER] = "shared_encoder_tensors",
@@ -20,19 +18,12 @@ static const char *const count_keys[STATE_COUNTS] = {
     [STATE_FROZEN_PARAMETERS] = "frozen_parameters",
 };
 
-struct pack_file *pack_state_file(const struct state_layout *layout, const struct pack_node *named,
-                                  const char *usual)
-{
-    const char *path = pack_node_text(named);
-    return path ? pack_file_find(layout->check->unit->directory, path)
-                : pack_file_find(layout->directory, usual);
-}
-
 const struct pack_node *pack_state_document(const struct state_layout *layout,
-                                            struct pack_file *file, const char *what)
+                                            struct pack_state_file named, const char *what)
 {
     struct pack_check *check = layout->check;
-    if (!pack_require_file(check, file, (struct pack_span){0}, what))
+    struct pack_file *file = named.file;
+    if (!pack_require_file(check, file, named.claim, what))
         return NULL;
     const struct pack_document *document = pack_document_read(file);
     if (document->root && document->root->kind == PACK_NODE_MAP)
@@ -61,42 +52,12 @@ const char *pack_state_layer(const char *name, const char *prefix, int64_t *out_
     return digits + length + 1;
 }
 
-/* The root `config.json`, if it is this format's descriptor. */
-static const struct pack_node *find_descriptor(const struct pack_unit *unit)
-{
-    if (!unit->config || !pack_file_is_usable(unit->config))
-        return NULL;
-    const struct pack_node *root = pack_document_read(unit->config)->root;
-    return pack_node_get(root, "decision_format") && pack_node_get(root, "decision_weights") ? root
-                                                                                             : NULL;
-}
-
-/* The loader wants the file beside the model's configuration, which is usually in `native/`. */
-static struct pack_file *find_layout(const struct pack_unit *unit,
-                                     const struct pack_node *descriptor)
-{
-    const char *named = pack_node_text(pack_node_get(descriptor, "model_config"));
-    struct pack_file *beside = named ? pack_file_find(unit->directory, named)->parent : NULL;
-    struct pack_file *places[] = {beside, unit->directory,
-                                  pack_file_find(unit->directory, "native")};
-    struct pack_file *expected = NULL;
-    for (size_t i = 0; i < PACK_COUNT_OF(places); i++) {
-        if (!places[i] || places[i]->kind != PACK_FILE_DIRECTORY)
-            continue;
-        struct pack_file *file = pack_file_find(places[i], FILE_NAME);
-        if (file->kind != PACK_FILE_MISSING)
-            return file;
-        if (!expected && pack_file_find(places[i], "INVENTORY.json")->kind != PACK_FILE_MISSING &&
-            pack_file_find(places[i], "decision_config.json")->kind != PACK_FILE_MISSING)
-            expected = file;
-    }
-    return expected;
-}
-
-static void read_claims(struct state_layout *layout, struct pack_file *file)
+static void read_claims(struct state_layout *layout)
 {
     struct pack_check *check = layout->check;
-    const struct pack_node *root = pack_state_document(layout, file, "the state layout");
+    struct pack_state_file named = pack_state_file(layout->home, NULL, PACK_STATE_LAYOUT_FILE);
+    struct pack_file *file = named.file;
+    const struct pack_node *root = pack_state_document(layout, named, "the state layout");
     if (root && !pack_node_key(root, "counts")) {
         pack_not_checked(check->sink, file->path, "it has no `counts`, so its layout is unknown");
         root = NULL;
@@ -129,18 +90,30 @@ static void read_claims(struct state_layout *layout, struct pack_file *file)
                          "the training policy of `%s` is not a known one", file->path);
 }
 
-void pack_check_state_layout(struct pack_check *check)
+static bool is_readable(struct pack_check *check, const struct pack_state_home *home)
 {
-    static const char checked;
-    struct state_layout layout = {.check = check, .descriptor = find_descriptor(check->unit)};
-    struct pack_file *file = find_layout(check->unit, layout.descriptor);
-    if (!file || *pack_file_memo(file, &checked))
-        return;
-    *pack_file_memo(file, &checked) = file;
-    layout.directory = file->parent;
+    const struct pack_node *version = pack_node_get(home->descriptor, "format_version");
+    if (pack_node_int(version, 1) > 1) {
+        pack_not_checked(check->sink, home->descriptor_file->path,
+                         "its `format_version` is %s, and only 1 is known", version->text);
+        check->sink->undetermined = true;
+        return false;
+    }
+    if (home->directory->kind == PACK_FILE_DIRECTORY)
+        return true;
+    /* One finding stands for all that the folder would hold. */
+    pack_require_file(check, home->directory, pack_state_file(home, "model_config", "").claim,
+                      "the folder of the state layout and its weights");
+    for (int which = 0; which < STATE_FILES; which++)
+        pack_map_add(check->arena, &check->excused, pack_state_weights(home, which).file->path);
+    return false;
+}
 
+static void check_layout(struct pack_check *check, const struct pack_state_home *home)
+{
+    struct state_layout layout = {.check = check, .home = home};
     size_t errors = pack_sink_count(check->sink, PACK_ERROR);
-    read_claims(&layout, file);
+    read_claims(&layout);
     pack_state_check_copies(&layout);
     /* Where the weights can say which count is wrong, they speak before the sums do. */
     bool weighed = !check->options->metadata_only && pack_state_check_weights(&layout);
@@ -153,4 +126,16 @@ void pack_check_state_layout(struct pack_check *check)
         pack_state_check_architecture(&layout);
     if (!check->options->metadata_only)
         pack_state_check_manifest(&layout);
+}
+
+void pack_check_state_layouts(struct pack_check *check)
+{
+    if (pack_store_is_beyond_limit(check->inventory->store))
+        return;
+    PACK_EACH (folder, check->inventory->folders) {
+        const struct pack_state_home *home = pack_state_home_of((*folder)->directory);
+        check->unit = (*folder)->unit;
+        if (home && is_readable(check, home))
+            check_layout(check, home);
+    }
 }

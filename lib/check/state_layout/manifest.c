@@ -21,6 +21,17 @@ static void check_digest(struct pack_check *check, struct pack_file *file,
                     digest);
 }
 
+/* That a file found to be damaged differs from its entry is no news. */
+static bool is_reported(const struct state_layout *layout, struct pack_file *file)
+{
+    for (int which = 0; which < STATE_FILES; which++) {
+        if (pack_state_weights(layout->home, which).file == file && !layout->files[which] &&
+            !pack_state_is_alone(layout->home))
+            return true;
+    }
+    return pack_map_get(&layout->check->excused, file->path);
+}
+
 static void check_entry(struct state_layout *layout, struct pack_name path,
                         const struct pack_node *entry)
 {
@@ -39,8 +50,9 @@ static void check_entry(struct state_layout *layout, struct pack_name path,
                     path.text);
         return;
     }
-    struct pack_file *file = pack_file_find(layout->directory, path.text);
-    if (!pack_require_file(check, file, path.span, "which the manifest lists"))
+    struct pack_file *file = pack_file_find(layout->home->directory, path.text);
+    if (is_reported(layout, file) ||
+        !pack_require_file(check, file, path.span, "which the manifest lists"))
         return;
     if (file->size != (uint64_t)size)
         pack_report(check->sink, rule, bytes->span,
@@ -52,10 +64,10 @@ static void check_entry(struct state_layout *layout, struct pack_name path,
 
 void pack_state_check_manifest(struct state_layout *layout)
 {
-    struct pack_file *file = pack_state_file(layout, NULL, "MANIFEST.json");
-    if (file->kind == PACK_FILE_MISSING)
+    struct pack_state_file named = pack_state_file(layout->home, NULL, "MANIFEST.json");
+    if (named.file->kind == PACK_FILE_MISSING)
         return;
-    const struct pack_node *manifest = pack_state_document(layout, file, "the manifest");
+    const struct pack_node *manifest = pack_state_document(layout, named, "the manifest");
     const struct pack_node *entries = pack_node_get(manifest, "files");
     if (manifest && pack_node_map_size(entries) == 0)
         pack_report(layout->check->sink, &pack_rule_statelayout_malformed, manifest->span,

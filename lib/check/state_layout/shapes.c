@@ -8,33 +8,60 @@
 
 #define VOCABULARY_TABLE "encoder.embeddings.tok_embeddings.weight"
 
+/* Tensors come in threes: one for each stack, or one for each head. */
+struct mirror {
+    const char *prefixes[3]; /* of state names */
+    int files[3];
+};
+
 static bool same_shape(const struct pack_stored_tensor *left,
                        const struct pack_stored_tensor *right)
 {
+    if (!left || !right)
+        return left == right;
     bool same = left->type.rank == right->type.rank;
     for (int axis = 0; same && axis < left->type.rank; axis++)
         same = left->type.dims[axis].size == right->type.dims[axis].size;
     return same;
 }
 
-/* Each tensor of one file under `prefix` has a twin of its shape under `twin_prefix`. */
-static bool check_twins(struct state_layout *layout, int which, const char *prefix,
-                        const char *twin_prefix)
+static const char *describe(struct pack_arena *arena, const struct pack_stored_tensor *tensor)
 {
-    struct pack_check *check = layout->check;
-    PACK_EACH (tensor, layout->files[which]->tensors) {
-        if (!pack_starts_with(tensor->name, prefix))
-            continue;
-        const char *name =
-            pack_format(check->arena, "%s%s", twin_prefix, tensor->name + strlen(prefix));
-        const struct pack_stored_tensor *twin = pack_map_get(&layout->tensors, name);
-        if (!twin || !same_shape(tensor, twin)) {
-            pack_report(check->sink, &pack_rule_statelayout_tensor,
-                        PACK_FILE_SPAN(layout->files[which]->file->path),
-                        "`%s` is %s, but its counterpart `%s` is %s", tensor->name,
-                        pack_type_format(check->arena, &tensor->type), name,
-                        twin ? pack_type_format(check->arena, &twin->type) : "missing");
-            return false;
+    return tensor ? pack_type_format(arena, &tensor->type) : "missing";
+}
+
+/* Where two of the three agree, the third is blamed. */
+static bool check_triplet(struct state_layout *layout, const struct mirror *mirror,
+                          const char *tail)
+{
+    struct pack_arena *arena = layout->check->arena;
+    const struct pack_stored_tensor *tensors[3];
+    const char *names[3];
+    for (int i = 0; i < 3; i++) {
+        names[i] = pack_format(arena, "%s%s", mirror->prefixes[i], tail);
+        tensors[i] = pack_map_get(&layout->tensors, names[i]);
+    }
+    int odd = same_shape(tensors[0], tensors[1]) ? 2 : same_shape(tensors[0], tensors[2]) ? 1 : 0;
+    int other = (odd + 1) % 3;
+    if (same_shape(tensors[odd], tensors[other]))
+        return true;
+    pack_report(layout->check->sink, &pack_rule_statelayout_tensor,
+                PACK_FILE_SPAN(layout->files[mirror->files[odd]]->file->path),
+                "`%s` is %s, but its counterpart `%s` is %s", names[odd],
+                describe(arena, tensors[odd]), names[other], describe(arena, tensors[other]));
+    return false;
+}
+
+static bool check_mirror(struct state_layout *layout, const struct mirror *mirror)
+{
+    for (int i = 0; i < 3; i++) {
+        int which = mirror->files[i];
+        const char *prefix =
+            mirror->prefixes[i] + (which == STATE_ENCODER ? strlen("encoder.") : 0);
+        PACK_EACH (tensor, layout->files[which]->tensors) {
+            if (pack_starts_with(tensor->name, prefix) &&
+                !check_triplet(layout, mirror, tensor->name + strlen(prefix)))
+                return false;
         }
     }
     return true;
@@ -42,18 +69,19 @@ static bool check_twins(struct state_layout *layout, int which, const char *pref
 
 static bool check_mirrors(struct state_layout *layout)
 {
-    static const char *const rings[][3] = {
-        {"heads.score.", "heads.choice.", "heads.noul."},
-        {"scorers.score.", "scorers.choice.", "scorers.noul."},
+    static const struct mirror mirrors[] = {
+        {{"encoder.layers.", "choice_blocks.", "score_blocks."},
+         {STATE_ENCODER, STATE_CHOICE, STATE_SCORE}},
+        {{"encoder.final_norm.", "choice_final_norm.", "score_final_norm."},
+         {STATE_ENCODER, STATE_CHOICE, STATE_SCORE}},
+        {{"heads.choice.", "heads.noul.", "heads.score."}, {STATE_HEADS, STATE_HEADS, STATE_HEADS}},
+        {{"scorers.choice.", "scorers.noul.", "scorers.score."},
+         {STATE_HEADS, STATE_HEADS, STATE_HEADS}},
     };
-    bool sound = layout->shared_layers != 0 ||
-                 (check_twins(layout, STATE_SCORE, "score_", "choice_") &&
-                  check_twins(layout, STATE_CHOICE, "choice_", "score_") &&
-                  check_twins(layout, STATE_SCORE, "score_blocks.", "encoder.layers.") &&
-                  check_twins(layout, STATE_SCORE, "score_final_norm.", "encoder.final_norm.") &&
-                  check_twins(layout, STATE_ENCODER, "layers.", "score_blocks."));
-    for (size_t i = 0; sound && i < 6; i++)
-        sound = check_twins(layout, STATE_HEADS, rings[i / 3][i % 3], rings[i / 3][(i + 1) % 3]);
+    bool sound = true;
+    /* Stacks that share their first layers are not known to mirror each other. */
+    for (size_t i = layout->shared_layers == 0 ? 0 : 1; i < PACK_COUNT_OF(mirrors); i++)
+        sound = check_mirror(layout, &mirrors[i]) && sound;
     return sound;
 }
 
@@ -146,17 +174,21 @@ static void check_tokenizer(struct state_layout *layout)
 {
     struct pack_check *check = layout->check;
     const struct pack_unit *unit = check->unit;
-    const struct pack_node *named = pack_node_path(layout->descriptor, "tokenizer.json");
-    struct pack_file *file = pack_state_file(layout, named, "tokenizer/tokenizer.json");
-    if (!pack_require_file(check, file, pack_node_name(named).span, "the tokenizer"))
+    struct pack_state_file named =
+        pack_state_file(layout->home, "tokenizer.config", "tokenizer/tokenizer_config.json");
+    if (named.claim.file)
+        pack_require_file(check, named.file, named.claim, "the tokenizer's config");
+    named = pack_state_file(layout->home, "tokenizer.json", "tokenizer/tokenizer.json");
+    struct pack_file *file = named.file;
+    if (!pack_require_file(check, file, named.claim, "the tokenizer"))
         return;
     if (file != unit->tokenizer) {
         struct pack_unit *folder = PACK_NEW(check->arena, struct pack_unit);
         *folder = (struct pack_unit){.directory = file->parent, .tokenizer = file};
         check->unit = folder;
+        check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
         pack_check_tokenizer(check);
         check->unit = unit;
-        check->vocabulary.claims.count = 0; /* those of that folder have been judged */
     }
 
     const struct pack_stored_tensor *table = pack_map_get(&layout->tensors, VOCABULARY_TABLE);
@@ -174,7 +206,7 @@ bool pack_state_check_shapes(struct state_layout *layout)
     if (!check_embeddings(layout) || !check_mirrors(layout))
         return false;
     check_tokenizer(layout);
-    struct pack_file *file = pack_state_file(
-        layout, pack_node_path(layout->descriptor, "backbone.config"), "encoder/config.json");
+    struct pack_state_file file =
+        pack_state_file(layout->home, "backbone.config", "encoder/config.json");
     return check_config(layout, pack_state_document(layout, file, "the encoder's configuration"));
 }

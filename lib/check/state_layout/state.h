@@ -4,6 +4,7 @@
 #define PACK_CHECK_STATE_LAYOUT_STATE_H
 
 #include "check/check.h"
+#include "discover/state_layout.h"
 #include "weights/safetensors.h"
 
 #include "diag/rules/statelayout.def"
@@ -33,8 +34,8 @@ struct state_claim {
 
 struct state_layout {
     struct pack_check *check;
-    struct pack_file *directory;
-    const struct pack_node *root, *descriptor;
+    const struct pack_state_home *home;
+    const struct pack_node *root;
     struct state_claim counts[STATE_COUNTS];
     int64_t shared_layers;
     bool known_policy; /* the score stack and its head, and only they, were trained */
@@ -46,13 +47,9 @@ struct state_layout {
     struct pack_map tensors; /* by state name: the loader puts `encoder.` before the first file's */
 };
 
-/* A file that the descriptor names under `key`, else the one of the usual name. */
-struct pack_file *pack_state_file(const struct state_layout *layout, const struct pack_node *named,
-                                  const char *usual);
-
 /* A JSON object that the loader needs, or NULL after a finding. */
 const struct pack_node *pack_state_document(const struct state_layout *layout,
-                                            struct pack_file *file, const char *what);
+                                            struct pack_state_file named, const char *what);
 
 /* Splits `<prefix><layer>.<tail>`. Returns the tail, or NULL. */
 const char *pack_state_layer(const char *name, const char *prefix, int64_t *out_layer);

@@ -5,23 +5,13 @@
 #include "check/state_layout/state.h"
 
 static const struct {
-    const char *usual, *named_by, *group, *state_prefix, *modules;
+    const char *group, *state_prefix, *modules;
 } files[STATE_FILES] = {
-    {"encoder/model.safetensors", "backbone.weights", "encoder_shapes", "encoder.",
-     "embeddings layers final_norm"},
-    {"choice_encoder.safetensors", "decision_weights.choice_encoder", "choice_suffix_shapes", "",
-     "choice_blocks choice_final_norm"},
-    {"score_encoder.safetensors", "decision_weights.score_encoder", "score_suffix_shapes", "",
-     "score_blocks score_final_norm"},
-    {"decision_heads.safetensors", "decision_weights.decision_heads", "head_shapes", "",
-     "type_embedding heads scorers"},
+    {"encoder_shapes", "encoder.", "embeddings layers final_norm"},
+    {"choice_suffix_shapes", "", "choice_blocks choice_final_norm"},
+    {"score_suffix_shapes", "", "score_blocks score_final_norm"},
+    {"head_shapes", "", "type_embedding heads scorers"},
 };
-
-static const struct pack_node *named_by(const struct state_layout *layout, int which)
-{
-    const struct pack_node *named = pack_node_path(layout->descriptor, files[which].named_by);
-    return pack_node_list_size(named) ? named->items[0] : named;
-}
 
 /* The files' prefixes are disjoint, so this also keeps a name from being in two of them. */
 static bool check_names(struct state_layout *layout, int which)
@@ -62,6 +52,16 @@ static bool has_shape(const struct pack_stored_tensor *tensor, const struct pack
     return true;
 }
 
+static const char *format_shape(struct pack_arena *arena, const struct pack_node *shape)
+{
+    struct pack_buffer text = {.arena = arena};
+    for (size_t axis = 0; axis < pack_node_list_size(shape); axis++) {
+        const char *size = shape->items[axis]->text;
+        pack_buffer_printf(&text, "%s%s", axis ? ", " : "", size ? size : "?");
+    }
+    return pack_format(arena, "[%s]", pack_buffer_text(&text));
+}
+
 static bool check_inventory(struct state_layout *layout, const struct pack_node *inventory,
                             int which)
 {
@@ -89,8 +89,9 @@ static bool check_inventory(struct state_layout *layout, const struct pack_node 
             diag->more++;
         else if (tensor)
             diag = pack_report(check->sink, rule, name->span,
-                               "`%s` is %s in `%s`, which is not the shape in the inventory",
-                               name->text, pack_type_format(check->arena, &tensor->type), path);
+                               "`%s` is %s in `%s`, but the inventory gives the shape %s",
+                               name->text, pack_type_format(check->arena, &tensor->type), path,
+                               format_shape(check->arena, group->items[i]));
         else
             diag = pack_report(check->sink, rule, name->span, "`%s` has no tensor `%s`", path,
                                name->text);
@@ -108,24 +109,18 @@ static bool check_inventory(struct state_layout *layout, const struct pack_node 
 bool pack_state_check_weights(struct state_layout *layout)
 {
     struct pack_check *check = layout->check;
-    struct pack_file *paths[STATE_FILES],
-        *listing = pack_state_file(layout, NULL, "INVENTORY.json");
-    bool alone = !layout->descriptor && listing->kind == PACK_FILE_MISSING;
-    for (int i = 0; i < STATE_FILES; i++) {
-        paths[i] = pack_state_file(layout, named_by(layout, i), files[i].usual);
-        alone = alone && paths[i]->kind == PACK_FILE_MISSING;
-    }
-    if (alone) {
+    if (pack_state_is_alone(layout->home)) {
         pack_not_checked(check->sink, "the state layout against its weights",
                          "none of its weight files is beside it");
         return false;
     }
-    const struct pack_node *inventory =
-        pack_state_document(layout, listing, "the tensor inventory");
+    const struct pack_node *inventory = pack_state_document(
+        layout, pack_state_file(layout->home, NULL, "INVENTORY.json"), "the tensor inventory");
     bool sound = true;
     for (int i = 0; i < STATE_FILES; i++) {
-        layout->files[i] = pack_require_safetensors(
-            check, paths[i], pack_node_name(named_by(layout, i)).span, "a weight file");
+        struct pack_state_file named = pack_state_weights(layout->home, i);
+        layout->files[i] =
+            pack_require_safetensors(check, named.file, named.claim, "a weight file");
         if (!layout->files[i] || !check_names(layout, i) ||
             (inventory && !check_inventory(layout, inventory, i)))
             sound = false;

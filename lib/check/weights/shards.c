@@ -34,12 +34,14 @@ static struct shard *require_shard(struct index *index, const struct pack_node *
     shard = PACK_NEW(check->arena, struct shard);
     shard->file = pack_file_find(index->file->parent, name->text);
     pack_map_put(check->arena, &index->shard_names, name->text, shard);
-    if (pack_path_is_indirect(name->text))
+    if (pack_path_is_indirect(name->text)) {
         pack_batch_add(&index->batch, &pack_rule_shard_index_invalid, name->span,
                        "the shard `%s` is not within the index's directory", name->text);
-    else
+        pack_map_add(check->arena, &check->excused, shard->file->path);
+    } else {
         shard->header =
             pack_require_safetensors(check, shard->file, name->span, "a shard of the checkpoint");
+    }
     index->whole &= shard->header != NULL;
     PACK_APPEND(check->arena, index->shards, shard);
     return shard;

@@ -117,6 +117,33 @@ TEST_EACH(decoy_is_named_but_is_no_component, PACK_COUNT_OF(decoys))
     pack_components_free(list);
 }
 
+TEST(unfamiliar_file_is_model_like_only_if_binary)
+{
+    const char *pack = test_directory();
+    write_set(pack, TOKEN_SET, 64);
+    test_write(pack, "samples/Program.cs", "class Program {}\n");
+    expect_clean(test_validate(pack, NULL));
+    test_resize(pack, "tower/part0.novel", 64);
+    expect_only(test_validate(pack, NULL), "layout-not-a-component", 0, "`part0.novel`");
+}
+
+TEST(container_of_an_encoder_is_the_tower_that_its_name_says)
+{
+    const char *pack = test_directory();
+    write_tensors(pack, "vision_weight.q4nx", "encoder.layers.0", 5120);
+    ck_assert_str_eq(listing(pack), "vision_weight vision q4nx complete\n");
+}
+
+TEST(adapter_in_json_alone_is_applied_by_the_runtime_itself)
+{
+    const char *pack = test_directory();
+    test_write(pack, "inference_metadata.yaml",
+               "adapters: {artifacts: {tone: {weights: [{format: json, location: tone.json}]}}}");
+    test_write(pack, "tone.json", "{}");
+    ck_assert_str_eq(listing(pack), "tone adapter builtin complete\n");
+    ck_assert_str_eq(words(component_named(pack, "tone")->files), "tone.json");
+}
+
 TEST(unknown_form_beside_a_component_is_named)
 {
     const char *pack = test_directory();
@@ -221,6 +248,12 @@ TEST(shards_are_one_component)
     test_shell(pack, "rm model-00002*");
     ck_assert_str_eq(listing(pack), "text text safetensors incomplete\n");
     expect_only(test_validate(pack, NULL), "file-missing", 2, "00002-of");
+    test_shell(pack, "rm *.index.json");
+    ck_assert_str_eq(listing(pack), "text text safetensors incomplete\n");
+    expect_only(test_validate(pack, NULL), "file-missing", 0, "00002-of");
+    test_write(pack, "model.safetensors.index.json",
+               "{\"weight_map\": {\"norm\": \"../elsewhere.safetensors\"}}");
+    expect_only(test_validate(pack, NULL), "shard-index-invalid", 1, "elsewhere");
 }
 
 TEST(workflow_components_and_adapters_are_listed_once)
@@ -229,7 +262,7 @@ TEST(workflow_components_and_adapters_are_listed_once)
     const char *expected = pack_strdup(test_arena, listing(pack));
     ck_assert(pack_starts_with(expected, "model text onnx complete\nstart policy onnx complete\n"));
     assert_contains(expected, "pirate adapter safetensors complete\n");
-    ck_assert_str_eq(words(component_named(pack, "pirate")->forms), "safetensors json");
+    ck_assert_str_eq(words(component_named(pack, "pirate")->forms), "safetensors");
     test_write(pack, "genai_config.json",
                "{\"model\": {\"decoder\": {\"filename\": \"./model.onnx\"}}}");
     ck_assert_str_eq(listing(pack), expected);

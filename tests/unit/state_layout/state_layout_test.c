@@ -167,7 +167,8 @@ static const struct {
     {"native/encoder/config.json", {MISMATCH, NULL, "4", "8", "`hidden_size`", NULL}},
     {"native/encoder/config.json", {MISMATCH, "layers", "2", "3", "has 2", NULL}},
     {"native/INVENTORY.json", {MISMATCH, "unique_tensors", "45", "44", "have 45", NULL}},
-    {"native/INVENTORY.json", {"statelayout-tensor", NULL, "[512,4]", "[4,512]", "shape", NULL}},
+    {"native/INVENTORY.json",
+     {"statelayout-tensor", NULL, "[512,4]", "[4,512]", "shape [4, 512]", NULL}},
     {"native/INVENTORY.json",
      {"statelayout-tensor", NULL, "heads.noul", "heads.bool", "no tensor", NULL}},
 };
@@ -189,7 +190,9 @@ TEST(stacks_must_mirror_each_other)
     const char *pack = sound_pack();
     test_replace(pack, "native/choice_encoder.safetensors", NULL, "[4,6]", "[6,4]");
     test_replace(pack, "native/INVENTORY.json", "choice_blocks", "[4,6]", "[6,4]");
-    expect_only(test_validate(pack, NULL), "statelayout-tensor", 0, "counterpart");
+    const struct pack_diag *diag =
+        expect_only(test_validate(pack, NULL), "statelayout-tensor", 0, "counterpart");
+    ck_assert_str_eq(diag->span.file, "native/choice_encoder.safetensors");
 }
 
 TEST(digests_are_compared_only_under_deep)
@@ -209,6 +212,8 @@ TEST(digests_are_compared_only_under_deep)
     expect_only(test_validate(pack, &deep), "statelayout-manifest", 3, "SHA-256");
     test_replace(pack, "native/MANIFEST.json", NULL, "\"bytes\": ", "\"bytes\": 1");
     expect_only(test_validate(pack, NULL), "statelayout-manifest", 2, "bytes");
+    test_resize(pack, name, bytes.length - 1);
+    expect_only(test_validate(pack, NULL), "weights-cut", 0, NULL);
 }
 
 TEST(a_layout_without_counts_is_unknown_not_broken)
@@ -216,4 +221,61 @@ TEST(a_layout_without_counts_is_unknown_not_broken)
     const char *pack = sound_pack();
     test_write(pack, LAYOUT, "{}");
     expect_clean(test_validate(pack, NULL));
+}
+
+TEST(a_layout_in_a_subfolder_is_checked)
+{
+    const char *pack = sound_pack();
+    test_replace(pack, LAYOUT, "frozen_tensors", "31", "30");
+    test_shell(pack, "mkdir model && mv native model");
+    expect_only(test_validate(pack, NULL), MISMATCH, 0, "have 31");
+}
+
+TEST(a_missing_weight_file_is_listed_as_incomplete)
+{
+    const char *pack = sound_pack();
+    test_shell(pack, "rm native/score_encoder.safetensors");
+    struct pack_components *list;
+    ck_assert_int_eq(pack_components_open(pack, 0, &list), PACK_OK);
+    ck_assert_uint_eq(pack_components_count(list), 4);
+    ck_assert_str_eq(pack_components_at(list, 1)->name, "score_encoder");
+    ck_assert_str_eq(pack_components_at(list, 1)->status, "incomplete");
+    pack_components_free(list);
+    expect_only(test_validate(pack, NULL), "file-missing", 0, "score_encoder");
+}
+
+static const char *described_pack(void)
+{
+    const char *pack = sound_pack();
+    test_write(pack, "native/tokenizer/tokenizer_config.json", "{}");
+    test_write(pack, "config.json",
+               "{\"runtime_family\": \"vela-encoder\", \"format_version\": 1,\n"
+               "\"model_config\": \"native/decision_config.json\",\n"
+               "\"tokenizer\": {\"config\": \"native/tokenizer/tokenizer_config.json\"}}");
+    expect_clean(test_validate(pack, NULL));
+    return pack;
+}
+
+static const struct {
+    const char *command, *missing;
+} losses[] = {
+    {"rm -r native", "`native`"},
+    {"rm " LAYOUT, "STATE_LAYOUT.json"},
+    {"rm native/tokenizer/tokenizer_config.json", "tokenizer_config.json"},
+};
+
+TEST_EACH(what_the_descriptor_names_is_required, PACK_COUNT_OF(losses))
+{
+    const char *pack = described_pack();
+    test_shell(pack, losses[_i].command);
+    expect_only(test_validate(pack, NULL), "file-missing", 0, losses[_i].missing);
+}
+
+TEST(a_newer_descriptor_is_not_judged)
+{
+    const char *pack = described_pack();
+    test_replace(pack, "config.json", "format_version", "1", "2");
+    const struct pack_sink *sink = test_validate(pack, NULL);
+    expect_clean(sink);
+    ck_assert(sink->undetermined);
 }
