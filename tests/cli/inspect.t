@@ -208,3 +208,16 @@ $ pack inspect choice --format mermaid 2>/dev/null | grep -v class
     n2 -->|"answer"| n5
     n4 -->|"answer"| n5
     n5 --> n6
+
+A state layout is reported, even with no weights beside it.
+
+$ mkdir lone && echo '{"arm": "all2", "merged_weights": false, "counts": {"unique_tensors": 4500}}' > lone/STATE_LAYOUT.json
+$ pack inspect lone 2> /dev/null
+  lone: 0 components, 0 B
+  
+  State layout (as declared)
+    unique_tensors  4,500
+    arm             all2
+    merged_weights  false
+$ pack inspect lone --json 2> /dev/null | jq -c '.models[0].state_layout'
+  {"unique_tensors":4500,"arm":"all2","merged_weights":false}

@@ -1,6 +1,7 @@
 #include "report/inspect/facts.h"
 
 #include "diag/suggest.h"
+#include "discover/state_layout.h"
 #include "workflow/decoder.h"
 
 static enum pack_status find_part(struct pack_arena *arena, const struct pack_inventory *inventory,
@@ -81,6 +82,30 @@ static void add_component(struct pack_arena *arena, struct pack_facts *facts,
         facts->parameters += component->total.elements;
 }
 
+static void add_statements(struct pack_arena *arena, struct pack_model_facts *model,
+                           const struct pack_node *map)
+{
+    for (size_t i = 0; i < pack_node_map_size(map); i++) {
+        struct pack_statement statement = {map->keys[i]->text, map->items[i]};
+        if (statement.value->text)
+            PACK_APPEND(arena, model->state_layout, statement);
+    }
+}
+
+static void gather_state_layouts(struct pack_arena *arena, const struct pack_inventory *inventory,
+                                 const struct pack_map *models)
+{
+    PACK_EACH (folder, inventory->folders) {
+        struct pack_model_facts *model = pack_map_get(models, (*folder)->unit->directory->path);
+        const struct pack_node *root =
+            pack_file_tree(pack_file_if_present((*folder)->directory, PACK_STATE_LAYOUT_FILE));
+        if (model && !model->state_layout.count) {
+            add_statements(arena, model, pack_node_get(root, "counts"));
+            add_statements(arena, model, root);
+        }
+    }
+}
+
 static void finish_model(struct pack_arena *arena, const struct pack_facts *facts,
                          struct pack_model_facts *model, const struct pack_program *declared)
 {
@@ -122,12 +147,13 @@ enum pack_status pack_facts_gather(struct pack_arena *arena,
         if (wanted ? part == wanted : part->status != PACK_PART_NOT_A_COMPONENT)
             add_component(arena, out, model ? model : out->models.items, &by_graph, part);
     }
+    gather_state_layouts(arena, validation->inventory, &by_directory);
 
     size_t kept = 0;
     for (size_t i = 0; i < validation->units.count; i++) {
         struct pack_model_facts *model = &out->models.items[i];
         finish_model(arena, out, model, validation->units.items[i].program);
-        if (model->components.count || model->program)
+        if (model->components.count || model->program || model->state_layout.count)
             out->models.items[kept++] = *model;
     }
     out->models.count = kept;

@@ -53,6 +53,11 @@ struct pack_cache_facts {
     int64_t context_length, bytes_at_full_context;
 };
 
+struct pack_statement {
+    const char *key;
+    const struct pack_node *value; /* a scalar */
+};
+
 struct pack_listing {
     struct pack_listing_line {
         int depth;
@@ -80,6 +85,7 @@ struct pack_model_facts {
     PACK_VEC(struct pack_adapter_facts) adapters;
     PACK_VEC(struct pack_cache_facts) caches;
     struct pack_listing listing;
+    PACK_VEC(struct pack_statement) state_layout; /* what `STATE_LAYOUT.json` says, but its map */
 };
 
 struct pack_facts {

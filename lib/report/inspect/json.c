@@ -130,6 +130,14 @@ static void add_cache(struct pack_arena *arena, json_t *list, const struct pack_
     set_number(arena, object, "bytes_at_full_context", cache->bytes_at_full_context);
 }
 
+static json_t *scalar_of(struct pack_arena *arena, const struct pack_node *node)
+{
+    if (node->kind == PACK_NODE_BOOL)
+        return json_boolean(node->boolean);
+    return node->kind == PACK_NODE_INT ? json_integer(node->integer)
+                                       : pack_json_string(arena, node->text);
+}
+
 static void add_model(struct pack_arena *arena, json_t *list, const struct pack_model_facts *model)
 {
     json_t *object = add_named(arena, list, "path", model->unit->directory->path);
@@ -154,6 +162,10 @@ static void add_model(struct pack_arena *arena, json_t *list, const struct pack_
     json_t *caches = add_array(arena, object, "caches");
     PACK_EACH (cache, model->caches)
         add_cache(arena, caches, cache);
+    json_t *layout = pack_json_set(arena, object, "state_layout",
+                                   model->state_layout.count ? json_object() : json_null());
+    PACK_EACH (statement, model->state_layout)
+        pack_json_set(arena, layout, statement->key, scalar_of(arena, statement->value));
     json_t *workflow = add_array(arena, object, "workflow");
     PACK_EACH (line, model->listing) {
         const char *text =

@@ -267,6 +267,22 @@ static void print_model(struct pack_arena *arena, const struct pack_terminal *ou
     }
 }
 
+static void print_state_layout(struct pack_arena *arena, const struct pack_terminal *out,
+                               const struct pack_model_facts *model)
+{
+    if (!model->state_layout.count)
+        return;
+    struct block block = {arena, .table = {.arena = arena, .indent = 2}};
+    PACK_EACH (statement, model->state_layout) {
+        int64_t count = pack_node_int(statement->value, PACK_UNKNOWN);
+        add_line(&block, statement->key,
+                 count >= 0 ? grouped(arena, (uint64_t)count) : statement->value->text);
+    }
+    pack_print(out, PACK_STYLE_BOLD, "\nState layout");
+    fputs(" (as declared)\n", out->file);
+    pack_table_print(&block.table, out);
+}
+
 static void print_overview(struct pack_arena *arena, const struct pack_terminal *out,
                            const struct pack_facts *facts)
 {
@@ -283,7 +299,7 @@ static void print_overview(struct pack_arena *arena, const struct pack_terminal 
         fprintf(out->file, ", %s", counted(arena, facts->parameters, "parameter"));
     if (quantized)
         fprintf(out->file, " as stored, packing %s", counted(arena, quantized, "quantized weight"));
-    fputs("\n\n", out->file);
+    fputs(facts->components.count ? "\n\n" : "\n", out->file);
     struct pack_table table = {.arena = arena, .align = "lllr", .indent = 2};
     PACK_EACH (component, facts->components) {
         const struct pack_part *part = (*component)->part;
@@ -314,5 +330,6 @@ void pack_facts_print(struct pack_arena *arena, const struct pack_terminal *out,
                 print_component(arena, out, *component, false);
         }
         print_model(arena, out, model);
+        print_state_layout(arena, out, model);
     }
 }
