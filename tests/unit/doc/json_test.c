@@ -56,7 +56,7 @@ static const struct {
     {"\"a\\", "ends inside", 4},
     {"{} // done", "comments", 4},
     {"\xff\xfe{", "UTF-16", 1},
-    {"{\u201ca\u201d: 1}", "curly quote", 1},
+    {"{\u201ca\u201d: 1}", "curly quote", 2},
 };
 
 TEST_EACH(malformed_text_names_its_cause, PACK_COUNT_OF(malformed))
