@@ -15,7 +15,7 @@ struct pack_state_file pack_state_file(const struct pack_state_home *home, const
 {
     const struct pack_node *node = key ? pack_node_path(home->descriptor, key) : NULL;
     struct pack_name name = pack_node_name(pack_node_list_size(node) ? node->items[0] : node);
-    if (!name.text)
+    if (!name.text || !home->descriptor_file)
         return (struct pack_state_file){.file = pack_file_find(home->directory, usual)};
     return (struct pack_state_file){pack_file_find(home->descriptor_file->parent, name.text),
                                     name.span};

@@ -236,8 +236,8 @@ static enum pack_status extract(struct job *job)
     PACK_TRY(pack_store_require_whole(job->store, job->error));
     struct pack_unpacker *unpacker;
     PACK_TRY(pack_unpacker_open(job->scratch, job->store->archive->path, &unpacker, job->error));
-    if (pack_unpacker_container(unpacker) ==
-        PACK_CONTAINER_GZIP) /* the rest verify as they unpack */
+    /* The other containers compare their checksums as they are unpacked. */
+    if (pack_unpacker_container(unpacker) == PACK_CONTAINER_GZIP)
         PACK_TRY(pack_store_verify(job->store, job->error));
     PACK_TRY(create(job, MAKE_TOP, pack_is_blank(parent) ? "/tmp" : parent, NULL));
     PACK_TRY(create_folders(job, job->store->base));

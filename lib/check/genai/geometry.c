@@ -100,13 +100,15 @@ static bool check_shapes(const struct geometry *geometry)
     return true;
 }
 
-/* From `release` on, the runtime believes the graph and not the config. */
-static void weigh(const struct geometry *geometry, struct pack_diag *diag, const char *release)
+/* From `release` on, the runtime believes the graph and not the config. A size that is not `stated`
+ * contradicts nothing, so it is at fault only on a target that needs it. */
+static void weigh(const struct geometry *geometry, struct pack_diag *diag, bool stated,
+                  const char *release)
 {
     struct pack_genai_check *genai = geometry->genai;
     if (genai->config->kind == PACK_GENAI_COMBINED || pack_genai_is_paged(genai->config))
         return;
-    if (pack_genai_release_reaches(genai, release))
+    if (pack_genai_release_reaches(genai, release) || (!stated && !pack_genai_target(genai)))
         diag->severity = PACK_WARNING;
     pack_diag_help(genai->sink, diag,
                    "correct the config; ONNX Runtime GenAI goes by the graph only from %s on",
@@ -149,7 +151,7 @@ static void check_size(const struct geometry *geometry, const char *key, int axi
                       "`%s` is %s, but %s, which has %" PRId64, key, node ? node->text : "missing",
                       describe(geometry, odd->graph, odd->input),
                       pack_type_extent(&odd->input->type, axis)),
-          release);
+          node != NULL, release);
 }
 
 struct layers {
@@ -197,7 +199,7 @@ static void check_layer_count(const struct geometry *geometry)
                       " layer%s, the last numbered %" PRId64,
                       node ? node->text : "missing", geometry->ports.items[0].graph->file->path,
                       layers.cached, pack_plural((uint64_t)layers.cached), layers.highest),
-          reads_graph);
+          node != NULL, reads_graph);
 }
 
 static void check_convolution(const struct geometry *geometry)

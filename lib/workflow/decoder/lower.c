@@ -35,8 +35,8 @@ static void mention_needs(struct pack_decoding *plan)
         }
     }
     if (needs.count)
-        pack_error_prefix(plan->error, "this model needs a runtime with %s",
-                          pack_quote_list(plan->arena, &needs, 4));
+        pack_error_set(plan->error, "%s; it needs %s", plan->error->message,
+                       pack_quote_list(plan->arena, &needs, 4));
 }
 
 /* Gives the graph the name under which `pack components` lists it. */

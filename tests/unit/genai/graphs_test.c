@@ -1,4 +1,5 @@
 /* The config against its graphs: ports, geometry, links and pipelines. */
+#include "check/target.h"
 #include "sketch.h"
 
 static const struct defect port_defects[] = {
@@ -130,6 +131,20 @@ TEST(stages_of_a_sliding_cache_share_all_layers_or_none)
                                "\"last\""};
     expect_mutation(sketch_write(&pipeline_pack, &sliding), "genai_config.json", &overlap,
                     &options);
+}
+
+TEST(size_left_to_the_graph_fails_only_an_old_target)
+{
+    struct defect unstated = {.old = "'head_size': 8,", ""};
+    const char *pack = sketch_write(&text_pack, &unstated);
+    ck_assert_int_eq(
+        expect_only(test_validate(pack, NULL), "genai-cache-shape", 0, "missing")->severity,
+        PACK_WARNING);
+    const struct pack_validate_options old = {.target =
+                                                  &(struct pack_target){.genai_version = "0.11"}};
+    ck_assert_int_eq(
+        expect_only(test_validate(pack, &old), "genai-cache-shape", 0, "missing")->severity,
+        PACK_ERROR);
 }
 
 TEST(sizes_may_vary_by_layer)
