@@ -14,7 +14,8 @@ struct pack_state_file pack_state_file(const struct pack_state_home *home, const
                                        const char *usual)
 {
     const struct pack_node *node = key ? pack_node_path(home->descriptor, key) : NULL;
-    struct pack_name name = pack_node_name(pack_node_list_size(node) ? node->items[0] : node);
+    const struct pack_node *first = pack_node_at(node, 0);
+    struct pack_name name = pack_node_name(first ? first : node);
     if (!name.text || !home->descriptor_file)
         return (struct pack_state_file){.file = pack_file_find(home->directory, usual)};
     return (struct pack_state_file){pack_file_find(home->descriptor_file->parent, name.text),
