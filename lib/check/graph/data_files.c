@@ -69,8 +69,9 @@ static struct data_files gather(struct pack_review *review)
     return files;
 }
 
-static bool review_size(struct pack_review *review, const struct data_file *data, uint64_t size)
+static bool review_size(struct pack_review *review, const struct data_file *data)
 {
+    uint64_t size = data->file->size;
     const struct pack_graph_tensor *first = NULL;
     size_t hit = 0;
     PACK_EACH (tensor, data->tensors)
@@ -79,15 +80,13 @@ static bool review_size(struct pack_review *review, const struct data_file *data
     struct pack_check *check = review->check;
     if (!first)
         return true;
-    bool is_pointer = pack_file_lfs(data->file) != NULL;
-    if (!is_pointer && !pack_map_add(check->arena, &check->excused, data->file->path))
+    if (!pack_map_add(check->arena, &check->excused, data->file->path))
         return false;
     struct pack_diag *diag = PACK_REVIEW_REPORT(
         review, graph_external_short,
-        "%s `%s` is too short: it has %" PRIu64 " bytes and needs %" PRIu64
+        "its data file `%s` is too short: it has %" PRIu64 " bytes and needs %" PRIu64
         "; the first tensor hit is `%s` (%zu of %zu lie beyond its end)",
-        is_pointer ? "the file behind the LFS pointer" : "its data file", data->file->path, size,
-        data->needed, first->name, hit, data->tensors.count);
+        data->file->path, size, data->needed, first->name, hit, data->tensors.count);
     if (hit == 1 && first->extent.offset > size)
         pack_diag_help(review->sink, diag,
                        "only this tensor is hit, and it starts at byte %" PRIu64
@@ -148,12 +147,10 @@ static void review_data_file(struct pack_review *review, struct data_file *data,
     PACK_SORT(data->tensors, compare_offsets);
     if (pack_review_location(review, data->location, data->file, what)) {
         pack_count_checked(sink, "data_files", 1);
-        if (review_size(review, data, data->file->size)) {
+        if (review_size(review, data)) {
             review_overlaps(review, data);
             pack_review_payloads(review, data->file, &data->tensors);
         }
-    } else if (data->file->kind == PACK_FILE_REGULAR && pack_file_lfs(data->file)) {
-        review_size(review, data, pack_file_lfs(data->file)->size);
     } else if (data->file->kind == PACK_FILE_MISSING && sink->diags.count > earlier &&
                !sink->diags.items[earlier]->help) {
         suggest_by_size(review, data, sink->diags.items[earlier]);

@@ -55,8 +55,9 @@ void pack_review_payloads(struct pack_review *review, struct pack_file *file,
         const struct pack_graph_tensor *tensor = *item;
         uint64_t elements, bytes;
         /* A lone infinity or NaN is a constant that the graph computes with, not a weight. */
-        if (pack_finite_applies(tensor->type.dtype) && pack_graph_elements(tensor, &elements) &&
-            elements > 1 && pack_graph_bytes(tensor, &bytes) && bytes == tensor->extent.length)
+        if (pack_check_can_scan(review->check, tensor->type.dtype) &&
+            pack_graph_elements(tensor, &elements) && elements > 1 &&
+            pack_graph_bytes(tensor, &bytes) && bytes == tensor->extent.length)
             PACK_APPEND(review->scratch, payloads,
                         (struct pack_payload){.name = tensor->name,
                                               .dtype = tensor->type.dtype,

@@ -1,5 +1,6 @@
 /* Each tensor's description against itself: dtype, shape, payload size and external entries. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "check/graph/review.h"
 
@@ -81,6 +82,13 @@ static void review_tensor(struct pack_review *review, const struct pack_graph_te
     }
 }
 
+/* Floats of under 32 bits may be written bit for bit into the list for int32. */
+static bool is_listed_float(const struct pack_graph_tensor *tensor)
+{
+    return tensor->storage == PACK_STORED_VALUES && tensor->most_values > 1 &&
+           strstr(pack_dtype_name(tensor->type.dtype), "float");
+}
+
 void pack_review_tensors(struct pack_review *review)
 {
     struct pack_review_tensors inline_tensors = {0};
@@ -88,6 +96,9 @@ void pack_review_tensors(struct pack_review *review)
         review_tensor(review, *tensor);
         if ((*tensor)->storage != PACK_STORED_EXTERNAL && (*tensor)->extent.length)
             PACK_APPEND(review->scratch, inline_tensors, *tensor);
+        else if (is_listed_float(*tensor) && review->check->options->deep)
+            pack_not_checked(review->sink, "non-finite numbers in some inline tensors",
+                             "they are stored as lists of integers, not as bytes");
     }
     pack_review_payloads(review, review->graph->file, &inline_tensors);
 }

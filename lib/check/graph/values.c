@@ -19,6 +19,7 @@ struct scope {
 struct walk {
     struct pack_review *review;
     struct pack_map undefined;
+    size_t overwritten; /* outputs that took another value's name, and so gave up their own */
 };
 
 static const char *outside_definition(const struct pack_graph_body *body, const char *name)
@@ -41,15 +42,17 @@ static void review_declarations(struct pack_review *review, const struct pack_gr
                                pack_review_place(review, body));
 }
 
-static void define_outputs(struct pack_review *review, struct scope *scope,
+static void define_outputs(struct walk *walk, struct scope *scope,
                            const struct pack_graph_node *node)
 {
+    struct pack_review *review = walk->review;
     const struct pack_graph_body *body = scope->body;
     PACK_EACH (output, node->outputs) {
         if (!**output)
             continue;
         void **slot = pack_map_slot(review->scratch, &scope->producers, *output, strlen(*output));
         const char *outside = outside_definition(body, *output);
+        walk->overwritten += *slot || outside;
         if (*slot || outside)
             PACK_REVIEW_REPORT(review, graph_duplicate_name,
                                "`%s` is defined twice: by %s and by %s", *output,
@@ -60,14 +63,15 @@ static void define_outputs(struct pack_review *review, struct scope *scope,
     }
 }
 
-static void define_nodes(struct pack_review *review, struct scope *scope)
+static void define_nodes(struct walk *walk, struct scope *scope)
 {
+    struct pack_review *review = walk->review;
     const struct pack_graph_body *body = scope->body;
     struct pack_map names = {0};
     pack_map_reserve(review->scratch, &names, body->nodes.count);
     pack_map_reserve(review->scratch, &scope->producers, body->nodes.count);
     PACK_EACH (node, body->nodes) {
-        define_outputs(review, scope, node);
+        define_outputs(walk, scope, node);
         if (*node->name && !body->domain && !pack_map_add(review->scratch, &names, node->name))
             PACK_REVIEW_REPORT(review, graph_duplicate_name, "two nodes%s are named `%s`",
                                pack_review_place(review, body), node->name);
@@ -119,9 +123,13 @@ static bool is_newly_undefined(struct walk *walk, struct scope *scope, const cha
 {
     struct pack_review *review = walk->review;
     /* A port that lost its name leaves its readers dangling, and has been reported. */
-    return *name && !resolve(review->scratch, scope, name) &&
-           !pack_graph_input(review->graph, "") &&
-           pack_map_add(review->scratch, &walk->undefined, name);
+    if (!*name || resolve(review->scratch, scope, name) || pack_graph_input(review->graph, "") ||
+        !pack_map_add(review->scratch, &walk->undefined, name))
+        return false;
+    if (walk->overwritten == 0)
+        return true;
+    walk->overwritten--;
+    return false;
 }
 
 /* A depth-first search with a stack of its own, since a chain may be as long as the graph. */
@@ -177,7 +185,7 @@ static void review_body(struct walk *walk, struct scope *outer, const struct pac
     struct scope scope = {.outer = outer, .body = body};
     scope.first_read = PACK_NEW_ARRAY(review->scratch, size_t, body->nodes.count + 1);
     review_declarations(review, body);
-    define_nodes(review, &scope);
+    define_nodes(walk, &scope);
     PACK_EACH (node, body->nodes) {
         scope.current = node;
         PACK_EACH (input, node->inputs) {

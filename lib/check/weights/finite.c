@@ -51,6 +51,14 @@ void pack_check_finite(struct pack_check *check, struct pack_file *file,
     pack_count_checked(check->sink, "scanned_tensors", payloads->count);
 }
 
+bool pack_check_can_scan(struct pack_check *check, enum pack_dtype dtype)
+{
+    if (pack_starts_with(pack_dtype_name(dtype), "float") && !pack_finite_applies(dtype))
+        pack_not_checked(check->sink, "non-finite numbers in floats of 8 bits or fewer",
+                         "only wider floats are scanned");
+    return pack_finite_applies(dtype);
+}
+
 void pack_check_stored_numbers(struct pack_check *check, struct pack_file *file,
                                const struct pack_stored_tensor *tensors, size_t count,
                                struct pack_span span)
@@ -59,7 +67,7 @@ void pack_check_stored_numbers(struct pack_check *check, struct pack_file *file,
         return;
     struct pack_payloads payloads = {0};
     for (size_t i = 0; i < count; i++)
-        if (pack_finite_applies(tensors[i].type.dtype) && tensors[i].length)
+        if (pack_check_can_scan(check, tensors[i].type.dtype) && tensors[i].length)
             PACK_APPEND(check->arena, payloads,
                         (struct pack_payload){.name = tensors[i].name,
                                               .dtype = tensors[i].type.dtype,

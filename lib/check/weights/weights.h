@@ -45,4 +45,7 @@ const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check
                                                         struct pack_span claim, const char *what,
                                                         const struct pack_graph *graph);
 
+/* Whether --deep scans tensors of the dtype. Lists floats that it does not scan as not checked. */
+bool pack_check_can_scan(struct pack_check *check, enum pack_dtype dtype);
+
 #endif

@@ -41,9 +41,9 @@ static const struct {
      "`onnx`"},
     {"data", 16, 16, "mv sub/data . && ln -s ../data sub/data", "graph-external-link", "1.24.1"},
     {"data", 16, 16,
-     "printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%064d\\nsize 32\\n' 0 "
+     "printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%064d\\nsize 3\\n' 0 "
      ">sub/data",
-     "file-lfs-pointer", "32 bytes"},
+     "file-lfs-pointer", "3 bytes"},
 };
 
 TEST_EACH(external_data, PACK_COUNT_OF(cases))
@@ -126,6 +126,15 @@ TEST(non_finite_numbers)
     expect_clean(examine_numbers("causal_mask", -INFINITY, 16));
     expect_clean(examine_numbers("limit", INFINITY, 1));
     expect_clean(examine_numbers("gain", 3.4e38f, 16));
+}
+
+TEST(floats_that_are_not_scanned_are_listed)
+{
+    struct pack_onnx_builder *model = sound_model();
+    pack_onnx_initializer(model, "narrow", "float8_e5m2[2]", "\x7f\x7f", 2);
+    const struct pack_sink *sink = examine_bytes(pack_onnx_finish(model), &deep);
+    ck_assert_uint_eq(sink->unchecked.count, 1);
+    ck_assert_ptr_nonnull(strstr(sink->unchecked.items[0].what, "8 bits"));
 }
 
 TEST(a_number_that_straddles_two_reads)

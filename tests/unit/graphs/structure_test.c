@@ -145,6 +145,15 @@ TEST(raw_payloads_fit_their_shapes)
     expect_only(examine(model), "graph-duplicate-initializer", 0, "`w`");
 }
 
+TEST(an_output_that_takes_another_name_is_one_finding)
+{
+    struct pack_onnx_builder *model = sound_model();
+    pack_onnx_node(model, "first", "Relu", "y", "a");
+    pack_onnx_node(model, "second", "Relu", "y", "a");
+    pack_onnx_node(model, "sum", "Add", "a,b", "c");
+    expect_only(examine(model), "graph-duplicate-name", 0, "`a` is defined twice");
+}
+
 static const struct {
     int64_t dtype, size;
     uint32_t list;
