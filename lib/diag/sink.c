@@ -68,6 +68,16 @@ void pack_diag_relate(struct pack_sink *sink, struct pack_diag *diag, struct pac
     PACK_APPEND(sink->arena, diag->related, related);
 }
 
+void pack_sink_withdraw(struct pack_sink *sink, const struct pack_diag *diag)
+{
+    size_t kept = 0;
+    PACK_EACH (item, sink->diags) {
+        if (*item != diag)
+            sink->diags.items[kept++] = *item;
+    }
+    sink->diags.count = kept;
+}
+
 void pack_count_checked(struct pack_sink *sink, const char *what, uint64_t count)
 {
     PACK_EACH (tally, sink->checked) {

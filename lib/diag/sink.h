@@ -57,6 +57,9 @@ void pack_diag_help(struct pack_sink *sink, struct pack_diag *diag, const char *
 void pack_diag_relate(struct pack_sink *sink, struct pack_diag *diag, struct pack_span span,
                       const char *format, ...) PACK_PRINTF(4, 5);
 
+/* Takes back a finding that a later one explains. Linear. */
+void pack_sink_withdraw(struct pack_sink *sink, const struct pack_diag *diag);
+
 /* `what` is not copied. */
 void pack_count_checked(struct pack_sink *sink, const char *what, uint64_t count);
 

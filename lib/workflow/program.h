@@ -70,7 +70,8 @@ struct pack_value {
     const struct pack_binding *binding; /* of a result */
     const struct pack_carry *carry;     /* of a cell */
     size_t reads;
-    bool broken; /* its name is defined twice, so no read resolves to it */
+    bool dtype_confirmed; /* by a port or cell that it flows into */
+    bool broken;          /* its name is defined twice, so no read resolves to it */
 };
 
 /* A value's name, where it is read or defined. `value` is NULL if it is absent or undefined. */
@@ -294,6 +295,7 @@ struct pack_program {
     PACK_VEC(struct pack_step *) all_steps; /* at every depth, parents first */
     struct pack_map final_scope;            /* name to value, after the last step */
     struct pack_diag *undefined; /* the first finding of a value that nothing defines, or NULL */
+    const char *undefined_name;
 };
 
 /* Lowers and resolves a checked document. One without a workflow gives a program without steps. */

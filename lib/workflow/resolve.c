@@ -105,8 +105,11 @@ static void resolve_loop(struct pack_scope *scope, struct pack_step *step)
     struct pack_loop *loop = &step->loop;
     resolve_steps(scope, &loop->setup);
     pack_scope_read(scope, &loop->max_iterations);
+    size_t missing = scope->missing.count;
     PACK_EACH (carry, loop->carries)
         resolve_carry_start(scope, carry);
+    if (loop->setup.count == 0 && scope->missing.count > missing && !scope->lost_block)
+        scope->lost_block = "the loop has no `setup`: add the steps that define these values";
     PACK_EACH (carry, loop->carries) {
         const struct pack_value cell = {
             .kind = PACK_VALUE_CELL,
@@ -122,7 +125,7 @@ static void resolve_loop(struct pack_scope *scope, struct pack_step *step)
                       (struct pack_value){.kind = PACK_VALUE_ITERATION,
                                           .contract = &loop->iteration_contract,
                                           .step = step});
-    if (loop->iteration_contract.node && !loop->iteration.value)
+    if (loop->body.count == 0 || (loop->iteration_contract.node && !loop->iteration.value))
         scope->results_in_doubt = true;
     pack_scope_read(scope, &loop->continue_when);
     resolve_steps(scope, &loop->body);
@@ -169,7 +172,9 @@ static void resolve_emit(struct pack_scope *scope, struct pack_emit *emit)
     pack_scope_read(scope, &emit->valid_length);
     emit->output = pack_map_get(&scope->program->output_index, emit->output_name.text);
     if (!emit->output) {
-        if (pack_program_blame(scope->program, emit->output_name.text))
+        /* Where there are no outputs at all, the first finding says so for the rest. */
+        if (pack_program_blame(scope->program, emit->output_name.text) &&
+            (scope->program->outputs.count > 0 || pack_program_blame(scope->program, "`outputs`")))
             report_unknown_output(scope, emit->output_name);
     } else if ((emit->when.name.text || emit->valid_length.name.text) &&
                pack_contract_row_axis(&emit->output->contract) != PACK_UNKNOWN) {
@@ -206,6 +211,8 @@ void pack_program_resolve(struct pack_program *program, struct pack_sink *sink)
     struct pack_scope scope = {.program = program, .sink = sink};
     index_declarations(program);
     define_inputs(&scope);
+    if (program->inputs.count == 0)
+        scope.lost_block = "the workflow has no `inputs`: declare these values there";
     resolve_steps(&scope, &program->steps);
     if (program->steps.count > 0) {
         pack_scope_read(&scope, &program->active);

@@ -8,23 +8,32 @@
 #include "workflow/fold.h"
 
 enum {
-
     LONGEST_SLIP = 2, /* edits */
+    LEAST_LOST = 4,   /* undefined values that point to a lost block */
 };
 
 static void report_redefinition(struct pack_scope *scope, const struct pack_value *first,
                                 const struct pack_value *second)
 {
     bool carried_twice = first->kind == PACK_VALUE_CELL && second->kind == PACK_VALUE_CELL;
-    struct pack_diag *diag = pack_report(
-        scope->sink, &pack_rule_ssa_redefined_value, second->name.span,
-        carried_twice ? "cell `%s` is already carried" : "value `%s` is already defined",
-        second->name.text);
+    struct pack_arena *arena = scope->program->arena;
+    /* A step that was pasted twice repeats all of its results. */
+    void *alone = NULL, **cause = &alone;
+    if (second->kind == PACK_VALUE_RESULT)
+        cause = pack_map_slot(arena, &scope->redefined, &second->step, sizeof second->step);
+    struct pack_diag *diag = pack_report_folded(
+        scope->sink, cause, &pack_rule_ssa_redefined_value, second->name.span,
+        pack_format(
+            arena, carried_twice ? "cell `%s` is already carried" : "value `%s` is already defined",
+            second->name.text));
+    if (!diag)
+        return;
     pack_diag_relate(scope->sink, diag, first->name.span, "first defined here");
     if (carried_twice) {
         pack_diag_help(scope->sink, diag, "carry each cell once, in one loop");
         scope->cells_in_doubt = true;
-    } else if (first->kind == PACK_VALUE_RESULT || second->kind == PACK_VALUE_RESULT) {
+    } else if (first->kind == PACK_VALUE_RESULT || second->kind == PACK_VALUE_RESULT ||
+               second->kind == PACK_VALUE_ITERATION) {
         scope->renamed = diag;
     }
 }
@@ -112,7 +121,9 @@ static void report_undefined(struct pack_scope *scope, struct pack_name name,
     struct pack_suggestion nearest = nearest_value(scope, name.text);
     bool is_slip = nearest.best && nearest.distance <= LONGEST_SLIP;
     size_t length = strcspn(name.text, ".");
-    if (is_slip || pack_map_get_bytes(input_prefixes, name.text, length))
+    if (scope->lost_block)
+        length = 0;
+    else if (is_slip || pack_map_get_bytes(input_prefixes, name.text, length))
         length = strlen(name.text);
     struct pack_diag *diag =
         report_missing(scope, name, "is not defined",
@@ -120,8 +131,12 @@ static void report_undefined(struct pack_scope *scope, struct pack_name name,
     if (!diag)
         return;
     pack_diag_suggest(scope->sink, diag, &nearest);
-    if (!scope->program->undefined)
+    if (scope->lost_block)
+        diag->help = scope->lost_block;
+    if (!scope->program->undefined) {
         scope->program->undefined = diag;
+        scope->program->undefined_name = name.text;
+    }
 }
 
 static void report_uncarried(struct pack_scope *scope, struct pack_name name, void **first)
@@ -162,6 +177,8 @@ void pack_scope_finish(struct pack_scope *scope)
     }
     if (undefined.count == 0 || scope->results_in_doubt)
         return;
+    if (undefined.count < LEAST_LOST)
+        scope->lost_block = NULL;
     struct pack_map input_prefixes = {0}, by_prefix = {0};
     PACK_EACH (input, program->inputs) {
         const char *name = input->self.name.text;

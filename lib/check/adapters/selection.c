@@ -36,7 +36,8 @@ static struct pack_name first_breach(struct pack_arena *arena, const struct pack
     if (input->source != PACK_SOURCE_REQUEST && input->source != PACK_SOURCE_APPLICATION)
         return (struct pack_name){"come from the request or the application",
                                   pack_lora_span(input->node, "source")};
-    if (!input->required)
+    /* Without a default it has been reported as an input. */
+    if (!input->required && (input->fallback || input->presence.name.text))
         return (struct pack_name){"be required", pack_lora_span(input->node, "required")};
     if (!pack_streq(contract->dtype.text, selector->dtype))
         return (struct pack_name){pack_format(arena, "have the dtype `%s`, not `%s`",
@@ -57,7 +58,8 @@ static struct pack_name first_breach(struct pack_arena *arena, const struct pack
 static void report_unknown(struct pack_lora_review *review, const struct selector *selector,
                            struct pack_name name)
 {
-    if (!pack_program_blame(review->program, name.text))
+    bool lost_all = review->program->inputs.count == 0 && review->program->undefined;
+    if (lost_all || !pack_program_blame(review->program, name.text))
         return;
     struct pack_diag *diag = PACK_LORA_REPORT(
         review, lora_selection_unknown, name.span,
@@ -88,6 +90,8 @@ static void review_selector(struct pack_lora_review *review, const struct select
         return;
     /* With another role it is more likely the wrong input than a wrong declaration. */
     bool misnamed = input->role.text && !pack_streq(input->role.text, selector->role);
+    if (misnamed && !pack_lora_blame(review, pack_node_get(review->adapters->node, "selection")))
+        return; /* the other end of a swap */
     struct pack_diag *diag = PACK_LORA_REPORT(
         review, lora_selection_mismatch, misnamed ? name.span : breach.span,
         "input `%s` is `selection.%s`, so it must %s", name.text, selector->key, breach.text);

@@ -37,10 +37,14 @@ static void find_faulty_components(struct pack_vetting *vetting)
 {
     PACK_EACH (step, vetting->program->all_steps) {
         const struct pack_invoke *invoke = &(*step)->invoke;
-        if ((*step)->kind == PACK_STEP_INVOKE && invoke->component &&
-            !pack_stage_infers_ports(invoke->component) &&
+        if ((*step)->kind != PACK_STEP_INVOKE)
+            continue;
+        /* By name: an invoke that gets most ports wrong has been cut off from its component. */
+        const struct pack_stage *stage =
+            pack_map_get(&vetting->program->component_index, invoke->component_name.text);
+        if (stage && !pack_stage_infers_ports(stage) &&
             (binds_undeclared_port(&invoke->inputs) || binds_undeclared_port(&invoke->outputs)))
-            pack_vet_fault(vetting, invoke->component);
+            pack_vet_fault(vetting, stage);
     }
 }
 

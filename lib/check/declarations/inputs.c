@@ -19,13 +19,17 @@ static void check_supply(struct pack_vetting *vetting, const struct pack_input *
             "input `%s` comes from the request, but its role is `opaque`, not `runtime`", name);
     if (input->fallback || input->presence.name.text)
         return;
-    if (!input->required)
+    if (!input->required) {
         pack_report(vetting->sink, &pack_rule_input_optional_without_default,
                     pack_vet_key(input->node, "required"),
                     "input `%s` is not required, but has neither `default` nor `present_as`", name);
-    else if (input->source == PACK_SOURCE_LITERAL)
-        pack_report(vetting->sink, &pack_rule_input_literal_without_default, input->self.name.span,
-                    "input `%s` is a literal, but has no `default` to give its value", name);
+    } else if (input->source == PACK_SOURCE_LITERAL) {
+        struct pack_diag *diag = pack_report(
+            vetting->sink, &pack_rule_input_literal_without_default, input->self.name.span,
+            "input `%s` is a literal, but has no `default` to give its value", name);
+        if (input->externally_suppliable)
+            diag->severity = PACK_WARNING;
+    }
 }
 
 static const char *wanted_dtype(const struct pack_input *input)
@@ -52,11 +56,15 @@ static bool check_role(struct pack_vetting *vetting, const struct pack_input *in
     const char *wanted = input->contract.type.dtype ? wanted_dtype(input) : NULL;
     if (!wanted || input->contract.broken)
         return false;
+    bool blames_role = input->self.value && input->self.value->dtype_confirmed;
     struct pack_diag *diag =
-        pack_report(vetting->sink, &pack_rule_input_role_dtype, input->contract.dtype.span,
+        pack_report(vetting->sink, &pack_rule_input_role_dtype,
+                    blames_role ? input->role.span : input->contract.dtype.span,
                     "input `%s` is %s, but its role `%s` needs %s", name,
                     input->contract.dtype.text, role, wanted);
-    pack_diag_relate(vetting->sink, diag, input->role.span, "the role is given here");
+    pack_diag_relate(vetting->sink, diag,
+                     blames_role ? input->contract.dtype.span : input->role.span,
+                     blames_role ? "the dtype is declared here" : "the role is given here");
     if (input->source != PACK_SOURCE_REQUEST)
         diag->severity = PACK_WARNING;
     return true;

@@ -59,6 +59,30 @@ static void search_steps(struct pack_vetting *vetting, const struct pack_steps *
         search_step(vetting, step, search);
 }
 
+static void report_no_predicate(struct pack_vetting *vetting, const struct pack_step *loop,
+                                const struct pack_stage *misspelt)
+{
+    struct pack_span claim = pack_vet_key(loop->node, "termination");
+    if (misspelt) {
+        struct pack_diag *diag = pack_report(
+            vetting->sink, &pack_rule_eos_no_predicate, misspelt->contract_id.span,
+            "`%s` has the contract `%s`, so its `generation_eos` loop has no termination predicate",
+            misspelt->name.text, misspelt->contract_id.text);
+        diag->help = "did you mean `onnx-genai.termination-predicate`?";
+        pack_diag_relate(vetting->sink, diag, claim, "the loop");
+        pack_vet_fault(vetting, misspelt);
+        return;
+    }
+    PACK_EACH (stage, vetting->program->components) {
+        if (vetting->program->undefined && stage->invocations == 0 &&
+            pack_is_one_of(stage->contract_id.text, STOPPING_CONTRACTS))
+            return; /* its step is gone, which the undefined results have shown */
+    }
+    pack_report(vetting->sink, &pack_rule_eos_no_predicate, claim,
+                "this loop ends on `generation_eos`, but invokes no component with the contract "
+                "`onnx-genai.termination-predicate` or `onnx-genai.token-policy`");
+}
+
 static void search_loop(struct pack_vetting *vetting, const struct pack_step *step,
                         struct search *outer)
 {
@@ -68,15 +92,7 @@ static void search_loop(struct pack_vetting *vetting, const struct pack_step *st
     outer->found = outer->found || inner.found || step->loop.until_eos;
     if (!step->loop.until_eos || inner.found || step->node->tainted || !step->loop.body.count)
         return;
-    struct pack_diag *diag = pack_report(
-        vetting->sink, &pack_rule_eos_no_predicate, pack_vet_key(step->node, "termination"),
-        "this loop ends on `generation_eos`, but invokes no component with the contract "
-        "`onnx-genai.termination-predicate` or `onnx-genai.token-policy`");
-    if (inner.misspelt) {
-        pack_diag_relate(vetting->sink, diag, inner.misspelt->contract_id.span,
-                         "`%s` may be a misspelling", inner.misspelt->contract_id.text);
-        pack_vet_fault(vetting, inner.misspelt);
-    }
+    report_no_predicate(vetting, step, inner.misspelt);
 }
 
 static void search_step(struct pack_vetting *vetting, const struct pack_step *step,

@@ -61,8 +61,12 @@ static void check_tokenizer_artifacts(struct pack_audit *audit)
 
 void pack_audit_artifacts(struct pack_audit *audit)
 {
-    PACK_EACH (stage, audit->program->components)
-        attach_artifact(audit, stage);
+    for (size_t i = 0; i < audit->program->components.count; i++) {
+        size_t next = audit->sink->diags.count;
+        attach_artifact(audit, &audit->program->components.items[i]);
+        for (; next < audit->sink->diags.count; next++)
+            PACK_APPEND(audit->arena, audit->graph_findings[i], audit->sink->diags.items[next]);
+    }
     PACK_EACH (input, audit->program->inputs) {
         if (input->source == PACK_SOURCE_ARTIFACT)
             require_file(

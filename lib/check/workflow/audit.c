@@ -34,6 +34,24 @@ struct pack_diag *pack_audit_report(struct pack_audit *audit, const char *cause,
     return diag ? diag : PACK_NEW(audit->arena, struct pack_diag);
 }
 
+void pack_audit_absorb(struct pack_audit *audit, struct pack_diag *diag,
+                       const struct pack_stage *stage, const struct pack_rule *rule,
+                       const char *value)
+{
+    if (!diag->rule) /* a throwaway */
+        return;
+    const char *quoted = value ? pack_format(audit->arena, "`%s`", value) : "";
+    PACK_EACH (item, audit->graph_findings[stage - audit->program->components.items]) {
+        const struct pack_diag *found = *item;
+        if (!found || found->rule != rule || found->more || !strstr(found->message, quoted))
+            continue;
+        pack_diag_relate(audit->sink, diag, found->span, "%s", found->message);
+        pack_sink_withdraw(audit->sink, found);
+        *item = NULL;
+        return;
+    }
+}
+
 const char *pack_audit_cause(struct pack_audit *audit, const char *kind, const void *thing)
 {
     return pack_format(audit->arena, "%s %p", kind, thing);
@@ -80,6 +98,17 @@ const char *pack_audit_text(const struct pack_node *node, const char *path)
 bool pack_audit_is_numbered(const char *name)
 {
     return strpbrk(name, PACK_DIGITS) != NULL;
+}
+
+const char *pack_audit_last_part(const char *name)
+{
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot ? dot + 1 : name;
+}
+
+const char *pack_audit_origin(const struct pack_value *value)
+{
+    return value->binding ? value->binding->port.text : pack_audit_last_part(value->name.text);
 }
 
 struct pack_contract *pack_audit_final_contract(const struct pack_value *value)

@@ -27,15 +27,21 @@ struct pack_cell_notes {
     PACK_VEC(struct pack_alias *) aliases;
 };
 
+struct pack_graph_findings {
+    struct pack_diag **items;
+    size_t count, capacity;
+};
+
 struct pack_audit {
     struct pack_check *check;
     struct pack_arena *arena;
     struct pack_sink *sink;
     struct pack_program *program;
-    struct pack_port_notes *sides; /* see pack_audit_side() */
-    struct pack_cell_notes *cells; /* see pack_audit_cell() */
-    struct pack_map values;        /* every value by name, in scope or not */
-    struct pack_map causes;        /* see pack_audit_report() */
+    struct pack_port_notes *sides;              /* see pack_audit_side() */
+    struct pack_cell_notes *cells;              /* see pack_audit_cell() */
+    struct pack_graph_findings *graph_findings; /* by component; see pack_audit_absorb() */
+    struct pack_map values;                     /* every value by name, in scope or not */
+    struct pack_map causes;                     /* see pack_audit_report() */
 
     bool steps_in_doubt;        /* some step could not be read, or names no known cell or output */
     struct pack_typing *typing; /* see claims.h */
@@ -53,6 +59,12 @@ struct pack_diag *pack_audit_report(struct pack_audit *audit, const char *cause,
                                     const struct pack_rule *rule, struct pack_span span,
                                     const char *format, ...) PACK_PRINTF(5, 6)
     __attribute__((returns_nonnull));
+
+/* A port that was edited without its nodes upsets both its graph and the metadata. Makes the
+ * graph's finding of `rule`, which names `value` unless that is NULL, a related place of `diag`. */
+void pack_audit_absorb(struct pack_audit *audit, struct pack_diag *diag,
+                       const struct pack_stage *stage, const struct pack_rule *rule,
+                       const char *value);
 
 /* A cause: a kind of defect in one thing. */
 const char *pack_audit_cause(struct pack_audit *audit, const char *kind, const void *thing);
@@ -76,6 +88,12 @@ const char *pack_audit_text(const struct pack_node *node, const char *path);
 
 /* Whether a name holds a digit, as those of ports and cells that repeat for each layer do. */
 bool pack_audit_is_numbered(const char *name);
+
+/* What follows the last dot, or the whole name. Accepts NULL. */
+const char *pack_audit_last_part(const char *name);
+
+/* What a value is called where it comes from: its port, its cell or the end of its name. */
+const char *pack_audit_origin(const struct pack_value *value);
 
 /* The contract of a value once its loop has ended, or NULL. A cell takes that of its `next`. */
 struct pack_contract *pack_audit_final_contract(const struct pack_value *value);
@@ -112,6 +130,8 @@ void pack_audit_contracts(struct pack_audit *audit);
 void pack_audit_invokes(struct pack_audit *audit);
 void pack_audit_aliases(struct pack_audit *audit);
 void pack_audit_wiring(struct pack_audit *audit);
+void pack_audit_carries(struct pack_audit *audit);
+void pack_audit_purposes(struct pack_audit *audit);
 void pack_audit_types(struct pack_audit *audit);
 void pack_audit_roles(struct pack_audit *audit);
 void pack_audit_overrides(struct pack_audit *audit);
@@ -123,6 +143,7 @@ void pack_audit_cells(struct pack_audit *audit);
 void pack_audit_groups(struct pack_audit *audit);
 void pack_audit_coverage(struct pack_audit *audit);
 void pack_audit_sessions(struct pack_audit *audit);
+void pack_audit_growth(struct pack_audit *audit);
 void pack_audit_serving(struct pack_audit *audit);
 void pack_audit_crossings(struct pack_audit *audit);
 void pack_audit_row_axes(struct pack_audit *audit);

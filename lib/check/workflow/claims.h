@@ -54,6 +54,7 @@ struct pack_meeting {
 struct pack_conflict {
     struct pack_meeting meeting;
     struct pack_claim *given, *wanted;
+    const char *swap; /* the cause, if another conflict mirrors this one */
 };
 
 struct pack_typing {
@@ -74,6 +75,10 @@ const char *pack_site_describe(struct pack_audit *audit, const struct pack_site 
 
 /* Where the document makes the claim; zeroed if only a graph does. */
 struct pack_span pack_claim_span(const struct pack_claim *claim);
+
+/* pack_audit_absorb(), for the graph's own finding about a port whose claim `diag` disputes. */
+void pack_claim_absorb(struct pack_audit *audit, struct pack_diag *diag,
+                       const struct pack_claim *claim);
 
 /* The claim's value, or PACK_UNKNOWN if it is NULL or in any conflict. */
 int64_t pack_claim_settled(const struct pack_claim *claim);

@@ -38,8 +38,29 @@ static bool agree(struct pack_audit *audit, const struct pack_meeting *meeting,
     given->rival = wanted->value;
     wanted->rival = given->value;
     PACK_APPEND(audit->arena, audit->typing->conflicts,
-                (struct pack_conflict){*meeting, given, wanted});
+                (struct pack_conflict){*meeting, given, wanted, NULL});
     return false;
+}
+
+/* The format's reader knows short names for the wider floats, but compares these as text. */
+static void check_spelling(struct pack_audit *audit, const struct pack_claim *given,
+                           const struct pack_claim *wanted)
+{
+    if (!given || !wanted ||
+        !pack_starts_with(pack_dtype_name((enum pack_dtype)given->value), "float8"))
+        return;
+    struct pack_contract *one = given->site->contract, *other = wanted->site->contract;
+    if (!one || !other || one->broken || other->broken ||
+        pack_streq(one->dtype.text, other->dtype.text))
+        return;
+    const struct pack_claim *odd = pack_starts_with(one->dtype.text, "fp8") ? given : wanted;
+    const struct pack_site *rest = (odd == given ? wanted : given)->site;
+    struct pack_diag *diag =
+        pack_audit_report(audit, "fp8 spelling", &pack_rule_type_dtype_mismatch,
+                          pack_claim_span(odd), "%s is declared `%s`, but %s is `%s`",
+                          pack_site_describe(audit, odd->site), odd->site->contract->dtype.text,
+                          pack_site_describe(audit, rest), rest->contract->dtype.text);
+    diag->help = "spell both alike: the format takes two spellings of an 8-bit float for two types";
 }
 
 bool pack_claims_meet(struct pack_audit *audit, const struct pack_meeting *meeting)
@@ -48,6 +69,7 @@ bool pack_claims_meet(struct pack_audit *audit, const struct pack_meeting *meeti
     if (!agree(audit, meeting, given->dtype, wanted->dtype) ||
         !agree(audit, meeting, given->rank, wanted->rank))
         return false;
+    check_spelling(audit, given->dtype, wanted->dtype);
     for (int axis = 0; given->rank && axis < pack_claims_rank(wanted); axis++) {
         if (!(meeting->free_axes & pack_axis_bit(axis)) &&
             !agree(audit, meeting, given->sizes[axis], wanted->sizes[axis]))
@@ -92,6 +114,8 @@ static size_t suspicion(const struct pack_claim *claim)
 /* NULL when the wiring is at fault, or nothing tells the sides apart. */
 static struct pack_claim *culprit_of(const struct pack_conflict *conflict)
 {
+    if (conflict->swap)
+        return NULL;
     size_t given = suspicion(conflict->given), wanted = suspicion(conflict->wanted);
     return given == wanted ? NULL : given > wanted ? conflict->given : conflict->wanted;
 }
@@ -112,7 +136,9 @@ static const char *cause_of(struct pack_audit *audit, const struct pack_conflict
         high = conflict->given;
     }
     const char *cause;
-    if (culprit && culprit->cause)
+    if (conflict->swap)
+        cause = conflict->swap;
+    else if (culprit && culprit->cause)
         cause = culprit->cause;
     else if (pack_audit_is_numbered(low->site->name) || pack_audit_is_numbered(high->site->name))
         cause = pack_format(audit->arena, "layers %d %" PRId64 " %" PRId64, low->facet, low->value,
@@ -122,7 +148,7 @@ static const char *cause_of(struct pack_audit *audit, const struct pack_conflict
                             culprit->site->contract->span.column);
     else if (culprit)
         cause = pack_audit_cause(audit, "site", culprit->site);
-    else /* two bindings that are swapped conflict in the same way, at the same component */
+    else
         cause = pack_format(audit->arena, "wiring %p %d %" PRId64 " %" PRId64, place_of(conflict),
                             low->facet, low->value, high->value);
     if (culprit)
@@ -151,6 +177,7 @@ static void relate_claim(struct pack_audit *audit, struct pack_diag *diag,
                          const struct pack_claim *claim)
 {
     struct pack_span span = pack_claim_span(claim);
+    pack_claim_absorb(audit, diag, claim);
     if (span.line)
         pack_diag_relate(audit->sink, diag, span, "%s is declared here",
                          pack_site_describe(audit, claim->site));
@@ -212,8 +239,38 @@ static enum precedence precedence_of(const struct pack_conflict *conflict,
                                                                        : DECLARATION;
 }
 
+static const char *swap_key(struct pack_audit *audit, const struct pack_stage *stage,
+                            const struct pack_claim *from, const struct pack_claim *to)
+{
+    return pack_format(audit->arena, "swap %p %d %" PRId64 " %" PRId64, (const void *)stage,
+                       from->facet, from->value, to->value);
+}
+
+/* Two values that have changed places each have the type that the other's place wants. `by_giver`
+ * looks among the outputs of each component, else among its inputs. */
+static void find_swaps(struct pack_audit *audit, bool by_giver)
+{
+    struct pack_map seen = {0};
+    PACK_EACH (conflict, audit->typing->conflicts) {
+        const struct pack_claim *given = conflict->given, *wanted = conflict->wanted;
+        const struct pack_stage *stage = (by_giver ? given : wanted)->site->stage;
+        if (!stage || conflict->swap || given->facet == PACK_FACET_ROW_AXIS)
+            continue;
+        struct pack_conflict *mirror = pack_map_get(&seen, swap_key(audit, stage, wanted, given));
+        const char *key = swap_key(audit, stage, given, wanted);
+        /* One wrong declaration is mirrored too, between what fills it and what reads it. */
+        if (mirror && mirror->given != wanted && mirror->wanted != given) {
+            mirror->swap = mirror->swap ? mirror->swap : key;
+            conflict->swap = mirror->swap;
+        }
+        pack_map_put(audit->arena, &seen, key, conflict);
+    }
+}
+
 void pack_report_conflicts(struct pack_audit *audit)
 {
+    find_swaps(audit, false);
+    find_swaps(audit, true);
     for (enum precedence turn = 0; turn < PRECEDENCES; turn++) {
         PACK_EACH (conflict, audit->typing->conflicts) {
             struct pack_claim *culprit = culprit_of(conflict);

@@ -51,8 +51,11 @@ bool pack_audit_control(struct pack_audit *audit, const struct pack_claims *clai
         return true;
     /* An input that meets nothing else exists for this use, so it is declared wrongly. */
     const struct pack_input *input = pack_map_get(&audit->program->input_index, use.text);
-    bool blames_declaration = input && !input->role.text && claim->agreements == 0 &&
-                              claim->site->contract == &input->contract;
+    bool blames_declaration =
+        input &&
+        (!input->role.text ||
+         pack_is_one_of(input->role.text, "max_iterations max_output_tokens")) &&
+        claim->agreements == 0 && claim->site->contract == &input->contract;
     struct pack_span declared = pack_claim_span(claim);
     struct pack_type type = pack_claims_type(audit, claims);
     struct pack_diag *diag = pack_audit_report(

@@ -1,4 +1,6 @@
 /* What each invoke binds, against what its component has and needs. */
+#include <string.h>
+
 #include "check/workflow/audit.h"
 
 #include "diag/rules/abi.def"
@@ -131,6 +133,19 @@ static struct pack_strings required_ports(struct pack_audit *audit, const struct
     return names;
 }
 
+/* Whether `name` could be what the invoke called the result of `port`. The results of one invoke
+ * tend to start alike. */
+static bool could_define(const struct pack_invoke *invoke, const char *port, const char *name)
+{
+    size_t length = strcspn(name, ".") + 1;
+    PACK_EACH (sibling, invoke->outputs) {
+        if (sibling->ref.name.text && strncmp(sibling->ref.name.text, name, length) == 0)
+            return true;
+    }
+    return invoke->outputs.count == 0 || strstr(name, port) ||
+           strstr(port, pack_audit_last_part(name));
+}
+
 static void report_unbound(struct pack_audit *audit, const struct pack_step *step,
                            enum pack_direction side, const struct pack_strings *unbound,
                            bool has_more)
@@ -143,7 +158,8 @@ static void report_unbound(struct pack_audit *audit, const struct pack_step *ste
     struct pack_span span = step->invoke.component_name.span;
     const struct pack_port *declared = pack_stage_declared(stage, side, first);
     struct pack_diag *undefined = audit->program->undefined;
-    if (side == PACK_OUTWARD && undefined) {
+    if (side == PACK_OUTWARD && undefined &&
+        could_define(&step->invoke, first, audit->program->undefined_name)) {
         /* The binding that is gone is the one that defined the value. */
         pack_diag_relate(audit->sink, undefined, span,
                          "this invoke of `%s` does not bind the output%s %s%s", stage->name.text,

@@ -61,6 +61,8 @@ static void check_condition(struct pack_audit *audit, const struct pack_step *st
             pack_report(audit->sink, &pack_rule_loop_never_runs, span,
                         "`%s` starts as false, so the body never runs", value->name.text);
         pack_diag_relate(audit->sink, diag, start->input->fallback->span, "its value");
+        if (loop->until_eos)
+            diag->severity = PACK_ERROR;
     } else if (loop->until_eos && value->kind != PACK_VALUE_ITERATION &&
                (!is_carried || pack_audit_carry_is_constant(value->carry))) {
         pack_report(audit->sink, &pack_rule_loop_constant_condition,

@@ -111,6 +111,7 @@ static void check_replacements(struct pack_audit *audit, const struct pack_map *
             "`%s` has the contract of the overridable `%s`, but %s", stand_in->name.text,
             stage->name.text, reason);
         pack_diag_relate(audit->sink, diag, stage->contract_id.span, "the overridable component");
+        stand_in->broken = true;
     }
 }
 

@@ -1,8 +1,10 @@
 /* The names of ports: whether a component declares them, and whether its graph has them. */
 #include "check/workflow/audit.h"
 #include "diag/suggest.h"
+#include "onnx/flow.h"
 
 #include "diag/rules/abi.def"
+#include "diag/rules/graph.def"
 #include "diag/rules/ssa.def"
 
 static const struct pack_graph_ports *graph_ports(const struct pack_stage *stage,
@@ -40,9 +42,23 @@ static void offer_ports(struct pack_audit *audit, const struct pack_stage *stage
 static const char *cause_of(struct pack_audit *audit, const struct pack_stage *stage,
                             enum pack_direction side, const char *port)
 {
-    if (pack_stage_actual(stage, side, port))
+    if (pack_stage_actual(stage, side, port) ||
+        (!pack_stage_infers_ports(stage) && pack_stage_ports(stage, side)->count == 0))
         return pack_audit_cause(audit, "undeclared", stage);
     return pack_audit_is_numbered(port) ? pack_audit_cause(audit, "layer ports", stage) : NULL;
+}
+
+/* The nodes of a graph may still use the name that its port has lost. */
+static void absorb_renaming(struct pack_audit *audit, struct pack_diag *diag,
+                            const struct pack_stage *stage, enum pack_direction side,
+                            const char *port)
+{
+    if (pack_stage_actual(stage, side, ""))
+        pack_audit_absorb(audit, diag, stage, &pack_rule_graph_port_unnamed, NULL);
+    else if (side == PACK_INWARD)
+        pack_audit_absorb(audit, diag, stage, &pack_rule_graph_undefined_value, port);
+    else if (pack_graph_producer(stage->graph, port))
+        pack_audit_absorb(audit, diag, stage, &pack_rule_graph_undefined_output, NULL);
 }
 
 static void report_unknown(struct pack_audit *audit, const struct pack_stage *stage,
@@ -58,6 +74,8 @@ static void report_unknown(struct pack_audit *audit, const struct pack_stage *st
             : pack_audit_report(audit, cause, &pack_rule_ssa_undeclared_port, port.span,
                                 "%s names the %s `%s`, which component `%s` does not declare", user,
                                 pack_direction_noun(side), port.text, stage->name.text);
+    if (of_graph && diag->rule)
+        absorb_renaming(audit, diag, stage, side, port.text);
     enum pack_direction other = side == PACK_INWARD ? PACK_OUTWARD : PACK_INWARD;
     struct pack_suggestion nearest = {.wanted = port.text};
     offer_ports(audit, stage, side, of_graph, &nearest);

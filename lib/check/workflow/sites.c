@@ -6,6 +6,7 @@
 #include "workflow/limits.h"
 
 #include "diag/rules/abi.def"
+#include "diag/rules/graph.def"
 
 static const struct pack_type unknown_type = {.rank = PACK_UNKNOWN};
 
@@ -45,6 +46,21 @@ const char *pack_site_describe(struct pack_audit *audit, const struct pack_site 
                        site->stage->name.text, site->stage->artifact.text);
 }
 
+void pack_claim_absorb(struct pack_audit *audit, struct pack_diag *diag,
+                       const struct pack_claim *claim)
+{
+    const struct pack_site *site = claim->site;
+    if (!claim->from_graph || claim->facet == PACK_FACET_RANK)
+        return;
+    if (site->actual == pack_stage_actual(site->stage, PACK_OUTWARD, site->name))
+        pack_audit_absorb(audit, diag, site->stage,
+                          claim->facet == PACK_FACET_DTYPE ? &pack_rule_graph_port_mismatch
+                                                           : &pack_rule_graph_output_width,
+                          site->name);
+    else if (claim->facet == PACK_FACET_DTYPE && claim->agreements == 0)
+        pack_audit_absorb(audit, diag, site->stage, &pack_rule_graph_operand_mismatch, NULL);
+}
+
 static void report_drift(struct pack_audit *audit, const struct pack_site *site,
                          const struct pack_claim *declared, int64_t actual)
 {
@@ -57,11 +73,12 @@ static void report_drift(struct pack_audit *audit, const struct pack_site *site,
     if (pack_audit_is_numbered(site->name))
         cause = pack_format(audit->arena, "drift %p %d %" PRId64 " %" PRId64,
                             (const void *)site->stage, declared->facet, declared->value, actual);
-    pack_audit_report(
+    struct pack_diag *diag = pack_audit_report(
         audit, cause, rules[declared->facet], pack_claim_span(declared),
         "%s `%s` of `%s` is declared %s, but the graph `%s` has %s", site->kind, site->name,
         site->stage->name.text, pack_type_format(audit->arena, &site->contract->type),
         site->stage->artifact.text, pack_type_format(audit->arena, &site->actual->type));
+    pack_claim_absorb(audit, diag, declared);
 }
 
 /* Where a declaration and its graph disagree, either may be the one that changed, so neither is
@@ -128,6 +145,7 @@ static void check_loader_quirks(struct pack_audit *audit, const struct pack_site
             contract->dtype.span, "%s is declared `%s`, a spelling that matches no graph",
             pack_site_describe(audit, site), contract->dtype.text);
         pack_diag_help(audit->sink, diag, "write `float8_e4m3fn`");
+        site->contract->broken = true;
     } else if (side == PACK_INWARD && site->actual->is_tensor &&
                site->actual->type.rank == PACK_UNKNOWN && contract->type.rank > 0) {
         struct pack_diag *diag = pack_audit_report(

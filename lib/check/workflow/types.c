@@ -352,6 +352,7 @@ void pack_audit_types(struct pack_audit *audit)
         report_clash(audit, clash);
     PACK_EACH (value, program->values) {
         const struct pack_claims *claims = &audit->typing->values[(*value)->slot];
+        (*value)->dtype_confirmed = claims->dtype && claims->dtype->agreements > 0;
         if (claims->dtype || claims->rank)
             (*value)->type = pack_claims_type(audit, claims);
     }

@@ -9,6 +9,8 @@ struct wiring {
     const struct pack_cell **holds;     /* by slot: the cell whose contents a value is */
     const struct pack_carry **carrying; /* by cell: its carry, while in that loop's body */
     const struct pack_binding **update; /* by cell: a result that updates it in that body */
+    const struct pack_value **fed;      /* by cell: what its input port was last fed */
+    const char **crossed;               /* by cell: the cause of a crossing that it has a part in */
 };
 
 static void walk_step(struct wiring *wiring, struct pack_step *step);
@@ -46,7 +48,7 @@ static const char *describe_cell(const struct wiring *wiring, const struct pack_
 }
 
 /* Reports `ref` if it holds another cell than `wanted`. A swap, or a shift of all the layers, shows
- * in several places of one kind, and is one finding. */
+ * in several places of one kind, and two swapped aliases in places of all kinds. */
 static bool check_crossing(struct wiring *wiring, struct pack_ref *ref,
                            const struct pack_cell *held, const struct pack_cell *wanted,
                            const char *verb)
@@ -55,10 +57,14 @@ static bool check_crossing(struct wiring *wiring, struct pack_ref *ref,
     if (!held || held == wanted || held->group != wanted->group ||
         !has_sound_aliases(wiring, held) || !has_sound_aliases(wiring, wanted))
         return true;
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, verb, held->group), &pack_rule_cache_crossed_wiring,
-        ref->name.span, "`%s` belongs to %s, but %s %s", ref->name.text,
-        describe_cell(wiring, held), verb, describe_cell(wiring, wanted));
+    const char **one = &wiring->crossed[index_of(wiring, held)];
+    const char **other = &wiring->crossed[index_of(wiring, wanted)];
+    if (!*one || *one != *other)
+        *one = *other = pack_audit_cause(audit, verb, held->group);
+    struct pack_diag *diag =
+        pack_audit_report(audit, *one, &pack_rule_cache_crossed_wiring, ref->name.span,
+                          "`%s` belongs to %s, but %s %s", ref->name.text,
+                          describe_cell(wiring, held), verb, describe_cell(wiring, wanted));
     pack_diag_relate(audit->sink, diag, ref->value->name.span, "`%s` is defined here",
                      ref->name.text);
     ref->value = NULL;
@@ -88,6 +94,7 @@ static void check_input(struct wiring *wiring, struct pack_binding *binding,
                         "is fed to the port of"))
         return;
     const struct pack_carry *carry = wiring->carrying[index_of(wiring, alias->cell)];
+    wiring->fed[index_of(wiring, alias->cell)] = value;
     if (!carry || alias->read_only || is_fixed(alias->cell) || carry->self.value->reads > 0 ||
         !pack_audit_precedes_loop(value, carry))
         return;
@@ -127,6 +134,33 @@ static void check_carried(struct wiring *wiring, struct pack_ref *ref, const str
         check_crossing(wiring, ref, wiring->holds[ref->value->slot], cell, verb);
 }
 
+/* A cell changes in place where input and output must share a buffer, and what an encoder gave does
+ * not change at all. */
+static bool needs_update(const struct pack_cell *cell)
+{
+    return !pack_streq(cell->group->aliasing.text, "required") && !is_fixed(cell);
+}
+
+static void start_carry(struct wiring *wiring, struct pack_carry *carry)
+{
+    struct pack_audit *audit = wiring->audit;
+    const struct pack_cell *cell = carry->cell;
+    const struct pack_binding *update = wiring->update[index_of(wiring, cell)];
+    check_carried(wiring, &carry->initial, cell, "initialises");
+    wiring->holds[carry->self.value->slot] = cell;
+    wiring->carrying[index_of(wiring, cell)] = carry;
+    wiring->update[index_of(wiring, cell)] = NULL;
+    if (!update || update->ref.value->reads > 0 || !carry->initial.value || !needs_update(cell) ||
+        carry->initial.value != wiring->fed[index_of(wiring, cell)])
+        return;
+    struct pack_diag *diag = pack_audit_report(
+        audit, pack_audit_cause(audit, "stale start", cell->group), &pack_rule_cache_stale,
+        carry->initial.name.span,
+        "cell `%s` starts as `%s`, so what the output `%s` has added before the loop is lost",
+        cell->name.text, carry->initial.name.text, update->port.text);
+    pack_diag_help(audit->sink, diag, "start it as `%s`", update->ref.name.text);
+}
+
 static void end_carry(struct wiring *wiring, struct pack_carry *carry)
 {
     struct pack_audit *audit = wiring->audit;
@@ -134,10 +168,7 @@ static void end_carry(struct wiring *wiring, struct pack_carry *carry)
     const struct pack_binding *update = wiring->update[index_of(wiring, cell)];
     wiring->carrying[index_of(wiring, cell)] = NULL;
     check_carried(wiring, &carry->next, cell, "is carried into");
-    /* A cell changes in place where input and output must share a buffer, and what an encoder gave
-     * does not change at all. */
-    if (!update || !pack_audit_carry_is_constant(carry) ||
-        pack_streq(cell->group->aliasing.text, "required") || is_fixed(cell))
+    if (!update || !pack_audit_carry_is_constant(carry) || !needs_update(cell))
         return;
     struct pack_diag *diag = pack_audit_report(
         audit, pack_audit_cause(audit, "stale carry", cell->group), &pack_rule_cache_stale,
@@ -163,12 +194,8 @@ static void walk_loop(struct wiring *wiring, struct pack_loop *loop)
 {
     walk_steps(wiring, &loop->setup);
     PACK_EACH (carry, loop->carries) {
-        if (!carries_cache(carry))
-            continue;
-        check_carried(wiring, &carry->initial, carry->cell, "initialises");
-        wiring->holds[carry->self.value->slot] = carry->cell;
-        wiring->carrying[index_of(wiring, carry->cell)] = carry;
-        wiring->update[index_of(wiring, carry->cell)] = NULL;
+        if (carries_cache(carry))
+            start_carry(wiring, carry);
     }
     walk_steps(wiring, &loop->body);
     PACK_EACH (carry, loop->carries) {
@@ -228,6 +255,8 @@ void pack_audit_wiring(struct pack_audit *audit)
         .holds = PACK_NEW_ARRAY(audit->arena, const struct pack_cell *, program->values.count),
         .carrying = PACK_NEW_ARRAY(audit->arena, const struct pack_carry *, program->cells.count),
         .update = PACK_NEW_ARRAY(audit->arena, const struct pack_binding *, program->cells.count),
+        .fed = PACK_NEW_ARRAY(audit->arena, const struct pack_value *, program->cells.count),
+        .crossed = PACK_NEW_ARRAY(audit->arena, const char *, program->cells.count),
     };
     mark_supplied_caches(&wiring);
     walk_steps(&wiring, &program->steps);

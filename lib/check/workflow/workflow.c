@@ -25,6 +25,8 @@ static struct pack_audit begin(struct pack_check *check)
         .sides = PACK_NEW_ARRAY(arena, struct pack_port_notes,
                                 program->components.count * PACK_DIRECTIONS),
         .cells = PACK_NEW_ARRAY(arena, struct pack_cell_notes, program->cells.count),
+        .graph_findings =
+            PACK_NEW_ARRAY(arena, struct pack_graph_findings, program->components.count),
         .typing = PACK_NEW(arena, struct pack_typing),
     };
     pack_map_reserve(arena, &audit.values, program->values.count);
@@ -46,6 +48,8 @@ static void audit_workflow(struct pack_audit *audit)
     pack_audit_invokes(audit);
     pack_audit_aliases(audit);
     pack_audit_wiring(audit);
+    pack_audit_carries(audit);
+    pack_audit_purposes(audit);
     pack_audit_types(audit);
 
     pack_audit_roles(audit);
@@ -54,6 +58,7 @@ static void audit_workflow(struct pack_audit *audit)
     pack_audit_branches(audit);
     pack_audit_cells(audit);
     pack_audit_groups(audit);
+    pack_audit_growth(audit);
     pack_audit_serving(audit);
     pack_audit_emits(audit);
     pack_audit_effects(audit);

@@ -47,8 +47,8 @@ static const struct mutation end_ids[] = {
     {"eos-ids-missing", NULL, "[2, 7]", "[]", NULL, "termination:"},
     {"eos-second-authority", NULL, "role: eos_token_ids}",
      "role: eos_token_ids}\n        default: 2", "`ends`", "default: 2"},
-    {"eos-no-predicate", NULL, "termination-predicate", "termination-predicat", NULL,
-     "termination:"},
+    {"eos-no-predicate", NULL, "termination-predicate", "termination-predicat", "did you mean",
+     NULL},
 };
 TEST_MUTATIONS(end_ids, "ranked.yaml")
 

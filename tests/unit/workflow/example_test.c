@@ -114,9 +114,25 @@ static const struct mutation steps[] = {
     {"abi-crossed-ports", BODY, "temperature: request.temperature", "temperature: request.top_p",
      "sampling_top_p", NULL},
     {"abi-crossed-ports", BODY, "top_p: request.top_p\n          min_p: request.min_p",
-     "top_p: request.min_p\n          min_p: request.top_p", "`min_p` is fed", NULL},
+     "top_p: request.min_p\n          min_p: request.top_p", "`top_p` of `sampler` is fed", NULL},
     {"abi-crossed-ports", "      sampler:", "top_p: top_p\n            min_p: min_p",
      "top_p: min_p\n            min_p: top_p", "gives the role", "min_p: top_p"},
+    {"input-role-dtype", NULL, "role: sampling_min_p", "role: width", "an integer type", NULL},
+    {"abi-crossed-ports", NULL, "role: sampling_min_p", "role: sampling_top_p", "port `min_p`",
+     NULL},
+    {"abi-crossed-ports", BODY, "active: active", "active: done", "purpose is `done`", NULL},
+    {"abi-crossed-ports", "    serving:", "active: active\n      done: done",
+     "active: done\n      done: active", "`serving.active`", NULL},
+    {"loop-crossed-carry", BODY, "next_active: next.active\n          done: next.done",
+     "next_active: next.done\n          done: next.active", "cell `active` is set",
+     "done: next.active"},
+    {"abi-dtype-mismatch", BODY,
+     "temperature: request.temperature\n          top_k: request.top_k\n          top_p: "
+     "request.top_p\n          min_p: request.min_p\n          seed: request.seed\n          step: "
+     "step",
+     "temperature: step\n          top_k: request.top_k\n          top_p: request.top_p\n          "
+     "min_p: request.min_p\n          seed: request.seed\n          step: request.temperature",
+     "1 more place", NULL},
     {"emit-control-type", BODY, "valid_length: next.accepted", "valid_length: next.done",
      "an integer", NULL},
     {"emit-needs-rows", "\n    outputs:", ROWS, "", "no request axis", "      tokens:"},
@@ -136,6 +152,8 @@ static const struct mutation caches[] = {
      "0.key: prefill.key_0\n          present.0.value: prefill.value_0",
      "0.key: prefill.value_0\n          present.0.value: prefill.key_0", "initialises",
      "initializer: prefill.key_0"},
+    {"cache-stale", STATE, "prefill.key_1", "start.cache", "start it as `prefill.key_1`", NULL},
+    {"state-undeclared-growth", STATE, "growing, axis: 1", "growing, axis: 0", "on axis 1", NULL},
     {"cache-stale", NULL, "next: next.key_0", "next: key_0", "carry `next.key_0`", NULL},
     {"cache-stale", NULL, "next: next.key_0", "next: prefill.key_0", "never reaches", NULL},
     {"cache-stale", BODY, "1.key: key_1", "1.key: start.cache", "feed it `key_1`", NULL},
@@ -271,4 +289,60 @@ TEST(inputs_that_do_not_exist_are_a_finding_each)
     const struct pack_sink *sink = test_validate(pack, NULL);
     expect_finding(sink, "ssa-undefined-value", first, "`request.candidates`");
     expect_finding(sink, "ssa-undefined-value", second, "`request.randomness`");
+}
+
+TEST(a_proven_crossing_is_an_error_beside_other_defects)
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    uint32_t carry = test_replace(pack, METADATA, NULL, "next: next.done", "next: next.active");
+    uint32_t port = test_replace(pack, METADATA, BODY, "request.top_p", "request.min_p");
+    test_replace(pack, METADATA, "      start:", "int64", "int32");
+    const struct pack_sink *sink = test_validate(pack, NULL);
+    expect_finding(sink, "loop-crossed-carry", carry, NULL);
+    expect_finding(sink, "abi-crossed-ports", port, NULL);
+    ck_assert_uint_eq(pack_sink_count(sink, PACK_ERROR), 3);
+}
+
+static const struct {
+    const char *script, *rule, *text;
+} edits[] = {
+    {"/^    inputs:/,/^    outputs:/{/^    outputs:/!d}", "ssa-undefined-value", "no `inputs`"},
+    {"/^      setup:/,/^      steps:/{/^      steps:/!d}", "ssa-undefined-value", "no `setup`"},
+    {"/^      steps:/,/^      carried:/c\\      steps: []\\n      carried:", "ssa-empty-steps",
+     NULL},
+    {"s/^\\( \\{16\\}key_\\)0:/\\1x:/;s/^\\( \\{16\\}key_\\)1:/\\10:/;s/key_x:/key_1:/",
+     "cache-crossed-wiring", "5 more places"},
+};
+
+TEST_EACH(a_large_edit_is_one_finding, PACK_COUNT_OF(edits))
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_shell(pack, pack_format(test_arena, "sed -i '%s' " METADATA, edits[_i].script));
+    expect_only(test_validate(pack, NULL), edits[_i].rule, 0, edits[_i].text);
+}
+
+TEST(an_unbound_output_does_not_hide_behind_an_unrelated_value)
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_replace(pack, METADATA, BODY, "request.seed", "request.sede");
+    test_replace(pack, METADATA, NULL, "      - {cell: done, next: next.done}",
+                 "      - {cell: done, next: done}");
+    test_replace(pack, METADATA, BODY, "          done: next.done\n", "");
+    const struct pack_sink *sink = test_validate(pack, NULL);
+    expect_finding(sink, "ssa-undefined-value", 0, "`request.sede`");
+    expect_finding(sink, "ssa-unbound-port", 0, "`done`");
+}
+
+TEST(a_carry_that_is_only_suspect_stays_wired)
+{
+    static const struct pack_validate_options options;
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_replace(pack, METADATA, NULL, "next: next.done", "next: done");
+    struct pack_validation *result;
+    assert_ok(pack_validate(test_arena, pack, &options, &result, &test_error));
+    ck_assert_int_eq(expect_only(&result->sink, "loop-crossed-carry", 0, NULL)->severity,
+                     PACK_WARNING);
+    const struct pack_value *cell =
+        pack_map_get(&result->units.items[0].program->final_scope, "done");
+    ck_assert_ptr_eq(cell->carry->next.value, cell);
 }

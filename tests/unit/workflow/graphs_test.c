@@ -79,6 +79,38 @@ TEST(values_take_their_types_from_the_graphs)
     ck_assert_str_eq(pack_type_format(test_arena, &value->type), "float32[rows, 384]");
 }
 
+/* The node copies `in` to `out`, whatever the ports say. */
+static const struct {
+    const char *input, *output, *output_type, *rule, *text;
+} edited_ports[] = {
+    {"other", "out", "float32[rows, size]", "abi-unknown-port", "the input `in`"},
+    {"in", "other", "float32[rows, size]", "abi-unknown-port", "the output `out`"},
+    {"in", "out", "float16[rows, size]", "abi-dtype-mismatch", "float16"},
+};
+
+TEST_EACH(a_port_edited_without_its_nodes_is_one_finding, PACK_COUNT_OF(edited_ports))
+{
+    const char *pack = chain_pack();
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    pack_onnx_input(graph, edited_ports[_i].input, "float32[rows, size]");
+    pack_onnx_node(graph, "copy", "Identity", "in", "out");
+    pack_onnx_output(graph, edited_ports[_i].output, edited_ports[_i].output_type);
+    test_write_bytes(pack, "relay.onnx", pack_onnx_finish(graph));
+    expect_only(test_validate(pack, NULL), edited_ports[_i].rule, 0, edited_ports[_i].text);
+}
+
+TEST(two_spellings_of_an_8_bit_float_do_not_meet)
+{
+    static const struct mutation mutation = {"type-dtype-mismatch", NULL, "float8_e5m2", "fp8_e5m2",
+                                             "spell both alike",    NULL};
+    const char *pack = test_directory();
+    test_write(pack, METADATA,
+               HEAD "    components: {unused: {implementation: {kind: binding}}}\n    steps:\n    "
+                    "- {kind: emit, value: x, output: y, mode: replace}\n");
+    test_shell(pack, "sed -i s/float32/float8_e5m2/ " METADATA);
+    expect_mutation(pack, METADATA, &mutation, NULL);
+}
+
 static const char *replaceable_pack(void)
 {
     const char *pack = chain_pack();

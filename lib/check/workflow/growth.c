@@ -1,0 +1,72 @@
+/* Cells that grow on an axis which their recurrence holds fixed, as the ports' symbols show. */
+#include <string.h>
+
+#include "check/workflow/audit.h"
+
+#include "diag/rules/state.def"
+
+static const char *symbol_at(const struct pack_binding *binding, int64_t axis)
+{
+    const struct pack_type *type = binding->actual     ? &binding->actual->type
+                                   : binding->declared ? &binding->declared->contract.type
+                                                       : NULL;
+    return type && type->dims && axis >= 0 && axis < type->rank ? type->dims[axis].symbol : NULL;
+}
+
+/* "length + 1" after "length". */
+static bool adds_to(const char *after, const char *before)
+{
+    if (!pack_starts_with(after, before))
+        return false;
+    const char *rest = after + strlen(before);
+    return rest[strspn(rest, " ")] == '+';
+}
+
+/* An input and an output that cannot share a buffer, of a cache that keeps every position. */
+static bool appends_on(const struct pack_cell *cell, int64_t axis)
+{
+    const struct pack_group *group = cell->group;
+    return group && !group->broken && axis == group->sequence_axis &&
+           pack_streq(group->kind.text, "full_attention") &&
+           pack_streq(group->aliasing.text, "forbidden") &&
+           (!group->update.text || pack_streq(group->update.text, "append"));
+}
+
+static void check_growth(struct pack_audit *audit, const struct pack_binding *input,
+                         const struct pack_carry *carry)
+{
+    struct pack_cell *cell = carry->cell;
+    const struct pack_binding *output = carry->next.value->binding;
+    if (cell->broken || cell->contract.broken || cell->axis >= cell->contract.type.rank ||
+        (cell->group && cell->recurrence != PACK_RECUR_INVARIANT))
+        return;
+    for (int axis = 0; axis < cell->contract.type.rank; axis++) {
+        const char *before = symbol_at(input, axis), *after = symbol_at(output, axis);
+        if (axis == cell->axis || !before || !after || pack_streq(before, after) ||
+            !(adds_to(after, before) || appends_on(cell, axis)))
+            continue;
+        bool is_invariant = cell->recurrence == PACK_RECUR_INVARIANT;
+        struct pack_diag *diag = pack_audit_report(
+            audit, cell->group ? pack_audit_cause(audit, "growth", cell->group) : NULL,
+            &pack_rule_state_undeclared_growth,
+            pack_audit_span(cell->node, is_invariant ? "recurrence.kind" : "recurrence.axis"),
+            "cell `%s` must keep its size on axis %d, but each trip takes it from `%s` to `%s`",
+            cell->name.text, axis, before, after);
+        pack_diag_relate(audit->sink, diag, output->port.span, "it grows here");
+        cell->broken = true;
+        return;
+    }
+}
+
+void pack_audit_growth(struct pack_audit *audit)
+{
+    PACK_EACH (step, audit->program->all_steps) {
+        if ((*step)->kind != PACK_STEP_INVOKE)
+            continue;
+        PACK_EACH (input, (*step)->invoke.inputs) {
+            const struct pack_carry *carry = input->ref.value ? input->ref.value->carry : NULL;
+            if (carry && carry->cell && carry->next.value && carry->next.value->step == *step)
+                check_growth(audit, input, carry);
+        }
+    }
+}
