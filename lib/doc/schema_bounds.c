@@ -1,7 +1,5 @@
 /* The schema keywords that bound a value: enum, const, ranges, sizes and patterns. */
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
+#include "base/pcre.h"
 #include "base/text.h"
 #include "diag/suggest.h"
 #include "doc/schema_walk.h"

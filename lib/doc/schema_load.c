@@ -1,10 +1,9 @@
 /* Compiling a JSON Schema, so that a walk looks nothing up by name. */
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/pcre.h"
 #include "doc/document.h"
 #include "doc/schema_walk.h"
 
@@ -84,23 +83,12 @@ static bool compile_properties(struct compiler *compiler, struct pack_schema *sc
     return count <= PACK_SCHEMA_MOST_PROPERTIES;
 }
 
-static void release_pattern(void *pattern)
-{
-    pcre2_code_free(pattern);
-}
-
 static bool compile_pattern(struct compiler *compiler, struct pack_schema *schema)
 {
     int failure;
-    PCRE2_SIZE offset;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)schema->pattern->text, PCRE2_ZERO_TERMINATED,
-                                     PCRE2_DOLLAR_ENDONLY, &failure, &offset, NULL);
-    if (code)
-        pack_arena_defer(compiler->arena, release_pattern, code);
-    else if (failure == PCRE2_ERROR_HEAP_FAILED)
-        pack_arena_exhausted(compiler->arena);
-    schema->compiled_pattern = code;
-    return code != NULL;
+    schema->compiled_pattern =
+        pack_pcre_compile(compiler->arena, schema->pattern->text, PCRE2_DOLLAR_ENDONLY, &failure);
+    return schema->compiled_pattern != NULL;
 }
 
 static bool add_bound(struct compiler *compiler, struct pack_schema *schema, const char *keyword,

@@ -1,13 +1,12 @@
 /* Reads a PEFT config, and resolves its patterns as Python's `re` would. */
 #include "weights/peft.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
 #include <math.h>
-#include <pcre2.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/number.h"
+#include "base/pcre.h"
 #include "weights/limits.h"
 
 enum {
@@ -26,11 +25,6 @@ struct pack_peft_matcher {
     struct pack_arena *arena;
     size_t steps, code_bytes;
 };
-
-static void release_code(void *code)
-{
-    pcre2_code_free(code);
-}
 
 static void release_matcher(void *resource)
 {
@@ -92,16 +86,12 @@ static void add_pattern(struct pack_peft *config, struct pack_peft_patterns *pat
     /* A rank or alpha pattern may leave out leading modules; a target pattern may not. */
     const char *text = pack_format(arena, "%s(?:%s)$", value ? "(?:.*\\.)?" : "", source->text);
     int failure;
-    PCRE2_SIZE offset;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
-                                     PCRE2_ANCHORED | PCRE2_AUTO_CALLOUT, &failure, &offset, NULL);
-    if (!code && failure == PCRE2_ERROR_HEAP_FAILED)
-        pack_arena_exhausted(arena);
+    pcre2_code *code =
+        pack_pcre_compile(arena, text, PCRE2_ANCHORED | PCRE2_AUTO_CALLOUT, &failure);
     if (!code) {
         refuse(config, source, key, "a regular expression");
         return;
     }
-    pack_arena_defer(arena, release_code, code);
     if (!config->matcher)
         config->matcher = new_matcher(arena);
     size_t size = 0;

@@ -1,10 +1,9 @@
 /* Searching for patterns, with bounded work. */
 #include "text/pipeline/pattern.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
 #include <string.h>
 
+#include "base/pcre.h"
 #include "text/versions.h"
 
 enum {
@@ -27,7 +26,6 @@ static void release_regex(void *resource)
     struct pack_regex *regex = resource;
     pcre2_match_context_free(regex->context);
     pcre2_match_data_free(regex->match);
-    pcre2_code_free(regex->code);
 }
 
 /* Anchored, since PCRE2 counts work afresh at each position that it tries by itself. */
@@ -35,20 +33,15 @@ static pcre2_code *compile(struct pack_arena *arena, const char *source, int *ou
 {
     const uint32_t options = PCRE2_UTF | PCRE2_UCP | PCRE2_MULTILINE | PCRE2_ANCHORED |
                              PCRE2_NEVER_BACKSLASH_C | PCRE2_DUPNAMES;
-    PCRE2_SIZE offset;
-    pcre2_code *code =
-        pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, options, out_error, &offset, NULL);
-    if (!code && *out_error == PCRE2_ERROR_HEAP_FAILED)
-        pack_arena_exhausted(arena);
-    return code;
+    return pack_pcre_compile(arena, source, options, out_error);
 }
 
 bool pack_regex_is_script(struct pack_arena *arena, const char *name)
 {
     int error;
-    pcre2_code *code = compile(arena, pack_format(arena, "\\p{sc:%s}", name), &error);
-    bool known = code != NULL;
-    pcre2_code_free(code);
+    struct pack_arena *scratch = pack_arena_child(arena);
+    bool known = compile(scratch, pack_format(scratch, "\\p{sc:%s}", name), &error) != NULL;
+    pack_arena_destroy(scratch);
     return known;
 }
 
