@@ -143,9 +143,4 @@ const char *pack_graph_context_file(const struct pack_graph_node *node);
 /* The `.bin` that goes with an OpenVINO `.xml` context, which no graph names; else NULL. */
 const char *pack_graph_implied_file(struct pack_arena *arena, const char *context_file);
 
-/* What the shape calls for. False for a negative size or an overflow; the second also for a dtype
- * without a fixed width. */
-bool pack_graph_elements(const struct pack_graph_tensor *tensor, uint64_t *out_count);
-bool pack_graph_bytes(const struct pack_graph_tensor *tensor, uint64_t *out_bytes);
-
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/shape.h"
 
 static void add_saturating(uint64_t *total, uint64_t amount)
 {
@@ -15,9 +16,9 @@ static void add_tensor(struct pack_parameter_count *count, const struct pack_gra
 {
     uint64_t amount;
     count->tensors++;
-    if (pack_graph_elements(tensor, &amount))
+    if (pack_type_elements(&tensor->type, &amount))
         add_saturating(&count->elements, amount);
-    if (pack_graph_bytes(tensor, &amount))
+    if (pack_type_bytes(&tensor->type, &amount))
         add_saturating(&count->bytes, amount);
 }
 

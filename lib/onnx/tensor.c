@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/shape.h"
 #include "onnx/reader.h"
 
 enum {
@@ -122,7 +123,7 @@ static void settle_storage(struct pack_graph_tensor *tensor, bool is_external,
 {
     if (is_external) {
         tensor->storage = PACK_STORED_EXTERNAL;
-        if (!tensor->extent.length && !pack_graph_bytes(tensor, &tensor->extent.length))
+        if (!tensor->extent.length && !pack_type_bytes(&tensor->type, &tensor->extent.length))
             tensor->extent.length = 0;
         return;
     }
@@ -195,25 +196,4 @@ struct pack_graph_tensor pack_onnx_read_sparse(struct pack_onnx_reader *reader, 
     }
     keep_shape(reader, &shape, &tensor);
     return tensor;
-}
-
-bool pack_graph_elements(const struct pack_graph_tensor *tensor, uint64_t *out_count)
-{
-    *out_count = 1;
-    for (int i = 0; i < tensor->type.rank; i++) {
-        int64_t size = tensor->type.dims[i].size;
-        if (size < 0 || !pack_mul_fits(*out_count, size, out_count) || *out_count > INT64_MAX)
-            return false;
-    }
-    return true;
-}
-
-bool pack_graph_bytes(const struct pack_graph_tensor *tensor, uint64_t *out_bytes)
-{
-    uint64_t count, bits;
-    unsigned width = pack_dtype_bits(tensor->type.dtype);
-    if (!width || !pack_graph_elements(tensor, &count) || !pack_mul_fits(count, width, &bits))
-        return false;
-    *out_bytes = bits / 8 + (bits % 8 != 0);
-    return true;
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/shape.h"
 #include "weights/limits.h"
 
 enum {
@@ -133,17 +134,13 @@ static struct vector vector_field(struct reader *reader, uint64_t table, unsigne
 
 static void verify_size(struct reader *reader, struct pack_stored_tensor *tensor)
 {
-    uint64_t bits = pack_dtype_bits(tensor->type.dtype);
-    bool sound = bits != 0;
-    tensor->elements = 1;
-    for (int i = 0; sound && i < tensor->type.rank; i++)
-        sound = tensor->type.dims[i].size >= 0 &&
-                pack_mul_fits(tensor->elements, tensor->type.dims[i].size, &tensor->elements);
-    if (!sound || !pack_mul_fits(bits, tensor->elements, &bits))
+    uint64_t bytes;
+    if (!pack_type_elements(&tensor->type, &tensor->elements) ||
+        !pack_type_bytes(&tensor->type, &bytes))
         REFUSE(reader, "parameter `%s` has an impossible element type or shape", tensor->name);
-    else if (bits / 8 + (bits % 8 != 0) != tensor->length)
+    else if (bytes != tensor->length)
         REFUSE(reader, "parameter `%s` has %" PRIu64 " bytes, but %s needs %" PRIu64, tensor->name,
-               tensor->length, pack_type_format(reader->arena, &tensor->type), bits / 8);
+               tensor->length, pack_type_format(reader->arena, &tensor->type), bytes);
 }
 
 static void read_parameter(struct reader *reader, uint64_t table, struct pack_stored_tensor *out)

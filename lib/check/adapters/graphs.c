@@ -1,6 +1,7 @@
 /* Each target against the graph that it names a weight of. */
 #include <inttypes.h>
 
+#include "base/shape.h"
 #include "check/adapters/review.h"
 #include "diag/suggest.h"
 #include "onnx/flow.h"
@@ -213,7 +214,7 @@ static bool is_damaged(const struct site *site)
     uint64_t bytes;
     const struct pack_graph_tensor *weight = site->weight;
     if (weight && weight->extent.length &&
-        (!pack_graph_bytes(weight, &bytes) || bytes != weight->extent.length))
+        (!pack_type_bytes(&weight->type, &bytes) || bytes != weight->extent.length))
         return true;
     for (size_t i = 0; site->node && i < LEADING_OPERANDS; i++)
         if (pack_graph_is_dangling(site->graph, pack_graph_operand(&site->node->inputs, i)))

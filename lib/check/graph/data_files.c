@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/shape.h"
 #include "check/graph/review.h"
 
 /* Beyond so many, absent files are one mishap: a graph that was copied without its data. */
@@ -25,7 +26,7 @@ struct data_files {
 static uint64_t end_of(const struct pack_graph_tensor *tensor)
 {
     uint64_t bytes;
-    if (!pack_graph_bytes(tensor, &bytes) || bytes > tensor->extent.length)
+    if (!pack_type_bytes(&tensor->type, &bytes) || bytes > tensor->extent.length)
         bytes = tensor->extent.length;
     return tensor->extent.offset + bytes;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/shape.h"
 #include "check/graph/review.h"
 #include "check/weights/weights.h"
 #include "diag/rules/file.def"
@@ -56,8 +57,8 @@ void pack_review_payloads(struct pack_review *review, struct pack_file *file,
         uint64_t elements, bytes;
         /* A lone infinity or NaN is a constant that the graph computes with, not a weight. */
         if (pack_check_can_scan(review->check, tensor->type.dtype) &&
-            pack_graph_elements(tensor, &elements) && elements > 1 &&
-            pack_graph_bytes(tensor, &bytes) && bytes == tensor->extent.length)
+            pack_type_elements(&tensor->type, &elements) && elements > 1 &&
+            pack_type_bytes(&tensor->type, &bytes) && bytes == tensor->extent.length)
             PACK_APPEND(review->scratch, payloads,
                         (struct pack_payload){.name = tensor->name,
                                               .dtype = tensor->type.dtype,

@@ -1,6 +1,7 @@
 /* MatMulNBits nodes: attributes against the shapes of their weights. */
 #include <inttypes.h>
 
+#include "base/shape.h"
 #include "check/graph/review.h"
 #include "onnx/summary.h"
 
@@ -86,7 +87,7 @@ static struct pack_diag *report_shape(const struct product *product, const char 
 static bool has_elements(const struct pack_graph_tensor *tensor, int64_t count)
 {
     uint64_t elements;
-    return pack_graph_elements(tensor, &elements) && elements == (uint64_t)count;
+    return pack_type_elements(&tensor->type, &elements) && elements == (uint64_t)count;
 }
 
 static bool review_weights(const struct product *product, const struct pack_graph_tensor *tensor)

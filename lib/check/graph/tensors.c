@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/shape.h"
 #include "check/graph/review.h"
 
 /* As with versions, a dtype a little beyond the known ones may simply be newer. */
@@ -67,8 +68,8 @@ static void review_tensor(struct pack_review *review, const struct pack_graph_te
         return;
     }
     uint64_t elements, bytes = 0;
-    if (!pack_graph_elements(tensor, &elements) ||
-        (tensor->type.dtype != PACK_STRING && !pack_graph_bytes(tensor, &bytes))) {
+    if (!pack_type_elements(&tensor->type, &elements) ||
+        (tensor->type.dtype != PACK_STRING && !pack_type_bytes(&tensor->type, &bytes))) {
         PACK_REVIEW_REPORT(review, graph_tensor_invalid,
                            "tensor `%s` has a negative or overflowing size in its shape",
                            tensor->name);

@@ -1,4 +1,5 @@
 /* A graph in itself: values, types, payload sizes, operators and versions. */
+#include "base/shape.h"
 #include "check/target.h"
 #include "models.h"
 
@@ -267,7 +268,7 @@ static void add_zeros(struct pack_onnx_builder *model, const char *name, const c
 {
     struct pack_graph_tensor tensor = {.type = pack_type_parse(test_arena, type)};
     uint64_t bytes;
-    ck_assert(pack_graph_bytes(&tensor, &bytes));
+    ck_assert(pack_type_bytes(&tensor.type, &bytes));
     pack_onnx_initializer(model, name, type, zeros, bytes);
 }
 
