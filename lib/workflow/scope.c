@@ -3,9 +3,9 @@
 
 #include <string.h>
 
+#include "diag/fold.h"
 #include "diag/rules/ssa.def"
 #include "diag/suggest.h"
-#include "workflow/fold.h"
 
 enum {
     LONGEST_SLIP = 2, /* edits */

@@ -2,8 +2,8 @@
 #ifndef PACK_CHECK_GRAPH_REVIEW_H
 #define PACK_CHECK_GRAPH_REVIEW_H
 
-#include "check/batch.h"
 #include "check/check.h"
+#include "diag/batch.h"
 #include "diag/rules/graph.def"
 
 struct pack_review {

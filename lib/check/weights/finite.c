@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "check/batch.h"
 #include "check/weights/weights.h"
+#include "diag/batch.h"
 #include "diag/rules/file.def"
 #include "diag/rules/weights.def"
 

@@ -2,8 +2,8 @@
 #ifndef PACK_CHECK_WEIGHTS_WEIGHTS_H
 #define PACK_CHECK_WEIGHTS_WEIGHTS_H
 
-#include "check/batch.h"
 #include "check/check.h"
+#include "diag/batch.h"
 #include "weights/finite.h"
 #include "weights/lora.h"
 #include "weights/ort_adapter.h"

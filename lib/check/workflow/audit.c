@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "workflow/fold.h"
+#include "diag/fold.h"
 
 struct pack_port_notes *pack_audit_side(const struct pack_audit *audit,
                                         const struct pack_stage *stage, enum pack_direction side)

@@ -33,35 +33,6 @@ void pack_object_add(struct pack_arena *arena, struct pack_object map, const cha
     PACK_APPEND(arena, *map.items, value);
 }
 
-struct pack_object pack_object_from_node(struct pack_arena *arena, const struct pack_node *node)
-{
-    switch (node->kind) {
-    case PACK_NODE_NULL:
-        return PACK_NONE;
-    case PACK_NODE_BOOL:
-        return pack_object_bool(node->boolean);
-    case PACK_NODE_INT:
-        return pack_object_int(node->integer);
-    case PACK_NODE_REAL:
-        return pack_object_real(node->real);
-    case PACK_NODE_STRING:
-        return pack_object_string(pack_text_of(node->text));
-    default:
-        break;
-    }
-    bool is_map = node->kind == PACK_NODE_MAP;
-    struct pack_object value =
-        pack_object_collection(arena, is_map ? PACK_OBJECT_MAP : PACK_OBJECT_LIST);
-    for (size_t i = 0; i < node->count; i++) {
-        struct pack_object item = pack_object_from_node(arena, node->items[i]);
-        if (is_map)
-            pack_object_add(arena, value, node->keys[i]->text, item);
-        else
-            PACK_APPEND(arena, *value.items, item);
-    }
-    return value;
-}
-
 bool pack_object_is_integer(struct pack_object value)
 {
     return value.kind == PACK_OBJECT_INT || value.kind == PACK_OBJECT_BOOL;

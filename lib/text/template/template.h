@@ -48,7 +48,6 @@ struct pack_objects {
 struct pack_object pack_object_bool(bool value);
 struct pack_object pack_object_string(struct pack_slice text); /* not copied */
 struct pack_object pack_object_collection(struct pack_arena *arena, enum pack_object_kind kind);
-struct pack_object pack_object_from_node(struct pack_arena *arena, const struct pack_node *node);
 
 /* Adds a key that the map does not have yet. */
 void pack_object_add(struct pack_arena *arena, struct pack_object map, const char *key,

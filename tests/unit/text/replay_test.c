@@ -77,6 +77,35 @@ TEST(tokenizers_agree_with_the_records)
     ck_assert_uint_eq(differences, 0);
 }
 
+static struct pack_object object_of(const struct pack_node *node)
+{
+    switch (node->kind) {
+    case PACK_NODE_NULL:
+        return PACK_NONE;
+    case PACK_NODE_BOOL:
+        return pack_object_bool(node->boolean);
+    case PACK_NODE_INT:
+        return pack_object_int(node->integer);
+    case PACK_NODE_REAL:
+        return pack_object_real(node->real);
+    case PACK_NODE_STRING:
+        return pack_object_string(pack_text_of(node->text));
+    default:
+        break;
+    }
+    bool is_map = node->kind == PACK_NODE_MAP;
+    struct pack_object value =
+        pack_object_collection(test_arena, is_map ? PACK_OBJECT_MAP : PACK_OBJECT_LIST);
+    for (size_t i = 0; i < node->count; i++) {
+        struct pack_object item = object_of(node->items[i]);
+        if (is_map)
+            pack_object_add(test_arena, value, node->keys[i]->text, item);
+        else
+            PACK_APPEND(test_arena, *value.items, item);
+    }
+    return value;
+}
+
 /* Where Jinja2 raises, the template must be found at fault, and not merely be refused. */
 static bool replay_template(const struct pack_node *record, size_t index,
                             const struct pack_node *variables)
@@ -85,7 +114,7 @@ static bool replay_template(const struct pack_node *record, size_t index,
     const char *expected = pack_node_text(pack_node_at(pack_node_get(record, "outputs"), index));
     struct pack_problem problem;
     const char *text = render_template(pack_node_text(pack_node_get(record, "source")),
-                                       pack_object_from_node(test_arena, variables), &problem);
+                                       object_of(variables), &problem);
     if (expected ? pack_streq(text, expected) : problem.kind == PACK_PROBLEM_MALFORMED)
         return true;
     fprintf(stderr, "%s, input %zu:\n  expected %.300s\n  found    %.300s\n", name, index,

@@ -1,6 +1,6 @@
 /* One finding for a cause that shows in several places. It counts as one error however many. */
-#ifndef PACK_WORKFLOW_FOLD_H
-#define PACK_WORKFLOW_FOLD_H
+#ifndef PACK_DIAG_FOLD_H
+#define PACK_DIAG_FOLD_H
 
 #include "diag/sink.h"
 

@@ -1,5 +1,5 @@
 /* Folds the symptoms of one cause into one finding. */
-#include "workflow/fold.h"
+#include "diag/fold.h"
 
 enum {
     PLACES_SHOWN = 3

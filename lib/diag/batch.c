@@ -1,5 +1,5 @@
 /* Folds many findings of one rule into one. */
-#include "check/batch.h"
+#include "diag/batch.h"
 
 enum {
     MOST_SEPARATE = 3

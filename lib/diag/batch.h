@@ -1,7 +1,7 @@
 /* Holds findings back until it is known how many there are. A few of one rule are likely to be
  * separate mistakes, and all show. Many have one cause, so the first stands for the rest. */
-#ifndef PACK_CHECK_BATCH_H
-#define PACK_CHECK_BATCH_H
+#ifndef PACK_DIAG_BATCH_H
+#define PACK_DIAG_BATCH_H
 
 #include "diag/sink.h"
 
