@@ -17,7 +17,7 @@ const char *const exit_meanings[] = {
     [PACK_OK] = "success",
     [PACK_INVALID] = "the pack is at fault",
     [PACK_FAILED] = "a wrong call, or trouble with the machine",
-    [PACK_UNSUPPORTED] = "nothing is wrong, but this build cannot do it",
+    [PACK_UNSUPPORTED] = "nothing is wrong, but this installation cannot do it",
 };
 
 static void heading(const struct pack_terminal *out, const char *title)
