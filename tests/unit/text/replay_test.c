@@ -7,7 +7,7 @@
 #include "doc/document.h"
 #include "fixtures.h"
 #include "support/files.h"
-#include "text/template/template.h"
+#include "text/template/runtime.h"
 
 static struct pack_file *records(const char *name)
 {
