@@ -7,8 +7,8 @@
 
 #include "diag/problem.h"
 
-#define PACK_KEPT_WHOLE (256u << 10) /* an archive's entry up to this size costs no pass to read   \
-                                      */
+/* An archive's entry up to this size costs no pass to read. */
+#define PACK_KEPT_WHOLE (256u << 10)
 
 struct pack_store;
 struct pack_stream;
