@@ -204,6 +204,7 @@ static void review_output(struct inference *inference, const struct pack_graph_p
 void pack_review_types(struct pack_review *review)
 {
     if (pack_batch_has(&review->batch, &pack_rule_graph_payload_size) ||
+        pack_batch_has(&review->batch, &pack_rule_graph_tensor_invalid) ||
         pack_batch_has(&review->batch, &pack_rule_graph_duplicate_name))
         return;
     const struct pack_graph_body *body = review->graph->main;

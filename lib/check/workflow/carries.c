@@ -21,7 +21,8 @@ struct carries {
     struct pack_audit *audit;
     const struct pack_step *loop;
     struct pack_map by_name, by_first_port;
-    size_t *takers; /* by slot: how many cells take the value as their `next` */
+    struct pack_map unread; /* a result from before the loop, to the unread cell that it starts */
+    size_t *takers;         /* by slot: how many cells take the value as their `next` */
 };
 
 static struct pack_carry *carry_of(const struct carries *carries, const struct pack_value *value)
@@ -151,6 +152,32 @@ static void check_result(const struct carries *carries, const struct pack_value 
         other->next.value = NULL;
 }
 
+static void check_inputs(const struct carries *carries, const struct pack_invoke *invoke)
+{
+    struct pack_audit *audit = carries->audit;
+    PACK_EACH (input, invoke->inputs) {
+        const struct pack_carry *carry = pack_map_get(&carries->unread, input->ref.name.text);
+        if (!carry || !input->ref.value)
+            continue;
+        struct pack_diag *diag = pack_audit_report(
+            audit, pack_audit_cause(audit, "carry", carry), &pack_rule_loop_crossed_carry,
+            input->ref.name.span,
+            "input `%s` is fed `%s` on every trip, and never the cell `%s` that the loop updates",
+            input->port.text, input->ref.name.text, carry->self.name.text);
+        pack_diag_help(audit->sink, diag, "feed it `%s`", carry->self.name.text);
+    }
+}
+
+/* The body computes the cell anew, from the port that gave its first value, and nothing looks. */
+static bool is_updated_in_vain(const struct carries *carries, const struct pack_carry *carry,
+                               const char *first_port)
+{
+    const struct pack_value *next = carry->next.value;
+    return carry->self.value->reads == 0 && !carry->cell->session && next && next->reads == 1 &&
+           next->binding && !pack_audit_carry_is_constant(carry) &&
+           pack_streq(port_key(carries, next), first_port);
+}
+
 static void index_carries(struct carries *carries, struct pack_loop *loop)
 {
     struct pack_arena *arena = carries->audit->arena;
@@ -165,6 +192,8 @@ static void index_carries(struct carries *carries, struct pack_loop *loop)
             const char *key = port_key(carries, carry->initial.value);
             pack_map_put(arena, &carries->by_first_port, key,
                          pack_map_add(arena, &seen, key) ? carry : NULL);
+            if (is_updated_in_vain(carries, carry, key))
+                pack_map_put(arena, &carries->unread, carry->initial.name.text, carry);
         }
     }
 }
@@ -179,6 +208,7 @@ static void check_body(const struct carries *carries, struct owner *owners)
     PACK_EACH (step, *body) {
         if (step->kind != PACK_STEP_INVOKE)
             continue;
+        check_inputs(carries, &step->invoke);
         PACK_EACH (output, step->invoke.outputs) {
             if (output->ref.value)
                 check_result(carries, output->ref.value, owners);

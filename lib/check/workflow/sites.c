@@ -46,6 +46,14 @@ const char *pack_site_describe(struct pack_audit *audit, const struct pack_site 
                        site->stage->name.text, site->stage->artifact.text);
 }
 
+/* An input's dtype travels until it meets another operand, or reaches an output. */
+static void absorb_input_dtype(struct pack_audit *audit, struct pack_diag *diag,
+                               const struct pack_stage *stage)
+{
+    pack_audit_absorb(audit, diag, stage, &pack_rule_graph_operand_mismatch, NULL);
+    pack_audit_absorb(audit, diag, stage, &pack_rule_graph_port_mismatch, NULL);
+}
+
 void pack_claim_absorb(struct pack_audit *audit, struct pack_diag *diag,
                        const struct pack_claim *claim)
 {
@@ -58,7 +66,7 @@ void pack_claim_absorb(struct pack_audit *audit, struct pack_diag *diag,
                                                            : &pack_rule_graph_output_width,
                           site->name);
     else if (claim->facet == PACK_FACET_DTYPE && claim->agreements == 0)
-        pack_audit_absorb(audit, diag, site->stage, &pack_rule_graph_operand_mismatch, NULL);
+        absorb_input_dtype(audit, diag, site->stage);
 }
 
 static void report_drift(struct pack_audit *audit, const struct pack_site *site,

@@ -133,6 +133,10 @@ static const struct mutation steps[] = {
      "temperature: step\n          top_k: request.top_k\n          top_p: request.top_p\n          "
      "min_p: request.min_p\n          seed: request.seed\n          step: request.temperature",
      "1 more place", NULL},
+    {"loop-crossed-carry", BODY, "logits: scores", "logits: prefill.scores", "feed it `scores`",
+     NULL},
+    {"abi-dtype-mismatch", BODY, "value: next.token", "value: next.done", "output `tokens` takes",
+     NULL},
     {"emit-control-type", BODY, "valid_length: next.accepted", "valid_length: next.done",
      "an integer", NULL},
     {"emit-needs-rows", "\n    outputs:", ROWS, "", "no request axis", "      tokens:"},

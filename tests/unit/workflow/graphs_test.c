@@ -99,6 +99,17 @@ TEST_EACH(a_port_edited_without_its_nodes_is_one_finding, PACK_COUNT_OF(edited_p
     expect_only(test_validate(pack, NULL), edited_ports[_i].rule, 0, edited_ports[_i].text);
 }
 
+TEST(an_input_retyped_without_its_output_is_one_finding)
+{
+    const char *pack = chain_pack();
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    pack_onnx_input(graph, "in", "float16[rows, size]");
+    pack_onnx_node(graph, "copy", "Identity", "in", "out");
+    pack_onnx_output(graph, "out", "float32[rows, size]");
+    test_write_bytes(pack, "relay.onnx", pack_onnx_finish(graph));
+    expect_only(test_validate(pack, NULL), "abi-dtype-mismatch", 0, "input `in` of `relay`");
+}
+
 TEST(two_spellings_of_an_8_bit_float_do_not_meet)
 {
     static const struct mutation mutation = {"type-dtype-mismatch", NULL, "float8_e5m2", "fp8_e5m2",
