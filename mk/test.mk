@@ -53,7 +53,7 @@ test:
 	@$(MAKE) --output-sync=target check
 
 test-sanitized:
-	@$(MAKE) --output-sync=target BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1' \
+	@$(MAKE) --output-sync=target BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 -fno-omit-frame-pointer' \
 		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' check
 
 test-install: $(GEN)/config.h

@@ -196,9 +196,9 @@ static void list_components(const struct job *job)
     for (size_t i = 0; i < program->components.count; i++) {
         const struct pack_component_plan *component = &job->plan.components[i];
         bool used = component->used || component->stage == assembler;
+        struct pack_strings *names = used ? &result->used : &result->unused;
         if (program->workflow || !component->builtin) /* a host step is no part of the pack */
-            PACK_APPEND(job->arena, *(used ? &result->used : &result->unused),
-                        component->stage->name.text);
+            PACK_APPEND(job->arena, *names, component->stage->name.text);
     }
     PACK_EACH (name, job->runnable.idle_parts)
         PACK_APPEND(job->arena, result->unused, *name);

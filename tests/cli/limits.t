@@ -5,7 +5,8 @@ $ diff <(grep -rh '^#define PACK_MAX_' "$ROOT/lib" "$ROOT/cmd" | wc -l) <("$ROOT
 
 Everything below runs under a cap of 512 MiB, except in a sanitized build, which cannot start there.
 
-$ capped() { (ulimit -v 524288 && pack --version) >/dev/null 2>&1 && ulimit -v 524288; pack "$@"; }
+$ can_cap=$({ (ulimit -v 524288 && pack --version >/dev/null) && echo yes; } 2>/dev/null)
+$ capped() { [[ -z $can_cap ]] || ulimit -v 524288; pack "$@"; }
 $ refusal() { (capped validate --json "$1") 2>/dev/null | jq -r '.packs[0].diagnostics[] | .rule + ": " + .message'; }
 $ repeat() { yes "$2" | head -n "$1" | tr -d '\n'; }
 
