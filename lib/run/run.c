@@ -195,10 +195,11 @@ static void list_components(const struct job *job)
         job->request->prompts.count ? pack_speech_assembler(program) : NULL;
     for (size_t i = 0; i < program->components.count; i++) {
         const struct pack_component_plan *component = &job->plan.components[i];
-        bool used = component->used || component->stage == assembler;
-        struct pack_strings *names = used ? &result->used : &result->unused;
-        if (program->workflow || !component->builtin) /* a host step is no part of the pack */
-            PACK_APPEND(job->arena, *names, component->stage->name.text);
+        if (!program->workflow && component->builtin) /* a host step is no part of the pack */
+            continue;
+        const char *name = component->stage->name.text;
+        bool used = component->used || (assembler && component->stage == assembler);
+        PACK_APPEND(job->arena, *(used ? &result->used : &result->unused), name);
     }
     PACK_EACH (name, job->runnable.idle_parts)
         PACK_APPEND(job->arena, result->unused, *name);

@@ -132,7 +132,7 @@ class Bench:
             return [*self.generation(pack, count), "--prompt", STORY], peer
 
         figures = (speed, lambda run: float(run.value("decode_tokens_per_second")))
-        self.compare("decoding, int4 / onnxruntime-genai", both(128), 9, 1, figures)
+        self.compare("decoding, int4 / onnxruntime-genai", both(128), 51, 1, figures)
         self.compare("whole process, 16 tokens / onnxruntime-genai", both(16), 9, 0.7)
 
     def workflow(self) -> None:
