@@ -60,6 +60,7 @@ static void review_graph(struct pack_check *check, const struct pack_graph *grap
     pack_review_tensors(&review);
     pack_review_data_files(&review);
     pack_review_contexts(&review);
+    pack_review_cache_paths(&review);
     /* Last: they keep quiet about what follows from a fault found above. */
     pack_review_types(&review);
     pack_review_quantized(&review);

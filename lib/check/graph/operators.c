@@ -38,7 +38,7 @@ static struct domain *domain_of(struct pack_arena *arena, struct survey *survey,
 static void review_standard(struct pack_review *review, const struct pack_graph_body *body,
                             const struct pack_graph_node *node, int64_t opset)
 {
-    const struct pack_operator *known = pack_operator_find(node->op);
+    const struct pack_operator *known = pack_operator_find(node->op, opset);
     if (opset < 1 || opset > PACK_LAST_LISTED_OPSET || (known && known->first_opset <= opset))
         return;
     const char *subject = pack_review_node(review, body, node);
@@ -76,8 +76,11 @@ static void review_body(struct pack_review *review, struct survey *survey,
                                pack_review_node(review, body, node),
                                *node->domain ? node->domain : "ai.onnx");
         }
-        if (pack_graph_function(graph, node) ||
-            !pack_map_add(review->scratch, &domain->seen, node->op))
+        if (pack_graph_function(graph, node))
+            continue;
+        if (import && !*node->domain)
+            pack_review_signature(review, body, node, import->version);
+        if (!pack_map_add(review->scratch, &domain->seen, node->op))
             continue;
         PACK_APPEND(review->scratch, domain->operators, node->op);
         domain->is_vendor = pack_graph_is_vendor_op(graph, node);

@@ -1,8 +1,8 @@
 /* The aliases of state groups: their cells, ports, roles and layers. */
 #include <inttypes.h>
 
+#include "check/port_name.h"
 #include "check/workflow/audit.h"
-#include "check/workflow/port_name.h"
 
 #include "diag/rules/cache.def"
 

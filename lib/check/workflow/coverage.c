@@ -1,8 +1,8 @@
 /* What state groups leave out: cells without an alias, cache ports without one, missing layers. */
 #include <inttypes.h>
 
+#include "check/port_name.h"
 #include "check/workflow/audit.h"
-#include "check/workflow/port_name.h"
 
 #include "diag/rules/cache.def"
 

@@ -161,6 +161,8 @@ TEST(counts_operators_and_parameters)
 
 TEST(every_listed_operator_is_found)
 {
-    for (size_t i = 0; pack_operator_at(i); i++)
-        ck_assert_ptr_eq(pack_operator_find(pack_operator_at(i)->name), pack_operator_at(i));
+    for (size_t i = 0; pack_operator_at(i); i++) {
+        const struct pack_operator *form = pack_operator_at(i);
+        ck_assert_ptr_eq(pack_operator_find(form->name, form->first_opset), form);
+    }
 }

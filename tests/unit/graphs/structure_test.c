@@ -20,6 +20,9 @@ static const struct {
     {"extra", "Add", "y,z", "z", "graph-cycle", "`extra`"},
     {"extra", "Sofmax", "y", "z", "graph-unknown-operator", "did you mean `Softmax`"},
     {"extra", "Gelu", "y", "z", "graph-unknown-operator", "needs opset 20"},
+    {"extra", "Add", "y", "z", "graph-node-signature", "1 input, where its operator takes 2"},
+    {"extra", "Relu", "y", "z,more", "graph-node-signature", "has 2 outputs"},
+    {"extra", "Cast", "y", "z", "graph-node-signature", "lacks the attribute `to`"},
     {"extra", "com.microsoft:FastGelu", "y", "z", "graph-domain-not-imported", "`com.microsoft`"},
 };
 
@@ -44,7 +47,8 @@ TEST(many_undefined_values_are_one_finding)
 {
     struct pack_onnx_builder *model = sound_model();
     for (int i = 0; i < 50; i++)
-        pack_onnx_node(model, "", "Relu", pack_format(test_arena, "gone%d", i), "");
+        pack_onnx_node(model, "", "Relu", pack_format(test_arena, "gone%d", i),
+                       pack_format(test_arena, "made%d", i));
     ck_assert_uint_eq(expect_only(examine(model), "graph-undefined-value", 0, "gone0")->more, 49);
 }
 
@@ -56,13 +60,20 @@ TEST(order_alone_is_a_note)
     expect_only(examine(model), "graph-unsorted", 0, "`late`");
 }
 
-static struct pack_onnx_builder *with_branch(const char *read)
+static struct pack_onnx_builder *branch_reading(const char *read)
 {
-    struct pack_onnx_builder *model = sound_model(), *branch = pack_onnx_begin(test_arena);
+    struct pack_onnx_builder *branch = pack_onnx_begin(test_arena);
     pack_onnx_node(branch, "inner", "Relu", read, "result");
     pack_onnx_output(branch, "result", "float32");
+    return branch;
+}
+
+static struct pack_onnx_builder *with_branch(const char *read)
+{
+    struct pack_onnx_builder *model = sound_model();
     pack_onnx_node(model, "choice", "If", "x", "chosen");
-    pack_onnx_subgraph(model, "then_branch", branch);
+    pack_onnx_subgraph(model, "then_branch", branch_reading(read));
+    pack_onnx_subgraph(model, "else_branch", branch_reading("y"));
     pack_onnx_node(model, "after", "Relu", "chosen", "last");
     return model;
 }
@@ -189,6 +200,7 @@ TEST(constants_and_sparse_tensors_are_examined)
     struct pack_buffer tensor = tensor_message("", PACK_FLOAT32, 2);
     pack_wire_put_bytes(&tensor, ONNX_TENSOR_RAW, zeros, 4);
     struct pack_buffer attribute = {.arena = test_arena}, node = attribute, sparse = attribute;
+    pack_wire_put_text(&attribute, ONNX_ATTRIBUTE_NAME, "value");
     put_message(&attribute, ONNX_ATTRIBUTE_TENSOR, &tensor);
     pack_wire_put_text(&node, ONNX_NODE_OP, "Constant");
     pack_wire_put_text(&node, ONNX_NODE_OUTPUT, "half");

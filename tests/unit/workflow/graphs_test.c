@@ -1,5 +1,5 @@
 /* What only purpose-built graphs show: sizes passed through symbols, replacements, empty caches. */
-#include "check/workflow/port_name.h"
+#include "check/port_name.h"
 #include "onnx/build.h"
 #include "support/findings.h"
 

@@ -1,5 +1,5 @@
 /* Reads the role and the layer out of a port's name. */
-#include "check/workflow/port_name.h"
+#include "check/port_name.h"
 
 #include <string.h>
 

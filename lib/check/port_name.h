@@ -1,6 +1,6 @@
 /* What the name of a cache port says of it, such as `past_key_values.3.key` or `v_cache_3`. */
-#ifndef PACK_CHECK_WORKFLOW_PORT_NAME_H
-#define PACK_CHECK_WORKFLOW_PORT_NAME_H
+#ifndef PACK_CHECK_PORT_NAME_H
+#define PACK_CHECK_PORT_NAME_H
 
 #include <stdint.h>
 

@@ -1,0 +1,80 @@
+/* Nodes that turn a cache input into a cache output, against what the two ports are called. */
+#include "check/graph/review.h"
+#include "check/port_name.h"
+
+/* The operand that a node extends, and the result that it becomes. */
+static const struct {
+    const char *domain, *op;
+    size_t past, present;
+} paths[] = {
+    {"", "Concat", 0, 0},
+    {"", "TensorScatter", 0, 0},
+    {"", "Attention", 4, 1},
+    {"", "Attention", 5, 2},
+    {"com.microsoft", "GroupQueryAttention", 3, 1},
+    {"com.microsoft", "GroupQueryAttention", 4, 2},
+    {"com.microsoft", "MultiHeadAttention", 6, 1},
+    {"com.microsoft", "MultiHeadAttention", 7, 2},
+};
+
+/* The cache that a port's name stands for, as in "key 3"; NULL if it names none. */
+static const char *cache_of(struct pack_arena *arena, const char *port)
+{
+    struct pack_port_hint hint = pack_port_hint(port);
+    return hint.role && hint.layer != PACK_UNKNOWN
+               ? pack_format(arena, "%s %lld", hint.role, (long long)hint.layer)
+               : NULL;
+}
+
+static bool name_one_cache(const char *left, const char *right)
+{
+    struct pack_port_hint a = pack_port_hint(left), b = pack_port_hint(right);
+    return a.layer == b.layer && pack_streq(a.role, b.role);
+}
+
+/* Outputs may be numbered apart from inputs. So a path is crossed only if the output's own input
+ * is there, and the input's own output too. `ports` has the caches of each side. */
+static bool report_crossing(struct pack_review *review, const struct pack_graph_node *node,
+                            const char *past, const char *present, struct pack_map *ports)
+{
+    const struct pack_graph_body *body = review->graph->main;
+    const struct pack_graph_ports *sides[] = {&body->inputs, &body->outputs};
+    const char *taken = cache_of(review->scratch, past);
+    const char *given = cache_of(review->scratch, present);
+    if (!taken || !given)
+        return false;
+    for (size_t side = 0; side < PACK_COUNT_OF(sides); side++) {
+        if (ports[side].count)
+            continue;
+        PACK_EACH (port, *sides[side]) {
+            const char *cache = cache_of(review->scratch, port->name);
+            if (cache)
+                pack_map_put(review->scratch, &ports[side], cache, port);
+        }
+    }
+    const struct pack_graph_port *own_input = pack_map_get(&ports[0], given);
+    if (!own_input || !pack_map_get(&ports[1], taken))
+        return false;
+    PACK_REVIEW_REPORT(review, graph_crossed_cache,
+                       "%s makes the output `%s` from the input `%s`, and not from `%s`",
+                       pack_review_node(review, body, node), present, past, own_input->name);
+    return true;
+}
+
+/* Two ports that changed places cross two paths, so only the first is reported. */
+void pack_review_cache_paths(struct pack_review *review)
+{
+    const struct pack_graph *graph = review->graph;
+    struct pack_map ports[2] = {{0}};
+    PACK_EACH (node, graph->main->nodes) {
+        for (size_t i = 0; i < PACK_COUNT_OF(paths); i++) {
+            const char *past = pack_graph_operand(&node->inputs, paths[i].past);
+            const char *present = pack_graph_operand(&node->outputs, paths[i].present);
+            if (past && present && pack_graph_is_op(node, paths[i].domain, paths[i].op) &&
+                pack_graph_input(graph, past) && pack_graph_output(graph, present) &&
+                !name_one_cache(past, present) &&
+                report_crossing(review, node, past, present, ports))
+                return;
+        }
+    }
+}

@@ -1,0 +1,89 @@
+/* A node's operands and attributes, against what its operator takes in the imported opset. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "check/graph/review.h"
+#include "onnx/operators.h"
+
+static const char *describe_arity(struct pack_arena *arena, struct pack_arity arity)
+{
+    if (arity.least == arity.most)
+        return pack_format(arena, "%zu", arity.least);
+    if (arity.most == SIZE_MAX)
+        return pack_format(arena, "at least %zu", arity.least);
+    return pack_format(arena, "%zu to %zu", arity.least, arity.most);
+}
+
+/* Each of these says what is wrong, or gives NULL. */
+
+static const char *wrong_count(struct pack_arena *arena, const struct pack_strings *operands,
+                               struct pack_arity arity, const char *noun)
+{
+    if (operands->count >= arity.least && operands->count <= arity.most)
+        return NULL;
+    return pack_format(arena, "has %zu %s%s, where its operator takes %s", operands->count, noun,
+                       pack_plural(operands->count), describe_arity(arena, arity));
+}
+
+/* ONNX leaves names that start with two underscores to runtimes. */
+static const char *unknown_attribute(struct pack_arena *arena, const struct pack_graph_node *node,
+                                     const struct pack_operator *form)
+{
+    PACK_EACH (attribute, node->attributes) {
+        const char *name = attribute->name;
+        if (form->optional && !pack_is_one_of(name, form->optional) &&
+            !pack_is_one_of(name, form->required) && !pack_starts_with(name, "__"))
+            return pack_format(arena, "has the attribute `%.200s`, which its operator lacks", name);
+    }
+    return NULL;
+}
+
+static const char *missing_attribute(struct pack_arena *arena, const struct pack_graph_node *node,
+                                     const struct pack_operator *form)
+{
+    for (const char *rest = form->required; *rest; rest += strspn(rest, " ")) {
+        size_t length = strcspn(rest, " ");
+        bool found = false;
+        PACK_EACH (attribute, node->attributes)
+            found = found || (!strncmp(attribute->name, rest, length) && !attribute->name[length]);
+        if (!found)
+            return pack_format(arena, "lacks the attribute `%.*s`, which its operator needs",
+                               (int)length, rest);
+        rest += length;
+    }
+    return NULL;
+}
+
+static const char *find_fault(struct pack_arena *arena, const struct pack_graph_node *node,
+                              const struct pack_operator *form)
+{
+    const char *fault = unknown_attribute(arena, node, form);
+    if (!fault)
+        fault = wrong_count(arena, &node->inputs, form->inputs, "input");
+    if (!fault)
+        fault = wrong_count(arena, &node->outputs, form->outputs, "output");
+    return fault ? fault : missing_attribute(arena, node, form);
+}
+
+void pack_review_signature(struct pack_review *review, const struct pack_graph_body *body,
+                           const struct pack_graph_node *node, int64_t opset)
+{
+    if (opset < PACK_FIRST_LISTED_OPSET || opset > PACK_LAST_LISTED_OPSET)
+        return;
+    const struct pack_operator *form = pack_operator_find(node->op, opset);
+    if (!form || form->first_opset > opset)
+        return;
+    const char *fault = find_fault(review->scratch, node, form);
+    if (!fault)
+        return;
+    struct pack_diag *diag =
+        PACK_REVIEW_REPORT(review, graph_node_signature, "%s %s in opset %" PRId64,
+                           pack_review_node(review, body, node), fault, opset);
+    if (!pack_batch_keeps(&review->batch, diag))
+        return;
+    const struct pack_operator *before = pack_operator_find(node->op, form->first_opset - 1);
+    if (before != form && !find_fault(review->scratch, node, before))
+        pack_diag_help(review->sink, diag,
+                       "that is its form before opset %d: export the graph again for this opset",
+                       form->first_opset);
+}
