@@ -121,6 +121,50 @@ static size_t find_tag(const struct pack_node *map, const char *name)
     return map->count;
 }
 
+static bool has_required_keys(const struct pack_schema *schema, const struct pack_node *map)
+{
+    for (size_t i = 0; i < schema->property_count; i++) {
+        if (schema->properties[i].required && !pack_node_key(map, schema->properties[i].name))
+            return false;
+    }
+    return true;
+}
+
+static size_t count_known_keys(const struct pack_schema *schema, const struct pack_node *map)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < schema->property_count; i++)
+        known += pack_node_key(map, schema->properties[i].name) != NULL;
+    return known;
+}
+
+/* A map with exactly the keys of another branch has the wrong tag, not many wrong keys. */
+static bool refuse_tag(struct pack_schema_walk *walk, struct pack_schemas branches, size_t named,
+                       struct pack_node *map, size_t entry)
+{
+    const struct pack_schema *own = dereference(branches.items[named]);
+    if (walk->trial || has_required_keys(own, map) || count_known_keys(own, map) == map->count)
+        return false;
+    for (size_t i = 0; i < branches.count; i++) {
+        const struct pack_schema *other = dereference(branches.items[i]);
+        if (!has_required_keys(other, map) || count_known_keys(other, map) != map->count)
+            continue;
+        struct pack_node *tag = map->items[entry];
+        pack_schema_reject(walk, map);
+        pack_schema_reject(walk, tag);
+        if (pack_schema_depart(walk, map, 1)) {
+            const char *meant = tag_of(other)->schema->constant->text;
+            struct pack_diag *diag =
+                pack_report(walk->sink, pack_schema_rule(walk, walk->options->bad_value), tag->span,
+                            "`%s` is `%s`, but the keys beside it are those of `%s`",
+                            tag_of(other)->name, tag->text, meant);
+            pack_diag_help(walk->sink, diag, "did you mean `%s`?", meant);
+        }
+        return true;
+    }
+    return false;
+}
+
 static void visit_tagged(struct pack_schema_walk *walk, struct pack_schemas branches,
                          struct pack_node *map, const struct pack_schema_place *place)
 {
@@ -130,6 +174,8 @@ static void visit_tagged(struct pack_schema_walk *walk, struct pack_schemas bran
     for (size_t i = 0; entry < map->count && i < branches.count; i++) {
         if (!pack_node_equal(arena, tag_of(branches.items[i])->schema->constant, map->items[entry]))
             continue;
+        if (refuse_tag(walk, branches, i, map, entry))
+            return;
         bool was_exact = walk->exact;
         walk->exact = true;
         pack_schema_visit(walk, branches.items[i], map, place);

@@ -147,6 +147,7 @@ void pack_audit_growth(struct pack_audit *audit);
 void pack_audit_serving(struct pack_audit *audit);
 void pack_audit_crossings(struct pack_audit *audit);
 void pack_audit_row_axes(struct pack_audit *audit);
+void pack_audit_row_symbols(struct pack_audit *audit);
 void pack_audit_fixed_sizes(struct pack_audit *audit);
 void pack_audit_sizes(struct pack_audit *audit);
 void pack_audit_token_ids(struct pack_audit *audit);

@@ -27,6 +27,28 @@ static void check_iteration(struct pack_audit *audit, const struct pack_loop *lo
                     loop->iteration.name.text, pack_type_format(audit->arena, type));
 }
 
+/* The default of an input that no caller can change, or NULL. */
+static const struct pack_node *literal_of(const struct pack_value *value)
+{
+    bool is_literal = value && value->kind == PACK_VALUE_INPUT && !value->input->broken &&
+                      value->input->source == PACK_SOURCE_LITERAL &&
+                      !value->input->externally_suppliable;
+    return is_literal ? value->input->fallback : NULL;
+}
+
+static void check_limit(struct pack_audit *audit, const struct pack_ref *ref,
+                        enum pack_control control, const char *purpose)
+{
+    const struct pack_node *literal = literal_of(ref->value);
+    if (!pack_audit_control_ref(audit, ref, control, &pack_rule_loop_bound_type, purpose) ||
+        pack_node_int(literal, 1) > 0)
+        return;
+    struct pack_diag *diag = pack_audit_report(
+        audit, pack_audit_cause(audit, "no room", literal), &pack_rule_loop_no_room, literal->span,
+        "`%s` is always %s, which as %s allows nothing", ref->name.text, literal->text, purpose);
+    pack_diag_relate(audit->sink, diag, ref->name.span, "used here");
+}
+
 static void check_bounds(struct pack_audit *audit, const struct pack_carry *carry)
 {
     /* The runtime that owns a group keeps a length for each row. */
@@ -35,15 +57,7 @@ static void check_bounds(struct pack_audit *audit, const struct pack_carry *carr
                                     : PACK_CONTROL_COUNT;
     pack_audit_control_ref(audit, &carry->increment, control, &pack_rule_loop_bound_type,
                            "the `increment` of a cell");
-    pack_audit_control_ref(audit, &carry->max, control, &pack_rule_loop_bound_type,
-                           "the `max` of a cell");
-}
-
-static bool is_literal_false(const struct pack_value *value)
-{
-    return value && value->kind == PACK_VALUE_INPUT &&
-           value->input->source == PACK_SOURCE_LITERAL && !value->input->externally_suppliable &&
-           !pack_node_bool(value->input->fallback, true);
+    check_limit(audit, &carry->max, control, "the `max` of a cell");
 }
 
 static void check_condition(struct pack_audit *audit, const struct pack_step *step)
@@ -56,7 +70,7 @@ static void check_condition(struct pack_audit *audit, const struct pack_step *st
         return;
     bool is_carried = value->kind == PACK_VALUE_CELL && value->step == step;
     const struct pack_value *start = is_carried ? value->carry->initial.value : value;
-    if (is_literal_false(start)) {
+    if (!pack_node_bool(literal_of(start), true)) {
         struct pack_diag *diag =
             pack_report(audit->sink, &pack_rule_loop_never_runs, span,
                         "`%s` starts as false, so the body never runs", value->name.text);
@@ -75,8 +89,7 @@ static void check_condition(struct pack_audit *audit, const struct pack_step *st
 static void check_loop(struct pack_audit *audit, const struct pack_step *step)
 {
     check_not_empty(audit, step->node, "this loop");
-    pack_audit_control_ref(audit, &step->loop.max_iterations, PACK_CONTROL_COUNT,
-                           &pack_rule_loop_bound_type, "`max_iterations`");
+    check_limit(audit, &step->loop.max_iterations, PACK_CONTROL_COUNT, "`max_iterations`");
     check_iteration(audit, &step->loop);
     PACK_EACH (carry, step->loop.carries)
         check_bounds(audit, carry);

@@ -68,6 +68,7 @@ static void audit_workflow(struct pack_audit *audit)
     pack_audit_coverage(audit);
     pack_audit_row_axes(audit);
     if (pack_audit_is_sound(audit)) {
+        pack_audit_row_symbols(audit);
         pack_audit_fixed_sizes(audit);
         pack_audit_crossings(audit);
         pack_audit_unused(audit);

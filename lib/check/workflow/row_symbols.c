@@ -1,0 +1,89 @@
+/* Symbols that count the requests in one contract and something else in another. A symbol has one
+ * value among the workflow's inputs, cells and outputs, and one among a component's ports. */
+#include "check/workflow/audit.h"
+
+#include "diag/rules/type.def"
+
+struct use {
+    const char *name;
+    const struct pack_contract *contract;
+    int axis;
+};
+
+struct scope {
+    struct pack_audit *audit;
+    struct pack_arena *arena;
+    struct pack_map as_rows, as_other; /* a symbol to its first use */
+    struct pack_strings symbols;       /* those of `as_rows` */
+};
+
+/* A contract without a request axis may still be as long as the batch, so it shows nothing. */
+static void note_uses(struct scope *scope, const char *name, const struct pack_contract *contract)
+{
+    if (contract->broken || !contract->type.dims || contract->layout != PACK_LAYOUT_ALIGNED)
+        return;
+    for (int axis = 0; axis < contract->type.rank; axis++) {
+        const char *symbol = contract->type.dims[axis].symbol;
+        struct pack_map *uses = axis == contract->axis ? &scope->as_rows : &scope->as_other;
+        if (!symbol || pack_map_get(uses, symbol))
+            continue;
+        struct use *use = PACK_NEW(scope->arena, struct use);
+        *use = (struct use){name, contract, axis};
+        pack_map_put(scope->arena, uses, symbol, use);
+        if (axis == contract->axis)
+            PACK_APPEND(scope->arena, scope->symbols, symbol);
+    }
+}
+
+static struct pack_span span_of(const struct use *use)
+{
+    const struct pack_node *shape = pack_node_get(use->contract->node, "shape");
+    return (size_t)use->axis < pack_node_list_size(shape) ? shape->items[use->axis]->span
+                                                          : use->contract->span;
+}
+
+static void check_scope(struct scope *scope)
+{
+    struct pack_sink *sink = scope->audit->sink;
+    PACK_EACH (symbol, scope->symbols) {
+        const struct use *rows = pack_map_get(&scope->as_rows, *symbol);
+        const struct use *other = pack_map_get(&scope->as_other, *symbol);
+        if (!other)
+            continue;
+        /* If the other contract counts its own requests by this symbol, the symbol is theirs. */
+        const struct pack_contract *contract = other->contract;
+        bool is_for_rows = contract->axis >= 0 && contract->axis < contract->type.rank &&
+                           pack_streq(contract->type.dims[contract->axis].symbol, *symbol);
+        const struct use *odd = is_for_rows ? other : rows, *usual = is_for_rows ? rows : other;
+        struct pack_diag *diag = pack_report(
+            sink, &pack_rule_type_row_symbol, span_of(odd),
+            "`%s` is the number of requests in `%s`, and also the size of axis %d of `%s`", *symbol,
+            rows->name, other->axis, other->name);
+        pack_diag_relate(sink, diag, span_of(usual), "its other use");
+    }
+    pack_arena_destroy(scope->arena);
+}
+
+void pack_audit_row_symbols(struct pack_audit *audit)
+{
+    if (pack_audit_find(audit, &pack_rule_type_layout_mismatch))
+        return;
+    const struct pack_program *program = audit->program;
+    struct scope scope = {.audit = audit, .arena = pack_arena_child(audit->arena)};
+    PACK_EACH (input, program->inputs)
+        note_uses(&scope, input->self.name.text, &input->contract);
+    PACK_EACH (cell, program->cells)
+        note_uses(&scope, cell->name.text, &cell->contract);
+    PACK_EACH (output, program->outputs)
+        note_uses(&scope, output->name.text, &output->contract);
+    check_scope(&scope);
+
+    PACK_EACH (stage, program->components) {
+        scope = (struct scope){.audit = audit, .arena = pack_arena_child(audit->arena)};
+        for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
+            PACK_EACH (port, *pack_stage_ports(stage, side))
+                note_uses(&scope, port->name.text, &port->contract);
+        }
+        check_scope(&scope);
+    }
+}
