@@ -26,6 +26,19 @@ static const struct action {
     {"parameter-overlay", "apply", "input", "output"},
 };
 
+static const struct role_type {
+    const char *contract, *roles;
+    enum pack_dtype dtype;
+    int rank;
+} role_types[] = {
+    {"grammar-guidance", "state next_state valid_length consumed_length forced_length", PACK_INT64,
+     1},
+    {"grammar-guidance", "tokens transition_table forced_tokens", PACK_INT64, 2},
+    {"grammar-guidance", "logits_mask", PACK_BOOL, 2},
+    {"telemetry", "timestamp", PACK_INT64, 0},
+    {"telemetry", "duration_ms", PACK_FLOAT32, 0},
+};
+
 /* These are only customary, so a departure is a warning. */
 static const struct custom {
     const char *contract, *essential, *others;
@@ -99,6 +112,38 @@ static void check_action_roles(struct pack_vetting *vetting, const struct pack_s
                        pack_format(vetting->arena, "action `%s`", action->name));
 }
 
+static void check_role_type(struct pack_vetting *vetting, const struct pack_stage *stage,
+                            const struct pack_pair *binding, const struct role_type *wanted)
+{
+    const struct pack_port *port = pack_map_get(&stage->outputs.index, binding->value.text);
+    if (!port)
+        port = pack_map_get(&stage->inputs.index, binding->value.text);
+    if (!port || port->contract.broken)
+        return;
+    const struct pack_type *type = &port->contract.type;
+    if (type->dtype == wanted->dtype && (type->rank == wanted->rank || type->rank == PACK_UNKNOWN))
+        return;
+    pack_report(vetting->sink, &pack_rule_component_role_type, port->name.span,
+                "port `%s` of `%s` is declared %s, but the built-in's `%s` is %s of rank %d",
+                port->name.text, stage->name.text, pack_type_format(vetting->arena, type),
+                binding->key.text, pack_dtype_name(wanted->dtype), wanted->rank);
+}
+
+/* A wrong type that meets another has been reported there. */
+static void check_role_types(struct pack_vetting *vetting, const struct pack_stage *stage,
+                             const char *id)
+{
+    if (vetting->cited.count)
+        return;
+    PACK_EACH (binding, stage->contract_bindings) {
+        for (size_t i = 0; i < PACK_COUNT_OF(role_types); i++) {
+            if (pack_streq(role_types[i].contract, id) &&
+                pack_is_one_of(binding->key.text, role_types[i].roles))
+                check_role_type(vetting, stage, binding, &role_types[i]);
+        }
+    }
+}
+
 static void check_action(struct pack_vetting *vetting, const struct pack_stage *stage,
                          const char *id)
 {
@@ -110,6 +155,7 @@ static void check_action(struct pack_vetting *vetting, const struct pack_stage *
             continue;
         if (pack_streq(action->name, chosen.text)) {
             check_action_roles(vetting, stage, action);
+            check_role_types(vetting, stage, id);
             return;
         }
         PACK_APPEND(vetting->arena, offered, action->name);

@@ -68,6 +68,23 @@ static void check_values(struct pack_vetting *vetting, const struct pack_node *t
                     "`min_pixels` is %s, above the `max_pixels` of %s", least->text, most->text);
 }
 
+/* `resize` is the last transform that set the image's size, or NULL. */
+static void check_patches(struct pack_vetting *vetting, const struct pack_node *transform,
+                          const struct pack_node *resize)
+{
+    const struct pack_node *multiple = pack_node_get(resize, "size_multiple");
+    const struct pack_node *patch = pack_node_get(transform, "patch_size");
+    int64_t side = pack_node_int(patch, 0);
+    if (side <= 0 || !pack_streq(pack_vet_field(resize, "mode").text, "pixel_area") ||
+        pack_node_int(multiple, 0) % side == 0)
+        return;
+    struct pack_diag *diag =
+        pack_report(vetting->sink, &pack_rule_preprocess_parameter_invalid, patch->span,
+                    "patches of %s do not fit an image whose sides are multiples of %s",
+                    patch->text, multiple->text);
+    pack_diag_relate(vetting->sink, diag, multiple->span, "the resize");
+}
+
 static void check_read(struct pack_vetting *vetting, struct names *names, struct pack_name name)
 {
     if (!name.text || names->in_doubt || !pack_map_add(vetting->arena, &names->defined, name.text))
@@ -86,6 +103,7 @@ void pack_vet_transforms(struct pack_vetting *vetting, const struct pack_node *p
 {
     const struct pack_node *transforms = pack_node_get(program, "transforms");
     const struct pack_node *results = pack_node_get(program, "outputs");
+    const struct pack_node *resize = NULL;
     struct names names = {.in_doubt = !pack_node_list_size(transforms)};
     for (size_t i = 0; i < pack_node_list_size(transforms); i++) {
         const struct pack_node *transform = transforms->items[i];
@@ -96,6 +114,11 @@ void pack_vet_transforms(struct pack_vetting *vetting, const struct pack_node *p
         else
             check_present(vetting, transform, is_audio);
         check_values(vetting, transform);
+        const char *op = pack_vet_field(transform, "op").text;
+        if (pack_streq(op, "patchify"))
+            check_patches(vetting, transform, resize);
+        else if (pack_is_one_of(op, "resize tile"))
+            resize = transform;
         /* The first transform may name the encoded file, which no transform makes. */
         for (size_t j = 0; i > 0 && j < pack_node_list_size(inputs); j++)
             check_read(vetting, &names, pack_node_name(inputs->items[j]));

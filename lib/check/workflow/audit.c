@@ -74,6 +74,14 @@ struct pack_diag *pack_audit_find(const struct pack_audit *audit, const struct p
     return NULL;
 }
 
+const struct pack_node *pack_audit_literal(const struct pack_value *value)
+{
+    bool is_literal = value && value->kind == PACK_VALUE_INPUT && !value->input->broken &&
+                      value->input->source == PACK_SOURCE_LITERAL &&
+                      !value->input->externally_suppliable;
+    return is_literal ? value->input->fallback : NULL;
+}
+
 bool pack_audit_is_sound(const struct pack_audit *audit)
 {
     PACK_EACH (diag, audit->sink->diags) {

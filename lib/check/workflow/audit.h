@@ -98,6 +98,9 @@ const char *pack_audit_origin(const struct pack_value *value);
 /* The contract of a value once its loop has ended, or NULL. A cell takes that of its `next`. */
 struct pack_contract *pack_audit_final_contract(const struct pack_value *value);
 
+/* The default of an input that no caller can change, or NULL. Accepts NULL. */
+const struct pack_node *pack_audit_literal(const struct pack_value *value);
+
 /* Whether a carry's `next` cannot change from one trip to the next. */
 bool pack_audit_carry_is_constant(const struct pack_carry *carry);
 
@@ -124,6 +127,10 @@ bool pack_audit_require_any_port(struct pack_audit *audit, const struct pack_sta
 /* Requires the graph to have the ports that are declared on one side. */
 void pack_audit_declared_ports(struct pack_audit *audit, struct pack_stage *stage,
                                enum pack_direction side);
+
+/* Requires `name`, which a group gives as its `field`, to be a cell of one integer per row. */
+void pack_audit_length_cell(struct pack_audit *audit, struct pack_name name, const char *field);
+void pack_audit_scatter(struct pack_audit *audit, const struct pack_group *group);
 
 void pack_audit_artifacts(struct pack_audit *audit);
 void pack_audit_contracts(struct pack_audit *audit);

@@ -62,7 +62,7 @@ static void check_settings(struct pack_audit *audit, const struct pack_group *gr
     pack_program_require_cell(audit->program, audit->sink, group->total_length);
 }
 
-static void check_length_cell(struct pack_audit *audit, struct pack_name name, const char *field)
+void pack_audit_length_cell(struct pack_audit *audit, struct pack_name name, const char *field)
 {
     const struct pack_cell *cell = pack_program_require_cell(audit->program, audit->sink, name);
     if (!cell || cell->broken || cell->contract.broken)
@@ -76,58 +76,6 @@ static void check_length_cell(struct pack_audit *audit, struct pack_name name, c
         "cell `%s` is %s, but as `%s` it must be a semantic integer of rank 1", name.text,
         cell->advisory ? "advisory" : pack_type_format(audit->arena, type), field);
     pack_diag_relate(audit->sink, diag, cell->name.span, "the cell");
-}
-
-static void check_capacity(struct pack_audit *audit, struct pack_name name)
-{
-    struct pack_input *input = pack_map_get(&audit->program->input_index, name.text);
-    struct pack_cell *cell = pack_map_get(&audit->program->cell_index, name.text);
-    if (input || cell) {
-        const struct pack_site *site = pack_site_of(
-            audit, input ? &input->contract : &cell->contract, input ? "input" : "cell", name.text);
-        pack_audit_control(audit, &site->claims, name, PACK_CONTROL_COUNT,
-                           &pack_rule_group_length_type, "a `capacity`");
-    } else if (pack_program_blame(audit->program, name.text)) {
-        pack_report(audit->sink, &pack_rule_group_scatter, name.span,
-                    "the capacity `%s` is neither an input nor a cell", name.text);
-    }
-}
-
-/* `needs_role` limits the components that must be listed to those with a key or a value. */
-static void check_scatter_ports(struct pack_audit *audit, const struct pack_group *group,
-                                const struct pack_pairs *ports, const char *field, bool needs_role)
-{
-    struct pack_map listed = {0};
-    bool resolved = true;
-    PACK_EACH (pair, *ports) {
-        const struct pack_stage *stage =
-            pack_program_require_component(audit->program, audit->sink, pair->key);
-        pack_map_add(audit->arena, &listed, pair->key.text);
-        resolved = resolved && stage;
-        if (stage)
-            pack_audit_require_port(audit, stage, PACK_INWARD, pair->value,
-                                    pack_format(audit->arena, "`%s`", field));
-    }
-    PACK_EACH (alias, group->aliases) {
-        if (resolved && alias->component &&
-            (!needs_role || pack_is_one_of(alias->role.text, "key value")) &&
-            pack_map_add(audit->arena, &listed, alias->component_name.text))
-            pack_report(audit->sink, &pack_rule_group_scatter, group->update.span,
-                        "group `%s` binds the component `%s`, which `%s` does not list",
-                        group->name.text, alias->component_name.text, field);
-    }
-}
-
-static void check_scatter(struct pack_audit *audit, const struct pack_group *group)
-{
-    if (!group->logical_lengths.text)
-        pack_report(audit->sink, &pack_rule_group_scatter, group->update.span,
-                    "group `%s` is updated by `indexed_scatter`, so it needs `logical_lengths`",
-                    group->name.text);
-    check_length_cell(audit, group->write_indices, "write_indices");
-    check_capacity(audit, group->capacity);
-    check_scatter_ports(audit, group, &group->write_indices_ports, "write_indices_ports", false);
-    check_scatter_ports(audit, group, &group->kv_length_ports, "kv_length_ports", true);
 }
 
 static bool changes_size(const struct pack_cell *cell)
@@ -243,9 +191,9 @@ void pack_audit_groups(struct pack_audit *audit)
         if (group->broken)
             continue;
         check_settings(audit, group);
-        check_length_cell(audit, group->logical_lengths, "logical_lengths");
+        pack_audit_length_cell(audit, group->logical_lengths, "logical_lengths");
         if (pack_streq(group->update.text, "indexed_scatter"))
-            check_scatter(audit, group);
+            pack_audit_scatter(audit, group);
         group->broken = !check_update(audit, group);
     }
     check_members(audit);

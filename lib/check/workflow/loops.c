@@ -27,19 +27,10 @@ static void check_iteration(struct pack_audit *audit, const struct pack_loop *lo
                     loop->iteration.name.text, pack_type_format(audit->arena, type));
 }
 
-/* The default of an input that no caller can change, or NULL. */
-static const struct pack_node *literal_of(const struct pack_value *value)
-{
-    bool is_literal = value && value->kind == PACK_VALUE_INPUT && !value->input->broken &&
-                      value->input->source == PACK_SOURCE_LITERAL &&
-                      !value->input->externally_suppliable;
-    return is_literal ? value->input->fallback : NULL;
-}
-
 static void check_limit(struct pack_audit *audit, const struct pack_ref *ref,
                         enum pack_control control, const char *purpose)
 {
-    const struct pack_node *literal = literal_of(ref->value);
+    const struct pack_node *literal = pack_audit_literal(ref->value);
     if (!pack_audit_control_ref(audit, ref, control, &pack_rule_loop_bound_type, purpose) ||
         pack_node_int(literal, 1) > 0)
         return;
@@ -70,7 +61,7 @@ static void check_condition(struct pack_audit *audit, const struct pack_step *st
         return;
     bool is_carried = value->kind == PACK_VALUE_CELL && value->step == step;
     const struct pack_value *start = is_carried ? value->carry->initial.value : value;
-    if (!pack_node_bool(literal_of(start), true)) {
+    if (!pack_node_bool(pack_audit_literal(start), true)) {
         struct pack_diag *diag =
             pack_report(audit->sink, &pack_rule_loop_never_runs, span,
                         "`%s` starts as false, so the body never runs", value->name.text);

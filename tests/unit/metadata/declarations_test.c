@@ -63,6 +63,8 @@ static const struct mutation components[] = {
     {"component-binding-unknown-port", NULL, "timestamp: now", "timestamp: know",
      "did you mean `now`?", NULL},
     {"component-action-invalid", NULL, "action: start", "action: stop", "`elapsed`", NULL},
+    {"component-role-type", NULL, "now: {dtype: int64", "now: {dtype: float32", "int64 of rank 0",
+     NULL},
     {"component-role-unbound", NULL, "{timestamp: now}", "{}", "`timestamp`", NULL},
     {"component-role-unbound", NULL, "logits: seen, ", "", "`logits`", NULL},
     {"component-contract-doubtful", NULL, "token-sampler", "token-samplr",

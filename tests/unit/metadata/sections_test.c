@@ -58,11 +58,24 @@ static const struct mutation image_program[] = {
      "did you mean `decoded`?", NULL},
     {"preprocess-undefined-name", NULL, "source: centred", "source: centered",
      "did you mean `centred`?", NULL},
+    {"preprocess-parameter-invalid", NULL, "    - {op: rescale",
+     "    - {op: resize, mode: pixel_area, min_pixels: 64, max_pixels: 64, size_multiple: 8}\n"
+     "    - {op: patchify, patch_size: 3}\n    - {op: rescale",
+     "multiples of 8", "patch_size"},
     {"preprocess-parameter-invalid", NULL, "scale: 0.004, ", "", "lacks `scale`", NULL},
     {"preprocess-parameter-invalid", NULL, "[0.2, 0.2, 0.2]", "[0.2, 0.2]", "3 channels", NULL},
     {"preprocess-parameter-invalid", NULL, "[0.2, 0.2, 0.2]", "[0.2, 0, 0.2]", "by zero", NULL},
 };
 TEST_MUTATIONS(image_program, "ranked.yaml")
+
+TEST(a_value_that_the_program_does_not_give)
+{
+    const char *pack = pack_of_sample("ranked.yaml");
+    test_replace(pack, METADATA, "      reader:", "          outputs:\n",
+                 "          outputs:\n            grid: {dtype: int64, rank: 1, shape: [3]}\n");
+    test_replace(pack, METADATA, NULL, "{image: pixels}", "{image: pixels, grid: cells}");
+    expect_only(test_validate(pack, &metadata_only), "preprocess-output-mismatch", 0, "`cells`");
+}
 
 static const struct mutation audio_program[] = {
     {"preprocess-output-mismatch", NULL, "audio_features", "waveform", "`audio_features`", NULL},

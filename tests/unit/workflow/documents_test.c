@@ -97,6 +97,7 @@ static const struct mutation scatter[] = {
     {"group-scatter", NULL, "            logical_lengths: lengths\n", "", "`logical_lengths`",
      "kind: indexed_scatter"},
     {"group-scatter", NULL, "{model: filled}", "{}", "`kv_length_ports`", "kind: indexed_scatter"},
+    {"group-capacity", NULL, "default: 16", "default: 32", "16 on the sequence axis", NULL},
     {"group-decoder-role", NULL, "input_ids: token_ids, ", "", "`token_ids`", "      model:"},
     {"ssa-undeclared-port", NULL, "{model: at}", "{model: place}", "`write_indices_ports`", NULL},
     {"ssa-unknown-cell", NULL, "write_indices: position", "write_indices: positon", "`position`",
