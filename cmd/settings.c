@@ -43,6 +43,23 @@ static enum pack_status read_selectors(struct invocation *call, const struct pac
     return PACK_OK;
 }
 
+/* The file may come with a stranger's checkout, and reading a pipe or a terminal would never end.
+ */
+static enum pack_status read_targets(struct invocation *call, const struct pack_node *value,
+                                     struct pack_strings *list)
+{
+    const struct pack_node *item;
+    for (size_t i = 0; (item = item_at(value, i)); i++) {
+        struct stat file;
+        if (stat(item->text, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode))
+            return pack_fail(call->error, PACK_FAILED,
+                             "%s:%u:%u: target `%s` is not a regular file", item->span.file,
+                             item->span.line, item->span.column, item->text);
+        PACK_APPEND(call->arena, *list, item->text);
+    }
+    return PACK_OK;
+}
+
 static enum pack_status parse_file(struct invocation *call, struct pack_node **out_root)
 {
     char path[PATH_MAX]; /* the user's own link may lead anywhere, unlike a pack's */
@@ -67,9 +84,7 @@ static enum pack_status read_file(struct invocation *call, struct settings *sett
     PACK_TRY(parse_file(call, &root));
     PACK_TRY(pack_schema_require(call->arena, "settings.schema.json", root, call->error));
     settings->filter.strict = pack_node_bool(pack_node_get(root, "strict"), false);
-    const struct pack_node *target;
-    for (size_t i = 0; (target = item_at(pack_node_get(root, "target"), i)); i++)
-        PACK_APPEND(call->arena, settings->targets, target->text);
+    PACK_TRY(read_targets(call, pack_node_get(root, "target"), &settings->targets));
     PACK_TRY(read_selectors(call, pack_node_get(root, "select"), &settings->filter.select));
     return read_selectors(call, pack_node_get(root, "ignore"), &settings->filter.ignore);
 }

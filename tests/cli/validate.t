@@ -93,6 +93,9 @@ $ echo '{"max_opset": 10}' >old.json; echo 'target: old.json' >.pack.yaml; pack 
   invalid
 $ pack validate good --target ort=1.24 --json | jq -r '.packs[].verdict'
   valid
+$ mkfifo pipe; echo 'target: pipe' >.pack.yaml; pack validate good
+  error: .pack.yaml:1:9: target `pipe` is not a regular file
+  [2]
 $ echo '# nothing yet' >.pack.yaml; verdicts doubtful
   exit 0
   valid ["abi-vocab-size-mismatch"]
