@@ -86,7 +86,7 @@ $ pack inspect model --format mermaid | grep -v classDef
       n3["model<br>254.8 KiB"]:::model
       n4["last_scores"]:::step
     end
-    class n1 frame
+    style n1 fill:#f7f8fa,stroke:#b6bcc6,color:#111827
     subgraph n5["loop while active"]
       n6["sampler"]:::step
       n7["stop<br>updates done,<br>accepted,<br>active"]:::step
@@ -94,7 +94,7 @@ $ pack inspect model --format mermaid | grep -v classDef
       n10["model<br>254.8 KiB<br>updates key_{0..1},<br>value_{0..1}"]:::model
       n11["last_scores"]:::step
     end
-    class n5 frame
+    style n5 fill:#f7f8fa,stroke:#b6bcc6,color:#111827
     n8(["tokens"]):::output
     n12("prompt"):::input
     n13("temperature<br>top_k<br>top_p<br>min_p<br>seed"):::input
@@ -105,6 +105,7 @@ $ pack inspect model --format mermaid | grep -v classDef
     n3 -->|"logits"| n4
     n11 -.->|"scores"| n6
     n1 -->|"initial state"| n5
+    n4 ~~~ n6
     n13 --> n6
     n6 -->|"tokens"| n7
     n14 --> n7
@@ -193,7 +194,7 @@ $ pack inspect choice 2>/dev/null | sed -n '/^Model/,$p'
     otherwise
       large() -> fine
     emit answer -> result (replace)
-$ pack inspect choice --format mermaid 2>/dev/null | grep -v class
+$ pack inspect choice --format mermaid 2>/dev/null | grep -v fill:
   flowchart TD
     subgraph n1["if fast is true"]
       n2["small"]:::model
