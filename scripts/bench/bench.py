@@ -106,9 +106,11 @@ class Bench:
             self.memory(self.compare("validate .tar.zst / tar -t", commands, 5, 1.5), 64)
 
     def deep(self) -> None:
-        files = sorted(path for path in self.full.rglob("*") if path.is_file())
-        deep: Command = [self.pack, "validate", "--deep", self.full]
-        self.compare("validate --deep / sha256sum", (deep, ["sha256sum", *files]), 3, 1.3)
+        for pack in filter(Path.is_dir, (self.full, self.packs / "state")):
+            files = sorted(path for path in pack.rglob("*") if path.is_file())
+            deep: Command = [self.pack, "validate", "--deep", pack]
+            work = f"validate --deep, {pack.name} / sha256sum"
+            self.compare(work, (deep, ["sha256sum", *files]), 3, 1.3)
 
     def tokenize(self) -> None:
         ours: Command = [self.pack, "tokenize", self.full, "--raw", "--json", "--prompt", STORY]

@@ -17,6 +17,17 @@ void *REAL(calloc)(size_t count, size_t size);
 void *REAL(realloc)(void *block, size_t size);
 void REAL(free)(void *block);
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* LeakSanitizer excuses the loader's blocks by malloc's caller, which is now this file. The suite
+ * counts live blocks itself. */
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void)
+{
+    return 1;
+}
+#endif
+
 extern const char __executable_start[], etext[];
 
 static _Atomic long made, live, failing = -1;
