@@ -5,7 +5,7 @@ $ diff <(grep -rh '^#define PACK_MAX_' "$ROOT/lib" "$ROOT/cmd" | wc -l) <("$ROOT
 
 Everything below runs under a cap of 512 MiB, except in a sanitized build, which cannot start there.
 
-$ can_cap=$({ (ulimit -v 524288 && pack --version >/dev/null) && echo yes; } 2>/dev/null)
+$ can_cap=$({ (ulimit -v 524288 && pack --version >/dev/null) && echo yes; } 2>/dev/null) || true
 $ capped() { [[ -z $can_cap ]] || ulimit -v 524288; pack "$@"; }
 $ refusal() { (capped validate --json "$1") 2>/dev/null | jq -r '.packs[0].diagnostics[] | .rule + ": " + .message'; }
 $ repeat() { yes "$2" | head -n "$1" | tr -d '\n'; }
