@@ -29,18 +29,18 @@ def signature(schema: onnx.defs.OpSchema) -> str:
     required = sorted(name for name, each in schema.attributes.items() if each.required)
     optional = " ".join(sorted(set(schema.attributes) - set(required)))
     others = "NULL" if allows_any_attribute(schema) else f'"{optional}"'
-    return f'{{{bounds[0]}, {bounds[1]}}}, {{{bounds[2]}, {bounds[3]}}}, "{" ".join(required)}", ' + others
+    operands = "{{{}, {}}}, {{{}, {}}}".format(*bounds)
+    return f'{operands}, "{" ".join(required)}", {others}'
 
 
 def signatures() -> dict[str, dict[int, str]]:
     """By name and first opset. What only ONNX Runtime defines may take anything."""
     found: dict[str, dict[int, str]] = {}
     for schema in sorted(onnx.defs.get_all_schemas_with_history(), key=lambda s: s.since_version):
-        is_known = schema.name in found
-        if not schema.domain and schema.since_version <= LAST_OPSET:
-            if not (schema.deprecated and is_known):
-                first = schema.since_version if schema.since_version > FIRST_OPSET else 1
-                found.setdefault(schema.name, {})[first] = signature(schema)
+        is_withdrawal = schema.deprecated and schema.name in found
+        if not schema.domain and schema.since_version <= LAST_OPSET and not is_withdrawal:
+            first = schema.since_version if schema.since_version > FIRST_OPSET else 1
+            found.setdefault(schema.name, {})[first] = signature(schema)
     for schema in runtime.get_all_operator_schema():
         if not schema.domain and schema.since_version == 1:
             found.setdefault(schema.name, {}).setdefault(1, '{0, MANY}, {0, MANY}, "", NULL')

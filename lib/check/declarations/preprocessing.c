@@ -125,7 +125,7 @@ static bool check_calls(struct media *media)
     return true;
 }
 
-static void check_all_given(const struct media *media)
+static void check_all_given(const struct media *media, const struct pack_invoke *call)
 {
     struct pack_vetting *vetting = media->vetting;
     if (!pack_streq(media->adapter->abi_version.text, "1") || vetting->cited.count)
@@ -133,7 +133,7 @@ static void check_all_given(const struct media *media)
     struct pack_map given = {0};
     for (size_t i = 0; i < pack_node_list_size(media->results); i++)
         pack_map_add(vetting->arena, &given, pack_vet_field(media->results->items[i], "name").text);
-    PACK_EACH (binding, media->calls.items[0]->invoke.outputs) {
+    PACK_EACH (binding, call->outputs) {
         struct pack_name name = binding->ref.name;
         if (name.text && !pack_map_get(&given, name.text))
             pack_report(vetting->sink, &pack_rule_preprocess_output_mismatch, name.span,
@@ -176,8 +176,8 @@ static void check_adapter(struct media *media)
     for (size_t i = 0; i < pack_node_list_size(media->results); i++)
         check_result(media, media->results->items[i]);
     /* An output with the wrong name leaves a value without one, too. */
-    if (vetting->sink->diags.count == findings)
-        check_all_given(media);
+    if (vetting->sink->diags.count == findings && media->calls.count)
+        check_all_given(media, &media->calls.items[0]->invoke);
 }
 
 static const struct pack_input *media_input_of(const struct media *media,
