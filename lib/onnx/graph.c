@@ -163,6 +163,15 @@ const struct pack_opset *pack_opset_find(const struct pack_opsets *opsets, const
     return NULL;
 }
 
+const struct pack_opset *pack_graph_import(const struct pack_graph *graph,
+                                           const struct pack_graph_body *body, const char *domain)
+{
+    while (body->parent)
+        body = body->parent;
+    const struct pack_opset *own = pack_opset_find(&body->opsets, domain);
+    return own ? own : pack_opset_find(&graph->opsets, domain);
+}
+
 bool pack_graph_is_op(const struct pack_graph_node *node, const char *domain, const char *op)
 {
     return strcmp(node->op, op) == 0 && strcmp(node->domain, domain) == 0;

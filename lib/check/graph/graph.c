@@ -56,6 +56,7 @@ static void review_graph(struct pack_check *check, const struct pack_graph *grap
     review_ports(&review, &graph->main->outputs, false);
     pack_review_versions(&review);
     pack_review_operators(&review);
+    pack_review_signatures(&review);
     pack_review_values(&review);
     pack_review_tensors(&review);
     pack_review_data_files(&review);

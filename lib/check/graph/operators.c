@@ -61,14 +61,9 @@ static void review_body(struct pack_review *review, struct survey *survey,
                         const struct pack_graph_body *body)
 {
     const struct pack_graph *graph = review->graph;
-    const struct pack_graph_body *outermost = body;
-    while (outermost->parent)
-        outermost = outermost->parent;
     PACK_EACH (node, body->nodes) {
         struct domain *domain = domain_of(review->scratch, survey, node->domain);
-        const struct pack_opset *import = pack_opset_find(&outermost->opsets, node->domain);
-        if (!import)
-            import = pack_opset_find(&graph->opsets, node->domain);
+        const struct pack_opset *import = pack_graph_import(graph, body, node->domain);
         if (!import && graph->opsets.count && !domain->reported) {
             domain->reported = true;
             PACK_REVIEW_REPORT(review, graph_domain_not_imported,
@@ -76,11 +71,8 @@ static void review_body(struct pack_review *review, struct survey *survey,
                                pack_review_node(review, body, node),
                                *node->domain ? node->domain : "ai.onnx");
         }
-        if (pack_graph_function(graph, node))
-            continue;
-        if (import && !*node->domain)
-            pack_review_signature(review, body, node, import->version);
-        if (!pack_map_add(review->scratch, &domain->seen, node->op))
+        if (pack_graph_function(graph, node) ||
+            !pack_map_add(review->scratch, &domain->seen, node->op))
             continue;
         PACK_APPEND(review->scratch, domain->operators, node->op);
         domain->is_vendor = pack_graph_is_vendor_op(graph, node);

@@ -29,6 +29,7 @@ const char *pack_review_place(const struct pack_review *review, const struct pac
 
 void pack_review_versions(struct pack_review *review);
 void pack_review_operators(struct pack_review *review);
+void pack_review_signatures(struct pack_review *review);
 void pack_review_values(struct pack_review *review);
 void pack_review_tensors(struct pack_review *review);
 void pack_review_types(struct pack_review *review);
@@ -36,10 +37,6 @@ void pack_review_quantized(struct pack_review *review);
 void pack_review_data_files(struct pack_review *review);
 void pack_review_contexts(struct pack_review *review);
 void pack_review_cache_paths(struct pack_review *review);
-
-/* Of a node of the default domain. */
-void pack_review_signature(struct pack_review *review, const struct pack_graph_body *body,
-                           const struct pack_graph_node *node, int64_t opset);
 
 /* Whether the location stays within the graph's folder, and the file can be opened. */
 bool pack_review_location(struct pack_review *review, const char *location, struct pack_file *file,

@@ -65,13 +65,11 @@ static const char *find_fault(struct pack_arena *arena, const struct pack_graph_
     return fault ? fault : missing_attribute(arena, node, form);
 }
 
-void pack_review_signature(struct pack_review *review, const struct pack_graph_body *body,
-                           const struct pack_graph_node *node, int64_t opset)
+static void review_node(struct pack_review *review, const struct pack_graph_body *body,
+                        const struct pack_graph_node *node, int64_t opset)
 {
-    if (opset < PACK_FIRST_LISTED_OPSET || opset > PACK_LAST_LISTED_OPSET)
-        return;
     const struct pack_operator *form = pack_operator_find(node->op, opset);
-    if (!form || form->first_opset > opset)
+    if (!form || form->first_opset > opset || pack_graph_function(review->graph, node))
         return;
     const char *fault = find_fault(review->scratch, node, form);
     if (!fault)
@@ -86,4 +84,21 @@ void pack_review_signature(struct pack_review *review, const struct pack_graph_b
         pack_diag_help(review->sink, diag,
                        "that is its form before opset %d: export the graph again for this opset",
                        form->first_opset);
+}
+
+void pack_review_signatures(struct pack_review *review)
+{
+    /* An opset that is too old for some operators also has old forms of the others. */
+    if (pack_batch_has(&review->batch, &pack_rule_graph_unknown_operator))
+        return;
+    PACK_EACH (body, review->graph->bodies) {
+        const struct pack_opset *import = pack_graph_import(review->graph, *body, "");
+        if (!import || import->version < PACK_FIRST_LISTED_OPSET ||
+            import->version > PACK_LAST_LISTED_OPSET)
+            continue;
+        PACK_EACH (node, (*body)->nodes) {
+            if (!*node->domain)
+                review_node(review, *body, node, import->version);
+        }
+    }
 }

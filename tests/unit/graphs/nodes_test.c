@@ -21,6 +21,15 @@ TEST(a_node_is_held_to_the_form_of_the_imported_opset)
                 "its form before opset 18");
 }
 
+TEST(an_opset_that_is_too_old_is_one_finding)
+{
+    struct pack_onnx_builder *model = sound_model();
+    pack_onnx_opset(model, "", 12);
+    pack_onnx_node(model, "", "Unsqueeze", "y,y", "z");
+    pack_onnx_node(model, "", "Trilu", "y", "upper");
+    expect_only(examine(model), "graph-unknown-operator", 0, "needs opset 14");
+}
+
 TEST(attributes_that_onnx_leaves_open_pass)
 {
     ck_assert_uint_eq(examine_attribute(17, "Relu", "y", "__private")->diags.count, 0);
