@@ -90,10 +90,12 @@ class Bench:
         full: Command = [self.pack, "validate", self.full]
         inline: Command = [self.pack, "validate", self.packs / "inline"]
         tall: Command = [self.pack, "validate", self.packs / "layers280"]
-        self.compare("validate --metadata-only / floor", ([*full, "--metadata-only"], floor), 51, 2)
-        self.memory(self.compare("validate / floor", (full, floor), 51, 6), 32)
-        self.memory(self.compare("validate, inline weights / full", (inline, full), 51, 1.2), 32)
-        self.compare("validate, 280 layers / full", (tall, full), 21, 10)
+        self.compare(
+            "validate --metadata-only / floor", ([*full, "--metadata-only"], floor), 501, 2
+        )
+        self.memory(self.compare("validate / floor", (full, floor), 501, 6), 32)
+        self.memory(self.compare("validate, inline weights / full", (inline, full), 501, 1.2), 32)
+        self.compare("validate, 280 layers / full", (tall, full), 101, 10)
 
     def archive(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
