@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 struct pack_map_entry {
     const void *key;
     void *value;
@@ -19,15 +21,13 @@ uint64_t pack_hash(const void *bytes, size_t length)
 {
     static const char anchor; /* its address varies with the address-space layout */
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    const unsigned char *at = bytes;
-    uint64_t hash = mix((uintptr_t)&anchor ^ length, odd), word = 0;
-    for (; length >= sizeof word; at += sizeof word, length -= sizeof word) {
+    const char *at = bytes;
+    uint64_t hash = mix((uintptr_t)&anchor ^ length, odd), word;
+    for (; length > sizeof word; at += sizeof word, length -= sizeof word) {
         memcpy(&word, at, sizeof word);
         hash = mix(hash ^ word, odd);
     }
-    for (word = 0; length; length--)
-        word = word << 8 | at[length - 1];
-    return mix(hash ^ word, odd);
+    return mix(hash ^ pack_short_word(at, length), odd);
 }
 
 static struct pack_map_entry *probe(const struct pack_map *map, const void *key, size_t length,

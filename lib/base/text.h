@@ -13,10 +13,27 @@ static inline struct pack_slice pack_text_part(struct pack_slice text, size_t st
     return (struct pack_slice){text.data + start, end - start};
 }
 
+/* Up to 8 bytes as one number, which differs for different bytes of one length. Its loads overlap,
+ * because a loop over so few bytes ends on a branch that cannot be predicted. */
+static inline uint64_t pack_short_word(const char *bytes, size_t length)
+{
+    if (length >= 4) {
+        uint32_t head, tail;
+        memcpy(&head, bytes, sizeof head);
+        memcpy(&tail, bytes + length - sizeof tail, sizeof tail);
+        return (uint64_t)head << 32 | tail;
+    }
+    const unsigned char *at = (const unsigned char *)bytes;
+    return length ? (uint64_t)at[0] << 16 | (uint64_t)at[length / 2] << 8 | at[length - 1] : 0;
+}
+
 static inline bool pack_text_starts_with(struct pack_slice text, struct pack_slice prefix)
 {
-    return prefix.length <= text.length &&
-           (!prefix.length || memcmp(text.data, prefix.data, prefix.length) == 0);
+    if (prefix.length > text.length)
+        return false;
+    if (prefix.length > 8)
+        return memcmp(text.data, prefix.data, prefix.length) == 0;
+    return pack_short_word(text.data, prefix.length) == pack_short_word(prefix.data, prefix.length);
 }
 
 static inline bool pack_text_equal(struct pack_slice left, struct pack_slice right)

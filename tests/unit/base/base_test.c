@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "base/type.h"
 #include "support/test.h"
 
@@ -90,4 +91,21 @@ TEST_EACH(a_path_is_judged_by_its_spelling, PACK_COUNT_OF(paths))
     ck_assert_int_eq(pack_path_is_indirect(path), paths[_i].indirect);
     ck_assert_int_eq(pack_path_climbs_anywhere(path), paths[_i].climbs);
     ck_assert_int_eq(pack_path_is_absolute_anywhere(path), paths[_i].absolute);
+}
+
+TEST(a_prefix_differs_at_any_byte_of_any_length)
+{
+    static const char text[] = "abcdefghijklmnopqrst";
+    for (size_t length = 0; length < sizeof text; length++) {
+        char prefix[sizeof text];
+        memcpy(prefix, text, sizeof text);
+        struct pack_slice part = {prefix, length};
+        ck_assert(pack_text_starts_with(pack_text_of(text), part));
+        for (size_t i = 0; i < length; i++) {
+            prefix[i] = '?';
+            ck_assert(!pack_text_starts_with(pack_text_of(text), part));
+            ck_assert_uint_ne(pack_hash(prefix, length), pack_hash(text, length));
+            prefix[i] = text[i];
+        }
+    }
 }
