@@ -131,6 +131,17 @@ bool pack_is_one_of(const char *text, const char *words)
     return false;
 }
 
+struct pack_strings pack_words(struct pack_arena *arena, const char *words)
+{
+    struct pack_strings list = {0};
+    while (*words) {
+        size_t length = strcspn(words, " ");
+        PACK_APPEND(arena, list, pack_strndup(arena, words, length));
+        words += length + (words[length] == ' ');
+    }
+    return list;
+}
+
 char *pack_quote_list(struct pack_arena *arena, const struct pack_strings *names, size_t most)
 {
     struct pack_buffer text = {.arena = arena};

@@ -43,6 +43,9 @@ bool pack_ends_with(const char *text, const char *suffix);
 /* Whether `text` is one of the space-separated `words`. */
 bool pack_is_one_of(const char *text, const char *words);
 
+/* The items of such a list. */
+struct pack_strings pack_words(struct pack_arena *arena, const char *words);
+
 /* Adds a word unless it is there. */
 void pack_strings_include(struct pack_arena *arena, struct pack_strings *words, const char *word);
 

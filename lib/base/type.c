@@ -85,6 +85,11 @@ int64_t pack_type_extent(const struct pack_type *type, int axis)
     return axis >= 0 && axis < type->rank ? type->dims[axis].size : PACK_UNKNOWN;
 }
 
+const char *pack_type_symbol(const struct pack_type *type, int64_t axis)
+{
+    return type && type->dims && axis >= 0 && axis < type->rank ? type->dims[axis].symbol : NULL;
+}
+
 char *pack_type_format(struct pack_arena *arena, const struct pack_type *type)
 {
     const int most_axes = 16; /* a declared rank can be any number */

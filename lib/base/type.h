@@ -69,6 +69,9 @@ struct pack_type {
 /* The fixed size of an axis, or PACK_UNKNOWN. A negative axis counts from the end. */
 int64_t pack_type_extent(const struct pack_type *type, int axis);
 
+/* The symbol on an axis, or NULL. Accepts a NULL type, and any axis: a negative one has none. */
+const char *pack_type_symbol(const struct pack_type *type, int64_t axis);
+
 /* Whether ranks and sizes agree, except on `free_axis` (PACK_UNKNOWN for none). */
 bool pack_shapes_agree(const struct pack_type *left, const struct pack_type *right, int free_axis);
 

@@ -66,9 +66,7 @@ struct pack_site pack_batching_require(struct pack_batching *batching, const str
 
 const char *pack_batching_symbol(const struct pack_contract *contract, int64_t axis)
 {
-    return contract && contract->type.dims && axis >= 0 && axis < contract->type.rank
-               ? contract->type.dims[axis].symbol
-               : NULL;
+    return contract ? pack_type_symbol(&contract->type, axis) : NULL;
 }
 
 int pack_batching_axis(const struct pack_contract *contract, const char *symbol)

@@ -98,7 +98,7 @@ static void check_action_roles(struct pack_vetting *vetting, const struct pack_s
     struct pack_strings unbound = {0};
     for (int is_output = 0; is_output < 2; is_output++) {
         struct pack_strings roles =
-            pack_vet_words(vetting, is_output ? action->outputs : action->inputs);
+            pack_words(vetting->arena, is_output ? action->outputs : action->inputs);
         PACK_EACH (role, roles) {
             struct pack_name port = pack_vet_field(bindings, *role);
             if (!port.text)
@@ -200,7 +200,7 @@ static void check_custom(struct pack_vetting *vetting, const struct pack_stage *
         report_misspelt(vetting, stage, bindings, "role",
                         pack_format(vetting->arena, "%s %s", custom->essential, custom->others)))
         return;
-    struct pack_strings essential = pack_vet_words(vetting, custom->essential), unbound = {0};
+    struct pack_strings essential = pack_words(vetting->arena, custom->essential), unbound = {0};
     PACK_EACH (role, essential) {
         if (!pack_node_key(bindings, *role))
             PACK_APPEND(vetting->arena, unbound, *role);

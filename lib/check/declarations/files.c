@@ -86,7 +86,7 @@ static void check_graph_weights(struct pack_vetting *vetting, const struct pack_
 static void check_rivals(struct pack_vetting *vetting)
 {
     struct pack_file *file = vetting->metadata->file;
-    struct pack_strings names = pack_vet_words(vetting, METADATA_NAMES);
+    struct pack_strings names = pack_words(vetting->arena, METADATA_NAMES);
     if (!pack_is_one_of(file->name, METADATA_NAMES))
         return;
     PACK_EACH (name, names) {

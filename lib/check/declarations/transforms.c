@@ -36,7 +36,7 @@ static void check_present(struct pack_vetting *vetting, const struct pack_node *
         if (demand->is_audio != is_audio || !pack_streq(demand->op, op.text) ||
             (demand->mode && !pack_streq(demand->mode, mode)))
             continue;
-        struct pack_strings wanted = pack_vet_words(vetting, demand->parameters), missing = {0};
+        struct pack_strings wanted = pack_words(vetting->arena, demand->parameters), missing = {0};
         PACK_EACH (parameter, wanted) {
             if (!pack_node_get(transform, *parameter))
                 PACK_APPEND(vetting->arena, missing, *parameter);

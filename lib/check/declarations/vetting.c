@@ -103,23 +103,12 @@ const struct pack_port *pack_vet_require_port(struct pack_vetting *vetting,
     return NULL;
 }
 
-struct pack_strings pack_vet_words(struct pack_vetting *vetting, const char *words)
-{
-    struct pack_strings list = {0};
-    while (*words) {
-        size_t length = strcspn(words, " ");
-        PACK_APPEND(vetting->arena, list, pack_strndup(vetting->arena, words, length));
-        words += length + (words[length] == ' ');
-    }
-    return list;
-}
-
 const char *pack_vet_nearest(struct pack_vetting *vetting, const char *wanted, const char *words)
 {
     if (!pack_suggest_affordable(vetting->sink))
         return NULL;
     struct pack_suggestion nearest = {.wanted = wanted};
-    struct pack_strings candidates = pack_vet_words(vetting, words);
+    struct pack_strings candidates = pack_words(vetting->arena, words);
     PACK_EACH (word, candidates)
         pack_suggest_offer(&nearest, *word);
     vetting->sink->suggest_spent += nearest.offered;

@@ -66,7 +66,6 @@ const struct pack_port *pack_vet_require_port(struct pack_vetting *vetting,
 
 /* The nearest of some space-separated words, or NULL. */
 const char *pack_vet_nearest(struct pack_vetting *vetting, const char *wanted, const char *words);
-struct pack_strings pack_vet_words(struct pack_vetting *vetting, const char *words);
 
 /* Whether two types have the same first `count` axes, symbols compared by name. */
 bool pack_vet_same_axes(const struct pack_type *left, const struct pack_type *right, int count);

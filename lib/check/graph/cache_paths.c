@@ -26,12 +26,6 @@ static const char *cache_of(struct pack_arena *arena, const char *port)
                : NULL;
 }
 
-static bool name_one_cache(const char *left, const char *right)
-{
-    struct pack_port_hint a = pack_port_hint(left), b = pack_port_hint(right);
-    return a.layer == b.layer && pack_streq(a.role, b.role);
-}
-
 /* Outputs may be numbered apart from inputs. So a path is crossed only if the output's own input
  * is there, and the input's own output too. `ports` has the caches of each side. */
 static bool report_crossing(struct pack_review *review, const struct pack_graph_node *node,
@@ -41,7 +35,7 @@ static bool report_crossing(struct pack_review *review, const struct pack_graph_
     const struct pack_graph_ports *sides[] = {&body->inputs, &body->outputs};
     const char *taken = cache_of(review->scratch, past);
     const char *given = cache_of(review->scratch, present);
-    if (!taken || !given)
+    if (!taken || !given || pack_streq(taken, given))
         return false;
     for (size_t side = 0; side < PACK_COUNT_OF(sides); side++) {
         if (ports[side].count)
@@ -72,7 +66,6 @@ void pack_review_cache_paths(struct pack_review *review)
             const char *present = pack_graph_operand(&node->outputs, paths[i].present);
             if (past && present && pack_graph_is_op(node, paths[i].domain, paths[i].op) &&
                 pack_graph_input(graph, past) && pack_graph_output(graph, present) &&
-                !name_one_cache(past, present) &&
                 report_crossing(review, node, past, present, ports))
                 return;
         }

@@ -1,6 +1,5 @@
 /* A node's operands and attributes, against what its operator takes in the imported opset. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "check/graph/review.h"
 #include "onnx/operators.h"
@@ -41,15 +40,10 @@ static const char *unknown_attribute(struct pack_arena *arena, const struct pack
 static const char *missing_attribute(struct pack_arena *arena, const struct pack_graph_node *node,
                                      const struct pack_operator *form)
 {
-    for (const char *rest = form->required; *rest; rest += strspn(rest, " ")) {
-        size_t length = strcspn(rest, " ");
-        bool found = false;
-        PACK_EACH (attribute, node->attributes)
-            found = found || (!strncmp(attribute->name, rest, length) && !attribute->name[length]);
-        if (!found)
-            return pack_format(arena, "lacks the attribute `%.*s`, which its operator needs",
-                               (int)length, rest);
-        rest += length;
+    struct pack_strings required = pack_words(arena, form->required);
+    PACK_EACH (name, required) {
+        if (!pack_graph_attribute(node, *name))
+            return pack_format(arena, "lacks the attribute `%s`, which its operator needs", *name);
     }
     return NULL;
 }

@@ -98,6 +98,12 @@ struct pack_span pack_audit_span(const struct pack_node *node, const char *path)
     return field ? field->span : node->span;
 }
 
+struct pack_span pack_audit_axis_span(const struct pack_contract *contract, int axis)
+{
+    const struct pack_node *shape = pack_node_get(contract->node, "shape");
+    return (size_t)axis < pack_node_list_size(shape) ? shape->items[axis]->span : contract->span;
+}
+
 const char *pack_audit_text(const struct pack_node *node, const char *path)
 {
     return pack_node_text(pack_node_path(node, path));

@@ -83,6 +83,9 @@ bool pack_audit_is_sound(const struct pack_audit *audit);
 /* The place of a field, or of `node` if it lacks the field. */
 struct pack_span pack_audit_span(const struct pack_node *node, const char *path);
 
+/* The place of one dimension of a contract's `shape`, or of the contract if it has none. */
+struct pack_span pack_audit_axis_span(const struct pack_contract *contract, int axis);
+
 /* The text of a field, or NULL. */
 const char *pack_audit_text(const struct pack_node *node, const char *path);
 

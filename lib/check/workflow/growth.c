@@ -10,7 +10,7 @@ static const char *symbol_at(const struct pack_binding *binding, int64_t axis)
     const struct pack_type *type = binding->actual     ? &binding->actual->type
                                    : binding->declared ? &binding->declared->contract.type
                                                        : NULL;
-    return type && type->dims && axis >= 0 && axis < type->rank ? type->dims[axis].symbol : NULL;
+    return pack_type_symbol(type, axis);
 }
 
 /* "length + 1" after "length". */

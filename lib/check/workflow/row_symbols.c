@@ -35,13 +35,6 @@ static void note_uses(struct scope *scope, const char *name, const struct pack_c
     }
 }
 
-static struct pack_span span_of(const struct use *use)
-{
-    const struct pack_node *shape = pack_node_get(use->contract->node, "shape");
-    return (size_t)use->axis < pack_node_list_size(shape) ? shape->items[use->axis]->span
-                                                          : use->contract->span;
-}
-
 static void check_scope(struct scope *scope)
 {
     struct pack_sink *sink = scope->audit->sink;
@@ -52,14 +45,14 @@ static void check_scope(struct scope *scope)
             continue;
         /* If the other contract counts its own requests by this symbol, the symbol is theirs. */
         const struct pack_contract *contract = other->contract;
-        bool is_for_rows = contract->axis >= 0 && contract->axis < contract->type.rank &&
-                           pack_streq(contract->type.dims[contract->axis].symbol, *symbol);
+        bool is_for_rows = pack_streq(pack_type_symbol(&contract->type, contract->axis), *symbol);
         const struct use *odd = is_for_rows ? other : rows, *usual = is_for_rows ? rows : other;
         struct pack_diag *diag = pack_report(
-            sink, &pack_rule_type_row_symbol, span_of(odd),
+            sink, &pack_rule_type_row_symbol, pack_audit_axis_span(odd->contract, odd->axis),
             "`%s` is the number of requests in `%s`, and also the size of axis %d of `%s`", *symbol,
             rows->name, other->axis, other->name);
-        pack_diag_relate(sink, diag, span_of(usual), "its other use");
+        pack_diag_relate(sink, diag, pack_audit_axis_span(usual->contract, usual->axis),
+                         "its other use");
     }
     pack_arena_destroy(scope->arena);
 }

@@ -13,7 +13,6 @@ static const struct pack_type unknown_type = {.rank = PACK_UNKNOWN};
 static struct pack_span field_span(const struct pack_contract *contract, enum pack_facet facet,
                                    int axis)
 {
-    const struct pack_node *shape = pack_node_get(contract->node, "shape");
     switch (facet) {
     case PACK_FACET_DTYPE:
         return contract->dtype.span;
@@ -21,8 +20,7 @@ static struct pack_span field_span(const struct pack_contract *contract, enum pa
         return pack_audit_span(contract->node,
                                pack_node_get(contract->node, "rank") ? "rank" : "shape");
     case PACK_FACET_SIZE:
-        return (size_t)axis < pack_node_list_size(shape) ? shape->items[axis]->span
-                                                         : contract->span;
+        return pack_audit_axis_span(contract, axis);
     default:
         return pack_audit_span(contract->node, "batch_layout.axis");
     }

@@ -43,8 +43,7 @@ static enum pack_status refuse_name(struct pack_arena *arena, const struct pack_
 
 static const char *symbol_on(const struct pack_input *input, int64_t axis)
 {
-    const struct pack_type *type = &input->contract.type;
-    return type->dims && axis >= 0 && axis < type->rank ? type->dims[axis].symbol : NULL;
+    return pack_type_symbol(&input->contract.type, axis);
 }
 
 static enum pack_status count_rows(struct pack_arena *arena, const struct pack_program *program,
