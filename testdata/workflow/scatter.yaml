@@ -17,9 +17,9 @@ pipeline:
         contract: &counts {dtype: int64, shape: [batch], batch_layout: *rows}
         role: *opaque
         source: {kind: application, name: counts}
-      size: {contract: {dtype: int64, shape: [1]}, role: *opaque, source: {kind: literal}, required: false, default: 16}
+      size: {contract: {dtype: int64, shape: [1]}, role: *opaque, source: {kind: application, name: size}}
       old_keys:
-        contract: &cache {dtype: float16, shape: [batch, 2, 16, 8], batch_layout: *rows}
+        contract: &cache {dtype: float16, shape: [batch, 2, slots, 8], batch_layout: *rows}
         role: *opaque
         source: {kind: application, name: keys}
       old_values: {contract: *cache, role: *opaque, source: {kind: application, name: values}}

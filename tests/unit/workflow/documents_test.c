@@ -97,7 +97,6 @@ static const struct mutation scatter[] = {
     {"group-scatter", NULL, "            logical_lengths: lengths\n", "", "`logical_lengths`",
      "kind: indexed_scatter"},
     {"group-scatter", NULL, "{model: filled}", "{}", "`kv_length_ports`", "kind: indexed_scatter"},
-    {"group-capacity", NULL, "default: 16", "default: 32", "16 on the sequence axis", NULL},
     {"group-decoder-role", NULL, "input_ids: token_ids, ", "", "`token_ids`", "      model:"},
     {"ssa-undeclared-port", NULL, "{model: at}", "{model: place}", "`write_indices_ports`", NULL},
     {"ssa-unknown-cell", NULL, "write_indices: position", "write_indices: positon", "`position`",
@@ -148,6 +147,17 @@ TEST_EACH(control_flow, PACK_COUNT_OF(control))
 TEST_EACH(scattered_cache, PACK_COUNT_OF(scatter))
 {
     expect_mutation(pack_of("scatter.yaml"), METADATA, &scatter[_i], &metadata_only);
+}
+
+TEST(a_literal_capacity_is_the_length_of_fixed_buffers)
+{
+    static const struct mutation longer = {
+        "group-capacity", NULL, "default: 16", "default: 32", "16 on the sequence axis", NULL};
+    const char *pack = pack_of("scatter.yaml");
+    test_replace(pack, METADATA, NULL, "{kind: application, name: size}",
+                 "{kind: literal}, required: false, default: 16");
+    test_replace(pack, METADATA, NULL, "slots", "16");
+    expect_mutation(pack, METADATA, &longer, &metadata_only);
 }
 
 TEST_EACH(output_streams, PACK_COUNT_OF(streams))
