@@ -3,7 +3,7 @@
 #define PACK_CMD_COMMAND_H
 
 #include "diag/suggest.h"
-#include "report/terminal.h"
+#include "render/terminal.h"
 
 struct option_spec {
     const char *name;    /* without the dashes */

@@ -1,5 +1,5 @@
 /* pack components: what a pack is made of. */
-#include "report/components.h"
+#include "render/components.h"
 #include "command.h"
 
 static void release_list(void *list)

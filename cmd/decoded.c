@@ -2,7 +2,7 @@
 #include "decoded.h"
 
 #include "base/text.h"
-#include "report/terminal.h"
+#include "render/terminal.h"
 
 void print_decoded(struct invocation *call, struct pack_slice text)
 {

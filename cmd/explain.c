@@ -1,7 +1,7 @@
 /* pack explain: the rule catalogue, a family of it, or one rule in full. */
 #include "command.h"
 #include "config.h"
-#include "report/rules.h"
+#include "render/rules.h"
 
 static enum pack_status explain(struct invocation *call)
 {

@@ -1,7 +1,7 @@
 /* pack inspect: what is inside a pack's graphs, and how they work together. */
 #include "command.h"
 #include "config.h"
-#include "report/inspect/drawing.h"
+#include "render/inspect/drawing.h"
 
 static void render(struct invocation *call, const char *format, const struct pack_facts *facts)
 {

@@ -7,7 +7,7 @@
 
 #include "config.h"
 #include "help.h"
-#include "report/json.h"
+#include "render/json.h"
 
 struct program {
     char **words; /* after the program's name */

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "decoded.h"
-#include "report/findings/formats.h"
-#include "report/result.h"
+#include "render/findings/formats.h"
+#include "render/result.h"
 #include "run/clock.h"
 #include "run/files/expect.h"
 #include "run_files.h"

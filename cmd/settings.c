@@ -8,7 +8,7 @@
 
 #include "doc/document.h"
 #include "doc/schema.h"
-#include "report/rules.h"
+#include "render/rules.h"
 
 static enum pack_status add_selectors(struct invocation *call, struct pack_strings *list,
                                       const char *text)

@@ -3,7 +3,7 @@
 #define PACK_CMD_SETTINGS_H
 
 #include "command.h"
-#include "report/outcome.h"
+#include "render/outcome.h"
 
 #define SETTINGS_FILE ".pack.yaml"
 

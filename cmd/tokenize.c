@@ -4,8 +4,8 @@
 #include "decoded.h"
 #include "discover/choose.h"
 #include "input.h"
-#include "report/json.h"
-#include "report/table.h"
+#include "render/json.h"
+#include "render/table.h"
 #include "text/prompt.h"
 
 #define TOKENIZE_SCHEMA "pack.tokenize/1"

@@ -3,10 +3,10 @@
 #include <sched.h>
 #include <sys/resource.h>
 
+#include "api/jobs.h"
 #include "base/number.h"
-#include "check/target.h"
-#include "report/findings/formats.h"
-#include "report/jobs.h"
+#include "render/findings/formats.h"
+#include "runtime/target.h"
 #include "settings.h"
 
 /* By default. Each job holds a whole pack's signatures in memory. */

@@ -17,7 +17,7 @@ PACK_LIBS := $(shell $(PKG_CONFIG) --libs $(LINKED_PACKAGES) 2>/dev/null) -lm -l
 
 LIB_SOURCES := $(sort $(shell find lib -name '*.c'))
 CMD_SOURCES := $(sort $(shell find cmd -name '*.c'))
-PROTOS := $(wildcard lib/*/*.proto)
+PROTOS := $(shell find lib -name '*.proto')
 SCHEMAS := $(sort $(shell find schemas -name '*.json' 2>/dev/null))
 GEN_SOURCES := $(PROTOS:lib/%.proto=$(GEN)/%.pb-c.c) $(GEN)/embedded.c
 GEN_HEADERS := $(PROTOS:lib/%.proto=$(GEN)/%.pb-c.h) $(GEN)/rules.gen.def $(GEN)/config.h

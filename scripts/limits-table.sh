@@ -18,7 +18,7 @@ readable() {
 rows() {
     local area=$1 expression what
     shift
-    grep -rl '^#define PACK_MAX_' "${@/#/lib/}" | sort | xargs cat |
+    { grep -rls '^#define PACK_MAX_' "${@/#/lib/}" || true; } | sort | xargs cat |
         sed -e ':join' -e '/\\$/{N;s/ *\\\n */ /;bjoin}' |
         sed -n 's|^#define PACK_MAX_[A-Z0-9_]* \(.*[^ ]\) */\* \(.*\) \*/$|\1\t\2|p' |
         while IFS=$'\t' read -r expression what; do
@@ -28,10 +28,10 @@ rows() {
 
 printf '| Area | What | At most |\n|---|---|---:|\n'
 rows Files store
-rows Documents doc discover check
-rows Workflows workflow
-rows Graphs onnx
-rows Weights weights
+rows Documents doc format/genai format/hf format/processor runtime discover check edit
+rows Workflows format/metadata program lower
+rows Graphs format/onnx infer
+rows Weights format/weights
 rows Text text
-rows Runs run
-rows Reports diag report
+rows Runs media run
+rows Reports diag inspect render api

@@ -1,7 +1,7 @@
 /* A whole workflow pack, small enough that its right answers are evident. */
 #include <string.h>
 
-#include "onnx/build.h"
+#include "format/onnx/build.h"
 #include "selftest.h"
 
 enum token {

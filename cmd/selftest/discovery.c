@@ -1,5 +1,5 @@
 /* Self-test: which components each kind of directory has, asked through the public interface. */
-#include "onnx/build.h"
+#include "format/onnx/build.h"
 #include "selftest.h"
 
 static void release_list(void *list)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "diag/suggest.h"
-#include "discover/genai_ports.h"
+#include "format/genai/ports.h"
 
 struct pack_side pack_side_of(struct pack_check *check, const struct pack_graph *graph,
                               bool is_input)

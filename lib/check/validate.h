@@ -3,7 +3,7 @@
 #define PACK_CHECK_VALIDATE_H
 
 #include "discover/inventory.h"
-#include "workflow/program.h"
+#include "program/program.h"
 
 struct pack_target;
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "diag/fold.h"
+
 struct rule_state {
     size_t kept;
     struct pack_diag *last;
@@ -34,6 +36,7 @@ struct pack_diag *pack_report(struct pack_sink *sink, const struct pack_rule *ru
     struct pack_diag *diag = PACK_NEW(sink->arena, struct pack_diag);
     *diag = (struct pack_diag){.rule = rule, .severity = rule->severity};
     diag->span = own_span(sink, span);
+    diag->subject.file = diag->span.file;
     va_list args;
     va_start(args, format);
     diag->message = pack_vformat(sink->arena, format, args);
@@ -48,6 +51,40 @@ struct pack_diag *pack_report(struct pack_sink *sink, const struct pack_rule *ru
         state->last = diag;
     }
     return diag;
+}
+
+struct pack_diag *pack_report_cause(struct pack_sink *sink, const char *cause,
+                                    const struct pack_rule *rule, struct pack_span span,
+                                    const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *message = pack_vformat(sink->arena, format, args);
+    va_end(args);
+    cause = pack_strdup(sink->arena, cause);
+    struct pack_diag *diag = pack_report_folded(
+        sink, pack_map_slot(sink->arena, &sink->causes, cause, strlen(cause)), rule, span, message);
+    diag = diag ? diag : PACK_NEW(sink->arena, struct pack_diag);
+    diag->cause = cause;
+    return diag;
+}
+
+struct pack_diag *pack_diag_about(struct pack_sink *sink, struct pack_diag *diag, const char *file,
+                                  const char *name)
+{
+    diag->subject.file = file ? pack_strdup(sink->arena, file) : NULL;
+    diag->subject.name = name ? pack_strdup(sink->arena, name) : NULL;
+    return diag;
+}
+
+void pack_diag_edit(struct pack_sink *sink, struct pack_diag *diag, struct pack_span span,
+                    const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    struct pack_edit edit = {own_span(sink, span), pack_vformat(sink->arena, format, args)};
+    va_end(args);
+    PACK_APPEND(sink->arena, diag->edits, edit);
 }
 
 void pack_diag_help(struct pack_sink *sink, struct pack_diag *diag, const char *format, ...)

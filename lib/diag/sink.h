@@ -15,14 +15,30 @@ struct pack_related {
     const char *message;
 };
 
+/* What a finding is about, which need not be where it points: a finding about a graph points at
+ * the line of the manifest that names that graph. */
+struct pack_subject {
+    const char *file; /* relative to the pack; starts as the span's */
+    const char *name; /* of a port, value, node or key in that file, or NULL */
+};
+
+/* Replaces the bytes of `span` with `text`. A span of size 0 inserts. */
+struct pack_edit {
+    struct pack_span span;
+    const char *text;
+};
+
 struct pack_diag {
     const struct pack_rule *rule;
     enum pack_severity severity; /* starts as the rule's; the reporter may change it */
     struct pack_span span;
     const char *message; /* the subject, its value and the right one; no full stop */
     const char *help;    /* the remedy for this case, or NULL for the rule's own */
+    struct pack_subject subject;
+    const char *cause; /* see pack_report_cause(); or NULL */
     PACK_VEC(struct pack_related) related;
-    size_t more; /* like findings that this one stands for, besides itself */
+    PACK_VEC(struct pack_edit) edits; /* a remedy that is beyond doubt */
+    size_t more;                      /* like findings that this one stands for, besides itself */
 };
 
 struct pack_tally {
@@ -42,13 +58,28 @@ struct pack_sink {
     PACK_VEC(struct pack_unchecked) unchecked;
     bool undetermined;    /* the pack cannot be judged here, such as a newer format version */
     size_t suggest_spent; /* see diag/suggest.h */
-    struct pack_map seen, per_rule;
+    struct pack_map seen, per_rule, causes;
 };
 
 /* Never NULL. A repeat of an earlier finding (rule, place and message) is dropped. */
 struct pack_diag *pack_report(struct pack_sink *sink, const struct pack_rule *rule,
                               struct pack_span span, const char *format, ...) PACK_PRINTF(4, 5)
     __attribute__((returns_nonnull));
+
+/* The same for a defect that may show in several places. `cause` is any text that identifies it,
+ * and is never shown. Only its first symptom becomes a finding, and later ones are folded into
+ * that. For those, what is returned accepts help and edits, and is never shown. */
+struct pack_diag *pack_report_cause(struct pack_sink *sink, const char *cause,
+                                    const struct pack_rule *rule, struct pack_span span,
+                                    const char *format, ...) PACK_PRINTF(5, 6)
+    __attribute__((returns_nonnull));
+
+/* Sets the subject. Both texts are copied, and `name` may be NULL. Returns `diag`. */
+struct pack_diag *pack_diag_about(struct pack_sink *sink, struct pack_diag *diag, const char *file,
+                                  const char *name);
+
+void pack_diag_edit(struct pack_sink *sink, struct pack_diag *diag, struct pack_span span,
+                    const char *format, ...) PACK_PRINTF(4, 5);
 
 void pack_diag_help(struct pack_sink *sink, struct pack_diag *diag, const char *format, ...)
     PACK_PRINTF(3, 4);

@@ -9,6 +9,8 @@ struct pack_span {
     uint32_t line;    /* from 1; 0 for a binary file or a whole file */
     uint32_t column;  /* in characters, from 1 */
     uint32_t length;  /* in characters on that line; 0 when unknown */
+    uint32_t offset;  /* in bytes, from the start of the file */
+    uint32_t size;    /* in bytes, as written, quotes included; 0 when unknown */
 };
 
 #define PACK_FILE_SPAN(path) ((struct pack_span){.file = (path)})

@@ -1,8 +1,8 @@
 /* The graphs that `genai_config.json` names. */
 #include <string.h>
 
-#include "discover/genai_config.h"
 #include "discover/layouts.h"
+#include "format/genai/config.h"
 
 static void add_support(struct pack_inventory *inventory, struct pack_part *part,
                         const struct pack_genai_support *support)

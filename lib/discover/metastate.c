@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "discover/layouts.h"
-#include "weights/metastate.h"
+#include "format/weights/metastate.h"
 
 static const char prefix[] = "dd_metastate_";
 

@@ -5,10 +5,10 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "discover/inventory.h"
-#include "onnx/graph.h"
-#include "weights/lora.h"
-#include "weights/metastate.h"
-#include "weights/safetensors.h"
+#include "format/onnx/graph.h"
+#include "format/weights/lora.h"
+#include "format/weights/metastate.h"
+#include "format/weights/safetensors.h"
 
 #define LARGEST_KEPT_TEXT (48 * PACK_MIB)
 

@@ -2,8 +2,8 @@
 #ifndef PACK_DISCOVER_ROLE_H
 #define PACK_DISCOVER_ROLE_H
 
-#include "onnx/graph.h"
-#include "weights/safetensors.h"
+#include "format/onnx/graph.h"
+#include "format/weights/safetensors.h"
 
 const char *pack_role_from_ports(const struct pack_graph *graph);
 const char *pack_role_from_tensors(const struct pack_safetensors *header);

@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "discover/layouts.h"
 #include "discover/role.h"
-#include "weights/limits.h"
+#include "format/weights/limits.h"
 
 void pack_part_hold_tensors(struct pack_inventory *inventory, struct pack_part *part,
                             struct pack_file *file)

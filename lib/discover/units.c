@@ -1,7 +1,7 @@
 /* The folders of a pack, and which of them a runtime would be pointed at. Layouts nest: a cache
  * entry holds snapshots, a snapshot holds variants, and each variant is a unit. */
-#include "discover/genai_config.h"
 #include "discover/layouts.h"
+#include "format/genai/config.h"
 
 /* A directory, with what it inherits from those above it. */
 struct place {

@@ -16,8 +16,10 @@ static uint64_t column_of(const struct pack_json_scanner *scanner, const char *a
 
 struct pack_span pack_json_place(const struct pack_json_scanner *scanner, const char *at)
 {
-    return (struct pack_span){scanner->name, clamped(scanner->line),
-                              clamped(column_of(scanner, at)), 1};
+    return (struct pack_span){.file = scanner->name,
+                              .line = clamped(scanner->line),
+                              .column = clamped(column_of(scanner, at)),
+                              .length = 1};
 }
 
 struct pack_span pack_json_span(struct pack_json_scanner *scanner)
@@ -25,8 +27,10 @@ struct pack_span pack_json_span(struct pack_json_scanner *scanner)
     uint64_t column = (uint64_t)scanner->token_column;
     uint64_t length =
         scanner->token_line == scanner->line ? column_of(scanner, scanner->at) - column : 0;
-    return (struct pack_span){scanner->name, clamped(scanner->token_line), clamped(column),
-                              clamped(length)};
+    return (struct pack_span){.file = scanner->name,
+                              .line = clamped(scanner->token_line),
+                              .column = clamped(column),
+                              .length = clamped(length)};
 }
 
 bool pack_json_refill(struct pack_json_scanner *scanner)

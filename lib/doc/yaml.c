@@ -46,7 +46,9 @@ static void release_parser(void *resource)
 
 static inline struct pack_span span_at(const struct reader *reader, const yaml_mark_t *mark)
 {
-    struct pack_span span = {reader->name, (uint32_t)mark->line + 1, (uint32_t)mark->column + 1, 0};
+    struct pack_span span = {.file = reader->name,
+                             .line = (uint32_t)mark->line + 1,
+                             .column = (uint32_t)mark->column + 1};
     return reader->lines.count ? pack_yaml_lines_correct(&reader->lines, span) : span;
 }
 

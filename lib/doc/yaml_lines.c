@@ -53,7 +53,7 @@ struct pack_span pack_yaml_lines_correct(const struct pack_yaml_lines *lines, st
 
 struct pack_span pack_yaml_place_of(const char *name, struct pack_slice text, size_t offset)
 {
-    struct pack_span place = {name, 1, 1, 0};
+    struct pack_span place = {.file = name, .line = 1, .column = 1};
     for (size_t i = 0; i < offset && i < text.length; i++)
         pass_byte(&place, text, i);
     return place;

@@ -35,7 +35,7 @@ enum pack_status pack_builtin_telemetry(struct pack_call *call);
 enum pack_status pack_builtin_image(struct pack_call *call);
 enum pack_status pack_builtin_audio(struct pack_call *call);
 
-/* The host steps of workflow/decoder.h; NULL for any other ABI. */
+/* The host steps of lower/decoder.h; NULL for any other ABI. */
 pack_builtin pack_host_step_find(const char *abi);
 
 #endif

@@ -74,8 +74,8 @@ static const char *fit_axis(struct pack_symbols *symbols, const struct pack_cont
 
 enum pack_status pack_contract_check(struct pack_symbols *symbols,
                                      const struct pack_contract *contract,
-                                     const struct pack_tensor *tensor, struct pack_subject subject,
-                                     struct pack_error *error)
+                                     const struct pack_tensor *tensor,
+                                     struct pack_contract_owner subject, struct pack_error *error)
 {
     const struct pack_type *type = &contract->type;
     const char *misfit = NULL;

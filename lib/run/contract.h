@@ -2,8 +2,8 @@
 #ifndef PACK_RUN_CONTRACT_H
 #define PACK_RUN_CONTRACT_H
 
+#include "program/program.h"
 #include "run/tensor.h"
-#include "workflow/program.h"
 
 /* One scope of symbols: a run's, or one invocation's. */
 struct pack_symbols {
@@ -25,7 +25,7 @@ int64_t pack_contract_factor(const struct pack_contract *contract, int axis);
 
 #define PACK_AXIS_BIT(axis) ((axis) >= 0 && (axis) < PACK_MAX_RANK ? 1U << (axis) : 0U)
 
-struct pack_subject {
+struct pack_contract_owner {
     const char *kind, *name; /* "input port", "logits" */
     unsigned free_axes;      /* not checked at all */
     unsigned free_symbols;   /* axes that are checked only if their size is fixed */
@@ -34,7 +34,8 @@ struct pack_subject {
 /* PACK_INVALID, naming the subject and both shapes, unless the tensor fits. */
 enum pack_status pack_contract_check(struct pack_symbols *symbols,
                                      const struct pack_contract *contract,
-                                     const struct pack_tensor *tensor, struct pack_subject subject,
+                                     const struct pack_tensor *tensor,
+                                     struct pack_contract_owner subject,
                                      struct pack_error *error) PACK_MUST_USE;
 
 /* The contract's shape with 1 for each symbol that is still unbound. Refuses a rank, a dtype or a

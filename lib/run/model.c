@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "onnx/fields.h"
-#include "onnx/limits.h"
-#include "onnx/wire.h"
+#include "format/onnx/fields.h"
+#include "format/onnx/limits.h"
+#include "format/onnx/wire.h"
 
 enum {
     LARGE_TENSOR = 4096, /* bytes; shape inference needs the small ones inline */

@@ -2,7 +2,7 @@
 #ifndef PACK_RUN_MODEL_H
 #define PACK_RUN_MODEL_H
 
-#include "onnx/graph.h"
+#include "format/onnx/graph.h"
 #include "run/backend.h"
 
 /* A zeroed edit changes nothing. */

@@ -2,8 +2,8 @@
 #include "run/prepare.h"
 
 #include "discover/choose.h"
+#include "lower/decoder.h"
 #include "run/lora/factors.h"
-#include "workflow/decoder.h"
 
 #include "diag/rules/doc.def"
 

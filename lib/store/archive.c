@@ -216,8 +216,8 @@ enum pack_status pack_archive_open(struct pack_arena *arena, const char *path,
                                    const struct pack_store_options *options,
                                    struct pack_store **out_store, struct pack_error *error)
 {
-    static const struct pack_backend backend = {.open = pack_content_open,
-                                                .real_path = pack_extraction_path};
+    static const struct pack_store_kind backend = {.open = pack_content_open,
+                                                   .real_path = pack_extraction_path};
     struct pack_store *store = pack_store_create(arena, &backend);
     store->archive = PACK_NEW(arena, struct pack_archive);
     store->archive->path = pack_strdup(arena, path);

@@ -163,7 +163,7 @@ static enum pack_status real_path(struct pack_file *file, const char **out_path,
 enum pack_status pack_disk_open(struct pack_arena *arena, const char *directory,
                                 struct pack_store **out_store, struct pack_error *error)
 {
-    static const struct pack_backend backend = {inspect, list, open_entry, real_path};
+    static const struct pack_store_kind backend = {inspect, list, open_entry, real_path};
     char resolved[PATH_MAX];
     if (!realpath(directory, resolved) || faccessat(AT_FDCWD, resolved, X_OK, AT_EACCESS) != 0)
         return pack_fail(error, PACK_FAILED, "%s: %s", directory, strerror(errno));

@@ -41,7 +41,7 @@ struct pack_source {
     const char *failure; /* set instead, when the file cannot be opened */
 };
 
-struct pack_backend {
+struct pack_store_kind {
     /* Both are NULL when the whole tree is known from the start. */
     void (*inspect)(struct pack_store *store, struct pack_entry *entry);
     void (*list)(struct pack_store *store, struct pack_entry *directory);
@@ -55,7 +55,7 @@ struct pack_backend {
 
 struct pack_store {
     struct pack_arena *arena;
-    const struct pack_backend *backend;
+    const struct pack_store_kind *backend;
     struct pack_archive *archive; /* or NULL */
     struct pack_entry *top;       /* of the file system or the archive */
     struct pack_entry *base;      /* the pack's own directory */
@@ -68,7 +68,8 @@ struct pack_store {
 };
 
 /* A store with nothing but its top. */
-struct pack_store *pack_store_create(struct pack_arena *arena, const struct pack_backend *backend);
+struct pack_store *pack_store_create(struct pack_arena *arena,
+                                     const struct pack_store_kind *backend);
 
 /* False once the store holds too many entries, which is then one of its problems. */
 bool pack_store_count_entry(struct pack_store *store);

@@ -30,7 +30,7 @@ static enum pack_status real_path(struct pack_file *file, const char **out_path,
 
 struct pack_store *pack_store_in_memory(struct pack_arena *arena)
 {
-    static const struct pack_backend backend = {.open = open_entry, .real_path = real_path};
+    static const struct pack_store_kind backend = {.open = open_entry, .real_path = real_path};
     struct pack_store *store = pack_store_create(arena, &backend);
     pack_store_set_base(store, store->top, "memory");
     return store;

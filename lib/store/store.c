@@ -9,7 +9,8 @@
 #include "store/archive.h"
 #include "store/limits.h"
 
-struct pack_store *pack_store_create(struct pack_arena *arena, const struct pack_backend *backend)
+struct pack_store *pack_store_create(struct pack_arena *arena,
+                                     const struct pack_store_kind *backend)
 {
     struct pack_store *store = PACK_NEW(arena, struct pack_store);
     store->arena = arena;

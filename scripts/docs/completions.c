@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "generate.h"
-#include "report/rules.h"
+#include "render/rules.h"
 
 /* What a word may be. Lists of words are separated by spaces. */
 struct completion {

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "doc/document.h"
 #include "generate.h"
-#include "report/rules.h"
+#include "render/rules.h"
 
 #define MANUAL_DATE "2026-12-25"
 

@@ -1,4 +1,4 @@
-"""Prints lib/onnx/operators.def: the operators of the default domain, found by asking onnx."""
+"""Prints lib/format/onnx/operators.def: the operators of the default domain, found by asking onnx."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import onnx
 from onnxruntime.capi import _pybind_state as runtime
 
-FIRST_OPSET, LAST_OPSET = 7, 26  # ONNX Runtime starts at the first; see lib/onnx/operators.h
+FIRST_OPSET, LAST_OPSET = 7, 26  # ONNX Runtime starts at the first; see lib/format/onnx/operators.h
 UNBOUNDED = 2**31 - 1
 
 

@@ -1,9 +1,9 @@
 /* A `genai_config.json` through its reader, its checks and its lowering, beside a small decoder. */
-#include "check/target.h"
 #include "check/validate.h"
 #include "entry.h"
-#include "onnx/build.h"
-#include "workflow/decoder.h"
+#include "format/onnx/build.h"
+#include "lower/decoder.h"
+#include "runtime/target.h"
 
 static struct pack_slice build_decoder(struct pack_arena *arena)
 {

@@ -1,7 +1,7 @@
 /* The ONNX walker, every check of a graph, and the search for each weight's use. */
 #include "checked.h"
-#include "onnx/flow.h"
-#include "onnx/summary.h"
+#include "format/onnx/flow.h"
+#include "format/onnx/summary.h"
 
 static void examine(struct pack_check *check, struct pack_store *store, struct pack_slice input)
 {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "check/adapters/review.h"
+#include "check/adapters/checker.h"
 
 static const struct format {
     const char *name, *loader;
@@ -25,61 +25,61 @@ static const struct format *format_named(const char *name)
     return NULL;
 }
 
-static void review_location(struct pack_lora_review *review, const struct pack_lora *lora,
-                            const struct pack_node *encoding, const char *key, bool *told)
+static void check_location(struct pack_lora_checker *checker, const struct pack_lora *lora,
+                           const struct pack_node *encoding, const char *key, bool *told)
 {
     const struct pack_node *node = pack_node_get(encoding, key);
     const char *path = pack_node_text(node);
-    const char *folder = pack_format(review->arena, "adapters/%s/", lora->name.text);
+    const char *folder = pack_format(checker->arena, "adapters/%s/", lora->name.text);
     if (!path || (pack_starts_with(path, folder) && !pack_path_climbs_anywhere(path)))
         return;
-    pack_lora_blame(review, node);
+    pack_lora_blame(checker, node);
     if (!*told)
-        PACK_LORA_REPORT(review, lora_location, node->span,
+        PACK_LORA_REPORT(checker, lora_location, node->span,
                          "`%s` of adapter `%s` is `%s`, but must lie in `%s`, without `..`", key,
                          lora->name.text, path, folder);
     *told = true;
 }
 
 /* The first field that does not fit the format; the others would only repeat it. */
-static bool review_format(struct pack_lora_review *review,
-                          const struct pack_lora_encoding *encoding, const struct format *format)
+static bool check_format(struct pack_lora_checker *checker,
+                         const struct pack_lora_encoding *encoding, const struct format *format)
 {
     struct pack_name scale = pack_node_name(pack_node_get(encoding->node, "scale_encoding"));
     if (encoding->loader.text && !pack_streq(encoding->loader.text, format->loader)) {
-        PACK_LORA_REPORT(review, lora_encoding_mismatch, encoding->loader.span,
+        PACK_LORA_REPORT(checker, lora_encoding_mismatch, encoding->loader.span,
                          "format `%s` needs the `loader_capability` `%s`, not `%s`", format->name,
                          format->loader, encoding->loader.text);
         return false;
     }
     if (scale.text && format->scale_encoding && !pack_streq(scale.text, format->scale_encoding)) {
-        PACK_LORA_REPORT(review, lora_encoding_mismatch, scale.span,
+        PACK_LORA_REPORT(checker, lora_encoding_mismatch, scale.span,
                          "format `%s` needs the `scale_encoding` `%s`, not `%s`", format->name,
                          format->scale_encoding, scale.text);
         return false;
     }
     if (!encoding->node->tainted && format->has_config != (encoding->config_location.text != NULL))
         PACK_LORA_REPORT(
-            review, lora_encoding_mismatch,
+            checker, lora_encoding_mismatch,
             pack_lora_span(encoding->node, format->has_config ? "format" : "config_location"),
             "format `%s` %s `config_location`", format->name,
             format->has_config ? "needs a" : "takes no");
     return true;
 }
 
-static void review_encodings(struct pack_lora_review *review, const struct pack_lora *lora)
+static void check_encodings(struct pack_lora_checker *checker, const struct pack_lora *lora)
 {
     bool seen[PACK_COUNT_OF(formats)] = {0}, told = false;
-    pack_lora_require_items(review, lora->node, "weights");
+    pack_lora_require_items(checker, lora->node, "weights");
     PACK_EACH (encoding, lora->encodings) {
         const struct format *format = format_named(encoding->format);
-        review_location(review, lora, encoding->node, "location", &told);
-        review_location(review, lora, encoding->node, "config_location", &told);
-        if (!format || !review_format(review, encoding, format)) {
-            pack_lora_blame(review, encoding->node);
+        check_location(checker, lora, encoding->node, "location", &told);
+        check_location(checker, lora, encoding->node, "config_location", &told);
+        if (!format || !check_format(checker, encoding, format)) {
+            pack_lora_blame(checker, encoding->node);
         } else if (seen[format - formats]) {
-            pack_lora_blame(review, encoding->node);
-            PACK_LORA_REPORT(review, lora_duplicate, pack_lora_span(encoding->node, "format"),
+            pack_lora_blame(checker, encoding->node);
+            PACK_LORA_REPORT(checker, lora_duplicate, pack_lora_span(encoding->node, "format"),
                              "adapter `%s` has two encodings in the format `%s`", lora->name.text,
                              format->name);
         } else {
@@ -88,66 +88,67 @@ static void review_encodings(struct pack_lora_review *review, const struct pack_
     }
 }
 
-static void review_identity(struct pack_lora_review *review, const struct pack_lora *lora,
-                            struct pack_map *identities)
+static void check_identity(struct pack_lora_checker *checker, const struct pack_lora *lora,
+                           struct pack_map *identities)
 {
     struct pack_name identity = pack_node_name(pack_node_get(lora->node, "identity"));
     const char *version = pack_node_text(pack_node_get(lora->node, "version"));
-    bool sound = pack_lora_require_text(review, lora->node, "identity");
-    if (!pack_lora_require_text(review, lora->node, "version") || !sound || !identity.text ||
+    bool sound = pack_lora_require_text(checker, lora->node, "identity");
+    if (!pack_lora_require_text(checker, lora->node, "version") || !sound || !identity.text ||
         !version)
         return;
-    const char *key = pack_format(review->arena, "%s\n%s", identity.text, version);
+    const char *key = pack_format(checker->arena, "%s\n%s", identity.text, version);
     const struct pack_lora *first = pack_map_get(identities, key);
     if (first)
-        PACK_LORA_REPORT(review, lora_duplicate, identity.span,
+        PACK_LORA_REPORT(checker, lora_duplicate, identity.span,
                          "adapters `%s` and `%s` both have the identity `%s` at version `%s`",
                          first->name.text, lora->name.text, identity.text, version);
     else
-        pack_map_put(review->arena, identities, key, lora);
+        pack_map_put(checker->arena, identities, key, lora);
 }
 
-static void review_indexes(struct pack_lora_review *review)
+static void check_indexes(struct pack_lora_checker *checker)
 {
-    size_t count = review->adapters->loras.count;
+    size_t count = checker->adapters->loras.count;
     const struct pack_lora **holders =
-        PACK_NEW_ARRAY(review->arena, const struct pack_lora *, count);
-    PACK_EACH (lora, review->adapters->loras) {
+        PACK_NEW_ARRAY(checker->arena, const struct pack_lora *, count);
+    PACK_EACH (lora, checker->adapters->loras) {
         if (lora->index < 0)
             continue;
         struct pack_span span = pack_lora_span(lora->node, "index");
         if ((uint64_t)lora->index >= count) {
-            PACK_LORA_REPORT(review, lora_index_invalid, span,
+            PACK_LORA_REPORT(checker, lora_index_invalid, span,
                              "adapter `%s` has `index` %" PRId64
                              ", but the indexes must be 0 to %zu",
                              lora->name.text, lora->index, count - 1);
         } else if (holders[lora->index]) {
             const struct pack_lora *first = holders[lora->index];
             struct pack_diag *diag =
-                PACK_LORA_REPORT(review, lora_index_invalid, span,
+                PACK_LORA_REPORT(checker, lora_index_invalid, span,
                                  "adapters `%s` and `%s` both have `index` %" PRId64,
                                  first->name.text, lora->name.text, lora->index);
-            pack_diag_relate(review->sink, diag, pack_lora_span(first->node, "index"), "the first");
+            pack_diag_relate(checker->sink, diag, pack_lora_span(first->node, "index"),
+                             "the first");
         } else {
             holders[lora->index] = lora;
         }
     }
 }
 
-void pack_lora_review_artifacts(struct pack_lora_review *review)
+void pack_check_lora_artifacts(struct pack_lora_checker *checker)
 {
     struct pack_map identities = {0};
-    review_indexes(review);
-    PACK_EACH (lora, review->adapters->loras) {
+    check_indexes(checker);
+    PACK_EACH (lora, checker->adapters->loras) {
         const struct pack_node *provenance = pack_node_get(lora->node, "provenance");
-        review_identity(review, lora, &identities);
-        pack_lora_require_float(review, lora->node, "dtype");
-        pack_lora_require_positive(review, lora->node, "rank");
-        pack_lora_require_positive(review, lora->node, "alpha");
-        pack_lora_require_text(review, provenance, "producer");
-        pack_lora_require_text(review, provenance, "source");
-        pack_lora_require_text(review, provenance, "revision");
-        review_encodings(review, lora);
-        pack_lora_require_items(review, lora->node, "bindings");
+        check_identity(checker, lora, &identities);
+        pack_lora_require_float(checker, lora->node, "dtype");
+        pack_lora_require_positive(checker, lora->node, "rank");
+        pack_lora_require_positive(checker, lora->node, "alpha");
+        pack_lora_require_text(checker, provenance, "producer");
+        pack_lora_require_text(checker, provenance, "source");
+        pack_lora_require_text(checker, provenance, "revision");
+        check_encodings(checker, lora);
+        pack_lora_require_items(checker, lora->node, "bindings");
     }
 }

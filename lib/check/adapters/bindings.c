@@ -1,11 +1,11 @@
 /* Each adapter's bindings against the target manifest. */
 #include <string.h>
 
-#include "check/adapters/review.h"
+#include "check/adapters/checker.h"
 #include "diag/suggest.h"
 
 struct survey {
-    struct pack_lora_review *review;
+    struct pack_lora_checker *checker;
     struct pack_map owners;  /* a target's id, or its weight's module, to the target */
     struct pack_map unknown; /* target ids that have been reported */
     bool *bound;             /* parallel to the targets */
@@ -19,13 +19,13 @@ static size_t module_length(const char *initializer)
 
 static void index_owners(struct survey *survey)
 {
-    struct pack_lora_review *review = survey->review;
-    PACK_EACH (target, review->adapters->targets) {
-        if (pack_lora_is_blamed(review, target->node))
+    struct pack_lora_checker *checker = survey->checker;
+    PACK_EACH (target, checker->adapters->targets) {
+        if (pack_lora_is_blamed(checker, target->node))
             continue;
         const char *weight = target->initializer.text;
-        *pack_map_slot(review->arena, &survey->owners, weight, module_length(weight)) = target;
-        pack_map_put(review->arena, &survey->owners, target->id.text, target);
+        *pack_map_slot(checker->arena, &survey->owners, weight, module_length(weight)) = target;
+        pack_map_put(checker->arena, &survey->owners, target->id.text, target);
     }
 }
 
@@ -44,18 +44,18 @@ static const struct pack_lora_target *owner_of(const struct survey *survey, cons
 
 static void report_unknown(struct survey *survey, const struct pack_lora_binding *binding)
 {
-    struct pack_lora_review *review = survey->review;
-    const struct pack_node *manifest = pack_node_get(review->adapters->node, "target_manifest");
-    if (!review->adapters->targets.count || manifest->tainted ||
-        pack_lora_is_blamed(review, manifest) ||
-        pack_map_get(&review->adapters->target_index, "") ||
-        !pack_map_add(review->arena, &survey->unknown, binding->target_id.text))
+    struct pack_lora_checker *checker = survey->checker;
+    const struct pack_node *manifest = pack_node_get(checker->adapters->node, "target_manifest");
+    if (!checker->adapters->targets.count || manifest->tainted ||
+        pack_lora_is_blamed(checker, manifest) ||
+        pack_map_get(&checker->adapters->target_index, "") ||
+        !pack_map_add(checker->arena, &survey->unknown, binding->target_id.text))
         return;
     struct pack_diag *diag =
-        PACK_LORA_REPORT(review, lora_unknown_target, binding->target_id.span,
+        PACK_LORA_REPORT(checker, lora_unknown_target, binding->target_id.span,
                          "the binding names the target `%s`, which the manifest does not have",
                          binding->target_id.text);
-    if (!pack_batch_keeps(&review->batch, diag))
+    if (!pack_batch_keeps(&checker->batch, diag))
         return;
     const struct pack_lora_target *owner =
         binding->weight_key.text ? owner_of(survey, binding->weight_key.text) : NULL;
@@ -63,19 +63,19 @@ static void report_unknown(struct survey *survey, const struct pack_lora_binding
     if (owner)
         nearest.best = owner->id.text;
     else
-        PACK_EACH (target, review->adapters->targets)
+        PACK_EACH (target, checker->adapters->targets)
             if (target->id.text)
                 pack_suggest_offer(&nearest, target->id.text);
-    pack_diag_suggest(review->sink, diag, &nearest);
+    pack_diag_suggest(checker->sink, diag, &nearest);
 }
 
-static bool review_names(struct survey *survey, const struct pack_lora_binding *binding)
+static bool check_names(struct survey *survey, const struct pack_lora_binding *binding)
 {
-    struct pack_lora_review *review = survey->review;
-    pack_lora_require_positive(review, binding->node, "rank");
-    pack_lora_require_positive(review, binding->node, "alpha");
-    bool has_key = pack_lora_require_text(review, binding->node, "weight_key");
-    if (!pack_lora_require_text(review, binding->node, "target") || !binding->target_id.text)
+    struct pack_lora_checker *checker = survey->checker;
+    pack_lora_require_positive(checker, binding->node, "rank");
+    pack_lora_require_positive(checker, binding->node, "alpha");
+    bool has_key = pack_lora_require_text(checker, binding->node, "weight_key");
+    if (!pack_lora_require_text(checker, binding->node, "target") || !binding->target_id.text)
         return false;
     if (!binding->target)
         report_unknown(survey, binding);
@@ -85,9 +85,9 @@ static bool review_names(struct survey *survey, const struct pack_lora_binding *
 static bool is_first_use(struct survey *survey, struct pack_map *seen, const struct pack_lora *lora,
                          const struct pack_lora_binding *binding, bool by_key)
 {
-    struct pack_lora_review *review = survey->review;
+    struct pack_lora_checker *checker = survey->checker;
     struct pack_name name = by_key ? binding->weight_key : binding->target_id;
-    void **slot = pack_map_slot(review->arena, seen, name.text, strlen(name.text));
+    void **slot = pack_map_slot(checker->arena, seen, name.text, strlen(name.text));
     const struct pack_lora_binding *first = *slot;
     if (!first) {
         *slot = (void *)binding;
@@ -97,48 +97,49 @@ static bool is_first_use(struct survey *survey, struct pack_map *seen, const str
     struct pack_span here = name.span, there = (by_key ? first->weight_key : first->target_id).span;
     bool first_is_odd = owner_of(survey, binding->weight_key.text) == binding->target &&
                         owner_of(survey, first->weight_key.text) != first->target;
-    struct pack_diag *diag = PACK_LORA_REPORT(
-        review, lora_duplicate, first_is_odd ? there : here, "adapter `%s` binds the %s `%s` twice",
-        lora->name.text, by_key ? "weight key" : "target", name.text);
-    pack_diag_relate(review->sink, diag, first_is_odd ? here : there, "the other binding");
-    pack_lora_blame(review, first->node);
+    struct pack_diag *diag =
+        PACK_LORA_REPORT(checker, lora_duplicate, first_is_odd ? there : here,
+                         "adapter `%s` binds the %s `%s` twice", lora->name.text,
+                         by_key ? "weight key" : "target", name.text);
+    pack_diag_relate(checker->sink, diag, first_is_odd ? here : there, "the other binding");
+    pack_lora_blame(checker, first->node);
     return false;
 }
 
-static void review_owners(struct survey *survey, const struct pack_lora *lora)
+static void check_owners(struct survey *survey, const struct pack_lora *lora)
 {
-    struct pack_lora_review *review = survey->review;
+    struct pack_lora_checker *checker = survey->checker;
     struct pack_map robbed = {0};
     PACK_EACH (binding, lora->bindings) {
-        if (!pack_lora_is_usable(review, binding) ||
-            pack_lora_is_blamed(review, binding->target->node))
+        if (!pack_lora_is_usable(checker, binding) ||
+            pack_lora_is_blamed(checker, binding->target->node))
             continue;
         const struct pack_lora_target *target = binding->target;
         const struct pack_lora_target *owner = owner_of(survey, binding->weight_key.text);
         if (!owner || owner == target ||
             pack_streq(owner->initializer.text, target->initializer.text))
             continue;
-        pack_lora_blame(review, binding->node);
-        pack_map_add(review->arena, &robbed, owner->id.text);
+        pack_lora_blame(checker, binding->node);
+        pack_map_add(checker->arena, &robbed, owner->id.text);
         if (!pack_map_get(&robbed, target->id.text)) /* else the second half of a swap */
-            PACK_LORA_REPORT(review, lora_key_crossed, binding->weight_key.span,
+            PACK_LORA_REPORT(checker, lora_key_crossed, binding->weight_key.span,
                              "adapter `%s` binds target `%s` to `%s`, the factors of target `%s`",
                              lora->name.text, target->id.text, binding->weight_key.text,
                              owner->id.text);
     }
 }
 
-static void review_ort_inputs(struct pack_lora_review *review, const struct pack_lora *lora)
+static void check_ort_inputs(struct pack_lora_checker *checker, const struct pack_lora *lora)
 {
     PACK_EACH (encoding, lora->encodings) {
         if (!pack_streq(encoding->format, "ort_genai") ||
-            pack_lora_is_blamed(review, encoding->node))
+            pack_lora_is_blamed(checker, encoding->node))
             continue;
         PACK_EACH (binding, lora->bindings) {
             if (!binding->target || pack_node_get(binding->target->node, "graph_inputs"))
                 continue;
-            pack_lora_blame(review, encoding->node);
-            PACK_LORA_REPORT(review, lora_graph_inputs_needed,
+            pack_lora_blame(checker, encoding->node);
+            PACK_LORA_REPORT(checker, lora_graph_inputs_needed,
                              pack_lora_span(encoding->node, "format"),
                              "adapter `%s` has an `ort_genai` encoding, but its target `%s` has no "
                              "`graph_inputs`",
@@ -148,37 +149,37 @@ static void review_ort_inputs(struct pack_lora_review *review, const struct pack
     }
 }
 
-static void review_lora(struct survey *survey, const struct pack_lora *lora)
+static void check_lora(struct survey *survey, const struct pack_lora *lora)
 {
-    struct pack_lora_review *review = survey->review;
+    struct pack_lora_checker *checker = survey->checker;
     struct pack_map targets = {0}, keys = {0};
     PACK_EACH (binding, lora->bindings) {
         if (binding->target)
-            survey->bound[binding->target - review->adapters->targets.items] = true;
-        if (review_names(survey, binding) && is_first_use(survey, &targets, lora, binding, false) &&
+            survey->bound[binding->target - checker->adapters->targets.items] = true;
+        if (check_names(survey, binding) && is_first_use(survey, &targets, lora, binding, false) &&
             is_first_use(survey, &keys, lora, binding, true))
             continue;
-        pack_lora_blame(review, binding->node);
+        pack_lora_blame(checker, binding->node);
         survey->all_resolved = false;
     }
     survey->all_resolved &= lora->bindings.count > 0;
-    review_owners(survey, lora);
-    review_ort_inputs(review, lora);
+    check_owners(survey, lora);
+    check_ort_inputs(checker, lora);
 }
 
-void pack_lora_review_bindings(struct pack_lora_review *review)
+void pack_check_lora_bindings(struct pack_lora_checker *checker)
 {
-    const struct pack_adapters *adapters = review->adapters;
-    struct survey survey = {.review = review,
-                            .bound = PACK_NEW_ARRAY(review->arena, bool, adapters->targets.count),
+    const struct pack_adapters *adapters = checker->adapters;
+    struct survey survey = {.checker = checker,
+                            .bound = PACK_NEW_ARRAY(checker->arena, bool, adapters->targets.count),
                             .all_resolved = adapters->loras.count > 0};
     index_owners(&survey);
     PACK_EACH (lora, adapters->loras)
-        review_lora(&survey, lora);
-    pack_lora_review_pins(review);
+        check_lora(&survey, lora);
+    pack_check_lora_pins(checker);
     PACK_EACH (target, adapters->targets)
         if (survey.all_resolved && !survey.bound[target - adapters->targets.items] &&
-            !pack_lora_is_blamed(review, target->node))
-            PACK_LORA_REPORT(review, lora_target_unused, target->id.span,
+            !pack_lora_is_blamed(checker, target->node))
+            PACK_LORA_REPORT(checker, lora_target_unused, target->id.span,
                              "no adapter binds the target `%s`", target->id.text);
 }

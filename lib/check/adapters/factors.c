@@ -3,12 +3,12 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "check/adapters/review.h"
+#include "check/adapters/checker.h"
 #include "diag/rules/weights.def"
 #include "diag/suggest.h"
 
 struct encoded {
-    struct pack_lora_review *review;
+    struct pack_lora_checker *checker;
     const struct pack_lora *lora;
     const struct pack_factors *factors;
     struct pack_map bound; /* keys of the pairs that bindings lead to */
@@ -16,17 +16,17 @@ struct encoded {
 
 static void report_missing(struct encoded *encoded, const struct pack_lora_binding *binding)
 {
-    struct pack_lora_review *review = encoded->review;
+    struct pack_lora_checker *checker = encoded->checker;
     struct pack_diag *diag =
-        PACK_LORA_REPORT(review, lora_factor_missing, binding->weight_key.span,
+        PACK_LORA_REPORT(checker, lora_factor_missing, binding->weight_key.span,
                          "`%s` has no factors for the weight key `%s`",
                          encoded->factors->file->path, binding->weight_key.text);
     struct pack_suggestion nearest = {.wanted = binding->weight_key.text};
-    if (pack_batch_keeps(&review->batch, diag))
+    if (pack_batch_keeps(&checker->batch, diag))
         PACK_EACH (pair, encoded->factors->pairs)
             if (!pack_map_get(&encoded->bound, (*pair)->key))
                 pack_suggest_offer(&nearest, (*pair)->key);
-    pack_diag_suggest(review->sink, diag, &nearest);
+    pack_diag_suggest(checker->sink, diag, &nearest);
 }
 
 static bool fills(const struct pack_factor *factor, int64_t rows, int64_t columns)
@@ -48,32 +48,32 @@ static bool has_rank(const struct pack_factor_pair *pair, const struct pack_lora
 static void report_shape(struct encoded *encoded, const struct pack_lora_binding *binding,
                          const struct pack_factor_pair *pair)
 {
-    struct pack_lora_review *review = encoded->review;
+    struct pack_lora_checker *checker = encoded->checker;
     const struct pack_lora_target *target = binding->target;
     bool is_up = fills(&pair->sides[PACK_FACTOR_A], binding->rank, target->input_features);
     const struct pack_factor *factor = &pair->sides[is_up ? PACK_FACTOR_B : PACK_FACTOR_A];
     const char *found = factor->tensor
-                            ? pack_format(review->arena, "is %s",
-                                          pack_type_format(review->arena, &factor->tensor->type))
-                            : pack_format(review->arena, "has %" PRIu64 " numbers", factor->count);
+                            ? pack_format(checker->arena, "is %s",
+                                          pack_type_format(checker->arena, &factor->tensor->type))
+                            : pack_format(checker->arena, "has %" PRIu64 " numbers", factor->count);
     struct pack_diag *diag = PACK_LORA_REPORT(
-        review, lora_factor_shape, binding->weight_key.span,
+        checker, lora_factor_shape, binding->weight_key.span,
         "`%s`: factor %s of `%s` %s, but target `%s` at rank %" PRId64 " needs [%" PRId64
         ", %" PRId64 "]",
         encoded->factors->file->path, is_up ? "B" : "A", pair->key, found, target->id.text,
         binding->rank, is_up ? target->slice_width : binding->rank,
         is_up ? binding->rank : target->input_features);
-    pack_diag_relate(review->sink, diag,
+    pack_diag_relate(checker->sink, diag,
                      pack_lora_span(target->node, is_up ? "output_features" : "input_features"),
                      "the target's features");
 }
 
-static bool review_shapes(struct encoded *encoded, const struct pack_lora_binding *binding,
-                          const struct pack_factor_pair *pair)
+static bool check_shapes(struct encoded *encoded, const struct pack_lora_binding *binding,
+                         const struct pack_factor_pair *pair)
 {
-    struct pack_lora_review *review = encoded->review;
+    struct pack_lora_checker *checker = encoded->checker;
     const struct pack_lora_target *target = binding->target;
-    if (pack_lora_is_blamed(review, target->node) || binding->rank < 1 ||
+    if (pack_lora_is_blamed(checker, target->node) || binding->rank < 1 ||
         has_rank(pair, target, binding->rank))
         return true;
     const struct pack_node *source = pack_lora_source(encoded->lora, binding, "rank");
@@ -81,10 +81,10 @@ static bool review_shapes(struct encoded *encoded, const struct pack_lora_bindin
     if (!has_rank(pair, target, stored)) {
         report_shape(encoded, binding, pair);
         /* With no graph to confirm them, the target's features may be what is wrong. */
-        if (!pack_lora_graph(review, target))
-            pack_lora_blame(review, target->node);
-    } else if (pack_lora_blame(review, source)) {
-        PACK_LORA_REPORT(review, lora_rank_mismatch, source->span,
+        if (!pack_lora_graph(checker, target))
+            pack_lora_blame(checker, target->node);
+    } else if (pack_lora_blame(checker, source)) {
+        PACK_LORA_REPORT(checker, lora_rank_mismatch, source->span,
                          "adapter `%s` has `rank` %" PRId64
                          ", but the factors of `%s` in `%s` have "
                          "rank %" PRId64,
@@ -94,28 +94,28 @@ static bool review_shapes(struct encoded *encoded, const struct pack_lora_bindin
     return false;
 }
 
-static void review_numbers(struct encoded *encoded, const struct pack_factor_pair *pair,
-                           const struct pack_factor *factor)
+static void check_numbers(struct encoded *encoded, const struct pack_factor_pair *pair,
+                          const struct pack_factor *factor)
 {
-    struct pack_lora_review *review = encoded->review;
+    struct pack_lora_checker *checker = encoded->checker;
     struct pack_name stated = encoded->lora->dtype;
     if (!factor->tensor) {
         if (!isfinite(factor->magnitude))
-            PACK_LORA_REPORT(review, weights_not_finite, factor->span,
+            PACK_LORA_REPORT(checker, weights_not_finite, factor->span,
                              "a factor of `%s` holds a number that is not finite in float32",
                              pair->key);
         return;
     }
     enum pack_dtype dtype = pack_dtype_from_name(stated.text ? stated.text : "");
     if (pack_dtype_is_float(dtype) && dtype != factor->tensor->type.dtype &&
-        pack_lora_blame(review, pack_node_get(encoded->lora->node, "dtype")))
-        PACK_LORA_REPORT(review, lora_factor_dtype, stated.span,
+        pack_lora_blame(checker, pack_node_get(encoded->lora->node, "dtype")))
+        PACK_LORA_REPORT(checker, lora_factor_dtype, stated.span,
                          "adapter `%s` has `dtype` %s, but `%s` stores `%s` as %s",
                          encoded->lora->name.text, stated.text, encoded->factors->file->path,
                          factor->tensor->name, pack_dtype_name(factor->tensor->type.dtype));
 }
 
-static bool review_binding(struct encoded *encoded, const struct pack_lora_binding *binding)
+static bool check_binding(struct encoded *encoded, const struct pack_lora_binding *binding)
 {
     const struct pack_factor_pair *pair =
         pack_factors_find(encoded->factors, binding->weight_key.text);
@@ -123,48 +123,49 @@ static bool review_binding(struct encoded *encoded, const struct pack_lora_bindi
         report_missing(encoded, binding);
         return false;
     }
-    if (!pack_check_factor_pair(&encoded->review->batch, encoded->factors, pair,
+    if (!pack_check_factor_pair(&encoded->checker->batch, encoded->factors, pair,
                                 binding->weight_key.span) ||
-        !review_shapes(encoded, binding, pair))
+        !check_shapes(encoded, binding, pair))
         return false;
-    review_numbers(encoded, pair, &pair->sides[PACK_FACTOR_A]);
-    review_numbers(encoded, pair, &pair->sides[PACK_FACTOR_B]);
+    check_numbers(encoded, pair, &pair->sides[PACK_FACTOR_A]);
+    check_numbers(encoded, pair, &pair->sides[PACK_FACTOR_B]);
     return true;
 }
 
-static void review_unbound(struct encoded *encoded, const struct pack_lora_encoding *encoding)
+static void check_unbound(struct encoded *encoded, const struct pack_lora_encoding *encoding)
 {
-    struct pack_lora_review *review = encoded->review;
+    struct pack_lora_checker *checker = encoded->checker;
     struct pack_strings unbound = {0};
     PACK_EACH (pair, encoded->factors->pairs)
         if (!pack_map_get(&encoded->bound, (*pair)->key))
-            PACK_APPEND(review->arena, unbound, (*pair)->key);
+            PACK_APPEND(checker->arena, unbound, (*pair)->key);
     PACK_EACH (name, encoded->factors->others)
-        PACK_APPEND(review->arena, unbound, *name);
-    if (unbound.count && pack_lora_blame(review, pack_node_get(encoded->lora->node, "bindings")))
-        PACK_LORA_REPORT(review, lora_factors_unbound, encoding->location.span,
+        PACK_APPEND(checker->arena, unbound, *name);
+    if (unbound.count && pack_lora_blame(checker, pack_node_get(encoded->lora->node, "bindings")))
+        PACK_LORA_REPORT(checker, lora_factors_unbound, encoding->location.span,
                          "no binding of adapter `%s` applies %s of `%s`", encoded->lora->name.text,
-                         pack_quote_list(review->arena, &unbound, 2), encoded->factors->file->path);
+                         pack_quote_list(checker->arena, &unbound, 2),
+                         encoded->factors->file->path);
 }
 
-void pack_lora_review_factors(struct pack_lora_review *review, const struct pack_lora *lora,
-                              const struct pack_lora_encoding *encoding,
-                              const struct pack_factors *factors)
+void pack_check_lora_factors(struct pack_lora_checker *checker, const struct pack_lora *lora,
+                             const struct pack_lora_encoding *encoding,
+                             const struct pack_factors *factors)
 {
-    struct encoded encoded = {review, lora, factors, {0}};
+    struct encoded encoded = {checker, lora, factors, {0}};
     PACK_EACH (binding, lora->bindings) {
         const struct pack_factor_pair *pair = pack_factors_find(factors, binding->weight_key.text);
         if (pair)
-            pack_map_add(review->arena, &encoded.bound, pair->key);
+            pack_map_add(checker->arena, &encoded.bound, pair->key);
     }
     bool all_sound = lora->bindings.count > 0;
     PACK_EACH (binding, lora->bindings) {
-        if (pack_lora_is_usable(review, binding) && review_binding(&encoded, binding))
+        if (pack_lora_is_usable(checker, binding) && check_binding(&encoded, binding))
             continue;
-        pack_lora_blame(review, binding->node);
+        pack_lora_blame(checker, binding->node);
         all_sound = false;
     }
-    if (all_sound && !pack_lora_is_blamed(review, encoding->node))
-        review_unbound(&encoded, encoding);
-    pack_count_checked(review->sink, "lora_factors", 2 * encoded.bound.count);
+    if (all_sound && !pack_lora_is_blamed(checker, encoding->node))
+        check_unbound(&encoded, encoding);
+    pack_count_checked(checker->sink, "lora_factors", 2 * encoded.bound.count);
 }

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "check/adapters/review.h"
+#include "check/adapters/checker.h"
 #include "diag/rules/weights.def"
 
 struct source {
-    struct pack_lora_review *review;
+    struct pack_lora_checker *checker;
     const struct pack_lora *lora;
     const struct pack_lora_encoding *encoding;
     struct pack_arena *scratch;
@@ -22,26 +22,26 @@ struct source {
 static struct pack_file *file_at(const struct source *source, const char *key)
 {
     const struct pack_node *node = pack_node_get(source->encoding->node, key);
-    if (!pack_node_text(node) || pack_lora_is_blamed(source->review, node))
+    if (!pack_node_text(node) || pack_lora_is_blamed(source->checker, node))
         return NULL;
-    return pack_file_find(source->review->program->directory, node->text);
+    return pack_file_find(source->checker->program->directory, node->text);
 }
 
 static bool require(const struct source *source)
 {
-    return pack_require_file(source->review->check, source->file, source->encoding->location.span,
+    return pack_require_file(source->checker->check, source->file, source->encoding->location.span,
                              source->what);
 }
 
 static void refuse(const struct source *source, const char *cause)
 {
-    PACK_LORA_REPORT(source->review, weights_malformed, source->encoding->location.span, "`%s`: %s",
-                     source->file->path, cause);
+    PACK_LORA_REPORT(source->checker, weights_malformed, source->encoding->location.span,
+                     "`%s`: %s", source->file->path, cause);
 }
 
-static void review_json(struct source *source)
+static void check_json(struct source *source)
 {
-    struct pack_check *check = source->review->check;
+    struct pack_check *check = source->checker->check;
     if (!require(source))
         return;
     if (source->file->size > PACK_JSON_ADAPTER_ALWAYS_READ && !check->options->deep) {
@@ -55,7 +55,7 @@ static void review_json(struct source *source)
         pack_factors_from_json(source->scratch, source->file, PACK_FACTOR_SUMS);
     if (factors->problem.kind == PACK_PROBLEM_NONE) {
         source->factors = factors;
-        pack_lora_review_factors(source->review, source->lora, source->encoding, factors);
+        pack_check_lora_factors(source->checker, source->lora, source->encoding, factors);
         return;
     }
     struct pack_problem problem = factors->problem;
@@ -68,65 +68,65 @@ static void review_json(struct source *source)
 
 static const struct pack_peft *require_config(const struct source *source)
 {
-    struct pack_lora_review *review = source->review;
+    struct pack_lora_checker *checker = source->checker;
     struct pack_file *file = file_at(source, "config_location");
     if (!file || !pack_streq(source->encoding->format, "hf_peft"))
         return NULL;
     const struct pack_peft *config = pack_require_peft(
-        review->check, file, source->encoding->config_location.span,
+        checker->check, file, source->encoding->config_location.span,
         pack_format(source->scratch, "the config of adapter `%s`", source->lora->name.text));
     if (!config || !config->variant.text)
         return config;
     struct pack_diag *diag = PACK_LORA_REPORT(
-        review, lora_peft_feature, config->variant.span,
+        checker, lora_peft_feature, config->variant.span,
         "`%s` makes adapter `%s` more than a plain LoRA, which is all that the format applies",
         config->variant.text, source->lora->name.text);
-    pack_diag_relate(review->sink, diag, source->encoding->config_location.span, "declared here");
-    pack_lora_blame(review, source->encoding->node); /* it explains any further tensors */
+    pack_diag_relate(checker->sink, diag, source->encoding->config_location.span, "declared here");
+    pack_lora_blame(checker, source->encoding->node); /* it explains any further tensors */
     return config;
 }
 
-static void review_safetensors(struct source *source)
+static void check_safetensors(struct source *source)
 {
-    struct pack_lora_review *review = source->review;
+    struct pack_lora_checker *checker = source->checker;
     const struct pack_peft *config = require_config(source);
-    if (source->file && pack_require_safetensors(review->check, source->file,
+    if (source->file && pack_require_safetensors(checker->check, source->file,
                                                  source->encoding->location.span, source->what)) {
         const struct pack_factors *factors =
             pack_factors_from_safetensors(source->scratch, source->file, PACK_FACTOR_SHAPES);
         if (factors->problem.kind != PACK_PROBLEM_NONE) {
-            pack_report_problem(review->sink, &pack_rule_weights_malformed, &factors->problem,
+            pack_report_problem(checker->sink, &pack_rule_weights_malformed, &factors->problem,
                                 source->encoding->location.span);
         } else if (pack_streq(source->encoding->format, "safetensors") && !factors->pairs.count &&
                    factors->others.count) {
-            pack_not_checked(review->sink, source->file->path,
+            pack_not_checked(checker->sink, source->file->path,
                              "its tensors are not named as PEFT names factors");
         } else {
             source->factors = factors;
-            pack_lora_review_factors(review, source->lora, source->encoding, factors);
+            pack_check_lora_factors(checker, source->lora, source->encoding, factors);
         }
     }
     if (config)
-        pack_lora_review_config(review, source->lora, config, source->factors);
+        pack_check_lora_config(checker, source->lora, config, source->factors);
 }
 
-static void review_parameter(const struct source *source, const struct pack_ort_adapter *adapter,
-                             const struct pack_lora_binding *binding, const char *side,
-                             int64_t features)
+static void check_parameter(const struct source *source, const struct pack_ort_adapter *adapter,
+                            const struct pack_lora_binding *binding, const char *side,
+                            int64_t features)
 {
-    struct pack_lora_review *review = source->review;
+    struct pack_lora_checker *checker = source->checker;
     const struct pack_node *inputs = pack_node_get(binding->target->node, "graph_inputs");
     struct pack_name name = pack_node_name(pack_node_get(inputs, side));
-    if (!name.text || pack_lora_is_blamed(review, inputs))
+    if (!name.text || pack_lora_is_blamed(checker, inputs))
         return;
     const struct pack_stored_tensor *parameter = pack_map_get(&adapter->index, name.text);
     uint64_t needed;
     if (!parameter)
-        PACK_LORA_REPORT(review, lora_factor_missing, name.span, "`%s` has no parameter `%s`",
+        PACK_LORA_REPORT(checker, lora_factor_missing, name.span, "`%s` has no parameter `%s`",
                          source->file->path, name.text);
     else if (pack_mul_fits(binding->rank, features, &needed) && parameter->elements != needed &&
-             pack_lora_blame(review, pack_lora_source(source->lora, binding, "rank")))
-        PACK_LORA_REPORT(review, lora_factor_shape, binding->weight_key.span,
+             pack_lora_blame(checker, pack_lora_source(source->lora, binding, "rank")))
+        PACK_LORA_REPORT(checker, lora_factor_shape, binding->weight_key.span,
                          "`%s`: parameter `%s` is %s, but target `%s` needs rank %" PRId64
                          " by %" PRId64 " features",
                          source->file->path, name.text,
@@ -144,28 +144,28 @@ static const struct pack_graph *common_graph(const struct source *source)
         if (!binding->target || !pack_streq(first->component.text, binding->target->component.text))
             return NULL;
     }
-    return first ? pack_lora_graph(source->review, first) : NULL;
+    return first ? pack_lora_graph(source->checker, first) : NULL;
 }
 
-static void review_ort_adapter(const struct source *source)
+static void check_ort_adapter(const struct source *source)
 {
-    struct pack_lora_review *review = source->review;
-    size_t errors = pack_sink_count(review->sink, PACK_ERROR);
+    struct pack_lora_checker *checker = source->checker;
+    size_t errors = pack_sink_count(checker->sink, PACK_ERROR);
     const struct pack_ort_adapter *adapter =
-        pack_require_ort_adapter(review->check, source->file, source->encoding->location.span,
+        pack_require_ort_adapter(checker->check, source->file, source->encoding->location.span,
                                  source->what, common_graph(source));
-    if (!adapter || pack_sink_count(review->sink, PACK_ERROR) > errors)
+    if (!adapter || pack_sink_count(checker->sink, PACK_ERROR) > errors)
         return;
     PACK_EACH (binding, source->lora->bindings) {
-        if (!pack_lora_is_usable(review, binding) ||
-            pack_lora_is_blamed(review, binding->target->node))
+        if (!pack_lora_is_usable(checker, binding) ||
+            pack_lora_is_blamed(checker, binding->target->node))
             continue;
-        review_parameter(source, adapter, binding, "a", binding->target->input_features);
-        review_parameter(source, adapter, binding, "b", binding->target->slice_width);
+        check_parameter(source, adapter, binding, "a", binding->target->input_features);
+        check_parameter(source, adapter, binding, "b", binding->target->slice_width);
     }
 }
 
-static void review_gguf(const struct source *source)
+static void check_gguf(const struct source *source)
 {
     struct {
         char magic[4];
@@ -180,7 +180,7 @@ static void review_gguf(const struct source *source)
         refuse(source, "it does not start with a GGUF header");
     else if (le64toh(header.tensors) == 0)
         refuse(source, "its GGUF header counts no tensors");
-    pack_not_checked(source->review->sink, source->file->path,
+    pack_not_checked(source->checker->sink, source->file->path,
                      "only the header of a GGUF adapter is read");
 }
 
@@ -213,14 +213,14 @@ static const struct pack_factors *with_sums(const struct source *source)
 
 static void compare_encodings(const struct source *left, const struct source *right)
 {
-    struct pack_lora_review *review = left->review;
-    if (!pack_check_reads_payloads(review->check))
+    struct pack_lora_checker *checker = left->checker;
+    if (!pack_check_reads_payloads(checker->check))
         return;
     const struct pack_factors *ours = with_sums(left), *theirs = with_sums(right);
     if (ours->problem.kind != PACK_PROBLEM_NONE || theirs->problem.kind != PACK_PROBLEM_NONE)
         return;
     PACK_EACH (binding, left->lora->bindings) {
-        if (!pack_lora_is_usable(review, binding) || binding->rank < 1 || !(binding->alpha > 0))
+        if (!pack_lora_is_usable(checker, binding) || binding->rank < 1 || !(binding->alpha > 0))
             continue;
         double scale = pow(binding->alpha / (double)binding->rank,
                            left->encoding->baked - right->encoding->baked);
@@ -228,44 +228,44 @@ static void compare_encodings(const struct source *left, const struct source *ri
         if (pairs_agree(pack_factors_find(ours, key), pack_factors_find(theirs, key), scale))
             continue;
         struct pack_diag *diag =
-            PACK_LORA_REPORT(review, lora_encodings_differ, right->encoding->location.span,
+            PACK_LORA_REPORT(checker, lora_encodings_differ, right->encoding->location.span,
                              "`%s` and `%s` hold different factors for `%s`", left->file->path,
                              right->file->path, key);
-        pack_diag_relate(review->sink, diag, left->encoding->location.span, "the other encoding");
+        pack_diag_relate(checker->sink, diag, left->encoding->location.span, "the other encoding");
         return;
     }
 }
 
-static void review_encoding(struct source *source)
+static void check_encoding(struct source *source)
 {
     const char *format = source->encoding->format;
-    if (pack_lora_is_blamed(source->review, source->encoding->node))
+    if (pack_lora_is_blamed(source->checker, source->encoding->node))
         return;
     if (pack_is_one_of(format, "hf_peft safetensors"))
-        review_safetensors(source);
+        check_safetensors(source);
     else if (source->file && pack_streq(format, "json"))
-        review_json(source);
+        check_json(source);
     else if (source->file && pack_streq(format, "ort_genai"))
-        review_ort_adapter(source);
+        check_ort_adapter(source);
     else if (source->file)
-        review_gguf(source);
+        check_gguf(source);
 }
 
-void pack_lora_review_files(struct pack_lora_review *review, const struct pack_lora *lora)
+void pack_check_lora_files(struct pack_lora_checker *checker, const struct pack_lora *lora)
 {
-    struct pack_arena *scratch = pack_arena_child(review->arena);
+    struct pack_arena *scratch = pack_arena_child(checker->arena);
     struct source first = {0};
     PACK_EACH (encoding, lora->encodings) {
         struct source source = {
-            .review = review, .lora = lora, .encoding = encoding, .scratch = scratch};
+            .checker = checker, .lora = lora, .encoding = encoding, .scratch = scratch};
         source.file = file_at(&source, "location");
         source.what = pack_format(scratch, "the weights of adapter `%s`", lora->name.text);
-        review_encoding(&source);
+        check_encoding(&source);
         if (source.factors && first.factors)
             compare_encodings(&first, &source);
         else if (source.factors)
             first = source;
     }
-    pack_batch_flush(&review->batch);
+    pack_batch_flush(&checker->batch);
     pack_arena_destroy(scratch);
 }

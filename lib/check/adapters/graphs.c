@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "base/shape.h"
-#include "check/adapters/review.h"
+#include "check/adapters/checker.h"
 #include "diag/suggest.h"
-#include "onnx/flow.h"
+#include "format/onnx/flow.h"
 
 /* Operators take their weights among the first inputs, and a node may have very many. */
 enum {
@@ -12,7 +12,7 @@ enum {
 };
 
 struct site {
-    struct pack_lora_review *review;
+    struct pack_lora_checker *checker;
     const struct pack_lora_target *target;
     const struct pack_graph *graph;
     const struct pack_graph_tensor *weight;
@@ -20,14 +20,14 @@ struct site {
     struct pack_weight_use use;
 };
 
-const struct pack_graph *pack_lora_graph(struct pack_lora_review *review,
+const struct pack_graph *pack_lora_graph(struct pack_lora_checker *checker,
                                          const struct pack_lora_target *target)
 {
     const struct pack_stage *stage =
-        pack_map_get(&review->program->component_index, target->component.text);
-    if (review->program->workflow)
+        pack_map_get(&checker->program->component_index, target->component.text);
+    if (checker->program->workflow)
         return stage ? stage->graph : NULL;
-    struct pack_file *file = review->bare_decoder;
+    struct pack_file *file = checker->bare_decoder;
     const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
     return graph && graph->problem.kind == PACK_PROBLEM_NONE ? graph : NULL;
 }
@@ -42,14 +42,14 @@ static bool reads(const struct pack_graph_node *node, const char *value)
 
 static bool may_suggest(const struct site *site, const struct pack_diag *diag)
 {
-    return pack_batch_keeps(&site->review->batch, diag);
+    return pack_batch_keeps(&site->checker->batch, diag);
 }
 
 static void report_initializer(const struct site *site)
 {
     struct pack_name name = site->target->initializer;
     const struct pack_graph *graph = site->graph;
-    struct pack_diag *diag = PACK_LORA_REPORT(site->review, lora_initializer_missing, name.span,
+    struct pack_diag *diag = PACK_LORA_REPORT(site->checker, lora_initializer_missing, name.span,
                                               "target `%s`: `%s` has no initializer `%s`",
                                               site->target->id.text, graph->file->path, name.text);
     if (!may_suggest(site, diag))
@@ -62,7 +62,7 @@ static void report_initializer(const struct site *site)
     if (!nearest.best)
         PACK_EACH (tensor, graph->main->initializers)
             pack_suggest_offer(&nearest, tensor->name);
-    pack_diag_suggest(site->review->sink, diag, &nearest);
+    pack_diag_suggest(site->checker->sink, diag, &nearest);
 }
 
 /* Offers the node that takes the weight, or its output: a surer lead than a similar name. */
@@ -81,21 +81,21 @@ static void suggest_from_weight(const struct site *site, struct pack_diag *diag,
     if (meant && !output)
         name = meant->name;
     if (!pack_is_blank(name))
-        pack_diag_help(site->review->sink, diag, "did you mean `%s`?", name);
+        pack_diag_help(site->checker->sink, diag, "did you mean `%s`?", name);
 }
 
-static bool review_names(const struct site *site)
+static bool check_names(const struct site *site)
 {
     const struct pack_lora_target *target = site->target;
     const char *path = site->graph->file->path;
     if (!site->node) {
         struct pack_diag *diag = PACK_LORA_REPORT(
-            site->review, lora_node_missing, target->node_name.span,
+            site->checker, lora_node_missing, target->node_name.span,
             "target `%s`: `%s` has no node `%s`", target->id.text, path, target->node_name.text);
         suggest_from_weight(site, diag, false);
     } else if (!site->producer) {
         struct pack_diag *diag =
-            PACK_LORA_REPORT(site->review, lora_output_missing, target->output_name.span,
+            PACK_LORA_REPORT(site->checker, lora_output_missing, target->output_name.span,
                              "target `%s`: no node of `%s` gives `%s`", target->id.text, path,
                              target->output_name.text);
         suggest_from_weight(site, diag, true);
@@ -103,7 +103,7 @@ static bool review_names(const struct site *site)
     return site->node && site->producer;
 }
 
-static bool review_wiring(const struct site *site)
+static bool check_wiring(const struct site *site)
 {
     const struct pack_lora_target *target = site->target;
     const struct pack_weight_use *use = &site->use;
@@ -115,7 +115,7 @@ static bool review_wiring(const struct site *site)
         return true;
     if (node_fits) {
         struct pack_diag *diag = PACK_LORA_REPORT(
-            site->review, lora_target_miswired, target->output_name.span,
+            site->checker, lora_target_miswired, target->output_name.span,
             "target `%s`: in `%s`, `%s` is not an output of node `%s`", target->id.text,
             site->graph->file->path, target->output_name.text, target->node_name.text);
         suggest_from_weight(site, diag, true);
@@ -124,7 +124,7 @@ static bool review_wiring(const struct site *site)
     /* Of the three names, the one that the other two do not bear out is blamed. */
     bool weight_is_odd = site->producer == site->node;
     struct pack_diag *diag = PACK_LORA_REPORT(
-        site->review, lora_target_miswired,
+        site->checker, lora_target_miswired,
         weight_is_odd ? target->initializer.span : target->node_name.span,
         "target `%s`: in `%s`, node `%s` does not use the weight `%s`", target->id.text,
         site->graph->file->path, target->node_name.text, target->initializer.text);
@@ -133,17 +133,17 @@ static bool review_wiring(const struct site *site)
     return false;
 }
 
-static bool review_features(const struct site *site)
+static bool check_features(const struct site *site)
 {
     const struct pack_lora_target *target = site->target;
     int64_t in = site->use.input_features, out = site->use.output_features;
     if (in < 1 || out < 1 || (in == target->input_features && out == target->output_features))
         return true;
-    const char *type = pack_type_format(site->review->arena, &site->weight->type);
+    const char *type = pack_type_format(site->checker->arena, &site->weight->type);
     const char *layout = site->use.out_by_in ? "[out, in]" : "[in, out]";
     if (in == target->output_features && out == target->input_features) {
         PACK_LORA_REPORT(
-            site->review, lora_orientation, pack_lora_span(target->node, "input_features"),
+            site->checker, lora_orientation, pack_lora_span(target->node, "input_features"),
             "target `%s` has `input_features` and `output_features` swapped: `%s` uses "
             "`%s`, %s, as %s, from %" PRId64 " to %" PRId64 " features",
             target->id.text, site->graph->file->path, site->weight->name, type, layout, in, out);
@@ -151,7 +151,7 @@ static bool review_features(const struct site *site)
     }
     bool input = in != target->input_features;
     const char *key = input ? "input_features" : "output_features";
-    PACK_LORA_REPORT(site->review, lora_features_mismatch, pack_lora_span(target->node, key),
+    PACK_LORA_REPORT(site->checker, lora_features_mismatch, pack_lora_span(target->node, key),
                      "target `%s` has `%s` %" PRId64 ", but the graph has %" PRId64
                      ": `%s` uses `%s`, %s, as %s",
                      target->id.text, key, input ? target->input_features : target->output_features,
@@ -159,22 +159,22 @@ static bool review_features(const struct site *site)
     return false;
 }
 
-static void review_dtype(const struct site *site)
+static void check_dtype(const struct site *site)
 {
     struct pack_name stated = site->target->activation_dtype;
     enum pack_dtype dtype = pack_dtype_from_name(stated.text ? stated.text : "");
     if (pack_dtype_is_float(dtype) && site->use.consumer && site->use.dtype &&
         dtype != site->use.dtype)
-        PACK_LORA_REPORT(site->review, lora_dtype_mismatch, stated.span,
+        PACK_LORA_REPORT(site->checker, lora_dtype_mismatch, stated.span,
                          "target `%s` has `activation_dtype` %s, but `%s` multiplies by `%s` in %s",
                          site->target->id.text, stated.text, site->graph->file->path,
                          site->weight->name, pack_dtype_name(site->use.dtype));
 }
 
-static void review_graph_inputs(const struct site *site)
+static void check_graph_inputs(const struct site *site)
 {
     const struct pack_node *inputs = pack_node_get(site->target->node, "graph_inputs");
-    if (!inputs || pack_lora_is_blamed(site->review, inputs))
+    if (!inputs || pack_lora_is_blamed(site->checker, inputs))
         return;
     struct pack_strings absent = {0};
     struct pack_span span = inputs->span;
@@ -184,13 +184,13 @@ static void review_graph_inputs(const struct site *site)
             continue;
         if (!absent.count)
             span = inputs->items[i]->span;
-        PACK_APPEND(site->review->arena, absent, name);
+        PACK_APPEND(site->checker->arena, absent, name);
     }
     if (absent.count)
-        PACK_LORA_REPORT(site->review, lora_graph_inputs_missing, span,
+        PACK_LORA_REPORT(site->checker, lora_graph_inputs_missing, span,
                          "target `%s`: `%s` has no input%s %s", site->target->id.text,
                          site->graph->file->path, pack_plural(absent.count),
-                         pack_quote_list(site->review->arena, &absent, absent.count));
+                         pack_quote_list(site->checker->arena, &absent, absent.count));
 }
 
 /* Reshapes, vendor operators and subgraphs can hide the product from pack_graph_follow_weight(). */
@@ -223,7 +223,7 @@ static bool is_damaged(const struct site *site)
            pack_graph_is_dangling(site->graph, site->target->output_name.text);
 }
 
-static bool review_site(struct site *site)
+static bool check_site(struct site *site)
 {
     const struct pack_lora_target *target = site->target;
     site->weight = pack_graph_initializer(site->graph, target->initializer.text);
@@ -238,27 +238,27 @@ static bool review_site(struct site *site)
             report_initializer(site);
             return false;
         }
-        if (review_names(site) && !review_wiring(site))
+        if (check_names(site) && !check_wiring(site))
             return false;
     }
     if (!site->use.consumer)
-        pack_not_checked(site->review->sink, "the features of some LoRA targets",
+        pack_not_checked(site->checker->sink, "the features of some LoRA targets",
                          "their weights do not lead plainly to a MatMul or Gemm");
-    review_dtype(site);
-    review_graph_inputs(site);
-    return review_features(site);
+    check_dtype(site);
+    check_graph_inputs(site);
+    return check_features(site);
 }
 
-void pack_lora_review_graphs(struct pack_lora_review *review)
+void pack_check_lora_graphs(struct pack_lora_checker *checker)
 {
-    PACK_EACH (target, review->adapters->targets) {
-        if (pack_lora_is_blamed(review, target->node))
+    PACK_EACH (target, checker->adapters->targets) {
+        if (pack_lora_is_blamed(checker, target->node))
             continue;
-        struct site site = {review, target, .graph = pack_lora_graph(review, target)};
+        struct site site = {checker, target, .graph = pack_lora_graph(checker, target)};
         if (!site.graph)
-            pack_not_checked(review->sink, "LoRA targets against their graph",
+            pack_not_checked(checker->sink, "LoRA targets against their graph",
                              "the graph could not be read");
-        else if (!review_site(&site))
-            pack_lora_blame(review, target->node);
+        else if (!check_site(&site))
+            pack_lora_blame(checker, target->node);
     }
 }

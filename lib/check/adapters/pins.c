@@ -2,10 +2,10 @@
  * of a disagreement that nothing else bears out is the one to blame. */
 #include <math.h>
 
-#include "check/adapters/review.h"
+#include "check/adapters/checker.h"
 
 struct poll {
-    struct pack_lora_review *review;
+    struct pack_lora_checker *checker;
     const char *key;
     bool by_slice;
     struct votes {
@@ -32,7 +32,7 @@ static bool agree(const struct pack_node *pin, const struct pack_node *source)
 
 static struct votes *target_votes(const struct poll *poll, const struct pack_lora_binding *binding)
 {
-    return &poll->by_target[binding->target - poll->review->adapters->targets.items];
+    return &poll->by_target[binding->target - poll->checker->adapters->targets.items];
 }
 
 static void vote(const struct poll *poll, const struct pack_lora *lora, struct votes *own)
@@ -53,34 +53,34 @@ static void vote(const struct poll *poll, const struct pack_lora *lora, struct v
 static void judge(const struct poll *poll, const struct pack_lora *lora, const struct votes *own,
                   const struct pack_lora_binding *binding)
 {
-    struct pack_lora_review *review = poll->review;
+    struct pack_lora_checker *checker = poll->checker;
     const struct pack_node *pin = pin_of(poll, binding);
     const struct pack_node *source = pack_lora_source(lora, binding, poll->key);
     if (!is_number(pin) || !is_number(source) || agree(pin, source) ||
-        pack_lora_is_blamed(review, pin) || pack_lora_is_blamed(review, source) ||
-        pack_lora_is_blamed(review, binding->node))
+        pack_lora_is_blamed(checker, pin) || pack_lora_is_blamed(checker, source) ||
+        pack_lora_is_blamed(checker, binding->node))
         return;
     const struct votes *votes = target_votes(poll, binding);
     bool inherited = !pack_node_get(binding->node, poll->key);
     bool pin_is_odd = !votes->agreeing && (votes->disagreeing > 1 || (inherited && own->agreeing));
     const struct pack_node *odd = pin_is_odd ? pin : source;
-    pack_lora_blame(review, odd);
+    pack_lora_blame(checker, odd);
     struct pack_diag *diag = pack_batch_add(
-        &review->batch,
+        &checker->batch,
         pack_streq(poll->key, "rank") ? &pack_rule_lora_rank_mismatch
                                       : &pack_rule_lora_alpha_mismatch,
         odd->span, "adapter `%s` has `%s` %s, but its target `%s` requires %s", lora->name.text,
         poll->key, source->text, binding->target_id.text, pin->text);
-    pack_diag_relate(review->sink, diag, (pin_is_odd ? source : pin)->span, "the %s's `%s`",
+    pack_diag_relate(checker->sink, diag, (pin_is_odd ? source : pin)->span, "the %s's `%s`",
                      pin_is_odd ? "adapter" : "target", poll->key);
 }
 
-static void review_pin(struct pack_lora_review *review, const char *key, bool by_slice)
+static void check_pin(struct pack_lora_checker *checker, const char *key, bool by_slice)
 {
-    const struct pack_adapters *adapters = review->adapters;
-    struct poll poll = {review, key, by_slice,
-                        PACK_NEW_ARRAY(review->arena, struct votes, adapters->targets.count),
-                        PACK_NEW_ARRAY(review->arena, struct votes, adapters->loras.count)};
+    const struct pack_adapters *adapters = checker->adapters;
+    struct poll poll = {checker, key, by_slice,
+                        PACK_NEW_ARRAY(checker->arena, struct votes, adapters->targets.count),
+                        PACK_NEW_ARRAY(checker->arena, struct votes, adapters->loras.count)};
     for (size_t i = 0; i < adapters->loras.count; i++)
         vote(&poll, &adapters->loras.items[i], &poll.by_lora[i]);
     for (size_t i = 0; i < adapters->loras.count; i++)
@@ -89,10 +89,10 @@ static void review_pin(struct pack_lora_review *review, const char *key, bool by
                 judge(&poll, &adapters->loras.items[i], &poll.by_lora[i], binding);
 }
 
-void pack_lora_review_pins(struct pack_lora_review *review)
+void pack_check_lora_pins(struct pack_lora_checker *checker)
 {
-    review_pin(review, "rank", false);
-    review_pin(review, "alpha", false);
-    review_pin(review, "rank", true);
-    review_pin(review, "alpha", true);
+    check_pin(checker, "rank", false);
+    check_pin(checker, "alpha", false);
+    check_pin(checker, "rank", true);
+    check_pin(checker, "alpha", true);
 }

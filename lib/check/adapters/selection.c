@@ -1,7 +1,7 @@
 /* The workflow inputs through which a request selects adapters. */
 #include <inttypes.h>
 
-#include "check/adapters/review.h"
+#include "check/adapters/checker.h"
 #include "diag/suggest.h"
 
 static const struct selector {
@@ -55,80 +55,80 @@ static struct pack_name first_breach(struct pack_arena *arena, const struct pack
     return (struct pack_name){0};
 }
 
-static void report_unknown(struct pack_lora_review *review, const struct selector *selector,
+static void report_unknown(struct pack_lora_checker *checker, const struct selector *selector,
                            struct pack_name name)
 {
-    bool lost_all = review->program->inputs.count == 0 && review->program->undefined;
-    if (lost_all || !pack_program_blame(review->program, name.text))
+    bool lost_all = checker->program->inputs.count == 0 && checker->program->undefined;
+    if (lost_all || !pack_program_blame(checker->program, name.text))
         return;
     struct pack_diag *diag = PACK_LORA_REPORT(
-        review, lora_selection_unknown, name.span,
+        checker, lora_selection_unknown, name.span,
         "`selection.%s` names `%s`, which is no workflow input", selector->key, name.text);
     struct pack_suggestion nearest = {.wanted = name.text};
-    PACK_EACH (input, review->program->inputs) {
+    PACK_EACH (input, checker->program->inputs) {
         if (pack_streq(input->role.text, selector->role)) {
             nearest.best = input->self.name.text;
             break;
         }
         pack_suggest_offer(&nearest, input->self.name.text);
     }
-    pack_diag_suggest(review->sink, diag, &nearest);
+    pack_diag_suggest(checker->sink, diag, &nearest);
 }
 
-static void review_selector(struct pack_lora_review *review, const struct selector *selector,
-                            struct pack_name name, int64_t slots)
+static void check_selector(struct pack_lora_checker *checker, const struct selector *selector,
+                           struct pack_name name, int64_t slots)
 {
-    const struct pack_input *input = pack_map_get(&review->program->input_index, name.text);
+    const struct pack_input *input = pack_map_get(&checker->program->input_index, name.text);
     if (!input) {
-        report_unknown(review, selector, name);
+        report_unknown(checker, selector, name);
         return;
     }
     if (input->broken || input->contract.broken || input->node->tainted || !input->contract.node)
         return;
-    struct pack_name breach = first_breach(review->arena, input, selector, slots);
+    struct pack_name breach = first_breach(checker->arena, input, selector, slots);
     if (!breach.text)
         return;
     /* With another role it is more likely the wrong input than a wrong declaration. */
     bool misnamed = input->role.text && !pack_streq(input->role.text, selector->role);
-    if (misnamed && !pack_lora_blame(review, pack_node_get(review->adapters->node, "selection")))
+    if (misnamed && !pack_lora_blame(checker, pack_node_get(checker->adapters->node, "selection")))
         return; /* the other end of a swap */
     struct pack_diag *diag = PACK_LORA_REPORT(
-        review, lora_selection_mismatch, misnamed ? name.span : breach.span,
+        checker, lora_selection_mismatch, misnamed ? name.span : breach.span,
         "input `%s` is `selection.%s`, so it must %s", name.text, selector->key, breach.text);
-    pack_diag_relate(review->sink, diag, misnamed ? breach.span : name.span,
+    pack_diag_relate(checker->sink, diag, misnamed ? breach.span : name.span,
                      misnamed ? "its role" : "selected here");
 }
 
-static int64_t slots_of(const struct pack_lora_review *review, struct pack_name name)
+static int64_t slots_of(const struct pack_lora_checker *checker, struct pack_name name)
 {
-    const struct pack_input *input = pack_map_get(&review->program->input_index, name.text);
+    const struct pack_input *input = pack_map_get(&checker->program->input_index, name.text);
     return input && input->contract.type.rank == 2 ? pack_type_extent(&input->contract.type, 1)
                                                    : PACK_UNKNOWN;
 }
 
 /* Where both inputs agree with each other, it is `max_adapters` that is wrong. */
-static int64_t review_slots(struct pack_lora_review *review, const struct pack_node *selection)
+static int64_t check_slots(struct pack_lora_checker *checker, const struct pack_node *selection)
 {
-    const struct pack_adapters *adapters = review->adapters;
-    int64_t slots = slots_of(review, adapters->segments);
-    if (!pack_lora_require_positive(review, selection, "max_adapters") ||
+    const struct pack_adapters *adapters = checker->adapters;
+    int64_t slots = slots_of(checker, adapters->segments);
+    if (!pack_lora_require_positive(checker, selection, "max_adapters") ||
         adapters->max_adapters < 1 || slots < 1 || slots == adapters->max_adapters ||
-        slots != slots_of(review, adapters->scales))
+        slots != slots_of(checker, adapters->scales))
         return adapters->max_adapters;
-    PACK_LORA_REPORT(review, lora_selection_mismatch, pack_lora_span(selection, "max_adapters"),
+    PACK_LORA_REPORT(checker, lora_selection_mismatch, pack_lora_span(selection, "max_adapters"),
                      "`max_adapters` is %" PRId64 ", but `%s` and `%s` have %" PRId64 " slots",
                      adapters->max_adapters, adapters->segments.text, adapters->scales.text, slots);
     return slots;
 }
 
-void pack_lora_review_selection(struct pack_lora_review *review)
+void pack_check_lora_selection(struct pack_lora_checker *checker)
 {
-    const struct pack_node *selection = pack_node_get(review->adapters->node, "selection");
-    int64_t slots = review_slots(review, selection);
+    const struct pack_node *selection = pack_node_get(checker->adapters->node, "selection");
+    int64_t slots = check_slots(checker, selection);
     for (size_t i = 0; i < PACK_COUNT_OF(selectors); i++) {
         struct pack_name name = pack_node_name(pack_node_get(selection, selectors[i].key));
-        if (name.text && pack_lora_require_text(review, selection, selectors[i].key) &&
-            review->program->workflow)
-            review_selector(review, &selectors[i], name, slots);
+        if (name.text && pack_lora_require_text(checker, selection, selectors[i].key) &&
+            checker->program->workflow)
+            check_selector(checker, &selectors[i], name, slots);
     }
 }

@@ -3,62 +3,65 @@
 
 #include "diag/rules/batch.def"
 
-static void add_site(struct pack_batching *batching, struct pack_site site)
+static void add_site(struct pack_batching *batching, struct pack_contract_use site)
 {
-    struct pack_arena *arena = batching->vetting->arena;
+    struct pack_arena *arena = batching->checker->arena;
     if (pack_map_get(&batching->sites, site.name.text))
         return;
-    struct pack_site *copy = PACK_NEW(arena, struct pack_site);
+    struct pack_contract_use *copy = PACK_NEW(arena, struct pack_contract_use);
     *copy = site;
     pack_map_put(arena, &batching->sites, site.name.text, copy);
 }
 
 static void index_sites(struct pack_batching *batching)
 {
-    const struct pack_program *program = batching->vetting->program;
+    const struct pack_program *program = batching->checker->program;
     PACK_EACH (value, program->values)
-        add_site(batching,
-                 (struct pack_site){(*value)->name, (*value)->contract, .input = (*value)->input});
+        add_site(batching, (struct pack_contract_use){(*value)->name, (*value)->contract,
+                                                      .input = (*value)->input});
     PACK_EACH (cell, program->cells)
-        add_site(batching, (struct pack_site){.name = cell->name, .contract = &cell->contract});
+        add_site(batching,
+                 (struct pack_contract_use){.name = cell->name, .contract = &cell->contract});
     PACK_EACH (output, program->outputs)
-        add_site(batching, (struct pack_site){.name = output->name, .contract = &output->contract});
+        add_site(batching,
+                 (struct pack_contract_use){.name = output->name, .contract = &output->contract});
 }
 
-struct pack_site pack_batching_find(struct pack_batching *batching, const struct pack_site *site,
-                                    const char *name)
+struct pack_contract_use pack_batching_find(struct pack_batching *batching,
+                                            const struct pack_contract_use *site, const char *name)
 {
     const struct pack_stage *stage = site->stage;
     const struct pack_port *input = stage ? pack_map_get(&stage->inputs.index, name) : NULL;
     const struct pack_port *output = stage ? pack_map_get(&stage->outputs.index, name) : NULL;
     if (output && (site->is_output_port || !input))
-        return (struct pack_site){output->name, &output->contract, stage, true, NULL};
+        return (struct pack_contract_use){output->name, &output->contract, stage, true, NULL};
     if (input)
-        return (struct pack_site){input->name, &input->contract, stage, false, NULL};
+        return (struct pack_contract_use){input->name, &input->contract, stage, false, NULL};
     if (!batching->sites.count)
         index_sites(batching);
-    const struct pack_site *found = pack_map_get(&batching->sites, name);
-    return found ? *found : (struct pack_site){0};
+    const struct pack_contract_use *found = pack_map_get(&batching->sites, name);
+    return found ? *found : (struct pack_contract_use){0};
 }
 
-struct pack_site pack_batching_require(struct pack_batching *batching, const struct pack_site *site,
-                                       struct pack_name name, const char *field)
+struct pack_contract_use pack_batching_require(struct pack_batching *batching,
+                                               const struct pack_contract_use *site,
+                                               struct pack_name name, const char *field)
 {
-    struct pack_vetting *vetting = batching->vetting;
+    struct pack_declaration_checker *checker = batching->checker;
     if (pack_streq(name.text, site->name.text)) {
-        pack_report(vetting->sink, &pack_rule_batch_companion_invalid, name.span,
+        pack_report(checker->sink, &pack_rule_batch_companion_invalid, name.span,
                     "`%s` names itself as its `%s`", name.text, field);
-        return (struct pack_site){0};
+        return (struct pack_contract_use){0};
     }
-    struct pack_site companion = pack_batching_find(batching, site, name.text);
+    struct pack_contract_use companion = pack_batching_find(batching, site, name.text);
     if (!companion.name.text)
-        pack_vet_unknown(
-            vetting, &pack_rule_batch_companion_unknown, name,
-            pack_format(vetting->arena, "the `%s` of `%s`", field, site->name.text),
+        pack_declaration_unknown(
+            checker, &pack_rule_batch_companion_unknown, name,
+            pack_format(checker->arena, "the `%s` of `%s`", field, site->name.text),
             site->stage ? "a port of the component or a value" : "a value, cell or output",
             site->stage ? pack_node_path(site->stage->node,
                                          site->is_output_port ? "ports.outputs" : "ports.inputs")
-                        : pack_node_get(vetting->program->workflow, "inputs"));
+                        : pack_node_get(checker->program->workflow, "inputs"));
     if (companion.contract && companion.contract->broken)
         companion.contract = NULL;
     return companion;
@@ -78,7 +81,7 @@ int pack_batching_axis(const struct pack_contract *contract, const char *symbol)
     return PACK_UNKNOWN;
 }
 
-static void check_site(struct pack_batching *batching, struct pack_site site)
+static void check_site(struct pack_batching *batching, struct pack_contract_use site)
 {
     if (site.contract->broken)
         return;
@@ -90,46 +93,48 @@ static void check_site(struct pack_batching *batching, struct pack_site site)
 
 static void check_component(struct pack_batching *batching, const struct pack_stage *stage)
 {
-    struct pack_vetting *vetting = batching->vetting;
-    size_t findings = vetting->sink->diags.count;
+    struct pack_declaration_checker *checker = batching->checker;
+    size_t findings = checker->sink->diags.count;
     batching->input_levels = (struct pack_map){0};
     PACK_EACH (port, stage->inputs)
-        check_site(batching, (struct pack_site){port->name, &port->contract, stage, false, NULL});
-    bool inputs_are_sound = vetting->sink->diags.count == findings;
+        check_site(batching,
+                   (struct pack_contract_use){port->name, &port->contract, stage, false, NULL});
+    bool inputs_are_sound = checker->sink->diags.count == findings;
     PACK_EACH (port, stage->outputs) {
         if (inputs_are_sound)
             check_site(batching,
-                       (struct pack_site){port->name, &port->contract, stage, true, NULL});
+                       (struct pack_contract_use){port->name, &port->contract, stage, true, NULL});
     }
-    if (vetting->sink->diags.count > findings)
-        pack_vet_fault(vetting, stage);
+    if (checker->sink->diags.count > findings)
+        pack_declaration_fault(checker, stage);
     else if (pack_node_get(stage->node, "batch_capacity"))
         pack_batching_check_capacity(batching, stage);
 }
 
-void pack_vet_batching(struct pack_vetting *vetting)
+void pack_check_declared_batching(struct pack_declaration_checker *checker)
 {
-    struct pack_batching batching = {.vetting = vetting};
-    const struct pack_program *program = vetting->program;
-    size_t findings = vetting->sink->diags.count;
+    struct pack_batching batching = {.checker = checker};
+    const struct pack_program *program = checker->program;
+    size_t findings = checker->sink->diags.count;
     PACK_EACH (input, program->inputs)
         check_site(&batching,
-                   (struct pack_site){input->self.name, &input->contract, .input = input});
+                   (struct pack_contract_use){input->self.name, &input->contract, .input = input});
     PACK_EACH (output, program->outputs)
         check_site(&batching,
-                   (struct pack_site){.name = output->name, .contract = &output->contract});
+                   (struct pack_contract_use){.name = output->name, .contract = &output->contract});
     PACK_EACH (cell, program->cells)
-        check_site(&batching, (struct pack_site){.name = cell->name, .contract = &cell->contract});
+        check_site(&batching,
+                   (struct pack_contract_use){.name = cell->name, .contract = &cell->contract});
     PACK_EACH (stage, program->components) {
-        if (!pack_vet_is_faulty(vetting, stage))
+        if (!pack_declaration_is_faulty(checker, stage))
             check_component(&batching, stage);
     }
     /* The wiring can be judged only against sound declarations. */
-    if (vetting->sink->diags.count > findings)
+    if (checker->sink->diags.count > findings)
         return;
     PACK_EACH (step, program->all_steps) {
         if ((*step)->kind == PACK_STEP_INVOKE &&
-            !pack_vet_is_faulty(vetting, (*step)->invoke.component))
-            pack_batching_check_lengths(vetting, &(*step)->invoke);
+            !pack_declaration_is_faulty(checker, (*step)->invoke.component))
+            pack_batching_check_lengths(checker, &(*step)->invoke);
     }
 }

@@ -3,10 +3,10 @@
 #ifndef PACK_CHECK_DECLARATIONS_BATCHING_H
 #define PACK_CHECK_DECLARATIONS_BATCHING_H
 
-#include "check/declarations/vetting.h"
+#include "check/declarations/checker.h"
 
 /* Something that has a contract. */
-struct pack_site {
+struct pack_contract_use {
     struct pack_name name;
     const struct pack_contract *contract; /* NULL for a result whose port is not declared */
     const struct pack_stage *stage;       /* of a port */
@@ -15,19 +15,20 @@ struct pack_site {
 };
 
 struct pack_batching {
-    struct pack_vetting *vetting;
+    struct pack_declaration_checker *checker;
     struct pack_map sites;        /* every name of the workflow; filled on first use */
     struct pack_map pairings;     /* the first level seen with each `offsets` */
     struct pack_map input_levels; /* of the component being checked, by `offsets` */
 };
 
 /* Resolves a companion of `site`: a sibling port, else any name. The name is absent on failure. */
-struct pack_site pack_batching_find(struct pack_batching *batching, const struct pack_site *site,
-                                    const char *name);
+struct pack_contract_use pack_batching_find(struct pack_batching *batching,
+                                            const struct pack_contract_use *site, const char *name);
 
 /* The same, reporting a name that is unknown or is the site's own. */
-struct pack_site pack_batching_require(struct pack_batching *batching, const struct pack_site *site,
-                                       struct pack_name name, const char *field);
+struct pack_contract_use pack_batching_require(struct pack_batching *batching,
+                                               const struct pack_contract_use *site,
+                                               struct pack_name name, const char *field);
 
 /* The symbol on an axis, or NULL. Accepts NULL. */
 const char *pack_batching_symbol(const struct pack_contract *contract, int64_t axis);
@@ -35,9 +36,12 @@ const char *pack_batching_symbol(const struct pack_contract *contract, int64_t a
 /* The axis that has this symbol, or PACK_UNKNOWN. */
 int pack_batching_axis(const struct pack_contract *contract, const char *symbol);
 
-void pack_batching_check_packed(struct pack_batching *batching, const struct pack_site *site);
-void pack_batching_check_padded(struct pack_batching *batching, const struct pack_site *site);
-void pack_batching_check_lengths(struct pack_vetting *vetting, const struct pack_invoke *invoke);
+void pack_batching_check_packed(struct pack_batching *batching,
+                                const struct pack_contract_use *site);
+void pack_batching_check_padded(struct pack_batching *batching,
+                                const struct pack_contract_use *site);
+void pack_batching_check_lengths(struct pack_declaration_checker *checker,
+                                 const struct pack_invoke *invoke);
 void pack_batching_check_capacity(struct pack_batching *batching, const struct pack_stage *stage);
 
 #endif

@@ -1,14 +1,14 @@
 /* The capability lists, against what the structure needs and what the target offers. */
-#include "workflow/capabilities.h"
+#include "program/capabilities.h"
 
-#include "check/declarations/vetting.h"
-#include "check/target.h"
+#include "check/declarations/checker.h"
+#include "runtime/target.h"
 
 #include "diag/rules/capability.def"
 #include "doc/suggest.h"
 
 struct lists {
-    struct pack_vetting *vetting;
+    struct pack_declaration_checker *checker;
     const struct pack_node *catalogue;
     struct pack_needs needs;
     struct pack_map needed, listed, offered;
@@ -18,56 +18,56 @@ struct lists {
 /* From 1.5 on, an output's `family` says the same, and readers refuse the capability. */
 static bool is_superseded(const struct lists *lists, const char *name)
 {
-    return lists->vetting->metadata->minor >= 5 && pack_streq(name, "streaming_emit");
+    return lists->checker->metadata->minor >= 5 && pack_streq(name, "streaming_emit");
 }
 
 static void report_missing(struct lists *lists, const struct pack_need *need)
 {
-    struct pack_vetting *vetting = lists->vetting;
-    const struct pack_node *manifest = pack_node_get(vetting->program->workflow, "manifest");
+    struct pack_declaration_checker *checker = lists->checker;
+    const struct pack_node *manifest = pack_node_get(checker->program->workflow, "manifest");
     struct pack_diag *diag =
-        pack_report(vetting->sink, &pack_rule_capability_missing, need->span,
+        pack_report(checker->sink, &pack_rule_capability_missing, need->span,
                     "%s needs the capability `%s`, which `manifest.capabilities` does not list",
                     need->reason, need->name);
-    pack_diag_help(vetting->sink, diag, "add `%s` to the list", need->name);
-    PACK_EACH (listed, vetting->program->capabilities) {
+    pack_diag_help(checker->sink, diag, "add `%s` to the list", need->name);
+    PACK_EACH (listed, checker->program->capabilities) {
         struct pack_suggestion nearest = {.wanted = listed->text};
         pack_suggest_offer(&nearest, need->name);
         if (!nearest.best || pack_node_key(lists->catalogue, listed->text))
             continue;
-        pack_map_add(vetting->arena, &lists->settled, listed->text);
-        pack_diag_relate(vetting->sink, diag, listed->span, "the list has `%s`", listed->text);
-        pack_diag_help(vetting->sink, diag, "did you mean `%s` there?", need->name);
+        pack_map_add(checker->arena, &lists->settled, listed->text);
+        pack_diag_relate(checker->sink, diag, listed->span, "the list has `%s`", listed->text);
+        pack_diag_help(checker->sink, diag, "did you mean `%s` there?", need->name);
         return;
     }
-    pack_diag_relate(vetting->sink, diag, pack_vet_key(manifest, "capabilities"),
+    pack_diag_relate(checker->sink, diag, pack_declaration_key(manifest, "capabilities"),
                      "the list is here");
 }
 
 static void check_complete(struct lists *lists)
 {
-    struct pack_vetting *vetting = lists->vetting;
-    const struct pack_node *workflow = vetting->program->workflow;
+    struct pack_declaration_checker *checker = lists->checker;
+    const struct pack_node *workflow = checker->program->workflow;
     struct pack_strings names = {0};
-    if (!pack_vet_is_intact(pack_node_get(workflow, "manifest")))
+    if (!pack_declaration_is_intact(pack_node_get(workflow, "manifest")))
         return;
     PACK_EACH (need, lists->needs) {
         if (pack_map_get(&lists->listed, need->name) || is_superseded(lists, need->name))
             continue;
         if (lists->listed.count)
             report_missing(lists, need);
-        PACK_APPEND(vetting->arena, names, need->name);
+        PACK_APPEND(checker->arena, names, need->name);
     }
     if (!lists->listed.count && names.count)
-        pack_report(vetting->sink, &pack_rule_capability_missing,
-                    pack_vet_key(workflow, "manifest"),
+        pack_report(checker->sink, &pack_rule_capability_missing,
+                    pack_declaration_key(workflow, "manifest"),
                     "`manifest.capabilities` lists nothing, but the workflow needs %s",
-                    pack_quote_list(vetting->arena, &names, names.count));
+                    pack_quote_list(checker->arena, &names, names.count));
 }
 
 static void report_unknown(struct lists *lists, struct pack_name name)
 {
-    struct pack_sink *sink = lists->vetting->sink;
+    struct pack_sink *sink = lists->checker->sink;
     struct pack_diag *diag =
         pack_report(sink, &pack_rule_capability_unknown, name.span,
                     "`%s` is not a capability that the format defines", name.text);
@@ -77,23 +77,23 @@ static void report_unknown(struct lists *lists, struct pack_name name)
 static struct pack_diag *report_not_offered(const struct lists *lists, const char *name,
                                             struct pack_span span, const char *reason)
 {
-    return pack_report(lists->vetting->sink, &pack_rule_capability_not_offered, span,
+    return pack_report(lists->checker->sink, &pack_rule_capability_not_offered, span,
                        "%s needs the capability `%s`, which target `%s` does not offer", reason,
-                       name, lists->vetting->check->options->target->name);
+                       name, lists->checker->check->options->target->name);
 }
 
 static bool has_offer(const struct lists *lists)
 {
-    const struct pack_target *target = lists->vetting->check->options->target;
+    const struct pack_target *target = lists->checker->check->options->target;
     return target && target->capabilities;
 }
 
 /* A listed capability that the structure does not need. */
 static void check_extra(struct lists *lists, struct pack_name name, bool is_required)
 {
-    struct pack_vetting *vetting = lists->vetting;
+    struct pack_declaration_checker *checker = lists->checker;
     if (!name.text || pack_map_get(&lists->needed, name.text) ||
-        !pack_map_add(vetting->arena, &lists->settled, name.text))
+        !pack_map_add(checker->arena, &lists->settled, name.text))
         return;
     const struct pack_node *entry = pack_node_get(lists->catalogue, name.text);
     bool is_derived = pack_node_get(entry, "derived") != NULL;
@@ -102,41 +102,41 @@ static void check_extra(struct lists *lists, struct pack_name name, bool is_requ
         report_not_offered(lists, name.text, name.span, "the pack says that it");
     else if (!entry && !is_offered)
         report_unknown(lists, name);
-    else if (!pack_node_get(vetting->root, "pipeline") && !is_offered &&
+    else if (!pack_node_get(checker->root, "pipeline") && !is_offered &&
              !pack_node_get(entry, "bare_decoder"))
-        pack_report(vetting->sink, &pack_rule_capability_needs_workflow, name.span,
+        pack_report(checker->sink, &pack_rule_capability_needs_workflow, name.span,
                     "the loader of packs without a workflow does not have the capability `%s`",
                     name.text);
-    else if (is_derived && pack_vet_is_intact(vetting->program->workflow))
-        pack_report(vetting->sink, &pack_rule_capability_unneeded, name.span,
+    else if (is_derived && pack_declaration_is_intact(checker->program->workflow))
+        pack_report(checker->sink, &pack_rule_capability_unneeded, name.span,
                     "nothing in the workflow needs the capability `%s`", name.text);
 }
 
-void pack_vet_capabilities(struct pack_vetting *vetting)
+void pack_check_declared_capabilities(struct pack_declaration_checker *checker)
 {
-    const struct pack_node *required = pack_node_get(vetting->root, "required_capabilities");
-    enum pack_dialect dialect = vetting->metadata->dialect;
-    struct lists lists = {.vetting = vetting,
-                          .catalogue = pack_capability_catalogue(vetting->arena),
-                          .needs = pack_program_needs(vetting->program)};
-    PACK_EACH (listed, vetting->program->capabilities)
-        pack_map_add(vetting->arena, &lists.listed, listed->text);
+    const struct pack_node *required = pack_node_get(checker->root, "required_capabilities");
+    enum pack_dialect dialect = checker->metadata->dialect;
+    struct lists lists = {.checker = checker,
+                          .catalogue = pack_capability_catalogue(checker->arena),
+                          .needs = pack_program_needs(checker->program)};
+    PACK_EACH (listed, checker->program->capabilities)
+        pack_map_add(checker->arena, &lists.listed, listed->text);
     if (has_offer(&lists)) {
-        PACK_EACH (offered, *vetting->check->options->target->capabilities)
-            pack_map_add(vetting->arena, &lists.offered, *offered);
+        PACK_EACH (offered, *checker->check->options->target->capabilities)
+            pack_map_add(checker->arena, &lists.offered, *offered);
     }
     PACK_EACH (need, lists.needs) {
-        pack_map_add(vetting->arena, &lists.needed, need->name);
+        pack_map_add(checker->arena, &lists.needed, need->name);
         if (has_offer(&lists) && !pack_map_get(&lists.offered, need->name))
             report_not_offered(&lists, need->name, need->span, need->reason);
     }
     if (lists.needs.count)
-        pack_count_checked(vetting->sink, "capabilities", lists.needs.count);
+        pack_count_checked(checker->sink, "capabilities", lists.needs.count);
     if (dialect == PACK_DIALECT_C)
         return;
     check_complete(&lists);
     for (size_t i = 0; i < pack_node_list_size(required); i++)
         check_extra(&lists, pack_node_name(required->items[i]), true);
-    PACK_EACH (listed, vetting->program->capabilities)
+    PACK_EACH (listed, checker->program->capabilities)
         check_extra(&lists, *listed, false);
 }

@@ -6,7 +6,7 @@
 /* Sets of symbols, but for `companions`, which are ports. */
 struct capacity {
     struct pack_batching *batching;
-    struct pack_vetting *vetting;
+    struct pack_declaration_checker *checker;
     const struct pack_stage *stage;
     struct pack_map known, counting, ragged, companions, uniform, budgeted;
     struct pack_strings symbols, input_owners;
@@ -15,21 +15,21 @@ struct capacity {
 
 #define REPORT(capacity, span, format, ...)                                                        \
     ((capacity)->failed = true,                                                                    \
-     pack_report((capacity)->vetting->sink, &pack_rule_batch_capacity_invalid, span,               \
+     pack_report((capacity)->checker->sink, &pack_rule_batch_capacity_invalid, span,               \
                  "in the `batch_capacity` of `%s`, " format, (capacity)->stage->name.text,         \
                  __VA_ARGS__))
 
 static void add(struct capacity *capacity, struct pack_map *set, const char *name)
 {
     if (name)
-        pack_map_add(capacity->vetting->arena, set, name);
+        pack_map_add(capacity->checker->arena, set, name);
 }
 
 static void survey_port(struct capacity *capacity, const struct pack_port *port, bool is_output)
 {
     const struct pack_contract *contract = &port->contract;
-    const struct pack_site site = {port->name, contract, capacity->stage, is_output, NULL};
-    struct pack_arena *arena = capacity->vetting->arena;
+    const struct pack_contract_use site = {port->name, contract, capacity->stage, is_output, NULL};
+    struct pack_arena *arena = capacity->checker->arena;
     int64_t scoped_axis =
         pack_node_int(pack_node_path(capacity->stage->node, "row_scope.axis"), -1);
     for (int axis = 0; axis < contract->type.rank; axis++) {
@@ -46,8 +46,9 @@ static void survey_port(struct capacity *capacity, const struct pack_port *port,
     PACK_EACH (padding, contract->padding)
         add(capacity, &capacity->companions, padding->value.text);
     PACK_EACH (level, contract->levels) {
-        struct pack_site owner = pack_batching_find(capacity->batching, &site, level->owner.text);
-        struct pack_site offsets =
+        struct pack_contract_use owner =
+            pack_batching_find(capacity->batching, &site, level->owner.text);
+        struct pack_contract_use offsets =
             pack_batching_find(capacity->batching, &site, level->offsets.text);
         const char *extent = pack_batching_symbol(owner.contract, 0);
         add(capacity, &capacity->companions, level->owner.text);
@@ -64,7 +65,7 @@ static void survey_port(struct capacity *capacity, const struct pack_port *port,
 static bool check_symbol(struct capacity *capacity, struct pack_map *list,
                          const struct pack_node *symbol)
 {
-    struct pack_sink *sink = capacity->vetting->sink;
+    struct pack_sink *sink = capacity->checker->sink;
     if (!pack_map_add(sink->arena, list, symbol->text)) {
         REPORT(capacity, symbol->span, "`%s` is listed twice", symbol->text);
         return false;
@@ -85,7 +86,7 @@ static void check_budget(struct capacity *capacity, const struct pack_node *budg
 {
     const struct pack_node *dimensions = pack_node_get(budget, "dimensions");
     const struct pack_node *total = pack_node_get(budget, "max_total");
-    struct pack_buffer list = {.arena = capacity->vetting->arena};
+    struct pack_buffer list = {.arena = capacity->checker->arena};
     struct pack_map seen = {0};
     if (pack_node_int(total, 1) == 0)
         REPORT(capacity, total->span, "a budget's `max_total` is %s", total->text);
@@ -102,7 +103,7 @@ static void check_budget(struct capacity *capacity, const struct pack_node *budg
     }
     if (!pack_node_list_size(dimensions))
         REPORT(capacity, budget->span, "a budget has no %s", "`dimensions`");
-    else if (!pack_map_add(capacity->vetting->arena, lists, list.data))
+    else if (!pack_map_add(capacity->checker->arena, lists, list.data))
         REPORT(capacity, dimensions->span, "two budgets bound [%s]", list.data);
 }
 
@@ -118,7 +119,7 @@ static void check_port_can_share(struct capacity *capacity, const struct pack_po
     for (int axis = 0; axis < contract->type.rank; axis++) {
         const char *symbol = pack_batching_symbol(contract, axis);
         if (symbol && axis != contract->axis && !pack_pairs_get(&contract->padding, symbol) &&
-            pack_map_add(capacity->vetting->arena, &capacity->uniform, symbol))
+            pack_map_add(capacity->checker->arena, &capacity->uniform, symbol))
             REPORT(capacity, port->name.span,
                    "`%s` of port `%s` is neither in `uniform_dimensions` nor padded, so requests "
                    "that differ in it could not share a call",
@@ -130,20 +131,20 @@ static void check_coverage(struct capacity *capacity)
 {
     const struct pack_stage *stage = capacity->stage;
     PACK_EACH (extent, capacity->input_owners) {
-        if (pack_map_add(capacity->vetting->arena, &capacity->budgeted, *extent))
-            REPORT(capacity, pack_vet_key(stage->node, "batch_capacity"),
+        if (pack_map_add(capacity->checker->arena, &capacity->budgeted, *extent))
+            REPORT(capacity, pack_declaration_key(stage->node, "batch_capacity"),
                    "no budget bounds `%s`, the extent of an owner", *extent);
     }
     PACK_EACH (port, stage->inputs)
         check_port_can_share(capacity, port);
     if (!capacity->is_row_axis_scoped && stage->inputs.count)
-        REPORT(capacity, pack_vet_key(stage->node, "row_scope"),
+        REPORT(capacity, pack_declaration_key(stage->node, "row_scope"),
                "%s is the request axis of no port", "`row_scope.axis`");
 }
 
 void pack_batching_check_capacity(struct pack_batching *batching, const struct pack_stage *stage)
 {
-    struct capacity capacity = {.batching = batching, .vetting = batching->vetting, .stage = stage};
+    struct capacity capacity = {.batching = batching, .checker = batching->checker, .stage = stage};
     const struct pack_node *uniform =
         pack_node_path(stage->node, "batch_capacity.uniform_dimensions");
     const struct pack_node *budgets = pack_node_path(stage->node, "batch_capacity.budgets");

@@ -1,45 +1,46 @@
 /* Tracing a value back through carries and branches to where it was made. */
-#include "check/declarations/vetting.h"
+#include "check/declarations/checker.h"
 
 struct trace {
-    struct pack_vetting *vetting;
+    struct pack_declaration_checker *checker;
     struct pack_origins pending;
     bool lost;
 };
 
 static void follow(struct trace *trace, const struct pack_value *value)
 {
-    struct pack_vetting *vetting = trace->vetting;
-    vetting->trace_steps++;
+    struct pack_declaration_checker *checker = trace->checker;
+    checker->trace_steps++;
     trace->lost = trace->lost || !value;
-    if (!value || vetting->traced[value->slot] == vetting->traces)
+    if (!value || checker->traced[value->slot] == checker->traces)
         return;
-    vetting->traced[value->slot] = vetting->traces;
-    PACK_APPEND(vetting->arena, trace->pending, value);
+    checker->traced[value->slot] = checker->traces;
+    PACK_APPEND(checker->arena, trace->pending, value);
 }
 
 static void follow_phi(struct trace *trace, const struct pack_value *value)
 {
     const struct pack_branch *branch = &value->step->branch;
-    trace->vetting->trace_steps += branch->phis.count;
+    trace->checker->trace_steps += branch->phis.count;
     PACK_EACH (phi, branch->phis) {
         for (size_t arm = 0; phi->self.value == value && arm < branch->arms.count; arm++)
             follow(trace, phi->sources[arm].value);
     }
 }
 
-struct pack_origins pack_vet_origins(struct pack_vetting *vetting, const struct pack_value *value)
+struct pack_origins pack_declaration_origins(struct pack_declaration_checker *checker,
+                                             const struct pack_value *value)
 {
-    struct trace trace = {.vetting = vetting};
+    struct trace trace = {.checker = checker};
     struct pack_origins origins = {0};
-    if (!vetting->traced)
-        vetting->traced = PACK_NEW_ARRAY(vetting->arena, size_t, vetting->program->values.count);
-    vetting->traces++;
+    if (!checker->traced)
+        checker->traced = PACK_NEW_ARRAY(checker->arena, size_t, checker->program->values.count);
+    checker->traces++;
     follow(&trace, value);
     while (trace.pending.count && !trace.lost) {
         const struct pack_value *next = trace.pending.items[--trace.pending.count];
-        if (vetting->trace_steps > PACK_MAX_TRACE_STEPS) {
-            pack_not_checked(vetting->sink, "where some values come from",
+        if (checker->trace_steps > PACK_MAX_TRACE_STEPS) {
+            pack_not_checked(checker->sink, "where some values come from",
                              "tracing them takes more than the limit of %d steps",
                              PACK_MAX_TRACE_STEPS);
             trace.lost = true;
@@ -49,7 +50,7 @@ struct pack_origins pack_vet_origins(struct pack_vetting *vetting, const struct 
         } else if (next->kind == PACK_VALUE_PHI) {
             follow_phi(&trace, next);
         } else {
-            PACK_APPEND(vetting->arena, origins, next);
+            PACK_APPEND(checker->arena, origins, next);
         }
     }
     return trace.lost ? (struct pack_origins){0} : origins;

@@ -7,10 +7,10 @@
 
 struct pairing {
     const struct pack_level *level;
-    struct pack_site offsets, owner;
+    struct pack_contract_use offsets, owner;
 };
 
-static const char *extent_of(const struct pack_site *companion)
+static const char *extent_of(const struct pack_contract_use *companion)
 {
     return pack_batching_symbol(companion->contract, 0);
 }
@@ -20,8 +20,8 @@ static bool differ(const char *left, const char *right)
     return left && right && !pack_streq(left, right);
 }
 
-static bool check_companion(struct pack_vetting *vetting, const struct pack_site *companion,
-                            const char *field)
+static bool check_companion(struct pack_declaration_checker *checker,
+                            const struct pack_contract_use *companion, const char *field)
 {
     const struct pack_contract *contract = companion->contract;
     if (!contract)
@@ -29,25 +29,25 @@ static bool check_companion(struct pack_vetting *vetting, const struct pack_site
     if (contract->type.dtype == PACK_INT64 && contract->type.rank == 1 &&
         contract->layout == PACK_LAYOUT_SHARED && !contract->padding.count)
         return true;
-    pack_report(vetting->sink, &pack_rule_batch_companion_invalid, companion->name.span,
+    pack_report(checker->sink, &pack_rule_batch_companion_invalid, companion->name.span,
                 "`%s` is %s, but as a level's `%s` it must be int64 of rank 1, `shared` and "
                 "without padding",
-                companion->name.text, pack_type_format(vetting->arena, &contract->type), field);
+                companion->name.text, pack_type_format(checker->arena, &contract->type), field);
     return false;
 }
 
-static bool check_extents(struct pack_vetting *vetting, const struct pack_site *site,
-                          const struct pairing *pairing)
+static bool check_extents(struct pack_declaration_checker *checker,
+                          const struct pack_contract_use *site, const struct pairing *pairing)
 {
     const struct pack_level *level = pairing->level;
     const char *owners = extent_of(&pairing->owner),
                *items = pack_batching_symbol(site->contract, 0);
     if (level == site->contract->levels.items && differ(owners, items))
-        pack_report(vetting->sink, &pack_rule_batch_packing_invalid, level->owner.span,
+        pack_report(checker->sink, &pack_rule_batch_packing_invalid, level->owner.span,
                     "`%s` packs `%s` items, but its owner `%s` has `%s` entries", site->name.text,
                     items, level->owner.text, owners);
     else if (pack_streq(owners, extent_of(&pairing->offsets)))
-        pack_report(vetting->sink, &pack_rule_batch_packing_invalid, level->offsets.span,
+        pack_report(checker->sink, &pack_rule_batch_packing_invalid, level->offsets.span,
                     "offsets `%s` and owner `%s` both have `%s` entries, but one counts groups and "
                     "the other items",
                     level->offsets.text, level->owner.text, owners);
@@ -58,13 +58,13 @@ static bool check_extents(struct pack_vetting *vetting, const struct pack_site *
 
 static void check_same_everywhere(struct pack_batching *batching, const struct pairing *pairing)
 {
-    struct pack_vetting *vetting = batching->vetting;
+    struct pack_declaration_checker *checker = batching->checker;
     const struct pack_level *level = pairing->level;
     const struct pairing *first = pack_map_get(&batching->pairings, level->offsets.text);
     if (!first) {
-        struct pairing *copy = PACK_NEW(vetting->arena, struct pairing);
+        struct pairing *copy = PACK_NEW(checker->arena, struct pairing);
         *copy = *pairing;
-        pack_map_put(vetting->arena, &batching->pairings, level->offsets.text, copy);
+        pack_map_put(checker->arena, &batching->pairings, level->offsets.text, copy);
         return;
     }
     bool same_owner = pack_streq(first->level->owner.text, level->owner.text);
@@ -72,16 +72,16 @@ static void check_same_everywhere(struct pack_batching *batching, const struct p
         !differ(extent_of(&first->offsets), extent_of(&pairing->offsets)))
         return;
     struct pack_diag *diag =
-        pack_report(vetting->sink, &pack_rule_batch_packing_invalid, level->owner.span,
+        pack_report(checker->sink, &pack_rule_batch_packing_invalid, level->owner.span,
                     "offsets `%s` go with owner `%s` here, but with %s elsewhere",
                     level->offsets.text, level->owner.text,
                     same_owner ? "other extents"
-                               : pack_format(vetting->arena, "`%s`", first->level->owner.text));
-    pack_diag_relate(vetting->sink, diag, first->level->owner.span, "the other pairing");
+                               : pack_format(checker->arena, "`%s`", first->level->owner.text));
+    pack_diag_relate(checker->sink, diag, first->level->owner.span, "the other pairing");
 }
 
-static const char *extent_fault(const struct pack_batching *batching, const struct pack_site *site,
-                                const struct pairing *pairing)
+static const char *extent_fault(const struct pack_batching *batching,
+                                const struct pack_contract_use *site, const struct pairing *pairing)
 {
     const struct pack_level *level = pairing->level;
     int made = pairing->offsets.is_output_port + pairing->owner.is_output_port;
@@ -97,31 +97,31 @@ static const char *extent_fault(const struct pack_batching *batching, const stru
                : "is `preserved`, so its offsets and owner must be those of an input port's level";
 }
 
-static bool check_level(struct pack_batching *batching, const struct pack_site *site,
+static bool check_level(struct pack_batching *batching, const struct pack_contract_use *site,
                         const struct pack_level *level, bool has_levels)
 {
-    struct pack_vetting *vetting = batching->vetting;
+    struct pack_declaration_checker *checker = batching->checker;
     struct pairing pairing = {level,
                               pack_batching_require(batching, site, level->offsets, "offsets"),
                               pack_batching_require(batching, site, level->owner, "owner")};
-    bool sound = check_companion(vetting, &pairing.offsets, "offsets");
-    if (!check_companion(vetting, &pairing.owner, "owner") || !sound)
+    bool sound = check_companion(checker, &pairing.offsets, "offsets");
+    if (!check_companion(checker, &pairing.owner, "owner") || !sound)
         return false;
     if (!has_levels)
         return true;
-    if (!check_extents(vetting, site, &pairing))
+    if (!check_extents(checker, site, &pairing))
         return false;
     check_same_everywhere(batching, &pairing);
     const struct pack_input *supplier = pairing.owner.input;
     if (supplier && supplier->externally_suppliable)
-        pack_report(vetting->sink, &pack_rule_batch_companion_invalid,
-                    pack_vet_key(supplier->node, "externally_suppliable"),
+        pack_report(checker->sink, &pack_rule_batch_companion_invalid,
+                    pack_declaration_key(supplier->node, "externally_suppliable"),
                     "input `%s` is an `owner`, which only the runtime can compute, so it cannot be "
                     "`externally_suppliable`",
                     level->owner.text);
     const char *fault = site->stage ? extent_fault(batching, site, &pairing) : NULL;
     if (fault)
-        pack_report(vetting->sink, &pack_rule_batch_extent_invalid,
+        pack_report(checker->sink, &pack_rule_batch_extent_invalid,
                     (level->extent.text ? level->extent : level->offsets).span,
                     "this level of `%s` %s", site->name.text, fault);
     return true;
@@ -144,45 +144,48 @@ static const struct pack_name *repeated_companion(const struct pack_contract *co
     return NULL;
 }
 
-static bool check_form(struct pack_vetting *vetting, const struct pack_site *site,
-                       const struct pack_node *layout, bool has_levels)
+static bool check_form(struct pack_declaration_checker *checker,
+                       const struct pack_contract_use *site, const struct pack_node *layout,
+                       bool has_levels)
 {
     const struct pack_contract *contract = site->contract;
     const struct pack_name *repeated = NULL;
     if (has_levels && (contract->axis != 0 || contract->type.rank == 0))
-        pack_report(vetting->sink, &pack_rule_batch_packing_invalid, pack_vet_key(layout, "axis"),
-                    "`%s` is packed on axis %" PRId64
-                    ", but only the first axis of a tensor can be",
-                    site->name.text, contract->axis);
+        pack_report(
+            checker->sink, &pack_rule_batch_packing_invalid, pack_declaration_key(layout, "axis"),
+            "`%s` is packed on axis %" PRId64 ", but only the first axis of a tensor can be",
+            site->name.text, contract->axis);
     else if (contract->levels.count < 1 || contract->levels.count > 2)
-        pack_report(vetting->sink, &pack_rule_batch_packing_invalid, pack_vet_key(layout, "levels"),
+        pack_report(checker->sink, &pack_rule_batch_packing_invalid,
+                    pack_declaration_key(layout, "levels"),
                     "`%s` has %zu levels, but must have one or two", site->name.text,
                     contract->levels.count);
     else if ((repeated = repeated_companion(contract)))
-        pack_report(vetting->sink, &pack_rule_batch_packing_invalid, repeated->span,
+        pack_report(checker->sink, &pack_rule_batch_packing_invalid, repeated->span,
                     "the levels of `%s` name `%s` twice", site->name.text, repeated->text);
     else
         return true;
     return false;
 }
 
-void pack_batching_check_packed(struct pack_batching *batching, const struct pack_site *site)
+void pack_batching_check_packed(struct pack_batching *batching,
+                                const struct pack_contract_use *site)
 {
-    struct pack_vetting *vetting = batching->vetting;
+    struct pack_declaration_checker *checker = batching->checker;
     const struct pack_node *layout = pack_node_get(site->contract->node, "batch_layout");
     bool has_levels = pack_node_get(layout, "levels") != NULL;
-    size_t first_finding = vetting->sink->diags.count;
+    size_t first_finding = checker->sink->diags.count;
     PACK_EACH (level, site->contract->levels) {
         if (!site->is_output_port && site->stage && level->offsets.text)
-            pack_map_put(vetting->arena, &batching->input_levels, level->offsets.text, level);
+            pack_map_put(checker->arena, &batching->input_levels, level->offsets.text, level);
     }
-    if (check_form(vetting, site, layout, has_levels)) {
+    if (check_form(checker, site, layout, has_levels)) {
         PACK_EACH (level, site->contract->levels) {
             if (!check_level(batching, site, level, has_levels))
                 break;
         }
     }
     /* The readers of the form without `levels` checked none of this. */
-    for (size_t i = first_finding; !has_levels && i < vetting->sink->diags.count; i++)
-        vetting->sink->diags.items[i]->severity = PACK_WARNING;
+    for (size_t i = first_finding; !has_levels && i < checker->sink->diags.count; i++)
+        checker->sink->diags.items[i]->severity = PACK_WARNING;
 }

@@ -3,8 +3,9 @@
 
 #include "diag/rules/batch.def"
 
-static void check_lengths_type(struct pack_vetting *vetting, const struct pack_site *site, int axis,
-                               const struct pack_site *lengths)
+static void check_lengths_type(struct pack_declaration_checker *checker,
+                               const struct pack_contract_use *site, int axis,
+                               const struct pack_contract_use *lengths)
 {
     const struct pack_contract *padded = site->contract, *found = lengths->contract;
     if (!found)
@@ -14,23 +15,24 @@ static void check_lengths_type(struct pack_vetting *vetting, const struct pack_s
     bool has_rows = row_axis != PACK_UNKNOWN && row_axis < axis;
     bool is_shared = found->layout == PACK_LAYOUT_SHARED;
     /* The first readers of this feature wanted `shared` whatever the rows. */
-    bool layout_fits = has_rows ? pack_vet_same_layout(found, padded) ||
-                                      (is_shared && vetting->metadata->dialect == PACK_DIALECT_A)
+    bool layout_fits = has_rows ? pack_declaration_same_layout(found, padded) ||
+                                      (is_shared && checker->metadata->dialect == PACK_DIALECT_A)
                                 : is_shared;
     struct pack_diag *diag;
     if (found->type.dtype != PACK_INT64 || found->type.rank != axis ||
-        !pack_vet_same_axes(&found->type, &wanted, axis))
-        diag = pack_report(vetting->sink, &pack_rule_batch_companion_invalid, lengths->name.span,
+        !pack_declaration_same_axes(&found->type, &wanted, axis))
+        diag = pack_report(checker->sink, &pack_rule_batch_companion_invalid, lengths->name.span,
                            "`%s` is %s, but as the valid lengths of `%s` it must be %s",
-                           lengths->name.text, pack_type_format(vetting->arena, &found->type),
-                           site->name.text, pack_type_format(vetting->arena, &wanted));
+                           lengths->name.text, pack_type_format(checker->arena, &found->type),
+                           site->name.text, pack_type_format(checker->arena, &wanted));
     else if (!layout_fits)
-        diag = pack_report(vetting->sink, &pack_rule_batch_companion_invalid, lengths->name.span,
+        diag = pack_report(checker->sink, &pack_rule_batch_companion_invalid, lengths->name.span,
                            "`%s` holds the valid lengths of `%s`, so its `batch_layout` must be %s",
                            lengths->name.text, site->name.text, has_rows ? "the same" : "`shared`");
     else
         return;
-    pack_diag_relate(vetting->sink, diag, pack_vet_key(padded->node, "padding"), "padded here");
+    pack_diag_relate(checker->sink, diag, pack_declaration_key(padded->node, "padding"),
+                     "padded here");
 }
 
 static const char *axis_fault(const struct pack_contract *contract, int axis, bool is_repeat)
@@ -44,31 +46,33 @@ static const char *axis_fault(const struct pack_contract *contract, int axis, bo
     return contract->layout == PACK_LAYOUT_PACKED ? "is its packed axis" : "is its request axis";
 }
 
-void pack_batching_check_padded(struct pack_batching *batching, const struct pack_site *site)
+void pack_batching_check_padded(struct pack_batching *batching,
+                                const struct pack_contract_use *site)
 {
-    struct pack_vetting *vetting = batching->vetting;
+    struct pack_declaration_checker *checker = batching->checker;
     struct pack_map seen = {0};
     if (site->contract->type.rank == PACK_UNKNOWN)
         return;
     PACK_EACH (padding, site->contract->padding) {
         int axis = pack_batching_axis(site->contract, padding->key.text);
         const char *fault = axis_fault(site->contract, axis,
-                                       !pack_map_add(vetting->arena, &seen, padding->key.text));
+                                       !pack_map_add(checker->arena, &seen, padding->key.text));
         if (fault) {
-            pack_report(vetting->sink, &pack_rule_batch_padding_invalid, padding->key.span,
+            pack_report(checker->sink, &pack_rule_batch_padding_invalid, padding->key.span,
                         "`%s` pads `%s`, which %s", site->name.text, padding->key.text, fault);
             continue;
         }
-        struct pack_site lengths =
+        struct pack_contract_use lengths =
             pack_batching_require(batching, site, padding->value, "valid_lengths");
-        check_lengths_type(vetting, site, axis, &lengths);
+        check_lengths_type(checker, site, axis, &lengths);
     }
 }
 
-static const struct pack_binding *
-find_binding(struct pack_vetting *vetting, const struct pack_bindings *bindings, const char *port)
+static const struct pack_binding *find_binding(struct pack_declaration_checker *checker,
+                                               const struct pack_bindings *bindings,
+                                               const char *port)
 {
-    vetting->trace_steps += bindings->count;
+    checker->trace_steps += bindings->count;
     PACK_EACH (binding, *bindings) {
         if (pack_streq(binding->port.text, port))
             return binding;
@@ -77,44 +81,45 @@ find_binding(struct pack_vetting *vetting, const struct pack_bindings *bindings,
 }
 
 /* The value that holds the lengths along an axis, as declared where `origin` was made; or NULL. */
-static const char *declared_lengths(struct pack_vetting *vetting, const struct pack_value *origin,
-                                    int axis)
+static const char *declared_lengths(struct pack_declaration_checker *checker,
+                                    const struct pack_value *origin, int axis)
 {
     const char *symbol = pack_batching_symbol(origin->contract, axis);
-    vetting->trace_steps += symbol ? origin->contract->padding.count : 0;
-    const char *name = symbol && vetting->trace_steps <= PACK_MAX_TRACE_STEPS
+    checker->trace_steps += symbol ? origin->contract->padding.count : 0;
+    const char *name = symbol && checker->trace_steps <= PACK_MAX_TRACE_STEPS
                            ? pack_pairs_get(&origin->contract->padding, symbol)
                            : NULL;
     if (!name || origin->kind != PACK_VALUE_RESULT)
         return name;
     const struct pack_invoke *maker = &origin->step->invoke;
-    const struct pack_binding *binding = find_binding(vetting, &maker->outputs, name);
+    const struct pack_binding *binding = find_binding(checker, &maker->outputs, name);
     if (!binding)
-        binding = find_binding(vetting, &maker->inputs, name);
+        binding = find_binding(checker, &maker->inputs, name);
     return binding ? binding->ref.name.text : NULL;
 }
 
-static void check_pair(struct pack_vetting *vetting, const struct pack_binding *tensor,
+static void check_pair(struct pack_declaration_checker *checker, const struct pack_binding *tensor,
                        const struct pack_binding *lengths, int axis)
 {
-    struct pack_origins origins = pack_vet_origins(vetting, tensor->ref.value);
-    struct pack_origins counts = pack_vet_origins(vetting, lengths->ref.value);
+    struct pack_origins origins = pack_declaration_origins(checker, tensor->ref.value);
+    struct pack_origins counts = pack_declaration_origins(checker, lengths->ref.value);
     PACK_EACH (origin, origins) {
-        const char *wanted = counts.count ? declared_lengths(vetting, *origin, axis) : NULL;
+        const char *wanted = counts.count ? declared_lengths(checker, *origin, axis) : NULL;
         if (!wanted || pack_streq(wanted, lengths->ref.name.text) ||
             (counts.count == 1 && pack_streq(wanted, counts.items[0]->name.text)))
             continue;
         struct pack_diag *diag =
-            pack_report(vetting->sink, &pack_rule_batch_lengths_mismatch, lengths->ref.name.span,
+            pack_report(checker->sink, &pack_rule_batch_lengths_mismatch, lengths->ref.name.span,
                         "port `%s` is given `%s`, but the valid lengths of `%s` are `%s`",
                         lengths->port.text, lengths->ref.name.text, (*origin)->name.text, wanted);
-        pack_diag_relate(vetting->sink, diag, (*origin)->name.span, "`%s` is made here",
+        pack_diag_relate(checker->sink, diag, (*origin)->name.span, "`%s` is made here",
                          (*origin)->name.text);
         return;
     }
 }
 
-void pack_batching_check_lengths(struct pack_vetting *vetting, const struct pack_invoke *invoke)
+void pack_batching_check_lengths(struct pack_declaration_checker *checker,
+                                 const struct pack_invoke *invoke)
 {
     PACK_EACH (tensor, invoke->inputs) {
         const struct pack_contract *contract =
@@ -123,15 +128,15 @@ void pack_batching_check_lengths(struct pack_vetting *vetting, const struct pack
             const struct pack_pair *padding = &contract->padding.items[i];
             const struct pack_port *port =
                 pack_map_get(&invoke->component->inputs.index, padding->value.text);
-            if (!port || vetting->trace_steps > PACK_MAX_TRACE_STEPS)
+            if (!port || checker->trace_steps > PACK_MAX_TRACE_STEPS)
                 continue;
             const struct pack_binding *lengths =
-                find_binding(vetting, &invoke->inputs, port->name.text);
+                find_binding(checker, &invoke->inputs, port->name.text);
             if (lengths)
-                check_pair(vetting, tensor, lengths,
+                check_pair(checker, tensor, lengths,
                            pack_batching_axis(contract, padding->key.text));
             else if (port->contract.optional)
-                pack_report(vetting->sink, &pack_rule_batch_lengths_mismatch, tensor->port.span,
+                pack_report(checker->sink, &pack_rule_batch_lengths_mismatch, tensor->port.span,
                             "the padded port `%s` is bound, but its valid lengths `%s` are not",
                             tensor->port.text, port->name.text);
         }

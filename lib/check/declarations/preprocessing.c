@@ -1,11 +1,11 @@
 /* Preprocessing programs, against the built-in that runs each and the values that it defines. */
-#include "check/declarations/vetting.h"
-#include "workflow/lowering.h"
+#include "check/declarations/checker.h"
+#include "lower/workflow/lowering.h"
 
 #include "diag/rules/preprocess.def"
 
 struct media {
-    struct pack_vetting *vetting;
+    struct pack_declaration_checker *checker;
     const char *kind, *abi;
     const struct pack_node *program, *results;
     const struct pack_stage *adapter;
@@ -17,43 +17,43 @@ struct media {
 static void report_result(const struct media *media, const struct pack_node *result,
                           const char *key, const char *fault)
 {
-    pack_report(media->vetting->sink, &pack_rule_preprocess_output_mismatch,
-                pack_vet_key(result, key), "output `%s` of `preprocessing.%s` %s",
-                pack_vet_field(result, "name").text, media->kind, fault);
+    pack_report(media->checker->sink, &pack_rule_preprocess_output_mismatch,
+                pack_declaration_key(result, key), "output `%s` of `preprocessing.%s` %s",
+                pack_declaration_field(result, "name").text, media->kind, fault);
 }
 
 static struct pack_contract contract_of(const struct media *media, const struct pack_node *result)
 {
-    struct pack_vetting *vetting = media->vetting;
+    struct pack_declaration_checker *checker = media->checker;
     struct pack_lowering lowering = {
-        .arena = vetting->arena, .sink = vetting->sink, .program = vetting->program};
+        .arena = checker->arena, .sink = checker->sink, .program = checker->program};
     return pack_lower_contract(&lowering, pack_node_get(result, "contract"));
 }
 
 static void compare_contract(const struct media *media, const struct pack_node *result,
                              struct pack_name name, const struct pack_contract *declared)
 {
-    struct pack_vetting *vetting = media->vetting;
+    struct pack_declaration_checker *checker = media->checker;
     struct pack_contract given = contract_of(media, result);
     bool same_type = given.type.dtype == declared->type.dtype &&
                      given.type.rank == declared->type.rank &&
-                     pack_vet_same_axes(&given.type, &declared->type, given.type.rank);
-    if ((same_type && pack_vet_same_layout(&given, declared)) || declared->broken)
+                     pack_declaration_same_axes(&given.type, &declared->type, given.type.rank);
+    if ((same_type && pack_declaration_same_layout(&given, declared)) || declared->broken)
         return;
     report_result(
         media, result, "contract",
-        same_type ? pack_format(vetting->arena, "has another `batch_layout` than `%s`", name.text)
-                  : pack_format(vetting->arena, "is %s, but `%s` is declared %s",
-                                pack_type_format(vetting->arena, &given.type), name.text,
-                                pack_type_format(vetting->arena, &declared->type)));
+        same_type ? pack_format(checker->arena, "has another `batch_layout` than `%s`", name.text)
+                  : pack_format(checker->arena, "is %s, but `%s` is declared %s",
+                                pack_type_format(checker->arena, &given.type), name.text,
+                                pack_type_format(checker->arena, &declared->type)));
 }
 
 static bool check_result_form(const struct media *media, const struct pack_node *result)
 {
-    const char *dtype = pack_vet_field(result, "dtype").text;
+    const char *dtype = pack_declaration_field(result, "dtype").text;
     const struct pack_node *contract = pack_node_get(result, "contract");
-    const char *contract_dtype = pack_vet_field(contract, "dtype").text;
-    if (!contract && pack_vet_blame_misspelling(media->vetting, result, "contract"))
+    const char *contract_dtype = pack_declaration_field(contract, "dtype").text;
+    if (!contract && pack_declaration_blame_misspelling(media->checker, result, "contract"))
         return false;
     if (pack_node_bool(pack_node_get(result, "optional"), false))
         report_result(media, result, "optional",
@@ -62,7 +62,7 @@ static bool check_result_form(const struct media *media, const struct pack_node 
         report_result(media, result, "name", "has no `contract`");
     else if (!pack_streq(dtype, contract_dtype))
         report_result(media, result, "dtype",
-                      pack_format(media->vetting->arena,
+                      pack_format(media->checker->arena,
                                   "has the `dtype` %s, but its contract says %s", dtype,
                                   contract_dtype));
     else
@@ -72,22 +72,22 @@ static bool check_result_form(const struct media *media, const struct pack_node 
 
 static void check_result(const struct media *media, const struct pack_node *result)
 {
-    struct pack_vetting *vetting = media->vetting;
-    struct pack_name name = pack_vet_field(result, "name");
+    struct pack_declaration_checker *checker = media->checker;
+    struct pack_name name = pack_declaration_field(result, "name");
     const struct pack_port *port = pack_map_get(&media->ports, name.text);
     const char *content = pack_map_get(&media->contents, name.text);
-    if (content && !pack_streq(content, pack_vet_field(result, "content").text))
+    if (content && !pack_streq(content, pack_declaration_field(result, "content").text))
         report_result(media, result, "content",
-                      pack_format(vetting->arena,
+                      pack_format(checker->arena,
                                   "describes a packed level, so its `content` must be `%s`",
                                   content));
     if (!check_result_form(media, result))
         return;
     if (port)
         compare_contract(media, result, port->name, &port->contract);
-    else if (pack_program_blame(vetting->program, name.text))
+    else if (pack_program_blame(checker->program, name.text))
         report_result(media, result, "name",
-                      pack_format(vetting->arena,
+                      pack_format(checker->arena,
                                   pack_streq(media->adapter->abi_version.text, "1")
                                       ? "is not a value that the step invoking `%s` defines"
                                       : "is not an output port of `%s`",
@@ -97,22 +97,22 @@ static void check_result(const struct media *media, const struct pack_node *resu
 /* Version 1 names the values of its one call; later versions name ports, and are called freely. */
 static bool check_calls(struct media *media)
 {
-    struct pack_vetting *vetting = media->vetting;
+    struct pack_declaration_checker *checker = media->checker;
     const struct pack_stage *adapter = media->adapter;
     if (!pack_streq(adapter->abi_version.text, "1")) {
         media->ports = adapter->outputs.index;
         PACK_EACH (call, media->calls) {
             size_t unbound = adapter->outputs.count - (*call)->invoke.outputs.count;
-            if (unbound && !pack_vet_is_cited(vetting, (*call)->span) &&
-                !pack_vet_is_cited(vetting, (*call)->invoke.component_name.span))
-                pack_report(vetting->sink, &pack_rule_preprocess_adapter_invalid, (*call)->span,
+            if (unbound && !pack_declaration_is_cited(checker, (*call)->span) &&
+                !pack_declaration_is_cited(checker, (*call)->invoke.component_name.span))
+                pack_report(checker->sink, &pack_rule_preprocess_adapter_invalid, (*call)->span,
                             "this step leaves %zu output%s of `%s` unbound", unbound,
                             pack_plural(unbound), adapter->name.text);
         }
         return true;
     }
     if (media->calls.count != 1) {
-        pack_report(vetting->sink, &pack_rule_preprocess_adapter_invalid,
+        pack_report(checker->sink, &pack_rule_preprocess_adapter_invalid,
                     media->calls.count ? media->calls.items[1]->span : adapter->name.span,
                     "`%s` is invoked %zu times, but a preprocessing program runs exactly once",
                     adapter->name.text, media->calls.count);
@@ -120,23 +120,24 @@ static bool check_calls(struct media *media)
     }
     PACK_EACH (binding, media->calls.items[0]->invoke.outputs) {
         if (binding->ref.name.text)
-            pack_map_put(vetting->arena, &media->ports, binding->ref.name.text, binding->declared);
+            pack_map_put(checker->arena, &media->ports, binding->ref.name.text, binding->declared);
     }
     return true;
 }
 
 static void check_all_given(const struct media *media, const struct pack_invoke *call)
 {
-    struct pack_vetting *vetting = media->vetting;
-    if (!pack_streq(media->adapter->abi_version.text, "1") || vetting->cited.count)
+    struct pack_declaration_checker *checker = media->checker;
+    if (!pack_streq(media->adapter->abi_version.text, "1") || checker->cited.count)
         return;
     struct pack_map given = {0};
     for (size_t i = 0; i < pack_node_list_size(media->results); i++)
-        pack_map_add(vetting->arena, &given, pack_vet_field(media->results->items[i], "name").text);
+        pack_map_add(checker->arena, &given,
+                     pack_declaration_field(media->results->items[i], "name").text);
     PACK_EACH (binding, call->outputs) {
         struct pack_name name = binding->ref.name;
         if (name.text && !pack_map_get(&given, name.text))
-            pack_report(vetting->sink, &pack_rule_preprocess_output_mismatch, name.span,
+            pack_report(checker->sink, &pack_rule_preprocess_output_mismatch, name.span,
                         "this step defines `%s`, but no output of `preprocessing.%s` has that name",
                         name.text, media->kind);
     }
@@ -144,47 +145,47 @@ static void check_all_given(const struct media *media, const struct pack_invoke 
 
 static void check_adapter(struct media *media)
 {
-    struct pack_vetting *vetting = media->vetting;
+    struct pack_declaration_checker *checker = media->checker;
     const struct pack_port *encoded = pack_map_get(&media->adapter->inputs.index, "encoded");
     if (!encoded ||
         ((encoded->contract.type.dtype != PACK_UINT8 || encoded->contract.type.rank != 1) &&
          !encoded->contract.broken))
-        pack_report(vetting->sink, &pack_rule_preprocess_adapter_invalid,
+        pack_report(checker->sink, &pack_rule_preprocess_adapter_invalid,
                     (encoded ? encoded->name : media->adapter->name).span,
                     "`%s` needs an input port `encoded` that is uint8 of rank 1",
                     media->adapter->name.text);
-    PACK_EACH (step, vetting->program->all_steps) {
+    PACK_EACH (step, checker->program->all_steps) {
         bool is_invoke = (*step)->kind == PACK_STEP_INVOKE;
         if ((*step)->kind == PACK_STEP_BROKEN || (is_invoke && !(*step)->invoke.component))
             return;
         if (is_invoke && (*step)->invoke.component == media->adapter)
-            PACK_APPEND(vetting->arena, media->calls, *step);
+            PACK_APPEND(checker->arena, media->calls, *step);
     }
-    if ((!media->calls.count && vetting->program->workflow->tainted) || !check_calls(media))
+    if ((!media->calls.count && checker->program->workflow->tainted) || !check_calls(media))
         return;
     for (size_t i = 0; i < pack_node_list_size(media->results); i++) {
         const struct pack_node *levels =
             pack_node_path(media->results->items[i], "contract.batch_layout.levels");
         for (size_t j = 0; j < pack_node_list_size(levels); j++) {
-            pack_map_put(vetting->arena, &media->contents,
-                         pack_vet_field(levels->items[j], "offsets").text, "pack_offsets");
-            pack_map_put(vetting->arena, &media->contents,
-                         pack_vet_field(levels->items[j], "owner").text, "pack_owner");
+            pack_map_put(checker->arena, &media->contents,
+                         pack_declaration_field(levels->items[j], "offsets").text, "pack_offsets");
+            pack_map_put(checker->arena, &media->contents,
+                         pack_declaration_field(levels->items[j], "owner").text, "pack_owner");
         }
     }
-    size_t findings = vetting->sink->diags.count;
+    size_t findings = checker->sink->diags.count;
     for (size_t i = 0; i < pack_node_list_size(media->results); i++)
         check_result(media, media->results->items[i]);
     /* An output with the wrong name leaves a value without one, too. */
-    if (vetting->sink->diags.count == findings && media->calls.count)
+    if (checker->sink->diags.count == findings && media->calls.count)
         check_all_given(media, &media->calls.items[0]->invoke);
 }
 
 static const struct pack_input *media_input_of(const struct media *media,
                                                const struct pack_node *result)
 {
-    const struct pack_input *input =
-        pack_map_get(&media->vetting->program->input_index, pack_vet_field(result, "name").text);
+    const struct pack_input *input = pack_map_get(&media->checker->program->input_index,
+                                                  pack_declaration_field(result, "name").text);
     return input && (input->broken || pack_streq(input->role.text, "media")) ? input : NULL;
 }
 
@@ -196,7 +197,8 @@ static void check_direct_result(const struct media *media, const struct pack_nod
         report_result(
             media, result, "name",
             "has no built-in to run it, so it must name a workflow input with the role `media`");
-    else if (!pack_is_one_of(pack_vet_field(result, "content").text, "features audio_features"))
+    else if (!pack_is_one_of(pack_declaration_field(result, "content").text,
+                             "features audio_features"))
         report_result(media, result, "content",
                       "fills a `media` input, so it must hold `audio_features`");
     else if (check_result_form(media, result))
@@ -205,17 +207,17 @@ static void check_direct_result(const struct media *media, const struct pack_nod
 
 static void check_without_adapter(const struct media *media)
 {
-    struct pack_vetting *vetting = media->vetting;
-    struct pack_span span = pack_vet_key(vetting->program->preprocessing, media->kind);
+    struct pack_declaration_checker *checker = media->checker;
+    struct pack_span span = pack_declaration_key(checker->program->preprocessing, media->kind);
     bool is_audio = pack_streq(media->kind, "audio");
     /* Below that version, this use has been reported as too new. */
-    if (is_audio && (vetting->metadata->minor >= PACK_DIRECT_AUDIO_MINOR ||
+    if (is_audio && (checker->metadata->minor >= PACK_DIRECT_AUDIO_MINOR ||
                      media_input_of(media, pack_node_at(media->results, 0)))) {
         for (size_t i = 0; i < pack_node_list_size(media->results); i++)
             check_direct_result(media, media->results->items[i]);
     } else {
         pack_report(
-            vetting->sink, &pack_rule_preprocess_unpaired, span,
+            checker->sink, &pack_rule_preprocess_unpaired, span,
             "no component runs `preprocessing.%s`: that takes an `adapter` with the ABI `%s`",
             media->kind, media->abi);
     }
@@ -224,51 +226,51 @@ static void check_without_adapter(const struct media *media)
 /* False if that cannot be told, or has been reported. */
 static bool find_adapter(struct media *media)
 {
-    struct pack_vetting *vetting = media->vetting;
-    bool in_doubt = !vetting->program->components.count;
-    PACK_EACH (stage, vetting->program->components) {
-        in_doubt =
-            in_doubt || stage->broken ||
-            (stage->implementation == PACK_IMPL_BUILTIN && pack_vet_is_faulty(vetting, stage));
+    struct pack_declaration_checker *checker = media->checker;
+    bool in_doubt = !checker->program->components.count;
+    PACK_EACH (stage, checker->program->components) {
+        in_doubt = in_doubt || stage->broken ||
+                   (stage->implementation == PACK_IMPL_BUILTIN &&
+                    pack_declaration_is_faulty(checker, stage));
         if (!pack_streq(stage->abi.text, media->abi))
             continue;
         if (media->adapter && media->program) {
-            pack_report(vetting->sink, &pack_rule_preprocess_unpaired, stage->abi.span,
+            pack_report(checker->sink, &pack_rule_preprocess_unpaired, stage->abi.span,
                         "both `%s` and `%s` run `preprocessing.%s`; only one may",
                         media->adapter->name.text, stage->name.text, media->kind);
             return false;
         }
         media->adapter = stage;
     }
-    return media->adapter ? !pack_vet_is_faulty(vetting, media->adapter) : !in_doubt;
+    return media->adapter ? !pack_declaration_is_faulty(checker, media->adapter) : !in_doubt;
 }
 
-static void check_kind(struct pack_vetting *vetting, const char *kind, const char *abi)
+static void check_kind(struct pack_declaration_checker *checker, const char *kind, const char *abi)
 {
-    const struct pack_node *section = vetting->program->preprocessing;
+    const struct pack_node *section = checker->program->preprocessing;
     const struct pack_node *program = pack_node_get(section, kind);
-    struct media media = {vetting, kind, abi, program,
+    struct media media = {checker, kind, abi, program,
                           .results = pack_node_get(program, "outputs")};
-    if (section ? section->tainted : vetting->root->tainted)
+    if (section ? section->tainted : checker->root->tainted)
         return;
     if (program)
-        pack_vet_transforms(vetting, program, pack_streq(kind, "audio"));
-    if (!vetting->program->workflow || !find_adapter(&media))
+        pack_check_declared_transforms(checker, program, pack_streq(kind, "audio"));
+    if (!checker->program->workflow || !find_adapter(&media))
         return;
     if (program && media.adapter) {
         check_adapter(&media);
     } else if (program) {
         check_without_adapter(&media);
-    } else if (media.adapter && !pack_vet_blame_misspelling(vetting, section, kind)) {
-        pack_report(vetting->sink, &pack_rule_preprocess_unpaired, media.adapter->abi.span,
+    } else if (media.adapter && !pack_declaration_blame_misspelling(checker, section, kind)) {
+        pack_report(checker->sink, &pack_rule_preprocess_unpaired, media.adapter->abi.span,
                     "component `%s` runs `preprocessing.%s`, which the document lacks",
                     media.adapter->name.text, kind);
     }
 }
 
-void pack_vet_preprocessing(struct pack_vetting *vetting)
+void pack_check_declared_preprocessing(struct pack_declaration_checker *checker)
 {
-    check_kind(vetting, "image", "onnx-genai.image-preprocess");
-    check_kind(vetting, "audio", "onnx-genai.audio-preprocess");
-    check_kind(vetting, "video", "onnx-genai.video-preprocess");
+    check_kind(checker, "image", "onnx-genai.image-preprocess");
+    check_kind(checker, "audio", "onnx-genai.audio-preprocess");
+    check_kind(checker, "video", "onnx-genai.video-preprocess");
 }

@@ -1,5 +1,5 @@
 /* Components that take token ids beside their embeddings, which must describe the same tokens. */
-#include "check/declarations/vetting.h"
+#include "check/declarations/checker.h"
 
 #include "diag/rules/component.def"
 
@@ -36,16 +36,16 @@ static const char *mismatch_of(const struct pack_contract *tokens,
         return "be an integer type of 32 or 64 bits";
     if (tokens->type.rank != PACK_UNKNOWN && embeddings->type.rank != PACK_UNKNOWN &&
         (tokens->type.rank != embeddings->type.rank - 1 ||
-         !pack_vet_same_axes(&tokens->type, &embeddings->type, tokens->type.rank)))
+         !pack_declaration_same_axes(&tokens->type, &embeddings->type, tokens->type.rank)))
         return "have the shape of the embeddings without their last axis";
-    if (!pack_vet_same_layout(tokens, embeddings) ||
+    if (!pack_declaration_same_layout(tokens, embeddings) ||
         !same_padding(&tokens->padding, &embeddings->padding))
         return "have the layout and padding of the embeddings";
     return NULL;
 }
 
 /* The token port, if the component is sound. */
-static const struct pack_port *check_component(struct pack_vetting *vetting,
+static const struct pack_port *check_component(struct pack_declaration_checker *checker,
                                                const struct pack_stage *stage)
 {
     const struct pack_port *tokens = port_with_role(stage, "token_ids");
@@ -57,64 +57,65 @@ static const struct pack_port *check_component(struct pack_vetting *vetting,
             ? "declare exactly one input with the role `token_ids`, and one with `inputs_embeds`"
             : NULL;
     if (demand) {
-        pack_report(vetting->sink, &pack_rule_component_token_context, stage->contract_id.span,
+        pack_report(checker->sink, &pack_rule_component_token_context, stage->contract_id.span,
                     "token-context component `%s` must %s", stage->name.text, demand);
         return NULL;
     }
     demand = mismatch_of(&tokens->contract, &embeddings->contract);
     if (demand && !tokens->contract.broken)
-        pack_report(vetting->sink, &pack_rule_component_token_context, tokens->name.span,
+        pack_report(checker->sink, &pack_rule_component_token_context, tokens->name.span,
                     "port `%s` of token-context component `%s` is %s, but must %s",
                     tokens->name.text, stage->name.text,
-                    pack_type_format(vetting->arena, &tokens->contract.type), demand);
+                    pack_type_format(checker->arena, &tokens->contract.type), demand);
     return tokens;
 }
 
-static bool holds_tokens(struct pack_vetting *vetting, const struct pack_value *value)
+static bool holds_tokens(struct pack_declaration_checker *checker, const struct pack_value *value)
 {
     if (value->kind == PACK_VALUE_INPUT)
         return value->input->broken || pack_streq(value->input->role.text, "prompt_tokens");
     if (value->kind != PACK_VALUE_RESULT)
         return false;
     const struct pack_stage *maker = value->step->invoke.component;
-    vetting->trace_steps += maker ? maker->roles.count : 0;
-    return !maker || maker->broken || vetting->trace_steps > PACK_MAX_TRACE_STEPS ||
+    checker->trace_steps += maker ? maker->roles.count : 0;
+    return !maker || maker->broken || checker->trace_steps > PACK_MAX_TRACE_STEPS ||
            pack_streq(pack_pairs_get(&maker->roles, value->binding->port.text), "token_ids");
 }
 
-static void check_source(struct pack_vetting *vetting, const struct pack_binding *binding)
+static void check_source(struct pack_declaration_checker *checker,
+                         const struct pack_binding *binding)
 {
-    struct pack_origins origins = pack_vet_origins(vetting, binding->ref.value);
+    struct pack_origins origins = pack_declaration_origins(checker, binding->ref.value);
     PACK_EACH (origin, origins) {
-        if (holds_tokens(vetting, *origin))
+        if (holds_tokens(checker, *origin))
             continue;
         struct pack_diag *diag = pack_report(
-            vetting->sink, &pack_rule_component_token_context, binding->ref.name.span,
+            checker->sink, &pack_rule_component_token_context, binding->ref.name.span,
             "port `%s` takes token ids, but `%s` is neither a `prompt_tokens` input nor the output "
             "of a port with the role `token_ids`",
             binding->port.text, (*origin)->name.text);
-        pack_diag_relate(vetting->sink, diag, (*origin)->name.span, "defined here");
+        pack_diag_relate(checker->sink, diag, (*origin)->name.span, "defined here");
         return;
     }
 }
 
-void pack_vet_token_context(struct pack_vetting *vetting)
+void pack_check_declared_token_context(struct pack_declaration_checker *checker)
 {
     struct pack_map token_ports = {0};
-    PACK_EACH (stage, vetting->program->components) {
+    PACK_EACH (stage, checker->program->components) {
         if (pack_streq(stage->contract_id.text, "onnx-genai.token-context") &&
-            !pack_vet_is_faulty(vetting, stage))
-            pack_map_put(vetting->arena, &token_ports, stage->name.text,
-                         check_component(vetting, stage));
+            !pack_declaration_is_faulty(checker, stage))
+            pack_map_put(checker->arena, &token_ports, stage->name.text,
+                         check_component(checker, stage));
     }
-    PACK_EACH (step, vetting->program->all_steps) {
+    PACK_EACH (step, checker->program->all_steps) {
         const struct pack_invoke *invoke = &(*step)->invoke;
         const struct pack_port *port = (*step)->kind == PACK_STEP_INVOKE
                                            ? pack_map_get(&token_ports, invoke->component_name.text)
                                            : NULL;
         for (size_t i = 0; port && i < invoke->inputs.count; i++) {
             if (invoke->inputs.items[i].declared == port)
-                check_source(vetting, &invoke->inputs.items[i]);
+                check_source(checker, &invoke->inputs.items[i]);
         }
     }
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "check/target.h"
+#include "runtime/target.h"
 
 bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format, ...)
 {

@@ -5,7 +5,7 @@
 #include "check/check.h"
 #include "diag/rules/genai.def"
 #include "diag/suggest.h"
-#include "discover/genai_ports.h"
+#include "format/genai/ports.h"
 
 /* A key that only some releases of the runtime read. */
 struct pack_genai_dated_key {

@@ -1,7 +1,7 @@
 /* The table of keys. */
 #include "check/genai/key_table.h"
 
-#include "discover/genai_ports.h"
+#include "format/genai/ports.h"
 
 #define KEY(scopes_, shape_, names_, ...)                                                          \
     {                                                                                              \

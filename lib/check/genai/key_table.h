@@ -1,5 +1,5 @@
 /* The keys of `genai_config.json`, with the releases of ONNX Runtime GenAI that read them. Those
- * that name ports are in discover/genai_ports.c. */
+ * that name ports are in format/genai/ports.c. */
 #ifndef PACK_CHECK_GENAI_KEY_TABLE_H
 #define PACK_CHECK_GENAI_KEY_TABLE_H
 

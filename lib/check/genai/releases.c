@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "check/genai/genai.h"
-#include "check/target.h"
+#include "runtime/target.h"
 
 static bool is_before(const char *left, const char *right)
 {

@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 #include "check/genai/genai.h"
-#include "onnx/flow.h"
+#include "format/onnx/flow.h"
 
 #define NOTABLE_BUFFER_BYTES (16 * PACK_GIB)
 

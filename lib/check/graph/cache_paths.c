@@ -1,5 +1,5 @@
 /* Nodes that turn a cache input into a cache output, against what the two ports are called. */
-#include "check/graph/review.h"
+#include "check/graph/checker.h"
 #include "check/port_name.h"
 
 /* The operand that a node extends, and the result that it becomes. */
@@ -28,37 +28,37 @@ static const char *cache_of(struct pack_arena *arena, const char *port)
 
 /* Outputs may be numbered apart from inputs. So a path is crossed only if the output's own input
  * is there, and the input's own output too. `ports` has the caches of each side. */
-static bool report_crossing(struct pack_review *review, const struct pack_graph_node *node,
+static bool report_crossing(struct pack_graph_checker *checker, const struct pack_graph_node *node,
                             const char *past, const char *present, struct pack_map *ports)
 {
-    const struct pack_graph_body *body = review->graph->main;
+    const struct pack_graph_body *body = checker->graph->main;
     const struct pack_graph_ports *sides[] = {&body->inputs, &body->outputs};
-    const char *taken = cache_of(review->scratch, past);
-    const char *given = cache_of(review->scratch, present);
+    const char *taken = cache_of(checker->scratch, past);
+    const char *given = cache_of(checker->scratch, present);
     if (!taken || !given || pack_streq(taken, given))
         return false;
     for (size_t side = 0; side < PACK_COUNT_OF(sides); side++) {
         if (ports[side].count)
             continue;
         PACK_EACH (port, *sides[side]) {
-            const char *cache = cache_of(review->scratch, port->name);
+            const char *cache = cache_of(checker->scratch, port->name);
             if (cache)
-                pack_map_put(review->scratch, &ports[side], cache, port);
+                pack_map_put(checker->scratch, &ports[side], cache, port);
         }
     }
     const struct pack_graph_port *own_input = pack_map_get(&ports[0], given);
     if (!own_input || !pack_map_get(&ports[1], taken))
         return false;
-    PACK_REVIEW_REPORT(review, graph_crossed_cache,
-                       "%s makes the output `%s` from the input `%s`, and not from `%s`",
-                       pack_review_node(review, body, node), present, past, own_input->name);
+    PACK_GRAPH_REPORT(checker, graph_crossed_cache,
+                      "%s makes the output `%s` from the input `%s`, and not from `%s`",
+                      pack_graph_checker_node(checker, body, node), present, past, own_input->name);
     return true;
 }
 
 /* Two ports that changed places cross two paths, so only the first is reported. */
-void pack_review_cache_paths(struct pack_review *review)
+void pack_check_graph_cache_paths(struct pack_graph_checker *checker)
 {
-    const struct pack_graph *graph = review->graph;
+    const struct pack_graph *graph = checker->graph;
     struct pack_map ports[2] = {{0}};
     PACK_EACH (node, graph->main->nodes) {
         for (size_t i = 0; i < PACK_COUNT_OF(paths); i++) {
@@ -66,7 +66,7 @@ void pack_review_cache_paths(struct pack_review *review)
             const char *present = pack_graph_operand(&node->outputs, paths[i].present);
             if (past && present && pack_graph_is_op(node, paths[i].domain, paths[i].op) &&
                 pack_graph_input(graph, past) && pack_graph_output(graph, present) &&
-                report_crossing(review, node, past, present, ports))
+                report_crossing(checker, node, past, present, ports))
                 return;
         }
     }

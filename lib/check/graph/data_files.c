@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/shape.h"
-#include "check/graph/review.h"
+#include "check/graph/checker.h"
 
 /* Beyond so many, absent files are one mishap: a graph that was copied without its data. */
 enum {
@@ -13,7 +13,7 @@ enum {
 struct data_file {
     struct pack_file *file;
     const char *location;
-    struct pack_review_tensors tensors;
+    struct pack_tensor_list tensors;
     uint64_t needed;
 };
 
@@ -40,18 +40,18 @@ static int compare_offsets(const void *left_item, const void *right_item)
     return strcmp(left->name, right->name);
 }
 
-static struct data_files gather(struct pack_review *review)
+static struct data_files gather(struct pack_graph_checker *checker)
 {
-    struct pack_arena *arena = review->scratch;
+    struct pack_arena *arena = checker->scratch;
     struct data_files files = {0};
     struct pack_map by_location = {0}, by_path = {0};
-    PACK_EACH (item, review->graph->tensors) {
+    PACK_EACH (item, checker->graph->tensors) {
         const struct pack_graph_tensor *tensor = *item;
         if (!tensor->location)
             continue;
         struct data_file *data = pack_map_get(&by_location, tensor->location);
         if (!data) {
-            struct pack_file *file = pack_file_find(review->graph->file->parent, tensor->location);
+            struct pack_file *file = pack_file_find(checker->graph->file->parent, tensor->location);
             data = pack_map_get(&by_path, file->path);
             if (!data) {
                 data = PACK_NEW(arena, struct data_file);
@@ -70,7 +70,7 @@ static struct data_files gather(struct pack_review *review)
     return files;
 }
 
-static bool review_size(struct pack_review *review, const struct data_file *data)
+static bool check_size(struct pack_graph_checker *checker, const struct data_file *data)
 {
     uint64_t size = data->file->size;
     const struct pack_graph_tensor *first = NULL;
@@ -78,18 +78,18 @@ static bool review_size(struct pack_review *review, const struct data_file *data
     PACK_EACH (tensor, data->tensors)
         if (end_of(*tensor) > size && end_of(*tensor) > (*tensor)->extent.offset && !hit++)
             first = *tensor;
-    struct pack_check *check = review->check;
+    struct pack_check *check = checker->check;
     if (!first)
         return true;
     if (!pack_map_add(check->arena, &check->excused, data->file->path))
         return false;
-    struct pack_diag *diag = PACK_REVIEW_REPORT(
-        review, graph_external_short,
+    struct pack_diag *diag = PACK_GRAPH_REPORT(
+        checker, graph_external_short,
         "its data file `%s` is too short: it has %" PRIu64 " bytes and needs %" PRIu64
         "; the first tensor hit is `%s` (%zu of %zu lie beyond its end)",
         data->file->path, size, data->needed, first->name, hit, data->tensors.count);
     if (hit == 1 && first->extent.offset > size)
-        pack_diag_help(review->sink, diag,
+        pack_diag_help(checker->sink, diag,
                        "only this tensor is hit, and it starts at byte %" PRIu64
                        ": its `offset` may be wrong",
                        first->extent.offset);
@@ -103,7 +103,7 @@ static bool is_alias(const struct pack_graph_tensor *left, const struct pack_gra
            pack_streq(left->name, right->name);
 }
 
-static void review_overlaps(struct pack_review *review, const struct data_file *data)
+static void check_overlaps(struct pack_graph_checker *checker, const struct data_file *data)
 {
     const struct pack_graph_tensor *furthest = NULL;
     PACK_EACH (item, data->tensors) {
@@ -111,10 +111,10 @@ static void review_overlaps(struct pack_review *review, const struct data_file *
         if (end_of(tensor) == tensor->extent.offset)
             continue;
         if (furthest && tensor->extent.offset < end_of(furthest) && !is_alias(furthest, tensor)) {
-            PACK_REVIEW_REPORT(review, graph_external_overlap,
-                               "tensors `%s` and `%s` overlap in `%s`, from byte %" PRIu64,
-                               furthest->name, tensor->name, data->file->path,
-                               tensor->extent.offset);
+            PACK_GRAPH_REPORT(checker, graph_external_overlap,
+                              "tensors `%s` and `%s` overlap in `%s`, from byte %" PRIu64,
+                              furthest->name, tensor->name, data->file->path,
+                              tensor->extent.offset);
             return;
         }
         if (!furthest || end_of(tensor) > end_of(furthest))
@@ -123,16 +123,16 @@ static void review_overlaps(struct pack_review *review, const struct data_file *
 }
 
 /* A file of just the needed size, which nothing names, is a better lead than a similar name. */
-static void suggest_by_size(struct pack_review *review, const struct data_file *data,
+static void suggest_by_size(struct pack_graph_checker *checker, const struct data_file *data,
                             struct pack_diag *diag)
 {
-    struct pack_check *check = review->check;
-    struct pack_files siblings = pack_file_list(review->graph->file->parent);
+    struct pack_check *check = checker->check;
+    struct pack_files siblings = pack_file_list(checker->graph->file->parent);
     PACK_EACH (item, siblings) {
         const struct pack_file *file = *item;
         if (file->kind == PACK_FILE_REGULAR && file->size == data->needed && data->needed &&
             !pack_map_get(&check->inventory->named, file->path)) {
-            pack_diag_help(review->sink, diag,
+            pack_diag_help(checker->sink, diag,
                            "did you mean `%s`? It has the right size, and nothing refers to it",
                            file->path);
             pack_map_add(check->arena, &check->meant, file->path);
@@ -141,41 +141,42 @@ static void suggest_by_size(struct pack_review *review, const struct data_file *
     }
 }
 
-static void review_data_file(struct pack_review *review, struct data_file *data, const char *what)
+static void check_data_file(struct pack_graph_checker *checker, struct data_file *data,
+                            const char *what)
 {
-    struct pack_sink *sink = review->sink;
+    struct pack_sink *sink = checker->sink;
     size_t earlier = sink->diags.count;
     PACK_SORT(data->tensors, compare_offsets);
-    if (pack_review_location(review, data->location, data->file, what)) {
+    if (pack_check_graph_location(checker, data->location, data->file, what)) {
         pack_count_checked(sink, "data_files", 1);
-        if (review_size(review, data)) {
-            review_overlaps(review, data);
-            pack_review_payloads(review, data->file, &data->tensors);
+        if (check_size(checker, data)) {
+            check_overlaps(checker, data);
+            pack_check_graph_payloads(checker, data->file, &data->tensors);
         }
     } else if (data->file->kind == PACK_FILE_MISSING && sink->diags.count > earlier &&
                !sink->diags.items[earlier]->help) {
-        suggest_by_size(review, data, sink->diags.items[earlier]);
+        suggest_by_size(checker, data, sink->diags.items[earlier]);
     }
 }
 
-void pack_review_data_files(struct pack_review *review)
+void pack_check_graph_data_files(struct pack_graph_checker *checker)
 {
-    struct pack_check *check = review->check;
-    const char *path = review->graph->file->path;
-    struct data_files files = gather(review);
+    struct pack_check *check = checker->check;
+    const char *path = checker->graph->file->path;
+    struct data_files files = gather(checker);
     size_t absent = 0;
     PACK_EACH (data, files)
         absent += (*data)->file->kind == PACK_FILE_MISSING;
-    const char *what = pack_format(review->scratch, "the external data of `%s`", path);
+    const char *what = pack_format(checker->scratch, "the external data of `%s`", path);
     bool told = false;
     PACK_EACH (data, files) {
         if ((*data)->file->kind != PACK_FILE_MISSING || absent <= MOST_SEPARATE_ABSENCES)
-            review_data_file(review, *data, what);
+            check_data_file(checker, *data, what);
         else if (told)
             pack_map_add(check->arena, &check->excused, (*data)->file->path);
         else
-            told = !pack_require_file(check, (*data)->file, review->span,
-                                      pack_format(review->scratch,
+            told = !pack_require_file(check, (*data)->file, checker->span,
+                                      pack_format(checker->scratch,
                                                   "the first of %zu absent data files of `%s`",
                                                   absent, path));
     }

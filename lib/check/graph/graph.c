@@ -1,72 +1,74 @@
 /* Examines a graph file once, whoever asks for it. */
-#include "check/graph/review.h"
+#include "check/graph/checker.h"
 #include "check/visit.h"
 
-const char *pack_review_place(const struct pack_review *review, const struct pack_graph_body *body)
+const char *pack_graph_checker_place(const struct pack_graph_checker *checker,
+                                     const struct pack_graph_body *body)
 {
-    if (body == review->graph->main)
+    if (body == checker->graph->main)
         return "";
-    return pack_format(review->scratch, " in %s `%.200s`", body->domain ? "function" : "subgraph",
+    return pack_format(checker->scratch, " in %s `%.200s`", body->domain ? "function" : "subgraph",
                        body->name);
 }
 
-const char *pack_review_node(const struct pack_review *review, const struct pack_graph_body *body,
-                             const struct pack_graph_node *node)
+const char *pack_graph_checker_node(const struct pack_graph_checker *checker,
+                                    const struct pack_graph_body *body,
+                                    const struct pack_graph_node *node)
 {
-    const char *place = pack_review_place(review, body);
+    const char *place = pack_graph_checker_place(checker, body);
     if (*node->name)
-        return pack_format(review->scratch, "%.200s node `%.200s`%s", node->op, node->name, place);
-    return pack_format(review->scratch, "%.200s node #%td%s", node->op, node - body->nodes.items,
+        return pack_format(checker->scratch, "%.200s node `%.200s`%s", node->op, node->name, place);
+    return pack_format(checker->scratch, "%.200s node #%td%s", node->op, node - body->nodes.items,
                        place);
 }
 
-static void review_ports(struct pack_review *review, const struct pack_graph_ports *ports,
-                         bool are_inputs)
+static void check_ports(struct pack_graph_checker *checker, const struct pack_graph_ports *ports,
+                        bool are_inputs)
 {
     const char *direction = are_inputs ? "input" : "output";
     PACK_EACH (port, *ports) {
         if (!*port->name) {
-            PACK_REVIEW_REPORT(review, graph_port_unnamed, "%s #%td has no name", direction,
-                               port - ports->items);
+            PACK_GRAPH_REPORT(checker, graph_port_unnamed, "%s #%td has no name", direction,
+                              port - ports->items);
         } else if (are_inputs && (!port->kind || (port->is_tensor && !port->type.dtype))) {
-            PACK_REVIEW_REPORT(review, graph_input_untyped, "input `%s` has no known element type",
-                               port->name);
-        } else if (are_inputs && !port->is_tensor && review->check->program) {
+            PACK_GRAPH_REPORT(checker, graph_input_untyped, "input `%s` has no known element type",
+                              port->name);
+        } else if (are_inputs && !port->is_tensor && checker->check->program) {
             /* ONNX Runtime takes these; it is the workflow format that does not. */
-            PACK_REVIEW_REPORT(review, graph_input_untyped,
-                               "input `%s` is of the kind %s, where a tensor is expected",
-                               port->name, port->kind);
+            PACK_GRAPH_REPORT(checker, graph_input_untyped,
+                              "input `%s` is of the kind %s, where a tensor is expected",
+                              port->name, port->kind);
         }
     }
 }
 
-static void review_graph(struct pack_check *check, const struct pack_graph *graph,
-                         struct pack_span span)
+static void check_graph(struct pack_check *check, const struct pack_graph *graph,
+                        struct pack_span span)
 {
-    struct pack_review review = {.check = check,
-                                 .sink = check->sink,
-                                 .scratch = pack_arena_child(check->arena),
-                                 .graph = graph,
-                                 .span = span,
-                                 .batch = {.sink = check->sink}};
+    struct pack_graph_checker checker = {.check = check,
+                                         .sink = check->sink,
+                                         .scratch = pack_arena_child(check->arena),
+                                         .graph = graph,
+                                         .span = span,
+                                         .batch = {.sink = check->sink}};
     if (graph->file->size > INT32_MAX)
-        PACK_REVIEW_REPORT(&review, graph_too_large, "it has %s, and protobuf reads at most 2 GiB",
-                           pack_format_size(review.scratch, graph->file->size));
-    review_ports(&review, &graph->main->inputs, true);
-    review_ports(&review, &graph->main->outputs, false);
-    pack_review_versions(&review);
-    pack_review_operators(&review);
-    pack_review_signatures(&review);
-    pack_review_values(&review);
-    pack_review_tensors(&review);
-    pack_review_data_files(&review);
-    pack_review_contexts(&review);
-    pack_review_cache_paths(&review);
+        PACK_GRAPH_REPORT(&checker, graph_too_large, "it has %s, and protobuf reads at most 2 GiB",
+                          pack_format_size(checker.scratch, graph->file->size));
+    check_ports(&checker, &graph->main->inputs, true);
+    check_ports(&checker, &graph->main->outputs, false);
+    pack_check_graph_versions(&checker);
+    pack_check_graph_operators(&checker);
+    pack_check_graph_signatures(&checker);
+    pack_check_graph_values(&checker);
+    pack_check_graph_tensors(&checker);
+    pack_check_graph_data_files(&checker);
+    pack_check_graph_contexts(&checker);
+    pack_check_graph_cache_paths(&checker);
     /* Last: they keep quiet about what follows from a fault found above. */
-    pack_review_types(&review);
-    pack_review_quantized(&review);
-    pack_batch_flush(&review.batch);
-    pack_arena_destroy(review.scratch);
+    pack_check_graph_types(&checker);
+    pack_check_graph_quantized(&checker);
+    pack_batch_flush(&checker.batch);
+    pack_arena_destroy(checker.scratch);
 
     pack_count_checked(check->sink, "graphs", 1);
     pack_count_checked(check->sink, "tensors", graph->tensors.count);
@@ -83,7 +85,7 @@ const struct pack_graph *pack_require_graph(struct pack_check *check, struct pac
     if (!pack_check_first_visit(check, file, &key))
         return readable ? graph : NULL;
     if (readable)
-        review_graph(check, graph, claim.file ? claim : PACK_FILE_SPAN(file->path));
+        check_graph(check, graph, claim.file ? claim : PACK_FILE_SPAN(file->path));
     else if (pack_map_add(check->arena, &check->excused, file->path))
         pack_report_problem(check->sink,
                             graph->is_cut ? &pack_rule_graph_cut : &pack_rule_graph_unreadable,

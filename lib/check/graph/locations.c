@@ -1,6 +1,6 @@
 /* Where the files that a graph names may lie: ONNX Runtime confines them to the graph's folder. */
-#include "check/graph/review.h"
-#include "check/target.h"
+#include "check/graph/checker.h"
+#include "runtime/target.h"
 
 enum {
     MOST_LINK_HOPS = 8
@@ -27,14 +27,14 @@ static struct pack_file *destination(struct pack_file *file)
 }
 
 /* `last` is NULL when every release from `first` on refuses the link. */
-static void report_link(struct pack_review *review, const struct pack_file *file, const char *where,
-                        const char *first, const char *last)
+static void report_link(struct pack_graph_checker *checker, const struct pack_file *file,
+                        const char *where, const char *first, const char *last)
 {
-    struct pack_diag *diag = PACK_REVIEW_REPORT(
-        review, graph_external_link,
+    struct pack_diag *diag = PACK_GRAPH_REPORT(
+        checker, graph_external_link,
         "its data file `%s` is a link (`%s`) %s, which ONNX Runtime %s%s", file->path, file->link,
         where, first, last ? " alone refuses" : " and later refuse; earlier releases load it");
-    const struct pack_target *target = review->check->options->target;
+    const struct pack_target *target = checker->check->options->target;
     const char *version = target ? target->ort_version : NULL;
     /* The series 1.24 begins with the first release that refuses, and goes on past the last. */
     if (pack_streq(version, "1.24"))
@@ -46,42 +46,42 @@ static void report_link(struct pack_review *review, const struct pack_file *file
         diag->severity = PACK_NOTE;
 }
 
-static void review_link(struct pack_review *review, struct pack_file *file)
+static void check_link(struct pack_graph_checker *checker, struct pack_file *file)
 {
-    struct pack_file *graph = review->graph->file;
+    struct pack_file *graph = checker->graph->file;
     struct pack_blob blob = pack_file_blob(file), graph_blob = pack_file_blob(graph);
     if (blob.name && !graph_blob.name) {
-        report_link(review, file, "into the cache's blobs", "1.24.1", NULL);
+        report_link(checker, file, "into the cache's blobs", "1.24.1", NULL);
     } else if (blob.name && (blob.shared || graph_blob.shared)) {
-        report_link(review, file, "to another folder than the graph's, by the cache's shared store",
-                    "1.24.1", NULL);
+        report_link(checker, file,
+                    "to another folder than the graph's, by the cache's shared store", "1.24.1",
+                    NULL);
     } else if (blob.name) {
-        report_link(review, file, "into the cache's blobs", "1.24.1", "1.24.1");
+        report_link(checker, file, "into the cache's blobs", "1.24.1", "1.24.1");
     } else if (!is_below(graph->parent, destination(file)) &&
                !is_below(destination(graph)->parent, destination(file))) {
-        report_link(review, file, "out of the graph's folder", "1.24.1", NULL);
+        report_link(checker, file, "out of the graph's folder", "1.24.1", NULL);
     } else {
-        PACK_REVIEW_REPORT(
-            review, graph_external_link,
-            "its data file `%s` is a link (`%s`), which ONNX Runtime follows but the "
-            "`onnx` library refuses",
-            file->path, file->link)
+        PACK_GRAPH_REPORT(checker, graph_external_link,
+                          "its data file `%s` is a link (`%s`), which ONNX Runtime follows but the "
+                          "`onnx` library refuses",
+                          file->path, file->link)
             ->severity = PACK_NOTE;
     }
 }
 
-bool pack_review_location(struct pack_review *review, const char *location, struct pack_file *file,
-                          const char *what)
+bool pack_check_graph_location(struct pack_graph_checker *checker, const char *location,
+                               struct pack_file *file, const char *what)
 {
-    struct pack_check *check = review->check;
-    if (!pack_require_file(check, file, review->span, what))
+    struct pack_check *check = checker->check;
+    if (!pack_require_file(check, file, checker->span, what))
         return false;
-    if (location[0] == '/' || !is_below(review->graph->file->parent, file)) {
-        PACK_REVIEW_REPORT(review, graph_external_outside,
-                           "the location `%s` leads outside the graph's folder", location);
+    if (location[0] == '/' || !is_below(checker->graph->file->parent, file)) {
+        PACK_GRAPH_REPORT(checker, graph_external_outside,
+                          "the location `%s` leads outside the graph's folder", location);
         return false;
     }
     if (file->link)
-        review_link(review, file);
+        check_link(checker, file);
     return true;
 }

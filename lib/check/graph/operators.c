@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "check/graph/review.h"
-#include "check/target.h"
+#include "check/graph/checker.h"
 #include "diag/suggest.h"
-#include "discover/genai_config.h"
-#include "onnx/operators.h"
+#include "format/genai/config.h"
+#include "format/onnx/operators.h"
+#include "runtime/target.h"
 
 enum {
     SHOWN_OPERATORS = 6
@@ -35,49 +35,49 @@ static struct domain *domain_of(struct pack_arena *arena, struct survey *survey,
     return *slot;
 }
 
-static void review_standard(struct pack_review *review, const struct pack_graph_body *body,
-                            const struct pack_graph_node *node, int64_t opset)
+static void check_standard(struct pack_graph_checker *checker, const struct pack_graph_body *body,
+                           const struct pack_graph_node *node, int64_t opset)
 {
     const struct pack_operator *known = pack_operator_find(node->op, opset);
     if (opset < 1 || opset > PACK_LAST_LISTED_OPSET || (known && known->first_opset <= opset))
         return;
-    const char *subject = pack_review_node(review, body, node);
+    const char *subject = pack_graph_checker_node(checker, body, node);
     if (known) {
-        PACK_REVIEW_REPORT(review, graph_unknown_operator,
-                           "%s needs opset %d, but the graph imports opset %" PRId64, subject,
-                           known->first_opset, opset);
+        PACK_GRAPH_REPORT(checker, graph_unknown_operator,
+                          "%s needs opset %d, but the graph imports opset %" PRId64, subject,
+                          known->first_opset, opset);
         return;
     }
-    struct pack_diag *diag = PACK_REVIEW_REPORT(
-        review, graph_unknown_operator, "%s: opset %" PRId64 " of `ai.onnx` has no operator `%s`",
+    struct pack_diag *diag = PACK_GRAPH_REPORT(
+        checker, graph_unknown_operator, "%s: opset %" PRId64 " of `ai.onnx` has no operator `%s`",
         subject, opset, node->op);
     struct pack_suggestion nearest = {.wanted = node->op};
-    for (size_t i = 0; pack_batch_keeps(&review->batch, diag) && pack_operator_at(i); i++)
+    for (size_t i = 0; pack_batch_keeps(&checker->batch, diag) && pack_operator_at(i); i++)
         pack_suggest_offer(&nearest, pack_operator_at(i)->name);
-    pack_diag_suggest(review->sink, diag, &nearest);
+    pack_diag_suggest(checker->sink, diag, &nearest);
 }
 
-static void review_body(struct pack_review *review, struct survey *survey,
-                        const struct pack_graph_body *body)
+static void check_body(struct pack_graph_checker *checker, struct survey *survey,
+                       const struct pack_graph_body *body)
 {
-    const struct pack_graph *graph = review->graph;
+    const struct pack_graph *graph = checker->graph;
     PACK_EACH (node, body->nodes) {
-        struct domain *domain = domain_of(review->scratch, survey, node->domain);
+        struct domain *domain = domain_of(checker->scratch, survey, node->domain);
         const struct pack_opset *import = pack_graph_import(graph, body, node->domain);
         if (!import && graph->opsets.count && !domain->reported) {
             domain->reported = true;
-            PACK_REVIEW_REPORT(review, graph_domain_not_imported,
-                               "%s is of the domain `%s`, which `opset_import` does not list",
-                               pack_review_node(review, body, node),
-                               *node->domain ? node->domain : "ai.onnx");
+            PACK_GRAPH_REPORT(checker, graph_domain_not_imported,
+                              "%s is of the domain `%s`, which `opset_import` does not list",
+                              pack_graph_checker_node(checker, body, node),
+                              *node->domain ? node->domain : "ai.onnx");
         }
         if (pack_graph_function(graph, node) ||
-            !pack_map_add(review->scratch, &domain->seen, node->op))
+            !pack_map_add(checker->scratch, &domain->seen, node->op))
             continue;
-        PACK_APPEND(review->scratch, domain->operators, node->op);
+        PACK_APPEND(checker->scratch, domain->operators, node->op);
         domain->is_vendor = pack_graph_is_vendor_op(graph, node);
         if (import && !*node->domain)
-            review_standard(review, body, node, import->version);
+            check_standard(checker, body, node, import->version);
     }
 }
 
@@ -115,41 +115,41 @@ static bool targets_stock(const struct pack_check *check)
     return target && (target->ort_version || (target->genai_version && !declares_runtime(check)));
 }
 
-static void review_domain(struct pack_review *review, const struct domain *domain)
+static void check_domain(struct pack_graph_checker *checker, const struct domain *domain)
 {
     if (!*domain->name || !domain->operators.count || domain->reported ||
-        !review->graph->opsets.count)
+        !checker->graph->opsets.count)
         return;
-    const struct pack_target *target = review->check->options->target;
+    const struct pack_target *target = checker->check->options->target;
     const struct pack_strings *offered = target ? target->domains : NULL;
-    const char *operators = pack_quote_list(review->scratch, &domain->operators, SHOWN_OPERATORS);
+    const char *operators = pack_quote_list(checker->scratch, &domain->operators, SHOWN_OPERATORS);
     if (offered ? !offers(offered, domain->name)
-                : domain->is_vendor && targets_stock(review->check)) {
-        PACK_REVIEW_REPORT(review, graph_domain_not_offered,
-                           "it uses the operator domain `%s` (%s), which the target does not offer",
-                           domain->name, operators);
+                : domain->is_vendor && targets_stock(checker->check)) {
+        PACK_GRAPH_REPORT(checker, graph_domain_not_offered,
+                          "it uses the operator domain `%s` (%s), which the target does not offer",
+                          domain->name, operators);
     } else if (domain->is_vendor && !offered) {
-        struct pack_diag *diag = PACK_REVIEW_REPORT(
-            review, graph_vendor_operators,
+        struct pack_diag *diag = PACK_GRAPH_REPORT(
+            checker, graph_vendor_operators,
             "it uses the operator domain `%s` (%s), which stock ONNX Runtime cannot run",
             domain->name, operators);
-        if (pack_batch_keeps(&review->batch, diag) && declares_runtime(review->check))
+        if (pack_batch_keeps(&checker->batch, diag) && declares_runtime(checker->check))
             diag->severity = PACK_NOTE;
     }
     if (domain->is_vendor)
-        pack_not_checked(review->sink,
-                         pack_format(review->check->arena, "the vendor operators of %s",
-                                     review->graph->file->path),
+        pack_not_checked(checker->sink,
+                         pack_format(checker->check->arena, "the vendor operators of %s",
+                                     checker->graph->file->path),
                          "only the vendor's runtime defines `%s`", domain->name);
 }
 
-void pack_review_operators(struct pack_review *review)
+void pack_check_graph_operators(struct pack_graph_checker *checker)
 {
     struct survey survey = {0};
-    PACK_EACH (body, review->graph->bodies) {
-        review_body(review, &survey, *body);
-        pack_count_checked(review->sink, "nodes", (*body)->nodes.count);
+    PACK_EACH (body, checker->graph->bodies) {
+        check_body(checker, &survey, *body);
+        pack_count_checked(checker->sink, "nodes", (*body)->nodes.count);
     }
     PACK_EACH (domain, survey.domains)
-        review_domain(review, *domain);
+        check_domain(checker, *domain);
 }

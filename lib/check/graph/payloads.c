@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/shape.h"
-#include "check/graph/review.h"
+#include "check/graph/checker.h"
 #include "check/weights/weights.h"
 #include "diag/rules/file.def"
 #include "store/digest.h"
@@ -15,8 +15,8 @@ enum {
 
 /* The format's checksum is the SHA-1 of the whole file. Writers that record one per tensor mean
  * something of their own. */
-static void review_checksum(struct pack_review *review, struct pack_file *file,
-                            const struct pack_review_tensors *tensors)
+static void check_checksum(struct pack_graph_checker *checker, struct pack_file *file,
+                           const struct pack_tensor_list *tensors)
 {
     const char *recorded = NULL;
     bool uniform = true;
@@ -31,40 +31,40 @@ static void review_checksum(struct pack_review *review, struct pack_file *file,
         return;
     size_t digits = strlen(recorded);
     if (!uniform || (digits != SHA1_DIGITS && digits != SHA256_DIGITS)) {
-        pack_not_checked(review->sink, "some checksums of external data",
+        pack_not_checked(checker->sink, "some checksums of external data",
                          "they are not one SHA-1 or SHA-256 of a whole file");
         return;
     }
     struct pack_problem problem = {0};
     const char *actual =
         pack_digest_file(file, digits == SHA1_DIGITS ? PACK_SHA1 : PACK_SHA256, &problem);
-    pack_report_problem(review->sink, &pack_rule_file_unreadable, &problem, review->span);
-    pack_count_checked(review->sink, "digests", 1);
+    pack_report_problem(checker->sink, &pack_rule_file_unreadable, &problem, checker->span);
+    pack_count_checked(checker->sink, "digests", 1);
     if (actual && strcasecmp(actual, recorded) != 0)
-        PACK_REVIEW_REPORT(review, graph_external_checksum,
-                           "it records the checksum %s for `%s`, whose digest is %s", recorded,
-                           file->path, actual);
+        PACK_GRAPH_REPORT(checker, graph_external_checksum,
+                          "it records the checksum %s for `%s`, whose digest is %s", recorded,
+                          file->path, actual);
 }
 
-void pack_review_payloads(struct pack_review *review, struct pack_file *file,
-                          const struct pack_review_tensors *tensors)
+void pack_check_graph_payloads(struct pack_graph_checker *checker, struct pack_file *file,
+                               const struct pack_tensor_list *tensors)
 {
-    if (!tensors->count || !pack_check_reads_payloads(review->check))
+    if (!tensors->count || !pack_check_reads_payloads(checker->check))
         return;
     struct pack_payloads payloads = {0};
     PACK_EACH (item, *tensors) {
         const struct pack_graph_tensor *tensor = *item;
         uint64_t elements, bytes;
         /* A lone infinity or NaN is a constant that the graph computes with, not a weight. */
-        if (pack_check_can_scan(review->check, tensor->type.dtype) &&
+        if (pack_check_can_scan(checker->check, tensor->type.dtype) &&
             pack_type_elements(&tensor->type, &elements) && elements > 1 &&
             pack_type_bytes(&tensor->type, &bytes) && bytes == tensor->extent.length)
-            PACK_APPEND(review->scratch, payloads,
+            PACK_APPEND(checker->scratch, payloads,
                         (struct pack_payload){.name = tensor->name,
                                               .dtype = tensor->type.dtype,
                                               .offset = tensor->extent.offset,
                                               .length = bytes});
     }
-    pack_check_finite(review->check, file, &payloads, review->span, true);
-    review_checksum(review, file, tensors);
+    pack_check_finite(checker->check, file, &payloads, checker->span, true);
+    check_checksum(checker, file, tensors);
 }

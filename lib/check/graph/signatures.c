@@ -1,8 +1,8 @@
 /* A node's operands and attributes, against what its operator takes in the imported opset. */
 #include <inttypes.h>
 
-#include "check/graph/review.h"
-#include "onnx/operators.h"
+#include "check/graph/checker.h"
+#include "format/onnx/operators.h"
 
 static const char *describe_arity(struct pack_arena *arena, struct pack_arity arity)
 {
@@ -59,40 +59,40 @@ static const char *find_fault(struct pack_arena *arena, const struct pack_graph_
     return fault ? fault : missing_attribute(arena, node, form);
 }
 
-static void review_node(struct pack_review *review, const struct pack_graph_body *body,
-                        const struct pack_graph_node *node, int64_t opset)
+static void check_node(struct pack_graph_checker *checker, const struct pack_graph_body *body,
+                       const struct pack_graph_node *node, int64_t opset)
 {
     const struct pack_operator *form = pack_operator_find(node->op, opset);
-    if (!form || form->first_opset > opset || pack_graph_function(review->graph, node))
+    if (!form || form->first_opset > opset || pack_graph_function(checker->graph, node))
         return;
-    const char *fault = find_fault(review->scratch, node, form);
+    const char *fault = find_fault(checker->scratch, node, form);
     if (!fault)
         return;
     struct pack_diag *diag =
-        PACK_REVIEW_REPORT(review, graph_node_signature, "%s %s in opset %" PRId64,
-                           pack_review_node(review, body, node), fault, opset);
-    if (!pack_batch_keeps(&review->batch, diag))
+        PACK_GRAPH_REPORT(checker, graph_node_signature, "%s %s in opset %" PRId64,
+                          pack_graph_checker_node(checker, body, node), fault, opset);
+    if (!pack_batch_keeps(&checker->batch, diag))
         return;
     const struct pack_operator *before = pack_operator_find(node->op, form->first_opset - 1);
-    if (before != form && !find_fault(review->scratch, node, before))
-        pack_diag_help(review->sink, diag,
+    if (before != form && !find_fault(checker->scratch, node, before))
+        pack_diag_help(checker->sink, diag,
                        "that is its form before opset %d: export the graph again for this opset",
                        form->first_opset);
 }
 
-void pack_review_signatures(struct pack_review *review)
+void pack_check_graph_signatures(struct pack_graph_checker *checker)
 {
     /* An opset that is too old for some operators also has old forms of the others. */
-    if (pack_batch_has(&review->batch, &pack_rule_graph_unknown_operator))
+    if (pack_batch_has(&checker->batch, &pack_rule_graph_unknown_operator))
         return;
-    PACK_EACH (body, review->graph->bodies) {
-        const struct pack_opset *import = pack_graph_import(review->graph, *body, "");
+    PACK_EACH (body, checker->graph->bodies) {
+        const struct pack_opset *import = pack_graph_import(checker->graph, *body, "");
         if (!import || import->version < PACK_FIRST_LISTED_OPSET ||
             import->version > PACK_LAST_LISTED_OPSET)
             continue;
         PACK_EACH (node, (*body)->nodes) {
             if (!*node->domain)
-                review_node(review, *body, node, import->version);
+                check_node(checker, *body, node, import->version);
         }
     }
 }

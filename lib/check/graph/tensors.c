@@ -3,20 +3,21 @@
 #include <string.h>
 
 #include "base/shape.h"
-#include "check/graph/review.h"
+#include "check/graph/checker.h"
 
 /* As with versions, a dtype a little beyond the known ones may simply be newer. */
 enum {
     LAST_PLAUSIBLE_DTYPE = PACK_DTYPE_COUNT + 8
 };
 
-static const char *shape_of(struct pack_review *review, const struct pack_graph_tensor *tensor)
+static const char *shape_of(struct pack_graph_checker *checker,
+                            const struct pack_graph_tensor *tensor)
 {
-    return pack_type_format(review->scratch, &tensor->type);
+    return pack_type_format(checker->scratch, &tensor->type);
 }
 
-static void review_list(struct pack_review *review, const struct pack_graph_tensor *tensor,
-                        uint64_t elements, uint64_t bytes)
+static void check_list(struct pack_graph_checker *checker, const struct pack_graph_tensor *tensor,
+                       uint64_t elements, uint64_t bytes)
 {
     enum pack_dtype dtype = tensor->type.dtype;
     uint64_t needed = elements;
@@ -28,58 +29,59 @@ static void review_list(struct pack_review *review, const struct pack_graph_tens
         return;
     bool exact = tensor->least_values == tensor->most_values, few = needed > tensor->most_values;
     const char *bound = few ? "at most " : "at least ";
-    PACK_REVIEW_REPORT(
-        review, graph_payload_size, "tensor `%s` holds %s%" PRIu64 " values, but %s needs %" PRIu64,
-        tensor->name, exact ? "" : bound, few ? tensor->most_values : tensor->least_values,
-        shape_of(review, tensor), needed);
+    PACK_GRAPH_REPORT(checker, graph_payload_size,
+                      "tensor `%s` holds %s%" PRIu64 " values, but %s needs %" PRIu64, tensor->name,
+                      exact ? "" : bound, few ? tensor->most_values : tensor->least_values,
+                      shape_of(checker, tensor), needed);
 }
 
-static bool review_entries(struct pack_review *review, const struct pack_graph_tensor *tensor)
+static bool check_entries(struct pack_graph_checker *checker,
+                          const struct pack_graph_tensor *tensor)
 {
     if (tensor->bad_key && pack_is_one_of(tensor->bad_key, "offset length"))
-        PACK_REVIEW_REPORT(review, graph_external_entry,
-                           "the external `%s` of tensor `%s` is `%s`, where a number from 0 up is "
-                           "expected",
-                           tensor->bad_key, tensor->name, tensor->bad_value);
+        PACK_GRAPH_REPORT(checker, graph_external_entry,
+                          "the external `%s` of tensor `%s` is `%s`, where a number from 0 up is "
+                          "expected",
+                          tensor->bad_key, tensor->name, tensor->bad_value);
     else if (tensor->bad_key)
-        PACK_REVIEW_REPORT(review, graph_external_entry,
-                           "the external data of tensor `%s` has the unknown key `%s`",
-                           tensor->name, tensor->bad_key);
+        PACK_GRAPH_REPORT(checker, graph_external_entry,
+                          "the external data of tensor `%s` has the unknown key `%s`", tensor->name,
+                          tensor->bad_key);
     else if (!tensor->location)
-        PACK_REVIEW_REPORT(review, graph_external_entry,
-                           "tensor `%s` is external, but has no `location`", tensor->name);
+        PACK_GRAPH_REPORT(checker, graph_external_entry,
+                          "tensor `%s` is external, but has no `location`", tensor->name);
     return tensor->location && !tensor->bad_key;
 }
 
-static void review_tensor(struct pack_review *review, const struct pack_graph_tensor *tensor)
+static void check_tensor(struct pack_graph_checker *checker, const struct pack_graph_tensor *tensor)
 {
     bool is_external = tensor->storage == PACK_STORED_EXTERNAL;
-    if (is_external && !review_entries(review, tensor))
+    if (is_external && !check_entries(checker, tensor))
         return;
     if (tensor->dtype_number < 1 || tensor->dtype_number > LAST_PLAUSIBLE_DTYPE) {
-        PACK_REVIEW_REPORT(review, graph_tensor_invalid,
-                           "tensor `%s` has the element type %" PRId64 ", which does not exist",
-                           tensor->name, tensor->dtype_number);
+        PACK_GRAPH_REPORT(checker, graph_tensor_invalid,
+                          "tensor `%s` has the element type %" PRId64 ", which does not exist",
+                          tensor->name, tensor->dtype_number);
         return;
     }
     if (tensor->type.dtype == PACK_DTYPE_UNKNOWN) {
-        pack_not_checked(review->sink, "tensors of newer element types",
+        pack_not_checked(checker->sink, "tensors of newer element types",
                          "their width is not known");
         return;
     }
     uint64_t elements, bytes = 0;
     if (!pack_type_elements(&tensor->type, &elements) ||
         (tensor->type.dtype != PACK_STRING && !pack_type_bytes(&tensor->type, &bytes))) {
-        PACK_REVIEW_REPORT(review, graph_tensor_invalid,
-                           "tensor `%s` has a negative or overflowing size in its shape",
-                           tensor->name);
+        PACK_GRAPH_REPORT(checker, graph_tensor_invalid,
+                          "tensor `%s` has a negative or overflowing size in its shape",
+                          tensor->name);
     } else if (tensor->storage == PACK_STORED_VALUES) {
-        review_list(review, tensor, elements, bytes);
+        check_list(checker, tensor, elements, bytes);
     } else if (tensor->storage != PACK_STORED_SPARSE && tensor->extent.length != bytes) {
-        PACK_REVIEW_REPORT(review, graph_payload_size,
-                           "tensor `%s` %s %" PRIu64 " bytes, but %s needs %" PRIu64, tensor->name,
-                           is_external ? "states an external `length` of" : "holds",
-                           tensor->extent.length, shape_of(review, tensor), bytes);
+        PACK_GRAPH_REPORT(checker, graph_payload_size,
+                          "tensor `%s` %s %" PRIu64 " bytes, but %s needs %" PRIu64, tensor->name,
+                          is_external ? "states an external `length` of" : "holds",
+                          tensor->extent.length, shape_of(checker, tensor), bytes);
     }
 }
 
@@ -90,16 +92,16 @@ static bool is_listed_float(const struct pack_graph_tensor *tensor)
            strstr(pack_dtype_name(tensor->type.dtype), "float");
 }
 
-void pack_review_tensors(struct pack_review *review)
+void pack_check_graph_tensors(struct pack_graph_checker *checker)
 {
-    struct pack_review_tensors inline_tensors = {0};
-    PACK_EACH (tensor, review->graph->tensors) {
-        review_tensor(review, *tensor);
+    struct pack_tensor_list inline_tensors = {0};
+    PACK_EACH (tensor, checker->graph->tensors) {
+        check_tensor(checker, *tensor);
         if ((*tensor)->storage != PACK_STORED_EXTERNAL && (*tensor)->extent.length)
-            PACK_APPEND(review->scratch, inline_tensors, *tensor);
-        else if (is_listed_float(*tensor) && review->check->options->deep)
-            pack_not_checked(review->sink, "non-finite numbers in some inline tensors",
+            PACK_APPEND(checker->scratch, inline_tensors, *tensor);
+        else if (is_listed_float(*tensor) && checker->check->options->deep)
+            pack_not_checked(checker->sink, "non-finite numbers in some inline tensors",
                              "they are stored as lists of integers, not as bytes");
     }
-    pack_review_payloads(review, review->graph->file, &inline_tensors);
+    pack_check_graph_payloads(checker, checker->graph->file, &inline_tensors);
 }

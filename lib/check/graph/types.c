@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "check/graph/review.h"
+#include "check/graph/checker.h"
 
 struct fact {
     enum pack_dtype dtype;
@@ -38,7 +38,7 @@ static const struct {
 };
 
 struct inference {
-    struct pack_review *review;
+    struct pack_graph_checker *checker;
     struct pack_map facts, behaviours;
 };
 
@@ -49,7 +49,7 @@ static void index_behaviours(struct inference *inference)
     for (size_t i = 0; i < PACK_COUNT_OF(behaviours); i++) {
         for (const char *word = behaviours[i].operators; *word; word += strspn(word, " ")) {
             size_t length = strcspn(word, " ");
-            *pack_map_slot(inference->review->scratch, &inference->behaviours, word, length) =
+            *pack_map_slot(inference->checker->scratch, &inference->behaviours, word, length) =
                 (void *)&behaviours[i].behaviour;
             word += length;
         }
@@ -68,10 +68,11 @@ static struct fact fact_of(const struct inference *inference, const char *name)
     const struct fact *fact = pack_map_get(&inference->facts, name);
     if (fact)
         return *fact;
-    const struct pack_graph_port *port = pack_graph_input(inference->review->graph, name);
+    const struct pack_graph_port *port = pack_graph_input(inference->checker->graph, name);
     if (port)
         return fact_of_type(&port->type, false);
-    const struct pack_graph_tensor *tensor = pack_graph_initializer(inference->review->graph, name);
+    const struct pack_graph_tensor *tensor =
+        pack_graph_initializer(inference->checker->graph, name);
     return tensor ? fact_of_type(&tensor->type, true) : nothing;
 }
 
@@ -84,12 +85,12 @@ static struct fact operand(const struct inference *inference, const struct pack_
 static void report_operands(struct inference *inference, const struct pack_graph_node *node,
                             size_t left, size_t right)
 {
-    struct pack_review *review = inference->review;
-    if (!pack_batch_has(&review->batch, &pack_rule_graph_operand_mismatch))
-        PACK_REVIEW_REPORT(
-            review, graph_operand_mismatch,
+    struct pack_graph_checker *checker = inference->checker;
+    if (!pack_batch_has(&checker->batch, &pack_rule_graph_operand_mismatch))
+        PACK_GRAPH_REPORT(
+            checker, graph_operand_mismatch,
             "%s needs operands of one type, but `%s` is %s and `%s` is %s",
-            pack_review_node(review, review->graph->main, node), node->inputs.items[left],
+            pack_graph_checker_node(checker, checker->graph->main, node), node->inputs.items[left],
             pack_dtype_name(operand(inference, node, left).dtype), node->inputs.items[right],
             pack_dtype_name(operand(inference, node, right).dtype));
 }
@@ -165,22 +166,22 @@ static struct fact infer(struct inference *inference, const struct pack_graph_no
     return result;
 }
 
-static void review_input(struct inference *inference, const struct pack_graph_port *port)
+static void check_input(struct inference *inference, const struct pack_graph_port *port)
 {
-    struct pack_review *review = inference->review;
-    const struct pack_graph_tensor *tensor = pack_graph_initializer(review->graph, port->name);
+    struct pack_graph_checker *checker = inference->checker;
+    const struct pack_graph_tensor *tensor = pack_graph_initializer(checker->graph, port->name);
     if (!tensor || pack_graph_port_takes(port, &tensor->type))
         return;
-    PACK_REVIEW_REPORT(review, graph_port_mismatch,
-                       "input `%s` is declared as %s, but its initializer is %s", port->name,
-                       pack_type_format(review->scratch, &port->type),
-                       pack_type_format(review->scratch, &tensor->type));
-    pack_map_put(review->scratch, &inference->facts, port->name, &nothing);
+    PACK_GRAPH_REPORT(checker, graph_port_mismatch,
+                      "input `%s` is declared as %s, but its initializer is %s", port->name,
+                      pack_type_format(checker->scratch, &port->type),
+                      pack_type_format(checker->scratch, &tensor->type));
+    pack_map_put(checker->scratch, &inference->facts, port->name, &nothing);
 }
 
-static void review_output(struct inference *inference, const struct pack_graph_port *port)
+static void check_output(struct inference *inference, const struct pack_graph_port *port)
 {
-    struct pack_review *review = inference->review;
+    struct pack_graph_checker *checker = inference->checker;
     struct fact fact = fact_of(inference, port->name);
     int64_t width = fact_of_type(&port->type, false).width;
     bool other_dtype = fact.dtype && port->type.dtype && fact.dtype != port->type.dtype;
@@ -188,42 +189,42 @@ static void review_output(struct inference *inference, const struct pack_graph_p
         (width == PACK_UNKNOWN || fact.width == PACK_UNKNOWN || width == fact.width))
         return;
     const char *source = fact.producer
-                             ? pack_review_node(review, review->graph->main, fact.producer)
+                             ? pack_graph_checker_node(checker, checker->graph->main, fact.producer)
                              : "its definition";
     if (other_dtype)
-        PACK_REVIEW_REPORT(review, graph_port_mismatch,
-                           "output `%s` is declared as %s, but %s gives %s", port->name,
-                           pack_dtype_name(port->type.dtype), source, pack_dtype_name(fact.dtype));
+        PACK_GRAPH_REPORT(checker, graph_port_mismatch,
+                          "output `%s` is declared as %s, but %s gives %s", port->name,
+                          pack_dtype_name(port->type.dtype), source, pack_dtype_name(fact.dtype));
     else
-        PACK_REVIEW_REPORT(review, graph_output_width,
-                           "the last axis of output `%s` is declared as %" PRId64
-                           ", but %s gives %" PRId64,
-                           port->name, width, source, fact.width);
+        PACK_GRAPH_REPORT(checker, graph_output_width,
+                          "the last axis of output `%s` is declared as %" PRId64
+                          ", but %s gives %" PRId64,
+                          port->name, width, source, fact.width);
 }
 
-void pack_review_types(struct pack_review *review)
+void pack_check_graph_types(struct pack_graph_checker *checker)
 {
-    if (pack_batch_has(&review->batch, &pack_rule_graph_payload_size) ||
-        pack_batch_has(&review->batch, &pack_rule_graph_tensor_invalid) ||
-        pack_batch_has(&review->batch, &pack_rule_graph_duplicate_name))
+    if (pack_batch_has(&checker->batch, &pack_rule_graph_payload_size) ||
+        pack_batch_has(&checker->batch, &pack_rule_graph_tensor_invalid) ||
+        pack_batch_has(&checker->batch, &pack_rule_graph_duplicate_name))
         return;
-    const struct pack_graph_body *body = review->graph->main;
-    struct inference inference = {.review = review};
+    const struct pack_graph_body *body = checker->graph->main;
+    struct inference inference = {.checker = checker};
     index_behaviours(&inference);
-    pack_map_reserve(review->scratch, &inference.facts, body->nodes.count);
+    pack_map_reserve(checker->scratch, &inference.facts, body->nodes.count);
     PACK_EACH (port, body->inputs)
-        review_input(&inference, port);
+        check_input(&inference, port);
     PACK_EACH (node, body->nodes) {
         const enum behaviour *behaviour = pack_map_get(&inference.behaviours, node->op);
         const char *output = pack_graph_operand(&node->outputs, 0);
         if (!behaviour || *node->domain || !output)
             continue;
-        struct fact *fact = PACK_NEW(review->scratch, struct fact);
+        struct fact *fact = PACK_NEW(checker->scratch, struct fact);
         *fact = infer(&inference, node, *behaviour);
         fact->producer = node;
-        pack_map_put(review->scratch, &inference.facts, output, fact);
+        pack_map_put(checker->scratch, &inference.facts, output, fact);
     }
-    if (!pack_batch_has(&review->batch, &pack_rule_graph_operand_mismatch))
+    if (!pack_batch_has(&checker->batch, &pack_rule_graph_operand_mismatch))
         PACK_EACH (port, body->outputs)
-            review_output(&inference, port);
+            check_output(&inference, port);
 }

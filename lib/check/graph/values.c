@@ -1,7 +1,7 @@
 /* Every value of a graph is defined once, before a cycle could need it, wherever it is read. */
 #include <string.h>
 
-#include "check/graph/review.h"
+#include "check/graph/checker.h"
 #include "diag/suggest.h"
 
 struct scope {
@@ -17,7 +17,7 @@ struct scope {
 };
 
 struct walk {
-    struct pack_review *review;
+    struct pack_graph_checker *checker;
     struct pack_map undefined;
     size_t overwritten; /* outputs that took another value's name, and so gave up their own */
 };
@@ -29,35 +29,36 @@ static const char *outside_definition(const struct pack_graph_body *body, const 
     return pack_map_get(&body->initializer_index, name) ? "an initializer" : NULL;
 }
 
-static void review_declarations(struct pack_review *review, const struct pack_graph_body *body)
+static void check_declarations(struct pack_graph_checker *checker,
+                               const struct pack_graph_body *body)
 {
     PACK_EACH (port, body->inputs)
         if (*port->name && pack_map_get(&body->input_index, port->name) != port)
-            PACK_REVIEW_REPORT(review, graph_duplicate_name, "input `%s`%s is listed twice",
-                               port->name, pack_review_place(review, body));
+            PACK_GRAPH_REPORT(checker, graph_duplicate_name, "input `%s`%s is listed twice",
+                              port->name, pack_graph_checker_place(checker, body));
     PACK_EACH (tensor, body->initializers)
         if (pack_map_get(&body->initializer_index, tensor->name) != tensor)
-            PACK_REVIEW_REPORT(review, graph_duplicate_initializer,
-                               "initializer `%s`%s is stored twice", tensor->name,
-                               pack_review_place(review, body));
+            PACK_GRAPH_REPORT(checker, graph_duplicate_initializer,
+                              "initializer `%s`%s is stored twice", tensor->name,
+                              pack_graph_checker_place(checker, body));
 }
 
 static void define_outputs(struct walk *walk, struct scope *scope,
                            const struct pack_graph_node *node)
 {
-    struct pack_review *review = walk->review;
+    struct pack_graph_checker *checker = walk->checker;
     const struct pack_graph_body *body = scope->body;
     PACK_EACH (output, node->outputs) {
         if (!**output)
             continue;
-        void **slot = pack_map_slot(review->scratch, &scope->producers, *output, strlen(*output));
+        void **slot = pack_map_slot(checker->scratch, &scope->producers, *output, strlen(*output));
         const char *outside = outside_definition(body, *output);
         walk->overwritten += *slot || outside;
         if (*slot || outside)
-            PACK_REVIEW_REPORT(review, graph_duplicate_name,
-                               "`%s` is defined twice: by %s and by %s", *output,
-                               outside ? outside : pack_review_node(review, body, *slot),
-                               pack_review_node(review, body, node));
+            PACK_GRAPH_REPORT(checker, graph_duplicate_name,
+                              "`%s` is defined twice: by %s and by %s", *output,
+                              outside ? outside : pack_graph_checker_node(checker, body, *slot),
+                              pack_graph_checker_node(checker, body, node));
         else
             *slot = (void *)node;
     }
@@ -65,16 +66,16 @@ static void define_outputs(struct walk *walk, struct scope *scope,
 
 static void define_nodes(struct walk *walk, struct scope *scope)
 {
-    struct pack_review *review = walk->review;
+    struct pack_graph_checker *checker = walk->checker;
     const struct pack_graph_body *body = scope->body;
     struct pack_map names = {0};
-    pack_map_reserve(review->scratch, &names, body->nodes.count);
-    pack_map_reserve(review->scratch, &scope->producers, body->nodes.count);
+    pack_map_reserve(checker->scratch, &names, body->nodes.count);
+    pack_map_reserve(checker->scratch, &scope->producers, body->nodes.count);
     PACK_EACH (node, body->nodes) {
         define_outputs(walk, scope, node);
-        if (*node->name && !body->domain && !pack_map_add(review->scratch, &names, node->name))
-            PACK_REVIEW_REPORT(review, graph_duplicate_name, "two nodes%s are named `%s`",
-                               pack_review_place(review, body), node->name);
+        if (*node->name && !body->domain && !pack_map_add(checker->scratch, &names, node->name))
+            PACK_GRAPH_REPORT(checker, graph_duplicate_name, "two nodes%s are named `%s`",
+                              pack_graph_checker_place(checker, body), node->name);
     }
 }
 
@@ -93,18 +94,18 @@ static bool resolve(struct pack_arena *arena, struct scope *scope, const char *n
     return false;
 }
 
-static void suggest_value(struct pack_review *review, struct pack_diag *diag,
+static void suggest_value(struct pack_graph_checker *checker, struct pack_diag *diag,
                           const struct pack_graph_body *body, const char *name)
 {
-    if (!pack_batch_keeps(&review->batch, diag) || !pack_suggest_affordable(review->sink))
+    if (!pack_batch_keeps(&checker->batch, diag) || !pack_suggest_affordable(checker->sink))
         return;
     /* Names differ by a digit all over a graph, so only a value that nothing reads is a lead. */
     struct pack_map read = {0};
     PACK_EACH (node, body->nodes)
         PACK_EACH (input, node->inputs)
-            pack_map_add(review->scratch, &read, *input);
+            pack_map_add(checker->scratch, &read, *input);
     PACK_EACH (port, body->outputs)
-        pack_map_add(review->scratch, &read, port->name);
+        pack_map_add(checker->scratch, &read, port->name);
     struct pack_suggestion nearest = {.wanted = name};
     PACK_EACH (port, body->inputs)
         if (!pack_map_get(&read, port->name))
@@ -116,15 +117,15 @@ static void suggest_value(struct pack_review *review, struct pack_diag *diag,
         PACK_EACH (output, node->outputs)
             if (!pack_map_get(&read, *output))
                 pack_suggest_offer(&nearest, *output);
-    pack_diag_suggest(review->sink, diag, &nearest);
+    pack_diag_suggest(checker->sink, diag, &nearest);
 }
 
 static bool is_newly_undefined(struct walk *walk, struct scope *scope, const char *name)
 {
-    struct pack_review *review = walk->review;
+    struct pack_graph_checker *checker = walk->checker;
     /* A port that lost its name leaves its readers dangling, and has been reported. */
-    if (!*name || resolve(review->scratch, scope, name) || pack_graph_input(review->graph, "") ||
-        !pack_map_add(review->scratch, &walk->undefined, name))
+    if (!*name || resolve(checker->scratch, scope, name) || pack_graph_input(checker->graph, "") ||
+        !pack_map_add(checker->scratch, &walk->undefined, name))
         return false;
     if (walk->overwritten == 0)
         return true;
@@ -166,25 +167,25 @@ static const struct pack_graph_node *find_cycle(struct pack_arena *arena, const 
     return NULL;
 }
 
-static void review_order(struct pack_review *review, const struct scope *scope)
+static void check_order(struct pack_graph_checker *checker, const struct scope *scope)
 {
     if (!scope->early || !scope->reads.items)
         return;
-    const struct pack_graph_node *looped = find_cycle(review->scratch, scope);
+    const struct pack_graph_node *looped = find_cycle(checker->scratch, scope);
     if (looped)
-        PACK_REVIEW_REPORT(review, graph_cycle, "%s depends on its own output, through a cycle",
-                           pack_review_node(review, scope->body, looped));
+        PACK_GRAPH_REPORT(checker, graph_cycle, "%s depends on its own output, through a cycle",
+                          pack_graph_checker_node(checker, scope->body, looped));
     else
-        PACK_REVIEW_REPORT(review, graph_unsorted, "%s comes before a node whose output it reads",
-                           pack_review_node(review, scope->body, scope->early));
+        PACK_GRAPH_REPORT(checker, graph_unsorted, "%s comes before a node whose output it reads",
+                          pack_graph_checker_node(checker, scope->body, scope->early));
 }
 
-static void review_body(struct walk *walk, struct scope *outer, const struct pack_graph_body *body)
+static void check_body(struct walk *walk, struct scope *outer, const struct pack_graph_body *body)
 {
-    struct pack_review *review = walk->review;
+    struct pack_graph_checker *checker = walk->checker;
     struct scope scope = {.outer = outer, .body = body};
-    scope.first_read = PACK_NEW_ARRAY(review->scratch, size_t, body->nodes.count + 1);
-    review_declarations(review, body);
+    scope.first_read = PACK_NEW_ARRAY(checker->scratch, size_t, body->nodes.count + 1);
+    check_declarations(checker, body);
     define_nodes(walk, &scope);
     PACK_EACH (node, body->nodes) {
         scope.current = node;
@@ -192,14 +193,14 @@ static void review_body(struct walk *walk, struct scope *outer, const struct pac
             if (!is_newly_undefined(walk, &scope, *input))
                 continue;
             struct pack_diag *diag =
-                PACK_REVIEW_REPORT(review, graph_undefined_value,
-                                   "%s reads `%s`, which no input, initializer or node defines",
-                                   pack_review_node(review, body, node), *input);
-            suggest_value(review, diag, body, *input);
+                PACK_GRAPH_REPORT(checker, graph_undefined_value,
+                                  "%s reads `%s`, which no input, initializer or node defines",
+                                  pack_graph_checker_node(checker, body, node), *input);
+            suggest_value(checker, diag, body, *input);
         }
         PACK_EACH (attribute, node->attributes)
             PACK_EACH (subgraph, attribute->bodies)
-                review_body(walk, &scope, *subgraph);
+                check_body(walk, &scope, *subgraph);
         scope.first_read[node - body->nodes.items + 1] = scope.reads.count;
     }
     scope.current = NULL;
@@ -207,17 +208,17 @@ static void review_body(struct walk *walk, struct scope *outer, const struct pac
         if (!is_newly_undefined(walk, &scope, port->name))
             continue;
         struct pack_diag *diag =
-            PACK_REVIEW_REPORT(review, graph_undefined_output, "nothing produces the output `%s`%s",
-                               port->name, pack_review_place(review, body));
-        suggest_value(review, diag, body, port->name);
+            PACK_GRAPH_REPORT(checker, graph_undefined_output, "nothing produces the output `%s`%s",
+                              port->name, pack_graph_checker_place(checker, body));
+        suggest_value(checker, diag, body, port->name);
     }
-    review_order(review, &scope);
+    check_order(checker, &scope);
 }
 
-void pack_review_values(struct pack_review *review)
+void pack_check_graph_values(struct pack_graph_checker *checker)
 {
-    struct walk walk = {.review = review};
-    PACK_EACH (body, review->graph->bodies)
+    struct walk walk = {.checker = checker};
+    PACK_EACH (body, checker->graph->bodies)
         if (!(*body)->parent)
-            review_body(&walk, NULL, *body);
+            check_body(&walk, NULL, *body);
 }

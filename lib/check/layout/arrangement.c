@@ -1,8 +1,8 @@
 /* What the components add up to: strays, variants, and those that no loader would find. */
 #include "check/layout/layout.h"
-#include "check/target.h"
 #include "diag/rules/layout.def"
-#include "onnx/graph.h"
+#include "format/onnx/graph.h"
+#include "runtime/target.h"
 
 enum {
     SHOWN = 6

@@ -4,8 +4,8 @@
 
 #include "check/layout/layout.h"
 #include "diag/rules/compiled.def"
-#include "discover/genai_ports.h"
-#include "onnx/graph.h"
+#include "format/genai/ports.h"
+#include "format/onnx/graph.h"
 
 static const char key_pattern[] = "past_key_values.%d.key";
 

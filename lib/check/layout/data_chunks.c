@@ -3,7 +3,7 @@
 
 #include "check/layout/layout.h"
 #include "diag/rules/layout.def"
-#include "onnx/graph.h"
+#include "format/onnx/graph.h"
 
 /* The setting is one value for all graphs, or a map in which a file's name outranks its role. */
 static const struct pack_node *count_for(struct pack_arena *arena, const struct pack_node *setting,

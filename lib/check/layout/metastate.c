@@ -1,5 +1,5 @@
 /* A metastate set against the names, sizes and spans in its `.state`. */
-#include "weights/metastate.h"
+#include "format/weights/metastate.h"
 
 #include <inttypes.h>
 

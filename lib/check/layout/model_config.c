@@ -4,9 +4,9 @@
 #include "check/layout/layout.h"
 #include "check/visit.h"
 #include "diag/rules/layout.def"
-#include "discover/genai_config.h"
 #include "doc/json_scan.h"
-#include "onnx/graph.h"
+#include "format/genai/config.h"
+#include "format/onnx/graph.h"
 
 #define PACK_MAX_MODEL_CONFIG_BYTES (16u << 20) /* bytes of `config.json` */
 

@@ -5,7 +5,7 @@
 #include "check/layout/layout.h"
 #include "check/weights/weights.h"
 #include "diag/rules/compiled.def"
-#include "weights/safetensors.h"
+#include "format/weights/safetensors.h"
 
 static void check_tiles(struct pack_check *check, const struct pack_safetensors *header)
 {

@@ -5,7 +5,7 @@
 
 #include "check/check.h"
 #include "discover/state_layout.h"
-#include "weights/safetensors.h"
+#include "format/weights/safetensors.h"
 
 #include "diag/rules/statelayout.def"
 

@@ -40,35 +40,36 @@ static const struct pack_tokenizer *check_tokenizer_file(struct pack_check *chec
 }
 
 /* False if the file is there and cannot be read. */
-static bool check_present(const struct pack_tokenizer_review *review, const char *name,
+static bool check_present(const struct pack_tokenizer_checker *checker, const char *name,
                           const char *what)
 {
-    struct pack_file *file = pack_file_find(review->directory, name);
-    return file->kind == PACK_FILE_MISSING || pack_require_file(review->check, file, nowhere, what);
+    struct pack_file *file = pack_file_find(checker->directory, name);
+    return file->kind == PACK_FILE_MISSING ||
+           pack_require_file(checker->check, file, nowhere, what);
 }
 
 /* False if the file is there and cannot be used. */
-static bool check_companion(const struct pack_tokenizer_review *review, const char *name,
+static bool check_companion(const struct pack_tokenizer_checker *checker, const char *name,
                             bool needed)
 {
-    if (!check_present(review, name, "a part of the tokenizer's configuration"))
+    if (!check_present(checker, name, "a part of the tokenizer's configuration"))
         return false;
-    const struct pack_problem *problem = &pack_companion_read(review->directory, name)->problem;
+    const struct pack_problem *problem = &pack_companion_read(checker->directory, name)->problem;
     struct pack_diag *diag = pack_report_problem(
-        review->check->sink, &pack_rule_tokenizer_config_malformed, problem, nowhere);
+        checker->check->sink, &pack_rule_tokenizer_config_malformed, problem, nowhere);
     if (diag && !needed)
         diag->severity = PACK_WARNING;
     return problem->kind == PACK_PROBLEM_NONE;
 }
 
-static void check_named_token(const struct pack_tokenizer_review *review, const char *key)
+static void check_named_token(const struct pack_tokenizer_checker *checker, const char *key)
 {
-    struct pack_name token = pack_companion_token(review->directory, key);
-    if (review->tokenizer && !pack_is_blank(token.text) &&
-        pack_tokenizer_find(review->tokenizer, token.text) < 0)
-        pack_report(review->check->sink, &pack_rule_tokenizer_absent_token, token.span,
+    struct pack_name token = pack_companion_token(checker->directory, key);
+    if (checker->tokenizer && !pack_is_blank(token.text) &&
+        pack_tokenizer_find(checker->tokenizer, token.text) < 0)
+        pack_report(checker->check->sink, &pack_rule_tokenizer_absent_token, token.span,
                     "`%s` is `%s`, which is not a token of `%s`", key, token.text,
-                    review->check->unit->tokenizer->path);
+                    checker->check->unit->tokenizer->path);
 }
 
 /* The added token that follows an answer, or -1. A template may rightly refuse to end on one. */
@@ -86,57 +87,57 @@ static int64_t find_turn_end(const struct pack_tokenizer *tokenizer, struct pack
                                         pack_text_strip(rest, true, false, pack_char_is_space));
 }
 
-static void check_template(struct pack_tokenizer_review *review, bool tokens_known)
+static void check_template(struct pack_tokenizer_checker *checker, bool tokens_known)
 {
-    struct pack_sink *sink = review->check->sink;
-    struct pack_chat chat = pack_chat_read(review->check->arena, review->directory);
+    struct pack_sink *sink = checker->check->sink;
+    struct pack_chat chat = pack_chat_read(checker->check->arena, checker->directory);
     pack_report_problem(sink, &pack_rule_tokenizer_template_syntax, &chat.problem, nowhere);
     if (!chat.template || !tokens_known)
         return;
     pack_count_checked(sink, "chat_templates", 1);
     struct pack_slice text;
     if (pack_chat_render(&chat, pack_text_of("Hello"), NULL, &text))
-        review->turn_end = find_turn_end(review->tokenizer, &chat);
+        checker->turn_end = find_turn_end(checker->tokenizer, &chat);
     else
         pack_report_problem(sink, &pack_rule_tokenizer_template_fails, &chat.problem, nowhere);
 }
 
-static void check_companions(struct pack_tokenizer_review *review)
+static void check_companions(struct pack_tokenizer_checker *checker)
 {
-    const bool has_tokenizer = review->check->unit->tokenizer != NULL;
-    const bool configured = check_companion(review, PACK_TOKENIZER_CONFIG, has_tokenizer);
-    const bool mapped = check_companion(review, PACK_SPECIAL_TOKENS_MAP, false);
-    check_companion(review, PACK_GENERATION_CONFIG,
-                    !pack_vocabulary_has_end(&review->check->vocabulary));
-    check_named_token(review, "bos_token");
-    check_named_token(review, "eos_token");
+    const bool has_tokenizer = checker->check->unit->tokenizer != NULL;
+    const bool configured = check_companion(checker, PACK_TOKENIZER_CONFIG, has_tokenizer);
+    const bool mapped = check_companion(checker, PACK_SPECIAL_TOKENS_MAP, false);
+    check_companion(checker, PACK_GENERATION_CONFIG,
+                    !pack_vocabulary_has_end(&checker->check->vocabulary));
+    check_named_token(checker, "bos_token");
+    check_named_token(checker, "eos_token");
 
     /* The template is looked for in three files in turn, and a broken one ends the search. */
     const struct pack_node *config =
-        pack_companion_read(review->directory, PACK_TOKENIZER_CONFIG)->root;
+        pack_companion_read(checker->directory, PACK_TOKENIZER_CONFIG)->root;
     const bool in_own_file =
-        pack_file_find(review->directory, PACK_CHAT_TEMPLATE_JINJA)->kind != PACK_FILE_MISSING;
+        pack_file_find(checker->directory, PACK_CHAT_TEMPLATE_JINJA)->kind != PACK_FILE_MISSING;
     const bool in_last_file =
         !in_own_file && pack_is_blank(pack_node_text(pack_node_get(config, "chat_template")));
-    const bool last_is_sound = check_companion(review, PACK_CHAT_TEMPLATE_JSON, in_last_file);
-    if (check_present(review, PACK_CHAT_TEMPLATE_JINJA, "the chat template") && configured &&
+    const bool last_is_sound = check_companion(checker, PACK_CHAT_TEMPLATE_JSON, in_last_file);
+    if (check_present(checker, PACK_CHAT_TEMPLATE_JINJA, "the chat template") && configured &&
         (last_is_sound || !in_last_file))
-        check_template(review, mapped);
+        check_template(checker, mapped);
 }
 
 void pack_check_tokenizer(struct pack_check *check)
 {
-    struct pack_tokenizer_review review = {.check = check, .turn_end = -1};
+    struct pack_tokenizer_checker checker = {.check = check, .turn_end = -1};
     struct pack_file *file = check->unit->tokenizer;
     if (!check->options->metadata_only) {
-        review.directory =
+        checker.directory =
             file && file->kind == PACK_FILE_REGULAR ? file->parent : check->unit->directory;
         if (file)
-            review.tokenizer = check_tokenizer_file(check);
+            checker.tokenizer = check_tokenizer_file(check);
         else if (check->vocabulary.claims.count)
             pack_not_checked(check->sink, "token ids against the tokenizer",
                              "there is no `tokenizer.json`");
-        check_companions(&review);
+        check_companions(&checker);
     }
-    pack_check_token_ids(&review);
+    pack_check_token_ids(&checker);
 }

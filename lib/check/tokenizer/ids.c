@@ -17,13 +17,13 @@ bool pack_vocabulary_has_end(const struct pack_vocabulary *vocabulary)
 }
 
 /* Where no manifest states an end id, a run takes them from the tokenizer's companions. */
-static void claim_default_ends(const struct pack_tokenizer_review *review)
+static void claim_default_ends(const struct pack_tokenizer_checker *checker)
 {
-    struct pack_check *check = review->check;
-    struct pack_companion_ids stated = pack_companion_ids(review->directory, "eos_token_id");
-    const struct pack_name named = pack_companion_token(review->directory, "eos_token");
+    struct pack_check *check = checker->check;
+    struct pack_companion_ids stated = pack_companion_ids(checker->directory, "eos_token_id");
+    const struct pack_name named = pack_companion_token(checker->directory, "eos_token");
     int64_t named_id =
-        review->tokenizer && named.text ? pack_tokenizer_find(review->tokenizer, named.text) : -1;
+        checker->tokenizer && named.text ? pack_tokenizer_find(checker->tokenizer, named.text) : -1;
     for (size_t i = 0; i < stated.count; i++) {
         const struct pack_node *id = stated.items[i];
         if (id->kind != PACK_NODE_INT) {
@@ -42,18 +42,18 @@ static void claim_default_ends(const struct pack_tokenizer_review *review)
                     (struct pack_token_claim){"eos_token", named_id, true, named.span});
 }
 
-static bool is_token(const struct pack_tokenizer_review *review, int64_t id)
+static bool is_token(const struct pack_tokenizer_checker *checker, int64_t id)
 {
-    return review->tokenizer && pack_tokenizer_text(review->tokenizer, id).data;
+    return checker->tokenizer && pack_tokenizer_text(checker->tokenizer, id).data;
 }
 
 /* "7 (`</s>`)", or "7" if the text is not known. */
-static const char *describe(const struct pack_tokenizer_review *review, int64_t id)
+static const char *describe(const struct pack_tokenizer_checker *checker, int64_t id)
 {
-    if (!is_token(review, id))
-        return pack_format(review->check->arena, "%" PRId64, id);
-    struct pack_slice text = pack_tokenizer_text(review->tokenizer, id);
-    return pack_format(review->check->arena, "%" PRId64 " (`%.*s`)", id, (int)text.length,
+    if (!is_token(checker, id))
+        return pack_format(checker->check->arena, "%" PRId64, id);
+    struct pack_slice text = pack_tokenizer_text(checker->tokenizer, id);
+    return pack_format(checker->check->arena, "%" PRId64 " (`%.*s`)", id, (int)text.length,
                        text.data);
 }
 
@@ -71,89 +71,90 @@ static bool is_beyond(const struct pack_check *check, int64_t id)
     return check->vocabulary.width > 0 && id >= check->vocabulary.width;
 }
 
-static void suggest_end(const struct pack_tokenizer_review *review, struct pack_diag *diag)
+static void suggest_end(const struct pack_tokenizer_checker *checker, struct pack_diag *diag)
 {
-    if (!review->tokenizer)
+    if (!checker->tokenizer)
         return;
-    const char *named = pack_companion_token(review->directory, "eos_token").text;
-    int64_t id = review->turn_end < 0 && named ? pack_tokenizer_find(review->tokenizer, named)
-                                               : review->turn_end;
-    if (id >= 0 && !is_beyond(review->check, id))
-        pack_diag_help(review->check->sink, diag, "the tokenizer ends an answer with %s",
-                       describe(review, id));
+    const char *named = pack_companion_token(checker->directory, "eos_token").text;
+    int64_t id = checker->turn_end < 0 && named ? pack_tokenizer_find(checker->tokenizer, named)
+                                                : checker->turn_end;
+    if (id >= 0 && !is_beyond(checker->check, id))
+        pack_diag_help(checker->check->sink, diag, "the tokenizer ends an answer with %s",
+                       describe(checker, id));
 }
 
 /* Returns whether the claim is sound. */
-static bool check_end_id(const struct pack_tokenizer_review *review,
+static bool check_end_id(const struct pack_tokenizer_checker *checker,
                          const struct pack_token_claim *claim)
 {
-    struct pack_check *check = review->check;
+    struct pack_check *check = checker->check;
     struct pack_diag *diag = NULL;
     if (claim->id < 0 || is_beyond(check, claim->id))
         diag = pack_report(check->sink, &pack_rule_tokenizer_end_id_out_of_range, claim->span,
                            "end id %s in `%s` can never be generated: %s",
-                           describe(review, claim->id), claim->what, describe_range(check));
-    else if (review->tokenizer && !is_token(review, claim->id))
+                           describe(checker, claim->id), claim->what, describe_range(check));
+    else if (checker->tokenizer && !is_token(checker, claim->id))
         diag = pack_report(check->sink, &pack_rule_tokenizer_end_id_unknown, claim->span,
                            "end id %" PRId64 " in `%s` is not a token of `%s`, whose highest id is "
                            "%" PRId64,
                            claim->id, claim->what, check->unit->tokenizer->path,
-                           pack_tokenizer_width(review->tokenizer) - 1);
+                           pack_tokenizer_width(checker->tokenizer) - 1);
     if (diag)
-        suggest_end(review, diag);
+        suggest_end(checker, diag);
     return !diag;
 }
 
 /* An id that the tokenizer has is left to the finding about the tokenizer's width. */
-static void check_special_id(const struct pack_tokenizer_review *review,
+static void check_special_id(const struct pack_tokenizer_checker *checker,
                              const struct pack_token_claim *claim)
 {
-    struct pack_check *check = review->check;
-    if (is_beyond(check, claim->id) && !is_token(review, claim->id))
+    struct pack_check *check = checker->check;
+    if (is_beyond(check, claim->id) && !is_token(checker, claim->id))
         pack_report(check->sink, &pack_rule_tokenizer_special_id_out_of_range, claim->span,
                     "`%s` is %" PRId64 ", but %s", claim->what, claim->id, describe_range(check));
 }
 
-static void check_turn_end(const struct pack_tokenizer_review *review)
+static void check_turn_end(const struct pack_tokenizer_checker *checker)
 {
-    struct pack_check *check = review->check;
+    struct pack_check *check = checker->check;
     const struct pack_token_claim *first = NULL;
     struct pack_buffer ends = {.arena = check->arena};
     size_t count = 0;
     PACK_EACH (claim, check->vocabulary.claims) {
         if (!claim->ends)
             continue;
-        if (claim->id == review->turn_end)
+        if (claim->id == checker->turn_end)
             return;
         first = first ? first : claim;
         if (++count <= MOST_IDS_SHOWN)
-            pack_buffer_printf(&ends, "%s%s", count > 1 ? ", " : "", describe(review, claim->id));
+            pack_buffer_printf(&ends, "%s%s", count > 1 ? ", " : "", describe(checker, claim->id));
     }
     if (!first)
         return;
-    struct pack_diag *diag = pack_report(
-        check->sink, &pack_rule_tokenizer_end_id_misses_turn, first->span,
-        "the chat template ends an answer with %s, but generation stops only on %s%s",
-        describe(review, review->turn_end), ends.data, count > MOST_IDS_SHOWN ? " and others" : "");
-    pack_diag_help(check->sink, diag, "add %" PRId64 " to the end ids", review->turn_end);
+    struct pack_diag *diag =
+        pack_report(check->sink, &pack_rule_tokenizer_end_id_misses_turn, first->span,
+                    "the chat template ends an answer with %s, but generation stops only on %s%s",
+                    describe(checker, checker->turn_end), ends.data,
+                    count > MOST_IDS_SHOWN ? " and others" : "");
+    pack_diag_help(check->sink, diag, "add %" PRId64 " to the end ids", checker->turn_end);
 }
 
-static void check_width(const struct pack_tokenizer_review *review)
+static void check_width(const struct pack_tokenizer_checker *checker)
 {
-    struct pack_check *check = review->check;
-    const int64_t highest = pack_tokenizer_width(review->tokenizer) - 1;
+    struct pack_check *check = checker->check;
+    const int64_t highest = pack_tokenizer_width(checker->tokenizer) - 1;
     const char *path = check->unit->tokenizer->path;
     const struct pack_span claim = check->vocabulary.tokenizer_claim;
     if (is_beyond(check, highest))
         pack_report(check->sink, &pack_rule_tokenizer_wider_than_logits,
                     claim.line ? claim : PACK_FILE_SPAN(path), "`%s` has ids up to %s, but %s",
-                    path, describe(review, highest), describe_range(check));
+                    path, describe(checker, highest), describe_range(check));
 }
 
 /* Before version 1.2, metadata gave each special token as an id and its text. */
-static void check_contents(const struct pack_tokenizer_review *review)
+static void check_contents(const struct pack_tokenizer_checker *checker)
 {
-    struct pack_check *check = review->check;
+    struct pack_check *check = checker->check;
     const struct pack_node *tokens =
         check->program
             ? pack_node_path(check->program->metadata->root, "package.tokenizer.special_tokens")
@@ -161,39 +162,40 @@ static void check_contents(const struct pack_tokenizer_review *review)
     for (size_t i = 0; tokens && i < pack_node_map_size(tokens); i++) {
         struct pack_name content = pack_node_name(pack_node_get(tokens->items[i], "content"));
         int64_t id = pack_node_int(pack_node_get(tokens->items[i], "id"), -1);
-        if (!content.text || !is_token(review, id) ||
-            pack_text_equal(pack_tokenizer_text(review->tokenizer, id), pack_text_of(content.text)))
+        if (!content.text || !is_token(checker, id) ||
+            pack_text_equal(pack_tokenizer_text(checker->tokenizer, id),
+                            pack_text_of(content.text)))
             continue;
         struct pack_diag *diag =
             pack_report(check->sink, &pack_rule_tokenizer_content_mismatch, content.span,
                         "special token `%s` is given as `%s`, but the tokenizer has %s",
-                        tokens->keys[i]->text, content.text, describe(review, id));
-        int64_t actual = pack_tokenizer_find(review->tokenizer, content.text);
+                        tokens->keys[i]->text, content.text, describe(checker, id));
+        int64_t actual = pack_tokenizer_find(checker->tokenizer, content.text);
         if (actual >= 0)
             pack_diag_help(check->sink, diag, "`%s` has id %" PRId64, content.text, actual);
     }
 }
 
-void pack_check_token_ids(const struct pack_tokenizer_review *review)
+void pack_check_token_ids(const struct pack_tokenizer_checker *checker)
 {
-    struct pack_check *check = review->check;
-    if (review->directory && !pack_vocabulary_has_end(&check->vocabulary))
-        claim_default_ends(review);
+    struct pack_check *check = checker->check;
+    if (checker->directory && !pack_vocabulary_has_end(&check->vocabulary))
+        claim_default_ends(checker);
     size_t findings = check->sink->diags.count;
-    check_contents(review);
+    check_contents(checker);
     bool ends_are_sound = check->sink->diags.count == findings, width_is_reported = false;
     PACK_EACH (claim, check->vocabulary.claims) {
         if (!claim->ends) {
-            check_special_id(review, claim);
-        } else if (!check_end_id(review, claim)) {
+            check_special_id(checker, claim);
+        } else if (!check_end_id(checker, claim)) {
             ends_are_sound = false;
-            width_is_reported |= is_token(review, claim->id);
+            width_is_reported |= is_token(checker, claim->id);
         }
     }
-    if (check->vocabulary.claims.count && (review->tokenizer || check->vocabulary.width > 0))
+    if (check->vocabulary.claims.count && (checker->tokenizer || check->vocabulary.width > 0))
         pack_count_checked(check->sink, "token_ids", check->vocabulary.claims.count);
-    if (review->tokenizer && !width_is_reported)
-        check_width(review);
-    if (ends_are_sound && review->turn_end >= 0 && !is_beyond(check, review->turn_end))
-        check_turn_end(review);
+    if (checker->tokenizer && !width_is_reported)
+        check_width(checker);
+    if (ends_are_sound && checker->turn_end >= 0 && !is_beyond(check, checker->turn_end))
+        check_turn_end(checker);
 }

@@ -7,7 +7,7 @@
 #include "text/chat.h"
 #include "text/tokenizer.h"
 
-struct pack_tokenizer_review {
+struct pack_tokenizer_checker {
     struct pack_check *check;
     struct pack_file *directory;            /* of the tokenizer's companions; NULL if unopened */
     const struct pack_tokenizer *tokenizer; /* NULL unless its vocabulary can be trusted */
@@ -15,6 +15,6 @@ struct pack_tokenizer_review {
 };
 
 bool pack_vocabulary_has_end(const struct pack_vocabulary *vocabulary);
-void pack_check_token_ids(const struct pack_tokenizer_review *review);
+void pack_check_token_ids(const struct pack_tokenizer_checker *checker);
 
 #endif

@@ -4,8 +4,8 @@
 #include "diag/rules/lora.def"
 #include "diag/rules/weights.def"
 
-static void review_inputs(struct pack_check *check, const struct pack_ort_adapter *adapter,
-                          const struct pack_graph *graph, struct pack_span span)
+static void check_inputs(struct pack_check *check, const struct pack_ort_adapter *adapter,
+                         const struct pack_graph *graph, struct pack_span span)
 {
     struct pack_batch batch = {.sink = check->sink};
     PACK_EACH (parameter, adapter->parameters) {
@@ -45,6 +45,6 @@ const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check
                                   span);
     }
     if (graph)
-        review_inputs(check, adapter, graph, span);
+        check_inputs(check, adapter, graph, span);
     return adapter;
 }

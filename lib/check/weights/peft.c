@@ -82,8 +82,8 @@ void pack_check_peft_covers(struct pack_batch *batch, const struct pack_peft *co
                    "the adapter has factors for `%s`, which this config does not target", module);
 }
 
-static void review_pairs(struct pack_check *check, const struct pack_peft *config,
-                         const struct pack_factors *factors)
+static void check_pairs(struct pack_check *check, const struct pack_peft *config,
+                        const struct pack_factors *factors)
 {
     struct pack_batch batch = {.sink = check->sink};
     struct pack_span file_span = PACK_FILE_SPAN(factors->file->path);
@@ -133,7 +133,7 @@ void pack_check_peft_directory(struct pack_check *check, struct pack_file *direc
         pack_not_checked(check->sink, weights->path, "its config sets `%s`, so it is no plain LoRA",
                          config->variant.text);
     else
-        review_pairs(check, config,
-                     pack_factors_from_safetensors(check->arena, weights, PACK_FACTOR_SHAPES));
+        check_pairs(check, config,
+                    pack_factors_from_safetensors(check->arena, weights, PACK_FACTOR_SHAPES));
     pack_count_checked(check->sink, "adapters", 1);
 }

@@ -1,12 +1,12 @@
 /* Examines a safetensors file once, whoever asks for it. */
-#include "weights/safetensors.h"
+#include "format/weights/safetensors.h"
 
 #include "check/visit.h"
 #include "check/weights/weights.h"
 #include "diag/rules/weights.def"
 
-static void review_alignment(struct pack_check *check, const struct pack_safetensors *header,
-                             struct pack_span span)
+static void check_alignment(struct pack_check *check, const struct pack_safetensors *header,
+                            struct pack_span span)
 {
     PACK_EACH (tensor, header->tensors) {
         unsigned width = pack_dtype_bits(tensor->type.dtype) / 8;
@@ -19,13 +19,13 @@ static void review_alignment(struct pack_check *check, const struct pack_safeten
     }
 }
 
-static void review(struct pack_check *check, const struct pack_safetensors *header,
-                   struct pack_span span)
+static void checker(struct pack_check *check, const struct pack_safetensors *header,
+                    struct pack_span span)
 {
     if (header->irregularity)
         pack_report(check->sink, &pack_rule_weights_irregular, span, "`%s`: %s", header->file->path,
                     header->irregularity);
-    review_alignment(check, header, span);
+    check_alignment(check, header, span);
     pack_count_checked(check->sink, "safetensors_files", 1);
     pack_count_checked(check->sink, "tensors", header->tensors.count);
     pack_check_stored_numbers(check, header->file, header->tensors.items, header->tensors.count,
@@ -44,7 +44,7 @@ const struct pack_safetensors *pack_require_safetensors(struct pack_check *check
     if (!pack_check_first_visit(check, file, &key))
         return readable ? header : NULL;
     if (readable)
-        review(check, header, claim.file ? claim : PACK_FILE_SPAN(file->path));
+        checker(check, header, claim.file ? claim : PACK_FILE_SPAN(file->path));
     else if (pack_map_add(check->arena, &check->excused, file->path))
         pack_report_problem(check->sink,
                             header->is_cut ? &pack_rule_weights_cut : &pack_rule_weights_malformed,

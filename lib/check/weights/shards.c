@@ -8,7 +8,7 @@
 #include "check/weights/weights.h"
 #include "diag/rules/limit.def"
 #include "diag/rules/shard.def"
-#include "weights/limits.h"
+#include "format/weights/limits.h"
 
 struct index {
     struct pack_check *check;
@@ -47,8 +47,8 @@ static struct shard *require_shard(struct index *index, const struct pack_node *
     return shard;
 }
 
-static void review_entry(struct index *index, const struct pack_node *key,
-                         const struct pack_node *name)
+static void check_entry(struct index *index, const struct pack_node *key,
+                        const struct pack_node *name)
 {
     if (name->kind != PACK_NODE_STRING) {
         index->whole = false;
@@ -65,7 +65,7 @@ static void review_entry(struct index *index, const struct pack_node *key,
 }
 
 /* Returns the bytes of all the tensors. */
-static uint64_t review_contents(struct index *index)
+static uint64_t check_contents(struct index *index)
 {
     struct pack_map holders = {0};
     struct pack_span span = PACK_FILE_SPAN(index->file->path);
@@ -121,7 +121,7 @@ static struct numbered parse_numbered(const char *name)
     return parts;
 }
 
-static void review_numbering(struct index *index)
+static void check_numbering(struct index *index)
 {
     const struct pack_file *first = index->shards.items[0]->file;
     struct numbered series = parse_numbered(first->name);
@@ -144,21 +144,21 @@ static void review_numbering(struct index *index)
                        series.of, index->shards.count);
 }
 
-static void review_map(struct index *index, const struct pack_node *root,
-                       const struct pack_node *map)
+static void check_map(struct index *index, const struct pack_node *root,
+                      const struct pack_node *map)
 {
     for (size_t i = 0; i < map->count; i++) {
-        review_entry(index, map->keys[i], map->items[i]);
+        check_entry(index, map->keys[i], map->items[i]);
         if (index->shards.count > PACK_MAX_SHARDS) {
             pack_report(index->check->sink, &pack_rule_limit_exceeded, map->items[i]->span,
                         "the index names more than the limit of %d shards", PACK_MAX_SHARDS);
             return;
         }
     }
-    uint64_t total = review_contents(index);
+    uint64_t total = check_contents(index);
     if (!index->whole || !index->shards.items)
         return;
-    review_numbering(index);
+    check_numbering(index);
     const struct pack_node *stated = pack_node_path(root, "metadata.total_size");
     if (stated && stated->text && !index->batch.groups.count &&
         pack_node_real(stated, (double)total) != (double)total)
@@ -186,7 +186,7 @@ void pack_check_shard_index(struct pack_check *check, struct pack_file *file)
     }
     struct index index = {
         .check = check, .file = file, .batch = {.sink = check->sink}, .whole = true};
-    review_map(&index, document->root, map);
+    check_map(&index, document->root, map);
     pack_batch_flush(&index.batch);
     pack_count_checked(check->sink, "shards", index.shards.count);
 }

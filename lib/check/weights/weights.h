@@ -4,10 +4,10 @@
 
 #include "check/check.h"
 #include "diag/batch.h"
-#include "weights/finite.h"
-#include "weights/lora.h"
-#include "weights/ort_adapter.h"
-#include "weights/peft.h"
+#include "format/weights/finite.h"
+#include "format/weights/lora.h"
+#include "format/weights/ort_adapter.h"
+#include "format/weights/peft.h"
 
 /* Whether --deep is given. If not, lists the numbers as not checked. */
 bool pack_check_reads_payloads(struct pack_check *check);

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "check/port_name.h"
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/cache.def"
 
@@ -13,7 +13,7 @@ struct alias_set {
     size_t count;
 };
 
-static bool check_cell(struct pack_audit *audit, const struct pack_group *group,
+static bool check_cell(struct pack_workflow_checker *checker, const struct pack_group *group,
                        const struct pack_alias *alias)
 {
     struct pack_cell *cell = alias->cell;
@@ -21,30 +21,31 @@ static bool check_cell(struct pack_audit *audit, const struct pack_group *group,
         return true;
     /* A cell that names no known group is reported as such. */
     if (!cell->broken && (cell->group || !cell->group_name.text)) {
-        struct pack_diag *diag = pack_audit_report(
-            audit, pack_audit_cause(audit, "foreign", group), &pack_rule_cache_foreign_cell,
+        struct pack_diag *diag = pack_workflow_report(
+            checker, pack_workflow_cause(checker, "foreign", group), &pack_rule_cache_foreign_cell,
             alias->cell_name.span, "group `%s` has an alias for cell `%s`, which is not its member",
             group->name.text, cell->name.text);
-        pack_diag_relate(audit->sink, diag, cell->name.span, "the cell");
-        pack_diag_help(audit->sink, diag, "give the cell `service_group: %s`", group->name.text);
+        pack_diag_relate(checker->sink, diag, cell->name.span, "the cell");
+        pack_diag_help(checker->sink, diag, "give the cell `service_group: %s`", group->name.text);
         cell->broken = true;
     }
     return false;
 }
 
-static bool check_ports(struct pack_audit *audit, const struct pack_group *group,
+static bool check_ports(struct pack_workflow_checker *checker, const struct pack_group *group,
                         const struct pack_alias *alias)
 {
-    const char *user = pack_format(audit->arena, "the alias of cell `%s`", alias->cell_name.text);
-    bool found = pack_audit_require_port(audit, alias->component, PACK_INWARD, alias->input, user);
+    const char *user = pack_format(checker->arena, "the alias of cell `%s`", alias->cell_name.text);
+    bool found =
+        pack_workflow_require_port(checker, alias->component, PACK_INWARD, alias->input, user);
     if (alias->output.text)
-        return pack_audit_require_port(audit, alias->component, PACK_OUTWARD, alias->output,
-                                       user) &&
+        return pack_workflow_require_port(checker, alias->component, PACK_OUTWARD, alias->output,
+                                          user) &&
                found;
     if (!alias->read_only)
-        pack_audit_report(audit, pack_audit_cause(audit, "no output", group),
-                          &pack_rule_cache_missing_output, alias->cell_name.span,
-                          "%s has no `output`, but is not `read_only`", user);
+        pack_workflow_report(checker, pack_workflow_cause(checker, "no output", group),
+                             &pack_rule_cache_missing_output, alias->cell_name.span,
+                             "%s has no `output`, but is not `read_only`", user);
     return alias->read_only && found;
 }
 
@@ -54,7 +55,7 @@ static bool roles_differ(const char *left, const char *right)
            !pack_streq(left, right);
 }
 
-static bool check_names(struct pack_audit *audit, const struct pack_group *group,
+static bool check_names(struct pack_workflow_checker *checker, const struct pack_group *group,
                         const struct pack_alias *alias)
 {
     struct pack_port_hint input = pack_port_hint(alias->input.text);
@@ -65,58 +66,58 @@ static bool check_names(struct pack_audit *audit, const struct pack_group *group
     if (input.role && output.role && (layers_differ || roles_differ(input.role, output.role))) {
         bool input_fits = !roles_differ(input.role, alias->role.text) &&
                           (!layers_differ || input.layer == alias->layer);
-        pack_audit_report(audit, pack_audit_cause(audit, "alias names", group),
-                          &pack_rule_cache_alias_mismatch,
-                          input_fits ? alias->output.span : alias->input.span,
-                          "the alias of cell `%s` pairs the input `%s` with the output `%s`",
-                          alias->cell_name.text, alias->input.text, alias->output.text);
+        pack_workflow_report(checker, pack_workflow_cause(checker, "alias names", group),
+                             &pack_rule_cache_alias_mismatch,
+                             input_fits ? alias->output.span : alias->input.span,
+                             "the alias of cell `%s` pairs the input `%s` with the output `%s`",
+                             alias->cell_name.text, alias->input.text, alias->output.text);
         return false;
     }
     if (!roles_differ(input.role, alias->role.text))
         return true;
-    pack_audit_report(audit, pack_audit_cause(audit, "alias names", group),
-                      &pack_rule_cache_alias_mismatch, alias->role.span,
-                      "the alias of cell `%s` has the role `%s`, but its port `%s` is a %s",
-                      alias->cell_name.text, alias->role.text, alias->input.text, input.role);
+    pack_workflow_report(checker, pack_workflow_cause(checker, "alias names", group),
+                         &pack_rule_cache_alias_mismatch, alias->role.span,
+                         "the alias of cell `%s` has the role `%s`, but its port `%s` is a %s",
+                         alias->cell_name.text, alias->role.text, alias->input.text, input.role);
     return false;
 }
 
 /* A port that serves two groups, as when one graph runs on two caches, is left without an alias. */
-static bool claim_port(struct pack_audit *audit, const struct pack_group *group,
+static bool claim_port(struct pack_workflow_checker *checker, const struct pack_group *group,
                        struct pack_alias *alias, enum pack_direction side, struct pack_map *taken)
 {
     struct pack_name port = side == PACK_INWARD ? alias->input : alias->output;
-    struct pack_map *aliases = &pack_audit_side(audit, alias->component, side)->aliases;
+    struct pack_map *aliases = &pack_workflow_side(checker, alias->component, side)->aliases;
     if (!port.text)
         return true;
     struct pack_alias *other = pack_map_get(taken, port.text);
-    pack_map_put(audit->arena, taken, port.text, alias);
-    pack_map_put(audit->arena, aliases, port.text, other ? NULL : alias);
+    pack_map_put(checker->arena, taken, port.text, alias);
+    pack_map_put(checker->arena, aliases, port.text, other ? NULL : alias);
     if (!other || other->cell->group != group)
         return true;
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, "shared port", group), &pack_rule_cache_shared_port,
+    struct pack_diag *diag = pack_workflow_report(
+        checker, pack_workflow_cause(checker, "shared port", group), &pack_rule_cache_shared_port,
         port.span, "cells `%s` and `%s` are both tied to the %s `%s` of `%s`",
         other->cell_name.text, alias->cell_name.text, pack_direction_noun(side), port.text,
         alias->component_name.text);
-    pack_diag_relate(audit->sink, diag, other->cell_name.span, "the other alias");
+    pack_diag_relate(checker->sink, diag, other->cell_name.span, "the other alias");
     other->broken = true;
     return false;
 }
 
 /* `taken` has a map of ports for each side of each component. */
-static bool check_alias(struct pack_audit *audit, const struct pack_group *group,
+static bool check_alias(struct pack_workflow_checker *checker, const struct pack_group *group,
                         struct pack_alias *alias, struct pack_map *taken)
 {
     if (alias->cell)
-        PACK_APPEND(audit->arena, pack_audit_cell(audit, alias->cell)->aliases, alias);
+        PACK_APPEND(checker->arena, pack_workflow_cell(checker, alias->cell)->aliases, alias);
     if (alias->broken || !alias->cell || !alias->component)
         return false;
-    taken += (alias->component - audit->program->components.items) * PACK_DIRECTIONS;
-    return check_cell(audit, group, alias) && check_ports(audit, group, alias) &&
-           check_names(audit, group, alias) &&
-           claim_port(audit, group, alias, PACK_INWARD, &taken[PACK_INWARD]) &&
-           claim_port(audit, group, alias, PACK_OUTWARD, &taken[PACK_OUTWARD]);
+    taken += (alias->component - checker->program->components.items) * PACK_DIRECTIONS;
+    return check_cell(checker, group, alias) && check_ports(checker, group, alias) &&
+           check_names(checker, group, alias) &&
+           claim_port(checker, group, alias, PACK_INWARD, &taken[PACK_INWARD]) &&
+           claim_port(checker, group, alias, PACK_OUTWARD, &taken[PACK_OUTWARD]);
 }
 
 struct layered {
@@ -140,18 +141,19 @@ static int compare_layered(const void *left, const void *right)
 static struct pack_span layer_span(const struct pack_alias *alias)
 {
     return alias->layer == PACK_UNKNOWN ? alias->cell_name.span
-                                        : pack_audit_span(alias->node, "layer");
+                                        : pack_workflow_span(alias->node, "layer");
 }
 
 /* The aliases by the number in their input's name. Empty if a number is used by more than a key and
  * a value, as in a component with two stacks of layers. */
-static struct layered_list sort_by_name(struct pack_audit *audit, const struct alias_set *set)
+static struct layered_list sort_by_name(struct pack_workflow_checker *checker,
+                                        const struct alias_set *set)
 {
     struct layered_list sorted = {0};
     PACK_EACH (alias, *set) {
         struct pack_port_hint hint = pack_port_hint(alias->input.text);
         if (hint.role && hint.layer != PACK_UNKNOWN && alias->layer != PACK_UNKNOWN)
-            PACK_APPEND(audit->arena, sorted, (struct layered){alias, hint.layer});
+            PACK_APPEND(checker->arena, sorted, (struct layered){alias, hint.layer});
     }
     PACK_SORT(sorted, compare_layered);
     for (size_t i = 2; i < sorted.count; i++) {
@@ -162,16 +164,16 @@ static struct layered_list sort_by_name(struct pack_audit *audit, const struct a
 }
 
 /* A group may number its layers afresh, but in the order of its ports' own numbers. */
-static bool check_layer_order(struct pack_audit *audit, const struct alias_set *set)
+static bool check_layer_order(struct pack_workflow_checker *checker, const struct alias_set *set)
 {
-    struct layered_list sorted = sort_by_name(audit, set);
+    struct layered_list sorted = sort_by_name(checker, set);
     for (size_t i = 1; i < sorted.count; i++) {
         const struct layered *before = &sorted.items[i - 1], *after = &sorted.items[i];
         if (before->order == after->order ? before->alias->layer == after->alias->layer
                                           : before->alias->layer < after->alias->layer)
             continue;
         const struct layered *wrong = after->alias->layer == after->order ? before : after;
-        pack_report(audit->sink, &pack_rule_cache_alias_mismatch, layer_span(wrong->alias),
+        pack_report(checker->sink, &pack_rule_cache_alias_mismatch, layer_span(wrong->alias),
                     "the alias of cell `%s` has `layer: %" PRId64
                     "`, which is out of step with its port `%s`",
                     wrong->alias->cell_name.text, wrong->alias->layer, wrong->alias->input.text);
@@ -180,29 +182,30 @@ static bool check_layer_order(struct pack_audit *audit, const struct alias_set *
     return true;
 }
 
-static struct layered_list sort_role(struct pack_audit *audit, const struct alias_set *set,
-                                     const char *role)
+static struct layered_list sort_role(struct pack_workflow_checker *checker,
+                                     const struct alias_set *set, const char *role)
 {
     struct layered_list sorted = {0};
     PACK_EACH (alias, *set) {
         if (pack_streq(alias->role.text, role))
-            PACK_APPEND(audit->arena, sorted,
+            PACK_APPEND(checker->arena, sorted,
                         (struct layered){alias, alias->layer == PACK_UNKNOWN ? 0 : alias->layer});
     }
     PACK_SORT(sorted, compare_layered);
     return sorted;
 }
 
-static bool check_distinct_layers(struct pack_audit *audit, const struct layered_list *sorted)
+static bool check_distinct_layers(struct pack_workflow_checker *checker,
+                                  const struct layered_list *sorted)
 {
     for (size_t i = 0; sorted->count > 1 && i < sorted->count; i++) {
         const struct pack_alias *alias = sorted->items[i].alias;
         if (alias->layer == PACK_UNKNOWN)
-            pack_report(audit->sink, &pack_rule_cache_layers_invalid, layer_span(alias),
+            pack_report(checker->sink, &pack_rule_cache_layers_invalid, layer_span(alias),
                         "the alias of cell `%s` has no `layer`, but is one of %zu with role `%s`",
                         alias->cell_name.text, sorted->count, alias->role.text);
         else if (i > 0 && sorted->items[i - 1].order == alias->layer)
-            pack_report(audit->sink, &pack_rule_cache_layers_invalid, layer_span(alias),
+            pack_report(checker->sink, &pack_rule_cache_layers_invalid, layer_span(alias),
                         "cells `%s` and `%s` are both the %s of layer %" PRId64,
                         sorted->items[i - 1].alias->cell_name.text, alias->cell_name.text,
                         alias->role.text, alias->layer);
@@ -213,7 +216,7 @@ static bool check_distinct_layers(struct pack_audit *audit, const struct layered
     return true;
 }
 
-static bool check_pairs(struct pack_audit *audit, const struct layered_list *keys,
+static bool check_pairs(struct pack_workflow_checker *checker, const struct layered_list *keys,
                         const struct layered_list *values)
 {
     size_t i = 0;
@@ -224,49 +227,50 @@ static bool check_pairs(struct pack_audit *audit, const struct layered_list *key
     bool is_key =
         i == values->count || (i < keys->count && keys->items[i].order < values->items[i].order);
     const struct layered *lone = is_key ? &keys->items[i] : &values->items[i];
-    pack_report(audit->sink, &pack_rule_cache_layers_invalid, lone->alias->cell_name.span,
+    pack_report(checker->sink, &pack_rule_cache_layers_invalid, lone->alias->cell_name.span,
                 "layer %" PRId64 " of `%s` has a %s, in cell `%s`, but no alias with role `%s`",
                 lone->order, lone->alias->component_name.text, lone->alias->role.text,
                 lone->alias->cell_name.text, is_key ? "value" : "key");
     return false;
 }
 
-static bool check_layers(struct pack_audit *audit, const struct alias_set *set)
+static bool check_layers(struct pack_workflow_checker *checker, const struct alias_set *set)
 {
-    struct layered_list keys = sort_role(audit, set, "key");
-    struct layered_list values = sort_role(audit, set, "value");
-    struct layered_list combined = sort_role(audit, set, "combined");
+    struct layered_list keys = sort_role(checker, set, "key");
+    struct layered_list values = sort_role(checker, set, "value");
+    struct layered_list combined = sort_role(checker, set, "combined");
     bool is_paired = pack_group_is_self_attention(set->group) ||
                      pack_streq(set->group->kind.text, "cross_attention");
-    return check_layer_order(audit, set) && check_distinct_layers(audit, &keys) &&
-           check_distinct_layers(audit, &values) && check_distinct_layers(audit, &combined) &&
-           (!is_paired || check_pairs(audit, &keys, &values));
+    return check_layer_order(checker, set) && check_distinct_layers(checker, &keys) &&
+           check_distinct_layers(checker, &values) && check_distinct_layers(checker, &combined) &&
+           (!is_paired || check_pairs(checker, &keys, &values));
 }
 
-static void check_set(struct pack_audit *audit, const struct alias_set *set, struct pack_map *taken)
+static void check_set(struct pack_workflow_checker *checker, const struct alias_set *set,
+                      struct pack_map *taken)
 {
     bool sound = true;
     PACK_EACH (alias, *set) {
-        alias->broken = !check_alias(audit, set->group, alias, taken);
+        alias->broken = !check_alias(checker, set->group, alias, taken);
         sound = sound && !alias->broken;
     }
-    if (sound && !check_layers(audit, set))
+    if (sound && !check_layers(checker, set))
         set->items[0].broken = true;
 }
 
-void pack_audit_aliases(struct pack_audit *audit)
+void pack_check_workflow_aliases(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = audit->program;
-    struct pack_map *taken =
-        PACK_NEW_ARRAY(audit->arena, struct pack_map, program->components.count * PACK_DIRECTIONS);
+    struct pack_program *program = checker->program;
+    struct pack_map *taken = PACK_NEW_ARRAY(checker->arena, struct pack_map,
+                                            program->components.count * PACK_DIRECTIONS);
     PACK_EACH (group, program->groups) {
         struct pack_alias *aliases = group->aliases.items;
         for (size_t start = 0, end = 0; start < group->aliases.count; start = end) {
             while (end < group->aliases.count &&
                    aliases[end].component_name.text == aliases[start].component_name.text)
                 end++;
-            check_set(audit, &(struct alias_set){group, aliases + start, end - start}, taken);
+            check_set(checker, &(struct alias_set){group, aliases + start, end - start}, taken);
         }
-        pack_count_checked(audit->sink, "state_aliases", group->aliases.count);
+        pack_count_checked(checker->sink, "state_aliases", group->aliases.count);
     }
 }

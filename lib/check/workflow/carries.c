@@ -1,7 +1,7 @@
 /* Whether each cell is given the result that was computed for it. wiring.c follows the caches. */
 #include <string.h>
 
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/loop.def"
 
@@ -18,7 +18,7 @@ struct owner {
 };
 
 struct carries {
-    struct pack_audit *audit;
+    struct pack_workflow_checker *checker;
     const struct pack_step *loop;
     struct pack_map by_name, by_first_port;
     struct pack_map unread; /* a result from before the loop, to the unread cell that it starts */
@@ -74,7 +74,7 @@ static struct pack_carry *sole_source(const struct carries *carries,
 
 static const char *port_key(const struct carries *carries, const struct pack_value *result)
 {
-    return pack_format(carries->audit->arena, "%s\n%s", result->step->invoke.component_name.text,
+    return pack_format(carries->checker->arena, "%s\n%s", result->step->invoke.component_name.text,
                        result->binding->port.text);
 }
 
@@ -104,7 +104,7 @@ static void find_owners(const struct carries *carries, const struct pack_invoke 
     PACK_EACH (input, invoke->inputs) {
         struct pack_carry *carry = carry_of(carries, input->ref.value);
         if (carry)
-            pack_map_put(carries->audit->arena, &fed, input->port.text, carry);
+            pack_map_put(carries->checker->arena, &fed, input->port.text, carry);
     }
     PACK_EACH (output, invoke->outputs) {
         if (output->ref.value && !output->ref.value->broken)
@@ -117,7 +117,7 @@ static void find_owners(const struct carries *carries, const struct pack_invoke 
 static void check_result(const struct carries *carries, const struct pack_value *result,
                          const struct owner *owners)
 {
-    struct pack_audit *audit = carries->audit;
+    struct pack_workflow_checker *checker = carries->checker;
     struct owner owner = owners[result->slot];
     struct pack_carry *carry = owner.carry;
     const struct pack_value *next = carry ? carry->next.value : NULL;
@@ -128,17 +128,17 @@ static void check_result(const struct carries *carries, const struct pack_value 
     bool is_foreign = other != carry && carries->takers[next->slot] > 1 &&
                       carries->takers[result->slot] == 0 &&
                       (result->reads == 0 || owner.tie == TIE_FLOW);
-    bool is_stale = result->reads == 0 && pack_audit_carry_is_constant(carry);
+    bool is_stale = result->reads == 0 && pack_workflow_carry_is_constant(carry);
     if (!is_swapped && !is_foreign && !is_stale)
         return;
     /* Where the names of the values agree with the carry, the invoke has them the wrong way. */
     bool is_misnamed = is_swapped && named_after(carries, next->name.text) == carry;
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, "carry", is_swapped && other < carry ? other : carry),
+    struct pack_diag *diag = pack_workflow_report(
+        checker, pack_workflow_cause(checker, "carry", is_swapped && other < carry ? other : carry),
         &pack_rule_loop_crossed_carry, is_misnamed ? next->name.span : carry->next.name.span,
         "cell `%s` is set to `%s` after every trip, although the body computes `%s` for it",
         carry->self.name.text, carry->next.name.text, result->name.text);
-    pack_diag_relate(audit->sink, diag, result->name.span, "this is the output `%s` of `%s`",
+    pack_diag_relate(checker->sink, diag, result->name.span, "this is the output `%s` of `%s`",
                      result->binding->port.text, result->step->invoke.component_name.text);
     if (owner.tie == TIE_VALUE_NAME || (!is_swapped && result->reads > 0) ||
         (is_stale && owner.tie != TIE_FLOW)) {
@@ -154,17 +154,17 @@ static void check_result(const struct carries *carries, const struct pack_value 
 
 static void check_inputs(const struct carries *carries, const struct pack_invoke *invoke)
 {
-    struct pack_audit *audit = carries->audit;
+    struct pack_workflow_checker *checker = carries->checker;
     PACK_EACH (input, invoke->inputs) {
         const struct pack_carry *carry = pack_map_get(&carries->unread, input->ref.name.text);
         if (!carry || !input->ref.value)
             continue;
-        struct pack_diag *diag = pack_audit_report(
-            audit, pack_audit_cause(audit, "carry", carry), &pack_rule_loop_crossed_carry,
+        struct pack_diag *diag = pack_workflow_report(
+            checker, pack_workflow_cause(checker, "carry", carry), &pack_rule_loop_crossed_carry,
             input->ref.name.span,
             "input `%s` is fed `%s` on every trip, and never the cell `%s` that the loop updates",
             input->port.text, input->ref.name.text, carry->self.name.text);
-        pack_diag_help(audit->sink, diag, "feed it `%s`", carry->self.name.text);
+        pack_diag_help(checker->sink, diag, "feed it `%s`", carry->self.name.text);
     }
 }
 
@@ -174,13 +174,13 @@ static bool is_updated_in_vain(const struct carries *carries, const struct pack_
 {
     const struct pack_value *next = carry->next.value;
     return carry->self.value->reads == 0 && !carry->cell->session && next && next->reads == 1 &&
-           next->binding && !pack_audit_carry_is_constant(carry) &&
+           next->binding && !pack_workflow_carry_is_constant(carry) &&
            pack_streq(port_key(carries, next), first_port);
 }
 
 static void index_carries(struct carries *carries, struct pack_loop *loop)
 {
-    struct pack_arena *arena = carries->audit->arena;
+    struct pack_arena *arena = carries->checker->arena;
     struct pack_map seen = {0};
     PACK_EACH (carry, loop->carries) {
         if (carry->next.value)
@@ -216,15 +216,15 @@ static void check_body(const struct carries *carries, struct owner *owners)
     }
 }
 
-void pack_audit_carries(struct pack_audit *audit)
+void pack_check_workflow_carries(struct pack_workflow_checker *checker)
 {
-    size_t count = audit->program->values.count;
-    struct owner *owners = PACK_NEW_ARRAY(audit->arena, struct owner, count);
-    size_t *takers = PACK_NEW_ARRAY(audit->arena, size_t, count);
-    PACK_EACH (step, audit->program->all_steps) {
+    size_t count = checker->program->values.count;
+    struct owner *owners = PACK_NEW_ARRAY(checker->arena, struct owner, count);
+    size_t *takers = PACK_NEW_ARRAY(checker->arena, size_t, count);
+    PACK_EACH (step, checker->program->all_steps) {
         if ((*step)->kind != PACK_STEP_LOOP)
             continue;
-        struct carries carries = {.audit = audit, .loop = *step, .takers = takers};
+        struct carries carries = {.checker = checker, .loop = *step, .takers = takers};
         index_carries(&carries, &(*step)->loop);
         check_body(&carries, owners);
     }

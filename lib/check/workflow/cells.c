@@ -1,17 +1,17 @@
 /* State cells by themselves: their recurrence, their owner and what they name. */
 #include <inttypes.h>
 
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/state.def"
 
-static bool check_recurrence(struct pack_audit *audit, const struct pack_cell *cell)
+static bool check_recurrence(struct pack_workflow_checker *checker, const struct pack_cell *cell)
 {
     int rank = cell->contract.type.rank;
     if (cell->contract.broken || rank == PACK_UNKNOWN || cell->axis < rank)
         return true;
-    pack_report(audit->sink, &pack_rule_state_recurrence_axis,
-                pack_audit_span(cell->node, "recurrence.axis"),
+    pack_report(checker->sink, &pack_rule_state_recurrence_axis,
+                pack_workflow_span(cell->node, "recurrence.axis"),
                 "cell `%s` changes size on axis %" PRId64 ", but has rank %d", cell->name.text,
                 cell->axis, rank);
     return false;
@@ -19,13 +19,13 @@ static bool check_recurrence(struct pack_audit *audit, const struct pack_cell *c
 
 static bool is_managed(const struct pack_cell *cell)
 {
-    return pack_is_one_of(pack_audit_text(cell->node, "management"), "runtime external");
+    return pack_is_one_of(pack_workflow_text(cell->node, "management"), "runtime external");
 }
 
-static bool check_management(struct pack_audit *audit, const struct pack_cell *cell)
+static bool check_management(struct pack_workflow_checker *checker, const struct pack_cell *cell)
 {
-    const char *owner = pack_audit_text(cell->node, "management");
-    const char *boundary = pack_audit_text(cell->node, "release_boundary");
+    const char *owner = pack_workflow_text(cell->node, "management");
+    const char *boundary = pack_workflow_text(cell->node, "release_boundary");
     const char *fault, *field = "release_boundary";
     if (cell->group && !pack_streq(owner, "runtime")) {
         fault = "is in a state group, so it needs `management: runtime`";
@@ -40,54 +40,56 @@ static bool check_management(struct pack_audit *audit, const struct pack_cell *c
     } else {
         return true;
     }
-    pack_audit_report(audit, cell->group ? pack_audit_cause(audit, fault, cell->group) : NULL,
-                      &pack_rule_state_management, pack_audit_span(cell->node, field),
-                      "cell `%s` %s", cell->name.text, fault);
+    pack_workflow_report(checker,
+                         cell->group ? pack_workflow_cause(checker, fault, cell->group) : NULL,
+                         &pack_rule_state_management, pack_workflow_span(cell->node, field),
+                         "cell `%s` %s", cell->name.text, fault);
     return false;
 }
 
 /* `published` holds the names of outputs and of emitted values. */
-static void check_exposure(struct pack_audit *audit, const struct pack_cell *cell,
+static void check_exposure(struct pack_workflow_checker *checker, const struct pack_cell *cell,
                            const struct pack_map *published)
 {
     if (!is_managed(cell) || !pack_map_get(published, cell->name.text) ||
         (cell->group_name.text &&
          (!cell->group || cell->group->broken || pack_node_get(cell->group->node, "checkpoint"))))
         return;
-    pack_audit_report(audit, cell->group ? pack_audit_cause(audit, "exposed", cell->group) : NULL,
-                      &pack_rule_state_exposed, cell->name.span,
-                      "cell `%s` is published, but the workflow does not manage it and no group "
-                      "gives it a `checkpoint`",
-                      cell->name.text);
+    pack_workflow_report(checker,
+                         cell->group ? pack_workflow_cause(checker, "exposed", cell->group) : NULL,
+                         &pack_rule_state_exposed, cell->name.span,
+                         "cell `%s` is published, but the workflow does not manage it and no group "
+                         "gives it a `checkpoint`",
+                         cell->name.text);
 }
 
 /* The scope rules have looked at these for a cell that is carried. */
-static void check_name(struct pack_audit *audit, const struct pack_cell *cell,
+static void check_name(struct pack_workflow_checker *checker, const struct pack_cell *cell,
                        struct pack_name name, const char *field)
 {
-    if (audit->program->steps.count > 0 && !pack_map_get(&audit->values, name.text) &&
-        !pack_map_get(&audit->program->cell_index, name.text) &&
-        pack_program_blame(audit->program, name.text))
-        pack_report(audit->sink, &pack_rule_state_dangling_name, name.span,
+    if (checker->program->steps.count > 0 && !pack_map_get(&checker->values, name.text) &&
+        !pack_map_get(&checker->program->cell_index, name.text) &&
+        pack_program_blame(checker->program, name.text))
+        pack_report(checker->sink, &pack_rule_state_dangling_name, name.span,
                     "the `%s` of cell `%s` is `%s`, which nothing defines", field, cell->name.text,
                     name.text);
 }
 
-static void check_writers(struct pack_audit *audit, const struct pack_cell *cell)
+static void check_writers(struct pack_workflow_checker *checker, const struct pack_cell *cell)
 {
     const struct pack_alias *first = NULL;
-    PACK_EACH (item, pack_audit_cell(audit, cell)->aliases) {
+    PACK_EACH (item, pack_workflow_cell(checker, cell)->aliases) {
         const struct pack_alias *alias = *item;
         if (alias->broken || alias->read_only ||
-            !pack_map_get(&pack_audit_side(audit, alias->component, PACK_OUTWARD)->bound,
+            !pack_map_get(&pack_workflow_side(checker, alias->component, PACK_OUTWARD)->bound,
                           alias->output.text))
             continue;
         if (first) {
-            pack_audit_report(audit, pack_audit_cause(audit, "writers", cell->group),
-                              &pack_rule_state_several_writers, alias->output.span,
-                              "both `%s` and `%s` write cell `%s`, and no loop carries it",
-                              first->component_name.text, alias->component_name.text,
-                              cell->name.text);
+            pack_workflow_report(checker, pack_workflow_cause(checker, "writers", cell->group),
+                                 &pack_rule_state_several_writers, alias->output.span,
+                                 "both `%s` and `%s` write cell `%s`, and no loop carries it",
+                                 first->component_name.text, alias->component_name.text,
+                                 cell->name.text);
             return;
         }
         first = alias;
@@ -95,57 +97,58 @@ static void check_writers(struct pack_audit *audit, const struct pack_cell *cell
 }
 
 /* An initializer that names both a cell and a value other than that cell means the value. */
-static struct pack_cell *initial_cell(const struct pack_audit *audit, const struct pack_cell *cell)
+static struct pack_cell *initial_cell(const struct pack_workflow_checker *checker,
+                                      const struct pack_cell *cell)
 {
-    const struct pack_value *value = pack_map_get(&audit->values, cell->initializer.text);
-    struct pack_cell *other = pack_map_get(&audit->program->cell_index, cell->initializer.text);
-    return other == cell || pack_audit_cell(audit, cell)->carry ||
+    const struct pack_value *value = pack_map_get(&checker->values, cell->initializer.text);
+    struct pack_cell *other = pack_map_get(&checker->program->cell_index, cell->initializer.text);
+    return other == cell || pack_workflow_cell(checker, cell)->carry ||
                    (value && value->kind != PACK_VALUE_CELL)
                ? NULL
                : other;
 }
 
-static void check_cycles(struct pack_audit *audit)
+static void check_cycles(struct pack_workflow_checker *checker)
 {
-    const struct pack_cell *cells = audit->program->cells.items;
+    const struct pack_cell *cells = checker->program->cells.items;
     const struct pack_cell **reached_from =
-        PACK_NEW_ARRAY(audit->arena, const struct pack_cell *, audit->program->cells.count);
-    PACK_EACH (start, audit->program->cells) {
+        PACK_NEW_ARRAY(checker->arena, const struct pack_cell *, checker->program->cells.count);
+    PACK_EACH (start, checker->program->cells) {
         const struct pack_cell *cell = start;
-        for (; cell && !reached_from[cell - cells]; cell = initial_cell(audit, cell))
+        for (; cell && !reached_from[cell - cells]; cell = initial_cell(checker, cell))
             reached_from[cell - cells] = start;
         if (cell && reached_from[cell - cells] == start)
-            pack_audit_late(audit,
-                            pack_report(audit->sink, &pack_rule_state_initializer_cycle,
-                                        cell->initializer.span,
-                                        "cell `%s` starts from `%s`, which leads back to it",
-                                        cell->name.text, cell->initializer.text),
-                            PACK_WARNING);
+            pack_workflow_late(checker,
+                               pack_report(checker->sink, &pack_rule_state_initializer_cycle,
+                                           cell->initializer.span,
+                                           "cell `%s` starts from `%s`, which leads back to it",
+                                           cell->name.text, cell->initializer.text),
+                               PACK_WARNING);
     }
 }
 
-void pack_audit_cells(struct pack_audit *audit)
+void pack_check_workflow_cells(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = audit->program;
+    struct pack_program *program = checker->program;
     struct pack_map published = {0};
     PACK_EACH (output, program->outputs)
-        pack_map_add(audit->arena, &published, output->name.text);
+        pack_map_add(checker->arena, &published, output->name.text);
     PACK_EACH (step, program->all_steps) {
         if ((*step)->kind == PACK_STEP_EMIT && (*step)->emit.value.name.text)
-            pack_map_add(audit->arena, &published, (*step)->emit.value.name.text);
+            pack_map_add(checker->arena, &published, (*step)->emit.value.name.text);
     }
     PACK_EACH (cell, program->cells) {
         cell->broken =
-            cell->broken || !check_recurrence(audit, cell) || !check_management(audit, cell);
+            cell->broken || !check_recurrence(checker, cell) || !check_management(checker, cell);
         if (cell->broken)
             continue;
-        check_exposure(audit, cell, &published);
-        if (pack_audit_cell(audit, cell)->carry)
+        check_exposure(checker, cell, &published);
+        if (pack_workflow_cell(checker, cell)->carry)
             continue;
-        check_name(audit, cell, cell->initializer, "initializer");
-        check_name(audit, cell, cell->increment, "increment");
-        check_name(audit, cell, cell->max, "max");
-        check_writers(audit, cell);
+        check_name(checker, cell, cell->initializer, "initializer");
+        check_name(checker, cell, cell->increment, "increment");
+        check_name(checker, cell, cell->max, "max");
+        check_writers(checker, cell);
     }
-    check_cycles(audit);
+    check_cycles(checker);
 }

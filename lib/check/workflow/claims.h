@@ -8,7 +8,7 @@
 #ifndef PACK_CHECK_WORKFLOW_CLAIMS_H
 #define PACK_CHECK_WORKFLOW_CLAIMS_H
 
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 enum pack_facet {
     PACK_FACET_DTYPE,
@@ -65,19 +65,20 @@ struct pack_typing {
 
 /* Sites are made on first use. A port's is then compared with the graph, and it is NULL if the port
  * is neither declared nor in a graph. */
-struct pack_site *pack_site_of(struct pack_audit *audit, struct pack_contract *contract,
-                               const char *kind, const char *name);
-struct pack_site *pack_site_of_port(struct pack_audit *audit, const struct pack_stage *stage,
-                                    enum pack_direction side, const char *name);
+struct pack_site *pack_site_of(struct pack_workflow_checker *checker,
+                               struct pack_contract *contract, const char *kind, const char *name);
+struct pack_site *pack_site_of_port(struct pack_workflow_checker *checker,
+                                    const struct pack_stage *stage, enum pack_direction side,
+                                    const char *name);
 
 /* "cell `key_0`", or "input `mask` of `model`" with its graph where that is the witness. */
-const char *pack_site_describe(struct pack_audit *audit, const struct pack_site *site);
+const char *pack_site_describe(struct pack_workflow_checker *checker, const struct pack_site *site);
 
 /* Where the document makes the claim; zeroed if only a graph does. */
 struct pack_span pack_claim_span(const struct pack_claim *claim);
 
-/* pack_audit_absorb(), for the graph's own finding about a port whose claim `diag` disputes. */
-void pack_claim_absorb(struct pack_audit *audit, struct pack_diag *diag,
+/* pack_workflow_absorb(), for the graph's own finding about a port whose claim `diag` disputes. */
+void pack_claim_absorb(struct pack_workflow_checker *checker, struct pack_diag *diag,
                        const struct pack_claim *claim);
 
 /* The claim's value, or PACK_UNKNOWN if it is NULL or in any conflict. */
@@ -89,16 +90,17 @@ int pack_claims_rank(const struct pack_claims *claims); /* 0 when unknown */
 uint64_t pack_axis_bit(int64_t axis);
 
 /* Records agreements and the first conflict. Returns whether the types are compatible. */
-bool pack_claims_meet(struct pack_audit *audit, const struct pack_meeting *meeting);
+bool pack_claims_meet(struct pack_workflow_checker *checker, const struct pack_meeting *meeting);
 
 /* The type that the claims add up to. Its other dimensions take their symbols from the site. */
-struct pack_type pack_claims_type(struct pack_audit *audit, const struct pack_claims *claims);
+struct pack_type pack_claims_type(struct pack_workflow_checker *checker,
+                                  const struct pack_claims *claims);
 
 /* Reports the conflicts in dtype, rank and size, one finding for each cause. */
-void pack_report_conflicts(struct pack_audit *audit);
+void pack_report_conflicts(struct pack_workflow_checker *checker);
 
 /* What a value that steers a step must be. */
-enum pack_control {
+enum pack_control_use {
     PACK_CONTROL_COUNT,      /* one integer */
     PACK_CONTROL_ROW_COUNTS, /* an integer, or one for each row */
     PACK_CONTROL_ROW_FLAGS,  /* a bool, or one for each row */
@@ -107,14 +109,15 @@ enum pack_control {
 
 /* Whether the claims fit; true as far as they are unknown or disputed. `use` is where the value is
  * named, and `purpose` a phrase such as "`max_iterations`". */
-bool pack_audit_control(struct pack_audit *audit, const struct pack_claims *claims,
-                        struct pack_name use, enum pack_control control,
-                        const struct pack_rule *rule, const char *purpose);
+bool pack_check_workflow_control(struct pack_workflow_checker *checker,
+                                 const struct pack_claims *claims, struct pack_name use,
+                                 enum pack_control_use control, const struct pack_rule *rule,
+                                 const char *purpose);
 
 /* The same for a reference, which may be unresolved. */
-bool pack_audit_control_ref(struct pack_audit *audit, const struct pack_ref *ref,
-                            enum pack_control control, const struct pack_rule *rule,
-                            const char *purpose);
+bool pack_check_workflow_control_ref(struct pack_workflow_checker *checker,
+                                     const struct pack_ref *ref, enum pack_control_use control,
+                                     const struct pack_rule *rule, const char *purpose);
 
 /* Whether a value can have more than one element, as far as that is known. */
 bool pack_claims_allow_many(const struct pack_claims *claims);

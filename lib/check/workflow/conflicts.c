@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "check/workflow/claims.h"
-#include "workflow/limits.h"
+#include "format/metadata/limits.h"
 
 #include "diag/rules/abi.def"
 #include "diag/rules/emit.def"
@@ -23,7 +23,7 @@ uint64_t pack_axis_bit(int64_t axis)
     return axis >= 0 && axis < PACK_MAX_CONTRACT_RANK ? UINT64_C(1) << axis : 0;
 }
 
-static bool agree(struct pack_audit *audit, const struct pack_meeting *meeting,
+static bool agree(struct pack_workflow_checker *checker, const struct pack_meeting *meeting,
                   struct pack_claim *given, struct pack_claim *wanted)
 {
     if (!given || !wanted || given == wanted)
@@ -37,13 +37,13 @@ static bool agree(struct pack_audit *audit, const struct pack_meeting *meeting,
     wanted->conflicts++;
     given->rival = wanted->value;
     wanted->rival = given->value;
-    PACK_APPEND(audit->arena, audit->typing->conflicts,
+    PACK_APPEND(checker->arena, checker->typing->conflicts,
                 (struct pack_conflict){*meeting, given, wanted, NULL});
     return false;
 }
 
 /* The format's reader knows short names for the wider floats, but compares these as text. */
-static void check_spelling(struct pack_audit *audit, const struct pack_claim *given,
+static void check_spelling(struct pack_workflow_checker *checker, const struct pack_claim *given,
                            const struct pack_claim *wanted)
 {
     if (!given || !wanted ||
@@ -55,31 +55,32 @@ static void check_spelling(struct pack_audit *audit, const struct pack_claim *gi
         return;
     const struct pack_claim *odd = pack_starts_with(one->dtype.text, "fp8") ? given : wanted;
     const struct pack_site *rest = (odd == given ? wanted : given)->site;
-    struct pack_diag *diag =
-        pack_audit_report(audit, "fp8 spelling", &pack_rule_type_dtype_mismatch,
-                          pack_claim_span(odd), "%s is declared `%s`, but %s is `%s`",
-                          pack_site_describe(audit, odd->site), odd->site->contract->dtype.text,
-                          pack_site_describe(audit, rest), rest->contract->dtype.text);
+    struct pack_diag *diag = pack_workflow_report(
+        checker, "fp8 spelling", &pack_rule_type_dtype_mismatch, pack_claim_span(odd),
+        "%s is declared `%s`, but %s is `%s`", pack_site_describe(checker, odd->site),
+        odd->site->contract->dtype.text, pack_site_describe(checker, rest),
+        rest->contract->dtype.text);
     diag->help = "spell both alike: the format takes two spellings of an 8-bit float for two types";
 }
 
-bool pack_claims_meet(struct pack_audit *audit, const struct pack_meeting *meeting)
+bool pack_claims_meet(struct pack_workflow_checker *checker, const struct pack_meeting *meeting)
 {
     const struct pack_claims *given = &meeting->given, *wanted = &meeting->wanted;
-    if (!agree(audit, meeting, given->dtype, wanted->dtype) ||
-        !agree(audit, meeting, given->rank, wanted->rank))
+    if (!agree(checker, meeting, given->dtype, wanted->dtype) ||
+        !agree(checker, meeting, given->rank, wanted->rank))
         return false;
-    check_spelling(audit, given->dtype, wanted->dtype);
+    check_spelling(checker, given->dtype, wanted->dtype);
     for (int axis = 0; given->rank && axis < pack_claims_rank(wanted); axis++) {
         if (!(meeting->free_axes & pack_axis_bit(axis)) &&
-            !agree(audit, meeting, given->sizes[axis], wanted->sizes[axis]))
+            !agree(checker, meeting, given->sizes[axis], wanted->sizes[axis]))
             return false;
     }
-    agree(audit, meeting, given->row_axis, wanted->row_axis);
+    agree(checker, meeting, given->row_axis, wanted->row_axis);
     return true;
 }
 
-struct pack_type pack_claims_type(struct pack_audit *audit, const struct pack_claims *claims)
+struct pack_type pack_claims_type(struct pack_workflow_checker *checker,
+                                  const struct pack_claims *claims)
 {
     struct pack_type type = PACK_TYPE_UNKNOWN;
     if (claims->dtype)
@@ -93,7 +94,7 @@ struct pack_type pack_claims_type(struct pack_audit *audit, const struct pack_cl
         named = site->contract->type.dims;
     if (!named && site->actual && site->actual->type.rank == type.rank)
         named = site->actual->type.dims;
-    type.dims = PACK_NEW_ARRAY(audit->arena, struct pack_dim, (size_t)type.rank);
+    type.dims = PACK_NEW_ARRAY(checker->arena, struct pack_dim, (size_t)type.rank);
     for (int axis = 0; axis < type.rank; axis++) {
         const struct pack_claim *size = claims->sizes[axis];
         type.dims[axis].size = size ? size->value : PACK_UNKNOWN;
@@ -127,8 +128,8 @@ static const void *place_of(const struct pack_conflict *conflict)
 }
 
 /* The cells and ports of all layers drift together, so there the two values are the cause. */
-static const char *cause_of(struct pack_audit *audit, const struct pack_conflict *conflict,
-                            struct pack_claim *culprit)
+static const char *cause_of(struct pack_workflow_checker *checker,
+                            const struct pack_conflict *conflict, struct pack_claim *culprit)
 {
     const struct pack_claim *low = conflict->given, *high = conflict->wanted;
     if (low->value > high->value) {
@@ -140,16 +141,17 @@ static const char *cause_of(struct pack_audit *audit, const struct pack_conflict
         cause = conflict->swap;
     else if (culprit && culprit->cause)
         cause = culprit->cause;
-    else if (pack_audit_is_numbered(low->site->name) || pack_audit_is_numbered(high->site->name))
-        cause = pack_format(audit->arena, "layers %d %" PRId64 " %" PRId64, low->facet, low->value,
-                            high->value);
+    else if (pack_workflow_is_numbered(low->site->name) ||
+             pack_workflow_is_numbered(high->site->name))
+        cause = pack_format(checker->arena, "layers %d %" PRId64 " %" PRId64, low->facet,
+                            low->value, high->value);
     else if (culprit && !culprit->from_graph) /* an anchor can give many sites one contract */
-        cause = pack_format(audit->arena, "declared %u:%u", culprit->site->contract->span.line,
+        cause = pack_format(checker->arena, "declared %u:%u", culprit->site->contract->span.line,
                             culprit->site->contract->span.column);
     else if (culprit)
-        cause = pack_audit_cause(audit, "site", culprit->site);
+        cause = pack_workflow_cause(checker, "site", culprit->site);
     else
-        cause = pack_format(audit->arena, "wiring %p %d %" PRId64 " %" PRId64, place_of(conflict),
+        cause = pack_format(checker->arena, "wiring %p %d %" PRId64 " %" PRId64, place_of(conflict),
                             low->facet, low->value, high->value);
     if (culprit)
         culprit->cause = cause;
@@ -167,59 +169,61 @@ static const struct pack_rule *rule_of(const struct pack_conflict *conflict)
                 [conflict->given->from_graph || conflict->wanted->from_graph];
 }
 
-static const char *format_claims(struct pack_audit *audit, const struct pack_claims *claims)
+static const char *format_claims(struct pack_workflow_checker *checker,
+                                 const struct pack_claims *claims)
 {
-    struct pack_type type = pack_claims_type(audit, claims);
-    return pack_type_format(audit->arena, &type);
+    struct pack_type type = pack_claims_type(checker, claims);
+    return pack_type_format(checker->arena, &type);
 }
 
-static void relate_claim(struct pack_audit *audit, struct pack_diag *diag,
+static void relate_claim(struct pack_workflow_checker *checker, struct pack_diag *diag,
                          const struct pack_claim *claim)
 {
     struct pack_span span = pack_claim_span(claim);
-    pack_claim_absorb(audit, diag, claim);
+    pack_claim_absorb(checker, diag, claim);
     if (span.line)
-        pack_diag_relate(audit->sink, diag, span, "%s is declared here",
-                         pack_site_describe(audit, claim->site));
+        pack_diag_relate(checker->sink, diag, span, "%s is declared here",
+                         pack_site_describe(checker, claim->site));
 }
 
-static void report_declaration(struct pack_audit *audit, const struct pack_conflict *conflict,
-                               struct pack_claim *culprit)
+static void report_declaration(struct pack_workflow_checker *checker,
+                               const struct pack_conflict *conflict, struct pack_claim *culprit)
 {
     const struct pack_claim *other =
         culprit == conflict->given ? conflict->wanted : conflict->given;
     const char *sizes = "";
     if (culprit->facet == PACK_FACET_SIZE)
-        sizes = pack_format(audit->arena, ": axis %d is %" PRId64 ", not %" PRId64, culprit->axis,
+        sizes = pack_format(checker->arena, ": axis %d is %" PRId64 ", not %" PRId64, culprit->axis,
                             other->value, culprit->value);
-    struct pack_diag *diag = pack_audit_report(
-        audit, cause_of(audit, conflict, culprit), rule_of(conflict), pack_claim_span(culprit),
-        "%s is declared %s, but %s is %s%s", pack_site_describe(audit, culprit->site),
-        format_claims(audit, &culprit->site->claims), pack_site_describe(audit, other->site),
-        format_claims(audit, &other->site->claims), sizes);
-    pack_diag_relate(audit->sink, diag, conflict->meeting.value.span,
+    struct pack_diag *diag = pack_workflow_report(
+        checker, cause_of(checker, conflict, culprit), rule_of(conflict), pack_claim_span(culprit),
+        "%s is declared %s, but %s is %s%s", pack_site_describe(checker, culprit->site),
+        format_claims(checker, &culprit->site->claims), pack_site_describe(checker, other->site),
+        format_claims(checker, &other->site->claims), sizes);
+    pack_diag_relate(checker->sink, diag, conflict->meeting.value.span,
                      "they meet here, through `%s`", conflict->meeting.value.text);
-    relate_claim(audit, diag, other);
+    relate_claim(checker, diag, other);
     culprit->site->contract->broken = true;
 }
 
-static void report_meeting(struct pack_audit *audit, const struct pack_conflict *conflict,
-                           struct pack_claim *culprit)
+static void report_meeting(struct pack_workflow_checker *checker,
+                           const struct pack_conflict *conflict, struct pack_claim *culprit)
 {
     const struct pack_meeting *meeting = &conflict->meeting;
     const struct pack_site *origin = conflict->given->site;
     const char *from = "";
     if (origin->stage)
-        from = pack_format(audit->arena, ", from %s,", pack_site_describe(audit, origin));
-    struct pack_diag *diag = pack_audit_report(
-        audit, cause_of(audit, conflict, culprit), rule_of(conflict), meeting->value.span,
-        "`%s`%s is %s, but %s %s", meeting->value.text, from, format_claims(audit, &meeting->given),
+        from = pack_format(checker->arena, ", from %s,", pack_site_describe(checker, origin));
+    struct pack_diag *diag = pack_workflow_report(
+        checker, cause_of(checker, conflict, culprit), rule_of(conflict), meeting->value.span,
+        "`%s`%s is %s, but %s %s", meeting->value.text, from,
+        format_claims(checker, &meeting->given),
         meeting->target
-            ? pack_format(audit->arena, "%s takes", pack_site_describe(audit, meeting->target))
+            ? pack_format(checker->arena, "%s takes", pack_site_describe(checker, meeting->target))
             : "another case gives",
-        format_claims(audit, &meeting->wanted));
-    relate_claim(audit, diag, conflict->given);
-    relate_claim(audit, diag, conflict->wanted);
+        format_claims(checker, &meeting->wanted));
+    relate_claim(checker, diag, conflict->given);
+    relate_claim(checker, diag, conflict->wanted);
 }
 
 /* A finding that stands for several should point at a declaration, and cite a graph. */
@@ -239,57 +243,57 @@ static enum precedence precedence_of(const struct pack_conflict *conflict,
                                                                        : DECLARATION;
 }
 
-static const char *swap_key(struct pack_audit *audit, const struct pack_stage *stage,
+static const char *swap_key(struct pack_workflow_checker *checker, const struct pack_stage *stage,
                             const struct pack_claim *from, const struct pack_claim *to)
 {
-    return pack_format(audit->arena, "swap %p %d %" PRId64 " %" PRId64, (const void *)stage,
+    return pack_format(checker->arena, "swap %p %d %" PRId64 " %" PRId64, (const void *)stage,
                        from->facet, from->value, to->value);
 }
 
 /* Two values that have changed places each have the type that the other's place wants. `by_giver`
  * looks among the outputs of each component, else among its inputs. */
-static void find_swaps(struct pack_audit *audit, bool by_giver)
+static void find_swaps(struct pack_workflow_checker *checker, bool by_giver)
 {
     struct pack_map seen = {0};
-    PACK_EACH (conflict, audit->typing->conflicts) {
+    PACK_EACH (conflict, checker->typing->conflicts) {
         const struct pack_claim *given = conflict->given, *wanted = conflict->wanted;
         const struct pack_stage *stage = (by_giver ? given : wanted)->site->stage;
         if (!stage || conflict->swap || given->facet == PACK_FACET_ROW_AXIS)
             continue;
-        struct pack_conflict *mirror = pack_map_get(&seen, swap_key(audit, stage, wanted, given));
-        const char *key = swap_key(audit, stage, given, wanted);
+        struct pack_conflict *mirror = pack_map_get(&seen, swap_key(checker, stage, wanted, given));
+        const char *key = swap_key(checker, stage, given, wanted);
         /* One wrong declaration is mirrored too, between what fills it and what reads it. */
         if (mirror && mirror->given != wanted && mirror->wanted != given) {
             mirror->swap = mirror->swap ? mirror->swap : key;
             conflict->swap = mirror->swap;
         }
-        pack_map_put(audit->arena, &seen, key, conflict);
+        pack_map_put(checker->arena, &seen, key, conflict);
     }
 }
 
-void pack_report_conflicts(struct pack_audit *audit)
+void pack_report_conflicts(struct pack_workflow_checker *checker)
 {
-    find_swaps(audit, false);
-    find_swaps(audit, true);
+    find_swaps(checker, false);
+    find_swaps(checker, true);
     for (enum precedence turn = 0; turn < PRECEDENCES; turn++) {
-        PACK_EACH (conflict, audit->typing->conflicts) {
+        PACK_EACH (conflict, checker->typing->conflicts) {
             struct pack_claim *culprit = culprit_of(conflict);
             if (conflict->given->facet == PACK_FACET_ROW_AXIS ||
                 precedence_of(conflict, culprit) != turn || (turn != MEETING && culprit->cause))
                 continue;
             if (turn == MEETING)
-                report_meeting(audit, conflict, culprit);
+                report_meeting(checker, conflict, culprit);
             else
-                report_declaration(audit, conflict, culprit);
+                report_declaration(checker, conflict, culprit);
         }
     }
 }
 
-void pack_audit_row_axes(struct pack_audit *audit)
+void pack_check_workflow_row_axes(struct pack_workflow_checker *checker)
 {
-    if (pack_audit_find(audit, &pack_rule_emit_layout_mismatch))
+    if (pack_workflow_find(checker, &pack_rule_emit_layout_mismatch))
         return;
-    PACK_EACH (conflict, audit->typing->conflicts) {
+    PACK_EACH (conflict, checker->typing->conflicts) {
         struct pack_claim *given = conflict->given, *wanted = conflict->wanted;
         if (given->facet != PACK_FACET_ROW_AXIS || given->site->contract->broken ||
             wanted->site->contract->broken)
@@ -297,12 +301,12 @@ void pack_audit_row_axes(struct pack_audit *audit)
         struct pack_claim *culprit = culprit_of(conflict);
         if (!culprit) /* axis 0 is the usual one */
             culprit = given->value > wanted->value ? given : wanted;
-        struct pack_diag *diag =
-            pack_audit_report(audit, cause_of(audit, conflict, culprit),
-                              &pack_rule_type_layout_mismatch, pack_claim_span(culprit),
-                              "%s keeps its requests on axis %" PRId64 ", but %s on axis %" PRId64,
-                              pack_site_describe(audit, given->site), given->value,
-                              pack_site_describe(audit, wanted->site), wanted->value);
-        relate_claim(audit, diag, culprit == given ? wanted : given);
+        struct pack_diag *diag = pack_workflow_report(
+            checker, cause_of(checker, conflict, culprit), &pack_rule_type_layout_mismatch,
+            pack_claim_span(culprit),
+            "%s keeps its requests on axis %" PRId64 ", but %s on axis %" PRId64,
+            pack_site_describe(checker, given->site), given->value,
+            pack_site_describe(checker, wanted->site), wanted->value);
+        relate_claim(checker, diag, culprit == given ? wanted : given);
     }
 }

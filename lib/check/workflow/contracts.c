@@ -1,17 +1,17 @@
 /* Each tensor contract by itself. */
 #include <inttypes.h>
 
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 #include "diag/suggest.h"
 
 #include "diag/rules/type.def"
 
-static void report_dtype(struct pack_audit *audit, const struct pack_contract *contract,
-                         const char *kind, const char *name)
+static void report_dtype(struct pack_workflow_checker *checker,
+                         const struct pack_contract *contract, const char *kind, const char *name)
 {
     const char *spelling = contract->dtype.text;
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_format(audit->arena, "dtype %s", spelling), &pack_rule_type_unknown_dtype,
+    struct pack_diag *diag = pack_workflow_report(
+        checker, pack_format(checker->arena, "dtype %s", spelling), &pack_rule_type_unknown_dtype,
         contract->dtype.span, "%s `%s` has the dtype `%s`, which a workflow cannot use", kind, name,
         spelling);
     struct pack_suggestion nearest = {.wanted = spelling};
@@ -20,10 +20,10 @@ static void report_dtype(struct pack_audit *audit, const struct pack_contract *c
             pack_suggest_offer(&nearest, pack_dtype_name(dtype));
     }
     if (pack_dtype_from_name(spelling) == PACK_DTYPE_UNKNOWN)
-        pack_diag_suggest(audit->sink, diag, &nearest);
+        pack_diag_suggest(checker->sink, diag, &nearest);
 }
 
-static bool check_rank(struct pack_audit *audit, const struct pack_contract *contract,
+static bool check_rank(struct pack_workflow_checker *checker, const struct pack_contract *contract,
                        const char *kind, const char *name)
 {
     const struct pack_node *rank = pack_node_get(contract->node, "rank");
@@ -32,102 +32,102 @@ static bool check_rank(struct pack_audit *audit, const struct pack_contract *con
         pack_node_int(rank, 0) == (int64_t)shape->count)
         return true;
     struct pack_diag *diag =
-        pack_audit_report(audit, NULL, &pack_rule_type_rank_shape_mismatch, rank->span,
-                          "%s `%s` has `rank: %s`, but its shape lists %zu dimension%s", kind, name,
-                          rank->text, shape->count, pack_plural(shape->count));
-    pack_diag_relate(audit->sink, diag, shape->span, "the shape");
+        pack_workflow_report(checker, NULL, &pack_rule_type_rank_shape_mismatch, rank->span,
+                             "%s `%s` has `rank: %s`, but its shape lists %zu dimension%s", kind,
+                             name, rank->text, shape->count, pack_plural(shape->count));
+    pack_diag_relate(checker->sink, diag, shape->span, "the shape");
     return false;
 }
 
-static bool check_layout(struct pack_audit *audit, const struct pack_contract *contract,
-                         const char *kind, const char *name)
+static bool check_layout(struct pack_workflow_checker *checker,
+                         const struct pack_contract *contract, const char *kind, const char *name)
 {
     int rank = contract->type.rank;
     if (contract->factor == 0)
-        pack_audit_report(audit, NULL, &pack_rule_type_invalid_layout,
-                          pack_audit_span(contract->node, "batch_layout.factor"),
-                          "%s `%s` has 0 rows per request; `factor` must be at least 1", kind,
-                          name);
+        pack_workflow_report(checker, NULL, &pack_rule_type_invalid_layout,
+                             pack_workflow_span(contract->node, "batch_layout.factor"),
+                             "%s `%s` has 0 rows per request; `factor` must be at least 1", kind,
+                             name);
     else if (rank != PACK_UNKNOWN && pack_contract_row_axis(contract) >= rank)
-        pack_audit_report(audit, NULL, &pack_rule_type_invalid_layout,
-                          pack_audit_span(contract->node, "batch_layout.axis"),
-                          "%s `%s` keeps its requests on axis %" PRId64 ", but has rank %d", kind,
-                          name, contract->axis, rank);
+        pack_workflow_report(checker, NULL, &pack_rule_type_invalid_layout,
+                             pack_workflow_span(contract->node, "batch_layout.axis"),
+                             "%s `%s` keeps its requests on axis %" PRId64 ", but has rank %d",
+                             kind, name, contract->axis, rank);
     else
         return true;
     return false;
 }
 
-static void check_contract(struct pack_audit *audit, struct pack_contract *contract,
+static void check_contract(struct pack_workflow_checker *checker, struct pack_contract *contract,
                            const char *kind, struct pack_name name)
 {
     if (!contract->node)
         return;
     if (contract->dtype.text && contract->type.dtype == PACK_DTYPE_UNKNOWN) {
-        report_dtype(audit, contract, kind, name.text);
+        report_dtype(checker, contract, kind, name.text);
         contract->broken = true;
     }
-    if (!check_rank(audit, contract, kind, name.text) ||
-        !check_layout(audit, contract, kind, name.text))
+    if (!check_rank(checker, contract, kind, name.text) ||
+        !check_layout(checker, contract, kind, name.text))
         contract->broken = true;
 }
 
-static void each_contract(struct pack_audit *audit,
-                          void (*visit)(struct pack_audit *, struct pack_contract *,
+static void each_contract(struct pack_workflow_checker *checker,
+                          void (*visit)(struct pack_workflow_checker *, struct pack_contract *,
                                         const char *kind, struct pack_name name))
 {
-    struct pack_program *program = audit->program;
+    struct pack_program *program = checker->program;
     PACK_EACH (input, program->inputs)
-        visit(audit, &input->contract, "input", input->self.name);
+        visit(checker, &input->contract, "input", input->self.name);
     PACK_EACH (output, program->outputs)
-        visit(audit, &output->contract, "output", output->name);
+        visit(checker, &output->contract, "output", output->name);
     PACK_EACH (cell, program->cells)
-        visit(audit, &cell->contract, "cell", cell->name);
+        visit(checker, &cell->contract, "cell", cell->name);
     PACK_EACH (stage, program->components) {
         PACK_EACH (port, stage->inputs)
-            visit(audit, &port->contract, "port", port->name);
+            visit(checker, &port->contract, "port", port->name);
         PACK_EACH (port, stage->outputs)
-            visit(audit, &port->contract, "port", port->name);
+            visit(checker, &port->contract, "port", port->name);
     }
     PACK_EACH (step, program->all_steps) {
         struct pack_loop *loop = &(*step)->loop;
         if ((*step)->kind == PACK_STEP_LOOP && loop->iteration.name.text)
-            visit(audit, &loop->iteration_contract, "iteration", loop->iteration.name);
+            visit(checker, &loop->iteration_contract, "iteration", loop->iteration.name);
     }
 }
 
-void pack_audit_contracts(struct pack_audit *audit)
+void pack_check_workflow_contracts(struct pack_workflow_checker *checker)
 {
-    each_contract(audit, check_contract);
+    each_contract(checker, check_contract);
 }
 
-static void check_fixed_rows(struct pack_audit *audit, struct pack_contract *contract,
+static void check_fixed_rows(struct pack_workflow_checker *checker, struct pack_contract *contract,
                              const char *kind, struct pack_name name)
 {
     int64_t axis = pack_contract_row_axis(contract);
     int64_t size =
         axis == PACK_UNKNOWN ? PACK_UNKNOWN : pack_type_extent(&contract->type, (int)axis);
     if (!contract->broken && size != PACK_UNKNOWN && size != contract->factor)
-        pack_audit_report(audit, pack_format(audit->arena, "rows %" PRId64, size),
-                          &pack_rule_type_fixed_size, pack_audit_span(contract->node, "shape"),
-                          "%s `%s` fixes its request axis at %" PRId64
-                          ", so a single request does not fit",
-                          kind, name.text, size);
+        pack_workflow_report(
+            checker, pack_format(checker->arena, "rows %" PRId64, size), &pack_rule_type_fixed_size,
+            pack_workflow_span(contract->node, "shape"),
+            "%s `%s` fixes its request axis at %" PRId64 ", so a single request does not fit", kind,
+            name.text, size);
 }
 
-void pack_audit_fixed_sizes(struct pack_audit *audit)
+void pack_check_workflow_fixed_sizes(struct pack_workflow_checker *checker)
 {
-    if (!pack_audit_find(audit, &pack_rule_type_layout_mismatch))
-        each_contract(audit, check_fixed_rows);
-    PACK_EACH (cell, audit->program->cells) {
+    if (!pack_workflow_find(checker, &pack_rule_type_layout_mismatch))
+        each_contract(checker, check_fixed_rows);
+    PACK_EACH (cell, checker->program->cells) {
         int64_t size = cell->broken || cell->contract.broken || cell->axis == PACK_UNKNOWN
                            ? PACK_UNKNOWN
                            : pack_type_extent(&cell->contract.type, (int)cell->axis);
-        if (size > 0 && pack_audit_cell(audit, cell)->carry)
-            pack_audit_report(audit, "recurrence", &pack_rule_type_fixed_size,
-                              pack_audit_span(cell->contract.node, "shape"),
-                              "cell `%s` changes size on axis %" PRId64
-                              ", but its shape fixes that axis at %" PRId64,
-                              cell->name.text, cell->axis, size);
+        if (size > 0 && pack_workflow_cell(checker, cell)->carry)
+            pack_workflow_report(checker, "recurrence", &pack_rule_type_fixed_size,
+                                 pack_workflow_span(cell->contract.node, "shape"),
+                                 "cell `%s` changes size on axis %" PRId64
+                                 ", but its shape fixes that axis at %" PRId64,
+                                 cell->name.text, cell->axis, size);
     }
 }

@@ -16,7 +16,7 @@ bool pack_claims_allow_many(const struct pack_claims *claims)
     return size && size->value != 1;
 }
 
-static struct pack_claim *misfit(const struct pack_claims *claims, enum pack_control control)
+static struct pack_claim *misfit(const struct pack_claims *claims, enum pack_control_use control)
 {
     int64_t dtype = pack_claim_settled(claims->dtype);
     if (dtype != PACK_UNKNOWN) {
@@ -36,9 +36,10 @@ static struct pack_claim *misfit(const struct pack_claims *claims, enum pack_con
     return NULL;
 }
 
-bool pack_audit_control(struct pack_audit *audit, const struct pack_claims *claims,
-                        struct pack_name use, enum pack_control control,
-                        const struct pack_rule *rule, const char *purpose)
+bool pack_check_workflow_control(struct pack_workflow_checker *checker,
+                                 const struct pack_claims *claims, struct pack_name use,
+                                 enum pack_control_use control, const struct pack_rule *rule,
+                                 const char *purpose)
 {
     static const char *const expected[] = {
         [PACK_CONTROL_COUNT] = "one integer, of rank 0 or shape [1]",
@@ -50,32 +51,33 @@ bool pack_audit_control(struct pack_audit *audit, const struct pack_claims *clai
     if (!claim)
         return true;
     /* An input that meets nothing else exists for this use, so it is declared wrongly. */
-    const struct pack_input *input = pack_map_get(&audit->program->input_index, use.text);
+    const struct pack_input *input = pack_map_get(&checker->program->input_index, use.text);
     bool blames_declaration =
         input &&
         (!input->role.text ||
          pack_is_one_of(input->role.text, "max_iterations max_output_tokens")) &&
         claim->agreements == 0 && claim->site->contract == &input->contract;
     struct pack_span declared = pack_claim_span(claim);
-    struct pack_type type = pack_claims_type(audit, claims);
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, "control", claim), rule,
+    struct pack_type type = pack_claims_type(checker, claims);
+    struct pack_diag *diag = pack_workflow_report(
+        checker, pack_workflow_cause(checker, "control", claim), rule,
         blames_declaration ? declared : use.span, "`%s` is %s, but as %s it must be %s", use.text,
-        pack_type_format(audit->arena, &type), purpose, expected[control]);
+        pack_type_format(checker->arena, &type), purpose, expected[control]);
     if (blames_declaration) {
-        pack_diag_relate(audit->sink, diag, use.span, "used here");
+        pack_diag_relate(checker->sink, diag, use.span, "used here");
         claim->site->contract->broken = true;
         claim->cause = purpose;
     } else if (declared.line) {
-        pack_diag_relate(audit->sink, diag, declared, "declared here");
+        pack_diag_relate(checker->sink, diag, declared, "declared here");
     }
     return false;
 }
 
-bool pack_audit_control_ref(struct pack_audit *audit, const struct pack_ref *ref,
-                            enum pack_control control, const struct pack_rule *rule,
-                            const char *purpose)
+bool pack_check_workflow_control_ref(struct pack_workflow_checker *checker,
+                                     const struct pack_ref *ref, enum pack_control_use control,
+                                     const struct pack_rule *rule, const char *purpose)
 {
-    return !ref->value || pack_audit_control(audit, &audit->typing->values[ref->value->slot],
-                                             ref->name, control, rule, purpose);
+    return !ref->value ||
+           pack_check_workflow_control(checker, &checker->typing->values[ref->value->slot],
+                                       ref->name, control, rule, purpose);
 }

@@ -6,35 +6,35 @@
 
 #include "diag/rules/group.def"
 
-static void require_group(struct pack_audit *audit, struct pack_name name)
+static void require_group(struct pack_workflow_checker *checker, struct pack_name name)
 {
-    struct pack_program *program = audit->program;
+    struct pack_program *program = checker->program;
     const struct pack_node *serving =
         program->groups.count ? NULL : pack_node_get(program->workflow, "serving");
     if (pack_map_get(&program->group_index, name.text) || !pack_program_blame(program, name.text) ||
         (serving && serving->tainted))
         return;
-    struct pack_diag *diag = pack_report(audit->sink, &pack_rule_group_unknown, name.span,
+    struct pack_diag *diag = pack_report(checker->sink, &pack_rule_group_unknown, name.span,
                                          "state group `%s` is not declared", name.text);
     struct pack_suggestion nearest = {.wanted = name.text};
-    for (size_t i = 0; i < program->groups.count && pack_suggest_affordable(audit->sink); i++)
+    for (size_t i = 0; i < program->groups.count && pack_suggest_affordable(checker->sink); i++)
         pack_suggest_offer(&nearest, program->groups.items[i].name.text);
-    pack_diag_suggest(audit->sink, diag, &nearest);
+    pack_diag_suggest(checker->sink, diag, &nearest);
 }
 
-static bool check_update(struct pack_audit *audit, const struct pack_group *group)
+static bool check_update(struct pack_workflow_checker *checker, const struct pack_group *group)
 {
     bool replaces = pack_streq(group->update.text, "replace");
     if (!group->update.text || replaces == (group->sequence_axis == PACK_UNKNOWN))
         return true;
-    pack_report(audit->sink, &pack_rule_group_sequence_axis,
-                replaces ? pack_audit_span(group->node, "sequence_axis") : group->update.span,
+    pack_report(checker->sink, &pack_rule_group_sequence_axis,
+                replaces ? pack_workflow_span(group->node, "sequence_axis") : group->update.span,
                 "group `%s` is updated by `%s`, so it %s `sequence_axis`", group->name.text,
                 group->update.text, replaces ? "takes no" : "needs a");
     return false;
 }
 
-static void check_settings(struct pack_audit *audit, const struct pack_group *group)
+static void check_settings(struct pack_workflow_checker *checker, const struct pack_group *group)
 {
     const struct pack_node *rollback =
         pack_node_path(group->node, "capabilities.rollback_positions");
@@ -42,29 +42,31 @@ static void check_settings(struct pack_audit *audit, const struct pack_group *gr
     const struct pack_node *components = pack_node_get(group->node, "ports");
     const struct pack_node *checkpoint = pack_node_get(group->node, "checkpoint");
     if (pack_is_blank(group->layout.text))
-        pack_report(audit->sink, &pack_rule_group_invalid, group->layout.span,
+        pack_report(checker->sink, &pack_rule_group_invalid, group->layout.span,
                     "the `layout` of group `%s` is blank", group->name.text);
     if (rollback && pack_node_int(rollback, 1) == 0)
-        pack_report(audit->sink, &pack_rule_group_invalid, rollback->span,
+        pack_report(checker->sink, &pack_rule_group_invalid, rollback->span,
                     "group `%s` can roll back 0 positions; leave the key out, or give at least 1",
                     group->name.text);
     if (checkpoint)
-        pack_audit_late(audit,
-                        pack_report(audit->sink, &pack_rule_group_checkpoint, checkpoint->span,
-                                    "group `%s` has a `checkpoint`, which current runtimes refuse",
-                                    group->name.text),
-                        PACK_NOTE);
+        pack_workflow_late(
+            checker,
+            pack_report(checker->sink, &pack_rule_group_checkpoint, checkpoint->span,
+                        "group `%s` has a `checkpoint`, which current runtimes refuse",
+                        group->name.text),
+            PACK_NOTE);
     for (size_t i = 0; i < pack_node_list_size(cascade); i++)
-        require_group(audit, pack_node_name(cascade->items[i]));
+        require_group(checker, pack_node_name(cascade->items[i]));
     for (size_t i = 0; i < pack_node_map_size(components); i++)
-        pack_program_require_component(audit->program, audit->sink,
+        pack_program_require_component(checker->program, checker->sink,
                                        pack_node_name(components->keys[i]));
-    pack_program_require_cell(audit->program, audit->sink, group->total_length);
+    pack_program_require_cell(checker->program, checker->sink, group->total_length);
 }
 
-void pack_audit_length_cell(struct pack_audit *audit, struct pack_name name, const char *field)
+void pack_check_workflow_length_cell(struct pack_workflow_checker *checker, struct pack_name name,
+                                     const char *field)
 {
-    const struct pack_cell *cell = pack_program_require_cell(audit->program, audit->sink, name);
+    const struct pack_cell *cell = pack_program_require_cell(checker->program, checker->sink, name);
     if (!cell || cell->broken || cell->contract.broken)
         return;
     const struct pack_type *type = &cell->contract.type;
@@ -72,10 +74,10 @@ void pack_audit_length_cell(struct pack_audit *audit, struct pack_name name, con
         !cell->advisory)
         return;
     struct pack_diag *diag = pack_report(
-        audit->sink, &pack_rule_group_length_type, name.span,
+        checker->sink, &pack_rule_group_length_type, name.span,
         "cell `%s` is %s, but as `%s` it must be a semantic integer of rank 1", name.text,
-        cell->advisory ? "advisory" : pack_type_format(audit->arena, type), field);
-    pack_diag_relate(audit->sink, diag, cell->name.span, "the cell");
+        cell->advisory ? "advisory" : pack_type_format(checker->arena, type), field);
+    pack_diag_relate(checker->sink, diag, cell->name.span, "the cell");
 }
 
 static bool changes_size(const struct pack_cell *cell)
@@ -84,31 +86,31 @@ static bool changes_size(const struct pack_cell *cell)
 }
 
 /* `confirmed` tells whether some member changes size on the group's axis. */
-static void check_member_axis(struct pack_audit *audit, const struct pack_cell *cell,
+static void check_member_axis(struct pack_workflow_checker *checker, const struct pack_cell *cell,
                               bool confirmed)
 {
     struct pack_group *group = cell->group;
-    const char *cause = pack_audit_cause(audit, "axis", group);
+    const char *cause = pack_workflow_cause(checker, "axis", group);
     struct pack_span stated = group->sequence_axis == PACK_UNKNOWN
                                   ? group->name.span
-                                  : pack_audit_span(group->node, "sequence_axis");
+                                  : pack_workflow_span(group->node, "sequence_axis");
     int rank = cell->contract.type.rank;
     if (changes_size(cell) && group->sequence_axis == PACK_UNKNOWN)
-        pack_audit_report(audit, cause, &pack_rule_group_sequence_axis, stated,
-                          "group `%s` has no `sequence_axis`, but its cell `%s` changes size on "
-                          "axis %" PRId64,
-                          group->name.text, cell->name.text, cell->axis);
+        pack_workflow_report(checker, cause, &pack_rule_group_sequence_axis, stated,
+                             "group `%s` has no `sequence_axis`, but its cell `%s` changes size on "
+                             "axis %" PRId64,
+                             group->name.text, cell->name.text, cell->axis);
     else if (changes_size(cell) && cell->axis != group->sequence_axis)
-        pack_audit_report(audit, cause, &pack_rule_group_sequence_axis,
-                          confirmed ? pack_audit_span(cell->node, "recurrence.axis") : stated,
-                          "cell `%s` changes size on axis %" PRId64
-                          ", but its group `%s` has `sequence_axis: %" PRId64 "`",
-                          cell->name.text, cell->axis, group->name.text, group->sequence_axis);
+        pack_workflow_report(checker, cause, &pack_rule_group_sequence_axis,
+                             confirmed ? pack_workflow_span(cell->node, "recurrence.axis") : stated,
+                             "cell `%s` changes size on axis %" PRId64
+                             ", but its group `%s` has `sequence_axis: %" PRId64 "`",
+                             cell->name.text, cell->axis, group->name.text, group->sequence_axis);
     else if (!cell->contract.broken && rank != PACK_UNKNOWN && group->sequence_axis >= rank)
-        pack_audit_report(audit, cause, &pack_rule_group_sequence_axis, stated,
-                          "group `%s` has `sequence_axis: %" PRId64
-                          "`, but its cell `%s` has rank %d",
-                          group->name.text, group->sequence_axis, cell->name.text, rank);
+        pack_workflow_report(checker, cause, &pack_rule_group_sequence_axis, stated,
+                             "group `%s` has `sequence_axis: %" PRId64
+                             "`, but its cell `%s` has rank %d",
+                             group->name.text, group->sequence_axis, cell->name.text, rank);
 }
 
 static bool must_keep_size(const struct pack_cell *cell)
@@ -120,63 +122,65 @@ static bool must_keep_size(const struct pack_cell *cell)
             !pack_streq(cell->name.text, group->logical_lengths.text));
 }
 
-static void check_member(struct pack_audit *audit, struct pack_cell *cell, bool confirmed)
+static void check_member(struct pack_workflow_checker *checker, struct pack_cell *cell,
+                         bool confirmed)
 {
     const struct pack_group *group = cell->group;
-    const struct pack_ref *accepted = &audit->program->accepted_len;
+    const struct pack_ref *accepted = &checker->program->accepted_len;
     if (!cell->contract.broken && pack_contract_row_axis(&cell->contract) == PACK_UNKNOWN)
-        pack_audit_report(audit, pack_audit_cause(audit, "rows", group), &pack_rule_group_member,
-                          cell->contract.span,
-                          "cell `%s` is in the group `%s`, so it needs a request axis",
-                          cell->name.text, group->name.text);
+        pack_workflow_report(checker, pack_workflow_cause(checker, "rows", group),
+                             &pack_rule_group_member, cell->contract.span,
+                             "cell `%s` is in the group `%s`, so it needs a request axis",
+                             cell->name.text, group->name.text);
     if (changes_size(cell) && must_keep_size(cell))
-        pack_audit_report(audit, pack_audit_cause(audit, "recurrence", group),
-                          &pack_rule_group_member, pack_audit_span(cell->node, "recurrence.kind"),
-                          "group `%s` is updated by `%s`, so its cell `%s` must be `invariant`",
-                          group->name.text, group->update.text, cell->name.text);
+        pack_workflow_report(checker, pack_workflow_cause(checker, "recurrence", group),
+                             &pack_rule_group_member,
+                             pack_workflow_span(cell->node, "recurrence.kind"),
+                             "group `%s` is updated by `%s`, so its cell `%s` must be `invariant`",
+                             group->name.text, group->update.text, cell->name.text);
     else
-        check_member_axis(audit, cell, confirmed);
-    if (accepted->value && pack_map_get(&audit->values, cell->increment.text) &&
+        check_member_axis(checker, cell, confirmed);
+    if (accepted->value && pack_map_get(&checker->values, cell->increment.text) &&
         !pack_streq(cell->increment.text, accepted->name.text))
-        pack_audit_report(audit, pack_audit_cause(audit, "increment", group),
-                          &pack_rule_group_member, cell->increment.span,
-                          "cell `%s` grows by `%s`, but in a group it must grow by the "
-                          "`accepted_len`, `%s`",
-                          cell->name.text, cell->increment.text, accepted->name.text);
+        pack_workflow_report(checker, pack_workflow_cause(checker, "increment", group),
+                             &pack_rule_group_member, cell->increment.span,
+                             "cell `%s` grows by `%s`, but in a group it must grow by the "
+                             "`accepted_len`, `%s`",
+                             cell->name.text, cell->increment.text, accepted->name.text);
 }
 
-static void check_members(struct pack_audit *audit)
+static void check_members(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = audit->program;
-    bool *confirmed = PACK_NEW_ARRAY(audit->arena, bool, program->groups.count);
+    struct pack_program *program = checker->program;
+    bool *confirmed = PACK_NEW_ARRAY(checker->arena, bool, program->groups.count);
     PACK_EACH (cell, program->cells) {
         if (cell->group && changes_size(cell) && cell->axis == cell->group->sequence_axis)
             confirmed[cell->group - program->groups.items] = true;
     }
     PACK_EACH (cell, program->cells) {
         if (!cell->group)
-            require_group(audit, cell->group_name);
+            require_group(checker, cell->group_name);
         else if (!cell->broken && !cell->group->broken)
-            check_member(audit, cell, confirmed[cell->group - program->groups.items]);
+            check_member(checker, cell, confirmed[cell->group - program->groups.items]);
     }
 }
 
 /* A runtime that drives a lone decoder finds its prompt by role. */
-static void check_lone_decoder(struct pack_audit *audit)
+static void check_lone_decoder(struct pack_workflow_checker *checker)
 {
     const struct pack_stage *lone = NULL;
-    PACK_EACH (stage, audit->program->components) {
+    PACK_EACH (stage, checker->program->components) {
         if (stage->implementation == PACK_IMPL_ONNX && lone)
             return;
         lone = stage->implementation == PACK_IMPL_ONNX ? stage : lone;
     }
     if (!lone || lone->broken || pack_stage_port_with_role(lone, "token_ids inputs_embeds"))
         return;
-    PACK_EACH (group, audit->program->groups) {
+    PACK_EACH (group, checker->program->groups) {
         PACK_EACH (alias, group->aliases) {
             if (alias->component != lone || !pack_group_is_self_attention(group))
                 continue;
-            pack_report(audit->sink, &pack_rule_group_decoder_role, lone->name.span,
+            pack_report(checker->sink, &pack_rule_group_decoder_role, lone->name.span,
                         "`%s` owns the attention cache `%s`, but none of its ports has the role "
                         "`token_ids` or `inputs_embeds`",
                         lone->name.text, group->name.text);
@@ -185,17 +189,17 @@ static void check_lone_decoder(struct pack_audit *audit)
     }
 }
 
-void pack_audit_groups(struct pack_audit *audit)
+void pack_check_workflow_groups(struct pack_workflow_checker *checker)
 {
-    PACK_EACH (group, audit->program->groups) {
+    PACK_EACH (group, checker->program->groups) {
         if (group->broken)
             continue;
-        check_settings(audit, group);
-        pack_audit_length_cell(audit, group->logical_lengths, "logical_lengths");
+        check_settings(checker, group);
+        pack_check_workflow_length_cell(checker, group->logical_lengths, "logical_lengths");
         if (pack_streq(group->update.text, "indexed_scatter"))
-            pack_audit_scatter(audit, group);
-        group->broken = !check_update(audit, group);
+            pack_check_workflow_scatter(checker, group);
+        group->broken = !check_update(checker, group);
     }
-    check_members(audit);
-    check_lone_decoder(audit);
+    check_members(checker);
+    check_lone_decoder(checker);
 }

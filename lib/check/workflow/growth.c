@@ -1,7 +1,7 @@
 /* Cells that grow on an axis which their recurrence holds fixed, as the ports' symbols show. */
 #include <string.h>
 
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/state.def"
 
@@ -32,7 +32,7 @@ static bool appends_on(const struct pack_cell *cell, int64_t axis)
            (!group->update.text || pack_streq(group->update.text, "append"));
 }
 
-static void check_growth(struct pack_audit *audit, const struct pack_binding *input,
+static void check_growth(struct pack_workflow_checker *checker, const struct pack_binding *input,
                          const struct pack_carry *carry)
 {
     struct pack_cell *cell = carry->cell;
@@ -46,27 +46,27 @@ static void check_growth(struct pack_audit *audit, const struct pack_binding *in
             !(adds_to(after, before) || appends_on(cell, axis)))
             continue;
         bool is_invariant = cell->recurrence == PACK_RECUR_INVARIANT;
-        struct pack_diag *diag = pack_audit_report(
-            audit, cell->group ? pack_audit_cause(audit, "growth", cell->group) : NULL,
+        struct pack_diag *diag = pack_workflow_report(
+            checker, cell->group ? pack_workflow_cause(checker, "growth", cell->group) : NULL,
             &pack_rule_state_undeclared_growth,
-            pack_audit_span(cell->node, is_invariant ? "recurrence.kind" : "recurrence.axis"),
+            pack_workflow_span(cell->node, is_invariant ? "recurrence.kind" : "recurrence.axis"),
             "cell `%s` must keep its size on axis %d, but each trip takes it from `%s` to `%s`",
             cell->name.text, axis, before, after);
-        pack_diag_relate(audit->sink, diag, output->port.span, "it grows here");
+        pack_diag_relate(checker->sink, diag, output->port.span, "it grows here");
         cell->broken = true;
         return;
     }
 }
 
-void pack_audit_growth(struct pack_audit *audit)
+void pack_check_workflow_growth(struct pack_workflow_checker *checker)
 {
-    PACK_EACH (step, audit->program->all_steps) {
+    PACK_EACH (step, checker->program->all_steps) {
         if ((*step)->kind != PACK_STEP_INVOKE)
             continue;
         PACK_EACH (input, (*step)->invoke.inputs) {
             const struct pack_carry *carry = input->ref.value ? input->ref.value->carry : NULL;
             if (carry && carry->cell && carry->next.value && carry->next.value->step == *step)
-                check_growth(audit, input, carry);
+                check_growth(checker, input, carry);
         }
     }
 }

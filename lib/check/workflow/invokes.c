@@ -1,7 +1,7 @@
 /* What each invoke binds, against what its component has and needs. */
 #include <string.h>
 
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/abi.def"
 #include "diag/rules/ssa.def"
@@ -16,15 +16,15 @@ static const struct pack_bindings *bindings_of(const struct pack_invoke *invoke,
     return side == PACK_INWARD ? &invoke->inputs : &invoke->outputs;
 }
 
-static void note_bindings(struct pack_audit *audit, const struct pack_invoke *invoke)
+static void note_bindings(struct pack_workflow_checker *checker, const struct pack_invoke *invoke)
 {
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        struct pack_port_notes *notes = pack_audit_side(audit, invoke->component, side);
-        pack_map_reserve(audit->arena, &notes->bound, bindings_of(invoke, side)->count);
+        struct pack_port_notes *notes = pack_workflow_side(checker, invoke->component, side);
+        pack_map_reserve(checker->arena, &notes->bound, bindings_of(invoke, side)->count);
         PACK_EACH (binding, *bindings_of(invoke, side)) {
             if (!pack_map_get(&notes->bound, binding->port.text))
-                PACK_APPEND(audit->arena, notes->used, binding->port.text);
-            pack_map_put(audit->arena, &notes->bound, binding->port.text, binding);
+                PACK_APPEND(checker->arena, notes->used, binding->port.text);
+            pack_map_put(checker->arena, &notes->bound, binding->port.text, binding);
         }
     }
 }
@@ -35,15 +35,16 @@ struct likeness {
     struct pack_strings missing;
 };
 
-static void tally(struct pack_audit *audit, struct likeness *likeness, const char *port, bool found)
+static void tally(struct pack_workflow_checker *checker, struct likeness *likeness,
+                  const char *port, bool found)
 {
     if (found)
         likeness->found++;
     else
-        PACK_APPEND(audit->arena, likeness->missing, port);
+        PACK_APPEND(checker->arena, likeness->missing, port);
 }
 
-static struct likeness likeness_of_invoke(struct pack_audit *audit,
+static struct likeness likeness_of_invoke(struct pack_workflow_checker *checker,
                                           const struct pack_invoke *invoke)
 {
     const struct pack_stage *stage = invoke->component;
@@ -51,7 +52,7 @@ static struct likeness likeness_of_invoke(struct pack_audit *audit,
     struct likeness likeness = {0};
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         PACK_EACH (binding, *bindings_of(invoke, side))
-            tally(audit, &likeness, binding->port.text,
+            tally(checker, &likeness, binding->port.text,
                   is_unknown || binding->declared ||
                       pack_stage_actual(stage, side, binding->port.text));
     }
@@ -65,56 +66,58 @@ static bool is_unlike(const struct likeness *likeness)
 
 /* A graph that lacks most of the ports is the wrong file, and says nothing about the rest. If none
  * are declared, `likeness` is that of the component's best invoke. */
-static void check_graph_identity(struct pack_audit *audit, struct pack_stage *stage,
+static void check_graph_identity(struct pack_workflow_checker *checker, struct pack_stage *stage,
                                  struct likeness likeness)
 {
     if (!pack_stage_infers_ports(stage))
         likeness = (struct likeness){0};
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         PACK_EACH (port, *pack_stage_ports(stage, side))
-            tally(audit, &likeness, port->name.text,
+            tally(checker, &likeness, port->name.text,
                   pack_stage_actual(stage, side, port->name.text) != NULL);
     }
     if (!is_unlike(&likeness))
         return;
     struct pack_diag *diag = pack_report(
-        audit->sink, &pack_rule_abi_unknown_port, stage->artifact.span,
+        checker->sink, &pack_rule_abi_unknown_port, stage->artifact.span,
         "the graph `%s` lacks %zu of the %zu ports of component `%s`: %s", stage->artifact.text,
         likeness.missing.count, likeness.missing.count + likeness.found, stage->name.text,
-        pack_quote_list(audit->arena, &likeness.missing, NAMES_SHOWN));
-    pack_diag_help(audit->sink, diag, "check that this is the graph the metadata was written for");
+        pack_quote_list(checker->arena, &likeness.missing, NAMES_SHOWN));
+    pack_diag_help(checker->sink, diag,
+                   "check that this is the graph the metadata was written for");
     stage->graph = NULL;
 }
 
 /* Likewise, an invoke that gets most of its ports wrong names the wrong component. */
-static bool check_component_identity(struct pack_audit *audit, struct pack_invoke *invoke)
+static bool check_component_identity(struct pack_workflow_checker *checker,
+                                     struct pack_invoke *invoke)
 {
-    struct likeness likeness = likeness_of_invoke(audit, invoke);
+    struct likeness likeness = likeness_of_invoke(checker, invoke);
     if (!is_unlike(&likeness))
         return true;
     struct pack_diag *diag = pack_report(
-        audit->sink,
+        checker->sink,
         invoke->component->graph ? &pack_rule_abi_unknown_port : &pack_rule_ssa_undeclared_port,
         invoke->component_name.span, "component `%s` lacks %zu of the %zu ports bound here: %s",
         invoke->component_name.text, likeness.missing.count,
         likeness.missing.count + likeness.found,
-        pack_quote_list(audit->arena, &likeness.missing, NAMES_SHOWN));
-    pack_diag_help(audit->sink, diag, "check that this is the component to invoke");
+        pack_quote_list(checker->arena, &likeness.missing, NAMES_SHOWN));
+    pack_diag_help(checker->sink, diag, "check that this is the component to invoke");
     invoke->component = NULL;
     return false;
 }
 
 /* The ports that each invoke of a component must bind. */
-static struct pack_strings required_ports(struct pack_audit *audit, const struct pack_stage *stage,
-                                          enum pack_direction side)
+static struct pack_strings required_ports(struct pack_workflow_checker *checker,
+                                          const struct pack_stage *stage, enum pack_direction side)
 {
-    const struct pack_port_notes *notes = pack_audit_side(audit, stage, side);
+    const struct pack_port_notes *notes = pack_workflow_side(checker, stage, side);
     struct pack_strings names = {0};
     if (notes->in_doubt || stage->invocations == 0)
         return names;
     PACK_EACH (port, *pack_stage_ports(stage, side)) {
         if (!port->contract.optional)
-            PACK_APPEND(audit->arena, names, port->name.text);
+            PACK_APPEND(checker->arena, names, port->name.text);
     }
     if (!stage->graph || side != PACK_INWARD)
         return names;
@@ -128,7 +131,7 @@ static struct pack_strings required_ports(struct pack_audit *audit, const struct
             continue;
         const struct pack_port *declared = pack_stage_declared(stage, side, input->name);
         if (!declared || declared->contract.optional)
-            PACK_APPEND(audit->arena, names, input->name);
+            PACK_APPEND(checker->arena, names, input->name);
     }
     return names;
 }
@@ -143,45 +146,46 @@ static bool could_define(const struct pack_invoke *invoke, const char *port, con
             return true;
     }
     return invoke->outputs.count == 0 || strstr(name, port) ||
-           strstr(port, pack_audit_last_part(name));
+           strstr(port, pack_workflow_last_part(name));
 }
 
-static void report_unbound(struct pack_audit *audit, const struct pack_step *step,
+static void report_unbound(struct pack_workflow_checker *checker, const struct pack_step *step,
                            enum pack_direction side, const struct pack_strings *unbound,
                            bool has_more)
 {
     const struct pack_stage *stage = step->invoke.component;
     const char *first = unbound->items[0];
-    const char *names = pack_quote_list(audit->arena, unbound, NAMES_SHOWN);
-    const char *cause = pack_audit_cause(audit, first, pack_audit_side(audit, stage, side));
+    const char *names = pack_quote_list(checker->arena, unbound, NAMES_SHOWN);
+    const char *cause =
+        pack_workflow_cause(checker, first, pack_workflow_side(checker, stage, side));
     const char *more = has_more ? " and more" : "";
     struct pack_span span = step->invoke.component_name.span;
     const struct pack_port *declared = pack_stage_declared(stage, side, first);
-    struct pack_diag *undefined = audit->program->undefined;
+    struct pack_diag *undefined = checker->program->undefined;
     if (side == PACK_OUTWARD && undefined &&
-        could_define(&step->invoke, first, audit->program->undefined_name)) {
+        could_define(&step->invoke, first, checker->program->undefined_name)) {
         /* The binding that is gone is the one that defined the value. */
-        pack_diag_relate(audit->sink, undefined, span,
+        pack_diag_relate(checker->sink, undefined, span,
                          "this invoke of `%s` does not bind the output%s %s%s", stage->name.text,
                          pack_plural(unbound->count), names, more);
         undefined->help = "bind the output that is to define it";
-        audit->program->undefined = NULL;
+        checker->program->undefined = NULL;
     } else if (declared && !declared->contract.optional) {
-        struct pack_diag *diag =
-            pack_audit_report(audit, cause, &pack_rule_ssa_unbound_port, span,
-                              "this invoke of `%s` does not bind the %s%s %s%s", stage->name.text,
-                              pack_direction_noun(side), pack_plural(unbound->count), names, more);
-        pack_diag_relate(audit->sink, diag, declared->name.span, "declared here");
+        struct pack_diag *diag = pack_workflow_report(
+            checker, cause, &pack_rule_ssa_unbound_port, span,
+            "this invoke of `%s` does not bind the %s%s %s%s", stage->name.text,
+            pack_direction_noun(side), pack_plural(unbound->count), names, more);
+        pack_diag_relate(checker->sink, diag, declared->name.span, "declared here");
     } else {
-        pack_audit_report(audit, cause, &pack_rule_abi_unfed_input, span,
-                          "this invoke of `%s` does not feed the input%s %s%s of the graph `%s`",
-                          stage->name.text, pack_plural(unbound->count), names, more,
-                          stage->artifact.text);
+        pack_workflow_report(checker, cause, &pack_rule_abi_unfed_input, span,
+                             "this invoke of `%s` does not feed the input%s %s%s of the graph `%s`",
+                             stage->name.text, pack_plural(unbound->count), names, more,
+                             stage->artifact.text);
     }
 }
 
 /* `binder` maps a port to the last bindings that were seen to hold it. */
-static void check_bindings(struct pack_audit *audit, const struct pack_step *step,
+static void check_bindings(struct pack_workflow_checker *checker, const struct pack_step *step,
                            enum pack_direction side, const struct pack_strings *required,
                            struct pack_map *binder)
 {
@@ -189,8 +193,8 @@ static void check_bindings(struct pack_audit *audit, const struct pack_step *ste
     const struct pack_bindings *bindings = bindings_of(&step->invoke, side);
     size_t unknown = 0;
     PACK_EACH (binding, *bindings) {
-        pack_map_put(audit->arena, binder, binding->port.text, bindings);
-        unknown += !pack_audit_require_port(audit, stage, side, binding->port, "this invoke");
+        pack_map_put(checker->arena, binder, binding->port.text, bindings);
+        unknown += !pack_workflow_require_port(checker, stage, side, binding->port, "this invoke");
     }
     if (step->node->tainted)
         return;
@@ -201,10 +205,10 @@ static void check_bindings(struct pack_audit *audit, const struct pack_step *ste
     size_t next = 0;
     for (; next < required->count && unbound.count < unknown + NAMES_SHOWN; next++) {
         if (pack_map_get(binder, required->items[next]) != bindings)
-            PACK_APPEND(audit->arena, unbound, required->items[next]);
+            PACK_APPEND(checker->arena, unbound, required->items[next]);
     }
     if (unbound.count > unknown)
-        report_unbound(audit, step, side, &unbound, next < required->count);
+        report_unbound(checker, step, side, &unbound, next < required->count);
 }
 
 static bool is_resolved_invoke(const struct pack_step *step)
@@ -212,40 +216,41 @@ static bool is_resolved_invoke(const struct pack_step *step)
     return step->kind == PACK_STEP_INVOKE && step->invoke.component;
 }
 
-void pack_audit_invokes(struct pack_audit *audit)
+void pack_check_workflow_invokes(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = audit->program;
+    struct pack_program *program = checker->program;
     size_t count = program->components.count;
-    struct likeness *best = PACK_NEW_ARRAY(audit->arena, struct likeness, count);
+    struct likeness *best = PACK_NEW_ARRAY(checker->arena, struct likeness, count);
     PACK_EACH (step, program->all_steps) {
         if (!is_resolved_invoke(*step))
             continue;
-        note_bindings(audit, &(*step)->invoke);
-        struct likeness likeness = likeness_of_invoke(audit, &(*step)->invoke);
+        note_bindings(checker, &(*step)->invoke);
+        struct likeness likeness = likeness_of_invoke(checker, &(*step)->invoke);
         struct likeness *so_far = &best[(*step)->invoke.component - program->components.items];
         if (likeness.found >= so_far->found)
             *so_far = likeness;
     }
 
     struct pack_strings *required =
-        PACK_NEW_ARRAY(audit->arena, struct pack_strings, count * PACK_DIRECTIONS);
+        PACK_NEW_ARRAY(checker->arena, struct pack_strings, count * PACK_DIRECTIONS);
     for (size_t i = 0; i < count; i++) {
         struct pack_stage *stage = &program->components.items[i];
         if (stage->graph)
-            check_graph_identity(audit, stage, best[i]);
+            check_graph_identity(checker, stage, best[i]);
         for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-            pack_audit_declared_ports(audit, stage, side);
-            required[i * PACK_DIRECTIONS + side] = required_ports(audit, stage, side);
+            pack_check_workflow_declared_ports(checker, stage, side);
+            required[i * PACK_DIRECTIONS + side] = required_ports(checker, stage, side);
         }
     }
     pack_program_bind_graphs(program);
 
     struct pack_map binder = {0};
     PACK_EACH (step, program->all_steps) {
-        if (!is_resolved_invoke(*step) || !check_component_identity(audit, &(*step)->invoke))
+        if (!is_resolved_invoke(*step) || !check_component_identity(checker, &(*step)->invoke))
             continue;
         size_t index = (size_t)((*step)->invoke.component - program->components.items);
         for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++)
-            check_bindings(audit, *step, side, &required[index * PACK_DIRECTIONS + side], &binder);
+            check_bindings(checker, *step, side, &required[index * PACK_DIRECTIONS + side],
+                           &binder);
     }
 }

@@ -1,5 +1,5 @@
 /* Components that an application may replace, and the graphs that could replace them. */
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/abi.def"
 
@@ -16,10 +16,10 @@ static struct role_port find_port(const struct pack_stage *stage, const char *na
 }
 
 /* False also when a port of the component has been reported, or is about to be. */
-static bool bindings_resolve(struct pack_audit *audit, const struct pack_stage *stage)
+static bool bindings_resolve(struct pack_workflow_checker *checker, const struct pack_stage *stage)
 {
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        if (pack_audit_side(audit, stage, side)->reported.count > 0)
+        if (pack_workflow_side(checker, stage, side)->reported.count > 0)
             return false;
     }
     PACK_EACH (pair, stage->contract_bindings) {
@@ -32,24 +32,25 @@ static bool bindings_resolve(struct pack_audit *audit, const struct pack_stage *
     return true;
 }
 
-static bool has_contract(struct pack_audit *audit, const struct pack_stage *stage)
+static bool has_contract(struct pack_workflow_checker *checker, const struct pack_stage *stage)
 {
     return stage->implementation == PACK_IMPL_ONNX && !stage->broken && stage->contract_id.text &&
-           stage->contract_version.text && bindings_resolve(audit, stage);
+           stage->contract_version.text && bindings_resolve(checker, stage);
 }
 
-static void check_bound_ports(struct pack_audit *audit, const struct pack_stage *stage,
+static void check_bound_ports(struct pack_workflow_checker *checker, const struct pack_stage *stage,
                               const struct pack_bindings *bindings, const struct pack_map *roles)
 {
     PACK_EACH (binding, *bindings) {
         if (pack_map_get(roles, binding->port.text))
             continue;
-        struct pack_diag *diag = pack_audit_report(
-            audit, pack_audit_cause(audit, "override", stage), &pack_rule_abi_port_without_role,
-            pack_audit_span(stage->node, "application_overridable"),
+        struct pack_diag *diag = pack_workflow_report(
+            checker, pack_workflow_cause(checker, "override", stage),
+            &pack_rule_abi_port_without_role,
+            pack_workflow_span(stage->node, "application_overridable"),
             "`%s` is overridable, but its contract gives no role to the port `%s`",
             stage->name.text, binding->port.text);
-        pack_diag_relate(audit->sink, diag, binding->port.span, "bound here");
+        pack_diag_relate(checker->sink, diag, binding->port.span, "bound here");
     }
 }
 
@@ -59,11 +60,11 @@ static bool types_match(const struct pack_type *left, const struct pack_type *ri
 }
 
 /* Why `stand_in` cannot take the place of `stage`, or NULL. */
-static const char *why_unfit(struct pack_audit *audit, const struct pack_stage *stage,
+static const char *why_unfit(struct pack_workflow_checker *checker, const struct pack_stage *stage,
                              const struct pack_stage *stand_in)
 {
-    struct pack_arena *arena = audit->arena;
-    const struct pack_map *bound = &pack_audit_side(audit, stage, PACK_INWARD)->bound;
+    struct pack_arena *arena = checker->arena;
+    const struct pack_map *bound = &pack_workflow_side(checker, stage, PACK_INWARD)->bound;
     struct pack_map ports = {0}, fed = {0};
     PACK_EACH (pair, stand_in->contract_bindings)
         pack_map_put(arena, &ports, pair->key.text, pair->value.text);
@@ -91,46 +92,49 @@ static const char *why_unfit(struct pack_audit *audit, const struct pack_stage *
     return NULL;
 }
 
-static const char *contract_key(struct pack_audit *audit, const struct pack_stage *stage)
+static const char *contract_key(struct pack_workflow_checker *checker,
+                                const struct pack_stage *stage)
 {
-    return pack_format(audit->arena, "%s\n%s", stage->contract_id.text,
+    return pack_format(checker->arena, "%s\n%s", stage->contract_id.text,
                        stage->contract_version.text);
 }
 
-static void check_replacements(struct pack_audit *audit, const struct pack_map *by_contract)
+static void check_replacements(struct pack_workflow_checker *checker,
+                               const struct pack_map *by_contract)
 {
-    PACK_EACH (stand_in, audit->program->components) {
-        if (!has_contract(audit, stand_in))
+    PACK_EACH (stand_in, checker->program->components) {
+        if (!has_contract(checker, stand_in))
             continue;
-        const struct pack_stage *stage = pack_map_get(by_contract, contract_key(audit, stand_in));
-        const char *reason = stage && stage != stand_in ? why_unfit(audit, stage, stand_in) : NULL;
+        const struct pack_stage *stage = pack_map_get(by_contract, contract_key(checker, stand_in));
+        const char *reason =
+            stage && stage != stand_in ? why_unfit(checker, stage, stand_in) : NULL;
         if (!reason)
             continue;
         struct pack_diag *diag = pack_report(
-            audit->sink, &pack_rule_abi_replacement_mismatch, stand_in->contract_id.span,
+            checker->sink, &pack_rule_abi_replacement_mismatch, stand_in->contract_id.span,
             "`%s` has the contract of the overridable `%s`, but %s", stand_in->name.text,
             stage->name.text, reason);
-        pack_diag_relate(audit->sink, diag, stage->contract_id.span, "the overridable component");
+        pack_diag_relate(checker->sink, diag, stage->contract_id.span, "the overridable component");
         stand_in->broken = true;
     }
 }
 
-void pack_audit_overrides(struct pack_audit *audit)
+void pack_check_workflow_overrides(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = audit->program;
+    struct pack_program *program = checker->program;
     struct pack_map by_contract = {0};
     struct pack_map **roles =
-        PACK_NEW_ARRAY(audit->arena, struct pack_map *, program->components.count);
+        PACK_NEW_ARRAY(checker->arena, struct pack_map *, program->components.count);
     PACK_EACH (stage, program->components) {
-        if (!stage->overridable || !has_contract(audit, stage))
+        if (!stage->overridable || !has_contract(checker, stage))
             continue;
-        struct pack_map *ports = PACK_NEW(audit->arena, struct pack_map);
+        struct pack_map *ports = PACK_NEW(checker->arena, struct pack_map);
         roles[stage - program->components.items] = ports;
         PACK_EACH (pair, stage->contract_bindings) {
             if (pair->value.text)
-                pack_map_add(audit->arena, ports, pair->value.text);
+                pack_map_add(checker->arena, ports, pair->value.text);
         }
-        pack_map_put(audit->arena, &by_contract, contract_key(audit, stage), stage);
+        pack_map_put(checker->arena, &by_contract, contract_key(checker, stage), stage);
     }
     if (by_contract.count == 0)
         return;
@@ -140,9 +144,9 @@ void pack_audit_overrides(struct pack_audit *audit)
                                            ? roles[invoke->component - program->components.items]
                                            : NULL;
         if (ports) {
-            check_bound_ports(audit, invoke->component, &invoke->inputs, ports);
-            check_bound_ports(audit, invoke->component, &invoke->outputs, ports);
+            check_bound_ports(checker, invoke->component, &invoke->inputs, ports);
+            check_bound_ports(checker, invoke->component, &invoke->outputs, ports);
         }
     }
-    check_replacements(audit, &by_contract);
+    check_replacements(checker, &by_contract);
 }

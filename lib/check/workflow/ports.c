@@ -1,7 +1,7 @@
 /* The names of ports: whether a component declares them, and whether its graph has them. */
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 #include "diag/suggest.h"
-#include "onnx/flow.h"
+#include "format/onnx/flow.h"
 
 #include "diag/rules/abi.def"
 #include "diag/rules/graph.def"
@@ -14,21 +14,21 @@ static const struct pack_graph_ports *graph_ports(const struct pack_stage *stage
 }
 
 /* Whether the port is new to the findings about this component. Other families ask the program. */
-static bool first_report(struct pack_audit *audit, const struct pack_stage *stage,
+static bool first_report(struct pack_workflow_checker *checker, const struct pack_stage *stage,
                          enum pack_direction side, const char *port)
 {
-    pack_program_blame(audit->program, port);
-    return pack_map_add(audit->arena, &pack_audit_side(audit, stage, side)->reported, port);
+    pack_program_blame(checker->program, port);
+    return pack_map_add(checker->arena, &pack_workflow_side(checker, stage, side)->reported, port);
 }
 
 /* A port that nothing binds is the likelier match, so those are offered first. */
-static void offer_ports(struct pack_audit *audit, const struct pack_stage *stage,
+static void offer_ports(struct pack_workflow_checker *checker, const struct pack_stage *stage,
                         enum pack_direction side, bool of_graph, struct pack_suggestion *nearest)
 {
-    const struct pack_map *bound = &pack_audit_side(audit, stage, side)->bound;
+    const struct pack_map *bound = &pack_workflow_side(checker, stage, side)->bound;
     size_t count =
         of_graph ? graph_ports(stage, side)->count : pack_stage_ports(stage, side)->count;
-    for (int is_bound = 0; is_bound < 2 && pack_suggest_affordable(audit->sink); is_bound++) {
+    for (int is_bound = 0; is_bound < 2 && pack_suggest_affordable(checker->sink); is_bound++) {
         for (size_t i = 0; i < count; i++) {
             const char *name = of_graph ? graph_ports(stage, side)->items[i].name
                                         : pack_stage_ports(stage, side)->items[i].name.text;
@@ -39,60 +39,62 @@ static void offer_ports(struct pack_audit *audit, const struct pack_stage *stage
 }
 
 /* The ports of every layer go missing together, and so do declarations that were left out. */
-static const char *cause_of(struct pack_audit *audit, const struct pack_stage *stage,
+static const char *cause_of(struct pack_workflow_checker *checker, const struct pack_stage *stage,
                             enum pack_direction side, const char *port)
 {
     if (pack_stage_actual(stage, side, port) ||
         (!pack_stage_infers_ports(stage) && pack_stage_ports(stage, side)->count == 0))
-        return pack_audit_cause(audit, "undeclared", stage);
-    return pack_audit_is_numbered(port) ? pack_audit_cause(audit, "layer ports", stage) : NULL;
+        return pack_workflow_cause(checker, "undeclared", stage);
+    return pack_workflow_is_numbered(port) ? pack_workflow_cause(checker, "layer ports", stage)
+                                           : NULL;
 }
 
 /* The nodes of a graph may still use the name that its port has lost. */
-static void absorb_renaming(struct pack_audit *audit, struct pack_diag *diag,
+static void absorb_renaming(struct pack_workflow_checker *checker, struct pack_diag *diag,
                             const struct pack_stage *stage, enum pack_direction side,
                             const char *port)
 {
     if (pack_stage_actual(stage, side, ""))
-        pack_audit_absorb(audit, diag, stage, &pack_rule_graph_port_unnamed, NULL);
+        pack_workflow_absorb(checker, diag, stage, &pack_rule_graph_port_unnamed, NULL);
     else if (side == PACK_INWARD)
-        pack_audit_absorb(audit, diag, stage, &pack_rule_graph_undefined_value, port);
+        pack_workflow_absorb(checker, diag, stage, &pack_rule_graph_undefined_value, port);
     else if (pack_graph_producer(stage->graph, port))
-        pack_audit_absorb(audit, diag, stage, &pack_rule_graph_undefined_output, NULL);
+        pack_workflow_absorb(checker, diag, stage, &pack_rule_graph_undefined_output, NULL);
 }
 
-static void report_unknown(struct pack_audit *audit, const struct pack_stage *stage,
+static void report_unknown(struct pack_workflow_checker *checker, const struct pack_stage *stage,
                            enum pack_direction side, struct pack_name port, const char *user,
                            bool of_graph)
 {
-    const char *cause = cause_of(audit, stage, side, port.text);
+    const char *cause = cause_of(checker, stage, side, port.text);
     struct pack_diag *diag =
         of_graph
-            ? pack_audit_report(audit, cause, &pack_rule_abi_unknown_port, port.span,
-                                "%s names the %s `%s`, which the graph `%s` does not have", user,
-                                pack_direction_noun(side), port.text, stage->artifact.text)
-            : pack_audit_report(audit, cause, &pack_rule_ssa_undeclared_port, port.span,
-                                "%s names the %s `%s`, which component `%s` does not declare", user,
-                                pack_direction_noun(side), port.text, stage->name.text);
+            ? pack_workflow_report(checker, cause, &pack_rule_abi_unknown_port, port.span,
+                                   "%s names the %s `%s`, which the graph `%s` does not have", user,
+                                   pack_direction_noun(side), port.text, stage->artifact.text)
+            : pack_workflow_report(checker, cause, &pack_rule_ssa_undeclared_port, port.span,
+                                   "%s names the %s `%s`, which component `%s` does not declare",
+                                   user, pack_direction_noun(side), port.text, stage->name.text);
     if (of_graph && diag->rule)
-        absorb_renaming(audit, diag, stage, side, port.text);
+        absorb_renaming(checker, diag, stage, side, port.text);
     enum pack_direction other = side == PACK_INWARD ? PACK_OUTWARD : PACK_INWARD;
     struct pack_suggestion nearest = {.wanted = port.text};
-    offer_ports(audit, stage, side, of_graph, &nearest);
-    pack_diag_suggest(audit->sink, diag, &nearest);
+    offer_ports(checker, stage, side, of_graph, &nearest);
+    pack_diag_suggest(checker->sink, diag, &nearest);
     if (pack_stage_actual(stage, side, port.text))
-        pack_diag_help(audit->sink, diag, "the graph has it: declare it under `ports.%ss`",
+        pack_diag_help(checker->sink, diag, "the graph has it: declare it under `ports.%ss`",
                        pack_direction_noun(side));
     else if (pack_stage_actual(stage, other, port.text))
-        pack_diag_help(audit->sink, diag, "`%s` is an %s of the graph", port.text,
+        pack_diag_help(checker->sink, diag, "`%s` is an %s of the graph", port.text,
                        pack_direction_noun(other));
 }
 
-bool pack_audit_require_port(struct pack_audit *audit, const struct pack_stage *stage,
-                             enum pack_direction side, struct pack_name port, const char *user)
+bool pack_workflow_require_port(struct pack_workflow_checker *checker,
+                                const struct pack_stage *stage, enum pack_direction side,
+                                struct pack_name port, const char *user)
 {
     bool inferred = pack_stage_infers_ports(stage);
-    const struct pack_port_notes *notes = pack_audit_side(audit, stage, side);
+    const struct pack_port_notes *notes = pack_workflow_side(checker, stage, side);
     if (!port.text || pack_map_get(&notes->reported, port.text))
         return false;
     if (inferred ? !stage->graph || pack_stage_actual(stage, side, port.text)
@@ -100,18 +102,19 @@ bool pack_audit_require_port(struct pack_audit *audit, const struct pack_stage *
         return true;
     /* While a declaration is in doubt, this may be the name that it should have had. */
     bool excused = notes->in_doubt && (!stage->graph || pack_stage_actual(stage, side, port.text));
-    if (first_report(audit, stage, side, port.text) && !excused)
-        report_unknown(audit, stage, side, port, user, inferred);
+    if (first_report(checker, stage, side, port.text) && !excused)
+        report_unknown(checker, stage, side, port, user, inferred);
     return false;
 }
 
-bool pack_audit_require_any_port(struct pack_audit *audit, const struct pack_stage *stage,
-                                 struct pack_name port, const char *user)
+bool pack_workflow_require_any_port(struct pack_workflow_checker *checker,
+                                    const struct pack_stage *stage, struct pack_name port,
+                                    const char *user)
 {
     struct pack_suggestion nearest = {.wanted = port.text};
     bool excused = !port.text;
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        const struct pack_port_notes *notes = pack_audit_side(audit, stage, side);
+        const struct pack_port_notes *notes = pack_workflow_side(checker, stage, side);
         if (pack_stage_actual(stage, side, port.text) ||
             pack_stage_declared(stage, side, port.text))
             return true;
@@ -123,32 +126,32 @@ bool pack_audit_require_any_port(struct pack_audit *audit, const struct pack_sta
     if (excused)
         return false;
     struct pack_diag *diag = pack_report(
-        audit->sink, stage->graph ? &pack_rule_abi_unknown_port : &pack_rule_ssa_undeclared_port,
+        checker->sink, stage->graph ? &pack_rule_abi_unknown_port : &pack_rule_ssa_undeclared_port,
         port.span, "%s names the port `%s`, which %s `%s` does not %s", user, port.text,
         stage->graph ? "the graph" : "component",
         stage->graph ? stage->artifact.text : stage->name.text, stage->graph ? "have" : "declare");
     if (!stage->graph && stage->implementation == PACK_IMPL_ONNX)
         diag->severity = PACK_WARNING; /* the graph, unread, may have more ports */
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++)
-        offer_ports(audit, stage, side, stage->graph != NULL, &nearest);
-    pack_diag_suggest(audit->sink, diag, &nearest);
+        offer_ports(checker, stage, side, stage->graph != NULL, &nearest);
+    pack_diag_suggest(checker->sink, diag, &nearest);
     return false;
 }
 
-void pack_audit_declared_ports(struct pack_audit *audit, struct pack_stage *stage,
-                               enum pack_direction side)
+void pack_check_workflow_declared_ports(struct pack_workflow_checker *checker,
+                                        struct pack_stage *stage, enum pack_direction side)
 {
-    struct pack_port_notes *notes = pack_audit_side(audit, stage, side);
+    struct pack_port_notes *notes = pack_workflow_side(checker, stage, side);
     notes->in_doubt = stage->broken;
     if (!stage->graph)
         return;
-    pack_count_checked(audit->sink, "ports", graph_ports(stage, side)->count);
+    pack_count_checked(checker->sink, "ports", graph_ports(stage, side)->count);
     PACK_EACH (port, *pack_stage_ports(stage, side)) {
         if (pack_stage_actual(stage, side, port->name.text))
             continue;
-        first_report(audit, stage, side, port->name.text);
-        report_unknown(audit, stage, side, port->name,
-                       pack_format(audit->arena, "component `%s`", stage->name.text), true);
+        first_report(checker, stage, side, port->name.text);
+        report_unknown(checker, stage, side, port->name,
+                       pack_format(checker->arena, "component `%s`", stage->name.text), true);
         notes->in_doubt = port->contract.broken = true;
     }
 }

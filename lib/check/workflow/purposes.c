@@ -1,5 +1,5 @@
 /* Ports whose purpose is known, fed a value that is known to serve another. */
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/abi.def"
 
@@ -64,56 +64,57 @@ static const char *misplaced(const struct pack_program *program, const struct pa
     const char *flag = flag_of(program, value);
     if (flag)
         return pack_is_one_of(port, "active done") && !pack_streq(port, flag) ? flag : NULL;
-    const char *given = sequence_named(pack_audit_origin(value)), *wanted = sequence_named(port);
+    const char *given = sequence_named(pack_workflow_origin(value)), *wanted = sequence_named(port);
     return wanted && given != wanted ? given : NULL;
 }
 
 /* An input that is named after its port is in the right place, and has the wrong role. */
-static void report_role(struct pack_audit *audit, const struct pack_invoke *invoke,
+static void report_role(struct pack_workflow_checker *checker, const struct pack_invoke *invoke,
                         const struct pack_binding *binding)
 {
-    struct pack_input *input = pack_map_get(&audit->program->input_index, binding->ref.name.text);
-    struct pack_diag *diag = pack_audit_report(
-        audit, NULL, &pack_rule_abi_crossed_ports, input->role.span,
+    struct pack_input *input = pack_map_get(&checker->program->input_index, binding->ref.name.text);
+    struct pack_diag *diag = pack_workflow_report(
+        checker, NULL, &pack_rule_abi_crossed_ports, input->role.span,
         "input `%s` has the role `%s`, but is fed to the port `%s` of `%s`", input->self.name.text,
         input->role.text, binding->port.text, invoke->component_name.text);
-    pack_diag_relate(audit->sink, diag, binding->ref.name.span, "fed here");
+    pack_diag_relate(checker->sink, diag, binding->ref.name.span, "fed here");
     diag->help = "give it the role that belongs to the port";
     input->broken = true;
 }
 
-static void check_binding(struct pack_audit *audit, const struct pack_invoke *invoke,
+static void check_binding(struct pack_workflow_checker *checker, const struct pack_invoke *invoke,
                           struct pack_binding *binding)
 {
     const struct pack_value *value = binding->ref.value;
-    const char *held = misplaced(audit->program, value, binding->port.text);
+    const char *held = misplaced(checker->program, value, binding->port.text);
     if (!held)
         return;
-    if (setting_of(value) && pack_streq(pack_audit_origin(value), binding->port.text)) {
-        report_role(audit, invoke, binding);
+    if (setting_of(value) && pack_streq(pack_workflow_origin(value), binding->port.text)) {
+        report_role(checker, invoke, binding);
         return;
     }
     /* A swap shows at both of its ends. */
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, "purpose", invoke->component), &pack_rule_abi_crossed_ports,
-        binding->ref.name.span, "input `%s` of `%s` is fed `%s`, whose purpose is `%s`",
-        binding->port.text, invoke->component_name.text, binding->ref.name.text, held);
-    pack_diag_relate(audit->sink, diag, value->name.span, "defined here");
+    struct pack_diag *diag = pack_workflow_report(
+        checker, pack_workflow_cause(checker, "purpose", invoke->component),
+        &pack_rule_abi_crossed_ports, binding->ref.name.span,
+        "input `%s` of `%s` is fed `%s`, whose purpose is `%s`", binding->port.text,
+        invoke->component_name.text, binding->ref.name.text, held);
+    pack_diag_relate(checker->sink, diag, value->name.span, "defined here");
     binding->ref.value = NULL;
 }
 
-void pack_audit_purposes(struct pack_audit *audit)
+void pack_check_workflow_purposes(struct pack_workflow_checker *checker)
 {
-    const struct pack_ref *active = &audit->program->active, *done = &audit->program->done;
+    const struct pack_ref *active = &checker->program->active, *done = &checker->program->done;
     if (pack_streq(active->name.text, "done") && pack_streq(done->name.text, "active"))
-        pack_report(audit->sink, &pack_rule_abi_crossed_ports, active->name.span,
+        pack_report(checker->sink, &pack_rule_abi_crossed_ports, active->name.span,
                     "`serving.active` names `done`, and `serving.done` names `active`");
-    PACK_EACH (step, audit->program->all_steps) {
+    PACK_EACH (step, checker->program->all_steps) {
         if ((*step)->kind != PACK_STEP_INVOKE || !(*step)->invoke.component)
             continue;
         PACK_EACH (binding, (*step)->invoke.inputs) {
             if (binding->ref.value && (binding->declared || binding->actual))
-                check_binding(audit, &(*step)->invoke, binding);
+                check_binding(checker, &(*step)->invoke, binding);
         }
     }
 }

@@ -46,40 +46,41 @@ static bool dtype_suits(const struct role_facts *facts, enum pack_dtype dtype)
     return dtype != PACK_BOOL && !(pack_dtype_is_integer(dtype) && pack_dtype_bits(dtype) > 16);
 }
 
-static const char *why_unsuited(struct pack_audit *audit, const struct pack_stage *stage,
-                                const char *port, const struct role_facts *facts)
+static const char *why_unsuited(struct pack_workflow_checker *checker,
+                                const struct pack_stage *stage, const char *port,
+                                const struct role_facts *facts)
 {
 
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         const struct pack_alias *alias =
-            pack_map_get(&pack_audit_side(audit, stage, side)->aliases, port);
+            pack_map_get(&pack_workflow_side(checker, stage, side)->aliases, port);
         if (alias && !alias->broken && alias->role.text)
-            return pack_format(audit->arena, "it holds the cache `%s`", alias->cell_name.text);
-        const struct pack_site *site = pack_site_of_port(audit, stage, side, port);
+            return pack_format(checker->arena, "it holds the cache `%s`", alias->cell_name.text);
+        const struct pack_site *site = pack_site_of_port(checker, stage, side, port);
         int64_t dtype = site ? pack_claim_settled(site->claims.dtype) : PACK_UNKNOWN;
         if (dtype != PACK_UNKNOWN && !dtype_suits(facts, (enum pack_dtype)dtype))
-            return pack_format(audit->arena, "it is %s", pack_dtype_name((enum pack_dtype)dtype));
+            return pack_format(checker->arena, "it is %s", pack_dtype_name((enum pack_dtype)dtype));
     }
     return NULL;
 }
 
-static void check_roles(struct pack_audit *audit, struct pack_stage *stage)
+static void check_roles(struct pack_workflow_checker *checker, struct pack_stage *stage)
 {
     PACK_EACH (pair, stage->roles) {
         const struct role_facts *facts = facts_of(pair->value.text);
-        if (!facts ||
-            !pack_audit_require_any_port(audit, stage, pair->key,
-                                         pack_format(audit->arena, "the role `%s`", facts->role)))
+        if (!facts || !pack_workflow_require_any_port(
+                          checker, stage, pair->key,
+                          pack_format(checker->arena, "the role `%s`", facts->role)))
             continue;
-        const char *reason = why_unsuited(audit, stage, pair->key.text, facts);
+        const char *reason = why_unsuited(checker, stage, pair->key.text, facts);
         const char *named = role_by_name(pair->key.text);
         if (!reason && (!named || named == facts->role))
             continue;
-        struct pack_diag *diag = pack_audit_report(
-            audit, pack_audit_cause(audit, "roles", stage), &pack_rule_abi_role_mismatch,
+        struct pack_diag *diag = pack_workflow_report(
+            checker, pack_workflow_cause(checker, "roles", stage), &pack_rule_abi_role_mismatch,
             pair->value.span, "port `%s` of `%s` has the role `%s`, but %s", pair->key.text,
             stage->name.text, facts->role,
-            reason ? reason : pack_format(audit->arena, "its name says `%s`", named));
+            reason ? reason : pack_format(checker->arena, "its name says `%s`", named));
         if (reason || facts->integer)
             stage->broken = true;
         else /* encoders do call their hidden states `logits` */
@@ -88,20 +89,21 @@ static void check_roles(struct pack_audit *audit, struct pack_stage *stage)
 }
 
 /* The checks of components hold these against declared ports. */
-static void check_contract_bindings(struct pack_audit *audit, const struct pack_stage *stage)
+static void check_contract_bindings(struct pack_workflow_checker *checker,
+                                    const struct pack_stage *stage)
 {
     if (!pack_stage_infers_ports(stage))
         return;
     PACK_EACH (pair, stage->contract_bindings)
-        pack_audit_require_any_port(
-            audit, stage, pair->value,
-            pack_format(audit->arena, "the contract's role `%s`", pair->key.text));
+        pack_workflow_require_any_port(
+            checker, stage, pair->value,
+            pack_format(checker->arena, "the contract's role `%s`", pair->key.text));
 }
 
-void pack_audit_roles(struct pack_audit *audit)
+void pack_check_workflow_roles(struct pack_workflow_checker *checker)
 {
-    PACK_EACH (stage, audit->program->components) {
-        check_roles(audit, stage);
-        check_contract_bindings(audit, stage);
+    PACK_EACH (stage, checker->program->components) {
+        check_roles(checker, stage);
+        check_contract_bindings(checker, stage);
     }
 }

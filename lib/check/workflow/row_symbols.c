@@ -1,6 +1,6 @@
 /* Symbols that count the requests in one contract and something else in another. A symbol has one
  * value among the workflow's inputs, cells and outputs, and one among a component's ports. */
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/type.def"
 
@@ -11,7 +11,7 @@ struct use {
 };
 
 struct scope {
-    struct pack_audit *audit;
+    struct pack_workflow_checker *checker;
     struct pack_arena *arena;
     struct pack_map as_rows, as_other; /* a symbol to its first use */
     struct pack_strings symbols;       /* those of `as_rows` */
@@ -37,7 +37,7 @@ static void note_uses(struct scope *scope, const char *name, const struct pack_c
 
 static void check_scope(struct scope *scope)
 {
-    struct pack_sink *sink = scope->audit->sink;
+    struct pack_sink *sink = scope->checker->sink;
     PACK_EACH (symbol, scope->symbols) {
         const struct use *rows = pack_map_get(&scope->as_rows, *symbol);
         const struct use *other = pack_map_get(&scope->as_other, *symbol);
@@ -48,21 +48,21 @@ static void check_scope(struct scope *scope)
         bool is_for_rows = pack_streq(pack_type_symbol(&contract->type, contract->axis), *symbol);
         const struct use *odd = is_for_rows ? other : rows, *usual = is_for_rows ? rows : other;
         struct pack_diag *diag = pack_report(
-            sink, &pack_rule_type_row_symbol, pack_audit_axis_span(odd->contract, odd->axis),
+            sink, &pack_rule_type_row_symbol, pack_workflow_axis_span(odd->contract, odd->axis),
             "`%s` is the number of requests in `%s`, and also the size of axis %d of `%s`", *symbol,
             rows->name, other->axis, other->name);
-        pack_diag_relate(sink, diag, pack_audit_axis_span(usual->contract, usual->axis),
+        pack_diag_relate(sink, diag, pack_workflow_axis_span(usual->contract, usual->axis),
                          "its other use");
     }
     pack_arena_destroy(scope->arena);
 }
 
-void pack_audit_row_symbols(struct pack_audit *audit)
+void pack_check_workflow_row_symbols(struct pack_workflow_checker *checker)
 {
-    if (pack_audit_find(audit, &pack_rule_type_layout_mismatch))
+    if (pack_workflow_find(checker, &pack_rule_type_layout_mismatch))
         return;
-    const struct pack_program *program = audit->program;
-    struct scope scope = {.audit = audit, .arena = pack_arena_child(audit->arena)};
+    const struct pack_program *program = checker->program;
+    struct scope scope = {.checker = checker, .arena = pack_arena_child(checker->arena)};
     PACK_EACH (input, program->inputs)
         note_uses(&scope, input->self.name.text, &input->contract);
     PACK_EACH (cell, program->cells)
@@ -72,7 +72,7 @@ void pack_audit_row_symbols(struct pack_audit *audit)
     check_scope(&scope);
 
     PACK_EACH (stage, program->components) {
-        scope = (struct scope){.audit = audit, .arena = pack_arena_child(audit->arena)};
+        scope = (struct scope){.checker = checker, .arena = pack_arena_child(checker->arena)};
         for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
             PACK_EACH (port, *pack_stage_ports(stage, side))
                 note_uses(&scope, port->name.text, &port->contract);

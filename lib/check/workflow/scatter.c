@@ -5,41 +5,43 @@
 
 #include "diag/rules/group.def"
 
-static void check_capacity(struct pack_audit *audit, struct pack_name name)
+static void check_capacity(struct pack_workflow_checker *checker, struct pack_name name)
 {
-    struct pack_input *input = pack_map_get(&audit->program->input_index, name.text);
-    struct pack_cell *cell = pack_map_get(&audit->program->cell_index, name.text);
+    struct pack_input *input = pack_map_get(&checker->program->input_index, name.text);
+    struct pack_cell *cell = pack_map_get(&checker->program->cell_index, name.text);
     if (input || cell) {
-        const struct pack_site *site = pack_site_of(
-            audit, input ? &input->contract : &cell->contract, input ? "input" : "cell", name.text);
-        pack_audit_control(audit, &site->claims, name, PACK_CONTROL_COUNT,
-                           &pack_rule_group_length_type, "a `capacity`");
-    } else if (pack_program_blame(audit->program, name.text)) {
-        pack_report(audit->sink, &pack_rule_group_scatter, name.span,
+        const struct pack_site *site =
+            pack_site_of(checker, input ? &input->contract : &cell->contract,
+                         input ? "input" : "cell", name.text);
+        pack_check_workflow_control(checker, &site->claims, name, PACK_CONTROL_COUNT,
+                                    &pack_rule_group_length_type, "a `capacity`");
+    } else if (pack_program_blame(checker->program, name.text)) {
+        pack_report(checker->sink, &pack_rule_group_scatter, name.span,
                     "the capacity `%s` is neither an input nor a cell", name.text);
     }
 }
 
 /* `needs_role` limits the components that must be listed to those with a key or a value. */
-static void check_scatter_ports(struct pack_audit *audit, const struct pack_group *group,
-                                const struct pack_pairs *ports, const char *field, bool needs_role)
+static void check_scatter_ports(struct pack_workflow_checker *checker,
+                                const struct pack_group *group, const struct pack_pairs *ports,
+                                const char *field, bool needs_role)
 {
     struct pack_map listed = {0};
     bool resolved = true;
     PACK_EACH (pair, *ports) {
         const struct pack_stage *stage =
-            pack_program_require_component(audit->program, audit->sink, pair->key);
-        pack_map_add(audit->arena, &listed, pair->key.text);
+            pack_program_require_component(checker->program, checker->sink, pair->key);
+        pack_map_add(checker->arena, &listed, pair->key.text);
         resolved = resolved && stage;
         if (stage)
-            pack_audit_require_port(audit, stage, PACK_INWARD, pair->value,
-                                    pack_format(audit->arena, "`%s`", field));
+            pack_workflow_require_port(checker, stage, PACK_INWARD, pair->value,
+                                       pack_format(checker->arena, "`%s`", field));
     }
     PACK_EACH (alias, group->aliases) {
         if (resolved && alias->component &&
             (!needs_role || pack_is_one_of(alias->role.text, "key value")) &&
-            pack_map_add(audit->arena, &listed, alias->component_name.text))
-            pack_report(audit->sink, &pack_rule_group_scatter, group->update.span,
+            pack_map_add(checker->arena, &listed, alias->component_name.text))
+            pack_report(checker->sink, &pack_rule_group_scatter, group->update.span,
                         "group `%s` binds the component `%s`, which `%s` does not list",
                         group->name.text, alias->component_name.text, field);
     }
@@ -58,10 +60,10 @@ static const struct pack_type *buffer_type(const struct pack_alias *alias)
 }
 
 /* A run requires each buffer to be exactly as long as the capacity. */
-static void check_buffers(struct pack_audit *audit, const struct pack_group *group)
+static void check_buffers(struct pack_workflow_checker *checker, const struct pack_group *group)
 {
     const struct pack_node *literal =
-        pack_audit_literal(pack_map_get(&audit->values, group->capacity.text));
+        pack_workflow_literal(pack_map_get(&checker->values, group->capacity.text));
     int64_t capacity = pack_node_int(literal, PACK_UNKNOWN);
     if (capacity == PACK_UNKNOWN || group->sequence_axis < 0)
         return;
@@ -73,27 +75,28 @@ static void check_buffers(struct pack_audit *audit, const struct pack_group *gro
         if (slots == PACK_UNKNOWN || slots == capacity)
             continue;
         struct pack_diag *diag =
-            pack_report(audit->sink, &pack_rule_group_capacity, literal->span,
+            pack_report(checker->sink, &pack_rule_group_capacity, literal->span,
                         "group `%s` has a capacity of %" PRId64
                         ", but input `%s` of `%s` is %s, with %" PRId64 " on the sequence axis",
                         group->name.text, capacity, alias->input.text, alias->component_name.text,
-                        pack_type_format(audit->arena, type), slots);
-        pack_diag_relate(audit->sink, diag, pack_audit_span(group->node, "sequence_axis"),
+                        pack_type_format(checker->arena, type), slots);
+        pack_diag_relate(checker->sink, diag, pack_workflow_span(group->node, "sequence_axis"),
                          "the axis");
         return;
     }
 }
 
-void pack_audit_scatter(struct pack_audit *audit, const struct pack_group *group)
+void pack_check_workflow_scatter(struct pack_workflow_checker *checker,
+                                 const struct pack_group *group)
 {
     if (!group->logical_lengths.text)
-        pack_report(audit->sink, &pack_rule_group_scatter, group->update.span,
+        pack_report(checker->sink, &pack_rule_group_scatter, group->update.span,
                     "group `%s` is updated by `indexed_scatter`, so it needs `logical_lengths`",
                     group->name.text);
-    pack_audit_length_cell(audit, group->write_indices, "write_indices");
-    check_capacity(audit, group->capacity);
-    if (audit->typing->conflicts.count == 0)
-        check_buffers(audit, group);
-    check_scatter_ports(audit, group, &group->write_indices_ports, "write_indices_ports", false);
-    check_scatter_ports(audit, group, &group->kv_length_ports, "kv_length_ports", true);
+    pack_check_workflow_length_cell(checker, group->write_indices, "write_indices");
+    check_capacity(checker, group->capacity);
+    if (checker->typing->conflicts.count == 0)
+        check_buffers(checker, group);
+    check_scatter_ports(checker, group, &group->write_indices_ports, "write_indices_ports", false);
+    check_scatter_ports(checker, group, &group->kv_length_ports, "kv_length_ports", true);
 }

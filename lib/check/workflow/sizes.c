@@ -15,23 +15,23 @@ static int64_t declared_size(const struct pack_node *node)
 }
 
 /* The output that tokens are chosen from: the decoder's, else the target's in speculation. */
-static const struct pack_site *find_logits(struct pack_audit *audit)
+static const struct pack_site *find_logits(struct pack_workflow_checker *checker)
 {
-    const struct pack_program *program = audit->program;
+    const struct pack_program *program = checker->program;
     const struct pack_stage *stage = pack_program_decoder(program);
     if (!stage)
         stage = pack_map_get(&program->component_index,
-                             pack_audit_text(program->metadata->root, "speculative.target"));
+                             pack_workflow_text(program->metadata->root, "speculative.target"));
     if (!stage || stage->broken)
         return NULL;
     const char *port = pack_stage_port_with_role(stage, "logits");
-    return pack_site_of_port(audit, stage, PACK_OUTWARD, port ? port : "logits");
+    return pack_site_of_port(checker, stage, PACK_OUTWARD, port ? port : "logits");
 }
 
-static void measure_vocabulary(struct pack_audit *audit)
+static void measure_vocabulary(struct pack_workflow_checker *checker)
 {
-    struct pack_vocabulary *vocabulary = &audit->check->vocabulary;
-    const struct pack_site *logits = find_logits(audit);
+    struct pack_vocabulary *vocabulary = &checker->check->vocabulary;
+    const struct pack_site *logits = find_logits(checker);
     int rank = logits ? pack_claims_rank(&logits->claims) : 0;
     const struct pack_claim *width = rank > 0 ? logits->claims.sizes[rank - 1] : NULL;
     if (!width)
@@ -41,34 +41,34 @@ static void measure_vocabulary(struct pack_audit *audit)
         width->conflicts > 0 && width->rival > width->value ? width->rival : width->value;
     vocabulary->width_is_declared = !width->from_graph;
     vocabulary->width_from =
-        pack_format(audit->arena, "the logits of `%s`",
+        pack_format(checker->arena, "the logits of `%s`",
                     width->from_graph ? logits->stage->artifact.text : logits->stage->name.text);
     if (width->conflicts > 0)
         return;
 
-    const struct pack_node *root = audit->program->metadata->root;
+    const struct pack_node *root = checker->program->metadata->root;
     for (size_t i = 0; i < PACK_COUNT_OF(vocabulary_keys); i++) {
         const struct pack_node *node = pack_node_path(root, vocabulary_keys[i]);
         int64_t size = declared_size(node);
         /* Logits are often padded beyond the tokenizer. */
         if (size > width->value || (i == 0 && size != PACK_UNKNOWN && size < width->value))
-            pack_audit_report(audit, "vocabulary", &pack_rule_abi_vocab_size_mismatch, node->span,
-                              "`%s` is %" PRId64 ", but %s are %" PRId64 " wide",
-                              vocabulary_keys[i], size, vocabulary->width_from, width->value);
+            pack_workflow_report(checker, "vocabulary", &pack_rule_abi_vocab_size_mismatch,
+                                 node->span, "`%s` is %" PRId64 ", but %s are %" PRId64 " wide",
+                                 vocabulary_keys[i], size, vocabulary->width_from, width->value);
     }
 }
 
-static void assume_vocabulary(struct pack_audit *audit)
+static void assume_vocabulary(struct pack_workflow_checker *checker)
 {
-    struct pack_vocabulary *vocabulary = &audit->check->vocabulary;
+    struct pack_vocabulary *vocabulary = &checker->check->vocabulary;
     for (size_t i = 0; i < PACK_COUNT_OF(vocabulary_keys) && vocabulary->width == PACK_UNKNOWN;
          i++) {
         vocabulary->width =
-            declared_size(pack_node_path(audit->program->metadata->root, vocabulary_keys[i]));
+            declared_size(pack_node_path(checker->program->metadata->root, vocabulary_keys[i]));
         if (vocabulary->width == PACK_UNKNOWN)
             continue;
         vocabulary->width_is_declared = true;
-        vocabulary->width_from = pack_format(audit->arena, "`%s`", vocabulary_keys[i]);
+        vocabulary->width_from = pack_format(checker->arena, "`%s`", vocabulary_keys[i]);
     }
 }
 
@@ -89,74 +89,74 @@ static bool has_plain_heads(const struct pack_group *group)
            layout_axis(group, 's') == group->sequence_axis && group->sequence_axis != PACK_UNKNOWN;
 }
 
-static const struct pack_claim *cache_size(struct pack_audit *audit, const struct pack_alias *alias,
-                                           int axis)
+static const struct pack_claim *cache_size(struct pack_workflow_checker *checker,
+                                           const struct pack_alias *alias, int axis)
 {
     if (alias->broken || !pack_is_one_of(alias->role.text, "key value"))
         return NULL;
     const struct pack_site *port =
-        pack_site_of_port(audit, alias->component, PACK_INWARD, alias->input.text);
+        pack_site_of_port(checker, alias->component, PACK_INWARD, alias->input.text);
     return port && pack_claims_rank(&port->claims) == 4 ? port->claims.sizes[axis] : NULL;
 }
 
 /* Layers may differ, so the declared size need only be that of one of them. */
-static void check_attention(struct pack_audit *audit, const char *key, char letter)
+static void check_attention(struct pack_workflow_checker *checker, const char *key, char letter)
 {
-    const struct pack_node *node = pack_node_path(audit->program->metadata->root, key);
+    const struct pack_node *node = pack_node_path(checker->program->metadata->root, key);
     int64_t declared = declared_size(node);
     const struct pack_claim *other = NULL;
     if (declared == PACK_UNKNOWN)
         return;
-    PACK_EACH (group, audit->program->groups) {
+    PACK_EACH (group, checker->program->groups) {
         if (!has_plain_heads(group))
             continue;
         PACK_EACH (alias, group->aliases) {
-            const struct pack_claim *size = cache_size(audit, alias, layout_axis(group, letter));
+            const struct pack_claim *size = cache_size(checker, alias, layout_axis(group, letter));
             if (alias->broken || (size && (size->value == declared || size->conflicts > 0)))
                 return;
             other = other ? other : size;
         }
     }
     if (other)
-        pack_report(audit->sink, &pack_rule_abi_attention_mismatch, node->span,
+        pack_report(checker->sink, &pack_rule_abi_attention_mismatch, node->span,
                     "`%s` is %" PRId64 ", but the cache %s has %" PRId64 " on axis %d", key,
-                    declared, pack_site_describe(audit, other->site), other->value, other->axis);
+                    declared, pack_site_describe(checker, other->site), other->value, other->axis);
 }
 
-static void check_layouts(struct pack_audit *audit)
+static void check_layouts(struct pack_workflow_checker *checker)
 {
-    PACK_EACH (group, audit->program->groups) {
+    PACK_EACH (group, checker->program->groups) {
         int axis = layout_axis(group, 's');
         if (axis != PACK_UNKNOWN && group->sequence_axis != PACK_UNKNOWN &&
             axis != group->sequence_axis)
-            pack_report(audit->sink, &pack_rule_abi_attention_mismatch, group->layout.span,
+            pack_report(checker->sink, &pack_rule_abi_attention_mismatch, group->layout.span,
                         "the layout `%s` has the sequence on axis %d, but group `%s` has "
                         "`sequence_axis: %" PRId64 "`",
                         group->layout.text, axis, group->name.text, group->sequence_axis);
     }
 }
 
-static void check_embedding_table(struct pack_audit *audit)
+static void check_embedding_table(struct pack_workflow_checker *checker)
 {
     const struct pack_node *embedding = pack_node_path(
-        audit->program->metadata->root, "speculative.proposal_execution.token_embedding");
-    const struct pack_stage *stage =
-        pack_map_get(&audit->program->component_index, pack_audit_text(embedding, "component"));
+        checker->program->metadata->root, "speculative.proposal_execution.token_embedding");
+    const struct pack_stage *stage = pack_map_get(&checker->program->component_index,
+                                                  pack_workflow_text(embedding, "component"));
     struct pack_name table = pack_node_name(pack_node_get(embedding, "table"));
     if (stage && stage->graph && !pack_is_blank(table.text) &&
         !pack_graph_initializer(stage->graph, table.text))
-        pack_report(audit->sink, &pack_rule_abi_unknown_initializer, table.span,
+        pack_report(checker->sink, &pack_rule_abi_unknown_initializer, table.span,
                     "the embedding table `%s` is no initializer of the graph `%s`", table.text,
                     stage->artifact.text);
 }
 
-void pack_audit_sizes(struct pack_audit *audit)
+void pack_check_workflow_sizes(struct pack_workflow_checker *checker)
 {
-    measure_vocabulary(audit);
-    assume_vocabulary(audit);
-    check_attention(audit, "model.attention.num_kv_heads", 'n');
-    check_attention(audit, "model.attention.head_dim", 'h');
-    check_embedding_table(audit);
-    if (pack_audit_is_sound(audit))
-        check_layouts(audit);
+    measure_vocabulary(checker);
+    assume_vocabulary(checker);
+    check_attention(checker, "model.attention.num_kv_heads", 'n');
+    check_attention(checker, "model.attention.head_dim", 'h');
+    check_embedding_table(checker);
+    if (pack_workflow_is_sound(checker))
+        check_layouts(checker);
 }

@@ -20,7 +20,7 @@ struct symbol_clash {
 };
 
 struct flow {
-    struct pack_audit *audit;
+    struct pack_workflow_checker *checker;
     struct pack_map symbols;
     PACK_VEC(struct symbol_clash) clashes;
 };
@@ -29,20 +29,20 @@ static void flow_step(struct flow *flow, struct pack_step *step);
 
 static struct pack_claims claims_of(const struct flow *flow, const struct pack_ref *ref)
 {
-    return ref->value ? flow->audit->typing->values[ref->value->slot] : (struct pack_claims){0};
+    return ref->value ? flow->checker->typing->values[ref->value->slot] : (struct pack_claims){0};
 }
 
 static void give_claims(struct flow *flow, const struct pack_ref *ref, struct pack_claims claims)
 {
     if (ref->value)
-        flow->audit->typing->values[ref->value->slot] = claims;
+        flow->checker->typing->values[ref->value->slot] = claims;
 }
 
 /* A copy whose sizes can be changed. */
 static struct pack_claims copy_claims(struct flow *flow, struct pack_claims claims)
 {
     size_t rank = (size_t)pack_claims_rank(&claims);
-    struct pack_claim **sizes = PACK_NEW_ARRAY(flow->audit->arena, struct pack_claim *, rank);
+    struct pack_claim **sizes = PACK_NEW_ARRAY(flow->checker->arena, struct pack_claim *, rank);
     if (rank > 0)
         memcpy(sizes, claims.sizes, rank * sizeof *sizes);
     claims.sizes = sizes;
@@ -54,7 +54,7 @@ static bool flow_into(struct flow *flow, const struct pack_ref *ref, const struc
 {
     const struct pack_meeting meeting = {ref->name, claims_of(flow, ref), wanted, target,
                                          free_axes};
-    return pack_claims_meet(flow->audit, &meeting);
+    return pack_claims_meet(flow->checker, &meeting);
 }
 
 static const char *declared_symbol(const struct pack_site *port, int axis)
@@ -76,7 +76,7 @@ static const char *symbol_of(const struct pack_site *port, int axis)
 static void bind_symbols(struct flow *flow, const struct pack_step *step,
                          const struct pack_binding *binding, const struct pack_site *port)
 {
-    struct pack_arena *arena = flow->audit->arena;
+    struct pack_arena *arena = flow->checker->arena;
     struct pack_claims given = claims_of(flow, &binding->ref);
     for (int axis = 0; given.rank && axis < pack_claims_rank(&port->claims); axis++) {
         const char *symbol = symbol_of(port, axis);
@@ -101,7 +101,8 @@ static void bind_symbols(struct flow *flow, const struct pack_step *step,
 static struct pack_claims pass_sizes(struct flow *flow, const struct pack_step *step,
                                      const struct pack_site *port)
 {
-    const struct pack_port_notes *notes = pack_audit_side(flow->audit, port->stage, PACK_OUTWARD);
+    const struct pack_port_notes *notes =
+        pack_workflow_side(flow->checker, port->stage, PACK_OUTWARD);
     if (pack_map_get(&notes->aliases, port->name))
         return port->claims;
     struct pack_claims claims = copy_claims(flow, port->claims);
@@ -121,13 +122,13 @@ static void flow_invoke(struct flow *flow, const struct pack_step *step)
         return;
     PACK_EACH (binding, step->invoke.inputs) {
         const struct pack_site *port =
-            pack_site_of_port(flow->audit, stage, PACK_INWARD, binding->port.text);
+            pack_site_of_port(flow->checker, stage, PACK_INWARD, binding->port.text);
         if (port && flow_into(flow, &binding->ref, port, port->claims, 0))
             bind_symbols(flow, step, binding, port);
     }
     PACK_EACH (binding, step->invoke.outputs) {
         const struct pack_site *port =
-            pack_site_of_port(flow->audit, stage, PACK_OUTWARD, binding->port.text);
+            pack_site_of_port(flow->checker, stage, PACK_OUTWARD, binding->port.text);
         if (port)
             give_claims(flow, &binding->ref, pass_sizes(flow, step, port));
     }
@@ -141,7 +142,7 @@ static void flow_steps(struct flow *flow, const struct pack_steps *steps)
 
 static struct pack_site *cell_site(struct flow *flow, struct pack_cell *cell)
 {
-    return pack_site_of(flow->audit, &cell->contract, "cell", cell->name.text);
+    return pack_site_of(flow->checker, &cell->contract, "cell", cell->name.text);
 }
 
 /* The axis on which a cell may change size; any, if the cell could not be read. */
@@ -171,7 +172,7 @@ static void flow_loop(struct flow *flow, struct pack_loop *loop)
     flow_steps(flow, &loop->setup);
     if (loop->iteration.value)
         give_claims(flow, &loop->iteration,
-                    pack_site_of(flow->audit, &loop->iteration_contract, "iteration",
+                    pack_site_of(flow->checker, &loop->iteration_contract, "iteration",
                                  loop->iteration.name.text)
                         ->claims);
     PACK_EACH (carry, loop->carries) {
@@ -237,7 +238,7 @@ static void flow_emit(struct flow *flow, const struct pack_step *step)
     if (!emit->output)
         return;
     const struct pack_site *site =
-        pack_site_of(flow->audit, &emit->output->contract, "output", emit->output->name.text);
+        pack_site_of(flow->checker, &emit->output->contract, "output", emit->output->name.text);
     uint64_t last = pack_axis_bit(pack_claims_rank(&site->claims) - 1);
     uint64_t along = emit->axis == PACK_UNKNOWN ? last : pack_axis_bit(emit->axis);
     uint64_t free_axes = 0;
@@ -282,11 +283,11 @@ static void flow_step(struct flow *flow, struct pack_step *step)
 /* A runtime that owns a cache feeds the cell to the input, and the output back to it. */
 static void flow_alias(struct flow *flow, const struct pack_group *group, struct pack_alias *alias)
 {
-    struct pack_audit *audit = flow->audit;
+    struct pack_workflow_checker *checker = flow->checker;
     const struct pack_site *input =
-        pack_site_of_port(audit, alias->component, PACK_INWARD, alias->input.text);
+        pack_site_of_port(checker, alias->component, PACK_INWARD, alias->input.text);
     const struct pack_site *output =
-        pack_site_of_port(audit, alias->component, PACK_OUTWARD, alias->output.text);
+        pack_site_of_port(checker, alias->component, PACK_OUTWARD, alias->output.text);
     if (!input)
         return;
     uint64_t free_axes = pack_axis_bit(group->sequence_axis) | changing_axes(alias->cell);
@@ -299,52 +300,53 @@ static void flow_alias(struct flow *flow, const struct pack_group *group, struct
         .target = input,
         .free_axes = free_axes,
     };
-    alias->broken = !pack_claims_meet(audit, &meeting);
+    alias->broken = !pack_claims_meet(checker, &meeting);
     if (output && !alias->broken) {
         meeting.value = alias->output;
         meeting.given = output->claims;
-        alias->broken = !pack_claims_meet(audit, &meeting);
+        alias->broken = !pack_claims_meet(checker, &meeting);
     }
 }
 
-static void report_clash(struct pack_audit *audit, const struct symbol_clash *clash)
+static void report_clash(struct pack_workflow_checker *checker, const struct symbol_clash *clash)
 {
     const struct symbol_size *first = &clash->first, *second = &clash->second;
     const struct pack_stage *stage = first->step->invoke.component;
     if (pack_claim_settled(first->size) == PACK_UNKNOWN ||
         pack_claim_settled(second->size) == PACK_UNKNOWN)
         return;
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, clash->symbol, stage), &pack_rule_type_symbol_conflict,
-        second->binding->ref.name.span,
+    struct pack_diag *diag = pack_workflow_report(
+        checker, pack_workflow_cause(checker, clash->symbol, stage),
+        &pack_rule_type_symbol_conflict, second->binding->ref.name.span,
         "dimension `%s` of `%s` is %" PRId64 " at input `%s`, but %" PRId64 " at input `%s`",
         clash->symbol, stage->name.text, second->size->value, second->binding->port.text,
         first->size->value, first->binding->port.text);
-    pack_diag_relate(audit->sink, diag, first->binding->ref.name.span, "the other input");
+    pack_diag_relate(checker->sink, diag, first->binding->ref.name.span, "the other input");
 }
 
 static void flow_declarations(struct flow *flow)
 {
-    struct pack_audit *audit = flow->audit;
-    PACK_EACH (stage, audit->program->components) {
+    struct pack_workflow_checker *checker = flow->checker;
+    PACK_EACH (stage, checker->program->components) {
         for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
             PACK_EACH (port, *pack_stage_ports(stage, side))
-                pack_site_of_port(audit, stage, side, port->name.text);
+                pack_site_of_port(checker, stage, side, port->name.text);
         }
     }
-    PACK_EACH (item, audit->program->values) {
+    PACK_EACH (item, checker->program->values) {
         const struct pack_value *value = *item;
         if (value->input)
-            audit->typing->values[value->slot] =
-                pack_site_of(audit, value->contract, "input", value->name.text)->claims;
+            checker->typing->values[value->slot] =
+                pack_site_of(checker, value->contract, "input", value->name.text)->claims;
     }
 }
 
-void pack_audit_types(struct pack_audit *audit)
+void pack_check_workflow_types(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = audit->program;
-    struct flow flow = {.audit = audit};
-    audit->typing->values = PACK_NEW_ARRAY(audit->arena, struct pack_claims, program->values.count);
+    struct pack_program *program = checker->program;
+    struct flow flow = {.checker = checker};
+    checker->typing->values =
+        PACK_NEW_ARRAY(checker->arena, struct pack_claims, program->values.count);
     flow_declarations(&flow);
     flow_steps(&flow, &program->steps);
     PACK_EACH (group, program->groups) {
@@ -353,13 +355,13 @@ void pack_audit_types(struct pack_audit *audit)
                 flow_alias(&flow, group, alias);
         }
     }
-    pack_report_conflicts(audit);
+    pack_report_conflicts(checker);
     PACK_EACH (clash, flow.clashes)
-        report_clash(audit, clash);
+        report_clash(checker, clash);
     PACK_EACH (value, program->values) {
-        const struct pack_claims *claims = &audit->typing->values[(*value)->slot];
+        const struct pack_claims *claims = &checker->typing->values[(*value)->slot];
         (*value)->dtype_confirmed = claims->dtype && claims->dtype->agreements > 0;
         if (claims->dtype || claims->rank)
-            (*value)->type = pack_claims_type(audit, claims);
+            (*value)->type = pack_claims_type(checker, claims);
     }
 }

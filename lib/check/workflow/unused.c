@@ -1,34 +1,37 @@
 /* Declarations that nothing uses. Sound packs have these, so they are only mentioned. */
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/unused.def"
 
-static void note(struct pack_audit *audit, const char *kind, struct pack_name name, const char *why)
+static void note(struct pack_workflow_checker *checker, const char *kind, struct pack_name name,
+                 const char *why)
 {
-    pack_audit_report(audit, pack_audit_cause(audit, kind, NULL), &pack_rule_unused_declaration,
-                      name.span, "%s `%s` is declared, but %s", kind, name.text, why);
+    pack_workflow_report(checker, pack_workflow_cause(checker, kind, NULL),
+                         &pack_rule_unused_declaration, name.span, "%s `%s` is declared, but %s",
+                         kind, name.text, why);
 }
 
-static void mention(struct pack_audit *audit, struct pack_map *named, struct pack_name name)
+static void mention(struct pack_workflow_checker *checker, struct pack_map *named,
+                    struct pack_name name)
 {
     if (name.text)
-        pack_map_add(audit->arena, named, name.text);
+        pack_map_add(checker->arena, named, name.text);
 }
 
 /* The names that cells and groups use without any step reading them. */
-static struct pack_map named_by_state(struct pack_audit *audit)
+static struct pack_map named_by_state(struct pack_workflow_checker *checker)
 {
     struct pack_map named = {0};
-    PACK_EACH (cell, audit->program->cells) {
-        mention(audit, &named, cell->initializer);
-        mention(audit, &named, cell->increment);
-        mention(audit, &named, cell->max);
+    PACK_EACH (cell, checker->program->cells) {
+        mention(checker, &named, cell->initializer);
+        mention(checker, &named, cell->increment);
+        mention(checker, &named, cell->max);
     }
-    PACK_EACH (group, audit->program->groups) {
-        mention(audit, &named, group->capacity);
-        mention(audit, &named, group->write_indices);
-        mention(audit, &named, group->logical_lengths);
-        mention(audit, &named, group->total_length);
+    PACK_EACH (group, checker->program->groups) {
+        mention(checker, &named, group->capacity);
+        mention(checker, &named, group->write_indices);
+        mention(checker, &named, group->logical_lengths);
+        mention(checker, &named, group->total_length);
     }
     return named;
 }
@@ -40,59 +43,59 @@ static bool is_for_runtime(const struct pack_input *input)
                                             "adapter_active row_selection session_id");
 }
 
-static void note_inputs_and_cells(struct pack_audit *audit)
+static void note_inputs_and_cells(struct pack_workflow_checker *checker)
 {
-    struct pack_map named = named_by_state(audit);
-    PACK_EACH (input, audit->program->inputs) {
+    struct pack_map named = named_by_state(checker);
+    PACK_EACH (input, checker->program->inputs) {
         if (input->self.value->reads == 0 && !is_for_runtime(input) &&
             !(input->presence.value && input->presence.value->reads > 0) &&
             !pack_map_get(&named, input->self.name.text))
-            note(audit, "input", input->self.name, "no step reads it");
+            note(checker, "input", input->self.name, "no step reads it");
     }
-    PACK_EACH (cell, audit->program->cells) {
-        if (!pack_audit_cell(audit, cell)->carry && !cell->group && !cell->session &&
+    PACK_EACH (cell, checker->program->cells) {
+        if (!pack_workflow_cell(checker, cell)->carry && !cell->group && !cell->session &&
             !pack_map_get(&named, cell->name.text))
-            note(audit, "cell", cell->name, "no loop carries it and no group holds it");
+            note(checker, "cell", cell->name, "no loop carries it and no group holds it");
     }
 }
 
-static void note_components_and_effects(struct pack_audit *audit)
+static void note_components_and_effects(struct pack_workflow_checker *checker)
 {
     struct pack_map listed = {0};
-    PACK_EACH (stage, audit->program->components) {
+    PACK_EACH (stage, checker->program->components) {
         /* The prompt is assembled before the first step. */
         if (stage->invocations == 0 && !pack_streq(stage->abi.text, "onnx-genai.text-assembly"))
-            note(audit, "component", stage->name, "no step invokes it");
+            note(checker, "component", stage->name, "no step invokes it");
         PACK_EACH (effect, stage->effects)
-            mention(audit, &listed, *effect);
+            mention(checker, &listed, *effect);
     }
-    const struct pack_node *effects = pack_node_get(audit->program->workflow, "effects");
+    const struct pack_node *effects = pack_node_get(checker->program->workflow, "effects");
     for (size_t i = 0; i < pack_node_map_size(effects); i++) {
         if (!pack_map_get(&listed, effects->keys[i]->text))
-            note(audit, "effect", pack_node_name(effects->keys[i]), "no component has it");
+            note(checker, "effect", pack_node_name(effects->keys[i]), "no component has it");
     }
 }
 
-static void note_outputs(struct pack_audit *audit)
+static void note_outputs(struct pack_workflow_checker *checker)
 {
     struct pack_map emitted = {0};
-    PACK_EACH (step, audit->program->all_steps) {
+    PACK_EACH (step, checker->program->all_steps) {
         if ((*step)->kind == PACK_STEP_EMIT)
-            mention(audit, &emitted, (*step)->emit.output_name);
+            mention(checker, &emitted, (*step)->emit.output_name);
     }
-    PACK_EACH (output, audit->program->outputs) {
+    PACK_EACH (output, checker->program->outputs) {
         if (emitted.count == 0)
-            pack_audit_report(audit, "no emit", &pack_rule_unused_all_outputs, output->name.span,
-                              "no step emits `%s` or anything else, so a run gives no result",
-                              output->name.text);
+            pack_workflow_report(
+                checker, "no emit", &pack_rule_unused_all_outputs, output->name.span,
+                "no step emits `%s` or anything else, so a run gives no result", output->name.text);
         else if (!pack_map_get(&emitted, output->name.text))
-            note(audit, "output", output->name, "no step emits it");
+            note(checker, "output", output->name, "no step emits it");
     }
 }
 
-void pack_audit_unused(struct pack_audit *audit)
+void pack_check_workflow_unused(struct pack_workflow_checker *checker)
 {
-    note_inputs_and_cells(audit);
-    note_components_and_effects(audit);
-    note_outputs(audit);
+    note_inputs_and_cells(checker);
+    note_components_and_effects(checker);
+    note_outputs(checker);
 }

@@ -1,11 +1,11 @@
 /* Follows each cache through the steps. All layers have the same type, so a key crossed with a
  * value runs without complaint and gives nonsense. The aliases say which cell belongs where. */
-#include "check/workflow/audit.h"
+#include "check/workflow/checker.h"
 
 #include "diag/rules/cache.def"
 
 struct wiring {
-    struct pack_audit *audit;
+    struct pack_workflow_checker *checker;
     const struct pack_cell **holds;     /* by slot: the cell whose contents a value is */
     const struct pack_carry **carrying; /* by cell: its carry, while in that loop's body */
     const struct pack_binding **update; /* by cell: a result that updates it in that body */
@@ -17,7 +17,7 @@ static void walk_step(struct wiring *wiring, struct pack_step *step);
 
 static size_t index_of(const struct wiring *wiring, const struct pack_cell *cell)
 {
-    return (size_t)(cell - wiring->audit->program->cells.items);
+    return (size_t)(cell - wiring->checker->program->cells.items);
 }
 
 static const struct pack_alias *alias_at(const struct wiring *wiring,
@@ -25,13 +25,13 @@ static const struct pack_alias *alias_at(const struct wiring *wiring,
                                          const char *port)
 {
     const struct pack_alias *alias =
-        pack_map_get(&pack_audit_side(wiring->audit, stage, side)->aliases, port);
+        pack_map_get(&pack_workflow_side(wiring->checker, stage, side)->aliases, port);
     return alias && !alias->broken ? alias : NULL;
 }
 
 static bool has_sound_aliases(const struct wiring *wiring, const struct pack_cell *cell)
 {
-    const struct pack_cell_notes *notes = pack_audit_cell(wiring->audit, cell);
+    const struct pack_cell_notes *notes = pack_workflow_cell(wiring->checker, cell);
     return cell->group && notes->aliases.count > 0 && !notes->aliases.items[0]->broken;
 }
 
@@ -42,8 +42,8 @@ static bool is_fixed(const struct pack_cell *cell)
 
 static const char *describe_cell(const struct wiring *wiring, const struct pack_cell *cell)
 {
-    const struct pack_alias *alias = pack_audit_cell(wiring->audit, cell)->aliases.items[0];
-    return pack_format(wiring->audit->arena, "cell `%s` (`%s`)", cell->name.text,
+    const struct pack_alias *alias = pack_workflow_cell(wiring->checker, cell)->aliases.items[0];
+    return pack_format(wiring->checker->arena, "cell `%s` (`%s`)", cell->name.text,
                        alias->input.text);
 }
 
@@ -53,19 +53,19 @@ static bool check_crossing(struct wiring *wiring, struct pack_ref *ref,
                            const struct pack_cell *held, const struct pack_cell *wanted,
                            const char *verb)
 {
-    struct pack_audit *audit = wiring->audit;
+    struct pack_workflow_checker *checker = wiring->checker;
     if (!held || held == wanted || held->group != wanted->group ||
         !has_sound_aliases(wiring, held) || !has_sound_aliases(wiring, wanted))
         return true;
     const char **one = &wiring->crossed[index_of(wiring, held)];
     const char **other = &wiring->crossed[index_of(wiring, wanted)];
     if (!*one || *one != *other)
-        *one = *other = pack_audit_cause(audit, verb, held->group);
+        *one = *other = pack_workflow_cause(checker, verb, held->group);
     struct pack_diag *diag =
-        pack_audit_report(audit, *one, &pack_rule_cache_crossed_wiring, ref->name.span,
-                          "`%s` belongs to %s, but %s %s", ref->name.text,
-                          describe_cell(wiring, held), verb, describe_cell(wiring, wanted));
-    pack_diag_relate(audit->sink, diag, ref->value->name.span, "`%s` is defined here",
+        pack_workflow_report(checker, *one, &pack_rule_cache_crossed_wiring, ref->name.span,
+                             "`%s` belongs to %s, but %s %s", ref->name.text,
+                             describe_cell(wiring, held), verb, describe_cell(wiring, wanted));
+    pack_diag_relate(checker->sink, diag, ref->value->name.span, "`%s` is defined here",
                      ref->name.text);
     ref->value = NULL;
     return false;
@@ -81,14 +81,14 @@ static const struct pack_cell *cell_meant_for(const struct wiring *wiring,
         return wiring->holds[value->slot];
     const struct pack_alias *namesake =
         alias_at(wiring, alias->component, PACK_INWARD, value->binding->port.text);
-    const struct pack_map *made = &pack_audit_side(wiring->audit, maker, PACK_OUTWARD)->bound;
+    const struct pack_map *made = &pack_workflow_side(wiring->checker, maker, PACK_OUTWARD)->bound;
     return namesake && pack_map_get(made, alias->input.text) ? namesake->cell : NULL;
 }
 
 static void check_input(struct wiring *wiring, struct pack_binding *binding,
                         const struct pack_alias *alias)
 {
-    struct pack_audit *audit = wiring->audit;
+    struct pack_workflow_checker *checker = wiring->checker;
     const struct pack_value *value = binding->ref.value;
     if (!check_crossing(wiring, &binding->ref, cell_meant_for(wiring, value, alias), alias->cell,
                         "is fed to the port of"))
@@ -96,14 +96,14 @@ static void check_input(struct wiring *wiring, struct pack_binding *binding,
     const struct pack_carry *carry = wiring->carrying[index_of(wiring, alias->cell)];
     wiring->fed[index_of(wiring, alias->cell)] = value;
     if (!carry || alias->read_only || is_fixed(alias->cell) || carry->self.value->reads > 0 ||
-        !pack_audit_precedes_loop(value, carry))
+        !pack_workflow_precedes_loop(value, carry))
         return;
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, "stale input", alias->cell->group), &pack_rule_cache_stale,
-        binding->ref.name.span,
+    struct pack_diag *diag = pack_workflow_report(
+        checker, pack_workflow_cause(checker, "stale input", alias->cell->group),
+        &pack_rule_cache_stale, binding->ref.name.span,
         "input `%s` is fed `%s` on every trip, and never the cell `%s` that the loop updates",
         binding->port.text, value->name.text, alias->cell->name.text);
-    pack_diag_help(audit->sink, diag, "feed it `%s`", alias->cell->name.text);
+    pack_diag_help(checker->sink, diag, "feed it `%s`", alias->cell->name.text);
     binding->ref.value = NULL;
 }
 
@@ -143,7 +143,7 @@ static bool needs_update(const struct pack_cell *cell)
 
 static void start_carry(struct wiring *wiring, struct pack_carry *carry)
 {
-    struct pack_audit *audit = wiring->audit;
+    struct pack_workflow_checker *checker = wiring->checker;
     const struct pack_cell *cell = carry->cell;
     const struct pack_binding *update = wiring->update[index_of(wiring, cell)];
     check_carried(wiring, &carry->initial, cell, "initialises");
@@ -153,29 +153,29 @@ static void start_carry(struct wiring *wiring, struct pack_carry *carry)
     if (!update || update->ref.value->reads > 0 || !carry->initial.value || !needs_update(cell) ||
         carry->initial.value != wiring->fed[index_of(wiring, cell)])
         return;
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, "stale start", cell->group), &pack_rule_cache_stale,
+    struct pack_diag *diag = pack_workflow_report(
+        checker, pack_workflow_cause(checker, "stale start", cell->group), &pack_rule_cache_stale,
         carry->initial.name.span,
         "cell `%s` starts as `%s`, so what the output `%s` has added before the loop is lost",
         cell->name.text, carry->initial.name.text, update->port.text);
-    pack_diag_help(audit->sink, diag, "start it as `%s`", update->ref.name.text);
+    pack_diag_help(checker->sink, diag, "start it as `%s`", update->ref.name.text);
 }
 
 static void end_carry(struct wiring *wiring, struct pack_carry *carry)
 {
-    struct pack_audit *audit = wiring->audit;
+    struct pack_workflow_checker *checker = wiring->checker;
     const struct pack_cell *cell = carry->cell;
     const struct pack_binding *update = wiring->update[index_of(wiring, cell)];
     wiring->carrying[index_of(wiring, cell)] = NULL;
     check_carried(wiring, &carry->next, cell, "is carried into");
-    if (!update || !pack_audit_carry_is_constant(carry) || !needs_update(cell))
+    if (!update || !pack_workflow_carry_is_constant(carry) || !needs_update(cell))
         return;
-    struct pack_diag *diag = pack_audit_report(
-        audit, pack_audit_cause(audit, "stale carry", cell->group), &pack_rule_cache_stale,
+    struct pack_diag *diag = pack_workflow_report(
+        checker, pack_workflow_cause(checker, "stale carry", cell->group), &pack_rule_cache_stale,
         carry->next.name.span,
         "cell `%s` is set to `%s` after every trip, so the output `%s` never reaches it",
         cell->name.text, carry->next.name.text, update->port.text);
-    pack_diag_help(audit->sink, diag, "carry `%s`", update->ref.name.text);
+    pack_diag_help(checker->sink, diag, "carry `%s`", update->ref.name.text);
     carry->next.value = NULL;
 }
 
@@ -236,27 +236,27 @@ static void walk_step(struct wiring *wiring, struct pack_step *step)
 /* An input that the caller supplies for one cell alone holds that cell. */
 static void mark_supplied_caches(struct wiring *wiring)
 {
-    const struct pack_program *program = wiring->audit->program;
+    const struct pack_program *program = wiring->checker->program;
     struct pack_map seen = {0};
     PACK_EACH (cell, program->cells) {
         const struct pack_input *input =
             pack_map_get(&program->input_index, cell->initializer.text);
         if (input && input->source != PACK_SOURCE_LITERAL)
             wiring->holds[input->self.value->slot] =
-                pack_map_add(wiring->audit->arena, &seen, cell->initializer.text) ? cell : NULL;
+                pack_map_add(wiring->checker->arena, &seen, cell->initializer.text) ? cell : NULL;
     }
 }
 
-void pack_audit_wiring(struct pack_audit *audit)
+void pack_check_workflow_wiring(struct pack_workflow_checker *checker)
 {
-    const struct pack_program *program = audit->program;
+    const struct pack_program *program = checker->program;
     struct wiring wiring = {
-        .audit = audit,
-        .holds = PACK_NEW_ARRAY(audit->arena, const struct pack_cell *, program->values.count),
-        .carrying = PACK_NEW_ARRAY(audit->arena, const struct pack_carry *, program->cells.count),
-        .update = PACK_NEW_ARRAY(audit->arena, const struct pack_binding *, program->cells.count),
-        .fed = PACK_NEW_ARRAY(audit->arena, const struct pack_value *, program->cells.count),
-        .crossed = PACK_NEW_ARRAY(audit->arena, const char *, program->cells.count),
+        .checker = checker,
+        .holds = PACK_NEW_ARRAY(checker->arena, const struct pack_cell *, program->values.count),
+        .carrying = PACK_NEW_ARRAY(checker->arena, const struct pack_carry *, program->cells.count),
+        .update = PACK_NEW_ARRAY(checker->arena, const struct pack_binding *, program->cells.count),
+        .fed = PACK_NEW_ARRAY(checker->arena, const struct pack_value *, program->cells.count),
+        .crossed = PACK_NEW_ARRAY(checker->arena, const char *, program->cells.count),
     };
     mark_supplied_caches(&wiring);
     walk_steps(&wiring, &program->steps);

@@ -13,11 +13,11 @@ static bool is_in_doubt(const struct pack_step *step)
     return step->node->tainted || (step->kind == PACK_STEP_EMIT && !step->emit.output);
 }
 
-static struct pack_audit begin(struct pack_check *check)
+static struct pack_workflow_checker begin(struct pack_check *check)
 {
     struct pack_program *program = check->program;
     struct pack_arena *arena = check->arena;
-    struct pack_audit audit = {
+    struct pack_workflow_checker checker = {
         .check = check,
         .arena = arena,
         .sink = check->sink,
@@ -29,62 +29,62 @@ static struct pack_audit begin(struct pack_check *check)
             PACK_NEW_ARRAY(arena, struct pack_graph_findings, program->components.count),
         .typing = PACK_NEW(arena, struct pack_typing),
     };
-    pack_map_reserve(arena, &audit.values, program->values.count);
+    pack_map_reserve(arena, &checker.values, program->values.count);
     PACK_EACH (item, program->values) {
         const struct pack_value *value = *item;
-        pack_map_put(arena, &audit.values, value->name.text, value);
+        pack_map_put(arena, &checker.values, value->name.text, value);
         if (value->kind == PACK_VALUE_CELL && value->carry->cell)
-            pack_audit_cell(&audit, value->carry->cell)->carry = value->carry;
+            pack_workflow_cell(&checker, value->carry->cell)->carry = value->carry;
     }
     PACK_EACH (step, program->all_steps)
-        audit.steps_in_doubt = audit.steps_in_doubt || is_in_doubt(*step);
-    return audit;
+        checker.steps_in_doubt = checker.steps_in_doubt || is_in_doubt(*step);
+    return checker;
 }
 
-static void audit_workflow(struct pack_audit *audit)
+static void check_workflow(struct pack_workflow_checker *checker)
 {
     /* Names, then wiring, then types: a misspelt or crossed port often has the wrong type too. */
-    pack_audit_contracts(audit);
-    pack_audit_invokes(audit);
-    pack_audit_aliases(audit);
-    pack_audit_wiring(audit);
-    pack_audit_carries(audit);
-    pack_audit_purposes(audit);
-    pack_audit_types(audit);
+    pack_check_workflow_contracts(checker);
+    pack_check_workflow_invokes(checker);
+    pack_check_workflow_aliases(checker);
+    pack_check_workflow_wiring(checker);
+    pack_check_workflow_carries(checker);
+    pack_check_workflow_purposes(checker);
+    pack_check_workflow_types(checker);
 
-    pack_audit_roles(audit);
-    pack_audit_overrides(audit);
-    pack_audit_loops(audit);
-    pack_audit_branches(audit);
-    pack_audit_cells(audit);
-    pack_audit_groups(audit);
-    pack_audit_growth(audit);
-    pack_audit_serving(audit);
-    pack_audit_emits(audit);
-    pack_audit_effects(audit);
-    pack_audit_sessions(audit);
+    pack_check_workflow_roles(checker);
+    pack_check_workflow_overrides(checker);
+    pack_check_workflow_loops(checker);
+    pack_check_workflow_branches(checker);
+    pack_check_workflow_cells(checker);
+    pack_check_workflow_groups(checker);
+    pack_check_workflow_growth(checker);
+    pack_check_workflow_serving(checker);
+    pack_check_workflow_emits(checker);
+    pack_check_workflow_effects(checker);
+    pack_check_workflow_sessions(checker);
 
     /* These only warn, and so give way to the errors above. */
-    pack_audit_coverage(audit);
-    pack_audit_row_axes(audit);
-    if (pack_audit_is_sound(audit)) {
-        pack_audit_row_symbols(audit);
-        pack_audit_fixed_sizes(audit);
-        pack_audit_crossings(audit);
-        pack_audit_unused(audit);
+    pack_check_workflow_coverage(checker);
+    pack_check_workflow_row_axes(checker);
+    if (pack_workflow_is_sound(checker)) {
+        pack_check_workflow_row_symbols(checker);
+        pack_check_workflow_fixed_sizes(checker);
+        pack_check_workflow_crossings(checker);
+        pack_check_workflow_unused(checker);
     }
 
-    pack_count_checked(audit->sink, "steps", audit->program->all_steps.count);
-    pack_count_checked(audit->sink, "values", audit->program->values.count);
-    pack_count_checked(audit->sink, "cells", audit->program->cells.count);
+    pack_count_checked(checker->sink, "steps", checker->program->all_steps.count);
+    pack_count_checked(checker->sink, "values", checker->program->values.count);
+    pack_count_checked(checker->sink, "cells", checker->program->cells.count);
 }
 
 void pack_check_workflow(struct pack_check *check)
 {
-    struct pack_audit audit = begin(check);
-    pack_audit_artifacts(&audit);
-    if (audit.program->workflow)
-        audit_workflow(&audit);
-    pack_audit_sizes(&audit);
-    pack_audit_token_ids(&audit);
+    struct pack_workflow_checker checker = begin(check);
+    pack_check_workflow_artifacts(&checker);
+    if (checker.program->workflow)
+        check_workflow(&checker);
+    pack_check_workflow_sizes(&checker);
+    pack_check_workflow_token_ids(&checker);
 }

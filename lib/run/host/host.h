@@ -1,4 +1,4 @@
-/* The host steps; workflow/host_steps.h says what each takes and gives. */
+/* The host steps; program/host_steps.h says what each takes and gives. */
 #ifndef PACK_RUN_HOST_HOST_H
 #define PACK_RUN_HOST_HOST_H
 

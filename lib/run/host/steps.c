@@ -1,6 +1,6 @@
 /* The table of host steps, and those that start, advance and end the loop. */
+#include "program/host_steps.h"
 #include "run/host/host.h"
-#include "workflow/host_steps.h"
 
 int64_t pack_host_int(const struct pack_call *call, const char *port)
 {

@@ -92,7 +92,7 @@ static enum pack_status emit_row(const struct emission *emission, size_t row)
     if (emission->valid_length)
         PACK_TRY(cut(emission, row, &piece));
     piece->frozen = true;
-    struct pack_subject subject = {.kind = "output", .name = emit->output->name.text};
+    struct pack_contract_owner subject = {.kind = "output", .name = emit->output->name.text};
     if (emit->mode == PACK_EMIT_APPEND || emission->valid_length)
         subject.free_axes = PACK_AXIS_BIT(emission->axis);
     if (emit->output->ragged)
@@ -191,7 +191,8 @@ enum pack_status pack_machine_finish_outputs(struct pack_machine *machine)
     PACK_EACH (output, machine->program->outputs) {
         PACK_EACH (pieces, emitted_to(machine, output)->rows) {
             join(machine->arena, pieces);
-            struct pack_subject subject = {.kind = "the whole output", .name = output->name.text};
+            struct pack_contract_owner subject = {.kind = "the whole output",
+                                                  .name = output->name.text};
             if (!output->ragged && pieces->chunks.count > 0)
                 PACK_TRY(pack_contract_check(&machine->symbols, &output->contract,
                                              pieces->chunks.items[0], subject, machine->error));

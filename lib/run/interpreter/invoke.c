@@ -15,8 +15,8 @@ static enum pack_status check_port(struct pack_call *call, struct pack_symbols *
     if (!binding->declared)
         return PACK_OK;
     const struct pack_contract *contract = &binding->declared->contract;
-    struct pack_subject subject = {.kind = is_output ? "output port" : "input port",
-                                   .name = binding->port.text};
+    struct pack_contract_owner subject = {.kind = is_output ? "output port" : "input port",
+                                          .name = binding->port.text};
     /* An output may be longer than the input whose symbol it bears. */
     if (is_output)
         subject.free_symbols = ~PACK_AXIS_BIT(pack_contract_row_axis(contract));

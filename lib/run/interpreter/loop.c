@@ -6,7 +6,7 @@ static enum pack_status start_cells(struct pack_machine *machine, const struct p
     PACK_EACH (carry, loop->carries) {
         struct pack_tensor *initial;
         PACK_TRY(pack_machine_read(machine, &carry->initial, &initial));
-        struct pack_subject subject = {.kind = "cell", .name = carry->self.name.text};
+        struct pack_contract_owner subject = {.kind = "cell", .name = carry->self.name.text};
         PACK_TRY(pack_contract_check(&machine->symbols, &carry->cell->contract, initial, subject,
                                      machine->error));
         pack_machine_bind(machine, carry->self.value, pack_tensor_retain(initial));

@@ -3,10 +3,10 @@
 
 #include <inttypes.h>
 
-#include "onnx/build.h"
-#include "onnx/fields.h"
-#include "onnx/flow.h"
-#include "onnx/wire.h"
+#include "format/onnx/build.h"
+#include "format/onnx/fields.h"
+#include "format/onnx/flow.h"
+#include "format/onnx/wire.h"
 #include "run/limits.h"
 #include "run/lora/overlay.h"
 

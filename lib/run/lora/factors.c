@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "weights/lora.h"
-#include "weights/peft.h"
+#include "format/weights/lora.h"
+#include "format/weights/peft.h"
 
 struct loader {
     struct pack_arena *arena;

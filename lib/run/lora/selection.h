@@ -2,8 +2,8 @@
 #ifndef PACK_RUN_LORA_SELECTION_H
 #define PACK_RUN_LORA_SELECTION_H
 
+#include "program/program.h"
 #include "run/tensor.h"
-#include "workflow/program.h"
 
 /* One binding with its numbers: it adds `factor` B (A x) to the target. */
 struct pack_delta {

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "run/media/image.h"
-#include "run/media/limits.h"
-#include "run/media/sound.h"
+#include "media/image.h"
+#include "media/limits.h"
+#include "media/sound.h"
 
 /* Takes [1, 3, H, W] and [1, H, W, 3], each also with an axis of one frame before the height. */
 static bool image_shape(const struct pack_tensor *tensor, struct pack_size *size, bool *planar)

@@ -2,8 +2,8 @@
 #ifndef PACK_RUN_MEDIA_ENCODE_H
 #define PACK_RUN_MEDIA_ENCODE_H
 
+#include "program/program.h"
 #include "run/tensor.h"
-#include "workflow/program.h"
 
 /* Encodes one request's tensor as PNG or WAV, as its output's role and media ask.
  * `out_extension` is "png" or "wav", or NULL when the output is only a tensor. A failure says why

@@ -1,8 +1,8 @@
 /* `onnx-genai.image-preprocess`: from an encoded picture to planes or patches of numbers. */
 #include <inttypes.h>
 
-#include "run/media/image.h"
-#include "run/media/limits.h"
+#include "media/image.h"
+#include "media/limits.h"
 #include "run/media/program.h"
 
 #define IMAGE_OPS                                                                                  \

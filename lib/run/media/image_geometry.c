@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "run/media/image.h"
-#include "run/media/limits.h"
+#include "media/image.h"
+#include "media/limits.h"
 #include "run/media/program.h"
 
 enum fit {
@@ -18,7 +18,7 @@ struct fitting {
     struct pack_error *error;
     const struct pack_image *source;
     enum fit fit;
-    enum pack_filter filter;
+    enum pack_resampling filter;
     uint8_t background;
 };
 

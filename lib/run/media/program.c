@@ -1,6 +1,6 @@
 #include "run/media/program.h"
 
-#include "run/media/limits.h"
+#include "media/limits.h"
 
 const char *pack_media_text(const struct pack_node *node, const char *key, const char *fallback)
 {

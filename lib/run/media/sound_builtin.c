@@ -1,9 +1,9 @@
 /* `onnx-genai.audio-preprocess`: Whisper's front end. The transforms only supply its parameters. */
 #include <string.h>
 
-#include "run/media/limits.h"
+#include "media/limits.h"
+#include "media/sound.h"
 #include "run/media/program.h"
-#include "run/media/sound.h"
 
 #define AUDIO_OPS                                                                                  \
     "decode downmix resample pad trim log_mel log_mel_spectrogram normalize emit_valid_frames "    \

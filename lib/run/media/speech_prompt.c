@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "run/media/limits.h"
+#include "media/limits.h"
 #include "run/media/program.h"
 #include "run/media/speech_text.h"
 

@@ -2,8 +2,8 @@
 #ifndef PACK_RUN_MEDIA_SPEECH_PROMPT_H
 #define PACK_RUN_MEDIA_SPEECH_PROMPT_H
 
+#include "program/program.h"
 #include "text/tokenizer.h"
-#include "workflow/program.h"
 
 struct pack_speech_prompt {
     struct pack_ids ids; /* `rows` rows of equal length */

@@ -4,7 +4,7 @@
 #include <utf8proc.h>
 
 #include "base/text.h"
-#include "run/media/limits.h"
+#include "media/limits.h"
 #include "run/media/program.h"
 
 #define BLANKS " \t\r"

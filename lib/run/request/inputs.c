@@ -177,7 +177,7 @@ static enum pack_status bind_input(struct pack_binder *binder, struct pack_machi
                                : PACK_OK;
     tensor->frozen = true;
     pack_machine_bind(machine, input->self.value, tensor);
-    struct pack_subject subject = {.kind = "input", .name = name};
+    struct pack_contract_owner subject = {.kind = "input", .name = name};
     status =
         pack_contract_check(&machine->symbols, &input->contract, tensor, subject, machine->error);
     return status == PACK_OK ? PACK_OK : blame;

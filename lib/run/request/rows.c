@@ -116,7 +116,7 @@ enum pack_status pack_supplied_match(struct pack_arena *arena, const struct pack
             return pack_fail(error, PACK_FAILED, "input `%s` is given twice",
                              input->self.name.text);
         *place = given->tensor;
-        struct pack_subject subject = {.kind = "input", .name = given->name};
+        struct pack_contract_owner subject = {.kind = "input", .name = given->name};
         /* A fixed row axis describes one run, and is checked there. */
         int64_t axis = pack_contract_row_axis(&input->contract);
         if (axis >= 0 && !symbol_on(input, axis) && input->contract.factor == 1)

@@ -1,6 +1,6 @@
 /* One buffer for past and present, on a one-layer GroupQueryAttention model. */
+#include "lower/decoder.h"
 #include "toy.h"
-#include "workflow/decoder.h"
 
 enum {
     WIDTH = 32

@@ -4,7 +4,7 @@
 #ifndef PACK_TESTS_DECODER_TOY_H
 #define PACK_TESTS_DECODER_TOY_H
 
-#include "onnx/build.h"
+#include "format/onnx/build.h"
 #include "run/run.h"
 #include "support/files.h"
 

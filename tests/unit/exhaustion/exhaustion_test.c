@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "report/findings/formats.h"
+#include "render/findings/formats.h"
 #include "run/run.h"
 #include "support/findings.h"
 #include "text/prompt.h"

@@ -1,5 +1,5 @@
 /* The config against its graphs: ports, geometry, links and pipelines. */
-#include "check/target.h"
+#include "runtime/target.h"
 #include "sketch.h"
 
 static const struct defect port_defects[] = {

@@ -1,8 +1,8 @@
 /* Writes sketches out, and checks what one defect in them gives. */
 #include "sketch.h"
 
-#include "check/target.h"
-#include "onnx/build.h"
+#include "format/onnx/build.h"
+#include "runtime/target.h"
 
 static struct pack_slice build_graph(const char *signature)
 {

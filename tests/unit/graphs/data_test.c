@@ -1,8 +1,8 @@
 /* The files beside a graph, and what --deep finds in them. */
 #include <math.h>
 
-#include "check/target.h"
 #include "models.h"
+#include "runtime/target.h"
 
 static const struct pack_validate_options deep = {.deep = true};
 

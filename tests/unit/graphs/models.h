@@ -2,9 +2,9 @@
 #ifndef PACK_TESTS_GRAPHS_MODELS_H
 #define PACK_TESTS_GRAPHS_MODELS_H
 
-#include "onnx/build.h"
-#include "onnx/fields.h"
-#include "onnx/wire.h"
+#include "format/onnx/build.h"
+#include "format/onnx/fields.h"
+#include "format/onnx/wire.h"
 #include "support/findings.h"
 
 /* y = MatMul(x, w), where x is float32[batch, 2] and w is float32[2, 3]. */

@@ -1,10 +1,10 @@
 /* Reading graphs: signatures, payloads stepped over, limits, and the way from a weight to its use.
  */
+#include "format/onnx/flow.h"
+#include "format/onnx/limits.h"
+#include "format/onnx/operators.h"
+#include "format/onnx/summary.h"
 #include "models.h"
-#include "onnx/flow.h"
-#include "onnx/limits.h"
-#include "onnx/operators.h"
-#include "onnx/summary.h"
 
 static const struct pack_graph *read_bytes(struct pack_slice model)
 {

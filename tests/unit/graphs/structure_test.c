@@ -1,7 +1,7 @@
 /* A graph in itself: values, types, payload sizes, operators and versions. */
 #include "base/shape.h"
-#include "check/target.h"
 #include "models.h"
+#include "runtime/target.h"
 
 static const char zeros[4096];
 

@@ -1,7 +1,7 @@
 /* What is a component, and what it is called. */
 #include "base/number.h"
 #include "fixtures.h"
-#include "onnx/build.h"
+#include "format/onnx/build.h"
 
 #define LEFTOVER "partitioned_patch1_sdgemm_leftover"
 

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "onnx/build.h"
-#include "onnx/wire.h"
+#include "format/onnx/build.h"
+#include "format/onnx/wire.h"
 
 static void add_external_data(struct pack_onnx_builder *graph, const char *pack, const char *name,
                               const char *data)

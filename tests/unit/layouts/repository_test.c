@@ -1,6 +1,6 @@
 /* Exports, model packages and download caches. */
-#include "check/target.h"
 #include "fixtures.h"
+#include "runtime/target.h"
 
 static const struct pack_validate_options deep = {.deep = true};
 static const struct pack_validate_options documents_only = {.metadata_only = true};

@@ -1,6 +1,6 @@
 /* Decoding, preprocessing and encoding of images. */
+#include "media/image.h"
 #include "run/media/encode.h"
-#include "run/media/image.h"
 #include "support/files.h"
 #include "unit/media/call.h"
 

@@ -1,5 +1,5 @@
 /* Reading targets, and holding capabilities and built-ins against them. */
-#include "check/target.h"
+#include "runtime/target.h"
 
 #include "samples.h"
 

@@ -2,7 +2,7 @@
 #ifndef PACK_TESTS_REPORT_CAPTURE_H
 #define PACK_TESTS_REPORT_CAPTURE_H
 
-#include "report/terminal.h"
+#include "render/terminal.h"
 
 struct capture {
     struct pack_terminal terminal;

@@ -1,5 +1,5 @@
 /* Rendering findings: excerpts, folding, filters and verdicts. */
-#include "report/findings/formats.h"
+#include "render/findings/formats.h"
 #include "support/test.h"
 
 #include "capture.h"
@@ -22,7 +22,7 @@ static struct pack_validation *validation_of(const char *source)
 
 static struct pack_span at(uint32_t line, uint32_t column, uint32_t length)
 {
-    return (struct pack_span){"m.yaml", line, column, length};
+    return (struct pack_span){.file = "m.yaml", .line = line, .column = column, .length = length};
 }
 
 static const char *text_of(const struct pack_validation *validation, bool verbose)

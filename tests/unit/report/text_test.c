@@ -1,7 +1,7 @@
 /* Escaping, measuring, aligning and folding text. */
-#include "report/inspect/fold.h"
-#include "report/json.h"
-#include "report/table.h"
+#include "render/inspect/fold.h"
+#include "render/json.h"
+#include "render/table.h"
 #include "support/test.h"
 
 #include "capture.h"

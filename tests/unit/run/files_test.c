@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "fixture.h"
-#include "report/result.h"
+#include "render/result.h"
 #include "run/files/expect.h"
 #include "run/files/export.h"
 

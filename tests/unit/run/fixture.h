@@ -2,7 +2,7 @@
 #ifndef PACK_TESTS_RUN_FIXTURE_H
 #define PACK_TESTS_RUN_FIXTURE_H
 
-#include "onnx/build.h"
+#include "format/onnx/build.h"
 #include "run/run.h"
 #include "support/files.h"
 

@@ -1,5 +1,5 @@
 /* Factors in each encoding, PEFT configs, and adapters that no document declares. */
-#include "onnx/build.h"
+#include "format/onnx/build.h"
 #include "stored.h"
 
 #define KEY "base_model.model.model.layers.0.self_attn.q_proj"

@@ -1,6 +1,6 @@
 /* What only purpose-built graphs show: sizes passed through symbols, replacements, empty caches. */
 #include "check/port_name.h"
-#include "onnx/build.h"
+#include "format/onnx/build.h"
 #include "support/findings.h"
 
 #define METADATA "inference_metadata.yaml"

@@ -1,6 +1,6 @@
 /* Random workflows of nested steps over small graphs: each is valid and runs, and each defect
  * planted in one is one finding, of the right rule and on the right line. */
-#include "onnx/build.h"
+#include "format/onnx/build.h"
 #include "run/run.h"
 #include "support/findings.h"
 

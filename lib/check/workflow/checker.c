@@ -1,0 +1,173 @@
+/* Helpers for the checks of a workflow. */
+#include "check/workflow/checker.h"
+
+#include <string.h>
+
+#include "diag/fold.h"
+
+struct pack_port_notes *pack_workflow_side(const struct pack_workflow_checker *checker,
+                                           const struct pack_stage *stage, enum pack_direction side)
+{
+    return &checker->sides[(stage - checker->program->components.items) * PACK_DIRECTIONS + side];
+}
+
+struct pack_cell_notes *pack_workflow_cell(const struct pack_workflow_checker *checker,
+                                           const struct pack_cell *cell)
+{
+    return &checker->cells[cell - checker->program->cells.items];
+}
+
+struct pack_diag *pack_workflow_report(struct pack_workflow_checker *checker, const char *cause,
+                                       const struct pack_rule *rule, struct pack_span span,
+                                       const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *message = pack_vformat(checker->arena, format, args);
+    va_end(args);
+
+    if (!cause)
+        cause = pack_format(checker->arena, "%s %u:%u", rule->id, span.line, span.column);
+    struct pack_diag *diag = pack_report_folded(
+        checker->sink, pack_map_slot(checker->arena, &checker->causes, cause, strlen(cause)), rule,
+        span, message);
+    return diag ? diag : PACK_NEW(checker->arena, struct pack_diag);
+}
+
+void pack_workflow_absorb(struct pack_workflow_checker *checker, struct pack_diag *diag,
+                          const struct pack_stage *stage, const struct pack_rule *rule,
+                          const char *value)
+{
+    if (!diag->rule) /* a throwaway */
+        return;
+    const char *quoted = value ? pack_format(checker->arena, "`%s`", value) : "";
+    PACK_EACH (item, checker->graph_findings[stage - checker->program->components.items]) {
+        const struct pack_diag *found = *item;
+        if (!found || found->rule != rule || found->more || !strstr(found->message, quoted))
+            continue;
+        pack_diag_relate(checker->sink, diag, found->span, "%s", found->message);
+        pack_sink_withdraw(checker->sink, found);
+        *item = NULL;
+        return;
+    }
+}
+
+const char *pack_workflow_cause(struct pack_workflow_checker *checker, const char *kind,
+                                const void *thing)
+{
+    return pack_format(checker->arena, "%s %p", kind, thing);
+}
+
+void pack_workflow_late(const struct pack_workflow_checker *checker, struct pack_diag *diag,
+                        enum pack_severity earlier)
+{
+    bool is_refused = pack_metadata_late_severity(checker->program->metadata) == PACK_ERROR;
+    diag->severity = is_refused ? PACK_ERROR : earlier;
+}
+
+struct pack_diag *pack_workflow_find(const struct pack_workflow_checker *checker,
+                                     const struct pack_rule *rule)
+{
+    PACK_EACH (diag, checker->sink->diags) {
+        if ((*diag)->rule == rule &&
+            pack_streq((*diag)->span.file, checker->program->metadata->file->path))
+            return *diag;
+    }
+    return NULL;
+}
+
+const struct pack_node *pack_workflow_literal(const struct pack_value *value)
+{
+    bool is_literal = value && value->kind == PACK_VALUE_INPUT && !value->input->broken &&
+                      value->input->source == PACK_SOURCE_LITERAL &&
+                      !value->input->externally_suppliable;
+    return is_literal ? value->input->fallback : NULL;
+}
+
+bool pack_workflow_is_sound(const struct pack_workflow_checker *checker)
+{
+    PACK_EACH (diag, checker->sink->diags) {
+        if ((*diag)->severity == PACK_ERROR &&
+            pack_streq((*diag)->span.file, checker->program->metadata->file->path))
+            return false;
+    }
+    return true;
+}
+
+struct pack_span pack_workflow_span(const struct pack_node *node, const char *path)
+{
+    const struct pack_node *field = pack_node_path(node, path);
+    return field ? field->span : node->span;
+}
+
+struct pack_span pack_workflow_axis_span(const struct pack_contract *contract, int axis)
+{
+    const struct pack_node *shape = pack_node_get(contract->node, "shape");
+    return (size_t)axis < pack_node_list_size(shape) ? shape->items[axis]->span : contract->span;
+}
+
+const char *pack_workflow_text(const struct pack_node *node, const char *path)
+{
+    return pack_node_text(pack_node_path(node, path));
+}
+
+bool pack_workflow_is_numbered(const char *name)
+{
+    return strpbrk(name, PACK_DIGITS) != NULL;
+}
+
+const char *pack_workflow_last_part(const char *name)
+{
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    return dot ? dot + 1 : name;
+}
+
+const char *pack_workflow_origin(const struct pack_value *value)
+{
+    return value->binding ? value->binding->port.text : pack_workflow_last_part(value->name.text);
+}
+
+struct pack_contract *pack_workflow_final_contract(const struct pack_value *value)
+{
+    if (value && value->kind == PACK_VALUE_CELL)
+        value = value->carry->next.value;
+    return value && value->contract && !value->contract->broken ? value->contract : NULL;
+}
+
+bool pack_workflow_precedes_loop(const struct pack_value *value, const struct pack_carry *carry)
+{
+    const struct pack_value *cell = carry->self.value;
+    return value->slot < cell->slot && value->step != cell->step;
+}
+
+bool pack_workflow_carry_is_constant(const struct pack_carry *carry)
+{
+    const struct pack_value *next = carry->next.value;
+    return next && carry->self.value &&
+           (next == carry->self.value || pack_workflow_precedes_loop(next, carry));
+}
+
+const char *pack_direction_noun(enum pack_direction side)
+{
+    return side == PACK_INWARD ? "input" : "output";
+}
+
+const struct pack_ports *pack_stage_ports(const struct pack_stage *stage, enum pack_direction side)
+{
+    return side == PACK_INWARD ? &stage->inputs : &stage->outputs;
+}
+
+struct pack_port *pack_stage_declared(const struct pack_stage *stage, enum pack_direction side,
+                                      const char *name)
+{
+    return pack_map_get(&pack_stage_ports(stage, side)->index, name);
+}
+
+const struct pack_graph_port *pack_stage_actual(const struct pack_stage *stage,
+                                                enum pack_direction side, const char *name)
+{
+    if (!stage->graph || !name)
+        return NULL;
+    return side == PACK_INWARD ? pack_graph_input(stage->graph, name)
+                               : pack_graph_output(stage->graph, name);
+}

@@ -1,0 +1,173 @@
+/* What the checks of a workflow share, and the entry point of each. workflow.c fixes their order.
+ *
+ * A check that reports an error marks the thing `broken`, or unresolves the reference, so that the
+ * later ones pass over it. */
+#ifndef PACK_CHECK_WORKFLOW_CHECKER_H
+#define PACK_CHECK_WORKFLOW_CHECKER_H
+
+#include "check/check.h"
+
+enum pack_direction {
+    PACK_INWARD,
+    PACK_OUTWARD,
+    PACK_DIRECTIONS,
+};
+
+/* What is known of a component's inputs, or of its outputs. The maps are keyed by port. */
+struct pack_port_notes {
+    struct pack_strings used; /* the ports that some invoke binds */
+    struct pack_map bound;    /* to a binding of it */
+    struct pack_map aliases;  /* to its alias, if it has exactly one */
+    struct pack_map reported; /* a set */
+    bool in_doubt;            /* a declared port is not in the graph, or could not be read */
+};
+
+struct pack_cell_notes {
+    const struct pack_carry *carry; /* or NULL */
+    PACK_VEC(struct pack_alias *) aliases;
+};
+
+struct pack_graph_findings {
+    struct pack_diag **items;
+    size_t count, capacity;
+};
+
+struct pack_workflow_checker {
+    struct pack_check *check;
+    struct pack_arena *arena;
+    struct pack_sink *sink;
+    struct pack_program *program;
+    struct pack_port_notes *sides;              /* see pack_workflow_side() */
+    struct pack_cell_notes *cells;              /* see pack_workflow_cell() */
+    struct pack_graph_findings *graph_findings; /* by component; see pack_workflow_absorb() */
+    struct pack_map values;                     /* every value by name, in scope or not */
+    struct pack_map causes;                     /* see pack_workflow_report() */
+
+    bool steps_in_doubt;        /* some step could not be read, or names no known cell or output */
+    struct pack_typing *typing; /* see claims.h */
+};
+
+struct pack_port_notes *pack_workflow_side(const struct pack_workflow_checker *checker,
+                                           const struct pack_stage *stage,
+                                           enum pack_direction side);
+struct pack_cell_notes *pack_workflow_cell(const struct pack_workflow_checker *checker,
+                                           const struct pack_cell *cell);
+
+/* pack_report(), except that findings with the same `cause` are folded into the first. For those,
+ * the finding returned is a throwaway. Without a cause, that goes for those
+ * of one rule at one place, as a YAML anchor gives. */
+struct pack_diag *pack_workflow_report(struct pack_workflow_checker *checker, const char *cause,
+                                       const struct pack_rule *rule, struct pack_span span,
+                                       const char *format, ...) PACK_PRINTF(5, 6)
+    __attribute__((returns_nonnull));
+
+/* A port that was edited without its nodes upsets both its graph and the metadata. Makes the
+ * graph's finding of `rule`, which names `value` unless that is NULL, a related place of `diag`. */
+void pack_workflow_absorb(struct pack_workflow_checker *checker, struct pack_diag *diag,
+                          const struct pack_stage *stage, const struct pack_rule *rule,
+                          const char *value);
+
+/* A cause: a kind of defect in one thing. */
+const char *pack_workflow_cause(struct pack_workflow_checker *checker, const char *kind,
+                                const void *thing);
+
+/* For a rule that the format gained without a new version: it is an error in the current dialect,
+ * and has the severity `earlier` in the others. */
+void pack_workflow_late(const struct pack_workflow_checker *checker, struct pack_diag *diag,
+                        enum pack_severity earlier);
+
+/* The first finding of a rule in the document, or NULL. Linear. */
+struct pack_diag *pack_workflow_find(const struct pack_workflow_checker *checker,
+                                     const struct pack_rule *rule);
+
+/* Whether no error has been found in the document so far. */
+bool pack_workflow_is_sound(const struct pack_workflow_checker *checker);
+
+/* The place of a field, or of `node` if it lacks the field. */
+struct pack_span pack_workflow_span(const struct pack_node *node, const char *path);
+
+/* The place of one dimension of a contract's `shape`, or of the contract if it has none. */
+struct pack_span pack_workflow_axis_span(const struct pack_contract *contract, int axis);
+
+/* The text of a field, or NULL. */
+const char *pack_workflow_text(const struct pack_node *node, const char *path);
+
+/* Whether a name holds a digit, as those of ports and cells that repeat for each layer do. */
+bool pack_workflow_is_numbered(const char *name);
+
+/* What follows the last dot, or the whole name. Accepts NULL. */
+const char *pack_workflow_last_part(const char *name);
+
+/* What a value is called where it comes from: its port, its cell or the end of its name. */
+const char *pack_workflow_origin(const struct pack_value *value);
+
+/* The contract of a value once its loop has ended, or NULL. A cell takes that of its `next`. */
+struct pack_contract *pack_workflow_final_contract(const struct pack_value *value);
+
+/* The default of an input that no caller can change, or NULL. Accepts NULL. */
+const struct pack_node *pack_workflow_literal(const struct pack_value *value);
+
+/* Whether a carry's `next` cannot change from one trip to the next. */
+bool pack_workflow_carry_is_constant(const struct pack_carry *carry);
+
+/* Whether `value` was defined before the loop that has `carry`. */
+bool pack_workflow_precedes_loop(const struct pack_value *value, const struct pack_carry *carry);
+
+/* The ports of one side of a component. The lookups give NULL for a port that is not there. */
+const char *pack_direction_noun(enum pack_direction side);
+const struct pack_ports *pack_stage_ports(const struct pack_stage *stage, enum pack_direction side);
+struct pack_port *pack_stage_declared(const struct pack_stage *stage, enum pack_direction side,
+                                      const char *name);
+const struct pack_graph_port *pack_stage_actual(const struct pack_stage *stage,
+                                                enum pack_direction side, const char *name);
+
+/* Whether the port is declared, or is in the graph of a component that declares none; true if that
+ * cannot be told. Reports it once if not. `user` is a phrase: "the alias of cell `key_0`". */
+bool pack_workflow_require_port(struct pack_workflow_checker *checker,
+                                const struct pack_stage *stage, enum pack_direction side,
+                                struct pack_name port, const char *user);
+
+/* The same for a port that may be on either side, and need not be declared. */
+bool pack_workflow_require_any_port(struct pack_workflow_checker *checker,
+                                    const struct pack_stage *stage, struct pack_name port,
+                                    const char *user);
+
+/* Requires the graph to have the ports that are declared on one side. */
+void pack_check_workflow_declared_ports(struct pack_workflow_checker *checker,
+                                        struct pack_stage *stage, enum pack_direction side);
+
+/* Requires `name`, which a group gives as its `field`, to be a cell of one integer per row. */
+void pack_check_workflow_length_cell(struct pack_workflow_checker *checker, struct pack_name name,
+                                     const char *field);
+void pack_check_workflow_scatter(struct pack_workflow_checker *checker,
+                                 const struct pack_group *group);
+
+void pack_check_workflow_artifacts(struct pack_workflow_checker *checker);
+void pack_check_workflow_contracts(struct pack_workflow_checker *checker);
+void pack_check_workflow_invokes(struct pack_workflow_checker *checker);
+void pack_check_workflow_aliases(struct pack_workflow_checker *checker);
+void pack_check_workflow_wiring(struct pack_workflow_checker *checker);
+void pack_check_workflow_carries(struct pack_workflow_checker *checker);
+void pack_check_workflow_purposes(struct pack_workflow_checker *checker);
+void pack_check_workflow_types(struct pack_workflow_checker *checker);
+void pack_check_workflow_roles(struct pack_workflow_checker *checker);
+void pack_check_workflow_overrides(struct pack_workflow_checker *checker);
+void pack_check_workflow_loops(struct pack_workflow_checker *checker);
+void pack_check_workflow_branches(struct pack_workflow_checker *checker);
+void pack_check_workflow_emits(struct pack_workflow_checker *checker);
+void pack_check_workflow_effects(struct pack_workflow_checker *checker);
+void pack_check_workflow_cells(struct pack_workflow_checker *checker);
+void pack_check_workflow_groups(struct pack_workflow_checker *checker);
+void pack_check_workflow_coverage(struct pack_workflow_checker *checker);
+void pack_check_workflow_sessions(struct pack_workflow_checker *checker);
+void pack_check_workflow_growth(struct pack_workflow_checker *checker);
+void pack_check_workflow_serving(struct pack_workflow_checker *checker);
+void pack_check_workflow_crossings(struct pack_workflow_checker *checker);
+void pack_check_workflow_row_axes(struct pack_workflow_checker *checker);
+void pack_check_workflow_row_symbols(struct pack_workflow_checker *checker);
+void pack_check_workflow_fixed_sizes(struct pack_workflow_checker *checker);
+void pack_check_workflow_sizes(struct pack_workflow_checker *checker);
+void pack_check_workflow_token_ids(struct pack_workflow_checker *checker);
+void pack_check_workflow_unused(struct pack_workflow_checker *checker);
+
+#endif

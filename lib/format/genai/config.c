@@ -1,0 +1,350 @@
+/* Reads `genai_config.json`, and finds the graphs and other files that it names. */
+#include "format/genai/config.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const struct model_type {
+    const char *name;
+    enum pack_genai_kind kind;
+} model_types[] = {
+    {"chatglm", PACK_GENAI_TEXT},
+    {"decoder", PACK_GENAI_TEXT},
+    {"ernie4_5", PACK_GENAI_TEXT},
+    {"gemma", PACK_GENAI_TEXT},
+    {"gemma2", PACK_GENAI_TEXT},
+    {"gemma3_text", PACK_GENAI_TEXT},
+    {"gemma4_text", PACK_GENAI_TEXT},
+    {"gptoss", PACK_GENAI_TEXT},
+    {"granite", PACK_GENAI_TEXT},
+    {"granitemoehybrid", PACK_GENAI_TEXT},
+    {"hunyuandensev1", PACK_GENAI_TEXT},
+    {"internlm2", PACK_GENAI_TEXT},
+    {"llama", PACK_GENAI_TEXT},
+    {"mistral", PACK_GENAI_TEXT},
+    {"nemotron", PACK_GENAI_TEXT},
+    {"olmo", PACK_GENAI_TEXT},
+    {"phi", PACK_GENAI_TEXT},
+    {"phi3", PACK_GENAI_TEXT},
+    {"phi3small", PACK_GENAI_TEXT},
+    {"phimoe", PACK_GENAI_TEXT},
+    {"qwen2", PACK_GENAI_TEXT},
+    {"qwen3", PACK_GENAI_TEXT},
+    {"qwen3_5_moe_text", PACK_GENAI_TEXT},
+    {"qwen3_5_text", PACK_GENAI_TEXT},
+    {"smollm3", PACK_GENAI_TEXT},
+    {"gpt2", PACK_GENAI_COMBINED},
+    {"lfm2", PACK_GENAI_CONVOLUTION},
+    {"fara", PACK_GENAI_VISION},
+    {"gemma3", PACK_GENAI_VISION},
+    {"mistral3", PACK_GENAI_VISION},
+    {"phi3v", PACK_GENAI_VISION},
+    {"qwen2_5_vl", PACK_GENAI_VISION},
+    {"qwen3_5", PACK_GENAI_VISION},
+    {"qwen3_5_moe", PACK_GENAI_VISION},
+    {"qwen3_vl", PACK_GENAI_VISION},
+    {"videochat_flash_qwen", PACK_GENAI_VISION},
+    {"gemma4", PACK_GENAI_VISION_SPEECH},
+    {"phi4mm", PACK_GENAI_VISION_SPEECH},
+    {"decoder-pipeline", PACK_GENAI_PIPELINE},
+    {"marian-ssru", PACK_GENAI_ENCODER_DECODER},
+    {"whisper", PACK_GENAI_ENCODER_DECODER},
+    {"nemotron_speech", PACK_GENAI_TRANSDUCER},
+    {"parakeet_tdt", PACK_GENAI_TRANSDUCER},
+};
+
+#define KIND(name) (1u << PACK_GENAI_##name)
+#define MULTIMODAL (KIND(VISION) | KIND(VISION_SPEECH))
+
+static const struct section {
+    const char *name, *role;
+    unsigned loaded_by;
+    const char *processor; /* the default of `config_filename` */
+} sections[] = {
+    {"decoder", "text", ~KIND(PIPELINE), NULL},
+    {"embedding", "embedding", MULTIMODAL, NULL},
+    {"vision", "vision", MULTIMODAL, "processor_config.json"},
+    {"speech", "audio", KIND(VISION_SPEECH), "audio_processor_config.json"},
+    {"encoder", "encoder", KIND(ENCODER_DECODER) | KIND(TRANSDUCER), NULL},
+    {"joiner", "joiner", KIND(TRANSDUCER), NULL},
+    {"vad", "vad", KIND(TRANSDUCER), NULL},
+    {"mtp", "mtp", ~0u, NULL},
+    {"draft", "draft", ~0u, NULL},
+};
+
+const char *pack_genai_type_at(size_t index)
+{
+    return index < PACK_COUNT_OF(model_types) ? model_types[index].name : NULL;
+}
+
+bool pack_genai_has_3d_positions(const struct pack_genai_config *config)
+{
+    return pack_is_one_of(config->type.text, "fara qwen2_5_vl qwen3_vl qwen3_5 qwen3_5_moe");
+}
+
+int64_t pack_genai_int(const struct pack_node *node, int64_t fallback)
+{
+    double value = pack_node_real(node, 0.5);
+    bool whole = value >= INT32_MIN && value <= INT32_MAX && value == (double)(int64_t)value;
+    return whole ? (int64_t)value : fallback;
+}
+
+/* One container with the items, and the keys if they are maps, of all the `parts` of that kind. */
+static struct pack_node *join(struct pack_arena *arena, enum pack_node_kind kind,
+                              struct pack_node *const *parts, size_t count)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += parts[i]->kind == kind ? parts[i]->count : 0;
+    struct pack_node *whole = PACK_NEW(arena, struct pack_node);
+    whole->kind = kind;
+    whole->span = parts[0]->span;
+    whole->items = PACK_NEW_ARRAY(arena, struct pack_node *, total);
+    whole->keys = kind == PACK_NODE_MAP ? PACK_NEW_ARRAY(arena, struct pack_node *, total) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; parts[i]->kind == kind && j < parts[i]->count; j++) {
+            if (whole->keys)
+                whole->keys[whole->count] = parts[i]->keys[j];
+            whole->items[whole->count++] = parts[i]->items[j];
+        }
+    }
+    return whole;
+}
+
+static void merge_entries(struct pack_arena *arena, struct pack_genai_config *config,
+                          struct pack_node *map)
+{
+    struct pack_arena *scratch = pack_arena_child(arena);
+    struct entry {
+        PACK_VEC(struct pack_node *) values;
+    } *entries = PACK_NEW_ARRAY(scratch, struct entry, map->count);
+    struct pack_map seen = {0};
+    size_t distinct = 0;
+    for (size_t i = 0; i < map->count; i++) {
+        struct entry *entry = pack_map_get(&seen, map->keys[i]->text);
+        if (entry) {
+            PACK_APPEND(arena, config->repeats, map->keys[i]);
+        } else {
+            entry = &entries[distinct++];
+            pack_map_put(scratch, &seen, map->keys[i]->text, entry);
+        }
+        PACK_APPEND(scratch, entry->values, map->items[i]);
+        map->keys[entry - entries] = map->keys[i];
+        map->items[entry - entries] = map->items[i];
+    }
+    map->count = distinct;
+    pack_node_index(arena, map);
+    for (size_t i = 0; i < distinct; i++) {
+        enum pack_node_kind kind = map->items[i]->kind;
+        if (entries[i].values.count > 1 && (kind == PACK_NODE_MAP || kind == PACK_NODE_LIST))
+            map->items[i] = join(arena, kind, entries[i].values.items, entries[i].values.count);
+    }
+    pack_arena_destroy(scratch);
+}
+
+/* The parser has bounded the depth. */
+static void merge_repeats(struct pack_arena *arena, struct pack_genai_config *config,
+                          struct pack_node *node)
+{
+    if (node->kind == PACK_NODE_MAP && node->count > 1)
+        merge_entries(arena, config, node);
+    for (size_t i = 0; i < node->count; i++)
+        merge_repeats(arena, config, node->items[i]);
+}
+
+const struct pack_node *pack_genai_stages(struct pack_arena *arena, const struct pack_node *section)
+{
+    const struct pack_node *pipeline = pack_node_get(section, "pipeline");
+    if (pack_node_list_size(pipeline))
+        pipeline = join(arena, PACK_NODE_MAP, pipeline->items, pipeline->count);
+    return pack_node_map_size(pipeline) ? pipeline : NULL;
+}
+
+const struct pack_node *pack_genai_option(const struct pack_node *section, const char *key)
+{
+    const struct pack_node *options = pack_node_get(section, "session_options");
+    const struct pack_node *providers = pack_node_get(options, "provider_options");
+    for (size_t i = 0; i < pack_node_list_size(providers); i++) {
+        for (size_t j = 0; j < pack_node_map_size(providers->items[i]); j++) {
+            const struct pack_node *value = pack_node_get(providers->items[i]->items[j], key);
+            if (value)
+                return value;
+        }
+    }
+    const struct pack_node *entry = pack_node_get(pack_node_get(options, "config_entries"), key);
+    return entry ? entry : pack_node_get(options, key);
+}
+
+const struct pack_node *pack_genai_provider(const struct pack_node *section, const char *provider)
+{
+    const struct pack_node *providers = pack_node_path(section, "session_options.provider_options");
+    size_t length = strlen(provider);
+    for (size_t i = 0; i < pack_node_list_size(providers); i++) {
+        const struct pack_node *entry = providers->items[i];
+        for (size_t j = 0; j < pack_node_map_size(entry); j++) {
+            const char *name = entry->keys[j]->text;
+            if (strncasecmp(name, provider, length) == 0 &&
+                (!name[length] || strcasecmp(name + length, "ExecutionProvider") == 0))
+                return entry->items[j];
+        }
+    }
+    return NULL;
+}
+
+static bool is_switched_on(const struct pack_node *section, const char *provider, const char *key)
+{
+    const char *value = pack_node_text(pack_node_get(pack_genai_provider(section, provider), key));
+    return value && strcasecmp(value, "true") == 0;
+}
+
+bool pack_genai_cache_is_in_provider(const struct pack_genai_config *config)
+{
+    return is_switched_on(config->decoder, "OpenVINO", "enable_causallm") ||
+           is_switched_on(config->decoder, "QNN", "genie_model");
+}
+
+/* An empty name switches a file off, and one that is no string is the checker's to report. */
+static struct pack_name file_name(const struct pack_node *node)
+{
+    bool named = node && node->kind == PACK_NODE_STRING && node->text[0];
+    return named ? pack_node_name(node) : (struct pack_name){0};
+}
+
+static void add_support(struct pack_arena *arena, struct pack_genai_graph *graph, const char *key,
+                        const struct pack_node *value)
+{
+    if (file_name(value).text)
+        PACK_APPEND(arena, graph->support,
+                    (struct pack_genai_support){key, file_name(value), false});
+}
+
+static void add_graph(struct pack_arena *arena, struct pack_genai_config *config,
+                      const struct section *section, struct pack_genai_graph graph)
+{
+    if (!graph.filename.text)
+        return;
+    graph.section = section->name;
+    graph.role = section->role;
+    const struct pack_node *processor = pack_node_get(graph.node, "config_filename");
+    if (!processor && section->processor && !graph.stage) {
+        struct pack_name name = {section->processor, graph.filename.span};
+        PACK_APPEND(arena, graph.support,
+                    (struct pack_genai_support){"config_filename", name, true});
+    }
+    add_support(arena, &graph, "config_filename", processor);
+    add_support(arena, &graph, "adapter_filename", pack_node_get(graph.node, "adapter_filename"));
+    add_support(arena, &graph, "external_data_file",
+                pack_genai_option(graph.node, "external_data_file"));
+    const struct pack_node *shared = pack_node_get(graph.node, "shared_initializers");
+    for (size_t i = 0; i < pack_node_list_size(shared); i++)
+        add_support(arena, &graph, "data_file", pack_node_get(shared->items[i], "data_file"));
+    PACK_APPEND(arena, config->graphs, graph);
+}
+
+static void add_section(struct pack_arena *arena, struct pack_genai_config *config,
+                        const struct section *section)
+{
+    const struct pack_node *node = pack_node_get(config->model, section->name);
+    const struct pack_node *stages = pack_genai_stages(arena, node);
+    bool staged = config->kind == PACK_GENAI_PIPELINE;
+    /* A vision-language pipeline also loads its vision and embedding graphs. */
+    unsigned kinds = 1u << config->kind;
+    if (staged && node != config->decoder && !pack_streq(config->type.text, "decoder-pipeline"))
+        kinds |= KIND(VISION);
+    struct pack_genai_graph own = {
+        .filename = file_name(pack_node_get(node, "filename")),
+        .node = node,
+        .loaded = (section->loaded_by & kinds) && !(staged && stages),
+    };
+    if (!own.filename.text && pack_streq(config->type.text, "nemotron_speech") &&
+        pack_is_one_of(section->name, "encoder decoder joiner"))
+        own.filename =
+            (struct pack_name){pack_format(arena, "%s.onnx", section->name), config->type.span};
+    add_graph(arena, config, section, own);
+
+    for (size_t i = 0; i < pack_node_map_size(stages); i++) {
+        struct pack_genai_graph stage = {
+            .stage = stages->keys[i]->text,
+            .filename = file_name(pack_node_get(stages->items[i], "filename")),
+            .node = stages->items[i],
+            .loaded = staged,
+        };
+        add_graph(arena, config, section, stage);
+    }
+}
+
+static enum pack_genai_kind kind_of(struct pack_arena *arena,
+                                    const struct pack_genai_config *config)
+{
+    if (pack_is_one_of(config->type.text, "fara qwen2_5_vl qwen3_vl") &&
+        pack_genai_stages(arena, config->decoder))
+        return PACK_GENAI_PIPELINE;
+    for (size_t i = 0; i < PACK_COUNT_OF(model_types); i++) {
+        if (pack_streq(config->type.text, model_types[i].name))
+            return model_types[i].kind;
+    }
+    return PACK_GENAI_UNKNOWN;
+}
+
+static bool stages_fit(struct pack_arena *arena, struct pack_genai_config *config,
+                       const struct pack_node *model)
+{
+    for (size_t i = 0; i < PACK_COUNT_OF(sections); i++) {
+        const struct pack_node *stages =
+            pack_genai_stages(arena, pack_node_get(model, sections[i].name));
+        if (stages && stages->count > PACK_MAX_GENAI_STAGES)
+            return pack_problem_set(arena, &config->problem, PACK_PROBLEM_LIMIT, stages->span,
+                                    "the pipeline has %zu stages, and the limit is %d",
+                                    stages->count, PACK_MAX_GENAI_STAGES);
+    }
+    return true;
+}
+
+static void load(struct pack_arena *arena, struct pack_genai_config *config)
+{
+    struct pack_slice text;
+    if (!pack_file_read(arena, config->file, PACK_MAX_GENAI_CONFIG_BYTES, &text, &config->problem))
+        return;
+    struct pack_json_scanner *scanner = pack_json_scan_text(arena, config->file->path, text);
+    pack_json_tolerate(scanner, PACK_JSON_GENAI);
+    struct pack_document document = pack_json_document(arena, scanner);
+    config->oddities = *pack_json_oddities(scanner);
+    config->problem = document.problem;
+    if (!document.root)
+        return;
+    merge_repeats(arena, config, document.root);
+    if (!stages_fit(arena, config, pack_node_get(document.root, "model")))
+        return;
+    config->root = document.root;
+    config->model = pack_node_get(config->root, "model");
+    config->decoder = pack_node_get(config->model, "decoder");
+    config->type = pack_node_name(pack_node_get(config->model, "type"));
+    config->kind = kind_of(arena, config);
+    for (size_t i = 0; i < PACK_COUNT_OF(sections); i++)
+        add_section(arena, config, &sections[i]);
+}
+
+const struct pack_genai_config *pack_genai_read(struct pack_file *file)
+{
+    static const char key;
+    void **memo = pack_file_memo(file, &key);
+    if (!*memo) {
+        struct pack_arena *arena = pack_store_arena(file->store);
+        struct pack_genai_config *config = PACK_NEW(arena, struct pack_genai_config);
+        config->file = file;
+        config->directory = file->parent;
+        load(arena, config);
+        *memo = config;
+    }
+    return *memo;
+}
+
+const struct pack_genai_graph *pack_genai_graph_of(const struct pack_genai_config *config,
+                                                   const char *section)
+{
+    PACK_EACH (graph, config->graphs) {
+        if (!graph->stage && pack_streq(graph->section, section))
+            return graph;
+    }
+    return NULL;
+}

@@ -1,0 +1,246 @@
+/* Port keys, their defaults, and the templates that number them by layer. */
+#include "format/genai/ports.h"
+
+#include <string.h>
+
+#define DECODERS "decoder draft"
+#define IN(sections_, key_, ...)                                                                   \
+    {                                                                                              \
+        .sections = sections_, .direction = "inputs", .key = key_, __VA_ARGS__                     \
+    }
+#define OUT(sections_, key_, ...)                                                                  \
+    {                                                                                              \
+        .sections = sections_, .direction = "outputs", .key = key_, __VA_ARGS__                    \
+    }
+
+static const struct pack_genai_port_key port_keys[] = {
+    IN(DECODERS " embedding encoder mtp", "input_ids", ),
+    IN(DECODERS " encoder", "inputs_embeds", .since = "0.3.0"),
+    IN(DECODERS " encoder mtp", "attention_mask", ),
+    IN(DECODERS " encoder mtp", "position_ids", ),
+    IN(DECODERS " mtp", "past_key_names", .fallback = "past_key_values.%d.key"),
+    IN(DECODERS " mtp", "past_value_names", .fallback = "past_key_values.%d.value"),
+    IN(DECODERS, "past_names", .fallback = ""),
+    IN(DECODERS, "seqlens_k", .fallback = "", .dropped = "0.5.0",
+       .instead = "`past_sequence_length`"),
+    IN(DECODERS, "total_seq_len", .fallback = "", .dropped = "0.5.0",
+       .instead = "`current_sequence_length`"),
+    IN(DECODERS, "past_sequence_length", .since = "0.5.0"),
+    IN(DECODERS, "current_sequence_length", .since = "0.5.0"),
+    IN(DECODERS, "total_sequence_length", .since = "0.7.0"),
+    IN(DECODERS, "past_key_values_length", ),
+    IN(DECODERS, "cumulative_sequence_lengths", ),
+    IN(DECODERS, "past_sequence_lengths", ),
+    IN(DECODERS, "block_table", .since = "0.11.0"),
+    IN(DECODERS, "block_table_windowed", .since = PACK_GENAI_NEWEST),
+    IN(DECODERS, "attention_metadata", .since = PACK_GENAI_NEWEST),
+    IN(DECODERS, "cross_past_key_names", .fallback = ""),
+    IN(DECODERS, "cross_past_value_names", .fallback = ""),
+    IN(DECODERS, "encoder_hidden_states", ),
+    IN(DECODERS, "encoder_attention_mask", ),
+    IN(DECODERS, "cache_indirection", .since = "0.9.0"),
+    IN(DECODERS, "rnn_states_prev", .since = "0.9.0"),
+    IN(DECODERS, "past_conv_names", .fallback = "past_conv.%d", .since = "0.14.0"),
+    IN(DECODERS, "hidden_states", .fallback = "", .since = PACK_GENAI_NEWEST),
+    IN(DECODERS, "per_layer_inputs", .fallback = "", .since = "0.15.0"),
+    IN(DECODERS, "targets", .fallback = "", .since = "0.12.2"),
+    IN(DECODERS, "targets_length", .fallback = "", .since = "0.12.2"),
+    IN(DECODERS, "lstm_hidden_state", .fallback = "", .since = "0.12.2"),
+    IN(DECODERS, "lstm_cell_state", .fallback = "", .since = "0.12.2"),
+    OUT(DECODERS " mtp", "logits", ),
+    OUT(DECODERS " mtp", "present_key_names", .fallback = "present.%d.key"),
+    OUT(DECODERS " mtp", "present_value_names", .fallback = "present.%d.value"),
+    OUT(DECODERS, "present_names", .fallback = ""),
+    OUT(DECODERS, "cross_present_key_names", .fallback = "", .dropped = "0.9.0",
+        .instead = "the same key under `encoder.outputs`"),
+    OUT(DECODERS, "cross_present_value_names", .fallback = "", .dropped = "0.9.0",
+        .instead = "the same key under `encoder.outputs`"),
+    OUT(DECODERS, "output_cross_qk_names", .fallback = "output_cross_qk_%d", .since = "0.9.0"),
+    OUT(DECODERS, "rnn_states", .since = "0.9.0"),
+    OUT(DECODERS, "present_conv_names", .fallback = "present_conv.%d", .since = "0.14.0"),
+    OUT(DECODERS, "hidden_states", .fallback = "", .since = PACK_GENAI_NEWEST),
+    OUT(DECODERS, "outputs", .fallback = "", .since = "0.12.2"),
+    OUT(DECODERS, "outputs_length", .fallback = "", .since = "0.12.2"),
+    OUT(DECODERS, "lstm_hidden_state", .fallback = "", .since = "0.12.2"),
+    OUT(DECODERS, "lstm_cell_state", .fallback = "", .since = "0.12.2"),
+
+    IN("embedding", "image_features", .since = "0.5.0"),
+    IN("embedding encoder", "audio_features", .since = "0.7.0"),
+    OUT("embedding", "inputs_embeds", ),
+    OUT("embedding", "per_layer_inputs", .fallback = "", .since = "0.15.0"),
+
+    IN("vision", "pixel_values", ),
+    IN("vision", "pixel_position_ids", .since = "0.14.0"),
+    IN("vision", "image_sizes", ),
+    IN("vision", "image_grid_thw", .fallback = "image_sizes", .since = "0.11.3"),
+    IN("vision", "attention_mask", .fallback = "image_attention_mask"),
+    OUT("vision", "image_features", .since = "0.5.0"),
+    OUT("vision", "visual_features", .fallback = "", .dropped = "0.5.0",
+        .instead = "`image_features`"),
+
+    IN("speech", "audio_embeds", ),
+    IN("speech", "audio_sizes", ),
+    IN("speech", "audio_projection_mode", ),
+    IN("speech", "attention_mask", .fallback = "audio_attention_mask"),
+    OUT("speech", "audio_features", ),
+
+    IN("encoder", "input_lengths", .fallback = "length", .since = "0.12.2"),
+    IN("encoder", "cache_last_channel", .since = "0.12.2"),
+    IN("encoder", "cache_last_time", .since = "0.12.2"),
+    IN("encoder", "cache_last_channel_len", .since = "0.12.2"),
+    IN("encoder", "lang_id", .since = "0.12.2"),
+    OUT("encoder", "encoder_hidden_states", ),
+    OUT("encoder", "encoder_outputs", ),
+    OUT("encoder", "output_lengths", .fallback = "encoded_lengths", .since = "0.12.2"),
+    OUT("encoder", "cache_last_channel_next", .since = "0.12.2"),
+    OUT("encoder", "cache_last_time_next", .since = "0.12.2"),
+    OUT("encoder", "cache_last_channel_len_next", .since = "0.12.2"),
+    OUT("encoder", "cross_present_key_names", .fallback = "present_key_cross_%d"),
+    OUT("encoder", "cross_present_value_names", .fallback = "present_value_cross_%d"),
+
+    IN("joiner", "encoder_outputs", ),
+    IN("joiner", "decoder_outputs", ),
+    OUT("joiner", "logits", .fallback = "outputs"),
+
+    IN("mtp", "hidden_states", ),
+    OUT("mtp", "hidden_states", .fallback = "hidden_states_out"),
+};
+
+const struct pack_genai_port_key *pack_genai_port_key_at(size_t index)
+{
+    return index < PACK_COUNT_OF(port_keys) ? &port_keys[index] : NULL;
+}
+
+static const char *default_name(const char *section, const char *direction, const char *key)
+{
+    for (size_t i = 0; i < PACK_COUNT_OF(port_keys); i++) {
+        const struct pack_genai_port_key *row = &port_keys[i];
+        if (pack_streq(row->key, key) && pack_streq(row->direction, direction) &&
+            pack_is_one_of(section, row->sections))
+            return row->fallback ? row->fallback : row->key;
+    }
+    return NULL;
+}
+
+static struct pack_name port_name(const struct pack_genai_config *config, const char *section,
+                                  const char *direction, const char *key)
+{
+    const struct pack_node *owner = pack_node_get(config->model, section);
+    struct pack_name name = pack_node_name(pack_node_get(pack_node_get(owner, direction), key));
+    if (!name.text) {
+        const struct pack_node *place = pack_node_key(owner, direction);
+        place = place ? place : pack_node_key(config->model, section);
+        name.text = default_name(section, direction, key);
+        name.span = place ? place->span : config->type.span;
+    }
+    if (name.text && !name.text[0])
+        name.text = NULL;
+    return name;
+}
+
+struct pack_name pack_genai_input(const struct pack_genai_config *config, const char *section,
+                                  const char *key)
+{
+    return port_name(config, section, "inputs", key);
+}
+
+struct pack_name pack_genai_output(const struct pack_genai_config *config, const char *section,
+                                   const char *key)
+{
+    return port_name(config, section, "outputs", key);
+}
+
+bool pack_template_is_valid(const char *pattern)
+{
+    const char *mark = pattern ? strchr(pattern, '%') : NULL;
+    return mark && mark[1] == 'd' && !strchr(mark + 2, '%');
+}
+
+char *pack_template_expand(struct pack_arena *arena, const char *pattern, int64_t layer)
+{
+    size_t before = strcspn(pattern, "%");
+    return pack_format(arena, "%.*s%lld%s", (int)before, pattern, (long long)layer,
+                       pattern + before + 2);
+}
+
+int64_t pack_template_match(const char *pattern, const char *name)
+{
+    enum {
+        MOST_DIGITS = 9
+    };
+    if (!pack_template_is_valid(pattern))
+        return -1;
+    size_t before = strcspn(pattern, "%"), fixed = strlen(pattern) - 2, length = strlen(name);
+    if (length <= fixed || length - fixed > MOST_DIGITS || strncmp(name, pattern, before) != 0)
+        return -1;
+    const char *digits = name + before;
+    size_t count = length - fixed;
+    if (strcmp(digits + count, pattern + before + 2) != 0 || (count > 1 && digits[0] == '0'))
+        return -1;
+    int64_t layer = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (digits[i] < '0' || digits[i] > '9')
+            return -1;
+        layer = layer * 10 + (digits[i] - '0');
+    }
+    return layer;
+}
+
+/* A hybrid layer's ports are named like its keys, with `state` after the last dot. */
+static struct pack_name sibling(struct pack_arena *arena, struct pack_name keys, const char *state)
+{
+    const char *dot = keys.text ? strrchr(keys.text, '.') : NULL;
+    keys.text =
+        dot ? pack_format(arena, "%.*s.%s", (int)(dot - keys.text), keys.text, state) : NULL;
+    return keys;
+}
+
+static void add_state(struct pack_genai_states *states, struct pack_genai_state state)
+{
+    if (pack_template_is_valid(state.input.text) && pack_template_is_valid(state.output.text))
+        states->items[states->count++] = state;
+}
+
+static struct pack_genai_state keyed_state(const struct pack_genai_config *config,
+                                           const char *section, const char *input_key,
+                                           const char *output_key)
+{
+    return (struct pack_genai_state){
+        .input_key = input_key,
+        .output_key = output_key,
+        .input = pack_genai_input(config, section, input_key),
+        .output = pack_genai_output(config, section, output_key),
+        .is_cache = !pack_streq(input_key, "past_conv_names"),
+    };
+}
+
+struct pack_genai_states pack_genai_states(struct pack_arena *arena,
+                                           const struct pack_genai_config *config,
+                                           const char *section)
+{
+    static const char *const hybrid[] = {"conv_state", "recurrent_state"};
+    struct pack_genai_states states = {0};
+    if (config->kind == PACK_GENAI_COMBINED) {
+        add_state(&states, keyed_state(config, section, "past_names", "present_names"));
+        return states;
+    }
+    struct pack_genai_state keys =
+        keyed_state(config, section, "past_key_names", "present_key_names");
+    add_state(&states, keys);
+    add_state(&states, keyed_state(config, section, "past_value_names", "present_value_names"));
+    if (config->kind == PACK_GENAI_CONVOLUTION) {
+        add_state(&states, keyed_state(config, section, "past_conv_names", "present_conv_names"));
+        return states;
+    }
+    for (size_t i = 0; i < PACK_COUNT_OF(hybrid); i++)
+        add_state(&states, (struct pack_genai_state){
+                               .input = sibling(arena, keys.input, hybrid[i]),
+                               .output = sibling(arena, keys.output, hybrid[i]),
+                           });
+    return states;
+}
+
+bool pack_genai_is_logits_limit(const char *port)
+{
+    return pack_streq(port, "num_logits_to_keep") || pack_starts_with(port, "onnx::Neg_");
+}

@@ -1,0 +1,57 @@
+/* The keys of `genai_config.json` that name graph ports, and the names they default to. */
+#ifndef PACK_FORMAT_GENAI_PORTS_H
+#define PACK_FORMAT_GENAI_PORTS_H
+
+#include "format/genai/config.h"
+
+/* The last release of the runtime whose keys are known. */
+#define PACK_GENAI_NEWEST "0.16.0"
+
+struct pack_genai_port_key {
+    const char *sections;  /* that have it, separated by spaces */
+    const char *direction; /* `inputs` or `outputs` */
+    const char *key;
+    const char *fallback;        /* NULL when it is the key itself; "" when there is none */
+    const char *since, *dropped; /* releases of the runtime; NULL when there is no such bound */
+    const char *instead;         /* what took a dropped key's place, as a phrase */
+};
+
+/* Each key in turn, and then NULL. */
+const struct pack_genai_port_key *pack_genai_port_key_at(size_t index);
+
+/* The port's name, or its template for a key that ends in `_names`; `text` is NULL if it has none.
+ * A default is placed at the section's `inputs` or `outputs`, else at the section. */
+struct pack_name pack_genai_input(const struct pack_genai_config *config, const char *section,
+                                  const char *key);
+struct pack_name pack_genai_output(const struct pack_genai_config *config, const char *section,
+                                   const char *key);
+
+/* What a decoder carries from one step to the next, as pairs of templates. Not every layer has
+ * every one. Where there are caches, they come first. */
+struct pack_genai_states {
+    struct pack_genai_state {
+        const char *input_key, *output_key; /* NULL for a hybrid layer's, which no key names */
+        struct pack_name input, output;
+        bool is_cache; /* of attention, so that it has a sequence axis */
+    } items[4];
+    size_t count;
+};
+
+/* Leaves out a pair unless both of its templates are valid. */
+struct pack_genai_states pack_genai_states(struct pack_arena *arena,
+                                           const struct pack_genai_config *config,
+                                           const char *section);
+
+/* Whether a decoder's input is the one that limits how many positions get logits. */
+bool pack_genai_is_logits_limit(const char *port);
+
+/* A template has exactly one `%d` and no other `%`. It is never used as a format string. */
+bool pack_template_is_valid(const char *pattern);
+
+/* `pattern` must be valid. */
+char *pack_template_expand(struct pack_arena *arena, const char *pattern, int64_t layer);
+
+/* The layer whose port is `name`, or -1. Takes any `pattern`, and NULL. */
+int64_t pack_template_match(const char *pattern, const char *name);
+
+#endif

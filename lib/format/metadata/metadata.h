@@ -1,0 +1,38 @@
+/* An `inference_metadata` document: its version, its dialect, and its structure checked. */
+#ifndef PACK_FORMAT_METADATA_METADATA_H
+#define PACK_FORMAT_METADATA_METADATA_H
+
+#include "doc/document.h"
+
+/* The format changed without raising its version, so the dialect comes from the document's shape.
+ */
+enum pack_dialect {
+    PACK_DIALECT_ANY, /* nothing tells the dialects apart */
+    PACK_DIALECT_L,   /* `model.io`, a bare decoder */
+    PACK_DIALECT_A,   /* contracts have `rank` */
+    PACK_DIALECT_B,   /* no `rank`, but a capability list */
+    PACK_DIALECT_C,   /* neither */
+};
+
+struct pack_metadata {
+    struct pack_file *file;
+    const struct pack_node *root; /* nodes that break the schema are marked `rejected` */
+    enum pack_dialect dialect;
+    unsigned minor; /* of the declared version, 1.minor */
+};
+
+#define PACK_NEWEST_MINOR 19
+#define PACK_DIRECT_AUDIO_MINOR 16 /* from which an audio program may fill a `media` input */
+#define PACK_FULLY_KNOWN_MINOR                                                                     \
+    7 /* later ones may have fields and rules that are not known here                              \
+       */
+
+/* Reports what is wrong with the syntax, version and structure. NULL when nothing more can be
+ * checked; a newer version also leaves the sink undetermined. Misspelt and repeated keys are put
+ * right in the file's tree, so only the first call reports them. */
+const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pack_file *file);
+
+/* A finding that only the format's later readers refuse: an error in dialect C, else a warning. */
+enum pack_severity pack_metadata_late_severity(const struct pack_metadata *metadata);
+
+#endif

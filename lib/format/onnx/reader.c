@@ -1,0 +1,184 @@
+/* The limits of a walk, and the small messages, which protobuf-c decodes. */
+#include "format/onnx/reader.h"
+
+#include <inttypes.h>
+#include <stdalign.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "format/onnx/signature.pb-c.h"
+
+bool pack_onnx_within(struct pack_onnx_reader *reader, uint64_t count, uint64_t limit,
+                      const char *what)
+{
+    if (count <= limit)
+        return true;
+    reader->wire.fault = PACK_WIRE_STOPPED;
+    return pack_problem_set(reader->arena, &reader->graph->problem, PACK_PROBLEM_LIMIT,
+                            reader->span, "it goes beyond the limit of %" PRIu64 " %s", limit,
+                            what);
+}
+
+bool pack_onnx_charge(struct pack_onnx_reader *reader, uint64_t bytes)
+{
+    /* Growing vectors and the indexes built later cost about as much again. */
+    reader->memory += 2 * bytes;
+    return pack_onnx_within(reader, reader->memory / PACK_MIB, PACK_MAX_GRAPH_MEMORY_MIB,
+                            "MiB for the names and structure of a graph");
+}
+
+const char *pack_onnx_domain(const char *domain)
+{
+    return !domain || pack_streq(domain, "ai.onnx") ? "" : domain;
+}
+
+static struct pack_slice small_payload(struct pack_onnx_reader *reader,
+                                       const struct pack_wire_field *field)
+{
+    enum {
+        ALLOCATION_OVERHEAD = 32
+    };
+    if (pack_onnx_within(reader, field->value, PACK_MAX_GRAPH_NAME, "bytes in a name or port") &&
+        pack_onnx_charge(reader, field->value + ALLOCATION_OVERHEAD))
+        return pack_wire_payload(&reader->wire, field);
+    return (struct pack_slice){"", 0};
+}
+
+const char *pack_onnx_read_text(struct pack_onnx_reader *reader,
+                                const struct pack_wire_field *field)
+{
+    struct pack_slice text = small_payload(reader, field);
+    return pack_strndup(reader->arena, text.data, text.length);
+}
+
+/* Memory for one decoded message. Nearly all fit the space on the stack. */
+struct scratch {
+    alignas(max_align_t) char space[2048];
+    size_t used;
+    struct pack_onnx_reader *reader;
+    bool exhausted;
+};
+
+static void *scratch_allocate(void *context, size_t size)
+{
+    struct scratch *scratch = context;
+    size_t unit = alignof(max_align_t), rounded = (size + unit - 1) / unit * unit;
+    if (rounded <= sizeof scratch->space - scratch->used) {
+        scratch->used += rounded;
+        return scratch->space + scratch->used - rounded;
+    }
+    scratch->reader->memory += rounded;
+    void *memory = pack_try_alloc(scratch->reader->arena, 1, size);
+    scratch->exhausted |= !memory;
+    return memory;
+}
+
+static void scratch_release(void *context, void *memory)
+{
+    (void)context;
+    (void)memory;
+}
+
+/* NULL after a fault. */
+static const void *decode(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
+                          const ProtobufCMessageDescriptor *descriptor, struct scratch *scratch)
+{
+    struct pack_slice bytes = small_payload(reader, field);
+    if (reader->wire.fault != PACK_WIRE_SOUND)
+        return NULL;
+    scratch->used = 0;
+    scratch->reader = reader;
+    scratch->exhausted = false;
+    ProtobufCAllocator allocator = {scratch_allocate, scratch_release, scratch};
+    const void *message = protobuf_c_message_unpack(descriptor, &allocator, bytes.length,
+                                                    (const uint8_t *)bytes.data);
+    if (scratch->exhausted)
+        pack_arena_exhausted(reader->arena);
+    if (!message)
+        reader->wire.fault = PACK_WIRE_MALFORMED;
+    return message;
+}
+
+static const char *keep(struct pack_onnx_reader *reader, const char *text)
+{
+    return text ? pack_strdup(reader->arena, text) : "";
+}
+
+static struct pack_type tensor_type(struct pack_onnx_reader *reader,
+                                    const PackOnnx__TensorType *tensor)
+{
+    struct pack_type type = {pack_dtype_from_onnx(tensor->dtype), PACK_UNKNOWN, NULL};
+    const PackOnnx__Shape *shape = tensor->shape;
+    if (!shape || !pack_onnx_within(reader, shape->n_axes, PACK_MAX_GRAPH_RANK, "axes in a port"))
+        return type;
+    pack_onnx_charge(reader, shape->n_axes * sizeof *type.dims);
+    type.rank = (int)shape->n_axes;
+    type.dims = PACK_NEW_ARRAY(reader->arena, struct pack_dim, shape->n_axes);
+    for (size_t i = 0; i < shape->n_axes; i++) {
+        const PackOnnx__Axis *axis = shape->axes[i];
+        bool fixed = axis->has_size && axis->size >= 0; /* some exporters write -1 for "any" */
+        type.dims[i].size = fixed ? axis->size : PACK_UNKNOWN;
+        if (!fixed && axis->symbol && *axis->symbol)
+            type.dims[i].symbol = keep(reader, axis->symbol);
+    }
+    return type;
+}
+
+static const char *kind_of(const PackOnnx__Type *type)
+{
+    if (type->tensor)
+        return "tensor";
+    if (type->has_sequence)
+        return "sequence";
+    if (type->has_map)
+        return "map";
+    if (type->has_sparse)
+        return "sparse tensor";
+    return type->has_maybe ? "optional value" : NULL;
+}
+
+struct pack_graph_port pack_onnx_read_port(struct pack_onnx_reader *reader,
+                                           const struct pack_wire_field *field)
+{
+    struct pack_graph_port port = {.name = "", .type = PACK_TYPE_UNKNOWN};
+    struct scratch scratch;
+    const PackOnnx__Port *message = decode(reader, field, &pack_onnx__port__descriptor, &scratch);
+    if (!message || !pack_onnx_charge(reader, sizeof port))
+        return port;
+    port.name = keep(reader, message->name);
+    if (!message->type)
+        return port;
+    port.kind = kind_of(message->type);
+    port.is_tensor = message->type->tensor != NULL;
+    if (message->type->tensor)
+        port.type = tensor_type(reader, message->type->tensor);
+    return port;
+}
+
+struct pack_opset pack_onnx_read_opset(struct pack_onnx_reader *reader,
+                                       const struct pack_wire_field *field)
+{
+    struct scratch scratch;
+    const PackOnnx__Opset *opset = decode(reader, field, &pack_onnx__opset__descriptor, &scratch);
+    if (!opset)
+        return (struct pack_opset){"", 0};
+    return (struct pack_opset){pack_onnx_domain(keep(reader, opset->domain)), opset->version};
+}
+
+static const char *keep_whole(struct pack_onnx_reader *reader, ProtobufCBinaryData bytes)
+{
+    if (!bytes.len)
+        return "";
+    if (memchr(bytes.data, '\0', bytes.len))
+        reader->wire.fault = PACK_WIRE_MALFORMED;
+    return pack_strndup(reader->arena, (const char *)bytes.data, bytes.len);
+}
+
+void pack_onnx_read_pair(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
+                         const char **out_key, const char **out_value)
+{
+    struct scratch scratch;
+    const PackOnnx__Pair *pair = decode(reader, field, &pack_onnx__pair__descriptor, &scratch);
+    *out_key = pair ? keep_whole(reader, pair->key) : "";
+    *out_value = pair ? keep_whole(reader, pair->value) : "";
+}

@@ -1,0 +1,42 @@
+/* What the parts of pack_program_lower() share. */
+#ifndef PACK_LOWER_WORKFLOW_LOWERING_H
+#define PACK_LOWER_WORKFLOW_LOWERING_H
+
+#include "program/program.h"
+
+struct pack_lowering {
+    struct pack_arena *arena;
+    struct pack_sink *sink;
+    struct pack_program *program;
+    struct pack_map last_entry; /* scratch for pack_lower_entries() */
+    size_t phi_sources;
+};
+
+struct pack_entries {
+    struct pack_map_entry {
+        struct pack_name key;
+        const struct pack_node *value;
+    } * items;
+    size_t count, capacity;
+};
+
+/* The entries of a map. Of a repeated key only the last is kept. */
+struct pack_entries pack_lower_entries(struct pack_lowering *lowering, const struct pack_node *map);
+
+struct pack_name pack_lower_name(const struct pack_node *map, const char *key);
+
+/* A whole number that is not negative, or PACK_UNKNOWN. */
+int64_t pack_lower_count(const struct pack_node *map, const char *key);
+
+/* The index of the field's text among the NULL-terminated `words`; 0 if it is none of them. */
+int pack_lower_choice(const struct pack_node *map, const char *key, const char *const *words);
+
+struct pack_pairs pack_lower_pairs(struct pack_lowering *lowering, const struct pack_node *map);
+
+/* `node` may be NULL. */
+struct pack_contract pack_lower_contract(struct pack_lowering *lowering,
+                                         const struct pack_node *node);
+
+struct pack_steps pack_lower_steps(struct pack_lowering *lowering, const struct pack_node *list);
+
+#endif

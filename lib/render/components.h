@@ -1,0 +1,18 @@
+/* A list of components, for people and for scripts. `all` includes what is not a component. */
+#ifndef PACK_RENDER_COMPONENTS_H
+#define PACK_RENDER_COMPONENTS_H
+
+#include "render/terminal.h"
+
+#define PACK_COMPONENTS_SCHEMA "pack.components/1"
+
+void pack_components_print(struct pack_arena *arena, const struct pack_terminal *out,
+                           const struct pack_components *list, bool all);
+void pack_components_print_json(struct pack_arena *arena, FILE *out,
+                                const struct pack_components *list, bool all);
+
+/* What a reader of either must not miss: variants to choose among, and what is not a component. */
+void pack_components_print_notes(struct pack_arena *arena, const struct pack_terminal *err,
+                                 const struct pack_components *list);
+
+#endif

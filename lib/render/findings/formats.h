@@ -1,0 +1,30 @@
+/* The formats of `validate`, one per file. */
+#ifndef PACK_RENDER_FINDINGS_FORMATS_H
+#define PACK_RENDER_FINDINGS_FORMATS_H
+
+#include "render/outcome.h"
+#include "render/terminal.h"
+
+#define PACK_VALIDATE_SCHEMA "pack.validate/1"
+
+struct pack_rendering {
+    struct pack_arena *arena;
+    const struct pack_terminal *out;
+    bool verbose; /* text: fold nothing, and show notes in full */
+};
+
+void pack_render_text(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
+void pack_render_json(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
+void pack_render_sarif(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
+void pack_render_github(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
+void pack_render_junit(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
+
+/* The end of the text format: what was not checked and why, then the verdict on one line. */
+void pack_render_verdict(const struct pack_rendering *rendering,
+                         const struct pack_outcome *outcome);
+
+/* Only the findings of the text format, for a command that refuses a pack. */
+void pack_render_findings(const struct pack_rendering *rendering,
+                          const struct pack_outcome *outcome);
+
+#endif
