@@ -25,7 +25,7 @@ struct pack_entries pack_lower_entries(struct pack_lowering *lowering, const str
         const struct pack_node *key = map->keys[i];
         if (pack_map_get(&lowering->last_entry, key->text) == &map->keys[i])
             entries.items[entries.count++] =
-                (struct pack_map_entry){{key->text, key->span}, map->items[i]};
+                (struct pack_named_node){{key->text, key->span}, map->items[i]};
     }
     return entries;
 }

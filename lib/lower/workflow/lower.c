@@ -16,7 +16,7 @@ static bool field_is(const struct pack_node *map, const char *key, const char *t
     return pack_streq(pack_lower_name(map, key).text, text);
 }
 
-static void lower_input(struct pack_lowering *lowering, const struct pack_map_entry *entry)
+static void lower_input(struct pack_lowering *lowering, const struct pack_named_node *entry)
 {
     static const char *const sources[] = {
         [PACK_SOURCE_REQUEST] = "request",
@@ -51,7 +51,7 @@ static void lower_input(struct pack_lowering *lowering, const struct pack_map_en
         input->source_name = pack_lower_name(source, "path");
 }
 
-static void lower_output(struct pack_lowering *lowering, const struct pack_map_entry *entry)
+static void lower_output(struct pack_lowering *lowering, const struct pack_named_node *entry)
 {
     const struct pack_node *node = entry->value;
     const struct pack_node *media = pack_node_get(node, "media");
@@ -84,7 +84,7 @@ static struct pack_ports lower_ports(struct pack_lowering *lowering, const struc
     return ports;
 }
 
-static void lower_component(struct pack_lowering *lowering, const struct pack_map_entry *entry)
+static void lower_component(struct pack_lowering *lowering, const struct pack_named_node *entry)
 {
     static const char *const kinds[] = {
         [PACK_IMPL_ONNX] = "onnx",
@@ -119,7 +119,7 @@ static void lower_component(struct pack_lowering *lowering, const struct pack_ma
     PACK_APPEND(lowering->arena, lowering->program->components, stage);
 }
 
-static void lower_cell(struct pack_lowering *lowering, const struct pack_map_entry *entry)
+static void lower_cell(struct pack_lowering *lowering, const struct pack_named_node *entry)
 {
     static const char *const kinds[] = {
         [PACK_RECUR_INVARIANT] = "invariant",
@@ -151,7 +151,7 @@ static void lower_cell(struct pack_lowering *lowering, const struct pack_map_ent
 }
 
 static void lower_aliases(struct pack_lowering *lowering, struct pack_group *group,
-                          const struct pack_map_entry *component)
+                          const struct pack_named_node *component)
 {
     struct pack_entries cells = pack_lower_entries(lowering, component->value);
     PACK_RESERVE(lowering->arena, group->aliases, cells.count);
@@ -171,7 +171,7 @@ static void lower_aliases(struct pack_lowering *lowering, struct pack_group *gro
     }
 }
 
-static void lower_group(struct pack_lowering *lowering, const struct pack_map_entry *entry)
+static void lower_group(struct pack_lowering *lowering, const struct pack_named_node *entry)
 {
     const struct pack_node *node = entry->value;
     const struct pack_node *update = pack_node_get(node, "update");
@@ -202,7 +202,7 @@ static void lower_group(struct pack_lowering *lowering, const struct pack_map_en
 }
 
 static void lower_each(struct pack_lowering *lowering, const char *path,
-                       void (*lower)(struct pack_lowering *, const struct pack_map_entry *))
+                       void (*lower)(struct pack_lowering *, const struct pack_named_node *))
 {
     struct pack_entries entries =
         pack_lower_entries(lowering, pack_node_path(lowering->program->workflow, path));

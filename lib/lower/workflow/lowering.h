@@ -13,7 +13,7 @@ struct pack_lowering {
 };
 
 struct pack_entries {
-    struct pack_map_entry {
+    struct pack_named_node {
         struct pack_name key;
         const struct pack_node *value;
     } * items;

@@ -67,7 +67,7 @@ static void lower_arm(struct pack_lowering *lowering, struct pack_branch *branch
 
 static struct pack_phi lower_phi(struct pack_lowering *lowering, const struct pack_branch *branch,
                                  const struct pack_map *arm_index,
-                                 const struct pack_map_entry *entry)
+                                 const struct pack_named_node *entry)
 {
     struct pack_phi phi = {.self.name = entry->key, .node = entry->value};
     size_t arms = branch->arms.count;
