@@ -4,9 +4,9 @@
 
 #include "discover/inventory.h"
 #include "doc/node.h"
+#include "format/hf/export.h"
 
 #define PACK_ROLE_UNKNOWN "unknown"
-#define PACK_OPTIMUM_CHUNKS 100 /* data files that transformers.js fetches at most */
 #define PACK_STRATEGY_FILE "vision_strategy.yaml"
 #define PACK_SHARD_INDEX_SUFFIX ".safetensors.index.json"
 
@@ -75,12 +75,6 @@ void pack_discover_unlisted(struct pack_inventory *inventory); /* folders that c
 
 void pack_discover_names(struct pack_inventory *inventory);
 void pack_discover_variants(struct pack_inventory *inventory);
-
-/* An Optimum graph's stem without its precision: `model` for `model_q4f16`. */
-const char *pack_optimum_base(struct pack_arena *arena, const char *stem);
-
-/* The name under which those loaders fetch a chunk of external data, counting from 0. */
-const char *pack_optimum_chunk(struct pack_arena *arena, const char *graph_name, int index);
 
 /* The container that `config.json` names for a role, `vision` or `audio`; its text may be NULL. */
 struct pack_name pack_q4nx_tower(struct pack_file *directory, const char *role);

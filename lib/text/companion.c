@@ -1,7 +1,6 @@
 /* Reads the configuration files beside a tokenizer, and finds its chat template. */
 #include "text/companion.h"
 
-#include "doc/limits.h"
 #include "text/limits.h"
 #include "text/unicode.h"
 
@@ -14,37 +13,9 @@ static bool read_bytes(struct pack_arena *arena, struct pack_file *file, uint64_
     return pack_file_read(arena, file, limit, bytes, problem);
 }
 
-static void parse(struct pack_arena *arena, struct pack_file *file, struct pack_document *document)
-{
-    struct pack_slice bytes = {0};
-    /* Only this one lists every added token. */
-    uint64_t limit = pack_streq(file->name, PACK_TOKENIZER_CONFIG) ? PACK_MAX_JSON_BYTES
-                                                                   : PACK_MAX_COMPANION_BYTES;
-    if (!read_bytes(arena, file, limit, &bytes, &document->problem))
-        return;
-    struct pack_json_scanner *scanner = pack_json_scan_text(arena, file->path, bytes);
-    pack_json_tolerate(scanner, PACK_JSON_NONFINITE);
-    *document = pack_json_document(arena, scanner);
-    pack_block_free((void *)bytes.data);
-    if (document->root && document->root->kind != PACK_NODE_MAP) {
-        pack_problem_set(arena, &document->problem, PACK_PROBLEM_MALFORMED, document->root->span,
-                         "expected an object, found %s", pack_node_describe(arena, document->root));
-        document->root = NULL;
-    }
-}
-
 const struct pack_document *pack_companion_read(struct pack_file *directory, const char *name)
 {
-    static const char key;
-    struct pack_file *file = pack_file_find(directory, name);
-    void **memo = pack_file_memo(file, &key);
-    if (!*memo) {
-        struct pack_arena *arena = pack_store_arena(file->store);
-        *memo = PACK_NEW(arena, struct pack_document);
-        if (file->kind != PACK_FILE_MISSING)
-            parse(arena, file, *memo);
-    }
-    return *memo;
+    return pack_hf_read(pack_file_find(directory, name));
 }
 
 struct pack_name pack_companion_token(struct pack_file *directory, const char *key)

@@ -2,10 +2,8 @@
 #ifndef PACK_TEXT_COMPANION_H
 #define PACK_TEXT_COMPANION_H
 
-#include "doc/document.h"
+#include "format/hf/config.h"
 
-#define PACK_TOKENIZER_CONFIG "tokenizer_config.json"
-#define PACK_GENERATION_CONFIG "generation_config.json"
 #define PACK_SPECIAL_TOKENS_MAP "special_tokens_map.json"
 #define PACK_CHAT_TEMPLATE_JSON "chat_template.json"
 #define PACK_CHAT_TEMPLATE_JINJA "chat_template.jinja"

@@ -19,7 +19,6 @@
 #define PACK_MAX_ENCODING_WORK 20000000 /* steps of tokenizing, past a share per byte */
 #define PACK_MAX_PROMPT_BYTES (4 * PACK_MIB)    /* bytes of a prompt */
 #define PACK_MAX_TEXT_BYTES (12 * PACK_MIB)     /* bytes of a rendered or normalized prompt */
-#define PACK_MAX_COMPANION_BYTES PACK_MIB       /* bytes of `generation_config.json` and its like */
 #define PACK_MAX_TEMPLATE_BYTES PACK_MIB        /* bytes of a chat template */
 #define PACK_MAX_FRAMING_BYTES (128 * PACK_KIB) /* bytes that a chat template adds to a prompt */
 #define PACK_MAX_TEMPLATE_DEPTH 400             /* levels of nesting in a chat template */

@@ -4,35 +4,15 @@
 #include "check/layout/layout.h"
 #include "check/visit.h"
 #include "diag/rules/layout.def"
-#include "doc/json_scan.h"
 #include "format/genai/config.h"
+#include "format/hf/config.h"
 #include "format/onnx/graph.h"
-
-#define PACK_MAX_MODEL_CONFIG_BYTES (16u << 20) /* bytes of `config.json` */
-
-static struct pack_document parse(struct pack_arena *arena, struct pack_file *file)
-{
-    struct pack_document document = {0};
-    struct pack_slice text;
-    if (!pack_file_read(arena, file, PACK_MAX_MODEL_CONFIG_BYTES, &text, &document.problem))
-        return document;
-    struct pack_json_scanner *scanner = pack_json_scan_text(arena, file->path, text);
-    pack_json_tolerate(scanner, PACK_JSON_NONFINITE); /* Python writes and reads `Infinity` */
-    return pack_json_document(arena, scanner);
-}
 
 const struct pack_node *pack_model_config(struct pack_check *check, const struct pack_unit *unit)
 {
-    static const char key;
-    if (!unit->config || !pack_file_is_usable(unit->config))
+    if (!pack_file_is_usable(unit->config))
         return NULL;
-    void **memo = pack_file_memo(unit->config, &key);
-    if (!*memo) {
-        struct pack_document *document = PACK_NEW(check->arena, struct pack_document);
-        *document = parse(check->arena, unit->config);
-        *memo = document;
-    }
-    const struct pack_document *document = *memo;
+    const struct pack_document *document = pack_hf_read(unit->config);
     if (!document->root && pack_map_add(check->arena, &check->excused, unit->config->path))
         pack_report_problem(check->sink, &pack_rule_layout_config_unreadable, &document->problem,
                             PACK_NO_CLAIM);

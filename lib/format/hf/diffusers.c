@@ -1,0 +1,35 @@
+#include "format/hf/diffusers.h"
+
+#include <string.h>
+
+static enum pack_pipeline_kind kind_of(const char *name)
+{
+    if (strstr(name, "tokenizer"))
+        return PACK_PIPELINE_TOKENIZER;
+    if (strstr(name, "scheduler"))
+        return PACK_PIPELINE_SCHEDULER;
+    return strstr(name, "feature_extractor") || strstr(name, "processor") ? PACK_PIPELINE_PROCESSOR
+                                                                          : PACK_PIPELINE_MODEL;
+}
+
+struct pack_pipeline_folders pack_pipeline_folders(struct pack_arena *arena,
+                                                   struct pack_file *directory)
+{
+    const struct pack_node *index = pack_hf_tree(directory, PACK_MODEL_INDEX);
+    struct pack_pipeline_folders folders = {0};
+    for (size_t i = 0; i < pack_node_map_size(index); i++) {
+        const struct pack_node *key = index->keys[i];
+        const char *class_name = pack_node_text(pack_node_at(index->items[i], 1));
+        if (!class_name || pack_starts_with(key->text, "_"))
+            continue;
+        const char *own = key->text;
+        struct pack_strings names = {&own, 1, 1};
+        if (pack_streq(key->text, "vae"))
+            names = pack_words(arena, "vae_encoder vae_decoder");
+        PACK_EACH (name, names)
+            PACK_APPEND(arena, folders,
+                        (struct pack_pipeline_folder){*name, class_name, kind_of(*name),
+                                                      pack_file_find(directory, *name), key->span});
+    }
+    return folders;
+}
