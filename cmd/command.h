@@ -2,8 +2,8 @@
 #ifndef PACK_CMD_COMMAND_H
 #define PACK_CMD_COMMAND_H
 
+#include "base/terminal.h"
 #include "diag/suggest.h"
-#include "render/terminal.h"
 
 struct option_spec {
     const char *name;    /* without the dashes */

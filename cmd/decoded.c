@@ -1,8 +1,8 @@
 /* Decoded text comes from the pack, so it must not be able to drive a terminal. */
 #include "decoded.h"
 
+#include "base/terminal.h"
 #include "base/text.h"
-#include "render/terminal.h"
 
 void print_decoded(struct invocation *call, struct pack_slice text)
 {

@@ -1,7 +1,7 @@
 #include "help.h"
 
+#include "base/table.h"
 #include "config.h"
-#include "render/table.h"
 
 const char *const program_examples[] = {
     "see what a pack is made of",

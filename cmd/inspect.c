@@ -2,6 +2,7 @@
 #include "command.h"
 #include "config.h"
 #include "render/inspect/drawing.h"
+#include "render/inspect/formats.h"
 
 static void render(struct invocation *call, const char *format, const struct pack_facts *facts)
 {

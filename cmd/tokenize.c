@@ -1,11 +1,11 @@
 /* pack tokenize: the ids that `run` would feed for a prompt, or the text it would print for ids. */
 #include <inttypes.h>
 
+#include "base/table.h"
 #include "decoded.h"
 #include "discover/choose.h"
 #include "input.h"
 #include "render/json.h"
-#include "render/table.h"
 #include "text/prompt.h"
 
 #define TOKENIZE_SCHEMA "pack.tokenize/1"

@@ -1,18 +1,9 @@
-/* "Did you mean": the nearest of a series of candidates, if any is near enough. */
+/* "Did you mean" as the help of a finding. */
 #ifndef PACK_DIAG_SUGGEST_H
 #define PACK_DIAG_SUGGEST_H
 
+#include "base/suggest.h"
 #include "diag/sink.h"
-
-/* `struct pack_suggestion nearest = {.wanted = name};`, then offer each candidate. */
-struct pack_suggestion {
-    const char *wanted;
-    const char *best; /* NULL until a candidate is near enough; the first wins a tie */
-    size_t distance;
-    size_t offered;
-};
-
-void pack_suggest_offer(struct pack_suggestion *suggestion, const char *candidate);
 
 /* Sets the finding's help to "did you mean `...`?", if there is a best candidate. */
 bool pack_diag_suggest(struct pack_sink *sink, struct pack_diag *diag,

@@ -3,8 +3,8 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "base/table.h"
 #include "render/json.h"
-#include "render/table.h"
 
 static bool is_stray(const struct pack_component *component)
 {

@@ -2,7 +2,7 @@
 #ifndef PACK_RENDER_COMPONENTS_H
 #define PACK_RENDER_COMPONENTS_H
 
-#include "render/terminal.h"
+#include "base/terminal.h"
 
 #define PACK_COMPONENTS_SCHEMA "pack.components/1"
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/terminal.h"
 #include "base/text.h"
-#include "render/terminal.h"
 
 #define PACK_MAX_EXCERPT_FILE (64 * PACK_MIB) /* bytes of a file whose lines are quoted */
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/terminal.h"
 #include "base/text.h"
-#include "render/terminal.h"
 
 static void release(void *value)
 {
@@ -93,27 +93,6 @@ void pack_json_set_strings(struct pack_arena *arena, json_t *object, const char 
 /* jansson's own printer leaves terminal controls above U+007F raw, gives every number of a tensor a
  * line, and writes 0.1 with seventeen digits. */
 
-static void print_string(FILE *out, struct pack_slice text)
-{
-    fputc('"', out);
-    size_t printed = 0;
-    for (size_t at = 0; at < text.length;) {
-        struct pack_character character = pack_character_at(text, at);
-        int32_t code = character.code;
-        if (code == '"' || code == '\\' || pack_character_is_active(code)) {
-            fwrite(text.data + printed, 1, at - printed, out);
-            printed = at + character.length;
-            if (code == '"' || code == '\\' || code == '\n' || code == '\t')
-                fprintf(out, "\\%c", code == '\n' ? 'n' : code == '\t' ? 't' : (char)code);
-            else
-                fprintf(out, "\\u%04x", code == PACK_NOT_A_CHARACTER ? 0xfffd : (unsigned)code);
-        }
-        at += character.length;
-    }
-    fwrite(text.data + printed, 1, text.length - printed, out);
-    fputc('"', out);
-}
-
 static void print_real(FILE *out, double value)
 {
     char text[32];
@@ -157,7 +136,7 @@ static void print_object(FILE *out, const json_t *object, int depth)
     json_object_foreach ((json_t *)object, key, member) {
         start_line(out, separator, depth + 1);
         separator = ",";
-        print_string(out, (struct pack_slice){key, strlen(key)});
+        pack_print_json_string(out, (struct pack_slice){key, strlen(key)});
         fputs(": ", out);
         print_value(out, member, depth + 1);
     }
@@ -173,7 +152,8 @@ static void print_value(FILE *out, const json_t *value, int depth)
     else if (json_is_array(value))
         print_array(out, value, depth);
     else if (json_is_string(value))
-        print_string(out, (struct pack_slice){json_string_value(value), json_string_length(value)});
+        pack_print_json_string(
+            out, (struct pack_slice){json_string_value(value), json_string_length(value)});
     else if (json_is_integer(value))
         fprintf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
     else if (json_is_real(value))

@@ -2,8 +2,8 @@
 #ifndef PACK_RENDER_RESULT_H
 #define PACK_RENDER_RESULT_H
 
+#include "base/terminal.h"
 #include "render/json.h"
-#include "render/terminal.h"
 #include "run/run.h"
 
 /* Owned by the arena. */

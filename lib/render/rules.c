@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/table.h"
 #include "diag/suggest.h"
 #include "render/json.h"
-#include "render/table.h"
 
 static int compare_ids(const void *left, const void *right)
 {

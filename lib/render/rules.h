@@ -2,8 +2,8 @@
 #ifndef PACK_RENDER_RULES_H
 #define PACK_RENDER_RULES_H
 
+#include "base/terminal.h"
 #include "diag/rule.h"
-#include "render/terminal.h"
 
 #define PACK_EXPLAIN_SCHEMA "pack.explain/1"
 

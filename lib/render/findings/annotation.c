@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "render/terminal.h"
+#include "base/terminal.h"
 
 /* Cuts an absolute path down to the nearest folder that holds `.git`; "" is the root folder. */
 static bool climb_to_repository(struct pack_arena *arena, char *path)

@@ -2,8 +2,8 @@
 #ifndef PACK_RENDER_FINDINGS_FORMATS_H
 #define PACK_RENDER_FINDINGS_FORMATS_H
 
+#include "base/terminal.h"
 #include "render/outcome.h"
-#include "render/terminal.h"
 
 #define PACK_VALIDATE_SCHEMA "pack.validate/1"
 

@@ -1,7 +1,7 @@
 /* The parts of a drawing, and the drawing of components that no workflow ties together. */
 #include "render/inspect/drawing.h"
 
-#include "render/terminal.h"
+#include "base/terminal.h"
 
 enum {
     LONGEST_NAME = 48,

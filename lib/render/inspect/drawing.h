@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-#include "render/inspect/facts.h"
-#include "render/inspect/fold.h"
+#include "inspect/facts.h"
+#include "inspect/fold.h"
 
 enum pack_box_kind {
     PACK_BOX_INPUT,

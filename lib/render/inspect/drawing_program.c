@@ -2,8 +2,8 @@
  * To fit a page, constants are left out, state that a step hands back to itself is named in its
  * box, state that many steps read is named on its loop, and one arrow stands for all the state that
  * a loop's setup prepares. */
+#include "inspect/steps.h"
 #include "render/inspect/drawing.h"
-#include "render/inspect/steps.h"
 
 enum {
     MOST_READERS_DRAWN = 3

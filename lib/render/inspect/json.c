@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "render/inspect/facts.h"
+#include "render/inspect/formats.h"
 
 static json_t *add_array(struct pack_arena *arena, json_t *object, const char *key)
 {

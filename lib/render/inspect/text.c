@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "render/inspect/facts.h"
-#include "render/inspect/fold.h"
-#include "render/table.h"
+#include "base/table.h"
+#include "inspect/fold.h"
+#include "render/inspect/formats.h"
 
 enum {
     BAR_WIDTH = 20,

@@ -2,7 +2,7 @@
 #ifndef PACK_TESTS_REPORT_CAPTURE_H
 #define PACK_TESTS_REPORT_CAPTURE_H
 
-#include "render/terminal.h"
+#include "base/terminal.h"
 
 struct capture {
     struct pack_terminal terminal;

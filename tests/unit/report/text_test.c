@@ -1,7 +1,7 @@
 /* Escaping, measuring, aligning and folding text. */
-#include "render/inspect/fold.h"
+#include "base/table.h"
+#include "inspect/fold.h"
 #include "render/json.h"
-#include "render/table.h"
 #include "support/test.h"
 
 #include "capture.h"

@@ -1,4 +1,4 @@
-#include "render/inspect/steps.h"
+#include "inspect/steps.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* A workflow as a short indented listing: one line for each step. */
 #include <string.h>
 
-#include "render/inspect/facts.h"
-#include "render/inspect/fold.h"
-#include "render/inspect/steps.h"
+#include "inspect/facts.h"
+#include "inspect/fold.h"
+#include "inspect/steps.h"
 
 enum {
     LINE_WIDTH = 92

@@ -1,13 +1,10 @@
 /* What `inspect` knows of a pack: gathered once, then printed as text or JSON, or drawn. A number
  * that could not be had is PACK_UNKNOWN. */
-#ifndef PACK_RENDER_INSPECT_FACTS_H
-#define PACK_RENDER_INSPECT_FACTS_H
+#ifndef PACK_INSPECT_FACTS_H
+#define PACK_INSPECT_FACTS_H
 
 #include "check/validate.h"
 #include "format/onnx/summary.h"
-#include "render/terminal.h"
-
-#define PACK_INSPECT_SCHEMA "pack.inspect/1"
 
 struct pack_parameter_row {
     const char *dtype;
@@ -100,10 +97,6 @@ struct pack_facts {
 enum pack_status pack_facts_gather(struct pack_arena *arena,
                                    const struct pack_validation *validation, const char *component,
                                    struct pack_facts *out, struct pack_error *error) PACK_MUST_USE;
-
-void pack_facts_print(struct pack_arena *arena, const struct pack_terminal *out,
-                      const struct pack_facts *facts);
-void pack_facts_print_json(struct pack_arena *arena, FILE *out, const struct pack_facts *facts);
 
 /* Whether it is one of the networks, rather than an adapter or the plumbing around them. */
 bool pack_component_is_model(const struct pack_component_facts *component);

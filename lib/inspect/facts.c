@@ -1,4 +1,4 @@
-#include "render/inspect/facts.h"
+#include "inspect/facts.h"
 
 #include "diag/suggest.h"
 #include "discover/state_layout.h"

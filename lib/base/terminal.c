@@ -1,4 +1,4 @@
-#include "render/terminal.h"
+#include "base/terminal.h"
 
 #include <string.h>
 #include <utf8proc.h>
@@ -86,6 +86,29 @@ const char *pack_inert_bytes(struct pack_arena *arena, struct pack_slice text)
 const char *pack_inert(struct pack_arena *arena, const char *text)
 {
     return pack_inert_bytes(arena, (struct pack_slice){text, text ? strlen(text) : 0});
+}
+
+void pack_print_json_string(FILE *out, struct pack_slice text)
+{
+    fputc('"', out);
+    size_t printed = 0;
+    for (size_t at = 0; at < text.length;) {
+        struct pack_character character = pack_character_at(text, at);
+        int32_t code = character.code;
+        /* The opening quote keeps the text from the start of a line. */
+        if (code == '"' || code == '\\' || pack_character_is_active(code) ||
+            starts_log_command(text, at, SIZE_MAX)) {
+            fwrite(text.data + printed, 1, at - printed, out);
+            printed = at + character.length;
+            if (code == '"' || code == '\\' || code == '\n' || code == '\t')
+                fprintf(out, "\\%c", code == '\n' ? 'n' : code == '\t' ? 't' : (char)code);
+            else
+                fprintf(out, "\\u%04x", code == PACK_NOT_A_CHARACTER ? 0xfffd : (unsigned)code);
+        }
+        at += character.length;
+    }
+    fwrite(text.data + printed, 1, text.length - printed, out);
+    fputc('"', out);
 }
 
 const char *pack_abridged(struct pack_arena *arena, const char *text, size_t most)

@@ -1,8 +1,8 @@
 /* Text in aligned columns. */
-#ifndef PACK_RENDER_TABLE_H
-#define PACK_RENDER_TABLE_H
+#ifndef PACK_BASE_TABLE_H
+#define PACK_BASE_TABLE_H
 
-#include "render/terminal.h"
+#include "base/terminal.h"
 
 struct pack_table_cell {
     const char *text;

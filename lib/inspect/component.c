@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "format/weights/safetensors.h"
-#include "render/inspect/facts.h"
+#include "inspect/facts.h"
 
 static void add_count(struct pack_parameter_count *sum, struct pack_parameter_count count)
 {

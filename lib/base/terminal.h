@@ -1,6 +1,6 @@
 /* Printing for people. */
-#ifndef PACK_RENDER_TERMINAL_H
-#define PACK_RENDER_TERMINAL_H
+#ifndef PACK_BASE_TERMINAL_H
+#define PACK_BASE_TERMINAL_H
 
 #include <stdio.h>
 
@@ -44,6 +44,9 @@ void pack_print_error(struct pack_arena *arena, const struct pack_terminal *term
 /* Fills the paragraphs of `text` into lines of a comfortable length, each behind `indent` spaces.
  */
 void pack_print_wrapped(const struct pack_terminal *terminal, int indent, const char *text);
+
+/* In quotes, with everything that pack_inert() escapes written as JSON escapes it. */
+void pack_print_json_string(FILE *out, struct pack_slice text);
 
 /* Whether printing it could move the cursor, end or reorder a line, or be refused by XML. */
 bool pack_character_is_active(int32_t code);

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "format/genai/config.h"
-#include "render/inspect/facts.h"
+#include "inspect/facts.h"
 
 #define NO_AXIS INT64_MAX
 

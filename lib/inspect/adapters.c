@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "format/weights/peft.h"
 #include "format/weights/safetensors.h"
-#include "render/inspect/facts.h"
+#include "inspect/facts.h"
 
 /* The factors of one target are [rank, inputs] and [width, rank]. */
 static int64_t add_factors(int64_t sum, const struct pack_lora_binding *binding)

@@ -1,7 +1,7 @@
 /* How the listing and the drawings word a program's steps. A lowered decoder has a host step for
  * every cache tensor, with names of its own making; those are shown as one, under plain names. */
-#ifndef PACK_RENDER_INSPECT_STEPS_H
-#define PACK_RENDER_INSPECT_STEPS_H
+#ifndef PACK_INSPECT_STEPS_H
+#define PACK_INSPECT_STEPS_H
 
 #include "program/program.h"
 

@@ -1,6 +1,6 @@
 /* Names that differ in one number, as one: `past_key_values.{0..27}.key`. */
-#ifndef PACK_RENDER_INSPECT_FOLD_H
-#define PACK_RENDER_INSPECT_FOLD_H
+#ifndef PACK_INSPECT_FOLD_H
+#define PACK_INSPECT_FOLD_H
 
 #include "base/map.h"
 #include "base/str.h"

@@ -1,4 +1,4 @@
-#include "render/table.h"
+#include "base/table.h"
 
 #include <string.h>
 

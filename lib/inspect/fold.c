@@ -1,4 +1,4 @@
-#include "render/inspect/fold.h"
+#include "inspect/fold.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* What a model asks of a runtime: a release of ONNX Runtime, vendors' parts, and capabilities. */
 #include <inttypes.h>
 
+#include "inspect/facts.h"
 #include "program/capabilities.h"
-#include "render/inspect/facts.h"
 #include "runtime/target.h"
 
 static int64_t default_opset(const struct pack_graph *graph)
