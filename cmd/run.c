@@ -109,12 +109,13 @@ static enum pack_status execute(struct display *display, const struct pack_reque
     struct pack_backend_options backend = {option_text(call, "ort-lib"),
                                            option_text(call, "provider"), (int)threads};
     bool streams = !option_given(call, "json");
-    struct pack_run_options options = {
+    struct pack_executor_options options = {
         .component = option_text(call, "component"),
         .backend = pack_backend_load(call->arena, &backend),
-        .observer = {display, on_loading, on_note, streams ? on_text : NULL,
-                     streams ? on_row_ended : NULL},
     };
+    struct pack_run_observer observer = {
+        display, on_loading, on_note, streams ? on_text : NULL, streams ? on_row_ended : NULL,
+        NULL};
     watchdog_phase(display->watchdog, "validating");
     show_progress(display, "validating...");
     struct pack_validation *validation;
@@ -125,7 +126,8 @@ static enum pack_status execute(struct display *display, const struct pack_reque
     double opening = pack_clock_seconds() - start;
 
     enum pack_status status =
-        pack_run(call->arena, validation, &options, request, result, call->error);
+        pack_executor_run(call->arena, pack_executor_create(call->arena, validation, &options),
+                          request, &observer, result, call->error);
     result->timing.load += opening;
     result->timing.total += opening;
     clear_progress(display);

@@ -122,6 +122,10 @@ json_t *pack_result_json(struct pack_arena *arena, const struct pack_result *res
         set_generation(arena, pack_json_append(arena, generations, json_object()), generation);
     pack_json_set_strings(arena, root, "components_used", &result->used);
     pack_json_set_strings(arena, root, "components_unused", &result->unused);
+    json_t *backend = pack_json_set(arena, root, "backend", json_object());
+    pack_json_set_text(arena, backend, "version", result->backend_version);
+    pack_json_set_text(arena, backend, "provider", result->provider);
+    pack_json_set(arena, root, "peak_bytes", json_integer((json_int_t)result->peak_bytes));
     set_timing(arena, pack_json_set(arena, root, "timing", json_object()), &result->timing);
     return root;
 }

@@ -2,11 +2,11 @@
 #ifndef PACK_RUN_BACKEND_H
 #define PACK_RUN_BACKEND_H
 
-#include "base/str.h"
+#include "format/onnx/rewrite.h"
 #include "run/tensor.h"
 
 struct pack_backend;
-struct pack_session;
+struct pack_backend_session;
 
 struct pack_backend_options {
     const char *library;  /* the only one to try; NULL to search */
@@ -27,21 +27,33 @@ enum pack_status pack_backend_status(const struct pack_backend *backend,
 /* Whether the user chose the library or a provider, which may then have a vendor's operators. */
 bool pack_backend_is_custom(const struct pack_backend *backend);
 
-/* A model on disk, or one in memory with the tensors and the folder that it refers to. */
+/* "1.32.0" and "cpu", for a usable backend. */
+const char *pack_backend_version(const struct pack_backend *backend);
+const char *pack_backend_provider(struct pack_arena *arena, const struct pack_backend *backend);
+
+/* A flag that another thread may set, to stop the calls that were given it. */
+struct pack_interrupt;
+struct pack_interrupt *pack_interrupt_create(struct pack_arena *arena,
+                                             const struct pack_backend *backend);
+void pack_interrupt_set(struct pack_interrupt *interrupt, bool set);
+
+/* PACK_FAILED while it is set. */
+enum pack_status pack_interrupt_status(const struct pack_interrupt *interrupt,
+                                       struct pack_error *error) PACK_MUST_USE;
+
 struct pack_model {
-    const char *path;
-    struct pack_slice bytes;
-    const char *data_folder;
-    struct pack_strings tensor_names;
+    struct pack_graph_source source;
+    struct pack_strings tensor_names; /* of external tensors that are in memory instead */
     struct pack_tensors tensors;
-    bool large_half_weights; /* and no quantized ones */
+    bool large_half_weights;                /* and no quantized ones */
+    const struct pack_interrupt *interrupt; /* of every call of the session */
 };
 
 /* The session ends with `arena`, which must end before the backend's. It keeps nothing of `model`.
  */
-enum pack_status pack_session_open(struct pack_arena *arena, struct pack_backend *backend,
+enum pack_status pack_backend_open(struct pack_arena *arena, struct pack_backend *backend,
                                    const struct pack_model *model,
-                                   struct pack_session **out_session,
+                                   struct pack_backend_session **out_session,
                                    struct pack_error *error) PACK_MUST_USE;
 
 struct pack_feed {
@@ -52,9 +64,9 @@ struct pack_feed {
 
 /* An output that is already set is written in place; the others are created in `arena`. Adds the
  * time spent inside the backend to `*seconds`. */
-enum pack_status pack_session_run(struct pack_arena *arena, struct pack_arena *scratch,
-                                  struct pack_session *session, const struct pack_feed *inputs,
-                                  const struct pack_feed *outputs, double *seconds,
-                                  struct pack_error *error) PACK_MUST_USE;
+enum pack_status pack_backend_run(struct pack_arena *arena, struct pack_arena *scratch,
+                                  struct pack_backend_session *session,
+                                  const struct pack_feed *inputs, const struct pack_feed *outputs,
+                                  double *seconds, struct pack_error *error) PACK_MUST_USE;
 
 #endif

@@ -103,6 +103,21 @@ static enum pack_status take_tokens(void *context, const struct pack_output *out
     return show_new_tokens(following, ids);
 }
 
+static enum pack_status take_logits(void *context, const struct pack_tensor *logits)
+{
+    const struct following *following = context;
+    const struct pack_run_observer *observer = following->follower->observer;
+    size_t width = logits->rank ? (size_t)logits->dims[logits->rank - 1] : 1;
+    float *scores = pack_block_resize(following->follower->arena, NULL, width * sizeof *scores);
+    for (size_t start = 0; start < logits->count; start += width) {
+        for (size_t id = 0; id < width; id++)
+            scores[id] = (float)pack_tensor_real(logits, start + id);
+        PACK_TRY(observer->logits(observer->context, scores, width, following->machine->error));
+    }
+    pack_block_free(scores);
+    return PACK_OK;
+}
+
 /* Older workflows take their end ids through inputs without a role, under customary names. */
 static const struct pack_tensor *end_input(const struct following *following, enum pack_role role,
                                            const char *customary_name)
@@ -188,6 +203,7 @@ enum pack_status pack_follow(const struct pack_follower *follower, struct pack_m
     follower->result->token_output = following.output;
     bool streams = following.output && can_stream(program, following.output);
     machine->on_emit = streams ? take_tokens : NULL;
+    machine->on_logits = follower->observer->logits ? take_logits : NULL;
     machine->context = &following;
     double start = pack_clock_seconds();
     enum pack_status status = pack_machine_run(machine);

@@ -1,7 +1,10 @@
 /* Loading what a run needs. */
 #include "run/load.h"
 
+#include "base/number.h"
 #include "run/lora/factors.h"
+
+#define LARGE_WEIGHTS (64 * PACK_MIB)
 
 enum {
     SHOWN_NEEDS = 6
@@ -35,20 +38,34 @@ enum pack_status pack_load_check_needs(struct pack_arena *arena, const struct pa
     return PACK_OK;
 }
 
-static enum pack_status open_session(struct pack_arena *arena, struct pack_backend *backend,
-                                     struct pack_adapter_set adapters,
+static bool has_large_half_weights(const struct pack_graph *graph)
+{
+    uint64_t total = 0;
+    PACK_EACH (tensor, graph->main->initializers) {
+        if (pack_dtype_bits(tensor->type.dtype) <= 8 && tensor->type.dtype != PACK_BOOL &&
+            tensor->extent.length >= 4 * PACK_KIB)
+            return false;
+        if (tensor->type.dtype == PACK_FLOAT16 && total < LARGE_WEIGHTS)
+            total += tensor->extent.length;
+    }
+    return total >= LARGE_WEIGHTS;
+}
+
+static enum pack_status open_session(struct pack_executor *executor,
                                      struct pack_component_plan *component,
                                      struct pack_error *error)
 {
     const struct pack_stage *stage = component->stage;
-    struct pack_arena *scratch = pack_arena_child(arena);
-    struct pack_model_edit edit = {0};
-    struct pack_model model;
-    PACK_TRY(
-        pack_branches_build(arena, scratch, stage, adapters, &edit, &component->scales, error));
+    struct pack_backend *backend = executor->options.backend;
+    struct pack_arena *arena = executor->loaded, *scratch = pack_arena_child(arena);
+    struct pack_graph_edit edit = pack_graph_edit_begin(scratch, stage->graph);
+    struct pack_model model = {.large_half_weights = has_large_half_weights(stage->graph),
+                               .interrupt = executor->interrupt};
+    PACK_TRY(pack_branches_build(arena, stage, executor->adapters, &edit, &model,
+                                 &component->scales, error));
     PACK_TRY(pack_backend_status(backend, error));
-    PACK_TRY(pack_model_prepare(scratch, stage->graph, &edit, &model, error));
-    enum pack_status status = pack_session_open(arena, backend, &model, &component->session, error);
+    PACK_TRY(pack_graph_rewrite(&edit, &model.source, error));
+    enum pack_status status = pack_backend_open(arena, backend, &model, &component->session, error);
     pack_arena_destroy(scratch);
     if (status == PACK_OK)
         return PACK_OK;
@@ -67,33 +84,32 @@ static void announce(const struct pack_run_observer *observer, const char *name,
         observer->loading(observer->context, name, done, total);
 }
 
-enum pack_status pack_load(struct pack_arena *arena, const struct pack_runnable *runnable,
-                           const struct pack_run_options *options, struct pack_adapter_set adapters,
-                           struct pack_plan *plan, struct pack_faults *out_refusals,
-                           struct pack_error *error)
+enum pack_status pack_load(struct pack_executor *executor, const struct pack_run_observer *observer,
+                           struct pack_faults *out_refusals, struct pack_error *error)
 {
-    const struct pack_program *program = runnable->program;
+    const struct pack_program *program = executor->runnable.program;
     size_t done = 0, total = 0;
-    PACK_EACH (adapter, adapters)
+    PACK_EACH (adapter, executor->adapters)
         total += adapter->needed;
     PACK_EACH (stage, program->components)
         total += is_invoked_graph(stage);
 
-    PACK_EACH (adapter, adapters) {
+    PACK_EACH (adapter, executor->adapters) {
         if (!adapter->needed)
             continue;
-        announce(&options->observer, adapter->lora->name.text, done++, total);
-        PACK_TRY(pack_adapter_load(arena, program, adapter, runnable->adapter_faults, out_refusals,
-                                   error));
+        announce(observer, adapter->lora->name.text, done++, total);
+        PACK_TRY(pack_adapter_load(executor->loaded, program, adapter,
+                                   executor->runnable.adapter_faults, out_refusals, error));
         PACK_TRY(pack_branches_place(program, adapter, error));
     }
     for (size_t i = 0; i < program->components.count; i++) {
-        struct pack_component_plan *component = &plan->components[i];
+        struct pack_component_plan *component = &executor->plan.components[i];
         if (!is_invoked_graph(component->stage))
             continue;
-        announce(&options->observer, component->stage->name.text, done++, total);
-        PACK_TRY(open_session(arena, options->backend, adapters, component, error));
+        announce(observer, component->stage->name.text, done++, total);
+        PACK_TRY(pack_interrupt_status(executor->interrupt, error));
+        PACK_TRY(open_session(executor, component, error));
     }
-    announce(&options->observer, NULL, total, total);
-    return pack_backend_status(options->backend, error);
+    announce(observer, NULL, total, total);
+    return pack_backend_status(executor->options.backend, error);
 }

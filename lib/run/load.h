@@ -1,19 +1,17 @@
-/* Loading what a run needs: the selected adapters, and a session for each graph that is invoked. */
+/* Loading graphs and adapters into the backend. */
 #ifndef PACK_RUN_LOAD_H
 #define PACK_RUN_LOAD_H
 
-#include "run/plan.h"
-#include "run/prepare.h"
-#include "run/run.h"
+#include "run/executor.h"
 
-/* PACK_UNSUPPORTED names the operator domains and providers that the backend lacks. */
+/* Refuses a vendor's operators, unless the backend may be that vendor's. */
 enum pack_status pack_load_check_needs(struct pack_arena *arena, const struct pack_program *program,
                                        const struct pack_backend *backend,
                                        struct pack_error *error) PACK_MUST_USE;
 
-enum pack_status pack_load(struct pack_arena *arena, const struct pack_runnable *runnable,
-                           const struct pack_run_options *options, struct pack_adapter_set adapters,
-                           struct pack_plan *plan, struct pack_faults *out_refusals,
+/* Reads the needed adapters, and opens a session for each graph that is invoked. */
+enum pack_status pack_load(struct pack_executor *executor, const struct pack_run_observer *observer,
+                           struct pack_faults *out_refusals,
                            struct pack_error *error) PACK_MUST_USE;
 
 #endif

@@ -3,26 +3,26 @@
 #include "run/run.h"
 
 #include <inttypes.h>
+#include <sys/resource.h>
 
 #include "run/clock.h"
+#include "run/executor.h"
 #include "run/generation.h"
-#include "run/load.h"
 #include "run/media/speech_prompt.h"
 #include "run/request/prompt.h"
 #include "text/prompt.h"
 
 struct job {
     struct pack_arena *arena;
-    const struct pack_run_options *options;
+    struct pack_executor *executor;
     const struct pack_request *request;
+    const struct pack_run_observer *observer;
     struct pack_result *result;
     struct pack_error *error;
 
-    struct pack_runnable runnable;
-    struct pack_plan plan;
+    const struct pack_program *program;
     struct pack_tokenizer *tokenizer;
     struct pack_ids end_ids;
-    struct pack_adapter_set adapters;
     struct pack_supplied supplied;
     struct pack_roles roles;
     struct pack_binder binder;
@@ -39,20 +39,19 @@ static enum pack_status blame_row(const struct job *job, size_t row, size_t rows
 
 static enum pack_status read_request(struct job *job, const struct pack_map *floating)
 {
-    const struct pack_program *program = job->runnable.program;
-    const struct pack_unit *unit = job->runnable.unit;
-    const struct pack_run_observer *observer = &job->options->observer;
-    PACK_TRY(pack_prompts_tokenizer(&job->runnable, job->request, observer, &job->tokenizer,
-                                    &job->result->refusals, job->error));
+    const struct pack_program *program = job->program;
+    const struct pack_unit *unit = job->executor->runnable.unit;
+    const struct pack_run_observer *observer = job->observer;
+    PACK_TRY(pack_prompts_tokenizer(&job->executor->runnable, job->request, observer,
+                                    &job->tokenizer, &job->result->refusals, job->error));
     PACK_EACH (id, program->end_ids)
         PACK_APPEND(job->arena, job->end_ids, *id);
     if (job->end_ids.count == 0)
         job->end_ids = pack_prompt_end_ids(job->arena, job->tokenizer, unit->directory);
-    job->adapters = pack_adapter_set_create(job->arena, program->adapters);
     PACK_TRY(pack_supplied_match(job->arena, program, floating, job->request, &job->supplied,
                                  job->error));
     PACK_TRY(pack_roles_from_request(job->arena, program, job->request, &job->end_ids,
-                                     job->adapters, &job->roles, job->error));
+                                     job->executor->adapters, &job->roles, job->error));
     job->binder = pack_binder_create(job->arena, program, &job->supplied, &job->roles);
     return pack_binder_check_options(job->arena, &job->binder, observer, job->error);
 }
@@ -61,7 +60,8 @@ static enum pack_status bind_row(struct job *job, struct pack_machine *machine, 
 {
     const struct pack_program *program = machine->program;
     const struct pack_binder *binder = &job->binder;
-    machine->plan = &job->plan;
+    machine->plan = &job->executor->plan;
+    machine->interrupt = job->executor->interrupt;
     PACK_TRY(pack_binder_bind(&job->binder, machine, row));
     /* A budget that comes as a tensor is the caller's own, and a breach is then an error. */
     const struct pack_input *budget = pack_roles_input(&job->roles, program, PACK_ROLE_BUDGET);
@@ -78,14 +78,15 @@ static enum pack_status bind_row(struct job *job, struct pack_machine *machine, 
     machine->selection = job->roles.chosen;
     if (!inputs.segments || !inputs.counts || !inputs.scales)
         return PACK_OK;
-    return pack_selection_read(job->arena, job->adapters, inputs, &machine->selection, job->error);
+    return pack_selection_read(job->arena, job->executor->adapters, inputs, &machine->selection,
+                               job->error);
 }
 
 static enum pack_status bind_rows(struct job *job, const struct pack_map *floating)
 {
     struct pack_prompts prompts;
-    PACK_TRY(pack_prompts_encode(job->arena, &job->runnable, job->request, job->tokenizer, &prompts,
-                                 job->error));
+    PACK_TRY(pack_prompts_encode(job->arena, &job->executor->runnable, job->request, job->tokenizer,
+                                 &prompts, job->error));
     size_t rows = prompts.count ? prompts.count : job->supplied.rows;
     if (job->supplied.rows != 1 && job->supplied.rows != rows)
         return pack_fail(job->error, PACK_FAILED, "the request file has %zu rows for %zu prompt%s",
@@ -97,7 +98,7 @@ static enum pack_status bind_rows(struct job *job, const struct pack_map *floati
             job->roles.values[PACK_ROLE_BUDGET].given =
                 pack_role_integer(job->arena, prompt->budget);
         struct pack_machine *machine =
-            pack_machine_create(job->arena, job->runnable.program, floating, job->error);
+            pack_machine_create(job->arena, job->program, floating, job->error);
         PACK_APPEND(job->arena, job->machines, machine);
         PACK_TRY(blame_row(job, row, rows, bind_row(job, machine, row)));
     }
@@ -107,7 +108,7 @@ static enum pack_status bind_rows(struct job *job, const struct pack_map *floati
 /* A `row_selection` input gives each request the adapters of the row that it names. */
 static enum pack_status gather_selections(struct job *job)
 {
-    const struct pack_program *program = job->runnable.program;
+    const struct pack_program *program = job->program;
     const struct pack_input *input =
         pack_roles_input(&job->roles, program, PACK_ROLE_ROW_SELECTION);
     const struct pack_tensor *order =
@@ -131,27 +132,20 @@ static enum pack_status gather_selections(struct job *job)
     return PACK_OK;
 }
 
-static enum pack_status get_ready(struct job *job, const struct pack_validation *validation)
+static enum pack_status get_ready(struct job *job)
 {
-    struct pack_faults *refusals = &job->result->refusals;
-    PACK_TRY(pack_run_prepare(job->arena, validation, job->options->component, &job->runnable,
-                              refusals, job->error));
-    const struct pack_program *program = job->runnable.program;
-    PACK_TRY(pack_plan_build(job->arena, program, &job->plan, job->error));
-    PACK_TRY(pack_load_check_needs(job->arena, program, job->options->backend, job->error));
-    const struct pack_map *floating = pack_symbols_floating(job->arena, program);
+    struct pack_executor *executor = job->executor;
+    PACK_TRY(pack_executor_plan(executor, &job->result->refusals, job->error));
+    job->program = executor->runnable.program;
+    for (size_t i = 0; i < job->program->components.count; i++)
+        executor->plan.components[i].used = false;
+    const struct pack_map *floating = pack_symbols_floating(job->arena, job->program);
     PACK_TRY(read_request(job, floating));
     PACK_TRY(bind_rows(job, floating));
     PACK_TRY(gather_selections(job));
-    PACK_EACH (machine, job->machines) {
-        PACK_EACH (adapter, job->adapters) {
-            double scale = pack_selection_scale(&(*machine)->selection, adapter->lora);
-            adapter->needed |= scale != 0;
-            adapter->scaled |= scale != 1;
-        }
-    }
-    return pack_load(job->arena, &job->runnable, job->options, job->adapters, &job->plan, refusals,
-                     job->error);
+    PACK_EACH (machine, job->machines)
+        pack_executor_require(executor, &(*machine)->selection, job->observer->logits);
+    return pack_executor_load(executor, job->observer, &job->result->refusals, job->error);
 }
 
 /* A dense output is joined along its row axis if every request gave the same shape. */
@@ -189,51 +183,72 @@ static void join_output(const struct job *job, const struct pack_output *output)
 
 static void list_components(const struct job *job)
 {
-    const struct pack_program *program = job->runnable.program;
+    const struct pack_program *program = job->program;
     struct pack_result *result = job->result;
     const struct pack_stage *assembler =
         job->request->prompts.count ? pack_speech_assembler(program) : NULL;
     for (size_t i = 0; i < program->components.count; i++) {
-        const struct pack_component_plan *component = &job->plan.components[i];
+        const struct pack_component_plan *component = &job->executor->plan.components[i];
         if (!program->workflow && component->builtin) /* a host step is no part of the pack */
             continue;
         const char *name = component->stage->name.text;
         bool used = component->used || (assembler && component->stage == assembler);
         PACK_APPEND(job->arena, *(used ? &result->used : &result->unused), name);
     }
-    PACK_EACH (name, job->runnable.idle_parts)
+    PACK_EACH (name, job->executor->runnable.idle_parts)
         PACK_APPEND(job->arena, result->unused, *name);
 }
 
-enum pack_status pack_run(struct pack_arena *arena, const struct pack_validation *validation,
-                          const struct pack_run_options *options,
-                          const struct pack_request *request, struct pack_result *result,
-                          struct pack_error *error)
+static enum pack_status run_program(struct job *job)
 {
-    struct job job = {arena, options, request, result, .error = error};
     double start = pack_clock_seconds();
-    PACK_TRY(get_ready(&job, validation));
-    result->timing.load = pack_clock_seconds() - start;
+    PACK_TRY(get_ready(job));
+    job->result->timing.load = pack_clock_seconds() - start;
 
-    struct pack_follower follower = {arena,        &options->observer, job.tokenizer,
-                                     &job.end_ids, &job.binder,        result};
-    size_t rows = job.machines.count;
+    struct pack_follower follower = {job->arena,    job->observer, job->tokenizer,
+                                     &job->end_ids, &job->binder,  job->result};
+    size_t rows = job->machines.count;
     for (size_t row = 0; row < rows; row++)
-        PACK_TRY(blame_row(&job, row, rows, pack_follow(&follower, job.machines.items[row])));
-    PACK_EACH (output, job.runnable.program->outputs)
-        join_output(&job, output);
-    list_components(&job);
-    result->timing.total = pack_clock_seconds() - start;
+        PACK_TRY(blame_row(job, row, rows, pack_follow(&follower, job->machines.items[row])));
+    PACK_EACH (output, job->program->outputs)
+        join_output(job, output);
+    list_components(job);
     return PACK_OK;
+}
+
+static uint64_t peak_bytes(void)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (uint64_t)usage.ru_maxrss * 1024;
+}
+
+enum pack_status pack_executor_run(struct pack_arena *arena, struct pack_executor *executor,
+                                   const struct pack_request *request,
+                                   const struct pack_run_observer *observer,
+                                   struct pack_result *result, struct pack_error *error)
+{
+    struct job job = {arena, executor, request, observer, result, .error = error};
+    double start = pack_clock_seconds();
+    pack_interrupt_set(executor->interrupt, false);
+    enum pack_status status = run_program(&job);
+    if (status != PACK_OK)
+        PACK_TRY(pack_interrupt_status(executor->interrupt, error));
+    result->backend_version = pack_backend_version(executor->options.backend);
+    result->provider = pack_backend_provider(arena, executor->options.backend);
+    result->peak_bytes = peak_bytes();
+    result->timing.total = pack_clock_seconds() - start;
+    return status;
 }
 
 enum pack_status pack_run_path(struct pack_arena *arena, const char *path,
                                const struct pack_request *request, struct pack_result *result,
                                struct pack_error *error)
 {
-    struct pack_run_options options = {.backend = pack_backend_load(arena, NULL)};
+    struct pack_executor_options options = {.backend = pack_backend_load(arena, NULL)};
     struct pack_validation *validation;
     PACK_TRY(pack_validate(arena, path, PACK_NEW(arena, struct pack_validate_options), &validation,
                            error));
-    return pack_run(arena, validation, &options, request, result, error);
+    return pack_executor_run(arena, pack_executor_create(arena, validation, &options), request,
+                             &(struct pack_run_observer){0}, result, error);
 }

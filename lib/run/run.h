@@ -32,6 +32,7 @@ struct pack_request {
     int64_t max_tokens, top_k, seed;
     double temperature, top_p, min_p;
     bool ignore_end; /* go on past an end token */
+    bool smoke;      /* instead of all the above, run each graph once on made-up inputs */
 };
 
 #define PACK_REQUEST_INIT                                                                          \
@@ -51,13 +52,15 @@ struct pack_run_observer {
     /* Whole characters, as they become final. Without a tokenizer, the ids in decimal. */
     enum pack_status (*text)(void *context, struct pack_slice text, struct pack_error *error);
     enum pack_status (*row_ended)(void *context, struct pack_error *error);
+    /* The decoder's scores for each position in turn, those of the prompt included. */
+    enum pack_status (*logits)(void *context, const float *scores, size_t count,
+                               struct pack_error *error);
 };
 
-struct pack_run_options {
+struct pack_executor_options {
     const char *component; /* picks among variants, or NULL */
     /* Loaded before the pack was opened. If that failed, it is reported after the pack's faults. */
     struct pack_backend *backend;
-    struct pack_run_observer observer;
 };
 
 struct pack_result_output {
@@ -79,21 +82,53 @@ struct pack_timing {
     size_t decode_tokens;                     /* after each row's first */
 };
 
+struct pack_smoke_test {
+    const char *component;
+    enum pack_status status; /* PACK_UNSUPPORTED if it was skipped */
+    const char *reason;      /* NULL if it passed */
+    PACK_VEC(struct pack_smoke_output {
+        const char *name;
+        struct pack_type type;
+    }) outputs;
+};
+
 struct pack_result {
     PACK_VEC(struct pack_result_output) outputs;
     PACK_VEC(struct pack_generation) generations; /* one per row, if the pack emits tokens */
     const struct pack_output *token_output;       /* that they come from, or NULL */
     struct pack_strings used, unused;             /* components */
+    PACK_VEC(struct pack_smoke_test) smoke;
+    const char *backend_version, *provider;
+    uint64_t peak_bytes; /* of the whole process, so far */
     struct pack_timing timing;
     struct pack_faults refusals; /* the errors that kept the pack from running */
 };
 
+/* Serves any number of requests, one at a time, from graphs that it loads once. */
+struct pack_executor;
+
+/* Loads nothing yet. It ends with `arena`, which must end before the validation and the backend. */
+struct pack_executor *pack_executor_create(struct pack_arena *arena,
+                                           const struct pack_validation *validation,
+                                           const struct pack_executor_options *options);
+
+/* Loads the graphs ahead of the first request, which otherwise does. `out_refusals` starts zeroed.
+ */
+enum pack_status pack_executor_load(struct pack_executor *executor,
+                                    const struct pack_run_observer *observer,
+                                    struct pack_faults *out_refusals,
+                                    struct pack_error *error) PACK_MUST_USE;
+
 /* Refuses a pack with errors in what the request would use. `result` starts zeroed; it and the
- * tensors live in `arena`. */
-enum pack_status pack_run(struct pack_arena *arena, const struct pack_validation *validation,
-                          const struct pack_run_options *options,
-                          const struct pack_request *request, struct pack_result *result,
-                          struct pack_error *error) PACK_MUST_USE;
+ * tensors live in `arena`, and its names as long as the executor. */
+enum pack_status pack_executor_run(struct pack_arena *arena, struct pack_executor *executor,
+                                   const struct pack_request *request,
+                                   const struct pack_run_observer *observer,
+                                   struct pack_result *result,
+                                   struct pack_error *error) PACK_MUST_USE;
+
+/* From any thread: makes the request in progress, if there is one, end with PACK_FAILED. */
+void pack_executor_cancel(struct pack_executor *executor);
 
 /* Loads the default backend, validates the pack at `path`, and runs it. */
 enum pack_status pack_run_path(struct pack_arena *arena, const char *path,

@@ -58,7 +58,8 @@ static enum pack_status parse(struct pack_arena *arena, const char *name, struct
     size_t mark = word_at(text, 0, BYTE_ORDER_MARK);
     text = quote_non_finite(arena, (struct pack_slice){text.data + mark, text.length - mark});
     json_error_t failure;
-    *out_root = json_loadb(text.data, text.length, JSON_REJECT_DUPLICATES, &failure);
+    *out_root =
+        json_loadb(text.data, text.length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &failure);
     if (!*out_root && (!*failure.text || json_error_code(&failure) == json_error_out_of_memory))
         pack_arena_exhausted(arena);
     if (!*out_root)

@@ -94,11 +94,17 @@ static enum pack_status call_graph(struct pack_machine *machine, struct pack_cal
 
     struct pack_feed outputs = {invocation->output_names, call->outputs, invoke->outputs.count};
     enum pack_status status =
-        pack_session_run(call->arena, call->scratch, invocation->component->session, &inputs,
+        pack_backend_run(call->arena, call->scratch, invocation->component->session, &inputs,
                          &outputs, &machine->backend_seconds, call->error);
     if (status != PACK_OK)
         add_shapes(call);
     return status;
+}
+
+static bool is_logits(const struct pack_stage *stage, const struct pack_binding *output)
+{
+    const char *port = pack_stage_port_with_role(stage, "logits");
+    return stage->graph && pack_streq(output->port.text, port ? port : "logits");
 }
 
 static enum pack_status call_checked(struct pack_machine *machine, struct pack_call *call,
@@ -124,6 +130,8 @@ static enum pack_status call_checked(struct pack_machine *machine, struct pack_c
             return pack_fail(call->error, PACK_INVALID, "it gives nothing on output port `%s`",
                              binding->port.text);
         PACK_TRY(check_port(call, &symbols, binding, call->outputs[i], true));
+        if (machine->on_logits && is_logits(invoke->component, binding))
+            PACK_TRY(machine->on_logits(machine->context, call->outputs[i]));
         pack_machine_bind(machine, binding->ref.value, call->outputs[i]);
     }
     return PACK_OK;

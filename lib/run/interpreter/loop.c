@@ -93,6 +93,7 @@ static bool any_live(const struct pack_tensor *live)
 static enum pack_status run_trip(struct pack_machine *machine, const struct pack_loop *loop,
                                  int64_t trip, const struct pack_tensor *live)
 {
+    PACK_TRY(pack_interrupt_status(machine->interrupt, machine->error));
     PACK_TRY(bind_iteration(machine, loop, trip));
     PACK_TRY(pack_machine_steps(machine, &loop->body));
     PACK_EACH (carry, loop->carries)

@@ -22,6 +22,7 @@ struct pack_machine {
     struct pack_error *error;
     const struct pack_program *program;
     const struct pack_plan *plan;
+    const struct pack_interrupt *interrupt;
     struct pack_tensor **slots; /* parallel to the program's values */
     struct pack_symbols symbols;
     struct pack_selection selection;
@@ -34,6 +35,8 @@ struct pack_machine {
     /* Told of each piece that is appended or logged; may be NULL. */
     enum pack_status (*on_emit)(void *context, const struct pack_output *output, size_t row,
                                 const struct pack_tensor *piece);
+    /* Told of the logits of each call of the decoder; may be NULL. */
+    enum pack_status (*on_logits)(void *context, const struct pack_tensor *logits);
     void *context;
 
     double backend_seconds;

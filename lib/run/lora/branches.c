@@ -3,14 +3,9 @@
 
 #include <inttypes.h>
 
-#include "format/onnx/build.h"
-#include "format/onnx/fields.h"
 #include "format/onnx/flow.h"
-#include "format/onnx/wire.h"
 #include "run/limits.h"
 #include "run/lora/overlay.h"
-
-#define NAME_PREFIX "pack.lora/"
 
 /* A product of the graph, with the deltas that have been added to it so far. */
 struct product {
@@ -20,14 +15,11 @@ struct product {
 
 struct brancher {
     struct pack_arena *arena, *scratch;
-    const struct pack_graph *graph;
-    struct pack_model_edit *edit;
+    struct pack_graph_edit *edit;
+    struct pack_model *model;
     struct pack_scale_inputs *scales;
-    struct pack_onnx_builder *declarations;
-    struct pack_buffer nodes;
     PACK_VEC(struct product *) products;
     struct pack_map product_index;
-    size_t names;
     uint64_t bytes;
     struct pack_error *error;
 };
@@ -62,30 +54,10 @@ enum pack_status pack_branches_place(const struct pack_program *program,
     return PACK_OK;
 }
 
-static const char *fresh_name(struct brancher *brancher, const char *kind)
-{
-    return pack_format(brancher->scratch, NAME_PREFIX "%zu/%s", brancher->names++, kind);
-}
-
-/* Written by hand, since a graph's own names may hold the commas that the builder splits on. */
-static void add_node(struct brancher *brancher, const char *op, const char *left, const char *right,
-                     const char *output)
-{
-    struct pack_buffer node = {.arena = brancher->scratch};
-    pack_wire_put_text(&node, ONNX_NODE_INPUT, left);
-    pack_wire_put_text(&node, ONNX_NODE_INPUT, right);
-    pack_wire_put_text(&node, ONNX_NODE_OUTPUT, output);
-    pack_wire_put_text(&node, ONNX_NODE_NAME, fresh_name(brancher, op));
-    pack_wire_put_text(&node, ONNX_NODE_OP, op);
-    pack_wire_put_bytes(&brancher->nodes, ONNX_GRAPH_NODE, node.data, node.length);
-}
-
 static const char *add_step(struct brancher *brancher, const char *op, const char *left,
                             const char *right)
 {
-    const char *output = fresh_name(brancher, "value");
-    add_node(brancher, op, left, right, output);
-    return output;
+    return pack_graph_edit_node(brancher->edit, op, (const char *[]){left, right, NULL}, NULL);
 }
 
 static const char *scale_input(struct brancher *brancher, const struct pack_lora *lora,
@@ -95,9 +67,9 @@ static const char *scale_input(struct brancher *brancher, const struct pack_lora
         if (scale->lora == lora && scale->dtype == dtype)
             return scale->name;
     }
-    const char *name = pack_strdup(brancher->arena, fresh_name(brancher, "scale"));
+    const char *name = pack_strdup(brancher->arena, pack_graph_edit_name(brancher->edit, "scale"));
     PACK_APPEND(brancher->arena, *brancher->scales, (struct pack_scale_input){name, dtype, lora});
-    pack_onnx_input(brancher->declarations, name,
+    pack_onnx_input(brancher->edit->declarations, name,
                     pack_format(brancher->scratch, "%s[]", pack_dtype_name(dtype)));
     return name;
 }
@@ -105,12 +77,12 @@ static const char *scale_input(struct brancher *brancher, const struct pack_lora
 /* The factors stay out of the model's bytes, which protobuf limits to 2 GiB. */
 static const char *add_factor(struct brancher *brancher, struct pack_tensor *tensor)
 {
-    const char *name = fresh_name(brancher, "factor");
-    pack_onnx_external(brancher->declarations, name,
+    const char *name = pack_graph_edit_name(brancher->edit, "factor");
+    pack_onnx_external(brancher->edit->declarations, name,
                        pack_tensor_describe(brancher->scratch, tensor), "in-memory", 0,
                        pack_tensor_bytes(tensor));
-    PACK_APPEND(brancher->scratch, brancher->edit->tensor_names, name);
-    PACK_APPEND(brancher->scratch, brancher->edit->tensors, tensor);
+    PACK_APPEND(brancher->scratch, brancher->model->tensor_names, name);
+    PACK_APPEND(brancher->scratch, brancher->model->tensors, tensor);
     return name;
 }
 
@@ -131,7 +103,8 @@ static void add_to_product(struct brancher *brancher, const char *name, const ch
     struct product *product = pack_map_get(&brancher->product_index, name);
     if (!product) {
         product = PACK_NEW(brancher->scratch, struct product);
-        *product = (struct product){.name = name, .sum = fresh_name(brancher, "base")};
+        *product =
+            (struct product){.name = name, .sum = pack_graph_edit_name(brancher->edit, "base")};
         pack_map_put(brancher->scratch, &brancher->edit->renamed, name, product->sum);
         pack_map_put(brancher->scratch, &brancher->product_index, name, product);
         PACK_APPEND(brancher->scratch, brancher->products, product);
@@ -174,8 +147,8 @@ static enum pack_status add_branch(struct brancher *brancher, const struct pack_
 {
     const struct pack_lora_target *target = delta->target;
     struct pack_weight_use use =
-        pack_graph_follow_weight(brancher->graph, target->initializer.text, target->node_name.text,
-                                 target->output_name.text);
+        pack_graph_follow_weight(brancher->edit->graph, target->initializer.text,
+                                 target->node_name.text, target->output_name.text);
     if (use.dtype == PACK_DTYPE_UNKNOWN)
         use.dtype = pack_dtype_from_name(target->activation_dtype.text);
     PACK_TRY(check_use(brancher, target, &use));
@@ -207,36 +180,18 @@ static enum pack_status add_branch(struct brancher *brancher, const struct pack_
     return PACK_OK;
 }
 
-/* Protobuf merges a second model into the first, so this one repeats the first one's versions. */
-static struct pack_slice finish(struct brancher *brancher)
-{
-    PACK_EACH (product, brancher->products)
-        add_node(brancher, "Add", (*product)->sum, (*product)->pending, (*product)->name);
-    pack_onnx_ir_version(brancher->declarations, brancher->graph->ir_version);
-    PACK_EACH (opset, brancher->graph->opsets) {
-        if (!*opset->domain)
-            pack_onnx_opset(brancher->declarations, "", opset->version);
-    }
-    struct pack_slice declared = pack_onnx_finish(brancher->declarations);
-    struct pack_buffer model = {.arena = brancher->scratch};
-    pack_buffer_add(&model, declared.data, declared.length);
-    pack_wire_put_bytes(&model, ONNX_MODEL_GRAPH, brancher->nodes.data, brancher->nodes.length);
-    return (struct pack_slice){model.data, model.length};
-}
-
-enum pack_status pack_branches_build(struct pack_arena *arena, struct pack_arena *scratch,
-                                     const struct pack_stage *stage, struct pack_adapter_set set,
-                                     struct pack_model_edit *edit,
-                                     struct pack_scale_inputs *out_scales, struct pack_error *error)
+enum pack_status pack_branches_build(struct pack_arena *arena, const struct pack_stage *stage,
+                                     struct pack_adapter_set set, struct pack_graph_edit *edit,
+                                     struct pack_model *model, struct pack_scale_inputs *out_scales,
+                                     struct pack_error *error)
 {
     struct brancher brancher = {.arena = arena,
-                                .scratch = scratch,
-                                .graph = stage->graph,
+                                .scratch = edit->arena,
                                 .edit = edit,
+                                .model = model,
                                 .scales = out_scales,
-                                .declarations = pack_onnx_begin(scratch),
-                                .nodes.arena = scratch,
                                 .error = error};
+    *out_scales = (struct pack_scale_inputs){0};
     PACK_EACH (adapter, set) {
         PACK_EACH (delta, adapter->deltas) {
             if (delta->overlaid || !pack_streq(delta->target->component.text, stage->name.text))
@@ -249,7 +204,9 @@ enum pack_status pack_branches_build(struct pack_arena *arena, struct pack_arena
             }
         }
     }
-    if (brancher.products.count > 0)
-        edit->additions = finish(&brancher);
+    PACK_EACH (product, brancher.products) {
+        const char *terms[] = {(*product)->sum, (*product)->pending, NULL};
+        pack_graph_edit_node(edit, "Add", terms, (*product)->name);
+    }
     return PACK_OK;
 }

@@ -3,8 +3,8 @@
 #ifndef PACK_RUN_LORA_BRANCHES_H
 #define PACK_RUN_LORA_BRANCHES_H
 
+#include "run/backend.h"
 #include "run/lora/selection.h"
-#include "run/model.h"
 
 /* The scalar inputs that the branches add. */
 struct pack_scale_inputs {
@@ -22,12 +22,11 @@ enum pack_status pack_branches_place(const struct pack_program *program,
                                      struct pack_adapter *adapter,
                                      struct pack_error *error) PACK_MUST_USE;
 
-/* The edit that adds the branches of one component, in `scratch`; the inputs, in `arena`. The edit
- * stays empty if no adapter concerns the component. */
-enum pack_status pack_branches_build(struct pack_arena *arena, struct pack_arena *scratch,
-                                     const struct pack_stage *stage, struct pack_adapter_set set,
-                                     struct pack_model_edit *edit,
-                                     struct pack_scale_inputs *out_scales,
+/* Adds the branches of one component to the edit, and their factors to the model. The inputs are in
+ * `arena`. Both stay as they are if no adapter concerns the component. */
+enum pack_status pack_branches_build(struct pack_arena *arena, const struct pack_stage *stage,
+                                     struct pack_adapter_set set, struct pack_graph_edit *edit,
+                                     struct pack_model *model, struct pack_scale_inputs *out_scales,
                                      struct pack_error *error) PACK_MUST_USE;
 
 #endif

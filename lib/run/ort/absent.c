@@ -28,18 +28,50 @@ bool pack_backend_is_custom(const struct pack_backend *backend)
     return backend->custom;
 }
 
-enum pack_status pack_session_open(struct pack_arena *arena, struct pack_backend *backend,
+const char *pack_backend_version(const struct pack_backend *backend)
+{
+    (void)backend;
+    return NULL;
+}
+
+const char *pack_backend_provider(struct pack_arena *arena, const struct pack_backend *backend)
+{
+    (void)arena, (void)backend;
+    return NULL;
+}
+
+struct pack_interrupt *pack_interrupt_create(struct pack_arena *arena,
+                                             const struct pack_backend *backend)
+{
+    (void)arena, (void)backend;
+    return NULL;
+}
+
+void pack_interrupt_set(struct pack_interrupt *interrupt, bool set)
+{
+    (void)interrupt, (void)set;
+}
+
+enum pack_status pack_interrupt_status(const struct pack_interrupt *interrupt,
+                                       struct pack_error *error)
+{
+    (void)interrupt, (void)error;
+    return PACK_OK;
+}
+
+enum pack_status pack_backend_open(struct pack_arena *arena, struct pack_backend *backend,
                                    const struct pack_model *model,
-                                   struct pack_session **out_session, struct pack_error *error)
+                                   struct pack_backend_session **out_session,
+                                   struct pack_error *error)
 {
     (void)arena, (void)model, (void)out_session;
     return pack_backend_status(backend, error);
 }
 
-enum pack_status pack_session_run(struct pack_arena *arena, struct pack_arena *scratch,
-                                  struct pack_session *session, const struct pack_feed *inputs,
-                                  const struct pack_feed *outputs, double *seconds,
-                                  struct pack_error *error)
+enum pack_status pack_backend_run(struct pack_arena *arena, struct pack_arena *scratch,
+                                  struct pack_backend_session *session,
+                                  const struct pack_feed *inputs, const struct pack_feed *outputs,
+                                  double *seconds, struct pack_error *error)
 {
     (void)arena, (void)scratch, (void)session, (void)inputs, (void)outputs, (void)seconds;
     return pack_backend_status(NULL, error);

@@ -73,7 +73,7 @@ enum pack_status pack_ort_check(const OrtApi *api, OrtStatus *result, enum pack_
 static enum pack_status adopt(struct pack_backend *backend, const OrtApiBase *base,
                               const char *library, struct pack_error *error)
 {
-    const char *version = base->GetVersionString();
+    const char *version = backend->version = base->GetVersionString();
     const char *dot = strchr(version, '.');
     backend->minor_version = dot ? strtol(dot + 1, NULL, 10) : 0;
     backend->api = base->GetApi(API_VERSION);

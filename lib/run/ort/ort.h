@@ -7,6 +7,7 @@
 
 #ifndef PACK_ORT_ABSENT
 #include <onnxruntime_c_api.h>
+#include <stdatomic.h>
 
 struct pack_backend {
     struct pack_arena *arena;
@@ -14,10 +15,17 @@ struct pack_backend {
     enum pack_status status;
     struct pack_error failure;
     const OrtApi *api;
+    const char *version;
     long minor_version;
     const char *provider; /* as ONNX Runtime spells it; NULL for the CPU */
     OrtEnv *environment;  /* NULL until the first session */
     OrtMemoryInfo *memory;
+};
+
+struct pack_interrupt {
+    atomic_bool set;
+    const OrtApi *api;
+    OrtRunOptions *options; /* NULL without a usable backend */
 };
 
 /* Turns a result of ONNX Runtime into a status, and releases it. `blame` is who is at fault unless

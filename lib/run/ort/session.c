@@ -2,6 +2,7 @@
 #include "run/ort/ort.h"
 
 #ifndef PACK_ORT_ABSENT
+#include <ctype.h>
 #include <string.h>
 
 #include "run/clock.h"
@@ -10,10 +11,27 @@ enum {
     FIRST_VERSION_WITH_DATA_FOLDER = 21
 };
 
-struct pack_session {
+struct pack_backend_session {
     struct pack_backend *backend;
     OrtSession *handle;
+    const struct pack_interrupt *interrupt;
 };
+
+const char *pack_backend_version(const struct pack_backend *backend)
+{
+    return backend->version;
+}
+
+const char *pack_backend_provider(struct pack_arena *arena, const struct pack_backend *backend)
+{
+    char *name = pack_strdup(arena, backend->provider ? backend->provider : "cpu");
+    char *suffix = strstr(name, "ExecutionProvider");
+    if (suffix)
+        *suffix = '\0';
+    for (char *at = name; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return name;
+}
 
 static void attach(const OrtApi *api, struct pack_tensor *tensor, OrtValue *value)
 {
@@ -61,14 +79,15 @@ static enum pack_status add_data(const struct pack_backend *backend, struct pack
                                  struct pack_error *error)
 {
     const OrtApi *api = backend->api;
-    if (model->data_folder) {
+    if (model->source.data_folder) {
         if (backend->minor_version < FIRST_VERSION_WITH_DATA_FOLDER)
             return pack_fail(
                 error, PACK_FAILED,
                 "adapters and linked weights need ONNX Runtime 1.%d, and this is 1.%ld",
                 FIRST_VERSION_WITH_DATA_FOLDER, backend->minor_version);
-        ORT_TRY(AddSessionConfigEntry(
-            options, "session.model_external_initializers_file_folder_path", model->data_folder));
+        ORT_TRY(AddSessionConfigEntry(options,
+                                      "session.model_external_initializers_file_folder_path",
+                                      model->source.data_folder));
     }
     if (model->tensors.count == 0)
         return PACK_OK;
@@ -101,15 +120,17 @@ static enum pack_status configure(const struct pack_backend *backend, struct pac
     return add_data(backend, scratch, model, options, error);
 }
 
-enum pack_status pack_session_open(struct pack_arena *arena, struct pack_backend *backend,
+enum pack_status pack_backend_open(struct pack_arena *arena, struct pack_backend *backend,
                                    const struct pack_model *model,
-                                   struct pack_session **out_session, struct pack_error *error)
+                                   struct pack_backend_session **out_session,
+                                   struct pack_error *error)
 {
     PACK_TRY(pack_ort_start(backend, error));
     const OrtApi *api = backend->api;
     struct pack_arena *scratch = pack_arena_child(arena);
-    struct pack_session *session = PACK_NEW(arena, struct pack_session);
+    struct pack_backend_session *session = PACK_NEW(arena, struct pack_backend_session);
     session->backend = backend;
+    session->interrupt = model->interrupt;
     OrtSessionOptions *options;
     ORT_TRY(CreateSessionOptions(&options));
     ORT_DEFER(scratch, SessionOptions, options);
@@ -117,9 +138,10 @@ enum pack_status pack_session_open(struct pack_arena *arena, struct pack_backend
 
     const OrtEnv *environment = backend->environment;
     OrtStatus *result =
-        model->path ? api->CreateSession(environment, model->path, options, &session->handle)
-                    : api->CreateSessionFromArray(environment, model->bytes.data,
-                                                  model->bytes.length, options, &session->handle);
+        model->source.path
+            ? api->CreateSession(environment, model->source.path, options, &session->handle)
+            : api->CreateSessionFromArray(environment, model->source.bytes.data,
+                                          model->source.bytes.length, options, &session->handle);
     pack_arena_destroy(scratch);
     PACK_TRY(pack_ort_check(api, result, PACK_INVALID, error));
     ORT_DEFER(arena, Session, session->handle);
@@ -180,10 +202,10 @@ static void unshare(struct pack_arena *arena, const struct pack_feed *inputs,
     }
 }
 
-enum pack_status pack_session_run(struct pack_arena *arena, struct pack_arena *scratch,
-                                  struct pack_session *session, const struct pack_feed *inputs,
-                                  const struct pack_feed *outputs, double *seconds,
-                                  struct pack_error *error)
+enum pack_status pack_backend_run(struct pack_arena *arena, struct pack_arena *scratch,
+                                  struct pack_backend_session *session,
+                                  const struct pack_feed *inputs, const struct pack_feed *outputs,
+                                  double *seconds, struct pack_error *error)
 {
     const struct pack_backend *backend = session->backend;
     const OrtApi *api = backend->api;
@@ -199,15 +221,17 @@ enum pack_status pack_session_run(struct pack_arena *arena, struct pack_arena *s
     }
 
     double start = pack_clock_seconds();
-    OrtStatus *result =
-        api->Run(session->handle, NULL, inputs->names, (const OrtValue *const *)given,
-                 inputs->count, outputs->names, outputs->count, results);
+    OrtStatus *result = api->Run(session->handle, session->interrupt->options, inputs->names,
+                                 (const OrtValue *const *)given, inputs->count, outputs->names,
+                                 outputs->count, results);
     *seconds += pack_clock_seconds() - start;
     for (size_t i = 0; i < outputs->count; i++) {
         if (fresh[i])
             attach(api, outputs->tensors[i], results[i]);
     }
-    PACK_TRY(pack_ort_check(api, result, PACK_INVALID, error));
+    enum pack_status outcome = pack_ort_check(api, result, PACK_INVALID, error);
+    PACK_TRY(pack_interrupt_status(session->interrupt, error));
+    PACK_TRY(outcome);
 
     for (size_t i = 0; i < outputs->count; i++) {
         if (!fresh[i])

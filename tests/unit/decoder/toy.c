@@ -181,7 +181,7 @@ void toy_write_config(const char *directory, const char *type, const char *model
 
 struct toy_run toy_run(const char *directory, struct pack_request request, const char *component)
 {
-    struct pack_run_options options = {component, pack_backend_load(test_arena, NULL), {0}};
+    struct pack_executor_options options = {component, pack_backend_load(test_arena, NULL)};
     if (!request.token_rows.count) {
         struct pack_ids *row = PACK_PUSH(test_arena, request.token_rows);
         for (size_t i = 0; i < PACK_COUNT_OF(prompt); i++)
@@ -191,7 +191,9 @@ struct toy_run toy_run(const char *directory, struct pack_request request, const
     assert_ok(pack_validate(test_arena, directory, &(struct pack_validate_options){0}, &validation,
                             &test_error));
     struct toy_run run = {0};
-    run.status = pack_run(test_arena, validation, &options, &request, &run.result, &test_error);
+    run.status =
+        pack_executor_run(test_arena, pack_executor_create(test_arena, validation, &options),
+                          &request, &(struct pack_run_observer){0}, &run.result, &test_error);
     return run;
 }
 

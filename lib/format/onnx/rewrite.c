@@ -1,10 +1,9 @@
 /* Copies a graph's wire format, changing only names and the places of its data. */
-#include "run/model.h"
+#include "format/onnx/rewrite.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "format/onnx/fields.h"
 #include "format/onnx/limits.h"
 #include "format/onnx/wire.h"
@@ -15,8 +14,6 @@ enum {
     ENTRY_KEY = 1,
     ENTRY_VALUE = 2,
 };
-
-#define LARGE_WEIGHTS (64 * PACK_MIB)
 
 enum message {
     OPAQUE,
@@ -63,7 +60,7 @@ static const struct {
 struct copier {
     struct pack_arena *arena;
     struct pack_wire wire;
-    const struct pack_model_edit *edit;
+    const struct pack_graph_edit *edit;
     const char *graph_path;     /* real, as are the values of `data_paths` */
     struct pack_map data_paths; /* by location */
     size_t folder_length;       /* of the part that all these paths share, with its last slash */
@@ -126,6 +123,16 @@ static void copy_number(const struct pack_wire_field *field, struct pack_buffer 
         pack_buffer_putc(out, (char)(field->value >> 8 * byte));
 }
 
+/* NULL if the edit leaves this field of a node alone. */
+static const char *new_operand(const struct pack_graph_edit *edit, uint32_t number,
+                               struct pack_slice name)
+{
+    if (number != ONNX_NODE_INPUT && number != ONNX_NODE_OUTPUT)
+        return NULL;
+    return pack_map_get_bytes(number == ONNX_NODE_INPUT ? &edit->rerouted : &edit->renamed,
+                              name.data, name.length);
+}
+
 static void copy_field(struct copier *copier, enum message kind,
                        const struct pack_wire_field *field, struct pack_buffer *out,
                        struct payload *payload)
@@ -143,9 +150,7 @@ static void copy_field(struct copier *copier, enum message kind,
         return;
     }
     struct pack_slice bytes = pack_wire_payload(&copier->wire, field);
-    const char *renamed = kind == MAIN_NODE && number == ONNX_NODE_OUTPUT
-                              ? pack_map_get_bytes(&copier->edit->renamed, bytes.data, bytes.length)
-                              : NULL;
+    const char *renamed = kind == MAIN_NODE ? new_operand(copier->edit, number, bytes) : NULL;
     if (renamed)
         pack_wire_put_text(out, number, renamed);
     else if (in_tensor && number == ONNX_TENSOR_EXTERNAL_DATA)
@@ -215,31 +220,52 @@ static enum pack_status find_files(struct copier *copier, const struct pack_grap
     return PACK_OK;
 }
 
-static bool has_large_half_weights(const struct pack_graph *graph)
+struct pack_graph_edit pack_graph_edit_begin(struct pack_arena *arena,
+                                             const struct pack_graph *graph)
 {
-    uint64_t total = 0;
-    PACK_EACH (tensor, graph->main->initializers) {
-        if (pack_dtype_bits(tensor->type.dtype) <= 8 && tensor->type.dtype != PACK_BOOL &&
-            tensor->extent.length >= LARGE_TENSOR)
-            return false;
-        if (tensor->type.dtype == PACK_FLOAT16 && total < LARGE_WEIGHTS)
-            total += tensor->extent.length;
-    }
-    return total >= LARGE_WEIGHTS;
+    /* Protobuf merges the additions into the model, so they repeat its versions. */
+    struct pack_onnx_builder *declarations = pack_onnx_begin(arena);
+    const struct pack_opset *opset = pack_opset_find(&graph->opsets, "");
+    pack_onnx_ir_version(declarations, graph->ir_version);
+    if (opset)
+        pack_onnx_opset(declarations, "", opset->version);
+    return (struct pack_graph_edit){arena, graph, .declarations = declarations,
+                                    .nodes.arena = arena};
 }
 
-enum pack_status pack_model_prepare(struct pack_arena *arena, const struct pack_graph *graph,
-                                    const struct pack_model_edit *edit,
-                                    struct pack_model *out_model, struct pack_error *error)
+const char *pack_graph_edit_name(struct pack_graph_edit *edit, const char *kind)
 {
+    return pack_format(edit->arena, "pack.added/%zu/%s", edit->names++, kind);
+}
+
+/* Written by hand, since a graph's own names may hold the commas that the builder splits on. */
+const char *pack_graph_edit_node(struct pack_graph_edit *edit, const char *op,
+                                 const char *const *inputs, const char *output)
+{
+    struct pack_buffer node = {.arena = edit->arena};
+    for (; *inputs; inputs++) {
+        const char *rerouted = pack_map_get(&edit->rerouted, *inputs);
+        pack_wire_put_text(&node, ONNX_NODE_INPUT, rerouted ? rerouted : *inputs);
+    }
+    output = output ? output : pack_graph_edit_name(edit, "value");
+    pack_wire_put_text(&node, ONNX_NODE_OUTPUT, output);
+    pack_wire_put_text(&node, ONNX_NODE_NAME, pack_graph_edit_name(edit, op));
+    pack_wire_put_text(&node, ONNX_NODE_OP, op);
+    pack_wire_put_bytes(&edit->nodes, ONNX_GRAPH_NODE, node.data, node.length);
+    return output;
+}
+
+enum pack_status pack_graph_rewrite(const struct pack_graph_edit *edit,
+                                    struct pack_graph_source *out_source, struct pack_error *error)
+{
+    struct pack_arena *arena = edit->arena;
+    const struct pack_graph *graph = edit->graph;
     struct copier copier = {.arena = arena, .edit = edit};
     bool in_place;
     PACK_TRY(find_files(&copier, graph, &in_place, error));
-    *out_model = (struct pack_model){.tensor_names = edit->tensor_names,
-                                     .tensors = edit->tensors,
-                                     .large_half_weights = has_large_half_weights(graph)};
-    if (in_place && edit->additions.length == 0) {
-        out_model->path = copier.graph_path;
+    *out_source = (struct pack_graph_source){0};
+    if (in_place && edit->nodes.length == 0) {
+        out_source->path = copier.graph_path;
         return PACK_OK;
     }
 
@@ -250,14 +276,17 @@ enum pack_status pack_model_prepare(struct pack_arena *arena, const struct pack_
         return pack_fail(error, PACK_INVALID, "%s cannot be read again: %s", graph->file->path,
                          pack_stream_failure(stream) ? pack_stream_failure(stream)
                                                      : "it changed after it was validated");
-    if (edit->additions.length > 0)
-        pack_buffer_add(model, edit->additions.data, edit->additions.length);
+    if (edit->nodes.length > 0) {
+        struct pack_slice declared = pack_onnx_finish(edit->declarations);
+        pack_buffer_add(model, declared.data, declared.length);
+        pack_wire_put_bytes(model, ONNX_MODEL_GRAPH, edit->nodes.data, edit->nodes.length);
+    }
     if (model->length > INT32_MAX)
         return pack_fail(error, PACK_UNSUPPORTED,
                          "with its changes %s is over protobuf's limit of 2 GiB; save its weights "
                          "as external data",
                          graph->file->path);
-    out_model->bytes = (struct pack_slice){model->data, model->length};
-    out_model->data_folder = pack_strndup(arena, copier.graph_path, copier.folder_length);
+    out_source->bytes = (struct pack_slice){model->data, model->length};
+    out_source->data_folder = pack_strndup(arena, copier.graph_path, copier.folder_length);
     return PACK_OK;
 }

@@ -1,0 +1,33 @@
+/* What an executor keeps between requests. For the files of this folder. */
+#ifndef PACK_RUN_EXECUTOR_H
+#define PACK_RUN_EXECUTOR_H
+
+#include "run/plan.h"
+#include "run/prepare.h"
+#include "run/run.h"
+
+struct pack_executor {
+    struct pack_arena *arena;
+    const struct pack_validation *validation;
+    struct pack_executor_options options;
+    struct pack_interrupt *interrupt;
+
+    bool planned; /* the next three are set */
+    struct pack_runnable runnable;
+    struct pack_plan plan;
+    struct pack_adapter_set adapters;
+
+    struct pack_arena *loaded; /* owns the sessions and the factors; NULL when there are none */
+    bool every_logit;          /* the decoder scores each position, not only the last */
+};
+
+/* Chooses the program and plans it, once. */
+enum pack_status pack_executor_plan(struct pack_executor *executor,
+                                    struct pack_faults *out_refusals,
+                                    struct pack_error *error) PACK_MUST_USE;
+
+/* Widens what is to be loaded to what a request needs, and unloads what no longer suffices. */
+void pack_executor_require(struct pack_executor *executor, const struct pack_selection *selection,
+                           bool every_logit);
+
+#endif
