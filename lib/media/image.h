@@ -4,12 +4,12 @@
 
 #include "doc/node.h"
 
-struct pack_size {
+struct pack_image_size {
     int64_t width, height;
 };
 
 struct pack_image {
-    struct pack_size size;
+    struct pack_image_size size;
     uint8_t *rgb; /* row by row */
 };
 
@@ -20,7 +20,7 @@ enum pack_resampling {
 };
 
 /* A black image, unless the size is empty or beyond the limits. */
-enum pack_status pack_image_create(struct pack_arena *arena, struct pack_size size,
+enum pack_status pack_image_create(struct pack_arena *arena, struct pack_image_size size,
                                    struct pack_image *out_image,
                                    struct pack_error *error) PACK_MUST_USE;
 
@@ -35,27 +35,27 @@ enum pack_status pack_image_encode_png(struct pack_arena *arena, const struct pa
 /* Scales `source` to `size` and draws it on `canvas` at (left, top), clipping what falls outside.
  */
 void pack_image_draw(struct pack_arena *arena, const struct pack_image *source,
-                     struct pack_size size, enum pack_resampling filter, struct pack_image *canvas,
-                     int64_t left, int64_t top);
+                     struct pack_image_size size, enum pack_resampling filter,
+                     struct pack_image *canvas, int64_t left, int64_t top);
 
 struct pack_tile {
     const struct pack_image *image;
     int64_t left, top;
-    struct pack_size content; /* the part that is not padding */
+    struct pack_image_size content; /* the part that is not padding */
 };
 
 struct pack_tiles {
     struct pack_tile *items;
     size_t count, capacity;
-    struct pack_size size;        /* of each */
-    struct pack_size transformed; /* of the image that was cut */
+    struct pack_image_size size;        /* of each */
+    struct pack_image_size transformed; /* of the image that was cut */
 };
 
 /* Applies the transforms `resize` and `tile`; either may be NULL. With neither, the image is
  * stretched to `fixed`, where that is known. */
 enum pack_status pack_image_tile(struct pack_arena *arena, const struct pack_image *image,
                                  const struct pack_node *resize, const struct pack_node *tile,
-                                 struct pack_size fixed, struct pack_tiles *out_tiles,
+                                 struct pack_image_size fixed, struct pack_tiles *out_tiles,
                                  struct pack_error *error) PACK_MUST_USE;
 
 #endif

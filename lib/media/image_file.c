@@ -28,7 +28,7 @@ struct jpeg {
     tjhandle handle;
 };
 
-enum pack_status pack_image_create(struct pack_arena *arena, struct pack_size size,
+enum pack_status pack_image_create(struct pack_arena *arena, struct pack_image_size size,
                                    struct pack_image *out_image, struct pack_error *error)
 {
     if (size.width < 1 || size.height < 1 || size.width > PACK_MAX_IMAGE_SIDE ||
@@ -66,7 +66,7 @@ static enum pack_status decode_png(struct pack_arena *arena, struct pack_slice f
     PACK_TRY(open_png(arena, &png, error));
     if (!png->api.png_image_begin_read_from_memory(&png->image, file.data, file.length))
         return pack_fail(error, PACK_FAILED, "the PNG is damaged: %s", png->image.message);
-    struct pack_size size = {png->image.width, png->image.height};
+    struct pack_image_size size = {png->image.width, png->image.height};
     PACK_TRY(pack_image_create(arena, size, image, error));
     /* Asking for RGB would blend with a background; asking for RGBA leaves the colours alone. */
     png->image.format = PNG_FORMAT_RGBA;
@@ -102,7 +102,7 @@ static enum pack_status decode_jpeg(struct pack_arena *arena, struct pack_slice 
     int width = 0, height = 0, subsampling, colours;
     if (jpeg->api.tjDecompressHeader3(jpeg->handle, bytes, file.length, &width, &height,
                                       &subsampling, &colours) == 0) {
-        PACK_TRY(pack_image_create(arena, (struct pack_size){width, height}, image, error));
+        PACK_TRY(pack_image_create(arena, (struct pack_image_size){width, height}, image, error));
         if (jpeg->api.tjDecompress2(jpeg->handle, bytes, file.length, image->rgb, width, 0, height,
                                     TJPF_RGB, TJFLAG_LIMITSCANS | TJFLAG_STOPONWARNING) == 0)
             return PACK_OK;

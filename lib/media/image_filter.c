@@ -66,8 +66,8 @@ static void blend_pixel(const float *row, struct taps taps, uint8_t *pixel)
 }
 
 void pack_image_draw(struct pack_arena *arena, const struct pack_image *source,
-                     struct pack_size size, enum pack_resampling filter, struct pack_image *canvas,
-                     int64_t left, int64_t top)
+                     struct pack_image_size size, enum pack_resampling filter,
+                     struct pack_image *canvas, int64_t left, int64_t top)
 {
     struct pack_arena *scratch = pack_arena_child(arena);
     int64_t width = canvas->size.width;

@@ -8,7 +8,8 @@
 #include "media/sound.h"
 
 /* Takes [1, 3, H, W] and [1, H, W, 3], each also with an axis of one frame before the height. */
-static bool image_shape(const struct pack_tensor *tensor, struct pack_size *size, bool *planar)
+static bool image_shape(const struct pack_tensor *tensor, struct pack_image_size *size,
+                        bool *planar)
 {
     const int64_t *dims = tensor->dims;
     int rank = tensor->rank;
@@ -16,7 +17,7 @@ static bool image_shape(const struct pack_tensor *tensor, struct pack_size *size
         return false;
     *planar = dims[1] == 3 && (rank == 4 || dims[2] == 1);
     const int64_t *sides = dims + rank - (*planar ? 2 : 3);
-    *size = (struct pack_size){sides[1], sides[0]};
+    *size = (struct pack_image_size){sides[1], sides[0]};
     return *planar || (dims[rank - 1] == 3 && (rank == 4 || dims[1] == 1));
 }
 
@@ -25,7 +26,7 @@ static enum pack_status encode_image(struct pack_arena *arena, const struct pack
                                      const struct pack_tensor *tensor, struct pack_slice *out_bytes,
                                      struct pack_error *error)
 {
-    struct pack_size size;
+    struct pack_image_size size;
     bool planar;
     if (!image_shape(tensor, &size, &planar))
         return pack_fail(error, PACK_INVALID, "%s is not an RGB image",

@@ -91,7 +91,7 @@ static float value_at(const struct job *job, int64_t tile, int64_t y, int64_t x,
 static enum pack_status plan_patches(struct job *job)
 {
     const struct pack_node *op = job->patchify;
-    struct pack_size size = job->tiles.size;
+    struct pack_image_size size = job->tiles.size;
     struct patching *plan = &job->patches;
     bool raster = pack_streq(pack_media_text(op, "patch_order", NULL), "raster");
     plan->side = integer(op, "patch_size", 0);
@@ -222,7 +222,7 @@ static enum pack_status emit_cell_mask(const struct job *job, const struct pack_
     struct pack_tensor *tensor;
     PACK_TRY(pack_media_output(job->call, output, 3, dims, &tensor));
     for (int64_t i = 0; i < (int64_t)tensor->count; i++) {
-        struct pack_size content = job->tiles.items[i / (cells * cells)].content;
+        struct pack_image_size content = job->tiles.items[i / (cells * cells)].content;
         bool real = i / cells % cells * cell < content.height && i % cells * cell < content.width;
         pack_tensor_set_int(tensor, (size_t)i, real);
     }
@@ -247,7 +247,7 @@ static enum pack_status emit(const struct job *job, const struct pack_node *outp
         return job->patchify ? emit_patches(job, output) : emit_planes(job, output);
     if (pack_is_one_of(content, "original_size transformed_size")) {
         bool original = pack_streq(content, "original_size");
-        struct pack_size size = original ? job->original.size : job->tiles.transformed;
+        struct pack_image_size size = original ? job->original.size : job->tiles.transformed;
         return emit_row(job, output, 2, (const int64_t[]){size.height, size.width});
     }
     if (pack_streq(content, "validity_mask") && cell > 0)
@@ -280,7 +280,8 @@ enum pack_status pack_builtin_image(struct pack_call *call)
     contract_extents(pack_media_find(job.program, "outputs", "content", "pixels"), extents);
     const int64_t *sides = extents + (channels_last(extents) ? 1 : 2);
     PACK_TRY(pack_image_tile(call->scratch, &job.original, transform(&job, "resize"), job.tile,
-                             (struct pack_size){sides[1], sides[0]}, &job.tiles, call->error));
+                             (struct pack_image_size){sides[1], sides[0]}, &job.tiles,
+                             call->error));
     tabulate_values(&job);
     if (job.patchify)
         PACK_TRY(plan_patches(&job));

@@ -33,25 +33,26 @@ static double number(const struct pack_node *transform, const char *key, double 
     return pack_node_real(pack_node_get(transform, key), fallback);
 }
 
-static struct pack_size scaled_size(struct pack_size from, struct pack_size box, enum fit fit)
+static struct pack_image_size scaled_size(struct pack_image_size from, struct pack_image_size box,
+                                          enum fit fit)
 {
     if (fit == FIT_STRETCH)
         return box;
     double across = (double)box.width / (double)from.width;
     double down = (double)box.height / (double)from.height;
     double scale = fit == FIT_COVER ? fmax(across, down) : fmin(across, down);
-    return (struct pack_size){whole(fmax(round((double)from.width * scale), 1)),
-                              whole(fmax(round((double)from.height * scale), 1))};
+    return (struct pack_image_size){whole(fmax(round((double)from.width * scale), 1)),
+                                    whole(fmax(round((double)from.height * scale), 1))};
 }
 
 /* Fits the source into a new image of that size, which is one tile until it is cut. */
-static enum pack_status fit_into(const struct fitting *how, struct pack_size box,
+static enum pack_status fit_into(const struct fitting *how, struct pack_image_size box,
                                  struct pack_tile *out_tile)
 {
     struct pack_image *canvas = PACK_NEW(how->arena, struct pack_image);
     PACK_TRY(pack_image_create(how->arena, box, canvas, how->error));
     memset(canvas->rgb, how->background, (size_t)(box.width * box.height * 3));
-    struct pack_size size = scaled_size(how->source->size, box, how->fit);
+    struct pack_image_size size = scaled_size(how->source->size, box, how->fit);
     bool centred = how->fit != FIT_CORNER;
     pack_image_draw(how->arena, how->source, size, how->filter, canvas,
                     centred ? (box.width - size.width) / 2 : 0,
@@ -60,8 +61,8 @@ static enum pack_status fit_into(const struct fitting *how, struct pack_size box
     return PACK_OK;
 }
 
-static enum pack_status area_size(const struct pack_node *resize, struct pack_size from,
-                                  struct pack_size *size, struct pack_error *error)
+static enum pack_status area_size(const struct pack_node *resize, struct pack_image_size from,
+                                  struct pack_image_size *size, struct pack_error *error)
 {
     double width = (double)from.width, height = (double)from.height;
     double unit = fmax(number(resize, "size_multiple", 1), 1);
@@ -79,11 +80,12 @@ static enum pack_status area_size(const struct pack_node *resize, struct pack_si
         across = ceil(width * scale / unit);
         down = ceil(height * scale / unit);
     }
-    *size = (struct pack_size){whole(fmax(across, 1) * unit), whole(fmax(down, 1) * unit)};
+    *size = (struct pack_image_size){whole(fmax(across, 1) * unit), whole(fmax(down, 1) * unit)};
     return PACK_OK;
 }
 
-static struct pack_size budget_size(const struct pack_node *resize, struct pack_size from)
+static struct pack_image_size budget_size(const struct pack_node *resize,
+                                          struct pack_image_size from)
 {
     double width = (double)from.width, height = (double)from.height;
     double patch = fmax(number(resize, "patch_size", 1), 1),
@@ -97,7 +99,7 @@ static struct pack_size budget_size(const struct pack_node *resize, struct pack_
         across = width > height ? longer : 1;
         down = width > height ? 1 : longer;
     }
-    return (struct pack_size){whole(across * unit), whole(down * unit)};
+    return (struct pack_image_size){whole(across * unit), whole(down * unit)};
 }
 
 static enum pack_status read_filter(const struct pack_node *transform, const char *key,
@@ -118,7 +120,7 @@ static enum pack_status read_filter(const struct pack_node *transform, const cha
 
 /* Sets the fit and the filter, and `*size` if the transform states or implies one. */
 static enum pack_status read_resize(const struct pack_node *resize, struct fitting *how,
-                                    struct pack_size *size)
+                                    struct pack_image_size *size)
 {
     PACK_TRY(read_filter(resize, "interpolation", how));
     const char *mode = pack_media_text(resize, "mode", "stretch");
@@ -137,21 +139,21 @@ static enum pack_status read_resize(const struct pack_node *resize, struct fitti
     const struct pack_node *stated = pack_node_get(resize, "size");
     if (stated) {
         double side = pack_node_real(stated, 0);
-        *size = (struct pack_size){whole(number(stated, "width", side)),
-                                   whole(number(stated, "height", side))};
+        *size = (struct pack_image_size){whole(number(stated, "width", side)),
+                                         whole(number(stated, "height", side))};
     }
     return PACK_OK;
 }
 
 /* The grid that keeps the most of the image's pixels, and then wastes the least. */
-static struct pack_size fullest_grid(struct pack_size image, int64_t side, int64_t most)
+static struct pack_image_size fullest_grid(struct pack_image_size image, int64_t side, int64_t most)
 {
-    static const struct pack_size grids[] = {{1, 1}, {1, 2}, {2, 1}, {1, 3}, {3, 1}, {2, 2}};
-    struct pack_size best = grids[0];
+    static const struct pack_image_size grids[] = {{1, 1}, {1, 2}, {2, 1}, {1, 3}, {3, 1}, {2, 2}};
+    struct pack_image_size best = grids[0];
     int64_t best_kept = -1, best_spare = 0, original = image.width * image.height;
     for (size_t i = 0; i < PACK_COUNT_OF(grids); i++) {
-        struct pack_size box = {grids[i].width * side, grids[i].height * side};
-        struct pack_size fitted = scaled_size(image, box, FIT_CENTRE);
+        struct pack_image_size box = {grids[i].width * side, grids[i].height * side};
+        struct pack_image_size fitted = scaled_size(image, box, FIT_CENTRE);
         int64_t area = fitted.width * fitted.height, kept = area < original ? area : original;
         int64_t spare = box.width * box.height - kept;
         if (grids[i].width * grids[i].height <= most &&
@@ -165,9 +167,11 @@ static struct pack_size fullest_grid(struct pack_size image, int64_t side, int64
 }
 
 /* The grid that covers the image, or else the allowed one nearest in shape; the larger on a tie. */
-static struct pack_size covering_grid(struct pack_size image, int64_t side, int64_t most)
+static struct pack_image_size covering_grid(struct pack_image_size image, int64_t side,
+                                            int64_t most)
 {
-    struct pack_size best = {(image.width + side - 1) / side, (image.height + side - 1) / side};
+    struct pack_image_size best = {(image.width + side - 1) / side,
+                                   (image.height + side - 1) / side};
     if (best.width * best.height <= most)
         return best;
     double aspect = (double)image.width / (double)image.height, least = INFINITY;
@@ -176,7 +180,7 @@ static struct pack_size covering_grid(struct pack_size image, int64_t side, int6
             double distance = fabs((double)columns / (double)rows - aspect);
             if (distance <= least) {
                 least = distance;
-                best = (struct pack_size){columns, rows};
+                best = (struct pack_image_size){columns, rows};
             }
         }
     }
@@ -184,7 +188,7 @@ static struct pack_size covering_grid(struct pack_size image, int64_t side, int6
 }
 
 static enum pack_status choose_grid(const struct pack_node *tile, int64_t side, struct fitting *how,
-                                    struct pack_size *grid)
+                                    struct pack_image_size *grid)
 {
     const char *mode = pack_media_text(tile, "mode", "dynamic_anyres");
     int64_t most = whole(number(tile, "max_tiles", 6));
@@ -193,7 +197,7 @@ static enum pack_status choose_grid(const struct pack_node *tile, int64_t side, 
                          "`tile` needs a `tile_size` of 1 to %d, and `max_tiles` of 1 to %d",
                          PACK_MAX_IMAGE_SIDE, PACK_MAX_IMAGE_TILES);
     if (pack_streq(mode, "fixed_grid")) {
-        *grid = (struct pack_size){1, 1};
+        *grid = (struct pack_image_size){1, 1};
     } else if (pack_streq(mode, "dynamic_anyres")) {
         *grid = fullest_grid(how->source->size, side, most);
     } else if (pack_streq(mode, "dynamic_hd")) {
@@ -220,17 +224,18 @@ static enum pack_status cut_tiles(const struct pack_node *tile, struct fitting h
                                   struct pack_tiles *tiles)
 {
     int64_t side = whole(number(tile, "tile_size", 0));
-    struct pack_size grid;
+    struct pack_image_size grid;
     struct pack_tile canvas;
     PACK_TRY(read_filter(tile, "interpolation", &how));
     PACK_TRY(choose_grid(tile, side, &how, &grid));
-    tiles->size = (struct pack_size){side, side};
-    tiles->transformed = (struct pack_size){grid.width * side, grid.height * side};
+    tiles->size = (struct pack_image_size){side, side};
+    tiles->transformed = (struct pack_image_size){grid.width * side, grid.height * side};
     PACK_TRY(fit_into(&how, tiles->transformed, &canvas));
     PACK_TRY(add_thumbnail(tile, "prepend", how, tiles));
     for (int64_t top = 0; top < tiles->transformed.height; top += side) {
         for (int64_t left = 0; left < tiles->transformed.width; left += side) {
-            struct pack_size content = {canvas.content.width - left, canvas.content.height - top};
+            struct pack_image_size content = {canvas.content.width - left,
+                                              canvas.content.height - top};
             PACK_APPEND(how.arena, *tiles, (struct pack_tile){canvas.image, left, top, content});
         }
     }
@@ -239,11 +244,11 @@ static enum pack_status cut_tiles(const struct pack_node *tile, struct fitting h
 
 enum pack_status pack_image_tile(struct pack_arena *arena, const struct pack_image *image,
                                  const struct pack_node *resize, const struct pack_node *tile,
-                                 struct pack_size fixed, struct pack_tiles *out_tiles,
+                                 struct pack_image_size fixed, struct pack_tiles *out_tiles,
                                  struct pack_error *error)
 {
     struct fitting how = {arena, error, image, FIT_STRETCH, PACK_FILTER_BICUBIC, 0};
-    struct pack_size size = fixed.width > 0 && fixed.height > 0 ? fixed : image->size;
+    struct pack_image_size size = fixed.width > 0 && fixed.height > 0 ? fixed : image->size;
     *out_tiles = (struct pack_tiles){0};
     PACK_TRY(read_resize(resize, &how, &size));
     if (tile) /* the grid decides the size; `resize` only says how to fit */

@@ -8,8 +8,8 @@
 static struct pack_image numbered(int64_t width, int64_t height)
 {
     struct pack_image image;
-    assert_ok(
-        pack_image_create(test_arena, (struct pack_size){width, height}, &image, &test_error));
+    assert_ok(pack_image_create(test_arena, (struct pack_image_size){width, height}, &image,
+                                &test_error));
     for (int64_t i = 0; i < width * height; i++)
         memcpy(image.rgb + i * 3, (uint8_t[]){(uint8_t)i, 100, 200}, 3);
     return image;
