@@ -162,7 +162,7 @@ static void check_product(struct pack_graph_checker *checker, const struct pack_
                           const struct pack_graph_node *node)
 {
     PACK_EACH (attribute, node->attributes)
-        if (attribute->is_reference)
+        if (attribute->reference)
             return;
     struct product product = {.checker = checker,
                               .body = body,

@@ -133,7 +133,7 @@ const struct pack_graph_attribute *pack_graph_attribute(const struct pack_graph_
 int64_t pack_graph_int(const struct pack_graph_node *node, const char *name, int64_t fallback)
 {
     const struct pack_graph_attribute *attribute = pack_graph_attribute(node, name);
-    return attribute && !attribute->is_reference ? attribute->integer : fallback;
+    return attribute && !attribute->reference ? attribute->integer : fallback;
 }
 
 const char *pack_graph_operand(const struct pack_strings *names, size_t position)

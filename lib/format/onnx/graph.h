@@ -12,8 +12,10 @@ struct pack_extent {
 
 struct pack_graph_port {
     const char *name;
-    struct pack_type type; /* unknown when it is no tensor */
-    const char *kind;      /* "tensor", "sequence", "map", ...; NULL when no type is stated */
+    struct pack_type type;      /* unknown when it is no tensor */
+    const char *kind;           /* "tensor", "sequence", "map", ...; NULL when no type is stated */
+    enum pack_dtype item_dtype; /* of the tensors in a sequence or an optional value */
+    bool holds_sequence;        /* an optional value that is a sequence */
     bool is_tensor;
     bool has_initializer; /* an input that need not be fed */
 };
@@ -30,6 +32,12 @@ enum pack_storage {
     PACK_STORED_SPARSE, /* its values and indices are tensors of their own */
 };
 
+/* An element of a small tensor: `integer` for integers and booleans, else `real`. */
+union pack_graph_element {
+    int64_t integer;
+    double real;
+};
+
 struct pack_graph_tensor {
     const char *name;      /* of an unnamed constant, its node's output */
     struct pack_type type; /* the sizes are as written, and may be negative */
@@ -44,15 +52,44 @@ struct pack_graph_tensor {
     /* Of external data. The extent's length is the stated one, else that of the shape. */
     const char *checksum;
     const char *bad_key, *bad_value; /* the first unknown key, or number that is none */
+
+    const union pack_graph_element *elements; /* or NULL; see format/onnx/elements.h */
+};
+
+/* Numbered as in ONNX. */
+enum pack_attribute_type {
+    PACK_ATTRIBUTE_UNDEFINED,
+    PACK_ATTRIBUTE_FLOAT,
+    PACK_ATTRIBUTE_INT,
+    PACK_ATTRIBUTE_STRING,
+    PACK_ATTRIBUTE_TENSOR,
+    PACK_ATTRIBUTE_GRAPH,
+    PACK_ATTRIBUTE_FLOATS,
+    PACK_ATTRIBUTE_INTS,
+    PACK_ATTRIBUTE_STRINGS,
+    PACK_ATTRIBUTE_TENSORS,
+    PACK_ATTRIBUTE_GRAPHS,
+    PACK_ATTRIBUTE_SPARSE_TENSOR,
+    PACK_ATTRIBUTE_SPARSE_TENSORS,
+    PACK_ATTRIBUTE_TYPE_PROTO,
+    PACK_ATTRIBUTE_TYPE_PROTOS,
+    PACK_ATTRIBUTE_TYPE_COUNT
 };
 
 struct pack_graph_attribute {
     const char *name;
-    int64_t integer;
+    enum pack_attribute_type type; /* as stated; undefined if absent or not listed */
     float real;
-    bool is_reference;          /* in a function: the value comes from the caller */
-    const char *text;           /* NULL when absent or longer than any path */
-    PACK_VEC(int64_t) integers; /* the first PACK_MAX_GRAPH_RANK */
+    int64_t integer;
+    const char *reference; /* in a function: the caller's attribute that gives the value; or NULL */
+    const char *text;      /* NULL when absent or longer than any path */
+
+    /* A list has `length` items, of which the first PACK_MAX_GRAPH_RANK are kept. */
+    size_t length;
+    PACK_VEC(int64_t) integers;
+    PACK_VEC(float) reals;
+    struct pack_strings texts;
+
     struct pack_graph_tensor *tensor;
     PACK_VEC(struct pack_graph_body *) bodies;
 };
@@ -75,6 +112,12 @@ struct pack_opsets {
     size_t count, capacity;
 };
 
+/* What `value_info` says of an inner value. Runtimes hold it to its type, but not to its shape. */
+struct pack_value_info {
+    const char *name;
+    enum pack_dtype dtype; /* never unknown */
+};
+
 /* The main graph, a subgraph or a function. */
 struct pack_graph_body {
     const char *name;
@@ -84,6 +127,8 @@ struct pack_graph_body {
     struct pack_graph_ports inputs, outputs;
     PACK_VEC(struct pack_graph_node) nodes;
     PACK_VEC(struct pack_graph_tensor) initializers;
+    PACK_VEC(struct pack_value_info) value_info;    /* of tensors only */
+    PACK_VEC(struct pack_graph_attribute) defaults; /* of a function's attributes */
     struct pack_map input_index, output_index, initializer_index;
 };
 
@@ -93,6 +138,7 @@ struct pack_graph {
     bool is_cut;                 /* the problem is that an ONNX file ends early */
     int64_t ir_version;
     const char *producer;
+    uint32_t name_count; /* see pack_graph_name_number() */
     struct pack_opsets opsets;
     struct pack_graph_body *main;
     PACK_VEC(struct pack_graph_body *) bodies;    /* all of them, the main graph first */
@@ -107,6 +153,11 @@ const struct pack_graph *pack_graph_read(struct pack_file *file);
 
 /* Reads the bytes that pack_graph_read() will, for `pack_store_options.skim`. */
 void pack_graph_skim(struct pack_arena *scratch, struct pack_stream *stream);
+
+/* The names of a file's values, operators, domains and attributes are each stored once, with a
+ * number below `name_count` that can index an array. The empty name has 0. `name` must be such a
+ * pointer, taken from the graph: the name of a node or of a body is none. */
+uint32_t pack_graph_name_number(const char *name);
 
 /* Of the main graph; NULL when absent. */
 const struct pack_graph_port *pack_graph_input(const struct pack_graph *graph, const char *name);

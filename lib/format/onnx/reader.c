@@ -21,25 +21,47 @@ bool pack_onnx_within(struct pack_onnx_reader *reader, uint64_t count, uint64_t 
 
 bool pack_onnx_charge(struct pack_onnx_reader *reader, uint64_t bytes)
 {
-    /* Growing vectors and the indexes built later cost about as much again. */
-    reader->memory += 2 * bytes;
+    reader->memory += bytes;
     return pack_onnx_within(reader, reader->memory / PACK_MIB, PACK_MAX_GRAPH_MEMORY_MIB,
                             "MiB for the names and structure of a graph");
 }
 
+/* A name's number is stored just before its text. */
+static const char no_name[sizeof(uint32_t) + 1];
+const char *const pack_onnx_no_name = no_name + sizeof(uint32_t);
+
+uint32_t pack_graph_name_number(const char *name)
+{
+    uint32_t number;
+    memcpy(&number, name - sizeof number, sizeof number);
+    return number;
+}
+
+static const char *intern(struct pack_onnx_reader *reader, const char *bytes, size_t length)
+{
+    enum {
+        INDEX_BYTES = 64
+    };
+    length = strnlen(bytes, length);
+    char *name = length ? pack_map_get_bytes(&reader->names, bytes, length) : NULL;
+    if (name || !length || !pack_onnx_charge(reader, length + INDEX_BYTES))
+        return name ? name : pack_onnx_no_name;
+    uint32_t number = reader->graph->name_count++;
+    name = (char *)pack_alloc(reader->arena, sizeof number + length + 1, 1) + sizeof number;
+    memcpy(name - sizeof number, &number, sizeof number);
+    memcpy(name, bytes, length);
+    return *pack_map_slot(reader->scratch, &reader->names, name, length) = name;
+}
+
 const char *pack_onnx_domain(const char *domain)
 {
-    return !domain || pack_streq(domain, "ai.onnx") ? "" : domain;
+    return !*domain || pack_streq(domain, "ai.onnx") ? pack_onnx_no_name : domain;
 }
 
 static struct pack_slice small_payload(struct pack_onnx_reader *reader,
                                        const struct pack_wire_field *field)
 {
-    enum {
-        ALLOCATION_OVERHEAD = 32
-    };
-    if (pack_onnx_within(reader, field->value, PACK_MAX_GRAPH_NAME, "bytes in a name or port") &&
-        pack_onnx_charge(reader, field->value + ALLOCATION_OVERHEAD))
+    if (pack_onnx_within(reader, field->value, PACK_MAX_GRAPH_NAME, "bytes in a name or port"))
         return pack_wire_payload(&reader->wire, field);
     return (struct pack_slice){"", 0};
 }
@@ -48,7 +70,15 @@ const char *pack_onnx_read_text(struct pack_onnx_reader *reader,
                                 const struct pack_wire_field *field)
 {
     struct pack_slice text = small_payload(reader, field);
+    pack_onnx_charge(reader, text.length + alignof(max_align_t));
     return pack_strndup(reader->arena, text.data, text.length);
+}
+
+const char *pack_onnx_read_name(struct pack_onnx_reader *reader,
+                                const struct pack_wire_field *field)
+{
+    struct pack_slice text = small_payload(reader, field);
+    return intern(reader, text.data, text.length);
 }
 
 /* Memory for one decoded message. Nearly all fit the space on the stack. */
@@ -80,10 +110,9 @@ static void scratch_release(void *context, void *memory)
 }
 
 /* NULL after a fault. */
-static const void *decode(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
+static const void *decode(struct pack_onnx_reader *reader, struct pack_slice bytes,
                           const ProtobufCMessageDescriptor *descriptor, struct scratch *scratch)
 {
-    struct pack_slice bytes = small_payload(reader, field);
     if (reader->wire.fault != PACK_WIRE_SOUND)
         return NULL;
     scratch->used = 0;
@@ -101,7 +130,7 @@ static const void *decode(struct pack_onnx_reader *reader, const struct pack_wir
 
 static const char *keep(struct pack_onnx_reader *reader, const char *text)
 {
-    return text ? pack_strdup(reader->arena, text) : "";
+    return text ? intern(reader, text, strlen(text)) : pack_onnx_no_name;
 }
 
 static struct pack_type tensor_type(struct pack_onnx_reader *reader,
@@ -128,22 +157,38 @@ static const char *kind_of(const PackOnnx__Type *type)
 {
     if (type->tensor)
         return "tensor";
-    if (type->has_sequence)
+    if (type->sequence)
         return "sequence";
     if (type->has_map)
         return "map";
     if (type->has_sparse)
         return "sparse tensor";
-    return type->has_maybe ? "optional value" : NULL;
+    return type->maybe ? "optional value" : NULL;
+}
+
+/* Looks into a sequence, an optional value, or an optional sequence. */
+static void read_item(struct pack_onnx_reader *reader, const PackOnnx__Container *container,
+                      struct pack_graph_port *port)
+{
+    struct scratch scratch;
+    struct pack_slice bytes = {(const char *)container->item.data, container->item.len};
+    const PackOnnx__Type *item = decode(reader, bytes, &pack_onnx__type__descriptor, &scratch);
+    if (item && item->tensor) {
+        port->item_dtype = pack_dtype_from_onnx(item->tensor->dtype);
+    } else if (item && item->sequence && !port->holds_sequence) {
+        port->holds_sequence = true;
+        read_item(reader, item->sequence, port);
+    }
 }
 
 struct pack_graph_port pack_onnx_read_port(struct pack_onnx_reader *reader,
                                            const struct pack_wire_field *field)
 {
-    struct pack_graph_port port = {.name = "", .type = PACK_TYPE_UNKNOWN};
+    struct pack_graph_port port = {.name = pack_onnx_no_name, .type = PACK_TYPE_UNKNOWN};
     struct scratch scratch;
-    const PackOnnx__Port *message = decode(reader, field, &pack_onnx__port__descriptor, &scratch);
-    if (!message || !pack_onnx_charge(reader, sizeof port))
+    const PackOnnx__Port *message =
+        decode(reader, small_payload(reader, field), &pack_onnx__port__descriptor, &scratch);
+    if (!message || !pack_onnx_charge(reader, 4 * sizeof port))
         return port;
     port.name = keep(reader, message->name);
     if (!message->type)
@@ -152,6 +197,9 @@ struct pack_graph_port pack_onnx_read_port(struct pack_onnx_reader *reader,
     port.is_tensor = message->type->tensor != NULL;
     if (message->type->tensor)
         port.type = tensor_type(reader, message->type->tensor);
+    else if (message->type->sequence || message->type->maybe)
+        read_item(reader, message->type->sequence ? message->type->sequence : message->type->maybe,
+                  &port);
     return port;
 }
 
@@ -159,7 +207,8 @@ struct pack_opset pack_onnx_read_opset(struct pack_onnx_reader *reader,
                                        const struct pack_wire_field *field)
 {
     struct scratch scratch;
-    const PackOnnx__Opset *opset = decode(reader, field, &pack_onnx__opset__descriptor, &scratch);
+    const PackOnnx__Opset *opset =
+        decode(reader, small_payload(reader, field), &pack_onnx__opset__descriptor, &scratch);
     if (!opset)
         return (struct pack_opset){"", 0};
     return (struct pack_opset){pack_onnx_domain(keep(reader, opset->domain)), opset->version};
@@ -169,6 +218,7 @@ static const char *keep_whole(struct pack_onnx_reader *reader, ProtobufCBinaryDa
 {
     if (!bytes.len)
         return "";
+    pack_onnx_charge(reader, bytes.len + alignof(max_align_t));
     if (memchr(bytes.data, '\0', bytes.len))
         reader->wire.fault = PACK_WIRE_MALFORMED;
     return pack_strndup(reader->arena, (const char *)bytes.data, bytes.len);
@@ -178,7 +228,8 @@ void pack_onnx_read_pair(struct pack_onnx_reader *reader, const struct pack_wire
                          const char **out_key, const char **out_value)
 {
     struct scratch scratch;
-    const PackOnnx__Pair *pair = decode(reader, field, &pack_onnx__pair__descriptor, &scratch);
+    const PackOnnx__Pair *pair =
+        decode(reader, small_payload(reader, field), &pack_onnx__pair__descriptor, &scratch);
     *out_key = pair ? keep_whole(reader, pair->key) : "";
     *out_value = pair ? keep_whole(reader, pair->value) : "";
 }

@@ -14,6 +14,8 @@ struct pack_onnx_reader {
     struct pack_span span;
     size_t nodes, tensors, depth;
     uint64_t memory;
+    struct pack_arena *scratch; /* ends with the walk */
+    struct pack_map names;
 };
 
 /* Each ends the walk with a problem when a limit is passed, and then returns false. */
@@ -24,6 +26,8 @@ bool pack_onnx_charge(struct pack_onnx_reader *reader, uint64_t bytes);
 /* Each reads the payload of the field just reached. After a fault the result is empty. */
 const char *pack_onnx_read_text(struct pack_onnx_reader *reader,
                                 const struct pack_wire_field *field);
+const char *pack_onnx_read_name(struct pack_onnx_reader *reader,
+                                const struct pack_wire_field *field);
 struct pack_graph_port pack_onnx_read_port(struct pack_onnx_reader *reader,
                                            const struct pack_wire_field *field);
 struct pack_opset pack_onnx_read_opset(struct pack_onnx_reader *reader,
@@ -32,6 +36,17 @@ void pack_onnx_read_pair(struct pack_onnx_reader *reader, const struct pack_wire
                          const char **out_key, const char **out_value);
 struct pack_graph_tensor pack_onnx_read_tensor(struct pack_onnx_reader *reader, uint64_t end);
 struct pack_graph_tensor pack_onnx_read_sparse(struct pack_onnx_reader *reader, uint64_t end);
+
+/* The attribute of a node, or a function's default. Its subgraphs become children of `body`. */
+struct pack_graph_attribute pack_onnx_read_attribute(struct pack_onnx_reader *reader, uint64_t end,
+                                                     struct pack_graph_body *body);
+
+/* NULL beyond the limit on depth. */
+struct pack_graph_body *pack_onnx_read_subgraph(struct pack_onnx_reader *reader, uint64_t end,
+                                                struct pack_graph_body *parent);
+
+/* The empty name; see pack_graph_name_number(). */
+extern const char *const pack_onnx_no_name;
 
 /* The default domain has two spellings. */
 const char *pack_onnx_domain(const char *domain);

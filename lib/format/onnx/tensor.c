@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "base/shape.h"
+#include "format/onnx/elements.h"
 #include "format/onnx/reader.h"
 
 enum {
@@ -20,6 +21,54 @@ struct list {
     uint64_t least, most;
     struct pack_extent packed;
 };
+
+/* The start of a payload, in either form, kept until the dtype and the shape are known. */
+struct head {
+    char raw[PACK_MAX_FOLDED_ELEMENTS * sizeof(uint64_t)];
+    uint64_t listed[PACK_MAX_FOLDED_ELEMENTS]; /* integers, or the bits of floats */
+    size_t count;                              /* of all the lists together */
+};
+
+static void add_listed(struct head *head, uint64_t bits)
+{
+    if (head->count < PACK_COUNT_OF(head->listed))
+        head->listed[head->count] = bits;
+    head->count++;
+}
+
+static void add_packed_reals(struct pack_wire *wire, const struct pack_wire_field *field,
+                             size_t width, struct head *head)
+{
+    if (field->value > PACK_MAX_FOLDED_ELEMENTS * width)
+        return;
+    struct pack_slice bytes = pack_wire_payload(wire, field);
+    for (size_t at = 0; at + width <= bytes.length; at += width)
+        add_listed(head, pack_little_endian(bytes.data + at, width));
+}
+
+static struct pack_extent read_raw(struct pack_wire *wire, const struct pack_wire_field *field,
+                                   struct head *head)
+{
+    if (field->value <= sizeof head->raw) {
+        struct pack_slice bytes = pack_wire_payload(wire, field);
+        memcpy(head->raw, bytes.data, bytes.length);
+    }
+    return (struct pack_extent){field->offset, field->value};
+}
+
+static void keep_elements(struct pack_onnx_reader *reader, const struct head *head,
+                          struct pack_graph_tensor *tensor)
+{
+    size_t count;
+    if (reader->wire.fault != PACK_WIRE_SOUND || !pack_elements_are_kept(&tensor->type, &count))
+        return;
+    pack_onnx_charge(reader, count * sizeof *tensor->elements);
+    if (tensor->storage == PACK_STORED_RAW)
+        tensor->elements = pack_elements_from_bytes(reader->arena, tensor, head->raw);
+    else if (tensor->storage == PACK_STORED_VALUES && head->count == count &&
+             tensor->least_values == count)
+        tensor->elements = pack_elements_from_list(reader->arena, tensor, head->listed);
+}
 
 static void add_axis(struct pack_onnx_reader *reader, struct shape *shape, uint64_t size)
 {
@@ -41,25 +90,28 @@ static void keep_shape(struct pack_onnx_reader *reader, const struct shape *shap
                        struct pack_graph_tensor *tensor)
 {
     pack_onnx_within(reader, ++reader->tensors, PACK_MAX_GRAPH_TENSORS, "tensors in a graph");
-    pack_onnx_charge(reader, sizeof *tensor + shape->rank * sizeof *shape->dims);
+    pack_onnx_charge(reader, 3 * sizeof *tensor + shape->rank * sizeof *shape->dims);
     tensor->type.rank = (int)shape->rank;
     tensor->type.dims = PACK_NEW_ARRAY(reader->arena, struct pack_dim, shape->rank);
     memcpy(tensor->type.dims, shape->dims, shape->rank * sizeof *shape->dims);
 }
 
 static void count_values(struct pack_wire *wire, const struct pack_wire_field *field,
-                         struct list *list)
+                         struct list *list, struct head *head)
 {
     uint32_t number = field->tag >> 3;
     uint64_t count = 0;
     if (field->tag != PACK_WIRE_MESSAGE(number) || number == ONNX_TENSOR_STRINGS) {
         count = 1;
+        add_listed(head, field->value);
     } else if (number == ONNX_TENSOR_FLOATS || number == ONNX_TENSOR_DOUBLES) {
-        count = field->value / (number == ONNX_TENSOR_FLOATS ? sizeof(float) : sizeof(double));
+        size_t width = number == ONNX_TENSOR_FLOATS ? sizeof(float) : sizeof(double);
+        count = field->value / width;
+        add_packed_reals(wire, field, width, head);
         list->packed = (struct pack_extent){field->offset, field->value};
     } else if (field->value <= LONGEST_COUNTED_LIST) {
-        for (uint64_t value; pack_wire_next_packed(wire, field->end, &value);)
-            count++;
+        for (uint64_t value; pack_wire_next_packed(wire, field->end, &value); count++)
+            add_listed(head, value);
     } else {
         list->least += field->value / LONGEST_VARINT;
         list->most += field->value;
@@ -136,11 +188,13 @@ static void settle_storage(struct pack_graph_tensor *tensor, bool is_external,
 
 struct pack_graph_tensor pack_onnx_read_tensor(struct pack_onnx_reader *reader, uint64_t end)
 {
-    struct pack_graph_tensor tensor = {.name = ""};
+    struct pack_graph_tensor tensor = {.name = pack_onnx_no_name};
     struct list lists[ONNX_TENSOR_UINT64S + 1] = {0};
     struct pack_extent raw = {0};
     struct shape shape;
     shape.rank = 0;
+    struct head head;
+    head.count = 0;
     bool is_external = false;
     for (struct pack_wire_field field = {0}; pack_wire_next(&reader->wire, end, &field);) {
         switch (field.tag) {
@@ -148,10 +202,10 @@ struct pack_graph_tensor pack_onnx_read_tensor(struct pack_onnx_reader *reader, 
             tensor.dtype_number = (int32_t)field.value;
             break;
         case PACK_WIRE_MESSAGE(ONNX_TENSOR_NAME):
-            tensor.name = pack_onnx_read_text(reader, &field);
+            tensor.name = pack_onnx_read_name(reader, &field);
             break;
         case PACK_WIRE_MESSAGE(ONNX_TENSOR_RAW):
-            raw = (struct pack_extent){field.offset, field.value};
+            raw = read_raw(&reader->wire, &field, &head);
             break;
         case PACK_WIRE_MESSAGE(ONNX_TENSOR_EXTERNAL_DATA):
             read_external_entry(reader, &field, &tensor);
@@ -163,18 +217,19 @@ struct pack_graph_tensor pack_onnx_read_tensor(struct pack_onnx_reader *reader, 
             if (field.tag >> 3 == ONNX_TENSOR_DIMS)
                 read_axes(reader, &field, ONNX_TENSOR_DIMS, &shape);
             else if (field.tag >> 3 < PACK_COUNT_OF(lists))
-                count_values(&reader->wire, &field, &lists[field.tag >> 3]);
+                count_values(&reader->wire, &field, &lists[field.tag >> 3], &head);
         }
     }
     tensor.type.dtype = pack_dtype_from_onnx(tensor.dtype_number);
     keep_shape(reader, &shape, &tensor);
     settle_storage(&tensor, is_external, &raw, &lists[list_of(tensor.type.dtype)]);
+    keep_elements(reader, &head, &tensor);
     return tensor;
 }
 
 struct pack_graph_tensor pack_onnx_read_sparse(struct pack_onnx_reader *reader, uint64_t end)
 {
-    struct pack_graph_tensor tensor = {.name = "", .storage = PACK_STORED_SPARSE};
+    struct pack_graph_tensor tensor = {.name = pack_onnx_no_name, .storage = PACK_STORED_SPARSE};
     struct shape shape;
     shape.rank = 0;
     for (struct pack_wire_field field = {0}; pack_wire_next(&reader->wire, end, &field);) {

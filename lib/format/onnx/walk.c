@@ -2,12 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "format/onnx/reader.h"
-
-enum {
-    LONGEST_KEPT_TEXT = 4096
-};
 
 static void read_graph(struct pack_onnx_reader *reader, uint64_t end, struct pack_graph_body *body);
 
@@ -22,97 +17,34 @@ static struct pack_graph_body *new_body(struct pack_onnx_reader *reader,
     return body;
 }
 
-static void read_subgraph(struct pack_onnx_reader *reader, uint64_t end,
-                          struct pack_graph_body *parent, struct pack_graph_attribute *attribute)
+struct pack_graph_body *pack_onnx_read_subgraph(struct pack_onnx_reader *reader, uint64_t end,
+                                                struct pack_graph_body *parent)
 {
     if (!pack_onnx_within(reader, reader->depth + 1, PACK_MAX_GRAPH_DEPTH, "nested subgraphs"))
-        return;
+        return NULL;
     struct pack_graph_body *body = new_body(reader, parent);
-    PACK_APPEND(reader->arena, attribute->bodies, body);
     reader->depth++;
     read_graph(reader, end, body);
     reader->depth--;
-}
-
-static struct pack_graph_tensor *keep_tensor(struct pack_onnx_reader *reader,
-                                             struct pack_graph_tensor tensor)
-{
-    struct pack_graph_tensor *kept = PACK_NEW(reader->arena, struct pack_graph_tensor);
-    *kept = tensor;
-    PACK_APPEND(reader->arena, reader->graph->tensors, kept);
-    return kept;
-}
-
-static void add_integer(struct pack_onnx_reader *reader, struct pack_graph_attribute *attribute,
-                        uint64_t value)
-{
-    if (attribute->integers.count < PACK_MAX_GRAPH_RANK && pack_onnx_charge(reader, 32))
-        PACK_APPEND(reader->arena, attribute->integers, (int64_t)value);
-}
-
-static struct pack_graph_attribute read_attribute(struct pack_onnx_reader *reader, uint64_t end,
-                                                  struct pack_graph_body *body)
-{
-    struct pack_graph_attribute attribute = {.name = ""};
-    pack_onnx_charge(reader, 2 * sizeof attribute);
-    for (struct pack_wire_field field = {0}; pack_wire_next(&reader->wire, end, &field);) {
-        switch (field.tag) {
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_NAME):
-            attribute.name = pack_onnx_read_text(reader, &field);
-            break;
-        case PACK_WIRE_FIXED32(ONNX_ATTRIBUTE_FLOAT):
-            attribute.real = pack_float_from_bits((uint32_t)field.value);
-            break;
-        case PACK_WIRE_VARINT(ONNX_ATTRIBUTE_INT):
-            attribute.integer = (int64_t)field.value;
-            break;
-        case PACK_WIRE_VARINT(ONNX_ATTRIBUTE_INTS):
-            add_integer(reader, &attribute, field.value);
-            break;
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_INTS):
-            for (uint64_t value; attribute.integers.count < PACK_MAX_GRAPH_RANK &&
-                                 pack_wire_next_packed(&reader->wire, field.end, &value);)
-                add_integer(reader, &attribute, value);
-            break;
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_TEXT):
-            if (field.value <= LONGEST_KEPT_TEXT)
-                attribute.text = pack_onnx_read_text(reader, &field);
-            break;
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_REFERENCE):
-            attribute.is_reference = field.value > 0;
-            break;
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_TENSOR):
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_TENSORS):
-            attribute.tensor = keep_tensor(reader, pack_onnx_read_tensor(reader, field.end));
-            break;
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_SPARSE_TENSOR):
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_SPARSE_TENSORS):
-            attribute.tensor = keep_tensor(reader, pack_onnx_read_sparse(reader, field.end));
-            break;
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_GRAPH):
-        case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_GRAPHS):
-            read_subgraph(reader, field.end, body, &attribute);
-            break;
-        default:
-            break;
-        }
-    }
-    return attribute;
+    return body;
 }
 
 static void read_name(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
                       struct pack_strings *names)
 {
-    PACK_APPEND(reader->arena, *names, pack_onnx_read_text(reader, field));
+    pack_onnx_charge(reader, 4 * sizeof *names->items);
+    PACK_APPEND(reader->arena, *names, pack_onnx_read_name(reader, field));
 }
 
 static void read_node(struct pack_onnx_reader *reader, const struct pack_wire_field *message,
                       struct pack_graph_body *body)
 {
-    struct pack_graph_node node = {
-        .name = "", .op = "", .domain = "", .extent = {message->offset, message->value}};
+    struct pack_graph_node node = {.name = "",
+                                   .op = pack_onnx_no_name,
+                                   .domain = pack_onnx_no_name,
+                                   .extent = {message->offset, message->value}};
     pack_onnx_within(reader, ++reader->nodes, PACK_MAX_GRAPH_NODES, "nodes in a graph");
-    pack_onnx_charge(reader, sizeof node);
+    pack_onnx_charge(reader, 2 * sizeof node);
     for (struct pack_wire_field field = {0}; pack_wire_next(&reader->wire, message->end, &field);) {
         if (field.tag == PACK_WIRE_MESSAGE(ONNX_NODE_INPUT))
             read_name(reader, &field, &node.inputs);
@@ -121,18 +53,47 @@ static void read_node(struct pack_onnx_reader *reader, const struct pack_wire_fi
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_NODE_NAME))
             node.name = pack_onnx_read_text(reader, &field);
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_NODE_OP))
-            node.op = pack_onnx_read_text(reader, &field);
+            node.op = pack_onnx_read_name(reader, &field);
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_NODE_DOMAIN))
-            node.domain = pack_onnx_domain(pack_onnx_read_text(reader, &field));
+            node.domain = pack_onnx_domain(pack_onnx_read_name(reader, &field));
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_NODE_ATTRIBUTE) &&
                  pack_onnx_within(reader, node.attributes.count + 1, PACK_MAX_NODE_ATTRIBUTES,
                                   "attributes in a node"))
-            PACK_APPEND(reader->arena, node.attributes, read_attribute(reader, field.end, body));
+            PACK_APPEND(reader->arena, node.attributes,
+                        pack_onnx_read_attribute(reader, field.end, body));
     }
     PACK_EACH (attribute, node.attributes)
         if (attribute->tensor && !*attribute->tensor->name && node.outputs.count)
             attribute->tensor->name = node.outputs.items[0];
     PACK_APPEND(reader->arena, body->nodes, node);
+}
+
+static enum pack_dtype read_tensor_dtype(struct pack_wire *wire, uint64_t end)
+{
+    int32_t number = 0;
+    for (struct pack_wire_field kind = {0}; pack_wire_next(wire, end, &kind);) {
+        if (kind.tag != PACK_WIRE_MESSAGE(ONNX_TYPE_TENSOR))
+            continue;
+        for (struct pack_wire_field field = {0}; pack_wire_next(wire, kind.end, &field);)
+            if (field.tag == PACK_WIRE_VARINT(ONNX_TENSOR_TYPE_DTYPE))
+                number = (int32_t)field.value;
+    }
+    return pack_dtype_from_onnx(number);
+}
+
+/* There may be one for every node, so it is walked by hand, and its shape is stepped over. */
+static void read_value_info(struct pack_onnx_reader *reader, uint64_t end,
+                            struct pack_graph_body *body)
+{
+    struct pack_value_info info = {pack_onnx_no_name, PACK_DTYPE_UNKNOWN};
+    for (struct pack_wire_field field = {0}; pack_wire_next(&reader->wire, end, &field);) {
+        if (field.tag == PACK_WIRE_MESSAGE(ONNX_VALUE_NAME))
+            info.name = pack_onnx_read_name(reader, &field);
+        else if (field.tag == PACK_WIRE_MESSAGE(ONNX_VALUE_TYPE))
+            info.dtype = read_tensor_dtype(&reader->wire, field.end);
+    }
+    if (info.dtype && pack_onnx_charge(reader, 2 * sizeof info))
+        PACK_APPEND(reader->arena, body->value_info, info);
 }
 
 static void read_graph(struct pack_onnx_reader *reader, uint64_t end, struct pack_graph_body *body)
@@ -149,6 +110,8 @@ static void read_graph(struct pack_onnx_reader *reader, uint64_t end, struct pac
             PACK_APPEND(arena, body->inputs, pack_onnx_read_port(reader, &field));
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_GRAPH_OUTPUT))
             PACK_APPEND(arena, body->outputs, pack_onnx_read_port(reader, &field));
+        else if (field.tag == PACK_WIRE_MESSAGE(ONNX_GRAPH_VALUE_INFO))
+            read_value_info(reader, field.end, body);
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_GRAPH_NAME))
             body->name = pack_onnx_read_text(reader, &field);
         pack_onnx_within(reader, body->inputs.count + body->outputs.count, PACK_MAX_GRAPH_PORTS,
@@ -159,8 +122,8 @@ static void read_graph(struct pack_onnx_reader *reader, uint64_t end, struct pac
 static struct pack_graph_port read_untyped_port(struct pack_onnx_reader *reader,
                                                 const struct pack_wire_field *field)
 {
-    pack_onnx_charge(reader, sizeof(struct pack_graph_port));
-    return (struct pack_graph_port){.name = pack_onnx_read_text(reader, field),
+    pack_onnx_charge(reader, 4 * sizeof(struct pack_graph_port));
+    return (struct pack_graph_port){.name = pack_onnx_read_name(reader, field),
                                     .type = PACK_TYPE_UNKNOWN};
 }
 
@@ -169,6 +132,14 @@ static void read_opset(struct pack_onnx_reader *reader, const struct pack_wire_f
 {
     if (pack_onnx_within(reader, opsets->count + 1, PACK_MAX_GRAPH_OPSETS, "opset imports"))
         PACK_APPEND(reader->arena, *opsets, pack_onnx_read_opset(reader, field));
+}
+
+static void read_default(struct pack_onnx_reader *reader, uint64_t end,
+                         struct pack_graph_body *body)
+{
+    if (pack_onnx_within(reader, body->defaults.count + 1, PACK_MAX_NODE_ATTRIBUTES,
+                         "attributes in a function"))
+        PACK_APPEND(reader->arena, body->defaults, pack_onnx_read_attribute(reader, end, body));
 }
 
 static void read_function(struct pack_onnx_reader *reader, uint64_t end)
@@ -190,7 +161,7 @@ static void read_function(struct pack_onnx_reader *reader, uint64_t end)
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_FUNCTION_DOMAIN))
             body->domain = pack_onnx_domain(pack_onnx_read_text(reader, &field));
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_FUNCTION_DEFAULT_ATTRIBUTE))
-            read_attribute(reader, field.end, body); /* for the tensors that it may hold */
+            read_default(reader, field.end, body);
     }
 }
 
@@ -278,6 +249,7 @@ void pack_onnx_walk(struct pack_arena *arena, struct pack_stream *stream, const 
 {
     struct pack_onnx_reader reader = {.arena = arena, .graph = graph, .span = PACK_FILE_SPAN(path)};
     graph->producer = "";
+    graph->name_count = 1;
     graph->main = new_body(&reader, NULL);
     struct pack_slice head = pack_stream_peek(stream, 16);
     const char *resembles = resemblance(head);
@@ -287,7 +259,9 @@ void pack_onnx_walk(struct pack_arena *arena, struct pack_stream *stream, const 
         return;
     }
     reader.wire = pack_wire_on_stream(stream);
+    reader.scratch = pack_arena_child(arena);
     bool has_graph = read_model(&reader);
+    pack_arena_destroy(reader.scratch);
     if (pack_stream_failure(stream))
         pack_problem_set(arena, &graph->problem, PACK_PROBLEM_UNREADABLE, reader.span, "%s",
                          pack_stream_failure(stream));
