@@ -2,6 +2,12 @@
 
 #include <utf8proc.h>
 
+size_t pack_text_byte_order_mark(struct pack_slice text)
+{
+    struct pack_slice mark = pack_text_of("\ufeff");
+    return pack_text_starts_with(text, mark) ? mark.length : 0;
+}
+
 struct pack_slice pack_text_of(const char *text)
 {
     return (struct pack_slice){text, strlen(text)};

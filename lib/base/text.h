@@ -41,6 +41,9 @@ static inline bool pack_text_equal(struct pack_slice left, struct pack_slice rig
     return left.length == right.length && pack_text_starts_with(left, right);
 }
 
+/* The length of the byte-order mark that the text starts with, or 0. */
+size_t pack_text_byte_order_mark(struct pack_slice text);
+
 struct pack_slice pack_text_of(const char *text);
 struct pack_slice pack_text_in(struct pack_buffer *buffer); /* good until the buffer grows */
 int pack_text_compare(struct pack_slice left, struct pack_slice right);

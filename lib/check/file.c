@@ -67,17 +67,11 @@ static void report_missing(struct pack_check *check, struct pack_file *file, str
         pack_map_add(check->arena, &check->meant, meant->path);
 
     /* A folder that is gone is one cause, however many files were in it. */
-    const char *folder = pack_format(check->arena, "%s/", absent->path);
-    struct pack_diag *diag = absent == file ? NULL : pack_map_get(&check->excused, folder);
-    if (diag) {
-        diag->more++;
-        return;
-    }
-    diag = pack_report(check->sink, &pack_rule_file_missing, span, "`%s`, %s, does not exist%s",
-                       file->path, what,
-                       absent == file ? "" : pack_format(check->arena, ", nor does `%s`", folder));
-    if (absent != file)
-        pack_map_put(check->arena, &check->excused, folder, diag);
+    struct pack_diag *diag = pack_report_repeat(
+        check->sink, pack_cause_in(check->sink, "missing", absent), &pack_rule_file_missing, span,
+        "`%s`, %s, does not exist%s", file->path, what,
+        absent == file ? "" : pack_format(check->arena, ", nor does `%s/`", absent->path));
+    diag->subject.file = file->path;
     if (strchr(file->path, '\\'))
         pack_diag_help(check->sink, diag, "separate folders with `/`; only Windows accepts `\\`");
     else if (meant)
@@ -102,6 +96,7 @@ static void report_unusable(struct pack_check *check, struct pack_file *file, st
         tail = pack_format(check->arena, " (`%s`)", file->link);
     struct pack_diag *diag = pack_report(check->sink, rules[file->kind], span, "`%s`, %s, %s%s",
                                          file->path, what, detail, tail);
+    diag->subject.file = file->path;
     if (file->kind == PACK_FILE_OUTSIDE && file->link)
         pack_diag_help(check->sink, diag,
                        "put the file itself in the pack (`cp -L`); ONNX Runtime 1.24.1 and later "
@@ -118,6 +113,7 @@ static void report_pointer(struct pack_check *check, struct pack_file *file, str
         pack_report(check->sink, &pack_rule_file_lfs_pointer, span,
                     "`%s`, %s, is a Git LFS pointer; the real file has %" PRIu64 " bytes%s",
                     file->path, what, size, rounded);
+    diag->subject.file = file->path;
     pack_diag_help(check->sink, diag,
                    "run `git lfs install && git lfs pull` in the checkout, or download the file "
                    "itself");

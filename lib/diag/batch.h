@@ -1,5 +1,5 @@
-/* Holds findings back until it is known how many there are. A few of one rule are likely to be
- * separate mistakes, and all show. Many have one cause, so the first stands for the rest. */
+/* Like findings about one thing, such as a graph. A few of one rule are likely to be separate
+ * mistakes, and all show. Many have one cause, so the first stands for the rest. */
 #ifndef PACK_DIAG_BATCH_H
 #define PACK_DIAG_BATCH_H
 
@@ -8,11 +8,10 @@
 /* `struct pack_batch batch = {.sink = sink};` is empty. */
 struct pack_batch {
     struct pack_sink *sink;
-    PACK_VEC(struct pack_batch_group *) groups;
-    struct pack_diag discarded;
+    const char *subject; /* the file that its findings are about, or NULL for their spans' */
+    PACK_VEC(struct pack_cause *) causes; /* one for each rule */
 };
 
-/* The finding takes help and related places like any other, until the batch is flushed. */
 struct pack_diag *pack_batch_add(struct pack_batch *batch, const struct pack_rule *rule,
                                  struct pack_span span, const char *format, ...) PACK_PRINTF(4, 5)
     __attribute__((returns_nonnull));
@@ -23,12 +22,8 @@ struct pack_diag *pack_batch_add(struct pack_batch *batch, const struct pack_rul
                                      : pack_batch_add(batch, rule, span, __VA_ARGS__))
 bool pack_batch_is_full(const struct pack_batch *batch, const struct pack_rule *rule);
 
-/* Whether the finding may be shown, and so is worth the search for a suggestion. */
-bool pack_batch_keeps(const struct pack_batch *batch, const struct pack_diag *diag);
+#define pack_batch_keeps(batch, diag) ((void)(batch), !(diag)->is_folded)
 
 bool pack_batch_has(const struct pack_batch *batch, const struct pack_rule *rule);
-
-/* Reports what is held, and empties the batch. */
-void pack_batch_flush(struct pack_batch *batch);
 
 #endif

@@ -32,8 +32,9 @@ struct pack_diag *pack_report_problem(struct pack_sink *sink, const struct pack_
         rule = &pack_rule_limit_exceeded;
     if (problem->span.line)
         return pack_report(sink, rule, problem->span, "%s", problem->message);
-    return pack_report(sink, rule, claim.line ? claim : problem->span, "`%s`: %s", file_of(problem),
-                       problem->message);
+    struct pack_diag *diag = pack_report(sink, rule, claim.line ? claim : problem->span, "`%s`: %s",
+                                         file_of(problem), problem->message);
+    return pack_diag_about(sink, diag, problem->span.file, NULL);
 }
 
 enum pack_status pack_problem_status(const struct pack_problem *problem, struct pack_error *error)

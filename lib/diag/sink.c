@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "diag/fold.h"
-
 struct rule_state {
     size_t kept;
     struct pack_diag *last;
@@ -30,7 +28,7 @@ struct pack_diag *pack_report(struct pack_sink *sink, const struct pack_rule *ru
     struct rule_state *state = state_of(sink, rule);
     if (state->kept == PACK_MAX_FINDINGS_PER_RULE) {
         state->last->more++;
-        state->discarded = (struct pack_diag){.rule = rule, .message = ""};
+        state->discarded = (struct pack_diag){.rule = rule, .message = "", .is_folded = true};
         return &state->discarded;
     }
     struct pack_diag *diag = PACK_NEW(sink->arena, struct pack_diag);
@@ -49,23 +47,9 @@ struct pack_diag *pack_report(struct pack_sink *sink, const struct pack_rule *ru
         PACK_APPEND(sink->arena, sink->diags, diag);
         state->kept++;
         state->last = diag;
+    } else {
+        diag->is_folded = true;
     }
-    return diag;
-}
-
-struct pack_diag *pack_report_cause(struct pack_sink *sink, const char *cause,
-                                    const struct pack_rule *rule, struct pack_span span,
-                                    const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    const char *message = pack_vformat(sink->arena, format, args);
-    va_end(args);
-    cause = pack_strdup(sink->arena, cause);
-    struct pack_diag *diag = pack_report_folded(
-        sink, pack_map_slot(sink->arena, &sink->causes, cause, strlen(cause)), rule, span, message);
-    diag = diag ? diag : PACK_NEW(sink->arena, struct pack_diag);
-    diag->cause = cause;
     return diag;
 }
 
@@ -105,14 +89,29 @@ void pack_diag_relate(struct pack_sink *sink, struct pack_diag *diag, struct pac
     PACK_APPEND(sink->arena, diag->related, related);
 }
 
-void pack_sink_withdraw(struct pack_sink *sink, const struct pack_diag *diag)
+void pack_sink_withdraw(struct pack_sink *sink, struct pack_diag *diag)
 {
-    size_t kept = 0;
-    PACK_EACH (item, sink->diags) {
-        if (*item != diag)
-            sink->diags.items[kept++] = *item;
+    if (diag->is_folded)
+        return;
+    size_t at = sink->diags.count - 1;
+    while (sink->diags.items[at] != diag)
+        at--;
+    sink->diags.count--;
+    memmove(&sink->diags.items[at], &sink->diags.items[at + 1],
+            (sink->diags.count - at) * sizeof *sink->diags.items);
+    state_of(sink, diag->rule)->kept--;
+    diag->is_folded = true;
+}
+
+struct pack_diag *pack_sink_find(const struct pack_sink *sink, const struct pack_rule *rule,
+                                 const char *file, const char *name)
+{
+    PACK_EACH (diag, sink->diags) {
+        if ((*diag)->rule == rule && pack_streq((*diag)->subject.file, file) &&
+            (!name || pack_streq((*diag)->subject.name, name)))
+            return *diag;
     }
-    sink->diags.count = kept;
+    return NULL;
 }
 
 void pack_count_checked(struct pack_sink *sink, const char *what, uint64_t count)

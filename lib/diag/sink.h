@@ -39,6 +39,7 @@ struct pack_diag {
     PACK_VEC(struct pack_related) related;
     PACK_VEC(struct pack_edit) edits; /* a remedy that is beyond doubt */
     size_t more;                      /* like findings that this one stands for, besides itself */
+    bool is_folded;                   /* into another: it may be written to, but is never shown */
 };
 
 struct pack_tally {
@@ -66,13 +67,36 @@ struct pack_diag *pack_report(struct pack_sink *sink, const struct pack_rule *ru
                               struct pack_span span, const char *format, ...) PACK_PRINTF(4, 5)
     __attribute__((returns_nonnull));
 
-/* The same for a defect that may show in several places. `cause` is any text that identifies it,
- * and is never shown. Only its first symptom becomes a finding, and later ones are folded into
- * that. For those, what is returned accepts help and edits, and is never shown. */
+/* One finding per cause (diag/cause.c). A cause is any text that identifies one defect of the pack,
+ * and is never shown. Its first symptom becomes a finding, and later ones are folded into that: as
+ * related places by the first function, and as a count by the second. For the first, a NULL cause
+ * stands for the rule at that place. */
 struct pack_diag *pack_report_cause(struct pack_sink *sink, const char *cause,
                                     const struct pack_rule *rule, struct pack_span span,
                                     const char *format, ...) PACK_PRINTF(5, 6)
     __attribute__((returns_nonnull));
+struct pack_diag *pack_report_repeat(struct pack_sink *sink, const char *cause,
+                                     const struct pack_rule *rule, struct pack_span span,
+                                     const char *format, ...) PACK_PRINTF(5, 6)
+    __attribute__((returns_nonnull));
+
+/* A cause: a kind of defect in one thing. */
+const char *pack_cause_in(struct pack_sink *sink, const char *kind, const void *thing);
+
+/* Records that some finding explains the cause, so that its other symptoms are dropped. Returns
+ * whether the cause is new. */
+bool pack_cause_explain(struct pack_sink *sink, const char *cause);
+bool pack_cause_is_explained(const struct pack_sink *sink, const char *cause);
+
+/* The finding that a cause was reported as, or NULL. */
+struct pack_diag *pack_cause_finding(const struct pack_sink *sink, const char *cause);
+
+/* Makes an earlier finding, which may be NULL, a related place of the one that explains it. */
+void pack_diag_fold(struct pack_sink *sink, struct pack_diag *into, struct pack_diag *symptom);
+
+/* The first finding of a rule about `file`, and about `name` unless that is NULL. Linear. */
+struct pack_diag *pack_sink_find(const struct pack_sink *sink, const struct pack_rule *rule,
+                                 const char *file, const char *name);
 
 /* Sets the subject. Both texts are copied, and `name` may be NULL. Returns `diag`. */
 struct pack_diag *pack_diag_about(struct pack_sink *sink, struct pack_diag *diag, const char *file,
@@ -89,7 +113,7 @@ void pack_diag_relate(struct pack_sink *sink, struct pack_diag *diag, struct pac
                       const char *format, ...) PACK_PRINTF(4, 5);
 
 /* Takes back a finding that a later one explains. Linear. */
-void pack_sink_withdraw(struct pack_sink *sink, const struct pack_diag *diag);
+void pack_sink_withdraw(struct pack_sink *sink, struct pack_diag *diag);
 
 /* `what` is not copied. */
 void pack_count_checked(struct pack_sink *sink, const char *what, uint64_t count);

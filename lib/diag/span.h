@@ -13,6 +13,11 @@ struct pack_span {
     uint32_t size;    /* in bytes, as written, quotes included; 0 when unknown */
 };
 
+static inline uint32_t pack_span_end(struct pack_span span)
+{
+    return span.offset + span.size;
+}
+
 #define PACK_FILE_SPAN(path) ((struct pack_span){.file = (path)})
 
 /* A string from a document, with its place. `text` is NULL when the field is absent. */

@@ -1,4 +1,5 @@
 /* The grammar of JSON. */
+#include "base/text.h"
 #include "doc/json_window.h"
 
 #define HOT static inline __attribute__((always_inline))
@@ -20,10 +21,12 @@ static struct pack_json_scanner *begin(struct pack_arena *arena, const char *nam
     scanner->token_column = 1;
     scanner->origin = -1;
     pack_json_refill(scanner);
-    if (scanner->end - scanner->at >= 3 && memcmp(scanner->at, "\xef\xbb\xbf", 3) == 0) {
+    size_t mark = pack_text_byte_order_mark(
+        (struct pack_slice){scanner->at, (size_t)(scanner->end - scanner->at)});
+    if (mark) {
         scanner->oddities.byte_order_mark = pack_json_place(scanner, scanner->at);
-        scanner->at += 3;
-        scanner->origin += 3;
+        scanner->at += mark;
+        scanner->origin += (int64_t)mark;
     }
     return scanner;
 }
@@ -115,6 +118,7 @@ HOT void mark_token(struct pack_json_scanner *scanner)
 {
     scanner->token_line = scanner->line;
     scanner->token_column = scanner->at - scanner->window - scanner->origin;
+    scanner->token_offset = pack_json_offset(scanner, scanner->at);
 }
 
 static enum pack_json_token too_deep(struct pack_json_scanner *scanner)

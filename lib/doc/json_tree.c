@@ -50,6 +50,7 @@ static struct pack_node *read_node(struct reader *reader, enum pack_json_token t
             return NULL;
         pack_builder_push(&reader->builder, child);
     }
+    span.size = pack_span_end(pack_json_span(scanner)) - span.offset;
     return pack_builder_collect(&reader->builder, kind, span, first);
 }
 

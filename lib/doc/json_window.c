@@ -19,7 +19,8 @@ struct pack_span pack_json_place(const struct pack_json_scanner *scanner, const 
     return (struct pack_span){.file = scanner->name,
                               .line = clamped(scanner->line),
                               .column = clamped(column_of(scanner, at)),
-                              .length = 1};
+                              .length = 1,
+                              .offset = clamped(pack_json_offset(scanner, at))};
 }
 
 struct pack_span pack_json_span(struct pack_json_scanner *scanner)
@@ -27,10 +28,13 @@ struct pack_span pack_json_span(struct pack_json_scanner *scanner)
     uint64_t column = (uint64_t)scanner->token_column;
     uint64_t length =
         scanner->token_line == scanner->line ? column_of(scanner, scanner->at) - column : 0;
-    return (struct pack_span){.file = scanner->name,
-                              .line = clamped(scanner->token_line),
-                              .column = clamped(column),
-                              .length = clamped(length)};
+    return (struct pack_span){
+        .file = scanner->name,
+        .line = clamped(scanner->token_line),
+        .column = clamped(column),
+        .length = clamped(length),
+        .offset = clamped(scanner->token_offset),
+        .size = clamped(pack_json_offset(scanner, scanner->at) - scanner->token_offset)};
 }
 
 bool pack_json_refill(struct pack_json_scanner *scanner)
@@ -46,6 +50,7 @@ bool pack_json_refill(struct pack_json_scanner *scanner)
         return false;
     }
     size_t wanted = kept * 2 + LEAST_REFILL;
+    scanner->window_offset = pack_json_offset(scanner, scanner->at);
     scanner->origin -= scanner->at - scanner->window;
     pack_stream_skip(stream, (uint64_t)(scanner->at - scanner->window));
     struct pack_slice bytes = pack_stream_peek(stream, wanted);

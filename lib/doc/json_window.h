@@ -27,7 +27,8 @@ struct pack_json_scanner {
     int64_t origin;
     uint64_t line;
     int64_t token_column;
-    uint64_t token_line;
+    uint64_t token_line, token_offset;
+    uint64_t window_offset; /* in the input */
 
     struct pack_slice text;
     struct pack_buffer unescaped;
@@ -39,6 +40,11 @@ struct pack_json_scanner {
     struct pack_problem problem;
     struct pack_json_oddities oddities;
 };
+
+static inline uint64_t pack_json_offset(const struct pack_json_scanner *scanner, const char *at)
+{
+    return scanner->window_offset + (uint64_t)(at - scanner->window);
+}
 
 struct pack_span pack_json_place(const struct pack_json_scanner *scanner, const char *at);
 

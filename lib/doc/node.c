@@ -22,6 +22,39 @@ void pack_node_index(struct pack_arena *arena, struct pack_node *map)
     map->index = index;
 }
 
+static struct pack_node *copy_node(struct pack_arena *arena, struct pack_map *aliased,
+                                   struct pack_node *const *place)
+{
+    const struct pack_node *node = *place;
+    struct pack_node *copy =
+        node->is_aliased ? pack_map_get_bytes(aliased, place, sizeof *place) : NULL;
+    if (copy)
+        return copy;
+    size_t children = node->keys ? 2 * node->count : node->count;
+    copy = pack_alloc(arena, 1, sizeof *copy + children * sizeof *copy->items);
+    *copy = *node;
+    if (node->text)
+        return copy;
+    copy->items = (struct pack_node **)(copy + 1);
+    copy->keys = node->keys ? copy->items + node->count : NULL;
+    for (size_t i = 0; i < node->count; i++) {
+        if (node->keys)
+            copy->keys[i] = copy_node(arena, aliased, &node->keys[i]);
+        copy->items[i] = copy_node(arena, aliased, &node->items[i]);
+    }
+    if (copy->keys)
+        pack_node_index(arena, copy);
+    if (node->is_aliased)
+        *pack_map_slot(arena, aliased, place, sizeof *place) = copy;
+    return copy;
+}
+
+struct pack_node *pack_node_copy(struct pack_arena *arena, const struct pack_node *root)
+{
+    struct pack_map aliased = {0};
+    return copy_node(arena, &aliased, (struct pack_node *const *)&root);
+}
+
 /* The index of the last entry with this key, plus one. */
 static size_t find_entry(const struct pack_node *map, const char *key)
 {

@@ -22,10 +22,11 @@ enum pack_node_kind {
 
 struct pack_node {
     enum pack_node_kind kind;
-    bool rejected; /* the schema check reported it, or a key it lacks: say nothing more of it */
-    bool tainted;  /* it, or something within it, is rejected */
-    struct pack_span span;
-    const char *text; /* of any scalar, as written but unquoted; else NULL */
+    bool rejected;   /* the schema check reported it, or a key it lacks: say nothing more of it */
+    bool tainted;    /* it, or something within it, is rejected */
+    bool is_aliased; /* a list or map that a YAML alias also leads to */
+    struct pack_span span; /* its bytes are the whole value, with any anchor or tag */
+    const char *text;      /* of any scalar, as written but unquoted; else NULL */
     union {
         bool boolean;
         int64_t integer;
@@ -39,6 +40,9 @@ struct pack_node {
 
 /* Makes lookups in a large map quick. Whoever moves its keys calls this, or clears `index`. */
 void pack_node_index(struct pack_arena *arena, struct pack_node *map);
+
+/* A copy of the tree that may be changed. Texts are shared, and aliases stay aliases. */
+struct pack_node *pack_node_copy(struct pack_arena *arena, const struct pack_node *root);
 
 /* The value of a key, or NULL if it is absent or null. The last of a repeated key wins. */
 const struct pack_node *pack_node_get(const struct pack_node *map, const char *key);

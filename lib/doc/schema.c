@@ -190,14 +190,16 @@ static void visit_tagged(struct pack_schema_walk *walk, struct pack_schemas bran
     struct pack_strings tags = {0};
     for (size_t i = 0; i < branches.count; i++)
         PACK_APPEND(arena, tags, tag_of(branches.items[i])->schema->constant->text);
-    if (entry < map->count)
+    if (entry < map->count) {
         pack_schema_report_choice(walk, map->items[entry],
                                   &(struct pack_schema_place){place, map->keys[entry], 0}, &tags);
-    else
-        pack_report(walk->sink, pack_schema_rule(walk, walk->options->missing_key),
-                    pack_schema_head(map, place)->span, "%s lacks the required key `%s`: one of %s",
-                    pack_schema_where(walk, place), name,
-                    pack_quote_list(arena, &tags, tags.count));
+        return;
+    }
+    struct pack_diag *diag = pack_report(
+        walk->sink, pack_schema_rule(walk, walk->options->missing_key),
+        pack_schema_head(map, place)->span, "%s lacks the required key `%s`: one of %s",
+        pack_schema_where(walk, place), name, pack_quote_list(arena, &tags, tags.count));
+    pack_schema_mention_merge_key(diag, map);
 }
 
 static bool is_tagged(struct pack_schemas branches)
@@ -291,13 +293,14 @@ bool pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,
 }
 
 enum pack_status pack_schema_require(struct pack_arena *arena, const char *name,
-                                     struct pack_node *root, struct pack_error *error)
+                                     const struct pack_node *root, struct pack_error *error)
 {
     static const struct pack_rule departure = {.id = "schema", .severity = PACK_ERROR};
     const struct pack_schema *schema;
     PACK_TRY(pack_schema_load(arena, name, &schema, error));
     struct pack_sink sink = {.arena = arena};
-    pack_schema_check(&sink, schema, root, &(struct pack_schema_options){.rule = &departure});
+    pack_schema_check(&sink, schema, pack_node_copy(arena, root),
+                      &(struct pack_schema_options){.rule = &departure});
     pack_sink_sort(&sink);
     PACK_EACH (item, sink.diags) {
         const struct pack_diag *diag = *item;

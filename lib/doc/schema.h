@@ -55,14 +55,18 @@ enum pack_status pack_schema_load(struct pack_arena *arena, const char *name,
 /* The same for a schema that the program names and a test has loaded. */
 const struct pack_schema *pack_schema_builtin(struct pack_arena *arena, const char *name);
 
-/* Reports each departure once, and marks nodes `rejected` and `tainted`. True if none is tainted.
- */
+/* Reports each departure once, and marks nodes `rejected` and `tainted`, so `root` is the caller's
+ * own copy of a document (pack_node_copy). True if none is tainted. */
 bool pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,
                        struct pack_node *root, const struct pack_schema_options *options);
 
+/* For a finding that a map lacks a key: if the map has `<<`, says in the help that it is not read.
+ */
+void pack_schema_mention_merge_key(struct pack_diag *diag, const struct pack_node *map);
+
 /* For the user's own files: fails with PACK_FAILED and the first departure, as "file:line: ...". */
 enum pack_status pack_schema_require(struct pack_arena *arena, const char *name,
-                                     struct pack_node *root,
+                                     const struct pack_node *root,
                                      struct pack_error *error) PACK_MUST_USE;
 
 #endif

@@ -171,6 +171,10 @@ static void report_unknown(const struct visit *visit, const struct pack_node *ke
         key->span, "unknown key `%.200s` in %s%s", key->text, where, ignored ? " is ignored" : "");
     if (!refused)
         diag->severity = PACK_WARNING;
+    if (pack_streq(key->text, "<<")) {
+        pack_schema_mention_merge_key(diag, visit->map);
+        return;
+    }
     if (guess) {
         pack_diag_help(sink, diag, "did you mean `%s`?", guess->name);
         return;
@@ -180,9 +184,7 @@ static void report_unknown(const struct visit *visit, const struct pack_node *ke
         if (is_offered(&schema->properties[i]))
             PACK_APPEND(sink->arena, names, schema->properties[i].name);
     }
-    if (pack_streq(key->text, "<<"))
-        pack_diag_help(sink, diag, "merge keys are not resolved: write the entries out");
-    else if (names.count)
+    if (names.count)
         pack_diag_help(sink, diag, "the keys here are %s",
                        pack_quote_list(sink->arena, &names, MOST_KEYS_SHOWN));
 }
@@ -234,11 +236,14 @@ static void report_missing(const struct visit *visit)
     if (!missing.count)
         return;
     pack_schema_reject(walk, visit->map);
-    if (pack_schema_depart(walk, visit->map, MISSING_COST))
+    if (!pack_schema_depart(walk, visit->map, MISSING_COST))
+        return;
+    struct pack_diag *diag =
         pack_report(walk->sink, pack_schema_rule(walk, walk->options->missing_key),
                     pack_schema_head(visit->map, visit->place)->span,
                     "%s lacks the required key%s %s", pack_schema_where(walk, visit->place),
                     pack_plural(missing.count), pack_quote_list(arena, &missing, MOST_KEYS_SHOWN));
+    pack_schema_mention_merge_key(diag, visit->map);
 }
 
 /* A flood of unknown keys would slow every later check. */

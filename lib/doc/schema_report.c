@@ -86,3 +86,9 @@ void pack_schema_report_choice(struct pack_schema_walk *walk, const struct pack_
         pack_suggest_offer(&nearest, *choice);
     pack_diag_suggest(sink, diag, &nearest);
 }
+
+void pack_schema_mention_merge_key(struct pack_diag *diag, const struct pack_node *map)
+{
+    if (pack_node_key(map, "<<"))
+        diag->help = "merge keys are not resolved: write the entries out";
+}

@@ -3,6 +3,7 @@
 #include <yaml.h>
 
 #include "base/map.h"
+#include "base/text.h"
 #include "doc/builder.h"
 #include "doc/document.h"
 #include "doc/limits.h"
@@ -26,6 +27,9 @@ struct reader {
     const char *name;
     struct pack_slice text;
     struct pack_yaml_lines lines;
+    size_t characters,
+        bytes;            /* one place in the text: libyaml counts the first, spans the second */
+    uint32_t content_end; /* of the last value read, in bytes */
     yaml_parser_t parser;
     yaml_event_t event;
     struct pack_map anchors;
@@ -52,11 +56,32 @@ static inline struct pack_span span_at(const struct reader *reader, const yaml_m
     return reader->lines.count ? pack_yaml_lines_correct(&reader->lines, span) : span;
 }
 
-static inline struct pack_span event_span(const struct reader *reader)
+/* Successive marks lie close together, so this is linear over a document. */
+static uint32_t offset_of(struct reader *reader, const yaml_mark_t *mark)
+{
+    const char *text = reader->text.data;
+    size_t bytes = reader->bytes, characters = reader->characters;
+    for (; characters < mark->index && bytes < reader->text.length; characters++) {
+        while (++bytes < reader->text.length && pack_continues_character(text[bytes]))
+            ;
+    }
+    for (; characters > mark->index; characters--) {
+        while (pack_continues_character(text[--bytes]))
+            ;
+    }
+    reader->bytes = bytes;
+    reader->characters = characters;
+    return (uint32_t)bytes;
+}
+
+static inline struct pack_span event_span(struct reader *reader)
 {
     const yaml_mark_t *start = &reader->event.start_mark, *end = &reader->event.end_mark;
     struct pack_span span = span_at(reader, start);
     span.length = end->line == start->line ? (uint32_t)(end->column - start->column) : 0;
+    span.offset = offset_of(reader, start);
+    reader->content_end = offset_of(reader, end);
+    span.size = reader->content_end - span.offset;
     return span;
 }
 
@@ -146,11 +171,14 @@ static struct pack_node *read_alias(struct reader *reader, size_t depth)
     }
     if (!account_for(reader, anchor->extent, depth))
         return NULL;
-    if (!anchor->node->text)
+    struct pack_span span = event_span(reader);
+    if (!anchor->node->text) {
+        anchor->node->is_aliased = true;
         return anchor->node;
+    }
     struct pack_node *copy = PACK_NEW(reader->builder.arena, struct pack_node);
     *copy = *anchor->node;
-    copy->span = event_span(reader);
+    copy->span = span;
     return copy;
 }
 
@@ -188,9 +216,14 @@ static struct pack_node *read_collection(struct reader *reader, size_t depth)
     if (!account_for(reader, (struct extent){1, 0, 1}, depth))
         return NULL;
     for (bool at_key = is_map; advance(reader); at_key = is_map && !at_key) {
-        if (reader->event.type == closing)
+        if (reader->event.type == closing) {
+            /* A block has no closing mark, and libyaml ends it after any comments that follow. */
+            if (reader->event.end_mark.index > reader->event.start_mark.index)
+                reader->content_end = offset_of(reader, &reader->event.end_mark);
+            span.size = reader->content_end - span.offset;
             return pack_builder_collect(&reader->builder, is_map ? PACK_NODE_MAP : PACK_NODE_LIST,
                                         span, first);
+        }
         struct pack_node *child = read_node(reader, depth + 1);
         if (!child || (at_key && !accept_key(reader, child)))
             break;
@@ -296,7 +329,8 @@ static struct pack_document parse(struct pack_arena *arena, const char *name,
 {
     struct pack_arena *scratch = pack_arena_child(arena);
     struct reader *reader = PACK_NEW(scratch, struct reader);
-    struct pack_document document = {.byte_order_mark = starts_with_bytes(text, "\xef\xbb\xbf")};
+    reader->bytes = pack_text_byte_order_mark(text);
+    struct pack_document document = {.byte_order_mark = reader->bytes > 0};
     reader->builder.arena = arena;
     reader->scratch = scratch;
     reader->name = name;

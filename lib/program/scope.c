@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "diag/fold.h"
 #include "diag/rules/ssa.def"
 #include "diag/suggest.h"
 
@@ -16,17 +15,14 @@ static void report_redefinition(struct pack_scope *scope, const struct pack_valu
                                 const struct pack_value *second)
 {
     bool carried_twice = first->kind == PACK_VALUE_CELL && second->kind == PACK_VALUE_CELL;
-    struct pack_arena *arena = scope->program->arena;
     /* A step that was pasted twice repeats all of its results. */
-    void *alone = NULL, **cause = &alone;
-    if (second->kind == PACK_VALUE_RESULT)
-        cause = pack_map_slot(arena, &scope->redefined, &second->step, sizeof second->step);
-    struct pack_diag *diag = pack_report_folded(
-        scope->sink, cause, &pack_rule_ssa_redefined_value, second->name.span,
-        pack_format(
-            arena, carried_twice ? "cell `%s` is already carried" : "value `%s` is already defined",
-            second->name.text));
-    if (!diag)
+    const void *source = second->kind == PACK_VALUE_RESULT ? (const void *)second->step : second;
+    struct pack_diag *diag = pack_report_cause(
+        scope->sink, pack_cause_in(scope->sink, "redefined", source),
+        &pack_rule_ssa_redefined_value, second->name.span,
+        carried_twice ? "cell `%s` is already carried" : "value `%s` is already defined",
+        second->name.text);
+    if (diag->is_folded)
         return;
     pack_diag_relate(scope->sink, diag, first->name.span, "first defined here");
     if (carried_twice) {
@@ -93,21 +89,21 @@ static struct pack_suggestion nearest_value(const struct pack_scope *scope, cons
     return nearest;
 }
 
-static struct pack_diag *report_missing(struct pack_scope *scope, struct pack_name name,
-                                        const char *fault, void **first)
+static struct pack_diag *report_missing(struct pack_scope *scope, const char *cause,
+                                        struct pack_name name, const char *fault)
 {
-    return pack_report_folded(scope->sink, first, &pack_rule_ssa_undefined_value, name.span,
-                              pack_format(scope->sink->arena, "value `%s` %s", name.text, fault));
+    struct pack_diag *diag = pack_report_cause(scope->sink, cause, &pack_rule_ssa_undefined_value,
+                                               name.span, "value `%s` %s", name.text, fault);
+    diag->subject.name = name.text;
+    return diag;
 }
 
 /* A step in the wrong place hides all of its results at once. */
 static void report_hidden(struct pack_scope *scope, struct pack_name name,
-                          const struct pack_value *value, struct pack_map *by_step)
+                          const struct pack_value *value)
 {
-    void **first = pack_map_slot(scope->program->arena, by_step, &value->step, sizeof value->step);
-    struct pack_diag *diag = report_missing(scope, name, "is not defined at this point", first);
-    if (!diag)
-        return;
+    const char *cause = pack_cause_in(scope->sink, "hidden", value->step);
+    struct pack_diag *diag = report_missing(scope, cause, name, "is not defined at this point");
     pack_diag_relate(scope->sink, diag, value->name.span, "defined here");
     diag->help = "a value is visible only after the step that defines it, and only until the loop "
                  "body or case around that step ends";
@@ -116,7 +112,7 @@ static void report_hidden(struct pack_scope *scope, struct pack_name name,
 /* The results of a step that is gone tend to start alike. A typing slip stands alone, and so does a
  * name that starts as the inputs do. */
 static void report_undefined(struct pack_scope *scope, struct pack_name name,
-                             const struct pack_map *input_prefixes, struct pack_map *by_prefix)
+                             const struct pack_map *input_prefixes)
 {
     struct pack_suggestion nearest = nearest_value(scope, name.text);
     bool is_slip = nearest.best && nearest.distance <= LONGEST_SLIP;
@@ -125,10 +121,10 @@ static void report_undefined(struct pack_scope *scope, struct pack_name name,
         length = 0;
     else if (is_slip || pack_map_get_bytes(input_prefixes, name.text, length))
         length = strlen(name.text);
-    struct pack_diag *diag =
-        report_missing(scope, name, "is not defined",
-                       pack_map_slot(scope->program->arena, by_prefix, name.text, length));
-    if (!diag)
+    const char *cause = pack_format(scope->sink->arena, "undefined %p %.*s", (void *)scope->program,
+                                    (int)length, name.text);
+    struct pack_diag *diag = report_missing(scope, cause, name, "is not defined");
+    if (diag->is_folded)
         return;
     pack_diag_suggest(scope->sink, diag, &nearest);
     if (scope->lost_block)
@@ -139,20 +135,19 @@ static void report_undefined(struct pack_scope *scope, struct pack_name name,
     }
 }
 
-static void report_uncarried(struct pack_scope *scope, struct pack_name name, void **first)
+static void report_uncarried(struct pack_scope *scope, struct pack_name name)
 {
-    struct pack_diag *diag = report_missing(scope, name, "is not defined", first);
-    if (diag)
-        pack_diag_help(scope->sink, diag,
-                       "`%s` is a cell: list it under the loop's `carried` to read it", name.text);
+    struct pack_diag *diag = report_missing(
+        scope, pack_cause_in(scope->sink, "uncarried", scope->program), name, "is not defined");
+    pack_diag_help(scope->sink, diag,
+                   "`%s` is a cell: list it under the loop's `carried` to read it", name.text);
 }
 
 void pack_scope_finish(struct pack_scope *scope)
 {
     struct pack_program *program = scope->program;
-    struct pack_map defined = {0}, by_step = {0};
+    struct pack_map defined = {0};
     struct pack_names undefined = {0};
-    void *uncarried = NULL;
     for (size_t i = 0; scope->missing.count > 0 && i < program->values.count; i++)
         pack_map_put(program->arena, &defined, program->values.items[i]->name.text,
                      program->values.items[i]);
@@ -162,11 +157,11 @@ void pack_scope_finish(struct pack_scope *scope)
         if (!pack_program_blame(program, name->text))
             continue;
         if (elsewhere)
-            report_hidden(scope, *name, elsewhere, &by_step);
+            report_hidden(scope, *name, elsewhere);
         else if (!pack_map_get(&program->cell_index, name->text))
             PACK_APPEND(program->arena, undefined, *name);
         else if (!scope->cells_in_doubt)
-            report_uncarried(scope, *name, &uncarried);
+            report_uncarried(scope, *name);
     }
     /* A result that took another's name has given up its own. */
     if (scope->renamed && undefined.count == 1) {
@@ -179,11 +174,11 @@ void pack_scope_finish(struct pack_scope *scope)
         return;
     if (undefined.count < LEAST_LOST)
         scope->lost_block = NULL;
-    struct pack_map input_prefixes = {0}, by_prefix = {0};
+    struct pack_map input_prefixes = {0};
     PACK_EACH (input, program->inputs) {
         const char *name = input->self.name.text;
         *pack_map_slot(program->arena, &input_prefixes, name, strcspn(name, ".")) = input;
     }
     PACK_EACH (name, undefined)
-        report_undefined(scope, *name, &input_prefixes, &by_prefix);
+        report_undefined(scope, *name, &input_prefixes);
 }

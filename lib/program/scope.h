@@ -11,7 +11,6 @@ struct pack_scope {
     PACK_VEC(const char *) visible;     /* in order of definition */
     PACK_VEC(struct pack_name) missing; /* reads that found nothing */
     struct pack_diag *renamed; /* the finding for a result that took another value's name */
-    struct pack_map redefined; /* step to the finding for its results */
     const char *lost_block;    /* help, if a block that would define many values is absent */
     bool results_in_doubt;     /* what some step defines could not be read */
     bool cells_in_doubt;       /* some carry names the wrong cell */

@@ -94,8 +94,7 @@ static struct cursor open_source(struct pack_arena *arena, struct pack_store *st
         !pack_file_read(arena, file, PACK_MAX_EXCERPT_FILE, &cursor.text, &problem) ||
         memchr(cursor.text.data, '\0', cursor.text.length < 4 ? cursor.text.length : 4))
         return (struct cursor){0};
-    if (pack_starts_with(cursor.text.data, "\xef\xbb\xbf"))
-        cursor.offset = 3;
+    cursor.offset = pack_text_byte_order_mark(cursor.text);
     return cursor;
 }
 

@@ -88,10 +88,10 @@ void pack_check_adapters(struct pack_check *check)
     pack_check_lora_selection(&checker);
     pack_check_lora_targets(&checker);
     check_overlays(&checker);
-    pack_batch_flush(&checker.batch);
+    checker.batch.causes.count = 0;
     pack_check_lora_artifacts(&checker);
     pack_check_lora_bindings(&checker);
-    pack_batch_flush(&checker.batch);
+    checker.batch.causes.count = 0;
     PACK_EACH (lora, adapters->loras) {
         if (!check->options->metadata_only)
             pack_check_lora_files(&checker, lora);

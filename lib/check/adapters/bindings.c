@@ -55,7 +55,7 @@ static void report_unknown(struct survey *survey, const struct pack_lora_binding
         PACK_LORA_REPORT(checker, lora_unknown_target, binding->target_id.span,
                          "the binding names the target `%s`, which the manifest does not have",
                          binding->target_id.text);
-    if (!pack_batch_keeps(&checker->batch, diag))
+    if (diag->is_folded)
         return;
     const struct pack_lora_target *owner =
         binding->weight_key.text ? owner_of(survey, binding->weight_key.text) : NULL;

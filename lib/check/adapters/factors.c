@@ -22,7 +22,7 @@ static void report_missing(struct encoded *encoded, const struct pack_lora_bindi
                          "`%s` has no factors for the weight key `%s`",
                          encoded->factors->file->path, binding->weight_key.text);
     struct pack_suggestion nearest = {.wanted = binding->weight_key.text};
-    if (pack_batch_keeps(&checker->batch, diag))
+    if (!diag->is_folded)
         PACK_EACH (pair, encoded->factors->pairs)
             if (!pack_map_get(&encoded->bound, (*pair)->key))
                 pack_suggest_offer(&nearest, (*pair)->key);

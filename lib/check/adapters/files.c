@@ -266,6 +266,6 @@ void pack_check_lora_files(struct pack_lora_checker *checker, const struct pack_
         else if (source.factors)
             first = source;
     }
-    pack_batch_flush(&checker->batch);
+    checker->batch.causes.count = 0;
     pack_arena_destroy(scratch);
 }

@@ -40,11 +40,6 @@ static bool reads(const struct pack_graph_node *node, const char *value)
     return false;
 }
 
-static bool may_suggest(const struct site *site, const struct pack_diag *diag)
-{
-    return pack_batch_keeps(&site->checker->batch, diag);
-}
-
 static void report_initializer(const struct site *site)
 {
     struct pack_name name = site->target->initializer;
@@ -52,7 +47,7 @@ static void report_initializer(const struct site *site)
     struct pack_diag *diag = PACK_LORA_REPORT(site->checker, lora_initializer_missing, name.span,
                                               "target `%s`: `%s` has no initializer `%s`",
                                               site->target->id.text, graph->file->path, name.text);
-    if (!may_suggest(site, diag))
+    if (diag->is_folded)
         return;
     struct pack_suggestion nearest = {.wanted = name.text};
     if (site->node)
@@ -69,7 +64,7 @@ static void report_initializer(const struct site *site)
 static void suggest_from_weight(const struct site *site, struct pack_diag *diag, bool output)
 {
     const struct pack_graph_node *meant = output ? site->node : site->producer;
-    if (!may_suggest(site, diag))
+    if (diag->is_folded)
         return;
     if (!meant || !(output ? site->use.through_node : site->use.through_output)) {
         meant = NULL;

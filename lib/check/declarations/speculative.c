@@ -23,17 +23,16 @@ struct speculation {
     size_t region_start, region_end;
 };
 
-static struct pack_diag *report_short(const struct speculation *speculation, struct pack_span span,
-                                      const char *what, const char *name, int64_t depth)
+static void report_short(const struct speculation *speculation, const void *subject,
+                         struct pack_span span, const char *what, const char *name, int64_t depth)
 {
     struct pack_sink *sink = speculation->checker->sink;
-    struct pack_diag *diag =
-        pack_report(sink, &pack_rule_speculative_cannot_roll_back, span,
-                    "%s `%s` can undo %" PRId64 " position%s, but a proposal has up to %" PRId64,
-                    what, name, depth, pack_plural((uint64_t)depth), speculation->width);
+    struct pack_diag *diag = pack_report_repeat(
+        sink, pack_cause_in(sink, "rollback", subject), &pack_rule_speculative_cannot_roll_back,
+        span, "%s `%s` can undo %" PRId64 " position%s, but a proposal has up to %" PRId64, what,
+        name, depth, pack_plural((uint64_t)depth), speculation->width);
     pack_diag_relate(sink, diag, pack_declaration_key(speculation->node, "max_proposal_width"),
                      "the width is set here");
-    return diag;
 }
 
 static void check_rollback(const struct speculation *speculation)
@@ -42,7 +41,6 @@ static void check_rollback(const struct speculation *speculation)
     const struct pack_node *cells = pack_node_get(speculation->node, "rollback_state");
     PACK_VEC(const struct pack_group *) reached = {0};
     struct pack_map seen = {0};
-    struct pack_diag *diag = NULL;
     for (size_t i = 0; i < pack_node_list_size(cells); i++) {
         const struct pack_cell *cell = pack_program_require_cell(checker->program, checker->sink,
                                                                  pack_node_name(cells->items[i]));
@@ -64,11 +62,8 @@ static void check_rollback(const struct speculation *speculation)
         if (group->broken ||
             (depth && (pack_node_int(depth, 0) == 0 || depth->integer >= speculation->width)))
             continue;
-        if (diag)
-            diag->more++;
-        else
-            diag = report_short(speculation, depth ? depth->span : group->name.span, "state group",
-                                group->name.text, pack_node_int(depth, 0));
+        report_short(speculation, cells, depth ? depth->span : group->name.span, "state group",
+                     group->name.text, pack_node_int(depth, 0));
     }
 }
 
@@ -124,7 +119,7 @@ static void check_effects_of(struct speculation *speculation, const struct pack_
                         "guessing",
                         name->text, stage->name.text);
         else if (pack_node_int(depth, 0) > 0 && depth->integer < speculation->width)
-            report_short(speculation, depth->span, "effect", name->text, depth->integer);
+            report_short(speculation, depth, depth->span, "effect", name->text, depth->integer);
     }
 }
 

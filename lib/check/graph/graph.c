@@ -45,12 +45,13 @@ static void check_ports(struct pack_graph_checker *checker, const struct pack_gr
 static void check_graph(struct pack_check *check, const struct pack_graph *graph,
                         struct pack_span span)
 {
-    struct pack_graph_checker checker = {.check = check,
-                                         .sink = check->sink,
-                                         .scratch = pack_arena_child(check->arena),
-                                         .graph = graph,
-                                         .span = span,
-                                         .batch = {.sink = check->sink}};
+    struct pack_graph_checker checker = {
+        .check = check,
+        .sink = check->sink,
+        .scratch = pack_arena_child(check->arena),
+        .graph = graph,
+        .span = span,
+        .batch = {.sink = check->sink, .subject = graph->file->path}};
     if (graph->file->size > INT32_MAX)
         PACK_GRAPH_REPORT(&checker, graph_too_large, "it has %s, and protobuf reads at most 2 GiB",
                           pack_format_size(checker.scratch, graph->file->size));
@@ -67,7 +68,6 @@ static void check_graph(struct pack_check *check, const struct pack_graph *graph
     /* Last: they keep quiet about what follows from a fault found above. */
     pack_check_graph_types(&checker);
     pack_check_graph_quantized(&checker);
-    pack_batch_flush(&checker.batch);
     pack_arena_destroy(checker.scratch);
 
     pack_count_checked(check->sink, "graphs", 1);

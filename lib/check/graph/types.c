@@ -194,12 +194,14 @@ static void check_output(struct inference *inference, const struct pack_graph_po
     if (other_dtype)
         PACK_GRAPH_REPORT(checker, graph_port_mismatch,
                           "output `%s` is declared as %s, but %s gives %s", port->name,
-                          pack_dtype_name(port->type.dtype), source, pack_dtype_name(fact.dtype));
+                          pack_dtype_name(port->type.dtype), source, pack_dtype_name(fact.dtype))
+            ->subject.name = port->name;
     else
         PACK_GRAPH_REPORT(checker, graph_output_width,
                           "the last axis of output `%s` is declared as %" PRId64
                           ", but %s gives %" PRId64,
-                          port->name, width, source, fact.width);
+                          port->name, width, source, fact.width)
+            ->subject.name = port->name;
 }
 
 void pack_check_graph_types(struct pack_graph_checker *checker)

@@ -97,7 +97,7 @@ static bool resolve(struct pack_arena *arena, struct scope *scope, const char *n
 static void suggest_value(struct pack_graph_checker *checker, struct pack_diag *diag,
                           const struct pack_graph_body *body, const char *name)
 {
-    if (!pack_batch_keeps(&checker->batch, diag) || !pack_suggest_affordable(checker->sink))
+    if (diag->is_folded || !pack_suggest_affordable(checker->sink))
         return;
     /* Names differ by a digit all over a graph, so only a value that nothing reads is a lead. */
     struct pack_map read = {0};
@@ -196,6 +196,7 @@ static void check_body(struct walk *walk, struct scope *outer, const struct pack
                 PACK_GRAPH_REPORT(checker, graph_undefined_value,
                                   "%s reads `%s`, which no input, initializer or node defines",
                                   pack_graph_checker_node(checker, body, node), *input);
+            diag->subject.name = *input;
             suggest_value(checker, diag, body, *input);
         }
         PACK_EACH (attribute, node->attributes)

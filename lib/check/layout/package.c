@@ -33,7 +33,7 @@ static struct pack_node *read_json(struct pack_check *check, struct pack_file *f
         return NULL;
     const struct pack_document *document = pack_document_read(file);
     pack_report_problem(check->sink, &pack_rule_ortpackage_invalid, &document->problem, claim);
-    return document->root;
+    return document->root ? pack_node_copy(check->arena, document->root) : NULL;
 }
 
 /* NULL when the path is not to be followed, which has then been reported or listed. */

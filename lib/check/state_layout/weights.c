@@ -18,7 +18,7 @@ static bool check_names(struct state_layout *layout, int which)
 {
     struct pack_check *check = layout->check;
     const struct pack_safetensors *weights = layout->files[which];
-    struct pack_diag *diag = NULL;
+    const char *cause = pack_cause_in(check->sink, "tensor names", weights);
     PACK_EACH (tensor, weights->tensors) {
         const char *module = pack_strndup(check->arena, tensor->name, strcspn(tensor->name, "."));
         bool stranger = !pack_is_one_of(module, files[which].modules);
@@ -26,19 +26,17 @@ static bool check_names(struct state_layout *layout, int which)
             const char *name =
                 pack_format(check->arena, "%s%s", files[which].state_prefix, tensor->name);
             pack_map_put(check->arena, &layout->tensors, name, tensor);
-        } else if (diag) {
-            diag->more++;
         } else {
-            diag = pack_report(
-                check->sink, &pack_rule_statelayout_tensor, PACK_FILE_SPAN(weights->file->path),
-                "tensor `%s` is %s, expected %s", tensor->name,
+            pack_report_repeat(
+                check->sink, cause, &pack_rule_statelayout_tensor,
+                PACK_FILE_SPAN(weights->file->path), "tensor `%s` is %s, expected %s", tensor->name,
                 stranger ? "of another file" : tensor->dtype_name,
                 stranger ? pack_format(check->arena, "one under: %s", files[which].modules)
                          : "F32");
         }
     }
     pack_count_checked(check->sink, "state_tensors", weights->tensors.count);
-    return !diag;
+    return !pack_cause_is_explained(check->sink, cause);
 }
 
 static bool has_shape(const struct pack_stored_tensor *tensor, const struct pack_node *shape)
@@ -76,7 +74,7 @@ static bool check_inventory(struct state_layout *layout, const struct pack_node 
         return true;
     }
     struct pack_map listed = {0};
-    struct pack_diag *diag = NULL;
+    const char *cause = pack_cause_in(check->sink, "inventory", weights);
     bool all_found = true;
     for (size_t i = 0; i < group->count; i++) {
         const struct pack_node *name = group->keys[i];
@@ -85,16 +83,14 @@ static bool check_inventory(struct state_layout *layout, const struct pack_node 
         all_found = all_found && tensor;
         if (tensor && has_shape(tensor, group->items[i]))
             continue;
-        if (diag)
-            diag->more++;
-        else if (tensor)
-            diag = pack_report(check->sink, rule, name->span,
+        if (tensor)
+            pack_report_repeat(check->sink, cause, rule, name->span,
                                "`%s` is %s in `%s`, but the inventory gives the shape %s",
                                name->text, pack_type_format(check->arena, &tensor->type), path,
                                format_shape(check->arena, group->items[i]));
         else
-            diag = pack_report(check->sink, rule, name->span, "`%s` has no tensor `%s`", path,
-                               name->text);
+            pack_report_repeat(check->sink, cause, rule, name->span, "`%s` has no tensor `%s`",
+                               path, name->text);
     }
     PACK_EACH (tensor, weights->tensors) {
         if (all_found && !pack_map_get(&listed, tensor->name)) { /* else it was renamed */
@@ -103,7 +99,7 @@ static bool check_inventory(struct state_layout *layout, const struct pack_node 
             return false;
         }
     }
-    return !diag;
+    return !pack_cause_is_explained(check->sink, cause);
 }
 
 bool pack_state_check_weights(struct state_layout *layout)

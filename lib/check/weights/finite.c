@@ -47,7 +47,6 @@ void pack_check_finite(struct pack_check *check, struct pack_file *file,
     struct pack_batch batch = {.sink = check->sink};
     PACK_EACH (payload, *payloads)
         report(&batch, file, payload, span, masks);
-    pack_batch_flush(&batch);
     pack_count_checked(check->sink, "scanned_tensors", payloads->count);
 }
 

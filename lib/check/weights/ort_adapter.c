@@ -20,7 +20,6 @@ static void check_inputs(struct pack_check *check, const struct pack_ort_adapter
                            parameter->name, pack_type_format(check->arena, &parameter->type),
                            graph->file->path, pack_type_format(check->arena, &port->type));
     }
-    pack_batch_flush(&batch);
 }
 
 const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check,

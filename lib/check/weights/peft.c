@@ -104,7 +104,6 @@ static void check_pairs(struct pack_check *check, const struct pack_peft *config
                 rank.value, factors->file->path, stored);
         pack_check_peft_covers(&batch, config, module);
     }
-    pack_batch_flush(&batch);
     pack_count_checked(check->sink, "lora_factors", 2 * factors->pairs.count);
     if (pack_peft_gave_up(config))
         pack_not_checked(check->sink, config->file->path, "its patterns are too costly to match");

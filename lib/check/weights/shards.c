@@ -138,7 +138,7 @@ static void check_numbering(struct index *index)
             pack_batch_add(&index->batch, &pack_rule_shard_unmapped, span,
                            "the shard `%s` is not in `weight_map`", name);
     }
-    if (!index->batch.groups.count && index->shards.count < series.of)
+    if (!index->batch.causes.count && index->shards.count < series.of)
         pack_batch_add(&index->batch, &pack_rule_shard_numbering, span,
                        "the names count %" PRIu64 " shards, but `weight_map` has only %zu",
                        series.of, index->shards.count);
@@ -160,7 +160,7 @@ static void check_map(struct index *index, const struct pack_node *root,
         return;
     check_numbering(index);
     const struct pack_node *stated = pack_node_path(root, "metadata.total_size");
-    if (stated && stated->text && !index->batch.groups.count &&
+    if (stated && stated->text && !index->batch.causes.count &&
         pack_node_real(stated, (double)total) != (double)total)
         pack_batch_add(&index->batch, &pack_rule_shard_total_size, stated->span,
                        "`total_size` is %s, but the tensors have %" PRIu64 " bytes", stated->text,
@@ -187,6 +187,5 @@ void pack_check_shard_index(struct pack_check *check, struct pack_file *file)
     struct index index = {
         .check = check, .file = file, .batch = {.sink = check->sink}, .whole = true};
     check_map(&index, document->root, map);
-    pack_batch_flush(&index.batch);
     pack_count_checked(check->sink, "shards", index.shards.count);
 }

@@ -21,10 +21,11 @@ static bool check_cell(struct pack_workflow_checker *checker, const struct pack_
         return true;
     /* A cell that names no known group is reported as such. */
     if (!cell->broken && (cell->group || !cell->group_name.text)) {
-        struct pack_diag *diag = pack_workflow_report(
-            checker, pack_workflow_cause(checker, "foreign", group), &pack_rule_cache_foreign_cell,
-            alias->cell_name.span, "group `%s` has an alias for cell `%s`, which is not its member",
-            group->name.text, cell->name.text);
+        struct pack_diag *diag =
+            pack_report_cause(checker->sink, pack_cause_in(checker->sink, "foreign", group),
+                              &pack_rule_cache_foreign_cell, alias->cell_name.span,
+                              "group `%s` has an alias for cell `%s`, which is not its member",
+                              group->name.text, cell->name.text);
         pack_diag_relate(checker->sink, diag, cell->name.span, "the cell");
         pack_diag_help(checker->sink, diag, "give the cell `service_group: %s`", group->name.text);
         cell->broken = true;
@@ -43,9 +44,9 @@ static bool check_ports(struct pack_workflow_checker *checker, const struct pack
                                           user) &&
                found;
     if (!alias->read_only)
-        pack_workflow_report(checker, pack_workflow_cause(checker, "no output", group),
-                             &pack_rule_cache_missing_output, alias->cell_name.span,
-                             "%s has no `output`, but is not `read_only`", user);
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "no output", group),
+                          &pack_rule_cache_missing_output, alias->cell_name.span,
+                          "%s has no `output`, but is not `read_only`", user);
     return alias->read_only && found;
 }
 
@@ -66,19 +67,19 @@ static bool check_names(struct pack_workflow_checker *checker, const struct pack
     if (input.role && output.role && (layers_differ || roles_differ(input.role, output.role))) {
         bool input_fits = !roles_differ(input.role, alias->role.text) &&
                           (!layers_differ || input.layer == alias->layer);
-        pack_workflow_report(checker, pack_workflow_cause(checker, "alias names", group),
-                             &pack_rule_cache_alias_mismatch,
-                             input_fits ? alias->output.span : alias->input.span,
-                             "the alias of cell `%s` pairs the input `%s` with the output `%s`",
-                             alias->cell_name.text, alias->input.text, alias->output.text);
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "alias names", group),
+                          &pack_rule_cache_alias_mismatch,
+                          input_fits ? alias->output.span : alias->input.span,
+                          "the alias of cell `%s` pairs the input `%s` with the output `%s`",
+                          alias->cell_name.text, alias->input.text, alias->output.text);
         return false;
     }
     if (!roles_differ(input.role, alias->role.text))
         return true;
-    pack_workflow_report(checker, pack_workflow_cause(checker, "alias names", group),
-                         &pack_rule_cache_alias_mismatch, alias->role.span,
-                         "the alias of cell `%s` has the role `%s`, but its port `%s` is a %s",
-                         alias->cell_name.text, alias->role.text, alias->input.text, input.role);
+    pack_report_cause(checker->sink, pack_cause_in(checker->sink, "alias names", group),
+                      &pack_rule_cache_alias_mismatch, alias->role.span,
+                      "the alias of cell `%s` has the role `%s`, but its port `%s` is a %s",
+                      alias->cell_name.text, alias->role.text, alias->input.text, input.role);
     return false;
 }
 
@@ -95,11 +96,11 @@ static bool claim_port(struct pack_workflow_checker *checker, const struct pack_
     pack_map_put(checker->arena, aliases, port.text, other ? NULL : alias);
     if (!other || other->cell->group != group)
         return true;
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_workflow_cause(checker, "shared port", group), &pack_rule_cache_shared_port,
-        port.span, "cells `%s` and `%s` are both tied to the %s `%s` of `%s`",
-        other->cell_name.text, alias->cell_name.text, pack_direction_noun(side), port.text,
-        alias->component_name.text);
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, pack_cause_in(checker->sink, "shared port", group),
+        &pack_rule_cache_shared_port, port.span,
+        "cells `%s` and `%s` are both tied to the %s `%s` of `%s`", other->cell_name.text,
+        alias->cell_name.text, pack_direction_noun(side), port.text, alias->component_name.text);
     pack_diag_relate(checker->sink, diag, other->cell_name.span, "the other alias");
     other->broken = true;
     return false;

@@ -63,13 +63,8 @@ static void check_tokenizer_artifacts(struct pack_workflow_checker *checker)
 
 void pack_check_workflow_artifacts(struct pack_workflow_checker *checker)
 {
-    for (size_t i = 0; i < checker->program->components.count; i++) {
-        size_t next = checker->sink->diags.count;
-        attach_artifact(checker, &checker->program->components.items[i]);
-        for (; next < checker->sink->diags.count; next++)
-            PACK_APPEND(checker->arena, checker->graph_findings[i],
-                        checker->sink->diags.items[next]);
-    }
+    PACK_EACH (stage, checker->program->components)
+        attach_artifact(checker, stage);
     PACK_EACH (input, checker->program->inputs) {
         if (input->source == PACK_SOURCE_ARTIFACT)
             require_file(

@@ -29,13 +29,13 @@ static void check_cases(struct pack_workflow_checker *checker, const struct pack
     PACK_EACH (arm, branch->arms) {
         if (!arm->key.text || can_match(checker, arm->key.text, dtype))
             continue;
-        pack_workflow_report(checker, pack_workflow_cause(checker, "case", branch),
-                             &pack_rule_branch_unreachable_case, arm->key.span,
-                             "case `%s` is never taken: `%s` is matched as %s", arm->key.text,
-                             predicate.text,
-                             dtype == PACK_BOOL      ? "`true` or `false`"
-                             : dtype == PACK_UNKNOWN ? "`true`, `false` or a decimal number"
-                                                     : "a plain decimal number");
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "case", branch),
+                          &pack_rule_branch_unreachable_case, arm->key.span,
+                          "case `%s` is never taken: `%s` is matched as %s", arm->key.text,
+                          predicate.text,
+                          dtype == PACK_BOOL      ? "`true` or `false`"
+                          : dtype == PACK_UNKNOWN ? "`true`, `false` or a decimal number"
+                                                  : "a plain decimal number");
         reachable = false;
     }
     if (reachable && dtype == PACK_BOOL && branch->arms.count == 1 && !has_default(branch))
@@ -69,9 +69,9 @@ static bool check_phi(struct pack_workflow_checker *checker, const struct pack_b
         fault = "has a `default`, although the branch has none";
     }
     if (fault)
-        pack_workflow_report(checker, pack_workflow_cause(checker, "phi", branch),
-                             &pack_rule_branch_output_cases, span, "the output `%s` %s",
-                             phi->self.name.text, fault);
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "phi", branch),
+                          &pack_rule_branch_output_cases, span, "the output `%s` %s",
+                          phi->self.name.text, fault);
     return !fault;
 }
 

@@ -133,8 +133,9 @@ static void check_result(const struct carries *carries, const struct pack_value 
         return;
     /* Where the names of the values agree with the carry, the invoke has them the wrong way. */
     bool is_misnamed = is_swapped && named_after(carries, next->name.text) == carry;
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_workflow_cause(checker, "carry", is_swapped && other < carry ? other : carry),
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink,
+        pack_cause_in(checker->sink, "carry", is_swapped && other < carry ? other : carry),
         &pack_rule_loop_crossed_carry, is_misnamed ? next->name.span : carry->next.name.span,
         "cell `%s` is set to `%s` after every trip, although the body computes `%s` for it",
         carry->self.name.text, carry->next.name.text, result->name.text);
@@ -145,7 +146,7 @@ static void check_result(const struct carries *carries, const struct pack_value 
         diag->severity = PACK_WARNING; /* the program may run, so it stays whole */
         return;
     }
-    if (!diag->rule) /* the other end of this swap was only suspected */
+    if (diag->is_folded) /* the other end of this swap was only suspected */
         return;
     carry->next.value = NULL;
     if (is_swapped)
@@ -159,9 +160,9 @@ static void check_inputs(const struct carries *carries, const struct pack_invoke
         const struct pack_carry *carry = pack_map_get(&carries->unread, input->ref.name.text);
         if (!carry || !input->ref.value)
             continue;
-        struct pack_diag *diag = pack_workflow_report(
-            checker, pack_workflow_cause(checker, "carry", carry), &pack_rule_loop_crossed_carry,
-            input->ref.name.span,
+        struct pack_diag *diag = pack_report_cause(
+            checker->sink, pack_cause_in(checker->sink, "carry", carry),
+            &pack_rule_loop_crossed_carry, input->ref.name.span,
             "input `%s` is fed `%s` on every trip, and never the cell `%s` that the loop updates",
             input->port.text, input->ref.name.text, carry->self.name.text);
         pack_diag_help(checker->sink, diag, "feed it `%s`", carry->self.name.text);

@@ -40,10 +40,10 @@ static bool check_management(struct pack_workflow_checker *checker, const struct
     } else {
         return true;
     }
-    pack_workflow_report(checker,
-                         cell->group ? pack_workflow_cause(checker, fault, cell->group) : NULL,
-                         &pack_rule_state_management, pack_workflow_span(cell->node, field),
-                         "cell `%s` %s", cell->name.text, fault);
+    pack_report_cause(checker->sink,
+                      cell->group ? pack_cause_in(checker->sink, fault, cell->group) : NULL,
+                      &pack_rule_state_management, pack_workflow_span(cell->node, field),
+                      "cell `%s` %s", cell->name.text, fault);
     return false;
 }
 
@@ -55,12 +55,12 @@ static void check_exposure(struct pack_workflow_checker *checker, const struct p
         (cell->group_name.text &&
          (!cell->group || cell->group->broken || pack_node_get(cell->group->node, "checkpoint"))))
         return;
-    pack_workflow_report(checker,
-                         cell->group ? pack_workflow_cause(checker, "exposed", cell->group) : NULL,
-                         &pack_rule_state_exposed, cell->name.span,
-                         "cell `%s` is published, but the workflow does not manage it and no group "
-                         "gives it a `checkpoint`",
-                         cell->name.text);
+    pack_report_cause(checker->sink,
+                      cell->group ? pack_cause_in(checker->sink, "exposed", cell->group) : NULL,
+                      &pack_rule_state_exposed, cell->name.span,
+                      "cell `%s` is published, but the workflow does not manage it and no group "
+                      "gives it a `checkpoint`",
+                      cell->name.text);
 }
 
 /* The scope rules have looked at these for a cell that is carried. */
@@ -85,11 +85,11 @@ static void check_writers(struct pack_workflow_checker *checker, const struct pa
                           alias->output.text))
             continue;
         if (first) {
-            pack_workflow_report(checker, pack_workflow_cause(checker, "writers", cell->group),
-                                 &pack_rule_state_several_writers, alias->output.span,
-                                 "both `%s` and `%s` write cell `%s`, and no loop carries it",
-                                 first->component_name.text, alias->component_name.text,
-                                 cell->name.text);
+            pack_report_cause(checker->sink, pack_cause_in(checker->sink, "writers", cell->group),
+                              &pack_rule_state_several_writers, alias->output.span,
+                              "both `%s` and `%s` write cell `%s`, and no loop carries it",
+                              first->component_name.text, alias->component_name.text,
+                              cell->name.text);
             return;
         }
         first = alias;

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "diag/fold.h"
-
 struct pack_port_notes *pack_workflow_side(const struct pack_workflow_checker *checker,
                                            const struct pack_stage *stage, enum pack_direction side)
 {
@@ -17,45 +15,16 @@ struct pack_cell_notes *pack_workflow_cell(const struct pack_workflow_checker *c
     return &checker->cells[cell - checker->program->cells.items];
 }
 
-struct pack_diag *pack_workflow_report(struct pack_workflow_checker *checker, const char *cause,
-                                       const struct pack_rule *rule, struct pack_span span,
-                                       const char *format, ...)
+void pack_workflow_fold_graph(struct pack_workflow_checker *checker, struct pack_diag *diag,
+                              const struct pack_stage *stage, const struct pack_rule *rule,
+                              const char *value)
 {
-    va_list args;
-    va_start(args, format);
-    const char *message = pack_vformat(checker->arena, format, args);
-    va_end(args);
-
-    if (!cause)
-        cause = pack_format(checker->arena, "%s %u:%u", rule->id, span.line, span.column);
-    struct pack_diag *diag = pack_report_folded(
-        checker->sink, pack_map_slot(checker->arena, &checker->causes, cause, strlen(cause)), rule,
-        span, message);
-    return diag ? diag : PACK_NEW(checker->arena, struct pack_diag);
-}
-
-void pack_workflow_absorb(struct pack_workflow_checker *checker, struct pack_diag *diag,
-                          const struct pack_stage *stage, const struct pack_rule *rule,
-                          const char *value)
-{
-    if (!diag->rule) /* a throwaway */
-        return;
-    const char *quoted = value ? pack_format(checker->arena, "`%s`", value) : "";
-    PACK_EACH (item, checker->graph_findings[stage - checker->program->components.items]) {
-        const struct pack_diag *found = *item;
-        if (!found || found->rule != rule || found->more || !strstr(found->message, quoted))
-            continue;
-        pack_diag_relate(checker->sink, diag, found->span, "%s", found->message);
-        pack_sink_withdraw(checker->sink, found);
-        *item = NULL;
-        return;
-    }
-}
-
-const char *pack_workflow_cause(struct pack_workflow_checker *checker, const char *kind,
-                                const void *thing)
-{
-    return pack_format(checker->arena, "%s %p", kind, thing);
+    struct pack_diag *found =
+        stage->graph && !diag->is_folded
+            ? pack_sink_find(checker->sink, rule, stage->graph->file->path, value)
+            : NULL;
+    if (found && !found->more)
+        pack_diag_fold(checker->sink, diag, found);
 }
 
 void pack_workflow_late(const struct pack_workflow_checker *checker, struct pack_diag *diag,
@@ -68,12 +37,7 @@ void pack_workflow_late(const struct pack_workflow_checker *checker, struct pack
 struct pack_diag *pack_workflow_find(const struct pack_workflow_checker *checker,
                                      const struct pack_rule *rule)
 {
-    PACK_EACH (diag, checker->sink->diags) {
-        if ((*diag)->rule == rule &&
-            pack_streq((*diag)->span.file, checker->program->metadata->file->path))
-            return *diag;
-    }
-    return NULL;
+    return pack_sink_find(checker->sink, rule, checker->program->metadata->file->path, NULL);
 }
 
 const struct pack_node *pack_workflow_literal(const struct pack_value *value)

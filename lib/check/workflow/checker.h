@@ -27,21 +27,14 @@ struct pack_cell_notes {
     PACK_VEC(struct pack_alias *) aliases;
 };
 
-struct pack_graph_findings {
-    struct pack_diag **items;
-    size_t count, capacity;
-};
-
 struct pack_workflow_checker {
     struct pack_check *check;
     struct pack_arena *arena;
     struct pack_sink *sink;
     struct pack_program *program;
-    struct pack_port_notes *sides;              /* see pack_workflow_side() */
-    struct pack_cell_notes *cells;              /* see pack_workflow_cell() */
-    struct pack_graph_findings *graph_findings; /* by component; see pack_workflow_absorb() */
-    struct pack_map values;                     /* every value by name, in scope or not */
-    struct pack_map causes;                     /* see pack_workflow_report() */
+    struct pack_port_notes *sides; /* see pack_workflow_side() */
+    struct pack_cell_notes *cells; /* see pack_workflow_cell() */
+    struct pack_map values;        /* every value by name, in scope or not */
 
     bool steps_in_doubt;        /* some step could not be read, or names no known cell or output */
     struct pack_typing *typing; /* see claims.h */
@@ -53,23 +46,11 @@ struct pack_port_notes *pack_workflow_side(const struct pack_workflow_checker *c
 struct pack_cell_notes *pack_workflow_cell(const struct pack_workflow_checker *checker,
                                            const struct pack_cell *cell);
 
-/* pack_report(), except that findings with the same `cause` are folded into the first. For those,
- * the finding returned is a throwaway. Without a cause, that goes for those
- * of one rule at one place, as a YAML anchor gives. */
-struct pack_diag *pack_workflow_report(struct pack_workflow_checker *checker, const char *cause,
-                                       const struct pack_rule *rule, struct pack_span span,
-                                       const char *format, ...) PACK_PRINTF(5, 6)
-    __attribute__((returns_nonnull));
-
 /* A port that was edited without its nodes upsets both its graph and the metadata. Makes the
  * graph's finding of `rule`, which names `value` unless that is NULL, a related place of `diag`. */
-void pack_workflow_absorb(struct pack_workflow_checker *checker, struct pack_diag *diag,
-                          const struct pack_stage *stage, const struct pack_rule *rule,
-                          const char *value);
-
-/* A cause: a kind of defect in one thing. */
-const char *pack_workflow_cause(struct pack_workflow_checker *checker, const char *kind,
-                                const void *thing);
+void pack_workflow_fold_graph(struct pack_workflow_checker *checker, struct pack_diag *diag,
+                              const struct pack_stage *stage, const struct pack_rule *rule,
+                              const char *value);
 
 /* For a rule that the format gained without a new version: it is an error in the current dialect,
  * and has the severity `earlier` in the others. */

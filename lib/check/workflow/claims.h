@@ -77,9 +77,10 @@ const char *pack_site_describe(struct pack_workflow_checker *checker, const stru
 /* Where the document makes the claim; zeroed if only a graph does. */
 struct pack_span pack_claim_span(const struct pack_claim *claim);
 
-/* pack_workflow_absorb(), for the graph's own finding about a port whose claim `diag` disputes. */
-void pack_claim_absorb(struct pack_workflow_checker *checker, struct pack_diag *diag,
-                       const struct pack_claim *claim);
+/* pack_workflow_fold_graph(), for the graph's own finding about a port whose claim `diag` disputes.
+ */
+void pack_claim_fold_graph(struct pack_workflow_checker *checker, struct pack_diag *diag,
+                           const struct pack_claim *claim);
 
 /* The claim's value, or PACK_UNKNOWN if it is NULL or in any conflict. */
 int64_t pack_claim_settled(const struct pack_claim *claim);

@@ -55,11 +55,11 @@ static void check_spelling(struct pack_workflow_checker *checker, const struct p
         return;
     const struct pack_claim *odd = pack_starts_with(one->dtype.text, "fp8") ? given : wanted;
     const struct pack_site *rest = (odd == given ? wanted : given)->site;
-    struct pack_diag *diag = pack_workflow_report(
-        checker, "fp8 spelling", &pack_rule_type_dtype_mismatch, pack_claim_span(odd),
-        "%s is declared `%s`, but %s is `%s`", pack_site_describe(checker, odd->site),
-        odd->site->contract->dtype.text, pack_site_describe(checker, rest),
-        rest->contract->dtype.text);
+    struct pack_diag *diag =
+        pack_report_cause(checker->sink, "fp8 spelling", &pack_rule_type_dtype_mismatch,
+                          pack_claim_span(odd), "%s is declared `%s`, but %s is `%s`",
+                          pack_site_describe(checker, odd->site), odd->site->contract->dtype.text,
+                          pack_site_describe(checker, rest), rest->contract->dtype.text);
     diag->help = "spell both alike: the format takes two spellings of an 8-bit float for two types";
 }
 
@@ -149,7 +149,7 @@ static const char *cause_of(struct pack_workflow_checker *checker,
         cause = pack_format(checker->arena, "declared %u:%u", culprit->site->contract->span.line,
                             culprit->site->contract->span.column);
     else if (culprit)
-        cause = pack_workflow_cause(checker, "site", culprit->site);
+        cause = pack_cause_in(checker->sink, "site", culprit->site);
     else
         cause = pack_format(checker->arena, "wiring %p %d %" PRId64 " %" PRId64, place_of(conflict),
                             low->facet, low->value, high->value);
@@ -180,7 +180,7 @@ static void relate_claim(struct pack_workflow_checker *checker, struct pack_diag
                          const struct pack_claim *claim)
 {
     struct pack_span span = pack_claim_span(claim);
-    pack_claim_absorb(checker, diag, claim);
+    pack_claim_fold_graph(checker, diag, claim);
     if (span.line)
         pack_diag_relate(checker->sink, diag, span, "%s is declared here",
                          pack_site_describe(checker, claim->site));
@@ -195,11 +195,12 @@ static void report_declaration(struct pack_workflow_checker *checker,
     if (culprit->facet == PACK_FACET_SIZE)
         sizes = pack_format(checker->arena, ": axis %d is %" PRId64 ", not %" PRId64, culprit->axis,
                             other->value, culprit->value);
-    struct pack_diag *diag = pack_workflow_report(
-        checker, cause_of(checker, conflict, culprit), rule_of(conflict), pack_claim_span(culprit),
-        "%s is declared %s, but %s is %s%s", pack_site_describe(checker, culprit->site),
-        format_claims(checker, &culprit->site->claims), pack_site_describe(checker, other->site),
-        format_claims(checker, &other->site->claims), sizes);
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, cause_of(checker, conflict, culprit), rule_of(conflict),
+        pack_claim_span(culprit), "%s is declared %s, but %s is %s%s",
+        pack_site_describe(checker, culprit->site), format_claims(checker, &culprit->site->claims),
+        pack_site_describe(checker, other->site), format_claims(checker, &other->site->claims),
+        sizes);
     pack_diag_relate(checker->sink, diag, conflict->meeting.value.span,
                      "they meet here, through `%s`", conflict->meeting.value.text);
     relate_claim(checker, diag, other);
@@ -214,8 +215,8 @@ static void report_meeting(struct pack_workflow_checker *checker,
     const char *from = "";
     if (origin->stage)
         from = pack_format(checker->arena, ", from %s,", pack_site_describe(checker, origin));
-    struct pack_diag *diag = pack_workflow_report(
-        checker, cause_of(checker, conflict, culprit), rule_of(conflict), meeting->value.span,
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, cause_of(checker, conflict, culprit), rule_of(conflict), meeting->value.span,
         "`%s`%s is %s, but %s %s", meeting->value.text, from,
         format_claims(checker, &meeting->given),
         meeting->target
@@ -301,12 +302,12 @@ void pack_check_workflow_row_axes(struct pack_workflow_checker *checker)
         struct pack_claim *culprit = culprit_of(conflict);
         if (!culprit) /* axis 0 is the usual one */
             culprit = given->value > wanted->value ? given : wanted;
-        struct pack_diag *diag = pack_workflow_report(
-            checker, cause_of(checker, conflict, culprit), &pack_rule_type_layout_mismatch,
-            pack_claim_span(culprit),
-            "%s keeps its requests on axis %" PRId64 ", but %s on axis %" PRId64,
-            pack_site_describe(checker, given->site), given->value,
-            pack_site_describe(checker, wanted->site), wanted->value);
+        struct pack_diag *diag =
+            pack_report_cause(checker->sink, cause_of(checker, conflict, culprit),
+                              &pack_rule_type_layout_mismatch, pack_claim_span(culprit),
+                              "%s keeps its requests on axis %" PRId64 ", but %s on axis %" PRId64,
+                              pack_site_describe(checker, given->site), given->value,
+                              pack_site_describe(checker, wanted->site), wanted->value);
         relate_claim(checker, diag, culprit == given ? wanted : given);
     }
 }

@@ -10,10 +10,10 @@ static void report_dtype(struct pack_workflow_checker *checker,
                          const struct pack_contract *contract, const char *kind, const char *name)
 {
     const char *spelling = contract->dtype.text;
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_format(checker->arena, "dtype %s", spelling), &pack_rule_type_unknown_dtype,
-        contract->dtype.span, "%s `%s` has the dtype `%s`, which a workflow cannot use", kind, name,
-        spelling);
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, pack_format(checker->arena, "dtype %s", spelling),
+        &pack_rule_type_unknown_dtype, contract->dtype.span,
+        "%s `%s` has the dtype `%s`, which a workflow cannot use", kind, name, spelling);
     struct pack_suggestion nearest = {.wanted = spelling};
     for (enum pack_dtype dtype = 0; dtype < PACK_DTYPE_COUNT; dtype++) {
         if (pack_dtype_is_integer(dtype) || pack_dtype_is_float(dtype) || dtype == PACK_BOOL)
@@ -32,9 +32,9 @@ static bool check_rank(struct pack_workflow_checker *checker, const struct pack_
         pack_node_int(rank, 0) == (int64_t)shape->count)
         return true;
     struct pack_diag *diag =
-        pack_workflow_report(checker, NULL, &pack_rule_type_rank_shape_mismatch, rank->span,
-                             "%s `%s` has `rank: %s`, but its shape lists %zu dimension%s", kind,
-                             name, rank->text, shape->count, pack_plural(shape->count));
+        pack_report_cause(checker->sink, NULL, &pack_rule_type_rank_shape_mismatch, rank->span,
+                          "%s `%s` has `rank: %s`, but its shape lists %zu dimension%s", kind, name,
+                          rank->text, shape->count, pack_plural(shape->count));
     pack_diag_relate(checker->sink, diag, shape->span, "the shape");
     return false;
 }
@@ -44,15 +44,15 @@ static bool check_layout(struct pack_workflow_checker *checker,
 {
     int rank = contract->type.rank;
     if (contract->factor == 0)
-        pack_workflow_report(checker, NULL, &pack_rule_type_invalid_layout,
-                             pack_workflow_span(contract->node, "batch_layout.factor"),
-                             "%s `%s` has 0 rows per request; `factor` must be at least 1", kind,
-                             name);
+        pack_report_cause(checker->sink, NULL, &pack_rule_type_invalid_layout,
+                          pack_workflow_span(contract->node, "batch_layout.factor"),
+                          "%s `%s` has 0 rows per request; `factor` must be at least 1", kind,
+                          name);
     else if (rank != PACK_UNKNOWN && pack_contract_row_axis(contract) >= rank)
-        pack_workflow_report(checker, NULL, &pack_rule_type_invalid_layout,
-                             pack_workflow_span(contract->node, "batch_layout.axis"),
-                             "%s `%s` keeps its requests on axis %" PRId64 ", but has rank %d",
-                             kind, name, contract->axis, rank);
+        pack_report_cause(checker->sink, NULL, &pack_rule_type_invalid_layout,
+                          pack_workflow_span(contract->node, "batch_layout.axis"),
+                          "%s `%s` keeps its requests on axis %" PRId64 ", but has rank %d", kind,
+                          name, contract->axis, rank);
     else
         return true;
     return false;
@@ -108,11 +108,11 @@ static void check_fixed_rows(struct pack_workflow_checker *checker, struct pack_
     int64_t size =
         axis == PACK_UNKNOWN ? PACK_UNKNOWN : pack_type_extent(&contract->type, (int)axis);
     if (!contract->broken && size != PACK_UNKNOWN && size != contract->factor)
-        pack_workflow_report(
-            checker, pack_format(checker->arena, "rows %" PRId64, size), &pack_rule_type_fixed_size,
-            pack_workflow_span(contract->node, "shape"),
-            "%s `%s` fixes its request axis at %" PRId64 ", so a single request does not fit", kind,
-            name.text, size);
+        pack_report_cause(checker->sink, pack_format(checker->arena, "rows %" PRId64, size),
+                          &pack_rule_type_fixed_size, pack_workflow_span(contract->node, "shape"),
+                          "%s `%s` fixes its request axis at %" PRId64
+                          ", so a single request does not fit",
+                          kind, name.text, size);
 }
 
 void pack_check_workflow_fixed_sizes(struct pack_workflow_checker *checker)
@@ -124,10 +124,10 @@ void pack_check_workflow_fixed_sizes(struct pack_workflow_checker *checker)
                            ? PACK_UNKNOWN
                            : pack_type_extent(&cell->contract.type, (int)cell->axis);
         if (size > 0 && pack_workflow_cell(checker, cell)->carry)
-            pack_workflow_report(checker, "recurrence", &pack_rule_type_fixed_size,
-                                 pack_workflow_span(cell->contract.node, "shape"),
-                                 "cell `%s` changes size on axis %" PRId64
-                                 ", but its shape fixes that axis at %" PRId64,
-                                 cell->name.text, cell->axis, size);
+            pack_report_cause(checker->sink, "recurrence", &pack_rule_type_fixed_size,
+                              pack_workflow_span(cell->contract.node, "shape"),
+                              "cell `%s` changes size on axis %" PRId64
+                              ", but its shape fixes that axis at %" PRId64,
+                              cell->name.text, cell->axis, size);
     }
 }

@@ -59,8 +59,8 @@ bool pack_check_workflow_control(struct pack_workflow_checker *checker,
         claim->agreements == 0 && claim->site->contract == &input->contract;
     struct pack_span declared = pack_claim_span(claim);
     struct pack_type type = pack_claims_type(checker, claims);
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_workflow_cause(checker, "control", claim), rule,
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, pack_cause_in(checker->sink, "control", claim), rule,
         blames_declaration ? declared : use.span, "`%s` is %s, but as %s it must be %s", use.text,
         pack_type_format(checker->arena, &type), purpose, expected[control]);
     if (blames_declaration) {

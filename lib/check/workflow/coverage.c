@@ -37,10 +37,10 @@ static bool check_cells(struct pack_workflow_checker *checker)
             pack_streq(name, group->total_length.text) ||
             pack_streq(name, group->write_indices.text))
             continue;
-        pack_workflow_report(checker, pack_workflow_cause(checker, "no alias", group),
-                             &pack_rule_cache_missing_alias, cell->group_name.span,
-                             "cell `%s` is in group `%s`, which ties it to no port", name,
-                             group->name.text);
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "no alias", group),
+                          &pack_rule_cache_missing_alias, cell->group_name.span,
+                          "cell `%s` is in group `%s`, which ties it to no port", name,
+                          group->name.text);
         covered = false;
     }
     return covered;
@@ -77,10 +77,10 @@ static void check_component(struct pack_workflow_checker *checker, const struct 
     PACK_EACH (input, pack_workflow_side(checker, stage, PACK_INWARD)->used) {
         if (cover->patterns.count > 0 && !pack_map_get(&cover->inputs, *input) &&
             pack_map_get(&cover->patterns, pattern_of(checker, *input)))
-            pack_workflow_report(checker, pack_workflow_cause(checker, "uncovered", stage),
-                                 &pack_rule_cache_missing_alias, stage->name.span,
-                                 "no group has an alias for the cache input `%s` of `%s`", *input,
-                                 stage->name.text);
+            pack_report_cause(checker->sink, pack_cause_in(checker->sink, "uncovered", stage),
+                              &pack_rule_cache_missing_alias, stage->name.span,
+                              "no group has an alias for the cache input `%s` of `%s`", *input,
+                              stage->name.text);
     }
     /* Hybrid models have layers without state, and there the ports bear the same numbers. */
     const struct pack_alias *highest = cover->highest;

@@ -6,8 +6,8 @@
 static void warn(struct pack_workflow_checker *checker, struct pack_span span, const char *message)
 {
     /* One swap shows at both of its ends and again downstream, so all are one finding. */
-    struct pack_diag *diag = pack_workflow_report(
-        checker, "swapped names", &pack_rule_abi_crossed_ports, span, "%s", message);
+    struct pack_diag *diag = pack_report_cause(checker->sink, "swapped names",
+                                               &pack_rule_abi_crossed_ports, span, "%s", message);
     diag->severity = PACK_WARNING;
     diag->help = "give each port its own value, or rename the values if the wiring is intended";
 }

@@ -48,18 +48,18 @@ static bool check_mode(struct pack_workflow_checker *checker, const struct pack_
         pack_report(checker->sink, &pack_rule_emit_fields_invalid, step->span,
                     "an emit with mode `%s` needs a `value`", mode);
     else if (!fits_family(emit, family))
-        pack_workflow_report(checker, pack_workflow_cause(checker, "family", emit->output),
-                             &pack_rule_emit_mode_mismatch, pack_workflow_span(step->node, "mode"),
-                             "output `%s` is of the family `%s`, which has no mode `%s`", output,
-                             family, mode);
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "family", emit->output),
+                          &pack_rule_emit_mode_mismatch, pack_workflow_span(step->node, "mode"),
+                          "output `%s` is of the family `%s`, which has no mode `%s`", output,
+                          family, mode);
     else if (pack_streq(emit->stream.text, ""))
         pack_report(checker->sink, &pack_rule_emit_fields_invalid, emit->stream.span,
                     "the `stream` of this emit is empty");
     else if (emit->stream.text && pack_streq(family, "materialized"))
-        pack_workflow_report(checker, pack_workflow_cause(checker, "family", emit->output),
-                             &pack_rule_emit_mode_mismatch, emit->stream.span,
-                             "output `%s` is of the family `materialized`, which has no streams",
-                             output);
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "family", emit->output),
+                          &pack_rule_emit_mode_mismatch, emit->stream.span,
+                          "output `%s` is of the family `materialized`, which has no streams",
+                          output);
     else
         return true;
     return false;
@@ -159,11 +159,11 @@ static void check_layout(const struct emits *emits, const struct pack_emit *emit
     struct pack_diag *diag;
     if (given->layout != wanted->layout || given->axis != wanted->axis ||
         given->factor != wanted->factor) {
-        diag = pack_workflow_report(checker, pack_workflow_cause(checker, "layout", wanted),
-                                    &pack_rule_emit_layout_mismatch, emit->value.name.span,
-                                    "`%s` is %s, but output `%s` is %s", value->name.text,
-                                    describe_layout(checker, given), emit->output_name.text,
-                                    describe_layout(checker, wanted));
+        diag = pack_report_cause(checker->sink, pack_cause_in(checker->sink, "layout", wanted),
+                                 &pack_rule_emit_layout_mismatch, emit->value.name.span,
+                                 "`%s` is %s, but output `%s` is %s", value->name.text,
+                                 describe_layout(checker, given), emit->output_name.text,
+                                 describe_layout(checker, wanted));
         pack_diag_relate(checker->sink, diag, emit->output->name.span, "the output");
     } else if (given->layout == PACK_LAYOUT_SHARED && given->type.rank > 0 && !is_companion &&
                emits->is_served) {

@@ -90,27 +90,27 @@ static void check_member_axis(struct pack_workflow_checker *checker, const struc
                               bool confirmed)
 {
     struct pack_group *group = cell->group;
-    const char *cause = pack_workflow_cause(checker, "axis", group);
+    const char *cause = pack_cause_in(checker->sink, "axis", group);
     struct pack_span stated = group->sequence_axis == PACK_UNKNOWN
                                   ? group->name.span
                                   : pack_workflow_span(group->node, "sequence_axis");
     int rank = cell->contract.type.rank;
     if (changes_size(cell) && group->sequence_axis == PACK_UNKNOWN)
-        pack_workflow_report(checker, cause, &pack_rule_group_sequence_axis, stated,
-                             "group `%s` has no `sequence_axis`, but its cell `%s` changes size on "
-                             "axis %" PRId64,
-                             group->name.text, cell->name.text, cell->axis);
+        pack_report_cause(checker->sink, cause, &pack_rule_group_sequence_axis, stated,
+                          "group `%s` has no `sequence_axis`, but its cell `%s` changes size on "
+                          "axis %" PRId64,
+                          group->name.text, cell->name.text, cell->axis);
     else if (changes_size(cell) && cell->axis != group->sequence_axis)
-        pack_workflow_report(checker, cause, &pack_rule_group_sequence_axis,
-                             confirmed ? pack_workflow_span(cell->node, "recurrence.axis") : stated,
-                             "cell `%s` changes size on axis %" PRId64
-                             ", but its group `%s` has `sequence_axis: %" PRId64 "`",
-                             cell->name.text, cell->axis, group->name.text, group->sequence_axis);
+        pack_report_cause(checker->sink, cause, &pack_rule_group_sequence_axis,
+                          confirmed ? pack_workflow_span(cell->node, "recurrence.axis") : stated,
+                          "cell `%s` changes size on axis %" PRId64
+                          ", but its group `%s` has `sequence_axis: %" PRId64 "`",
+                          cell->name.text, cell->axis, group->name.text, group->sequence_axis);
     else if (!cell->contract.broken && rank != PACK_UNKNOWN && group->sequence_axis >= rank)
-        pack_workflow_report(checker, cause, &pack_rule_group_sequence_axis, stated,
-                             "group `%s` has `sequence_axis: %" PRId64
-                             "`, but its cell `%s` has rank %d",
-                             group->name.text, group->sequence_axis, cell->name.text, rank);
+        pack_report_cause(checker->sink, cause, &pack_rule_group_sequence_axis, stated,
+                          "group `%s` has `sequence_axis: %" PRId64
+                          "`, but its cell `%s` has rank %d",
+                          group->name.text, group->sequence_axis, cell->name.text, rank);
 }
 
 static bool must_keep_size(const struct pack_cell *cell)
@@ -128,25 +128,25 @@ static void check_member(struct pack_workflow_checker *checker, struct pack_cell
     const struct pack_group *group = cell->group;
     const struct pack_ref *accepted = &checker->program->accepted_len;
     if (!cell->contract.broken && pack_contract_row_axis(&cell->contract) == PACK_UNKNOWN)
-        pack_workflow_report(checker, pack_workflow_cause(checker, "rows", group),
-                             &pack_rule_group_member, cell->contract.span,
-                             "cell `%s` is in the group `%s`, so it needs a request axis",
-                             cell->name.text, group->name.text);
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "rows", group),
+                          &pack_rule_group_member, cell->contract.span,
+                          "cell `%s` is in the group `%s`, so it needs a request axis",
+                          cell->name.text, group->name.text);
     if (changes_size(cell) && must_keep_size(cell))
-        pack_workflow_report(checker, pack_workflow_cause(checker, "recurrence", group),
-                             &pack_rule_group_member,
-                             pack_workflow_span(cell->node, "recurrence.kind"),
-                             "group `%s` is updated by `%s`, so its cell `%s` must be `invariant`",
-                             group->name.text, group->update.text, cell->name.text);
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "recurrence", group),
+                          &pack_rule_group_member,
+                          pack_workflow_span(cell->node, "recurrence.kind"),
+                          "group `%s` is updated by `%s`, so its cell `%s` must be `invariant`",
+                          group->name.text, group->update.text, cell->name.text);
     else
         check_member_axis(checker, cell, confirmed);
     if (accepted->value && pack_map_get(&checker->values, cell->increment.text) &&
         !pack_streq(cell->increment.text, accepted->name.text))
-        pack_workflow_report(checker, pack_workflow_cause(checker, "increment", group),
-                             &pack_rule_group_member, cell->increment.span,
-                             "cell `%s` grows by `%s`, but in a group it must grow by the "
-                             "`accepted_len`, `%s`",
-                             cell->name.text, cell->increment.text, accepted->name.text);
+        pack_report_cause(checker->sink, pack_cause_in(checker->sink, "increment", group),
+                          &pack_rule_group_member, cell->increment.span,
+                          "cell `%s` grows by `%s`, but in a group it must grow by the "
+                          "`accepted_len`, `%s`",
+                          cell->name.text, cell->increment.text, accepted->name.text);
 }
 
 static void check_members(struct pack_workflow_checker *checker)

@@ -46,8 +46,8 @@ static void check_growth(struct pack_workflow_checker *checker, const struct pac
             !(adds_to(after, before) || appends_on(cell, axis)))
             continue;
         bool is_invariant = cell->recurrence == PACK_RECUR_INVARIANT;
-        struct pack_diag *diag = pack_workflow_report(
-            checker, cell->group ? pack_workflow_cause(checker, "growth", cell->group) : NULL,
+        struct pack_diag *diag = pack_report_cause(
+            checker->sink, cell->group ? pack_cause_in(checker->sink, "growth", cell->group) : NULL,
             &pack_rule_state_undeclared_growth,
             pack_workflow_span(cell->node, is_invariant ? "recurrence.kind" : "recurrence.axis"),
             "cell `%s` must keep its size on axis %d, but each trip takes it from `%s` to `%s`",

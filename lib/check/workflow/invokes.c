@@ -157,7 +157,7 @@ static void report_unbound(struct pack_workflow_checker *checker, const struct p
     const char *first = unbound->items[0];
     const char *names = pack_quote_list(checker->arena, unbound, NAMES_SHOWN);
     const char *cause =
-        pack_workflow_cause(checker, first, pack_workflow_side(checker, stage, side));
+        pack_cause_in(checker->sink, first, pack_workflow_side(checker, stage, side));
     const char *more = has_more ? " and more" : "";
     struct pack_span span = step->invoke.component_name.span;
     const struct pack_port *declared = pack_stage_declared(stage, side, first);
@@ -171,16 +171,16 @@ static void report_unbound(struct pack_workflow_checker *checker, const struct p
         undefined->help = "bind the output that is to define it";
         checker->program->undefined = NULL;
     } else if (declared && !declared->contract.optional) {
-        struct pack_diag *diag = pack_workflow_report(
-            checker, cause, &pack_rule_ssa_unbound_port, span,
-            "this invoke of `%s` does not bind the %s%s %s%s", stage->name.text,
-            pack_direction_noun(side), pack_plural(unbound->count), names, more);
+        struct pack_diag *diag =
+            pack_report_cause(checker->sink, cause, &pack_rule_ssa_unbound_port, span,
+                              "this invoke of `%s` does not bind the %s%s %s%s", stage->name.text,
+                              pack_direction_noun(side), pack_plural(unbound->count), names, more);
         pack_diag_relate(checker->sink, diag, declared->name.span, "declared here");
     } else {
-        pack_workflow_report(checker, cause, &pack_rule_abi_unfed_input, span,
-                             "this invoke of `%s` does not feed the input%s %s%s of the graph `%s`",
-                             stage->name.text, pack_plural(unbound->count), names, more,
-                             stage->artifact.text);
+        pack_report_cause(checker->sink, cause, &pack_rule_abi_unfed_input, span,
+                          "this invoke of `%s` does not feed the input%s %s%s of the graph `%s`",
+                          stage->name.text, pack_plural(unbound->count), names, more,
+                          stage->artifact.text);
     }
 }
 

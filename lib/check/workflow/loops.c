@@ -35,8 +35,8 @@ static void check_limit(struct pack_workflow_checker *checker, const struct pack
                                          purpose) ||
         pack_node_int(literal, 1) > 0)
         return;
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_workflow_cause(checker, "no room", literal), &pack_rule_loop_no_room,
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, pack_cause_in(checker->sink, "no room", literal), &pack_rule_loop_no_room,
         literal->span, "`%s` is always %s, which as %s allows nothing", ref->name.text,
         literal->text, purpose);
     pack_diag_relate(checker->sink, diag, ref->name.span, "used here");

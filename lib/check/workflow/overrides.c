@@ -44,8 +44,8 @@ static void check_bound_ports(struct pack_workflow_checker *checker, const struc
     PACK_EACH (binding, *bindings) {
         if (pack_map_get(roles, binding->port.text))
             continue;
-        struct pack_diag *diag = pack_workflow_report(
-            checker, pack_workflow_cause(checker, "override", stage),
+        struct pack_diag *diag = pack_report_cause(
+            checker->sink, pack_cause_in(checker->sink, "override", stage),
             &pack_rule_abi_port_without_role,
             pack_workflow_span(stage->node, "application_overridable"),
             "`%s` is overridable, but its contract gives no role to the port `%s`",

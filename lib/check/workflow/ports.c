@@ -44,8 +44,8 @@ static const char *cause_of(struct pack_workflow_checker *checker, const struct 
 {
     if (pack_stage_actual(stage, side, port) ||
         (!pack_stage_infers_ports(stage) && pack_stage_ports(stage, side)->count == 0))
-        return pack_workflow_cause(checker, "undeclared", stage);
-    return pack_workflow_is_numbered(port) ? pack_workflow_cause(checker, "layer ports", stage)
+        return pack_cause_in(checker->sink, "undeclared", stage);
+    return pack_workflow_is_numbered(port) ? pack_cause_in(checker->sink, "layer ports", stage)
                                            : NULL;
 }
 
@@ -55,11 +55,11 @@ static void absorb_renaming(struct pack_workflow_checker *checker, struct pack_d
                             const char *port)
 {
     if (pack_stage_actual(stage, side, ""))
-        pack_workflow_absorb(checker, diag, stage, &pack_rule_graph_port_unnamed, NULL);
+        pack_workflow_fold_graph(checker, diag, stage, &pack_rule_graph_port_unnamed, NULL);
     else if (side == PACK_INWARD)
-        pack_workflow_absorb(checker, diag, stage, &pack_rule_graph_undefined_value, port);
+        pack_workflow_fold_graph(checker, diag, stage, &pack_rule_graph_undefined_value, port);
     else if (pack_graph_producer(stage->graph, port))
-        pack_workflow_absorb(checker, diag, stage, &pack_rule_graph_undefined_output, NULL);
+        pack_workflow_fold_graph(checker, diag, stage, &pack_rule_graph_undefined_output, NULL);
 }
 
 static void report_unknown(struct pack_workflow_checker *checker, const struct pack_stage *stage,
@@ -69,13 +69,13 @@ static void report_unknown(struct pack_workflow_checker *checker, const struct p
     const char *cause = cause_of(checker, stage, side, port.text);
     struct pack_diag *diag =
         of_graph
-            ? pack_workflow_report(checker, cause, &pack_rule_abi_unknown_port, port.span,
-                                   "%s names the %s `%s`, which the graph `%s` does not have", user,
-                                   pack_direction_noun(side), port.text, stage->artifact.text)
-            : pack_workflow_report(checker, cause, &pack_rule_ssa_undeclared_port, port.span,
-                                   "%s names the %s `%s`, which component `%s` does not declare",
-                                   user, pack_direction_noun(side), port.text, stage->name.text);
-    if (of_graph && diag->rule)
+            ? pack_report_cause(checker->sink, cause, &pack_rule_abi_unknown_port, port.span,
+                                "%s names the %s `%s`, which the graph `%s` does not have", user,
+                                pack_direction_noun(side), port.text, stage->artifact.text)
+            : pack_report_cause(checker->sink, cause, &pack_rule_ssa_undeclared_port, port.span,
+                                "%s names the %s `%s`, which component `%s` does not declare", user,
+                                pack_direction_noun(side), port.text, stage->name.text);
+    if (of_graph)
         absorb_renaming(checker, diag, stage, side, port.text);
     enum pack_direction other = side == PACK_INWARD ? PACK_OUTWARD : PACK_INWARD;
     struct pack_suggestion nearest = {.wanted = port.text};

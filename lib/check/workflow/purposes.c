@@ -73,8 +73,8 @@ static void report_role(struct pack_workflow_checker *checker, const struct pack
                         const struct pack_binding *binding)
 {
     struct pack_input *input = pack_map_get(&checker->program->input_index, binding->ref.name.text);
-    struct pack_diag *diag = pack_workflow_report(
-        checker, NULL, &pack_rule_abi_crossed_ports, input->role.span,
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, NULL, &pack_rule_abi_crossed_ports, input->role.span,
         "input `%s` has the role `%s`, but is fed to the port `%s` of `%s`", input->self.name.text,
         input->role.text, binding->port.text, invoke->component_name.text);
     pack_diag_relate(checker->sink, diag, binding->ref.name.span, "fed here");
@@ -94,8 +94,8 @@ static void check_binding(struct pack_workflow_checker *checker, const struct pa
         return;
     }
     /* A swap shows at both of its ends. */
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_workflow_cause(checker, "purpose", invoke->component),
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, pack_cause_in(checker->sink, "purpose", invoke->component),
         &pack_rule_abi_crossed_ports, binding->ref.name.span,
         "input `%s` of `%s` is fed `%s`, whose purpose is `%s`", binding->port.text,
         invoke->component_name.text, binding->ref.name.text, held);

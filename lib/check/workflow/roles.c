@@ -76,10 +76,11 @@ static void check_roles(struct pack_workflow_checker *checker, struct pack_stage
         const char *named = role_by_name(pair->key.text);
         if (!reason && (!named || named == facts->role))
             continue;
-        struct pack_diag *diag = pack_workflow_report(
-            checker, pack_workflow_cause(checker, "roles", stage), &pack_rule_abi_role_mismatch,
-            pair->value.span, "port `%s` of `%s` has the role `%s`, but %s", pair->key.text,
-            stage->name.text, facts->role,
+        struct pack_diag *diag = pack_report_cause(
+            checker->sink, pack_cause_in(checker->sink, "roles", stage),
+            &pack_rule_abi_role_mismatch, pair->value.span,
+            "port `%s` of `%s` has the role `%s`, but %s", pair->key.text, stage->name.text,
+            facts->role,
             reason ? reason : pack_format(checker->arena, "its name says `%s`", named));
         if (reason || facts->integer)
             stage->broken = true;

@@ -132,8 +132,9 @@ static void check_kept(struct pack_workflow_checker *checker, const struct pack_
     if (reason)
         pack_workflow_late(
             checker,
-            pack_workflow_report(
-                checker, cell->group ? pack_workflow_cause(checker, "kept", cell->group) : NULL,
+            pack_report_cause(
+                checker->sink,
+                cell->group ? pack_cause_in(checker->sink, "kept", cell->group) : NULL,
                 &pack_rule_session_not_kept, cell->name.span,
                 "cell `%s` is to last for a session, but %s", cell->name.text, reason),
             PACK_NOTE);

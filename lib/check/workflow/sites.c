@@ -48,21 +48,21 @@ const char *pack_site_describe(struct pack_workflow_checker *checker, const stru
 static void absorb_input_dtype(struct pack_workflow_checker *checker, struct pack_diag *diag,
                                const struct pack_stage *stage)
 {
-    pack_workflow_absorb(checker, diag, stage, &pack_rule_graph_operand_mismatch, NULL);
-    pack_workflow_absorb(checker, diag, stage, &pack_rule_graph_port_mismatch, NULL);
+    pack_workflow_fold_graph(checker, diag, stage, &pack_rule_graph_operand_mismatch, NULL);
+    pack_workflow_fold_graph(checker, diag, stage, &pack_rule_graph_port_mismatch, NULL);
 }
 
-void pack_claim_absorb(struct pack_workflow_checker *checker, struct pack_diag *diag,
-                       const struct pack_claim *claim)
+void pack_claim_fold_graph(struct pack_workflow_checker *checker, struct pack_diag *diag,
+                           const struct pack_claim *claim)
 {
     const struct pack_site *site = claim->site;
     if (!claim->from_graph || claim->facet == PACK_FACET_RANK)
         return;
     if (site->actual == pack_stage_actual(site->stage, PACK_OUTWARD, site->name))
-        pack_workflow_absorb(checker, diag, site->stage,
-                             claim->facet == PACK_FACET_DTYPE ? &pack_rule_graph_port_mismatch
-                                                              : &pack_rule_graph_output_width,
-                             site->name);
+        pack_workflow_fold_graph(checker, diag, site->stage,
+                                 claim->facet == PACK_FACET_DTYPE ? &pack_rule_graph_port_mismatch
+                                                                  : &pack_rule_graph_output_width,
+                                 site->name);
     else if (claim->facet == PACK_FACET_DTYPE && claim->agreements == 0)
         absorb_input_dtype(checker, diag, site->stage);
 }
@@ -79,12 +79,12 @@ static void report_drift(struct pack_workflow_checker *checker, const struct pac
     if (pack_workflow_is_numbered(site->name))
         cause = pack_format(checker->arena, "drift %p %d %" PRId64 " %" PRId64,
                             (const void *)site->stage, declared->facet, declared->value, actual);
-    struct pack_diag *diag = pack_workflow_report(
-        checker, cause, rules[declared->facet], pack_claim_span(declared),
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, cause, rules[declared->facet], pack_claim_span(declared),
         "%s `%s` of `%s` is declared %s, but the graph `%s` has %s", site->kind, site->name,
         site->stage->name.text, pack_type_format(checker->arena, &site->contract->type),
         site->stage->artifact.text, pack_type_format(checker->arena, &site->actual->type));
-    pack_claim_absorb(checker, diag, declared);
+    pack_claim_fold_graph(checker, diag, declared);
 }
 
 /* Where a declaration and its graph disagree, either may be the one that changed, so neither is
@@ -147,16 +147,16 @@ static void check_loader_quirks(struct pack_workflow_checker *checker, const str
         return;
     if (pack_is_one_of(contract->dtype.text, "float8_e4m3 fp8_e4m3")) {
         struct pack_diag *diag =
-            pack_workflow_report(checker, pack_workflow_cause(checker, "fp8", site->stage),
-                                 &pack_rule_abi_dtype_mismatch, contract->dtype.span,
-                                 "%s is declared `%s`, a spelling that matches no graph",
-                                 pack_site_describe(checker, site), contract->dtype.text);
+            pack_report_cause(checker->sink, pack_cause_in(checker->sink, "fp8", site->stage),
+                              &pack_rule_abi_dtype_mismatch, contract->dtype.span,
+                              "%s is declared `%s`, a spelling that matches no graph",
+                              pack_site_describe(checker, site), contract->dtype.text);
         pack_diag_help(checker->sink, diag, "write `float8_e4m3fn`");
         site->contract->broken = true;
     } else if (side == PACK_INWARD && site->actual->is_tensor &&
                site->actual->type.rank == PACK_UNKNOWN && contract->type.rank > 0) {
-        struct pack_diag *diag = pack_workflow_report(
-            checker, pack_workflow_cause(checker, "no shape", site->stage),
+        struct pack_diag *diag = pack_report_cause(
+            checker->sink, pack_cause_in(checker->sink, "no shape", site->stage),
             &pack_rule_abi_rank_mismatch, field_span(contract, PACK_FACET_RANK, 0),
             "%s is declared with rank %d, but the graph states no shape, which some loaders read "
             "as rank 0",

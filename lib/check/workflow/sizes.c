@@ -52,9 +52,9 @@ static void measure_vocabulary(struct pack_workflow_checker *checker)
         int64_t size = declared_size(node);
         /* Logits are often padded beyond the tokenizer. */
         if (size > width->value || (i == 0 && size != PACK_UNKNOWN && size < width->value))
-            pack_workflow_report(checker, "vocabulary", &pack_rule_abi_vocab_size_mismatch,
-                                 node->span, "`%s` is %" PRId64 ", but %s are %" PRId64 " wide",
-                                 vocabulary_keys[i], size, vocabulary->width_from, width->value);
+            pack_report_cause(checker->sink, "vocabulary", &pack_rule_abi_vocab_size_mismatch,
+                              node->span, "`%s` is %" PRId64 ", but %s are %" PRId64 " wide",
+                              vocabulary_keys[i], size, vocabulary->width_from, width->value);
     }
 }
 

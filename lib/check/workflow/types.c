@@ -315,8 +315,8 @@ static void report_clash(struct pack_workflow_checker *checker, const struct sym
     if (pack_claim_settled(first->size) == PACK_UNKNOWN ||
         pack_claim_settled(second->size) == PACK_UNKNOWN)
         return;
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_workflow_cause(checker, clash->symbol, stage),
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, pack_cause_in(checker->sink, clash->symbol, stage),
         &pack_rule_type_symbol_conflict, second->binding->ref.name.span,
         "dimension `%s` of `%s` is %" PRId64 " at input `%s`, but %" PRId64 " at input `%s`",
         clash->symbol, stage->name.text, second->size->value, second->binding->port.text,

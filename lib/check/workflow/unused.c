@@ -6,9 +6,9 @@
 static void note(struct pack_workflow_checker *checker, const char *kind, struct pack_name name,
                  const char *why)
 {
-    pack_workflow_report(checker, pack_workflow_cause(checker, kind, NULL),
-                         &pack_rule_unused_declaration, name.span, "%s `%s` is declared, but %s",
-                         kind, name.text, why);
+    pack_report_cause(checker->sink, pack_cause_in(checker->sink, kind, NULL),
+                      &pack_rule_unused_declaration, name.span, "%s `%s` is declared, but %s", kind,
+                      name.text, why);
 }
 
 static void mention(struct pack_workflow_checker *checker, struct pack_map *named,
@@ -85,8 +85,8 @@ static void note_outputs(struct pack_workflow_checker *checker)
     }
     PACK_EACH (output, checker->program->outputs) {
         if (emitted.count == 0)
-            pack_workflow_report(
-                checker, "no emit", &pack_rule_unused_all_outputs, output->name.span,
+            pack_report_cause(
+                checker->sink, "no emit", &pack_rule_unused_all_outputs, output->name.span,
                 "no step emits `%s` or anything else, so a run gives no result", output->name.text);
         else if (!pack_map_get(&emitted, output->name.text))
             note(checker, "output", output->name, "no step emits it");

@@ -60,11 +60,11 @@ static bool check_crossing(struct wiring *wiring, struct pack_ref *ref,
     const char **one = &wiring->crossed[index_of(wiring, held)];
     const char **other = &wiring->crossed[index_of(wiring, wanted)];
     if (!*one || *one != *other)
-        *one = *other = pack_workflow_cause(checker, verb, held->group);
+        *one = *other = pack_cause_in(checker->sink, verb, held->group);
     struct pack_diag *diag =
-        pack_workflow_report(checker, *one, &pack_rule_cache_crossed_wiring, ref->name.span,
-                             "`%s` belongs to %s, but %s %s", ref->name.text,
-                             describe_cell(wiring, held), verb, describe_cell(wiring, wanted));
+        pack_report_cause(checker->sink, *one, &pack_rule_cache_crossed_wiring, ref->name.span,
+                          "`%s` belongs to %s, but %s %s", ref->name.text,
+                          describe_cell(wiring, held), verb, describe_cell(wiring, wanted));
     pack_diag_relate(checker->sink, diag, ref->value->name.span, "`%s` is defined here",
                      ref->name.text);
     ref->value = NULL;
@@ -98,8 +98,8 @@ static void check_input(struct wiring *wiring, struct pack_binding *binding,
     if (!carry || alias->read_only || is_fixed(alias->cell) || carry->self.value->reads > 0 ||
         !pack_workflow_precedes_loop(value, carry))
         return;
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_workflow_cause(checker, "stale input", alias->cell->group),
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, pack_cause_in(checker->sink, "stale input", alias->cell->group),
         &pack_rule_cache_stale, binding->ref.name.span,
         "input `%s` is fed `%s` on every trip, and never the cell `%s` that the loop updates",
         binding->port.text, value->name.text, alias->cell->name.text);
@@ -153,9 +153,9 @@ static void start_carry(struct wiring *wiring, struct pack_carry *carry)
     if (!update || update->ref.value->reads > 0 || !carry->initial.value || !needs_update(cell) ||
         carry->initial.value != wiring->fed[index_of(wiring, cell)])
         return;
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_workflow_cause(checker, "stale start", cell->group), &pack_rule_cache_stale,
-        carry->initial.name.span,
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, pack_cause_in(checker->sink, "stale start", cell->group),
+        &pack_rule_cache_stale, carry->initial.name.span,
         "cell `%s` starts as `%s`, so what the output `%s` has added before the loop is lost",
         cell->name.text, carry->initial.name.text, update->port.text);
     pack_diag_help(checker->sink, diag, "start it as `%s`", update->ref.name.text);
@@ -170,9 +170,9 @@ static void end_carry(struct wiring *wiring, struct pack_carry *carry)
     check_carried(wiring, &carry->next, cell, "is carried into");
     if (!update || !pack_workflow_carry_is_constant(carry) || !needs_update(cell))
         return;
-    struct pack_diag *diag = pack_workflow_report(
-        checker, pack_workflow_cause(checker, "stale carry", cell->group), &pack_rule_cache_stale,
-        carry->next.name.span,
+    struct pack_diag *diag = pack_report_cause(
+        checker->sink, pack_cause_in(checker->sink, "stale carry", cell->group),
+        &pack_rule_cache_stale, carry->next.name.span,
         "cell `%s` is set to `%s` after every trip, so the output `%s` never reaches it",
         cell->name.text, carry->next.name.text, update->port.text);
     pack_diag_help(checker->sink, diag, "carry `%s`", update->ref.name.text);

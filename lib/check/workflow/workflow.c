@@ -25,8 +25,6 @@ static struct pack_workflow_checker begin(struct pack_check *check)
         .sides = PACK_NEW_ARRAY(arena, struct pack_port_notes,
                                 program->components.count * PACK_DIRECTIONS),
         .cells = PACK_NEW_ARRAY(arena, struct pack_cell_notes, program->cells.count),
-        .graph_findings =
-            PACK_NEW_ARRAY(arena, struct pack_graph_findings, program->components.count),
         .typing = PACK_NEW(arena, struct pack_typing),
     };
     pack_map_reserve(arena, &checker.values, program->values.count);

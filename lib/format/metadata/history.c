@@ -19,7 +19,7 @@ struct floors {
     struct pack_sink *sink;
     const struct pack_metadata *metadata;
     PACK_VEC(struct feature) newer; /* the first use of each feature that the version lacks */
-    struct pack_map named, lacking;
+    struct pack_map named;
 };
 
 unsigned pack_metadata_minor_of(const struct pack_node *version)
@@ -126,15 +126,11 @@ static void require_fields(struct floors *floors, const struct pack_schema_mark 
     }
     if (!missing.count)
         return;
-    struct pack_diag *diag = pack_map_get(&floors->lacking, missing.items[0]);
-    if (diag) {
-        diag->more++;
-        return;
-    }
-    diag = pack_report(sink, &pack_rule_doc_missing_key, pack_mark_span(mark),
+    const char *cause =
+        pack_format(sink->arena, "lacking %p %s", (const void *)floors->metadata, missing.items[0]);
+    pack_report_repeat(sink, cause, &pack_rule_doc_missing_key, pack_mark_span(mark),
                        "`%s` lacks %s, which version 1.%u and later require", pack_mark_name(mark),
                        pack_quote_list(sink->arena, &missing, missing.count), since);
-    pack_map_put(sink->arena, &floors->lacking, missing.items[0], diag);
 }
 
 void pack_metadata_check_floors(struct pack_sink *sink, const struct pack_metadata *metadata,

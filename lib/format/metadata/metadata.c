@@ -201,9 +201,10 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
                             !has_sane_lengths(sink, document->root, false)))
         return NULL;
     struct pack_metadata *metadata = PACK_NEW(sink->arena, struct pack_metadata);
-    *metadata = (struct pack_metadata){.file = file, .root = document->root};
-    if (document->root->kind == PACK_NODE_NULL) {
-        pack_report(sink, &pack_rule_doc_syntax, document->root->span, "the document is empty");
+    struct pack_node *root = pack_node_copy(sink->arena, document->root);
+    *metadata = (struct pack_metadata){.file = file, .root = root};
+    if (root->kind == PACK_NODE_NULL) {
+        pack_report(sink, &pack_rule_doc_syntax, root->span, "the document is empty");
         return NULL;
     }
     if (document->byte_order_mark && pack_ends_with(file->name, ".json"))
@@ -212,17 +213,16 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
                     "the file starts with a byte-order mark, which strict JSON readers refuse");
     if (!pass_version_gate(sink, metadata))
         return NULL;
-    refuse_io_beside_pipeline(sink, document->root);
-    if (refuse_pre_workflow(sink, document->root))
+    refuse_io_beside_pipeline(sink, root);
+    if (refuse_pre_workflow(sink, root))
         return NULL;
     size_t earlier_findings = sink->diags.count;
-    check_structure(sink, metadata, document->root);
+    check_structure(sink, metadata, root);
     pack_count_checked(sink, "documents", 1);
-    if (document->root->tainted &&
-        sink->diags.count - earlier_findings >= PACK_MAX_FINDINGS_PER_RULE) {
+    if (root->tainted && sink->diags.count - earlier_findings >= PACK_MAX_FINDINGS_PER_RULE) {
         pack_not_checked(sink, pack_format(sink->arena, "the meaning of `%s`", file->path),
                          "too much of its structure is at fault");
         return NULL;
     }
-    return document->root->kind == PACK_NODE_MAP ? metadata : NULL;
+    return root->kind == PACK_NODE_MAP ? metadata : NULL;
 }

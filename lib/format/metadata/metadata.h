@@ -28,8 +28,8 @@ struct pack_metadata {
        */
 
 /* Reports what is wrong with the syntax, version and structure. NULL when nothing more can be
- * checked; a newer version also leaves the sink undetermined. Misspelt and repeated keys are put
- * right in the file's tree, so only the first call reports them. */
+ * checked; a newer version also leaves the sink undetermined. `root` is a copy of the file's tree,
+ * in which misspelt and repeated keys are put right. */
 const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pack_file *file);
 
 /* A finding that only the format's later readers refuse: an error in dialect C, else a warning. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "doc/json_scan.h"
 #include "format/weights/limits.h"
 
@@ -315,7 +316,8 @@ bool pack_factors_look_whole(struct pack_stream *stream)
         !pack_stream_skip(stream, size - sizeof head - sizeof tail) ||
         !pack_stream_read(stream, tail, sizeof tail))
         return false;
-    size_t first = memcmp(head, "\xef\xbb\xbf", 3) == 0 ? 3 : 0, last = sizeof tail;
+    size_t first = pack_text_byte_order_mark((struct pack_slice){head, sizeof head}),
+           last = sizeof tail;
     while (first < sizeof head && is_space(head[first]))
         first++;
     while (last > 0 && is_space(tail[last - 1]))

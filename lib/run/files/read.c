@@ -6,9 +6,8 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "run/request/fill.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static size_t word_at(struct pack_slice text, size_t at, const char *word)
 {
@@ -55,7 +54,7 @@ static enum pack_status parse(struct pack_arena *arena, const char *name, struct
 {
     if (memchr(text.data, '\0', text.length))
         return pack_fail(error, PACK_FAILED, "%s is not UTF-8 text; save it as UTF-8", name);
-    size_t mark = word_at(text, 0, BYTE_ORDER_MARK);
+    size_t mark = pack_text_byte_order_mark(text);
     text = quote_non_finite(arena, (struct pack_slice){text.data + mark, text.length - mark});
     json_error_t failure;
     *out_root =

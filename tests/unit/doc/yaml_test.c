@@ -103,3 +103,31 @@ TEST(a_large_map_is_indexed_and_its_last_repeat_wins)
     ck_assert_int_eq(pack_node_int(pack_node_get(root, "k199"), -1), 199);
     ck_assert_ptr_null(pack_node_get(root, "k200"));
 }
+
+static const struct {
+    const char *text, *path, *written;
+} extents[] = {
+    {"a: 1\nb: 'two' # c\n", "b", "'two'"},
+    {"\ufeff\u00e9: \U0001F600\r\nb: x\u00e9\r\n", "b", "x\u00e9"},
+    {"a: [1, {b: 2} ]\nc: 3", "a", "[1, {b: 2} ]"},
+    {"a:\n  b: 1\n  c: [] # d\n\n# e\nf: 2", "a", "b: 1\n  c: []"},
+    {"x: &x [1]\na:\n- 1\n- *x\nb: 2", "a", "- 1\n- *x"},
+    {"\ufeff{\"\u00e9\": 1,\n \"a\": {\"b\": \"\\n\"} }", "a", "{\"b\": \"\\n\"}"},
+    {"{\"a\": {\"b\": -1.5}}", "a.b", "-1.5"},
+};
+
+TEST_EACH(a_span_holds_the_bytes_of_its_value, PACK_COUNT_OF(extents))
+{
+    struct pack_span span = pack_node_path(parse(extents[_i].text).root, extents[_i].path)->span;
+    ck_assert_str_eq(pack_strndup(test_arena, extents[_i].text + span.offset, span.size),
+                     extents[_i].written);
+}
+
+TEST(a_copy_keeps_aliases_and_leaves_the_original)
+{
+    const struct pack_node *root = parse("a: &x {b: 1}\nc: *x").root;
+    struct pack_node *copy = pack_node_copy(test_arena, root);
+    ck_assert_ptr_eq(copy->items[0], copy->items[1]);
+    copy->items[0]->items[0]->integer = 2;
+    ck_assert_int_eq(pack_node_int(pack_node_path(root, "c.b"), 0), 1);
+}
