@@ -18,4 +18,3 @@ oracle-fixtures:
 	$(ORACLE_PYTHON) scripts/oracle/record_tokens.py testdata/tokenizers
 	$(ORACLE_PYTHON) scripts/oracle/record_templates.py testdata/templates
 	$(ORACLE_PYTHON) scripts/oracle/unicode_versions.py >lib/text/versions.def
-	$(ORACLE_PYTHON) scripts/oracle/operator_signatures.py >lib/format/onnx/operators.def

@@ -3,29 +3,68 @@
 
 #include "inspect/facts.h"
 #include "program/capabilities.h"
-#include "runtime/target.h"
+#include "runtime/node.h"
 
-static int64_t default_opset(const struct pack_graph *graph)
+/* A release that is needed, or 0 if none will do, and for what. */
+struct need {
+    int32_t release;
+    const char *because;
+};
+
+static struct need need_of_versions(struct pack_arena *arena, const struct pack_graph *graph)
 {
-    int64_t version = 0;
-    PACK_EACH (opset, graph->opsets) {
-        if (!*opset->domain && opset->version > version)
-            version = opset->version;
-    }
-    return version;
+    const struct pack_opset *standard = pack_opset_find(&graph->opsets, "");
+    const char *because = pack_format(arena, "IR %" PRId64, graph->ir_version);
+    if (standard)
+        because = pack_format(arena, "%s and opset %" PRId64, because, standard->version);
+    return (struct need){pack_graph_first_release(graph), because};
 }
 
-static struct pack_runtime_floor floor_of(struct pack_arena *arena, int64_t ir, int64_t opset)
+static const char *describe_node(struct pack_arena *arena, const struct pack_graph_node *node,
+                                 const struct pack_signature *earlier)
 {
-    struct pack_arena *scratch = pack_arena_child(arena);
-    const char *release = pack_lowest_ort_release(scratch, ir, opset);
-    struct pack_runtime_floor floor = {
-        release ? pack_strdup(arena, release) : NULL,
-        opset ? pack_format(arena, "IR %" PRId64 " and opset %" PRId64, ir, opset)
-              : pack_format(arena, "IR %" PRId64, ir),
-    };
-    pack_arena_destroy(scratch);
-    return floor;
+    const char *op =
+        pack_format(arena, "`%s%s%s`", node->domain, *node->domain ? "." : "", node->op);
+    if (!earlier)
+        return op;
+    struct pack_misfit misfit = pack_node_misfit(node, earlier);
+    if (misfit.kind == PACK_MISFIT_UNKNOWN_ATTRIBUTE)
+        return pack_format(arena, "`%s` of %s", misfit.name, op);
+    if (misfit.kind == PACK_MISFIT_OPERAND_COUNT && !misfit.is_output)
+        return pack_format(arena, "%s with %zu inputs", op, node->inputs.count);
+    return pack_format(arena, "this form of %s", op);
+}
+
+/* A node that no release takes is for `validate` to judge, and counts for nothing here. */
+static void add_node(struct pack_arena *arena, struct need *need, const struct pack_graph *graph,
+                     const struct pack_graph_body *body, const struct pack_graph_node *node)
+{
+    int32_t from = need->release;
+    if (*node->domain && from < pack_ort_oldest_with_operators())
+        from = pack_ort_oldest_with_operators();
+    int32_t release = pack_node_first_release(graph, body, node, from);
+    if (release <= need->release)
+        return;
+    const struct pack_signature *earlier =
+        release > from ? pack_node_signature(graph, body, node, release - 1) : NULL;
+    *need = (struct need){release, describe_node(arena, node, earlier)};
+}
+
+static struct need need_of(struct pack_arena *arena, const struct pack_graph *graph)
+{
+    struct need need = need_of_versions(arena, graph);
+    if (!need.release)
+        return need;
+    PACK_EACH (body, graph->bodies)
+        PACK_EACH (node, (*body)->nodes)
+            add_node(arena, &need, graph, *body, node);
+    return need;
+}
+
+static struct pack_runtime_floor floor_of(struct pack_arena *arena, struct need need)
+{
+    return (struct pack_runtime_floor){
+        need.release ? pack_release_format(arena, need.release) : NULL, need.because};
 }
 
 static struct pack_capability_facts *capability_named(struct pack_arena *arena,
@@ -61,7 +100,7 @@ void pack_gather_runtime(struct pack_arena *arena, struct pack_model_facts *mode
                          const struct pack_program *declared)
 {
     struct pack_map needs = {0};
-    int64_t ir = 0, opset = 0;
+    struct need latest = {0};
     PACK_EACH (item, model->components) {
         struct pack_component_facts *component = *item;
         PACK_EACH (need, component->part->needs) {
@@ -71,12 +110,12 @@ void pack_gather_runtime(struct pack_arena *arena, struct pack_model_facts *mode
         const struct pack_graph *graph = component->graph;
         if (!graph)
             continue;
-        component->floor = floor_of(arena, graph->ir_version, default_opset(graph));
-        ir = graph->ir_version > ir ? graph->ir_version : ir;
-        opset = default_opset(graph) > opset ? default_opset(graph) : opset;
+        struct need own = need_of(arena, graph);
+        component->floor = floor_of(arena, own);
+        if (!latest.because || !own.release || (latest.release && own.release > latest.release))
+            latest = own;
     }
-    if (ir)
-        model->floor = floor_of(arena, ir, opset);
+    model->floor = floor_of(arena, latest);
     if (declared)
         gather_capabilities(arena, model, declared);
 }

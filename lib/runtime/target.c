@@ -14,69 +14,79 @@
 
 static const char own_target[] = "pack-run", target_format[] = "pack.target/";
 
-int pack_release_compare(const char *left, const char *right)
+int32_t pack_target_ort(const struct pack_target *target)
 {
-    for (int part = 0; part < 3; part++) {
-        char *left_end, *right_end;
-        unsigned long ours = strtoul(left, &left_end, 10), theirs = strtoul(right, &right_end, 10);
-        if (ours != theirs)
-            return ours < theirs ? -1 : 1;
-        left = left_end + (*left_end == '.');
-        right = right_end + (*right_end == '.');
-    }
-    return 0;
+    return target && target->ort ? target->ort : pack_ort_newest();
 }
 
-static bool is_release(const char *text)
+int32_t pack_target_genai(const struct pack_target *target)
 {
-    for (int part = 1; part <= 3; part++) {
-        size_t digits = strspn(text, PACK_DIGITS);
-        if (!digits || text[digits] != '.')
-            return digits && !text[digits] && part > 1;
-        text += digits + 1;
-    }
-    return false;
+    return target && target->genai ? target->genai : PACK_RELEASE(0, 18, 0);
 }
 
-static const struct pack_node *ort_releases(struct pack_arena *arena)
+/* Releases within a series add nothing. */
+bool pack_target_is_past_ort(const struct pack_target *target)
 {
-    return pack_node_get(
-        pack_json_parse(arena, "runtimes.json", pack_embedded("runtimes.json")).root,
-        "onnxruntime");
+    return pack_release_series(pack_target_ort(target)) > pack_ort_newest();
 }
 
-static const char *release_of(const struct pack_node *row)
+bool pack_target_is_past_genai(const struct pack_target *target)
 {
-    return pack_node_text(pack_node_get(row, "release"));
+    return pack_release_series(pack_target_genai(target)) > PACK_RELEASE(0, 18, 0);
 }
 
-const char *pack_lowest_ort_release(struct pack_arena *arena, int64_t ir_version, int64_t opset)
+/* Each of these returns whether the value has the form that its key takes. */
+
+static bool set_ort(struct pack_target *target, const char *value)
 {
-    const struct pack_node *rows = ort_releases(arena), *row;
-    for (size_t i = 0; (row = pack_node_at(rows, i)); i++) {
-        if (ir_version <= pack_node_int(pack_node_get(row, "max_ir_version"), 0) &&
-            opset <= pack_node_int(pack_node_get(row, "max_opset"), 0))
-            return release_of(row);
-    }
-    return NULL;
+    target->ort = pack_release_parse(value + (*value == 'v'));
+    return target->ort;
 }
 
-static enum pack_status set_ort(struct pack_arena *arena, struct pack_target *target,
-                                const char *release, struct pack_error *error)
+static bool set_genai(struct pack_target *target, const char *value)
 {
-    const struct pack_node *rows = ort_releases(arena), *row = NULL;
-    for (size_t i = 0; i < rows->count; i++) {
-        if (pack_release_compare(release_of(rows->items[i]), release) <= 0)
-            row = rows->items[i];
-    }
-    if (!row)
+    target->genai = pack_release_parse(value + (*value == 'v'));
+    return target->genai;
+}
+
+/* A Python package's version: a release, and perhaps a suffix such as `.dev6` or `rc1`. */
+static bool set_onnx_genai(struct pack_target *target, const char *value)
+{
+    value += *value == 'v';
+    size_t major = strspn(value, PACK_DIGITS);
+    target->onnx_genai = value;
+    return major && value[major] == '.' && strspn(value + major + 1, PACK_DIGITS) &&
+           !value[strspn(value, PACK_DIGITS ".abcdeoprstv")];
+}
+
+static bool set_provider(struct pack_target *target, const char *value)
+{
+    target->provider = pack_provider_from_name(value);
+    return target->provider != PACK_PROVIDER_OTHER;
+}
+
+static const struct setting {
+    const char *key, *member; /* as an argument, and in a file */
+    const char *expected;
+    bool (*set)(struct pack_target *target, const char *value);
+} settings[] = {
+    {"ort=", "ort", "a release such as `ort=1.20`", set_ort},
+    {"genai=", "genai", "a release such as `genai=0.11`", set_genai},
+    {"onnx-genai=", "onnx_genai", "a version such as `onnx-genai=0.1.0.dev6`", set_onnx_genai},
+    {"provider=", "provider", "`provider=cpu` or `provider=cuda`", set_provider},
+};
+
+static enum pack_status apply(struct pack_arena *arena, struct pack_target *target,
+                              const struct setting *setting, const char *value,
+                              struct pack_error *error)
+{
+    if (!setting->set(target, value))
+        return pack_fail(error, PACK_FAILED, "target `%s%s`: expected %s", setting->key, value,
+                         setting->expected);
+    if (target->ort && target->ort < pack_ort_oldest())
         return pack_fail(error, PACK_FAILED,
                          "the limits of ONNX Runtime %s are not known; the oldest known is %s",
-                         release, release_of(rows->items[0]));
-    target->ort_version = release;
-    target->max_ir_version = pack_node_int(pack_node_get(row, "max_ir_version"), 0);
-    target->max_opset = pack_node_int(pack_node_get(row, "max_opset"), 0);
-    target->limits_are_floors = pack_node_bool(pack_node_get(row, "at_least"), false);
+                         value, pack_release_format(arena, pack_ort_oldest()));
     return PACK_OK;
 }
 
@@ -96,12 +106,10 @@ static void set_list(struct pack_arena *arena, const struct pack_strings **field
     *field = names;
 }
 
-static void set_limit(struct pack_target *target, int64_t *field, const struct pack_node *limit)
+static void set_limit(int64_t *field, const struct pack_node *limit)
 {
-    if (!limit)
-        return;
-    *field = (int64_t)pack_node_real(limit, 0);
-    target->limits_are_floors = false;
+    if (limit)
+        *field = (int64_t)pack_node_real(limit, 0);
 }
 
 static enum pack_status add_document(struct pack_arena *arena, struct pack_target *target,
@@ -121,12 +129,13 @@ static enum pack_status add_document(struct pack_arena *arena, struct pack_targe
     PACK_TRY(pack_schema_require(arena, "target.schema.json", document.root, error));
     const char *name = pack_node_text(pack_node_get(root, "name"));
     set_name(arena, target, name ? name : path);
-    if (pack_node_get(root, "ort"))
-        PACK_TRY(set_ort(arena, target, pack_node_get(root, "ort")->text, error));
-    if (pack_node_get(root, "genai"))
-        target->genai_version = pack_node_get(root, "genai")->text;
-    set_limit(target, &target->max_ir_version, pack_node_get(root, "max_ir_version"));
-    set_limit(target, &target->max_opset, pack_node_get(root, "max_opset"));
+    for (size_t i = 0; i < PACK_COUNT_OF(settings); i++) {
+        const char *value = pack_node_text(pack_node_get(root, settings[i].member));
+        if (value)
+            PACK_TRY(apply(arena, target, &settings[i], value, error));
+    }
+    set_limit(&target->max_ir_version, pack_node_get(root, "max_ir_version"));
+    set_limit(&target->max_opset, pack_node_get(root, "max_opset"));
     set_list(arena, &target->domains, pack_node_get(root, "domains"));
     set_list(arena, &target->capabilities, pack_node_get(root, "capabilities"));
     set_list(arena, &target->builtins, pack_node_get(root, "builtins"));
@@ -141,8 +150,8 @@ static enum pack_status add_file(struct pack_arena *arena, struct pack_target *t
     FILE *file = fopen(path, "rbe");
     if (!file)
         return pack_fail(error, PACK_FAILED,
-                         "target `%s`: %s; a target is `ort=VERSION`, `genai=VERSION`, `%s` or a "
-                         "JSON file",
+                         "target `%s`: %s; a target is `ort=VERSION`, `genai=VERSION`, "
+                         "`onnx-genai=VERSION`, `provider=NAME`, `%s` or a JSON file",
                          path, strerror(errno), own_target);
     size_t length = fread(bytes, 1, PACK_MAX_TARGET_BYTES + 1, file);
     int failure = ferror(file) ? errno : 0;
@@ -158,19 +167,15 @@ static enum pack_status add_file(struct pack_arena *arena, struct pack_target *t
 enum pack_status pack_target_add(struct pack_arena *arena, struct pack_target *target,
                                  const char *text, struct pack_error *error)
 {
-    if (pack_streq(text, own_target))
+    if (pack_streq(text, own_target)) {
+        target->is_own_runner = true;
         return add_document(arena, target, text, pack_embedded("targets/pack-run.json"), error);
-    bool is_ort = pack_starts_with(text, "ort=");
-    if (!is_ort && !pack_starts_with(text, "genai="))
-        return add_file(arena, target, text, error);
-    const char *release = strchr(text, '=') + 1;
-    release += *release == 'v';
-    if (!is_release(release))
-        return pack_fail(error, PACK_FAILED, "target `%s`: expected a release such as `%s`", text,
-                         is_ort ? "ort=1.20" : "genai=0.11");
-    set_name(arena, target, text);
-    if (is_ort)
-        return set_ort(arena, target, release, error);
-    target->genai_version = release;
-    return PACK_OK;
+    }
+    for (size_t i = 0; i < PACK_COUNT_OF(settings); i++) {
+        if (!pack_starts_with(text, settings[i].key))
+            continue;
+        set_name(arena, target, text);
+        return apply(arena, target, &settings[i], text + strlen(settings[i].key), error);
+    }
+    return add_file(arena, target, text, error);
 }

@@ -31,7 +31,7 @@ static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
     struct pack_store *store = pack_store_in_memory(arena);
     pack_store_add(store, "genai_config.json", input);
     pack_store_add(store, "model.onnx", build_decoder(arena));
-    struct pack_target target = {.genai_version = "0.11"};
+    struct pack_target target = {.genai = PACK_RELEASE(0, 11, 0)};
     struct pack_validate_options options = {.target = input.length % 2 ? &target : NULL};
     const struct pack_validation *validation = pack_validate_store(store, "pack", &options);
     struct pack_program *program;

@@ -23,7 +23,7 @@ bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format
 const char *pack_genai_target(const struct pack_genai_check *genai)
 {
     const struct pack_target *target = genai->check->options->target;
-    return target ? target->genai_version : NULL;
+    return target && target->genai ? pack_release_format(genai->arena, target->genai) : NULL;
 }
 
 const struct pack_graph *pack_genai_loaded(const struct pack_genai_check *genai,

@@ -7,7 +7,7 @@
 
 static bool is_before(const char *left, const char *right)
 {
-    return pack_release_compare(left, right) < 0;
+    return pack_release_parse(left) < pack_release_parse(right);
 }
 
 bool pack_genai_release_reaches(const struct pack_genai_check *genai, const char *release)

@@ -26,23 +26,22 @@ static struct pack_file *destination(struct pack_file *file)
     return file;
 }
 
-/* `last` is NULL when every release from `first` on refuses the link. */
+/* ONNX Runtime began to refuse some links with this release, and took some back with the next. */
+#define FIRST_TO_REFUSE PACK_RELEASE(1, 24, 1)
+
 static void report_link(struct pack_graph_checker *checker, const struct pack_file *file,
-                        const char *where, const char *first, const char *last)
+                        const char *where, bool is_lasting)
 {
     struct pack_diag *diag = PACK_GRAPH_REPORT(
         checker, graph_external_link,
-        "its data file `%s` is a link (`%s`) %s, which ONNX Runtime %s%s", file->path, file->link,
-        where, first, last ? " alone refuses" : " and later refuse; earlier releases load it");
+        "its data file `%s` is a link (`%s`) %s, which ONNX Runtime 1.24.1 %s", file->path,
+        file->link, where,
+        is_lasting ? "and later refuse; earlier releases load it" : "alone refuses");
     const struct pack_target *target = checker->check->options->target;
-    const char *version = target ? target->ort_version : NULL;
-    /* The series 1.24 begins with the first release that refuses, and goes on past the last. */
-    if (pack_streq(version, "1.24"))
-        version = "1.24.2";
-    if (version && pack_release_compare(version, first) >= 0 &&
-        (!last || pack_release_compare(version, last) <= 0))
+    int32_t release = target ? target->ort : 0;
+    if (is_lasting ? release >= pack_release_series(FIRST_TO_REFUSE) : release == FIRST_TO_REFUSE)
         diag->severity = PACK_ERROR;
-    else if (last || version)
+    else if (!is_lasting || release)
         diag->severity = PACK_NOTE;
 }
 
@@ -51,16 +50,15 @@ static void check_link(struct pack_graph_checker *checker, struct pack_file *fil
     struct pack_file *graph = checker->graph->file;
     struct pack_blob blob = pack_file_blob(file), graph_blob = pack_file_blob(graph);
     if (blob.name && !graph_blob.name) {
-        report_link(checker, file, "into the cache's blobs", "1.24.1", NULL);
+        report_link(checker, file, "into the cache's blobs", true);
     } else if (blob.name && (blob.shared || graph_blob.shared)) {
         report_link(checker, file,
-                    "to another folder than the graph's, by the cache's shared store", "1.24.1",
-                    NULL);
+                    "to another folder than the graph's, by the cache's shared store", true);
     } else if (blob.name) {
-        report_link(checker, file, "into the cache's blobs", "1.24.1", "1.24.1");
+        report_link(checker, file, "into the cache's blobs", false);
     } else if (!is_below(graph->parent, destination(file)) &&
                !is_below(destination(graph)->parent, destination(file))) {
-        report_link(checker, file, "out of the graph's folder", "1.24.1", NULL);
+        report_link(checker, file, "out of the graph's folder", true);
     } else {
         PACK_GRAPH_REPORT(checker, graph_external_link,
                           "its data file `%s` is a link (`%s`), which ONNX Runtime follows but the "

@@ -1,11 +1,8 @@
-/* The domains and operators that a graph's nodes use. */
-#include <inttypes.h>
+/* The operator domains that a graph's nodes use. */
 #include <string.h>
 
 #include "check/graph/checker.h"
-#include "diag/suggest.h"
 #include "format/genai/config.h"
-#include "format/onnx/operators.h"
 #include "runtime/target.h"
 
 enum {
@@ -35,26 +32,16 @@ static struct domain *domain_of(struct pack_arena *arena, struct survey *survey,
     return *slot;
 }
 
-static void check_standard(struct pack_graph_checker *checker, const struct pack_graph_body *body,
-                           const struct pack_graph_node *node, int64_t opset)
+/* The runtime supplies the import of a domain that it has. */
+static void report_no_import(struct pack_graph_checker *checker, const struct pack_graph_body *body,
+                             const struct pack_graph_node *node)
 {
-    const struct pack_operator *known = pack_operator_find(node->op, opset);
-    if (opset < 1 || opset > PACK_LAST_LISTED_OPSET || (known && known->first_opset <= opset))
-        return;
-    const char *subject = pack_graph_checker_node(checker, body, node);
-    if (known) {
-        PACK_GRAPH_REPORT(checker, graph_unknown_operator,
-                          "%s needs opset %d, but the graph imports opset %" PRId64, subject,
-                          known->first_opset, opset);
-        return;
-    }
     struct pack_diag *diag = PACK_GRAPH_REPORT(
-        checker, graph_unknown_operator, "%s: opset %" PRId64 " of `ai.onnx` has no operator `%s`",
-        subject, opset, node->op);
-    struct pack_suggestion nearest = {.wanted = node->op};
-    for (size_t i = 0; pack_batch_keeps(&checker->batch, diag) && pack_operator_at(i); i++)
-        pack_suggest_offer(&nearest, pack_operator_at(i)->name);
-    pack_diag_suggest(checker->sink, diag, &nearest);
+        checker, graph_domain_not_imported,
+        "%s is of the domain `%s`, which `opset_import` does not list",
+        pack_graph_checker_node(checker, body, node), *node->domain ? node->domain : "ai.onnx");
+    if (pack_ort_max_opset(node->domain, pack_target_ort(checker->check->options->target)))
+        diag->severity = PACK_WARNING;
 }
 
 static void check_body(struct pack_graph_checker *checker, struct survey *survey,
@@ -63,21 +50,16 @@ static void check_body(struct pack_graph_checker *checker, struct survey *survey
     const struct pack_graph *graph = checker->graph;
     PACK_EACH (node, body->nodes) {
         struct domain *domain = domain_of(checker->scratch, survey, node->domain);
-        const struct pack_opset *import = pack_graph_import(graph, body, node->domain);
-        if (!import && graph->opsets.count && !domain->reported) {
+        if (!pack_graph_import(graph, body, node->domain) && graph->opsets.count &&
+            !domain->reported) {
             domain->reported = true;
-            PACK_GRAPH_REPORT(checker, graph_domain_not_imported,
-                              "%s is of the domain `%s`, which `opset_import` does not list",
-                              pack_graph_checker_node(checker, body, node),
-                              *node->domain ? node->domain : "ai.onnx");
+            report_no_import(checker, body, node);
         }
         if (pack_graph_function(graph, node) ||
             !pack_map_add(checker->scratch, &domain->seen, node->op))
             continue;
         PACK_APPEND(checker->scratch, domain->operators, node->op);
         domain->is_vendor = pack_graph_is_vendor_op(graph, node);
-        if (import && !*node->domain)
-            check_standard(checker, body, node, import->version);
     }
 }
 
@@ -112,7 +94,8 @@ static bool declares_runtime(const struct pack_check *check)
 static bool targets_stock(const struct pack_check *check)
 {
     const struct pack_target *target = check->options->target;
-    return target && (target->ort_version || (target->genai_version && !declares_runtime(check)));
+    return target && !pack_target_is_past_ort(target) &&
+           (target->ort || (target->genai && !declares_runtime(check)));
 }
 
 static void check_domain(struct pack_graph_checker *checker, const struct domain *domain)

@@ -1,98 +1,225 @@
-/* A node's operands and attributes, against what its operator takes in the imported opset. */
+/* Each node against its operator's signature, in the release of ONNX Runtime that is judged. */
 #include <inttypes.h>
 
 #include "check/graph/checker.h"
-#include "format/onnx/operators.h"
+#include "diag/suggest.h"
+#include "runtime/node.h"
+#include "runtime/target.h"
+
+struct subject {
+    struct pack_graph_checker *checker;
+    const struct pack_graph_body *body;
+    const struct pack_graph_node *node;
+    int32_t release;
+    int64_t opset;
+};
+
+static const char attribute_types[PACK_ATTRIBUTE_TYPE_COUNT][16] = {
+    "no type",        "FLOAT",      "INT",        "STRING",  "TENSOR", "GRAPH",
+    "FLOATS",         "INTS",       "STRINGS",    "TENSORS", "GRAPHS", "SPARSE_TENSOR",
+    "SPARSE_TENSORS", "TYPE_PROTO", "TYPE_PROTOS"};
 
 static const char *describe_arity(struct pack_arena *arena, struct pack_arity arity)
 {
     if (arity.least == arity.most)
-        return pack_format(arena, "%zu", arity.least);
-    if (arity.most == SIZE_MAX)
-        return pack_format(arena, "at least %zu", arity.least);
-    return pack_format(arena, "%zu to %zu", arity.least, arity.most);
+        return pack_format(arena, "%d", arity.least);
+    if (arity.most == PACK_UNBOUNDED)
+        return pack_format(arena, "at least %d", arity.least);
+    return pack_format(arena, "%d to %d", arity.least, arity.most);
 }
 
-/* Each of these says what is wrong, or gives NULL. */
-
-static const char *wrong_count(struct pack_arena *arena, const struct pack_strings *operands,
-                               struct pack_arity arity, const char *noun)
+static const char *describe_misfit(struct pack_arena *arena, const struct pack_graph_node *node,
+                                   const struct pack_signature *signature,
+                                   struct pack_misfit misfit)
 {
-    if (operands->count >= arity.least && operands->count <= arity.most)
-        return NULL;
-    return pack_format(arena, "has %zu %s%s, where its operator takes %s", operands->count, noun,
-                       pack_plural(operands->count), describe_arity(arena, arity));
-}
-
-/* ONNX leaves names that start with two underscores to runtimes. */
-static const char *unknown_attribute(struct pack_arena *arena, const struct pack_graph_node *node,
-                                     const struct pack_operator *form)
-{
-    PACK_EACH (attribute, node->attributes) {
-        const char *name = attribute->name;
-        if (form->optional && !pack_is_one_of(name, form->optional) &&
-            !pack_is_one_of(name, form->required) && !pack_starts_with(name, "__"))
-            return pack_format(arena, "has the attribute `%.200s`, which its operator lacks", name);
+    const char *operand = misfit.is_output ? "output" : "input";
+    size_t count = misfit.is_output ? node->outputs.count : node->inputs.count;
+    switch (misfit.kind) {
+    case PACK_MISFIT_OPERAND_COUNT:
+        return pack_format(arena, "has %zu %s%s, where its operator takes %s", count, operand,
+                           pack_plural(count),
+                           describe_arity(arena, misfit.is_output ? signature->output_arity
+                                                                  : signature->input_arity));
+    case PACK_MISFIT_EMPTY_OPERAND:
+        return pack_format(arena, "leaves the %s `%s` empty, which its operator needs", operand,
+                           misfit.name);
+    case PACK_MISFIT_MISSING_ATTRIBUTE:
+        return pack_format(arena, "lacks the attribute `%s`, which its operator needs",
+                           misfit.name);
+    case PACK_MISFIT_ATTRIBUTE_TYPE:
+        return pack_format(arena, "has the attribute `%s` as %s, where its operator takes %s",
+                           misfit.name,
+                           attribute_types[pack_graph_attribute(node, misfit.name)->type],
+                           attribute_types[pack_signature_attribute(signature, misfit.name)->type]);
+    default:
+        return pack_format(arena, "has the attribute `%.200s`, which its operator lacks",
+                           misfit.name);
     }
-    return NULL;
 }
 
-static const char *missing_attribute(struct pack_arena *arena, const struct pack_graph_node *node,
-                                     const struct pack_operator *form)
+static const char *describe_node(const struct subject *subject)
 {
-    struct pack_strings required = pack_words(arena, form->required);
-    PACK_EACH (name, required) {
-        if (!pack_graph_attribute(node, *name))
-            return pack_format(arena, "lacks the attribute `%s`, which its operator needs", *name);
+    return pack_graph_checker_node(subject->checker, subject->body, subject->node);
+}
+
+static const char *judged_release(const struct subject *subject)
+{
+    return pack_release_format(subject->checker->scratch, subject->release);
+}
+
+/* Contributed operators change from release to release, and ONNX's from opset to opset. */
+static const char *describe_version(const struct subject *subject)
+{
+    struct pack_arena *arena = subject->checker->scratch;
+    if (pack_starts_with(subject->node->domain, "com."))
+        return pack_format(arena, "ONNX Runtime %s", judged_release(subject));
+    return pack_format(arena, "opset %" PRId64, subject->opset);
+}
+
+/* Returns whether a later release than the target takes the node. */
+static bool help_with_release(const struct subject *subject, struct pack_diag *diag)
+{
+    struct pack_graph_checker *checker = subject->checker;
+    int32_t later =
+        pack_node_first_release(checker->graph, subject->body, subject->node, subject->release);
+    if (later)
+        pack_diag_help(checker->sink, diag, "this node needs ONNX Runtime %s or later",
+                       pack_release_format(checker->scratch, later));
+    return later;
+}
+
+/* Returns whether the target is later than the tables, and so may have what they lack. */
+static bool leave_to_target(const struct subject *subject)
+{
+    struct pack_graph_checker *checker = subject->checker;
+    if (!pack_target_is_past_ort(checker->check->options->target))
+        return false;
+    pack_not_checked(checker->sink,
+                     pack_format(checker->check->arena, "the %.200s nodes of %s", subject->node->op,
+                                 checker->graph->file->path),
+                     "ONNX Runtime %s does not take them, and the target is later",
+                     pack_release_format(checker->scratch, pack_ort_newest()));
+    return true;
+}
+
+static void suggest_operator(const struct subject *subject, struct pack_diag *diag)
+{
+    struct pack_sink *sink = subject->checker->sink;
+    struct pack_suggestion nearest = {.wanted = subject->node->op};
+    const struct pack_operator *op;
+    for (size_t i = 0; (op = pack_operator_at(i)); i++) {
+        const char *domain = pack_ort_domain_at(op->domain)->name;
+        if (pack_streq(domain, subject->node->domain)) {
+            pack_suggest_offer(&nearest, op->name);
+        } else if (pack_streq(op->name, subject->node->op) &&
+                   pack_is_one_of(domain, "com.microsoft ai.onnx.ml")) {
+            pack_diag_help(sink, diag, "`%s` is an operator of the domain `%s`", op->name, domain);
+            return;
+        }
     }
-    return NULL;
+    pack_diag_suggest(sink, diag, &nearest);
 }
 
-static const char *find_fault(struct pack_arena *arena, const struct pack_graph_node *node,
-                              const struct pack_operator *form)
+/* Why the release has no signature for a node whose operator some release has. */
+static const char *describe_absence(const struct subject *subject, const struct pack_operator *op)
 {
-    const char *fault = unknown_attribute(arena, node, form);
-    if (!fault)
-        fault = wrong_count(arena, &node->inputs, form->inputs, "input");
-    if (!fault)
-        fault = wrong_count(arena, &node->outputs, form->outputs, "output");
-    return fault ? fault : missing_attribute(arena, node, form);
+    struct pack_arena *arena = subject->checker->scratch;
+    const struct pack_signature *form =
+        pack_operator_signature(op, subject->opset, subject->release);
+    if (form)
+        return pack_format(arena, "was withdrawn in opset %d, and the graph imports opset %" PRId64,
+                           form->since, subject->opset);
+    for (size_t i = 0; (form = pack_operator_form(op, i)); i++) {
+        if (form->since > subject->opset && pack_lifetime_has(form->lifetime, subject->release))
+            return pack_format(arena, "needs opset %d, but the graph imports opset %" PRId64,
+                               form->since, subject->opset);
+    }
+    return pack_format(arena, "has an operator that ONNX Runtime %s lacks",
+                       judged_release(subject));
 }
 
-static void check_node(struct pack_graph_checker *checker, const struct pack_graph_body *body,
-                       const struct pack_graph_node *node, int64_t opset)
+static void report_unknown(const struct subject *subject)
 {
-    const struct pack_operator *form = pack_operator_find(node->op, opset);
-    if (!form || form->first_opset > opset || pack_graph_function(checker->graph, node))
-        return;
-    const char *fault = find_fault(checker->scratch, node, form);
-    if (!fault)
+    struct pack_graph_checker *checker = subject->checker;
+    const struct pack_graph_node *node = subject->node;
+    const struct pack_operator *op = pack_operator_find(node->domain, node->op);
+    if (op) {
+        help_with_release(subject,
+                          PACK_GRAPH_REPORT(checker, graph_unknown_operator, "%s %s",
+                                            describe_node(subject), describe_absence(subject, op)));
+    } else if (!leave_to_target(subject)) {
+        struct pack_diag *diag = PACK_GRAPH_REPORT(
+            checker, graph_unknown_operator, "%s: `%s` has no operator `%.200s` in %s",
+            describe_node(subject), *node->domain ? node->domain : "ai.onnx", node->op,
+            describe_version(subject));
+        if (pack_batch_keeps(&checker->batch, diag))
+            suggest_operator(subject, diag);
+    }
+}
+
+static void help_with_opset(const struct subject *subject, const struct pack_signature *signature,
+                            struct pack_diag *diag)
+{
+    const struct pack_graph_node *node = subject->node;
+    const struct pack_signature *before = pack_operator_signature(
+        pack_operator_find(node->domain, node->op), signature->since - 1, subject->release);
+    if (before && !pack_node_misfit(node, before).kind)
+        pack_diag_help(subject->checker->sink, diag,
+                       "that is its form before opset %d: export the graph again for this opset",
+                       signature->since);
+}
+
+static void check_signature(const struct subject *subject, const struct pack_signature *signature)
+{
+    struct pack_graph_checker *checker = subject->checker;
+    struct pack_misfit misfit = pack_node_misfit(subject->node, signature);
+    if (!misfit.kind ||
+        (pack_starts_with(subject->node->domain, "com.") && leave_to_target(subject)))
         return;
     struct pack_diag *diag =
-        PACK_GRAPH_REPORT(checker, graph_node_signature, "%s %s in opset %" PRId64,
-                          pack_graph_checker_node(checker, body, node), fault, opset);
-    if (!pack_batch_keeps(&checker->batch, diag))
-        return;
-    const struct pack_operator *before = pack_operator_find(node->op, form->first_opset - 1);
-    if (before != form && !find_fault(checker->scratch, node, before))
-        pack_diag_help(checker->sink, diag,
-                       "that is its form before opset %d: export the graph again for this opset",
-                       form->first_opset);
+        PACK_GRAPH_REPORT(checker, graph_node_signature, "%s %s in %s", describe_node(subject),
+                          describe_misfit(checker->scratch, subject->node, signature, misfit),
+                          describe_version(subject));
+    if (pack_batch_keeps(&checker->batch, diag) && !help_with_release(subject, diag))
+        help_with_opset(subject, signature, diag);
+}
+
+/* Whether the release has the node's domain in that opset. If not, other rules have said so. */
+static bool is_judged(const struct subject *subject)
+{
+    return subject->opset >= 1 &&
+           subject->opset <= pack_ort_max_opset(subject->node->domain, subject->release) &&
+           !pack_graph_function(subject->checker->graph, subject->node);
+}
+
+/* Reports each unknown operator once. An opset that is too old for some operators also has old
+ * forms of the others, so the forms are checked in a second pass, if that found nothing. */
+static void check_nodes(struct pack_graph_checker *checker, bool in_full)
+{
+    const struct pack_graph *graph = checker->graph;
+    int32_t release = pack_target_ort(checker->check->options->target);
+    struct pack_map unknown = {0};
+    PACK_EACH (body, graph->bodies) {
+        PACK_EACH (node, (*body)->nodes) {
+            struct subject subject = {checker, *body, node, release,
+                                      pack_domain_opset(graph, *body, node->domain, release)};
+            if (!is_judged(&subject))
+                continue;
+            const struct pack_signature *signature =
+                pack_node_signature(graph, *body, node, release);
+            if (signature && in_full)
+                check_signature(&subject, signature);
+            else if (!signature && !in_full && pack_map_add(checker->scratch, &unknown, node->op))
+                report_unknown(&subject);
+        }
+    }
 }
 
 void pack_check_graph_signatures(struct pack_graph_checker *checker)
 {
-    /* An opset that is too old for some operators also has old forms of the others. */
-    if (pack_batch_has(&checker->batch, &pack_rule_graph_unknown_operator))
+    if (!checker->graph->opsets.count)
         return;
-    PACK_EACH (body, checker->graph->bodies) {
-        const struct pack_opset *import = pack_graph_import(checker->graph, *body, "");
-        if (!import || import->version < PACK_FIRST_LISTED_OPSET ||
-            import->version > PACK_LAST_LISTED_OPSET)
-            continue;
-        PACK_EACH (node, (*body)->nodes) {
-            if (!*node->domain)
-                check_node(checker, *body, node, import->version);
-        }
-    }
+    check_nodes(checker, false);
+    if (!pack_batch_has(&checker->batch, &pack_rule_graph_unknown_operator))
+        check_nodes(checker, true);
 }

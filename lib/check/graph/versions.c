@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "check/graph/checker.h"
+#include "runtime/node.h"
 #include "runtime/target.h"
 
 /* A number far beyond any release is damage, not novelty. */
@@ -27,41 +28,84 @@ static bool check_plausibility(struct pack_graph_checker *checker, int64_t opset
     else if (has_opset && opset < FIRST_SUPPORTED_OPSET)
         PACK_GRAPH_REPORT(checker, graph_version_unsupported,
                           "it uses opset %" PRId64 ", and ONNX Runtime supports %d and later",
-                          opset, FIRST_SUPPORTED_OPSET);
+                          opset, FIRST_SUPPORTED_OPSET)
+            ->severity = PACK_WARNING;
     return !bad_ir && !bad_opset;
 }
 
-/* Returns whether the target states a limit at all. */
-static bool check_target(struct pack_graph_checker *checker, int64_t opset, const char *lowest)
+static void add_excess(struct pack_buffer *excess, const char *what, int64_t version, int64_t limit,
+                       const char *whose)
 {
-    const struct pack_target *target = checker->check->options->target;
-    if (target && target->genai_version && !target->max_ir_version && !target->max_opset)
-        pack_not_checked(checker->sink, "IR versions and opsets against the target",
-                         "its ONNX Runtime decides those: add `--target ort=V`");
-    if (!target || (!target->max_ir_version && !target->max_opset))
-        return false;
-    int64_t ir_version = checker->graph->ir_version;
+    if (limit && version > limit)
+        pack_buffer_printf(excess, "%s%s %" PRId64 " is above %s %" PRId64,
+                           excess->length ? ", and " : "", what, version, whose, limit);
+}
+
+static bool uses_domain(const struct pack_graph *graph, const char *domain)
+{
+    PACK_EACH (body, graph->bodies)
+        PACK_EACH (node, (*body)->nodes)
+            if (pack_streq(node->domain, domain))
+                return true;
+    return false;
+}
+
+/* ONNX's own domains are held to their limit on import, and the others once a node uses them. */
+static const char *find_excess(struct pack_graph_checker *checker, const struct pack_target *target,
+                               const char *whose)
+{
+    const struct pack_graph *graph = checker->graph;
+    int32_t release = pack_target_ort(target);
     struct pack_buffer excess = {.arena = checker->scratch};
-    if (target->max_ir_version && ir_version > target->max_ir_version)
-        pack_buffer_printf(&excess, "IR version %" PRId64 " is above the target's %" PRId64,
-                           ir_version, target->max_ir_version);
-    if (target->max_opset && opset > target->max_opset)
-        pack_buffer_printf(&excess, "%sopset %" PRId64 " is above the target's %" PRId64,
-                           excess.length ? ", and " : "", opset, target->max_opset);
-    if (!excess.length)
-        return true;
-    if (target->limits_are_floors) {
-        pack_not_checked(checker->sink, "newer IR versions and opsets",
-                         "the limits of the target release are not known exactly");
-        return true;
+    add_excess(&excess, "IR version", graph->ir_version,
+               target->max_ir_version ? target->max_ir_version : pack_ort_max_ir_version(release),
+               whose);
+    const struct pack_domain *domain;
+    for (size_t i = 0; (domain = pack_ort_domain_at(i)); i++) {
+        const char *name = domain->name;
+        const struct pack_opset *import = pack_opset_find(&graph->opsets, name);
+        int64_t limit =
+            !*name && target->max_opset ? target->max_opset : pack_ort_max_opset(name, release);
+        if (import && import->version > limit &&
+            (!*name || pack_starts_with(name, "ai.onnx") || uses_domain(graph, name)))
+            add_excess(&excess, *name ? pack_format(checker->scratch, "`%s` opset", name) : "opset",
+                       import->version, limit, whose);
     }
-    struct pack_diag *diag = PACK_GRAPH_REPORT(checker, graph_above_target, "%s", excess.data);
-    if (lowest)
+    return excess.data;
+}
+
+static void report_above_target(struct pack_graph_checker *checker, const char *excess)
+{
+    struct pack_diag *diag = PACK_GRAPH_REPORT(checker, graph_above_target, "%s", excess);
+    int32_t lowest = pack_graph_first_release(checker->graph);
+    if (lowest > pack_ort_oldest())
         pack_diag_help(checker->sink, diag,
                        "this graph needs ONNX Runtime %s or later; else export it with a lower "
                        "`ir_version` and opset",
-                       lowest);
-    return true;
+                       pack_release_format(checker->scratch, lowest));
+}
+
+static void check_limits(struct pack_graph_checker *checker)
+{
+    const struct pack_target none = {0}, *stated = checker->check->options->target;
+    const struct pack_target *target = stated ? stated : &none;
+    bool has_own_limits = target->max_ir_version || target->max_opset;
+    bool has_limits = has_own_limits || target->ort;
+    if (target->genai && !has_limits)
+        pack_not_checked(checker->sink, "IR versions and opsets against the target",
+                         "its ONNX Runtime decides those: add the target `ort=VERSION`");
+    const char *excess = find_excess(checker, target, has_limits ? "the target's" : "its");
+    if (!excess)
+        return;
+    if (pack_target_is_past_ort(target) && !has_own_limits)
+        pack_not_checked(checker->sink, "newer IR versions and opsets",
+                         "the target is later than the last known release of ONNX Runtime");
+    else if (has_limits)
+        report_above_target(checker, excess);
+    else
+        PACK_GRAPH_REPORT(checker, graph_version_unsupported,
+                          "ONNX Runtime %s, the last known release, refuses it: %s",
+                          pack_release_format(checker->scratch, pack_ort_newest()), excess);
 }
 
 void pack_check_graph_versions(struct pack_graph_checker *checker)
@@ -75,12 +119,6 @@ void pack_check_graph_versions(struct pack_graph_checker *checker)
             graph->file->size);
     const struct pack_opset *standard = pack_opset_find(&graph->opsets, "");
     int64_t opset = standard ? standard->version : 0;
-    if (!check_plausibility(checker, opset, standard != NULL))
-        return;
-    const char *lowest = pack_lowest_ort_release(checker->scratch, graph->ir_version, opset);
-    if (!check_target(checker, opset, lowest) && !lowest)
-        PACK_GRAPH_REPORT(checker, graph_version_unsupported,
-                          "no known release of ONNX Runtime loads IR version %" PRId64
-                          " with opset %" PRId64,
-                          graph->ir_version, opset);
+    if (check_plausibility(checker, opset, standard != NULL))
+        check_limits(checker);
 }

@@ -125,7 +125,7 @@ static bool is_from_genai_builder(const struct pack_part *part)
 static void report_no_manifest(struct pack_check *check, const struct pack_part *part)
 {
     const struct pack_target *target = check->options->target;
-    bool wanted = target && target->genai_version, other_consumers = true;
+    bool wanted = target && target->genai, other_consumers = true;
     const char *layout = "safetensors weights";
     if (part->states.count) {
         layout = "a Ryzen AI compiled pack";

@@ -20,9 +20,9 @@ TEST(every_schema_can_be_evaluated)
 TEST(an_unknown_keyword_keeps_a_schema_from_loading)
 {
     const struct pack_schema *schema;
-    ck_assert_int_eq(pack_schema_load(test_arena, "runtimes.json", &schema, &test_error),
+    ck_assert_int_eq(pack_schema_load(test_arena, "targets/pack-run.json", &schema, &test_error),
                      PACK_FAILED);
-    assert_contains(test_error.message, "`onnxruntime` cannot be evaluated");
+    assert_contains(test_error.message, "`schema` cannot be evaluated");
 }
 
 static const struct {

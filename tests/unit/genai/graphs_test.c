@@ -140,8 +140,8 @@ TEST(size_left_to_the_graph_fails_only_an_old_target)
     ck_assert_int_eq(
         expect_only(test_validate(pack, NULL), "genai-cache-shape", 0, "missing")->severity,
         PACK_WARNING);
-    const struct pack_validate_options old = {.target =
-                                                  &(struct pack_target){.genai_version = "0.11"}};
+    const struct pack_validate_options old = {
+        .target = &(struct pack_target){.genai = PACK_RELEASE(0, 11, 0)}};
     ck_assert_int_eq(
         expect_only(test_validate(pack, &old), "genai-cache-shape", 0, "missing")->severity,
         PACK_ERROR);

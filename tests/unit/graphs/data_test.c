@@ -61,11 +61,11 @@ TEST(a_link_out_of_the_folder_misses_a_recent_target)
 {
     const char *directory = external_pack("data", 16, 16);
     test_shell(directory, "mv sub/data . && ln -s ../data sub/data");
-    struct pack_target target = {.ort_version = "1.24.2"};
+    struct pack_target target = {.ort = PACK_RELEASE(1, 24, 2)};
     struct pack_validate_options options = {.target = &target};
     ck_assert_uint_eq(
         pack_sink_count(examine_file(directory, "sub/model.onnx", &options), PACK_ERROR), 1);
-    target.ort_version = "1.22";
+    target.ort = PACK_RELEASE(1, 22, 0);
     ck_assert_uint_eq(
         pack_sink_count(examine_file(directory, "sub/model.onnx", &options), PACK_ERROR), 0);
 }

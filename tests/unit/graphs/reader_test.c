@@ -2,7 +2,6 @@
  */
 #include "format/onnx/flow.h"
 #include "format/onnx/limits.h"
-#include "format/onnx/operators.h"
 #include "format/onnx/summary.h"
 #include "models.h"
 
@@ -157,12 +156,4 @@ TEST(counts_operators_and_parameters)
     ck_assert_uint_eq(summary.operators.items[0].count, 2);
     ck_assert_uint_eq(summary.parameters[PACK_FLOAT32].elements, 6);
     ck_assert_uint_eq(summary.total.bytes, 24);
-}
-
-TEST(every_listed_operator_is_found)
-{
-    for (size_t i = 0; pack_operator_at(i); i++) {
-        const struct pack_operator *form = pack_operator_at(i);
-        ck_assert_ptr_eq(pack_operator_find(form->name, form->first_opset), form);
-    }
 }

@@ -18,24 +18,26 @@ static const struct pack_sink *validate_for_target(const char *pack)
                          &(struct pack_validate_options){.metadata_only = true, .target = &target});
 }
 
-TEST(releases_imply_limits)
+TEST(targets_add_up)
 {
     assert_ok(pack_target_add(test_arena, &target, "ort=1.20.1", &test_error));
-    assert_ok(pack_target_add(test_arena, &target, "genai=0.11", &test_error));
-    ck_assert(target.max_ir_version == 10 && target.max_opset == 21 && !target.limits_are_floors);
-    ck_assert_str_eq(target.genai_version, "0.11");
-    assert_ok(pack_target_add(test_arena, &target, "ort=1.40", &test_error));
-    ck_assert(target.max_opset == 26 && target.limits_are_floors);
-    ck_assert_int_lt(pack_release_compare("0.9", "0.11"), 0);
-    ck_assert_int_eq(pack_release_compare("0.11", "0.11.0"), 0);
-    ck_assert_str_eq(pack_lowest_ort_release(test_arena, 10, 22), "1.21");
-    ck_assert_ptr_null(pack_lowest_ort_release(test_arena, 14, 1));
+    assert_ok(pack_target_add(test_arena, &target, "genai=v0.11", &test_error));
+    assert_ok(pack_target_add(test_arena, &target, "provider=CUDA", &test_error));
+    assert_ok(pack_target_add(test_arena, &target, "onnx-genai=0.1.0.dev6", &test_error));
+    ck_assert_int_eq(pack_target_ort(&target), PACK_RELEASE(1, 20, 1));
+    ck_assert_int_eq(pack_target_genai(&target), PACK_RELEASE(0, 11, 0));
+    ck_assert_int_eq(target.provider, PACK_PROVIDER_CUDA);
+    ck_assert_str_eq(target.onnx_genai, "0.1.0.dev6");
+    ck_assert(!pack_target_is_past_ort(&target) && !pack_target_is_past_genai(&target));
+    assert_ok(pack_target_add(test_arena, &target, "ort=9.0", &test_error));
+    ck_assert(pack_target_is_past_ort(&target) && !pack_target_is_past_ort(NULL));
 }
 
 TEST(bad_targets_are_the_callers_fault)
 {
-    static const char *const texts[] = {"ort=",          "ort=1",       "ort=1.x", "ort=1.2",
-                                        "genai=0.1.2.3", "absent.json", "."};
+    static const char *const texts[] = {"ort=",    "ort=1",         "ort=1.x",
+                                        "ort=1.2", "genai=0.1.2.3", "absent.json",
+                                        ".",       "provider=tpu",  "onnx-genai=new"};
     for (size_t i = 0; i < PACK_COUNT_OF(texts); i++)
         ck_assert_int_eq(pack_target_add(test_arena, &target, texts[i], &test_error), PACK_FAILED);
     ck_assert_int_eq(add_file("{\"capabilites\": []}"), PACK_FAILED);

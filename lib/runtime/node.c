@@ -1,0 +1,112 @@
+#include "runtime/node.h"
+
+int64_t pack_domain_opset(const struct pack_graph *graph, const struct pack_graph_body *body,
+                          const char *domain, int32_t release)
+{
+    const struct pack_opset *import = pack_graph_import(graph, body, domain);
+    return import ? import->version : pack_ort_max_opset(domain, release);
+}
+
+const struct pack_signature *pack_node_signature(const struct pack_graph *graph,
+                                                 const struct pack_graph_body *body,
+                                                 const struct pack_graph_node *node,
+                                                 int32_t release)
+{
+    const struct pack_signature *signature =
+        pack_operator_signature(pack_operator_find(node->domain, node->op),
+                                pack_domain_opset(graph, body, node->domain, release), release);
+    return signature && !signature->is_withdrawn && !pack_graph_function(graph, node) ? signature
+                                                                                      : NULL;
+}
+
+static struct pack_misfit operand_misfit(const struct pack_graph_node *node,
+                                         const struct pack_signature *signature, bool is_output)
+{
+    const struct pack_strings *names = is_output ? &node->outputs : &node->inputs;
+    struct pack_arity arity = is_output ? signature->output_arity : signature->input_arity;
+    if (names->count < arity.least || (arity.most != PACK_UNBOUNDED && names->count > arity.most))
+        return (struct pack_misfit){PACK_MISFIT_OPERAND_COUNT, NULL, is_output};
+    for (size_t i = 0; i < names->count; i++) {
+        if (*names->items[i])
+            continue;
+        const struct pack_formal_operand *formal =
+            is_output ? pack_signature_output(signature, i) : pack_signature_input(signature, i);
+        if (formal && formal->use == PACK_OPERAND_REQUIRED)
+            return (struct pack_misfit){PACK_MISFIT_EMPTY_OPERAND, formal->name, is_output};
+    }
+    return (struct pack_misfit){0};
+}
+
+/* ONNX leaves names that start with two underscores to runtimes. */
+static struct pack_misfit stated_attribute_misfit(const struct pack_graph_node *node,
+                                                  const struct pack_signature *signature)
+{
+    PACK_EACH (attribute, node->attributes) {
+        const char *name = attribute->name;
+        const struct pack_formal_attribute *formal = pack_signature_attribute(signature, name);
+        if (!formal && !signature->takes_any_attribute && !pack_starts_with(name, "__"))
+            return (struct pack_misfit){.kind = PACK_MISFIT_UNKNOWN_ATTRIBUTE, .name = name};
+        /* The runtime turns a Constant into an initializer by the type alone. */
+        if (formal && formal->type != attribute->type && !pack_graph_is_op(node, "", "Constant"))
+            return (struct pack_misfit){.kind = PACK_MISFIT_ATTRIBUTE_TYPE, .name = name};
+    }
+    return (struct pack_misfit){0};
+}
+
+static struct pack_misfit missing_attribute(const struct pack_graph_node *node,
+                                            const struct pack_signature *signature)
+{
+    const struct pack_formal_attribute *formal;
+    for (size_t i = 0; (formal = pack_signature_attribute_at(signature, i)); i++) {
+        if (formal->is_required && !pack_graph_attribute(node, formal->name))
+            return (struct pack_misfit){.kind = PACK_MISFIT_MISSING_ATTRIBUTE,
+                                        .name = formal->name};
+    }
+    return (struct pack_misfit){0};
+}
+
+struct pack_misfit pack_node_misfit(const struct pack_graph_node *node,
+                                    const struct pack_signature *signature)
+{
+    struct pack_misfit misfit = stated_attribute_misfit(node, signature);
+    if (!misfit.kind)
+        misfit = operand_misfit(node, signature, false);
+    if (!misfit.kind)
+        misfit = operand_misfit(node, signature, true);
+    return misfit.kind ? misfit : missing_attribute(node, signature);
+}
+
+static bool fits(const struct pack_graph *graph, const struct pack_graph_body *body,
+                 const struct pack_graph_node *node, int32_t release)
+{
+    const struct pack_signature *signature = pack_node_signature(graph, body, node, release);
+    return signature && !pack_node_misfit(node, signature).kind;
+}
+
+int32_t pack_node_first_release(const struct pack_graph *graph, const struct pack_graph_body *body,
+                                const struct pack_graph_node *node, int32_t release)
+{
+    int32_t known;
+    for (size_t i = 0; (known = pack_ort_release_at(i)); i++) {
+        if (known >= release && fits(graph, body, node, known))
+            break;
+    }
+    return known;
+}
+
+static bool loads_versions(const struct pack_graph *graph, int32_t release)
+{
+    const struct pack_opset *standard = pack_opset_find(&graph->opsets, "");
+    return graph->ir_version <= pack_ort_max_ir_version(release) &&
+           (!standard || standard->version <= pack_ort_max_opset("", release));
+}
+
+int32_t pack_graph_first_release(const struct pack_graph *graph)
+{
+    int32_t known;
+    for (size_t i = 0; (known = pack_ort_release_at(i)); i++) {
+        if (loads_versions(graph, known))
+            break;
+    }
+    return known;
+}
