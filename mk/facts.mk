@@ -11,3 +11,7 @@ $(FACTS_CACHE)/venv/installed: scripts/facts/requirements.txt
 	$(FACTS_PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --upgrade --requirement $<
 	@touch $@
+
+.PHONY: test-ort-abi
+test-ort-abi:
+	tests/ort-abi.sh $(ORT_HEADER)

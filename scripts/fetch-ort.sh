@@ -1,51 +1,53 @@
 #!/usr/bin/env bash
 # usage: fetch-ort.sh DIRECTORY
 #
-# Fetches ONNX Runtime into a new directory: from conda-forge if a conda client is installed, else
-# as Microsoft's release archive. ORT_ARCHIVE names a local copy or a mirror of that archive, and
-# ORT_ARCHIVE_SHA256 the digest of a different one.
+# Takes ONNX Runtime's library out of Microsoft's wheel, into a folder of DIRECTORY unless it is
+# there, and prints that folder. pip downloads the wheel, so its settings, such as PIP_INDEX_URL and
+# PIP_FIND_LINKS, apply.
 set -euo pipefail
 
-version=1.24.2
-release=https://github.com/microsoft/onnxruntime/releases/download/v$version
-digest=${ORT_ARCHIVE_SHA256:-43725474ba5663642e17684717946693850e2005efbd724ac72da278fead25e6}
+version=1.32.0
+declare -A digests=(
+    [x86_64]=5a34fc4dfeb5a7b4a74c95dcba1e773d722abda720b474edf1b0c419dc6d163d
+    [aarch64]=2303372a85299b6757b0e11e1cbf13e410ddf7e10c37f4b37e99d1c90e7daf7c
+)
+machine=$(uname -m)
+target=$(realpath -m "$1")/onnxruntime-$version
 
-target=$(realpath -m "$1")
-mkdir -p "${target%/*}"
-work=$(mktemp -d "$target.XXXXXX")
-trap 'rm -rf "$work"' EXIT
-
-from_conda() {
-    local client
-    for client in micromamba mamba conda; do
-        command -v "$client" >/dev/null || continue
-        echo "Fetching ONNX Runtime $version from conda-forge into $target"
-        "$client" create --quiet --yes --prefix "$work/ort" --override-channels \
-            --channel conda-forge "onnxruntime-cpp=$version=*cpu" >/dev/null && return
-        rm -rf "$work/ort"
-    done
-    return 1
-}
-
-from_archive() {
-    local source=${ORT_ARCHIVE:-$release/onnxruntime-linux-x64-$version.tgz}
-    local archive=$source
-    [[ -n ${ORT_ARCHIVE:-} || $(uname -sm) == 'Linux x86_64' ]] || return 1
-    echo "Fetching ONNX Runtime from $source into $target"
-    if [[ ! -f $source ]]; then
-        archive=$work/archive.tgz
-        curl --fail --location --silent --show-error --retry 2 --output "$archive" "$source" || return
-    fi
-    if [[ $(sha256sum <"$archive") != "$digest  -" ]]; then
-        echo "$source does not have the SHA-256 digest $digest" >&2
-        return 1
-    fi
-    mkdir "$work/ort" && tar -xzf "$archive" -C "$work/ort" --strip-components=1 --no-same-owner
-}
-
-if ! { [[ -z ${ORT_ARCHIVE:-} ]] && from_conda; } && ! from_archive; then
-    echo "Cannot fetch ONNX Runtime. Set ORT_HOME to an installation of it, or build everything" >&2
-    echo "but 'pack run' with: make ORT=no" >&2
+fail() {
+    echo "Cannot fetch ONNX Runtime $version: $*." >&2
+    echo "Set ORT_HOME to an installation of it, or build without one: make ORT_FETCH=no" >&2
     exit 1
-fi
-mv -T "$work/ort" "$target"
+}
+
+# Isolated, since a Python build that calls make hides pip from its own interpreter.
+find_python() {
+    for python in python3 /usr/bin/python3; do
+        "$python" -I -m pip --version >/dev/null 2>&1 && return
+    done
+    fail "there is no Python with pip"
+}
+
+fetch() {
+    [[ -n ${digests[$machine]:-} ]] || fail "there is no wheel for $machine"
+    find_python
+    echo "Fetching ONNX Runtime $version into $target" >&2
+    mkdir -p "${target%/*}"
+    work=$(mktemp -d "$target.XXXXXX")
+    trap 'rm -rf "$work"' EXIT
+    # The library is the same for every Python, so the wheel need not suit this one.
+    "$python" -I -m pip download --quiet --disable-pip-version-check --no-deps --only-binary=:all: \
+        --python-version 3.11 --platform "manylinux_2_28_$machine" --dest "$work" \
+        "onnxruntime==$version" >&2 || fail "pip could not download the wheel"
+    local wheel=("$work"/*.whl) package=$work/wheel/onnxruntime
+    [[ $(sha256sum <"${wheel[0]}") == "${digests[$machine]}  -" ]] ||
+        fail "${wheel[0]##*/} does not have the SHA-256 digest ${digests[$machine]}"
+    "$python" -I -m zipfile --extract "${wheel[0]}" "$work/wheel"
+    install -D "$package/capi/libonnxruntime.so.$version" "$work/ort/lib/libonnxruntime.so.1"
+    install "$package/capi/libonnxruntime_providers_shared.so" "$work/ort/lib"
+    install -m 644 "$package"/{LICENSE,ThirdPartyNotices.txt} "$work/ort"
+    mv -T "$work/ort" "$target"
+}
+
+[[ -d $target ]] || fetch
+echo "$target"

@@ -1,15 +1,14 @@
 #!/usr/bin/env bash
-# usage: install.sh CONFIG_H
+# usage: install.sh
 #
 # Installs from a clone, from the source archive and from the Debian package, deletes every source
 # tree along with its ONNX Runtime, and tries what was installed. It tests the last commit.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-library=$(sed -n 's/^#define PACK_ORT_LIBRARY "\(.*\)"$/\1/p' "$1")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-unset MAKEFLAGS MAKELEVEL ORT_HOME PACK_ORT_LIB LD_LIBRARY_PATH
+unset MAKEFLAGS MAKELEVEL ORT_DEPS ORT_HOME PACK_ORT_LIB LD_LIBRARY_PATH
 export CFLAGS=-O0
 passed=0
 
@@ -32,17 +31,14 @@ lists() { [[ $("$1" "$root/testdata/example") == 'model text complete'* ]]; }
 skips_running() { [[ $("$1" --selftest) == *'skipped: '* ]]; }
 is_empty() { [[ -z $(find "$1" ! -type d) ]]; }
 
-# A local archive in the shape of Microsoft's release stands in for the download.
-release=$work/release/onnxruntime
-mkdir -p "$release/include"
-"$root/scripts/carry-ort.sh" "$1" "$release/lib"
-[[ -d $release/lib ]] || install -D "$library" "$release/lib/libonnxruntime.so.1"
-cp "$(sed -n '1s/^-isystem //p' "${1%/*}/ort.flags")"/onnxruntime_*.h "$release/include"
-tar -C "$work/release" -cf - onnxruntime | gzip -1 >"$work/ort.tgz"
-export ORT_ARCHIVE=$work/ort.tgz
-check 'an archive with another digest is refused' fails "$root/scripts/fetch-ort.sh" "$work/refused"
-ORT_ARCHIVE_SHA256=$(sha256sum <"$ORT_ARCHIVE" | cut -d' ' -f1)
-export ORT_ARCHIVE_SHA256
+# A wheel of the right name and other contents.
+mkdir -p "$work/forged/onnxruntime-1.32.0.dist-info"
+printf 'Metadata-Version: 2.1\nName: onnxruntime\nVersion: 1.32.0\n' \
+    >"$work/forged/onnxruntime-1.32.0.dist-info/METADATA"
+echo 'Wheel-Version: 1.0' >"$work/forged/onnxruntime-1.32.0.dist-info/WHEEL"
+(cd "$work/forged" && zip -qr onnxruntime-1.32.0-py3-none-any.whl ./*-info)
+check 'a wheel with another digest is refused' grep -q SHA-256 \
+    <(PIP_NO_INDEX=1 PIP_FIND_LINKS=$work/forged "$root/scripts/fetch-ort.sh" "$work/refused" 2>&1)
 
 cd "$work"
 git clone -q "file://$root" clone
@@ -59,7 +55,7 @@ check 'ORT=no skips running' skips_running clone/build/pack
 check 'ORT=link installs' make -C clone install ORT=link PREFIX="$work/linked"
 tar -xzf clone/build/pack-*.tar.gz
 check 'install from the source archive' make -C pack-*/ install PREFIX="$work/unpacked"
-rm -rf clone pack-*/ release
+rm -rf clone pack-*/
 
 tar -C "$root/testdata" -czf example.tar.gz example
 for prefix in cloned unpacked linked debian/usr; do

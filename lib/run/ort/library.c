@@ -1,22 +1,13 @@
-/* Finds ONNX Runtime, and sets up what all sessions share. */
+/* What all sessions share: the library's errors, the provider and the environment. */
 #include "run/ort/ort.h"
 
 #ifndef PACK_ORT_ABSENT
-#include <limits.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-#include "base/dynlib.h"
-
-#define LIBRARY_NAME "libonnxruntime.so.1"
 #define PROVIDER_SUFFIX "ExecutionProvider"
-
-enum {
-    API_VERSION = 12
-}; /* the first with AddExternalInitializers */
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
@@ -70,87 +61,6 @@ enum pack_status pack_ort_check(const OrtApi *api, OrtStatus *result, enum pack_
     return blame;
 }
 
-static enum pack_status adopt(struct pack_backend *backend, const OrtApiBase *base,
-                              const char *library, struct pack_error *error)
-{
-    const char *version = backend->version = base->GetVersionString();
-    const char *dot = strchr(version, '.');
-    backend->minor_version = dot ? strtol(dot + 1, NULL, 10) : 0;
-    backend->api = base->GetApi(API_VERSION);
-    if (!backend->api)
-        return pack_fail(error, PACK_FAILED, "%s is version %s, and 1.%d or later is needed",
-                         library, version, API_VERSION);
-    return PACK_OK;
-}
-
-static enum pack_status load_from(struct pack_backend *backend, const char *library,
-                                  struct pack_error *error)
-{
-    static const char *const names[] = {"OrtGetApiBase"};
-    struct {
-        PACK_DYNLIB_FIELD(OrtGetApiBase)
-    } table;
-    PACK_TRY(pack_dynlib_load(library, names, PACK_COUNT_OF(names), &table, error));
-    return adopt(backend, table.OrtGetApiBase(), library, error);
-}
-
-#ifdef PACK_ORT_LINKED
-static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
-{
-    return adopt(backend, OrtGetApiBase(), LIBRARY_NAME, error);
-}
-#else
-/* Where an installation carries its own copy; NULL if the executable cannot be found. */
-static const char *beside_executable(struct pack_arena *arena)
-{
-    char path[PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
-    const char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
-    if (!slash)
-        return NULL;
-    return pack_format(arena, "%.*s/../lib/pack/" LIBRARY_NAME, (int)(slash - path), path);
-}
-
-/* Reports the first candidate that exists, since that is the one that was meant to work. */
-static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
-{
-    const char *candidates[] = {beside_executable(backend->arena), PACK_ORT_LIBRARY};
-    struct pack_error later;
-    for (size_t i = 0; i < PACK_COUNT_OF(candidates); i++) {
-        if (!candidates[i] || access(candidates[i], F_OK) != 0)
-            continue;
-        if (load_from(backend, candidates[i], error) == PACK_OK)
-            return PACK_OK;
-        error = &later;
-    }
-    return load_from(backend, LIBRARY_NAME, error);
-}
-#endif
-
-static enum pack_status find_library(struct pack_backend *backend, struct pack_error *error)
-{
-    const char *named = backend->options.library;
-    const char *source = "--ort-lib";
-    if (!named && !pack_is_blank(getenv("PACK_ORT_LIB"))) {
-        named = backend->options.library = getenv("PACK_ORT_LIB");
-        source = "$PACK_ORT_LIB";
-    }
-    if (!named) {
-        if (search(backend, error) == PACK_OK)
-            return PACK_OK;
-        pack_error_prefix(error, "cannot load ONNX Runtime (name its library with --ort-lib or "
-                                 "$PACK_ORT_LIB)");
-        return PACK_FAILED;
-    }
-    /* Without a slash the loader would search its own folders, and not this one. */
-    if (!strchr(named, '/') && (!*named || access(named, F_OK) == 0))
-        named = pack_format(backend->arena, "./%s", named);
-    if (load_from(backend, named, error) == PACK_OK)
-        return PACK_OK;
-    pack_error_prefix(error, "cannot load ONNX Runtime from %s", source);
-    return PACK_FAILED;
-}
-
 static bool names_provider(const char *wanted, const char *provider)
 {
     size_t length = strlen(wanted);
@@ -202,7 +112,7 @@ struct pack_backend *pack_backend_load(struct pack_arena *arena,
     backend->arena = pack_arena_child(arena);
     if (options)
         backend->options = *options;
-    backend->status = find_library(backend, &backend->failure);
+    backend->status = pack_ort_load(backend, &backend->failure);
     if (backend->status == PACK_OK)
         backend->status = find_provider(backend, &backend->failure);
     return backend;

@@ -6,7 +6,7 @@
 #include "run/backend.h"
 
 #ifndef PACK_ORT_ABSENT
-#include <onnxruntime_c_api.h>
+#include "run/ort/abi.h"
 #include <stdatomic.h>
 
 struct pack_backend {
@@ -39,6 +39,9 @@ enum pack_status pack_ort_check(const OrtApi *api, OrtStatus *result, enum pack_
 /* The releases take their own pointer types, and a cleanup takes `void *`. */
 #define ORT_DEFER(arena, Kind, object)                                                             \
     pack_arena_defer(arena, (void (*)(void *))api->Release##Kind, object)
+
+/* Loads the library that the options name, else the one that is found, and sets `api`. */
+enum pack_status pack_ort_load(struct pack_backend *backend, struct pack_error *error) PACK_MUST_USE;
 
 /* Creates the environment and its threads, once. */
 enum pack_status pack_ort_start(struct pack_backend *backend,

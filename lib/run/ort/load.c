@@ -1,0 +1,146 @@
+/* Finds ONNX Runtime's library, and loads it. */
+#include "run/ort/ort.h"
+
+#ifndef PACK_ORT_ABSENT
+#include <glob.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/dynlib.h"
+
+#define LIBRARY_NAME "libonnxruntime.so.1"
+
+#ifndef PACK_ORT_LIBRARY /* the one that the build found */
+#define PACK_ORT_LIBRARY NULL
+#endif
+
+enum {
+    API_VERSION = 12 /* the first with AddExternalInitializers */
+};
+
+static enum pack_status adopt(struct pack_backend *backend, const OrtApiBase *base,
+                              const char *library, struct pack_error *error)
+{
+    const char *version = backend->version = base->GetVersionString();
+    const char *dot = strchr(version, '.');
+    backend->minor_version = dot ? strtol(dot + 1, NULL, 10) : 0;
+    const OrtFunction *table = base->GetApi(API_VERSION);
+    if (!table)
+        return pack_fail(error, PACK_FAILED, "%s is version %s, and 1.%d or later is needed",
+                         library, version, API_VERSION);
+    OrtApi *api = PACK_NEW(backend->arena, OrtApi);
+#define FUNCTION(position, result, name, ...) api->name = (__typeof__(api->name))table[position];
+#include "run/ort/functions.def"
+#undef FUNCTION
+    backend->api = api;
+    return PACK_OK;
+}
+
+static enum pack_status load_from(struct pack_backend *backend, const char *library,
+                                  struct pack_error *error)
+{
+    static const char *const names[] = {"OrtGetApiBase"};
+    struct {
+        PACK_DYNLIB_FIELD(OrtGetApiBase)
+    } table;
+    PACK_TRY(pack_dynlib_load(library, names, PACK_COUNT_OF(names), &table, error));
+    return adopt(backend, table.OrtGetApiBase(), library, error);
+}
+
+#ifdef PACK_ORT_LINKED
+static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
+{
+    return adopt(backend, OrtGetApiBase(), LIBRARY_NAME, error);
+}
+#else
+/* Where an installation carries its own copy; NULL if the executable cannot be found. */
+static const char *beside_executable(struct pack_arena *arena)
+{
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+    const char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
+    if (!slash)
+        return NULL;
+    return pack_format(arena, "%.*s/../lib/pack/" LIBRARY_NAME, (int)(slash - path), path);
+}
+
+/* Reports the first candidate that exists, since that is the one that was meant to work. */
+static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
+{
+    const char *candidates[] = {beside_executable(backend->arena), PACK_ORT_LIBRARY};
+    struct pack_error later;
+    for (size_t i = 0; i < PACK_COUNT_OF(candidates); i++) {
+        if (!candidates[i] || access(candidates[i], F_OK) != 0)
+            continue;
+        if (load_from(backend, candidates[i], error) == PACK_OK)
+            return PACK_OK;
+        error = &later;
+    }
+    return load_from(backend, LIBRARY_NAME, error);
+}
+#endif
+
+/* The library of an installation, of the Python package, or of an environment that has that. */
+static const char *find_in_folder(struct pack_arena *arena, const char *folder)
+{
+    struct pack_buffer pattern = {.arena = arena};
+    for (const char *at = folder; *at; at++) {
+        if (strchr("*?[{\\", *at))
+            pack_buffer_putc(&pattern, '\\');
+        pack_buffer_putc(&pattern, *at);
+    }
+    pack_buffer_puts(&pattern, "/{{,lib*/python*/*-packages/}onnxruntime/capi/,capi/,,lib/,lib64/}"
+                               "libonnxruntime.so{,.[0-9]*}");
+    glob_t found;
+    char path[PATH_MAX] = "";
+    if (glob(pattern.data, GLOB_BRACE, NULL, &found) == 0)
+        strncat(path, found.gl_pathv[0], sizeof path - 1);
+    globfree(&found);
+    return *path ? pack_strdup(arena, path) : NULL;
+}
+
+static enum pack_status load_named(struct pack_backend *backend, const char *named,
+                                   struct pack_error *error)
+{
+    struct stat status;
+    bool exists = stat(named, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode)) {
+        const char *library = find_in_folder(backend->arena, named);
+        if (!library)
+            return pack_fail(error, PACK_FAILED, "%s: the folder holds neither libonnxruntime.so nor the Python package `onnxruntime`", named);
+        return load_from(backend, library, error);
+    }
+    /* Without a slash the loader would search its own folders, and not this one. */
+    if (!strchr(named, '/') && (!*named || exists))
+        named = pack_format(backend->arena, "./%s", named);
+    return load_from(backend, named, error);
+}
+
+enum pack_status pack_ort_load(struct pack_backend *backend, struct pack_error *error)
+{
+    /* Microsoft's builds upload telemetry from their first event on, unless they find this set. */
+    if (!pack_streq(getenv("ORT_DISABLE_TELEMETRY"), "1") && setenv("ORT_DISABLE_TELEMETRY", "1", 1) != 0)
+        return pack_fail(error, PACK_FAILED, "cannot switch off ONNX Runtime's telemetry");
+    const char *named = backend->options.library;
+    const char *source = "--ort-lib";
+    if (!named && !pack_is_blank(getenv("PACK_ORT_LIB"))) {
+        named = backend->options.library = getenv("PACK_ORT_LIB");
+        source = "$PACK_ORT_LIB";
+    }
+    if (!named) {
+        if (search(backend, error) == PACK_OK)
+            return PACK_OK;
+        pack_error_prefix(error, "cannot load ONNX Runtime (name its library with --ort-lib or "
+                                 "$PACK_ORT_LIB)");
+        return PACK_FAILED;
+    }
+    if (load_named(backend, named, error) == PACK_OK)
+        return PACK_OK;
+    pack_error_prefix(error, "cannot load ONNX Runtime from %s", source);
+    return PACK_FAILED;
+}
+
+#endif
