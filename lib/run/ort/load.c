@@ -110,7 +110,10 @@ static enum pack_status load_named(struct pack_backend *backend, const char *nam
     if (exists && S_ISDIR(status.st_mode)) {
         const char *library = find_in_folder(backend->arena, named);
         if (!library)
-            return pack_fail(error, PACK_FAILED, "%s: the folder holds neither libonnxruntime.so nor the Python package `onnxruntime`", named);
+            return pack_fail(error, PACK_FAILED,
+                             "%s: the folder holds neither libonnxruntime.so nor the Python "
+                             "package `onnxruntime`",
+                             named);
         return load_from(backend, library, error);
     }
     /* Without a slash the loader would search its own folders, and not this one. */
@@ -122,7 +125,8 @@ static enum pack_status load_named(struct pack_backend *backend, const char *nam
 enum pack_status pack_ort_load(struct pack_backend *backend, struct pack_error *error)
 {
     /* Microsoft's builds upload telemetry from their first event on, unless they find this set. */
-    if (!pack_streq(getenv("ORT_DISABLE_TELEMETRY"), "1") && setenv("ORT_DISABLE_TELEMETRY", "1", 1) != 0)
+    if (!pack_streq(getenv("ORT_DISABLE_TELEMETRY"), "1") &&
+        setenv("ORT_DISABLE_TELEMETRY", "1", 1) != 0)
         return pack_fail(error, PACK_FAILED, "cannot switch off ONNX Runtime's telemetry");
     const char *named = backend->options.library;
     const char *source = "--ort-lib";

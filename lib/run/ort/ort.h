@@ -41,7 +41,8 @@ enum pack_status pack_ort_check(const OrtApi *api, OrtStatus *result, enum pack_
     pack_arena_defer(arena, (void (*)(void *))api->Release##Kind, object)
 
 /* Loads the library that the options name, else the one that is found, and sets `api`. */
-enum pack_status pack_ort_load(struct pack_backend *backend, struct pack_error *error) PACK_MUST_USE;
+enum pack_status pack_ort_load(struct pack_backend *backend,
+                               struct pack_error *error) PACK_MUST_USE;
 
 /* Creates the environment and its threads, once. */
 enum pack_status pack_ort_start(struct pack_backend *backend,
