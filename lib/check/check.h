@@ -26,12 +26,14 @@ struct pack_check {
     struct pack_sink *sink;
     const struct pack_validate_options *options;
     struct pack_inventory *inventory;
+    const struct pack_loaded *loaded;
     struct pack_map excused; /* paths already reported as unusable */
     struct pack_map meant;   /* paths offered as what a missing file's name meant */
 
     /* Of the unit being checked. */
     const struct pack_unit *unit;
-    struct pack_program *program;
+    const struct pack_loaded_unit *loaded_unit;
+    struct pack_program *program; /* of its metadata, or NULL */
     struct pack_vocabulary vocabulary;
 };
 

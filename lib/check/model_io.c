@@ -86,13 +86,13 @@ static void gather_lists(struct checker *checker, const struct pack_io_lists *li
     const struct pack_node *inputs = pack_node_path(checker->io, lists->inputs);
     const struct pack_node *outputs = pack_node_path(checker->io, lists->outputs);
     size_t input_count = pack_node_list_size(inputs), output_count = pack_node_list_size(outputs);
-    bool is_own = lists->kind != PACK_IO_CROSS_CACHE; /* else the outputs are the encoder's */
+    bool is_own = lists->kind != PACK_STATE_CROSS_CACHE; /* else the outputs are the encoder's */
     for (size_t i = 0; i < input_count; i++)
         add_claim(checker, &(struct field){lists->inputs, true, ANYTHING}, inputs->items[i]);
     for (size_t i = 0; i < output_count && is_own; i++)
         add_claim(checker, &(struct field){lists->outputs, false, ANYTHING}, outputs->items[i]);
     for (size_t i = 0; input_count == output_count && i < input_count && is_own; i++)
-        add_pair(checker, inputs->items[i], outputs->items[i], lists->kind == PACK_IO_CACHE);
+        add_pair(checker, inputs->items[i], outputs->items[i], lists->kind == PACK_STATE_CACHE);
     if (input_count == output_count || checker->io->tainted)
         return;
     pack_report(checker->check->sink, &pack_rule_io_list_length, (outputs ? outputs : inputs)->span,

@@ -6,28 +6,25 @@
 static void check_metadata(struct pack_check *check)
 {
     struct pack_file *file = check->unit->metadata;
-    if (!file || !pack_require_file(check, file, (struct pack_span){0}, "the metadata"))
+    if (file)
+        pack_require_file(check, file, (struct pack_span){0}, "the metadata");
+    if (!check->program)
         return;
-    const struct pack_metadata *metadata = pack_metadata_read(check->sink, file);
-    if (!metadata)
-        return;
-    check->program = pack_program_lower(check->sink, metadata);
     pack_check_workflow(check); /* first: it attaches the graphs and types that the others read */
     pack_check_model_io(check);
     pack_check_declarations(check);
     pack_check_adapters(check);
 }
 
-static struct pack_unit_facts check_unit(struct pack_check *check, const struct pack_unit *unit)
+static void check_unit(struct pack_check *check, const struct pack_loaded_unit *loaded)
 {
-    size_t first_diag = check->sink->diags.count;
-    check->unit = unit;
-    check->program = NULL;
+    check->loaded_unit = loaded;
+    check->unit = loaded->unit;
+    check->program = loaded->declared;
     check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
     check_metadata(check);
     pack_check_genai(check);
     pack_check_tokenizer(check); /* last: the manifests have gathered the vocabulary */
-    return (struct pack_unit_facts){unit, check->program, first_diag, check->sink->diags.count};
 }
 
 static struct pack_validation *begin(struct pack_arena *arena, const char *path)
@@ -43,18 +40,19 @@ struct pack_validation *pack_validate_store(struct pack_store *store, const char
 {
     struct pack_arena *arena = pack_store_arena(store);
     struct pack_validation *validation = begin(arena, path);
-    validation->inventory = pack_discover_units(store);
-    if (!options->metadata_only)
-        pack_discover_parts(validation->inventory);
+    validation->loaded = pack_load_programs(store, &validation->sink, options->metadata_only);
+    validation->inventory = validation->loaded->inventory;
 
     struct pack_check check = {
         .arena = arena,
         .sink = &validation->sink,
         .options = options,
         .inventory = validation->inventory,
+        .loaded = validation->loaded,
     };
-    PACK_EACH (unit, validation->inventory->units)
-        PACK_APPEND(arena, validation->units, check_unit(&check, *unit));
+    PACK_EACH (unit, validation->loaded->units)
+        check_unit(&check, *unit);
+    check.loaded_unit = NULL;
     check.program = NULL;
     pack_check_state_layouts(&check);
     check.unit = NULL;

@@ -2,8 +2,7 @@
 #ifndef PACK_CHECK_VALIDATE_H
 #define PACK_CHECK_VALIDATE_H
 
-#include "discover/inventory.h"
-#include "program/program.h"
+#include "lower/load.h"
 
 struct pack_target;
 
@@ -13,18 +12,12 @@ struct pack_validate_options {
     const struct pack_target *target; /* or NULL */
 };
 
-/* What validation learnt of one unit. */
-struct pack_unit_facts {
-    const struct pack_unit *unit;
-    struct pack_program *program; /* of its metadata, typed; NULL without readable metadata */
-    size_t first_diag, end_diag;  /* its findings in the sink, until that is sorted */
-};
-
 struct pack_validation {
     const char *path; /* as given */
     struct pack_sink sink;
-    struct pack_inventory *inventory; /* NULL when the pack is a broken archive */
-    PACK_VEC(struct pack_unit_facts) units;
+    /* Both are NULL when the pack is a broken archive. */
+    struct pack_inventory *inventory;
+    struct pack_loaded *loaded;
 };
 
 /* Fails only for a wrong call or trouble with the machine. What is wrong with the pack is in the

@@ -2,7 +2,6 @@
 
 #include "diag/suggest.h"
 #include "discover/state_layout.h"
-#include "lower/decoder.h"
 
 static enum pack_status find_part(struct pack_arena *arena, const struct pack_inventory *inventory,
                                   const char *name, const struct pack_part **out_part,
@@ -28,16 +27,12 @@ static enum pack_status find_part(struct pack_arena *arena, const struct pack_in
 }
 
 /* What `run` would execute. A model that it would refuse is still described, without a program. */
-static const struct pack_program *program_of(const struct pack_validation *validation,
-                                             const struct pack_unit_facts *unit)
+static const struct pack_program *program_of(const struct pack_loaded_unit *loaded)
 {
-    if (unit->program && unit->program->workflow)
-        return unit->program;
-    struct pack_program *lowered;
+    const struct pack_program *program;
     struct pack_error ignored;
-    enum pack_status status = pack_decoder_lower(validation->inventory, unit->unit, unit->program,
-                                                 NULL, &lowered, &ignored);
-    return status == PACK_OK ? lowered : NULL;
+    enum pack_status status = pack_choose_program(loaded, NULL, &program, &ignored);
+    return status == PACK_OK && program->kind != PACK_PROGRAM_GRAPH ? program : NULL;
 }
 
 static const char *manifest_of(const struct pack_unit *unit)
@@ -131,12 +126,12 @@ enum pack_status pack_facts_gather(struct pack_arena *arena,
     *out = (struct pack_facts){validation->path, .one_component = wanted != NULL};
 
     struct pack_map by_directory = {0}, by_graph = {0};
-    PACK_RESERVE(arena, out->models, validation->units.count);
-    PACK_EACH (unit, validation->units) {
+    PACK_RESERVE(arena, out->models, validation->loaded->units.count);
+    PACK_EACH (unit, validation->loaded->units) {
         struct pack_model_facts *model = PACK_PUSH(arena, out->models);
-        *model = (struct pack_model_facts){unit->unit, manifest_of(unit->unit),
-                                           .program = program_of(validation, unit)};
-        pack_map_put(arena, &by_directory, unit->unit->directory->path, model);
+        *model = (struct pack_model_facts){(*unit)->unit, manifest_of((*unit)->unit),
+                                           .program = program_of(*unit)};
+        pack_map_put(arena, &by_directory, (*unit)->unit->directory->path, model);
         if (model->program)
             index_graphs(arena, model->program, &by_graph);
     }
@@ -150,9 +145,9 @@ enum pack_status pack_facts_gather(struct pack_arena *arena,
     gather_state_layouts(arena, validation->inventory, &by_directory);
 
     size_t kept = 0;
-    for (size_t i = 0; i < validation->units.count; i++) {
+    for (size_t i = 0; i < validation->loaded->units.count; i++) {
         struct pack_model_facts *model = &out->models.items[i];
-        finish_model(arena, out, model, validation->units.items[i].program);
+        finish_model(arena, out, model, validation->loaded->units.items[i]->declared);
         if (model->components.count || model->program || model->state_layout.count)
             out->models.items[kept++] = *model;
     }

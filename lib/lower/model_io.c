@@ -2,10 +2,11 @@
 #include "lower/model_io.h"
 
 static const struct pack_io_lists lists[] = {
-    {"kv_inputs", "kv_outputs", PACK_IO_CACHE},
-    {"static_cache.key_cache_inputs", "static_cache.key_cache_outputs", PACK_IO_STATIC_CACHE},
-    {"static_cache.value_cache_inputs", "static_cache.value_cache_outputs", PACK_IO_STATIC_CACHE},
-    {"cross_kv_inputs", "cross_kv_outputs", PACK_IO_CROSS_CACHE},
+    {"kv_inputs", "kv_outputs", PACK_STATE_CACHE},
+    {"static_cache.key_cache_inputs", "static_cache.key_cache_outputs", PACK_STATE_STATIC_CACHE},
+    {"static_cache.value_cache_inputs", "static_cache.value_cache_outputs",
+     PACK_STATE_STATIC_CACHE},
+    {"cross_kv_inputs", "cross_kv_outputs", PACK_STATE_CROSS_CACHE},
 };
 
 const struct pack_io_lists *pack_io_lists_at(size_t index)

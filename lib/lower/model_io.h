@@ -4,15 +4,12 @@
 
 #include "discover/layouts.h"
 #include "format/metadata/metadata.h"
+#include "program/geometry.h"
 
 /* Two lists that are paired by position, as paths from `model.io`. */
 struct pack_io_lists {
     const char *inputs, *outputs;
-    enum {
-        PACK_IO_CACHE,
-        PACK_IO_STATIC_CACHE,
-        PACK_IO_CROSS_CACHE
-    } kind;
+    enum pack_state_kind kind;
 };
 
 /* Each pair of lists in turn, and then NULL. */

@@ -10,6 +10,8 @@
 #include "format/metadata/metadata.h"
 #include "format/onnx/graph.h"
 #include "program/adapters.h"
+#include "program/builtins.h"
+#include "program/geometry.h"
 
 struct pack_names {
     struct pack_name *items;
@@ -130,6 +132,8 @@ struct pack_stage {
     enum pack_implementation implementation;
     struct pack_name artifact, abi, abi_version;
     const struct pack_graph *graph; /* NULL until it has been read, and if it cannot be */
+    enum pack_builtin_kind builtin; /* that `abi` names */
+    const struct pack_state *state; /* that a PACK_HOST_ZEROS step starts, or NULL */
     struct pack_ports inputs, outputs;
     struct pack_pairs roles; /* port to role */
     struct pack_name contract_id, contract_version;
@@ -269,8 +273,25 @@ struct pack_step {
     };
 };
 
+/* Where a folder has several, the earlier kind is what a user means by running it. */
+enum pack_program_kind {
+    PACK_PROGRAM_WORKFLOW,  /* as a metadata document states it */
+    PACK_PROGRAM_GENERATOR, /* a loop that gives one token a trip, after any encoder */
+    PACK_PROGRAM_DIFFUSION, /* the graphs of a diffusion pipeline, each called once */
+    PACK_PROGRAM_ENCODER,   /* one graph, called on the tokens of a prompt */
+    PACK_PROGRAM_GRAPH,     /* one graph, called on the tensors of the request */
+};
+
+/* Limits the choice of a token. A rule that forces outranks those that forbid. */
+struct pack_token_rule {
+    int64_t step; /* counted from 0; PACK_UNKNOWN for every step */
+    bool forces;  /* the token is one of `ids`, rather than none of them */
+    PACK_VEC(int64_t) ids;
+};
+
 struct pack_program {
     struct pack_arena *arena;
+    enum pack_program_kind kind;
     struct pack_file *directory;          /* that artifacts are relative to */
     const struct pack_metadata *metadata; /* NULL when lowered from another manifest */
     const struct pack_node *workflow;     /* NULL when the document has none */
@@ -288,6 +309,17 @@ struct pack_program {
     int64_t context_length;
     const struct pack_node *preprocessing; /* programs for the built-ins, or NULL */
     struct pack_map excused;               /* see pack_program_blame() */
+
+    /* Of a program that no workflow states. */
+    const struct pack_file *manifest;     /* that it was lowered from; NULL for graphs alone */
+    const struct pack_geometry *geometry; /* NULL for a workflow */
+    int64_t start_id;                     /* of a decoder that follows an encoder */
+    PACK_VEC(struct pack_token_rule) token_rules;
+    bool is_equivalent; /* a split decoder, beside the merged one that its loader prefers */
+    struct pack_obstacle {
+        enum pack_status status; /* PACK_OK unless the interpreter cannot run the program */
+        const char *message;
+    } obstacle;
 
     /* Filled by pack_program_resolve(). */
     struct pack_map input_index, output_index, component_index, cell_index, group_index;

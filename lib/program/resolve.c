@@ -22,6 +22,8 @@ static void index_declarations(struct pack_program *program)
         pack_map_put(arena, &program->output_index, output->name.text, output);
     PACK_EACH (stage, program->components) {
         pack_map_put(arena, &program->component_index, stage->name.text, stage);
+        if (!stage->builtin)
+            stage->builtin = pack_builtin_named(stage->abi.text, stage->abi_version.text);
         index_ports(arena, &stage->inputs);
         index_ports(arena, &stage->outputs);
     }

@@ -1,28 +1,35 @@
-/* The table of built-in components, and their access to ports. */
+/* The function behind each built-in component, and its access to ports. */
 #include "run/builtin.h"
 
-#include "run/lora/overlay.h"
+#include "run/host/host.h"
 
-static const struct {
-    const char *abi;
-    pack_builtin run;
-} builtins[] = {
-    {PACK_OVERLAY_ABI, pack_builtin_overlay},
-    {"onnx-genai.grammar-guidance", pack_builtin_grammar},
-    {"onnx-genai.telemetry", pack_builtin_telemetry},
-    {"onnx-genai.image-preprocess", pack_builtin_image},
-    {"onnx-genai.audio-preprocess", pack_builtin_audio},
-};
-
-pack_builtin pack_builtin_find(const char *abi, const char *version)
+pack_builtin pack_builtin_find(enum pack_builtin_kind kind)
 {
-    if (!abi || !pack_streq(version, "1"))
-        return NULL;
-    for (size_t i = 0; i < PACK_COUNT_OF(builtins); i++) {
-        if (pack_streq(abi, builtins[i].abi))
-            return builtins[i].run;
-    }
-    return NULL;
+    static const pack_builtin functions[PACK_BUILTIN_COUNT] = {
+        [PACK_BUILTIN_OVERLAY] = pack_builtin_overlay,
+        [PACK_BUILTIN_GRAMMAR] = pack_builtin_grammar,
+        [PACK_BUILTIN_TELEMETRY] = pack_builtin_telemetry,
+        [PACK_BUILTIN_IMAGE] = pack_builtin_image,
+        [PACK_BUILTIN_AUDIO] = pack_builtin_audio,
+        [PACK_HOST_CLOSED_SOURCE] = pack_host_source,
+        [PACK_HOST_SOURCE] = pack_host_source,
+        [PACK_HOST_START] = pack_host_start,
+        [PACK_HOST_BEGIN] = pack_host_begin,
+        [PACK_HOST_ZEROS] = pack_host_zeros,
+        [PACK_HOST_TOKENS] = pack_host_tokens,
+        [PACK_HOST_SEGMENTS] = pack_host_segments,
+        [PACK_HOST_MASK] = pack_host_mask,
+        [PACK_HOST_POSITIONS] = pack_host_positions,
+        [PACK_HOST_PAST_LENGTH] = pack_host_past_length,
+        [PACK_HOST_TOTAL_LENGTH] = pack_host_total_length,
+        [PACK_HOST_LAST_POSITION] = pack_host_last_position,
+        [PACK_HOST_CAST] = pack_host_cast,
+        [PACK_HOST_SAMPLE] = pack_host_sample,
+        [PACK_HOST_END_TEST] = pack_host_end_test,
+        [PACK_HOST_ADVANCE] = pack_host_advance,
+        [PACK_HOST_EXTEND] = pack_host_extend,
+    };
+    return functions[kind];
 }
 
 struct pack_tensor *pack_call_input(const struct pack_call *call, const char *port)

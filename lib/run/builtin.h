@@ -17,8 +17,8 @@ struct pack_call {
 
 typedef enum pack_status (*pack_builtin)(struct pack_call *call);
 
-/* NULL when that ABI and version are not implemented. */
-pack_builtin pack_builtin_find(const char *abi, const char *version);
+/* NULL when it is not implemented. */
+pack_builtin pack_builtin_find(enum pack_builtin_kind kind);
 
 /* By port name. NULL when the port is not bound. */
 struct pack_tensor *pack_call_input(const struct pack_call *call, const char *port);
@@ -34,8 +34,5 @@ enum pack_status pack_builtin_grammar(struct pack_call *call);
 enum pack_status pack_builtin_telemetry(struct pack_call *call);
 enum pack_status pack_builtin_image(struct pack_call *call);
 enum pack_status pack_builtin_audio(struct pack_call *call);
-
-/* The host steps of lower/decoder.h; NULL for any other ABI. */
-pack_builtin pack_host_step_find(const char *abi);
 
 #endif

@@ -41,9 +41,7 @@ static enum pack_status plan_builtin(const struct planner *planner,
 {
     const struct pack_stage *stage = component->stage;
     const char *abi = stage->abi.text ? stage->abi.text : "";
-    component->builtin = planner->program->workflow
-                             ? pack_builtin_find(abi, stage->abi_version.text)
-                             : pack_host_step_find(abi);
+    component->builtin = pack_builtin_find(stage->builtin);
     if (component->builtin)
         return PACK_OK;
     if (pack_streq(abi, "onnx-genai.text-assembly"))

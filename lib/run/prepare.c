@@ -2,7 +2,6 @@
 #include "run/prepare.h"
 
 #include "discover/choose.h"
-#include "lower/decoder.h"
 #include "run/lora/factors.h"
 
 #include "diag/rules/doc.def"
@@ -11,30 +10,34 @@ struct preparation {
     struct pack_arena *arena;
     const struct pack_validation *validation;
     struct pack_runnable *runnable;
-    struct pack_unit_facts facts;
+    const struct pack_loaded_unit *loaded;
     struct pack_territory used; /* the graphs that are invoked, with their data */
 };
 
-static struct pack_faults errors_between(const struct preparation *preparation, size_t first,
-                                         size_t end)
+/* Whether the finding points into the unit that is to run, and not into one below it. */
+static bool is_own(const struct preparation *preparation, const struct pack_diag *diag)
+{
+    const struct pack_loaded *loaded = preparation->validation->loaded;
+    if (!diag->span.file)
+        return false;
+    struct pack_file *root = pack_store_root(loaded->inventory->store);
+    for (struct pack_file *file = pack_file_find(root, diag->span.file); file;
+         file = file->parent) {
+        const struct pack_loaded_unit *owner = pack_map_get(&loaded->by_directory, file->path);
+        if (owner)
+            return owner == preparation->loaded;
+    }
+    return false;
+}
+
+static struct pack_faults errors_of(const struct preparation *preparation, bool only_own)
 {
     struct pack_faults faults = {0};
-    for (size_t i = first; i < end; i++) {
-        const struct pack_diag *diag = preparation->validation->sink.diags.items[i];
-        if (diag->severity == PACK_ERROR)
-            PACK_APPEND(preparation->arena, faults, diag);
+    PACK_EACH (diag, preparation->validation->sink.diags) {
+        if ((*diag)->severity == PACK_ERROR && (!only_own || is_own(preparation, *diag)))
+            PACK_APPEND(preparation->arena, faults, *diag);
     }
     return faults;
-}
-
-static struct pack_faults all_errors(const struct preparation *preparation)
-{
-    return errors_between(preparation, 0, preparation->validation->sink.diags.count);
-}
-
-static struct pack_faults unit_errors(const struct preparation *preparation)
-{
-    return errors_between(preparation, preparation->facts.first_diag, preparation->facts.end_diag);
 }
 
 static void add_graph(struct pack_territory *territory, const struct pack_program *program,
@@ -97,7 +100,6 @@ static struct pack_territory idle_territory(const struct preparation *preparatio
 /* The unit's own errors but for those of idle parts, and any other error about a file in use. */
 static struct pack_faults relevant_errors(const struct preparation *preparation)
 {
-    const struct pack_unit_facts *facts = &preparation->facts;
     const struct pack_runnable *runnable = preparation->runnable;
     const struct pack_file *other_manifest =
         runnable->program->workflow ? runnable->unit->genai_config : NULL;
@@ -108,7 +110,7 @@ static struct pack_faults relevant_errors(const struct preparation *preparation)
         if (diag->severity != PACK_ERROR ||
             (other_manifest && pack_streq(diag->span.file, other_manifest->path)))
             continue;
-        bool own = i >= facts->first_diag && i < facts->end_diag;
+        bool own = is_own(preparation, diag);
         if (pack_rule_matches(diag->rule, "archive") ||
             pack_territory_covers(&preparation->used, diag) ||
             (own && !pack_territory_covers(&idle, diag)))
@@ -152,9 +154,9 @@ static void set_aside_optional(const struct preparation *preparation, struct pac
 static enum pack_status refuse_newer(const struct preparation *preparation,
                                      struct pack_error *error)
 {
-    for (size_t i = preparation->facts.first_diag; i < preparation->facts.end_diag; i++) {
-        const struct pack_diag *diag = preparation->validation->sink.diags.items[i];
-        if (diag->rule == &pack_rule_doc_version_newer)
+    PACK_EACH (item, preparation->validation->sink.diags) {
+        const struct pack_diag *diag = *item;
+        if (diag->rule == &pack_rule_doc_version_newer && is_own(preparation, diag))
             return pack_fail(error, PACK_UNSUPPORTED, "%s: %s", diag->span.file, diag->message);
     }
     return PACK_OK;
@@ -173,15 +175,11 @@ static enum pack_status find_program(struct preparation *preparation, const char
                                      struct pack_error *error)
 {
     const struct pack_unit *unit = preparation->runnable->unit;
-    struct pack_program *program = preparation->facts.program;
     PACK_TRY(refuse_newer(preparation, error));
-    if (unit->metadata && !program)
+    if (unit->metadata && !preparation->loaded->declared)
         return pack_fail(error, PACK_UNSUPPORTED, "%s cannot be read here", unit->metadata->path);
-    if (!program || !program->workflow)
-        PACK_TRY(pack_decoder_lower(preparation->validation->inventory, unit, program,
-                                    part_named(preparation, component), &program, error));
-    preparation->runnable->program = program;
-    return PACK_OK;
+    return pack_choose_program(preparation->loaded, part_named(preparation, component),
+                               &preparation->runnable->program, error);
 }
 
 enum pack_status pack_run_prepare(struct pack_arena *arena,
@@ -191,21 +189,19 @@ enum pack_status pack_run_prepare(struct pack_arena *arena,
 {
     struct preparation preparation = {arena, validation, out_runnable, .used.arena = arena};
     if (!validation->inventory) {
-        PACK_TRY(pack_faults_refuse(all_errors(&preparation), "the pack", out_refusals, error));
+        PACK_TRY(
+            pack_faults_refuse(errors_of(&preparation, false), "the pack", out_refusals, error));
         return pack_fail(error, PACK_INVALID, "the pack cannot be opened");
     }
     PACK_TRY(pack_choose_unit(validation->inventory, component, &out_runnable->unit, error));
-    PACK_EACH (facts, validation->units) {
-        if (facts->unit == out_runnable->unit)
-            preparation.facts = *facts;
-    }
+    preparation.loaded = pack_loaded_unit(validation->loaded, out_runnable->unit);
 
     enum pack_status status = find_program(&preparation, component, error);
     if (status != PACK_OK && status != PACK_FAILED) {
         /* With no program there is no telling what is used, and an error is the likely cause. */
-        bool alone = validation->units.count == 1 && !component;
-        PACK_TRY(pack_faults_refuse(alone ? all_errors(&preparation) : unit_errors(&preparation),
-                                    "the pack", out_refusals, error));
+        bool alone = validation->loaded->units.count == 1 && !component;
+        PACK_TRY(
+            pack_faults_refuse(errors_of(&preparation, !alone), "the pack", out_refusals, error));
     }
     PACK_TRY(status);
 

@@ -2,7 +2,6 @@
 #include "check/validate.h"
 #include "entry.h"
 #include "format/onnx/build.h"
-#include "lower/decoder.h"
 #include "runtime/target.h"
 
 static struct pack_slice build_decoder(struct pack_arena *arena)
@@ -34,7 +33,6 @@ static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
     struct pack_target target = {.genai = PACK_RELEASE(0, 11, 0)};
     struct pack_validate_options options = {.target = input.length % 2 ? &target : NULL};
     const struct pack_validation *validation = pack_validate_store(store, "pack", &options);
-    struct pack_program *program;
-    return pack_decoder_lower(validation->inventory, validation->units.items[0].unit, NULL, NULL,
-                              &program, error);
+    const struct pack_program *program;
+    return pack_choose_program(validation->loaded->units.items[0], NULL, &program, error);
 }

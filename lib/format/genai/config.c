@@ -79,7 +79,9 @@ const char *pack_genai_type_at(size_t index)
 
 bool pack_genai_has_3d_positions(const struct pack_genai_config *config)
 {
-    return pack_is_one_of(config->type.text, "fara qwen2_5_vl qwen3_vl qwen3_5 qwen3_5_moe");
+    return pack_is_one_of(config->type.text,
+                          "fara qwen2_5_vl qwen3_vl qwen3_5 qwen3_5_moe qwen2_5_vl_text "
+                          "qwen3_vl_text qwen3_5_text qwen3_5_moe_text");
 }
 
 int64_t pack_genai_int(const struct pack_node *node, int64_t fallback)

@@ -32,8 +32,31 @@ static int64_t total_length(const struct pack_call *call)
 
 enum pack_status pack_host_zeros(struct pack_call *call)
 {
+    const struct pack_state *state = call->invoke->component->state;
+    int64_t length = pack_host_int(call, "capacity");
     struct pack_tensor *value;
-    return give_value(call, pack_host_int(call, "capacity"), &value);
+    return give_value(
+        call, state ? pack_state_capacity(call->program->geometry, state, length) : length, &value);
+}
+
+enum pack_status pack_host_segments(struct pack_call *call)
+{
+    struct pack_tensor *value;
+    return give_value(call, new_length(call), &value);
+}
+
+enum pack_status pack_host_cast(struct pack_call *call)
+{
+    const struct pack_tensor *input = pack_call_input(call, "input");
+    enum pack_dtype dtype = call->invoke->component->outputs.items[0].contract.type.dtype;
+    if (!pack_tensor_supports(input->dtype) || !pack_tensor_supports(dtype))
+        return pack_fail(call->error, PACK_UNSUPPORTED, "cannot convert %s to %s",
+                         pack_dtype_name(input->dtype), pack_dtype_name(dtype));
+    struct pack_tensor *value = pack_tensor_create(call->arena, dtype, input->rank, input->dims);
+    for (size_t i = 0; i < value->count; i++)
+        pack_tensor_set_real(value, i, pack_tensor_real(input, i));
+    pack_call_output(call, "value", value);
+    return PACK_OK;
 }
 
 enum pack_status pack_host_tokens(struct pack_call *call)

@@ -1,17 +1,25 @@
-/* The host steps; program/host_steps.h says what each takes and gives. */
+/* The host steps; program/builtins.h says what each takes and gives. */
 #ifndef PACK_RUN_HOST_HOST_H
 #define PACK_RUN_HOST_HOST_H
 
 #include "run/builtin.h"
 
+enum pack_status pack_host_source(struct pack_call *call);
+enum pack_status pack_host_start(struct pack_call *call);
+enum pack_status pack_host_begin(struct pack_call *call);
 enum pack_status pack_host_zeros(struct pack_call *call);
 enum pack_status pack_host_tokens(struct pack_call *call);
+enum pack_status pack_host_segments(struct pack_call *call);
 enum pack_status pack_host_mask(struct pack_call *call);
 enum pack_status pack_host_positions(struct pack_call *call);
 enum pack_status pack_host_past_length(struct pack_call *call);
 enum pack_status pack_host_total_length(struct pack_call *call);
 enum pack_status pack_host_last_position(struct pack_call *call);
+enum pack_status pack_host_cast(struct pack_call *call);
 enum pack_status pack_host_sample(struct pack_call *call);
+enum pack_status pack_host_end_test(struct pack_call *call);
+enum pack_status pack_host_advance(struct pack_call *call);
+enum pack_status pack_host_extend(struct pack_call *call);
 
 /* The first element of an input. */
 int64_t pack_host_int(const struct pack_call *call, const char *port);

@@ -1,7 +1,9 @@
 /* Greedy choice and seeded sampling, and the host step around them. */
 #include "run/host/sampler.h"
 
+#include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "run/host/host.h"
 
@@ -110,6 +112,45 @@ static const float *last_position(struct pack_call *call, const struct pack_tens
     return widened;
 }
 
+static bool applies(const struct pack_token_rule *rule, uint64_t step)
+{
+    return rule->step == PACK_UNKNOWN || (uint64_t)rule->step == step;
+}
+
+static const float *keep_only(struct pack_call *call, const float *logits, size_t width,
+                              const struct pack_token_rule *rule)
+{
+    float *kept = PACK_NEW_ARRAY(call->scratch, float, width);
+    for (size_t id = 0; id < width; id++)
+        kept[id] = -INFINITY;
+    PACK_EACH (id, rule->ids) {
+        if ((uint64_t)*id < width)
+            kept[*id] = logits[*id] == -INFINITY ? -FLT_MAX : logits[*id];
+    }
+    return kept;
+}
+
+/* The logits, with those of the tokens that the program rules out at this step lowest of all. */
+static const float *follow_rules(struct pack_call *call, const float *logits, size_t width,
+                                 uint64_t step)
+{
+    float *allowed = NULL;
+    PACK_EACH (rule, call->program->token_rules) {
+        if (!applies(rule, step))
+            continue;
+        if (rule->forces)
+            return keep_only(call, logits, width, rule);
+        if (!allowed)
+            allowed =
+                memcpy(PACK_NEW_ARRAY(call->scratch, float, width), logits, width * sizeof *logits);
+        PACK_EACH (id, rule->ids) {
+            if ((uint64_t)*id < width)
+                allowed[*id] = -INFINITY;
+        }
+    }
+    return allowed ? allowed : logits;
+}
+
 static double real_input(const struct pack_call *call, const char *port)
 {
     return pack_tensor_real(pack_call_input(call, port), 0);
@@ -130,8 +171,9 @@ enum pack_status pack_host_sample(struct pack_call *call)
         .step = (uint64_t)pack_host_int(call, "step"),
     };
     size_t width = (size_t)logits->dims[logits->rank - 1];
-    int64_t token =
-        pack_sample(call->scratch, last_position(call, logits, width), width, &sampling);
+    const float *scores =
+        follow_rules(call, last_position(call, logits, width), width, sampling.step);
+    int64_t token = pack_sample(call->scratch, scores, width, &sampling);
     if (token < 0)
         return pack_fail(call->error, PACK_INVALID, "the logits for token %llu hold NaN",
                          (unsigned long long)sampling.step + 1);

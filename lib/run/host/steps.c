@@ -1,5 +1,4 @@
-/* The table of host steps, and those that start, advance and end the loop. */
-#include "program/host_steps.h"
+/* The host steps that start, advance and end the loop. */
 #include "run/host/host.h"
 
 int64_t pack_host_int(const struct pack_call *call, const char *port)
@@ -16,11 +15,22 @@ void pack_host_give(struct pack_call *call, const char *port, enum pack_dtype dt
     pack_call_output(call, port, tensor);
 }
 
+/* Ids beyond it would be read from outside the embedding table. */
+static int64_t vocabulary_of(const struct pack_program *program)
+{
+    PACK_EACH (stage, program->components) {
+        const char *name = pack_stage_port_with_role(stage, "logits");
+        const struct pack_graph_port *logits = name ? pack_graph_output(stage->graph, name) : NULL;
+        if (logits && pack_type_extent(&logits->type, -1) != PACK_UNKNOWN)
+            return pack_type_extent(&logits->type, -1);
+    }
+    return program->geometry->vocabulary.value > 0 ? program->geometry->vocabulary.value
+                                                   : PACK_UNKNOWN;
+}
+
 static enum pack_status check_prompt(struct pack_call *call, const struct pack_tensor *prompt)
 {
-    int64_t context = call->program->context_length;
-    int64_t vocabulary = pack_node_int(
-        pack_node_get(call->invoke->component->parameters, "vocabulary"), PACK_UNKNOWN);
+    int64_t context = call->program->context_length, vocabulary = vocabulary_of(call->program);
     if (!prompt->count)
         return pack_fail(call->error, PACK_FAILED, "the prompt has no tokens");
     if (context != PACK_UNKNOWN && prompt->count > (uint64_t)context)
@@ -39,7 +49,36 @@ static enum pack_status check_prompt(struct pack_call *call, const struct pack_t
     return PACK_OK;
 }
 
-static enum pack_status begin(struct pack_call *call)
+enum pack_status pack_host_source(struct pack_call *call)
+{
+    const struct pack_program *program = call->program;
+    struct pack_tensor *prompt = pack_call_input(call, "prompt");
+    PACK_TRY(check_prompt(call, prompt));
+    pack_host_give(call, "past", PACK_INT64, 1, 0);
+    if (call->invoke->component->builtin != PACK_HOST_CLOSED_SOURCE || !program->end_ids.count ||
+        pack_tensor_int(prompt, prompt->count - 1) == program->end_ids.items[0]) {
+        pack_call_output(call, "tokens", pack_tensor_retain(prompt));
+        return PACK_OK;
+    }
+    struct pack_tensor *parts[] = {
+        prompt, pack_tensor_create(call->scratch, PACK_INT64, 2, (int64_t[]){1, 1})};
+    pack_tensor_set_int(parts[1], 0, program->end_ids.items[0]);
+    pack_call_output(call, "tokens", pack_tensor_concat(call->arena, parts, 2, 1));
+    return PACK_OK;
+}
+
+enum pack_status pack_host_start(struct pack_call *call)
+{
+    int64_t id = call->program->start_id, vocabulary = vocabulary_of(call->program);
+    if (vocabulary != PACK_UNKNOWN && id >= vocabulary)
+        return pack_fail(call->error, PACK_INVALID,
+                         "the decoder starts from token %lld, and its vocabulary ends at %lld",
+                         (long long)id, (long long)vocabulary - 1);
+    pack_host_give(call, "tokens", PACK_INT64, 2, id);
+    return PACK_OK;
+}
+
+enum pack_status pack_host_begin(struct pack_call *call)
 {
     const struct pack_tensor *prompt = pack_call_input(call, "prompt");
     PACK_TRY(check_prompt(call, prompt));
@@ -56,7 +95,7 @@ static enum pack_status begin(struct pack_call *call)
     return PACK_OK;
 }
 
-static enum pack_status end_test(struct pack_call *call)
+enum pack_status pack_host_end_test(struct pack_call *call)
 {
     const struct pack_tensor *ends = pack_call_input(call, "eos_ids");
     int64_t token = pack_host_int(call, "token"), count = pack_host_int(call, "eos_lengths");
@@ -70,7 +109,7 @@ static enum pack_status end_test(struct pack_call *call)
     return PACK_OK;
 }
 
-static enum pack_status advance(struct pack_call *call)
+enum pack_status pack_host_advance(struct pack_call *call)
 {
     int64_t read = (int64_t)pack_call_input(call, "tokens")->count;
     pack_call_output(call, "tokens", pack_tensor_retain(pack_call_input(call, "token")));
@@ -78,36 +117,10 @@ static enum pack_status advance(struct pack_call *call)
     return PACK_OK;
 }
 
-static enum pack_status extend(struct pack_call *call)
+enum pack_status pack_host_extend(struct pack_call *call)
 {
     struct pack_tensor *parts[] = {pack_call_input(call, "tokens"), pack_call_input(call, "token")};
     pack_call_output(call, "tokens", pack_tensor_concat(call->arena, parts, 2, 1));
     pack_host_give(call, "past", PACK_INT64, 1, 0);
     return PACK_OK;
-}
-
-pack_builtin pack_host_step_find(const char *abi)
-{
-    static const struct {
-        const char *abi;
-        pack_builtin run;
-    } steps[] = {
-        {PACK_HOST_BEGIN, begin},
-        {PACK_HOST_ZEROS, pack_host_zeros},
-        {PACK_HOST_TOKENS, pack_host_tokens},
-        {PACK_HOST_MASK, pack_host_mask},
-        {PACK_HOST_POSITIONS, pack_host_positions},
-        {PACK_HOST_PAST_LENGTH, pack_host_past_length},
-        {PACK_HOST_TOTAL_LENGTH, pack_host_total_length},
-        {PACK_HOST_LAST_POSITION, pack_host_last_position},
-        {PACK_HOST_SAMPLE, pack_host_sample},
-        {PACK_HOST_END_TEST, end_test},
-        {PACK_HOST_ADVANCE, advance},
-        {PACK_HOST_EXTEND, extend},
-    };
-    for (size_t i = 0; i < PACK_COUNT_OF(steps); i++) {
-        if (pack_streq(abi, steps[i].abi))
-            return steps[i].run;
-    }
-    return NULL;
 }

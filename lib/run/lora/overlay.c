@@ -12,7 +12,7 @@ static const char *parameter(const struct pack_stage *stage, const char *key)
 
 bool pack_overlay_covers(const struct pack_stage *stage, const struct pack_lora_target *target)
 {
-    return pack_streq(stage->abi.text, PACK_OVERLAY_ABI) &&
+    return stage->builtin == PACK_BUILTIN_OVERLAY &&
            pack_streq(parameter(stage, "component"), target->component.text) &&
            pack_streq(parameter(stage, "parameter"), target->initializer.text);
 }

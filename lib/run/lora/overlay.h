@@ -4,8 +4,6 @@
 
 #include "run/lora/selection.h"
 
-#define PACK_OVERLAY_ABI "onnx-genai.parameter-overlay"
-
 /* Whether the component is an overlay for that target. */
 bool pack_overlay_covers(const struct pack_stage *stage, const struct pack_lora_target *target);
 

@@ -80,6 +80,11 @@ enum pack_status pack_binder_check_options(struct pack_arena *arena,
             return pack_fail(error, PACK_UNSUPPORTED,
                              "%s needs a workflow that prepares the file; this pack runs text only",
                              option);
+        if (role == PACK_ROLE_PROMPT && !input && binder->program->kind == PACK_PROGRAM_GRAPH)
+            return pack_fail(error, PACK_UNSUPPORTED,
+                             "%s cannot be used: the graph is no text decoder or encoder, and runs "
+                             "only on tensors",
+                             option);
         if (role <= PACK_ROLE_AUDIO || selects_adapters(role))
             return pack_fail(error, PACK_FAILED, "%s cannot be used: %s", option, why);
         if (observer->note)

@@ -29,7 +29,7 @@ static const struct {
     {"llama", {.cache = TOY_SEPARATE}, ""},
     {"llama", {.cache = TOY_SEPARATE, .narrow = true}, ""},
     {"llama", {.cache = TOY_SYMBOLIC}, ""},
-    {"qwen3_5_text", {.cache = TOY_HYBRID}, ""},
+    {"granitemoehybrid", {.cache = TOY_HYBRID}, ""},
     {"gpt2",
      {.cache = TOY_COMBINED},
      "'inputs': {'past_names': 'past_%d'}, 'outputs': {'present_names': 'present_%d'},"},
@@ -184,15 +184,19 @@ TEST(precisions_are_alternatives_and_bring_their_own_embedding)
     ck_assert_str_eq(result.used.items[0], "embed_tokens_q4");
 }
 
-TEST(a_masked_language_model_is_not_run)
+TEST(a_masked_language_model_is_run_once_and_gives_its_outputs)
 {
     const char *pack = test_directory();
     toy_write(pack, "model.onnx", (struct toy){.cache = TOY_NO_CACHE});
     test_write(pack, "config.json", "{\"architectures\": [\"DistilBertForMaskedLM\"]}");
-    expect_refusal(pack, PACK_UNSUPPORTED, "does not continue");
+    struct toy_run run = toy_run(pack, PACK_REQUEST_INIT, NULL);
+    assert_ok(run.status);
+    ck_assert_uint_eq(run.result.generations.count, 0);
+    ck_assert_str_eq(run.result.outputs.items[0].output->name.text, "logits");
+    ck_assert_int_eq(pack_tensor_int(run.result.outputs.items[0].whole, 13), 1);
 }
 
-TEST(an_encoder_decoder_is_not_run_whichever_precision_is_meant)
+TEST(a_decoder_without_its_encoder_is_not_run)
 {
     struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
     pack_onnx_input(graph, "input_ids", "int64[b, s]");
@@ -202,6 +206,5 @@ TEST(an_encoder_decoder_is_not_run_whichever_precision_is_meant)
     struct pack_slice bytes = pack_onnx_finish(graph);
     const char *pack = test_directory();
     test_write_bytes(pack, "decoder_model.onnx", bytes);
-    test_write_bytes(pack, "decoder_model_q4.onnx", bytes);
     expect_refusal(pack, PACK_UNSUPPORTED, "encoder-decoder");
 }

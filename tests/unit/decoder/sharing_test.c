@@ -1,5 +1,4 @@
 /* One buffer for past and present, on a one-layer GroupQueryAttention model. */
-#include "lower/decoder.h"
 #include "toy.h"
 
 enum {
@@ -53,11 +52,9 @@ static const char *attention_pack(bool measures_past)
 static size_t count_shared(const char *pack)
 {
     struct pack_validation *validation;
-    struct pack_program *program;
     assert_ok(pack_validate(test_arena, pack, &(struct pack_validate_options){0}, &validation,
                             &test_error));
-    assert_ok(pack_decoder_lower(validation->inventory, validation->units.items[0].unit, NULL, NULL,
-                                 &program, &test_error));
+    const struct pack_program *program = validation->loaded->units.items[0]->programs.items[0];
     return program->groups.count ? program->groups.items[0].aliases.count : 0;
 }
 

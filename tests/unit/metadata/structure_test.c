@@ -186,7 +186,8 @@ TEST_EACH(dialects, 3)
     struct pack_validation *result;
     assert_ok(pack_validate(test_arena, pack_of_sample(samples[_i]), &metadata_only, &result,
                             &test_error));
-    ck_assert_int_eq(result->units.items[0].program->metadata->dialect, PACK_DIALECT_A + _i);
+    ck_assert_int_eq(result->loaded->units.items[0]->declared->metadata->dialect,
+                     PACK_DIALECT_A + _i);
 }
 
 TEST(a_pack_needs_a_pipeline_or_ports)

@@ -353,6 +353,6 @@ TEST(a_carry_that_is_only_suspect_stays_wired)
     ck_assert_int_eq(expect_only(&result->sink, "loop-crossed-carry", 0, NULL)->severity,
                      PACK_WARNING);
     const struct pack_value *cell =
-        pack_map_get(&result->units.items[0].program->final_scope, "done");
+        pack_map_get(&result->loaded->units.items[0]->declared->final_scope, "done");
     ck_assert_ptr_eq(cell->carry->next.value, cell);
 }

@@ -75,7 +75,7 @@ TEST(values_take_their_types_from_the_graphs)
     struct pack_validation *result;
     assert_ok(pack_validate(test_arena, chain_pack(), &options, &result, &test_error));
     const struct pack_value *value =
-        pack_map_get(&result->units.items[0].program->final_scope, "b");
+        pack_map_get(&result->loaded->units.items[0]->declared->final_scope, "b");
     ck_assert_str_eq(pack_type_format(test_arena, &value->type), "float32[rows, 384]");
 }
 

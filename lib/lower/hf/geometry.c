@@ -1,0 +1,91 @@
+/* A model's sizes from `config.json`, and its states from the names of its ports. */
+#include <string.h>
+
+#include "format/hf/config.h"
+#include "lower/hf/hf.h"
+#include "lower/states.h"
+
+#define PAST "past_key_values"
+
+struct pack_file *pack_hf_directory(const struct pack_part *part)
+{
+    struct pack_file *own = part->graph->parent;
+    if (pack_file_if_present(own, PACK_MODEL_CONFIG))
+        return own;
+    if (own->parent && pack_file_if_present(own->parent, PACK_MODEL_CONFIG))
+        return own->parent;
+    return part->unit->directory;
+}
+
+static struct pack_size size_of(struct pack_hf_setting setting)
+{
+    return (struct pack_size){setting.value, setting.value == PACK_UNKNOWN ? NULL : setting.key,
+                              setting.span};
+}
+
+static struct pack_size context_of(const struct pack_node *config)
+{
+    const char *type = pack_node_text(pack_node_get(config, "model_type"));
+    struct pack_size context = size_of(pack_hf_size(config, PACK_HF_POSITIONS));
+    /* These have relative positions, and state only the length that they were trained on. */
+    if (pack_is_one_of(type, "t5 mt5 umt5 longt5"))
+        return PACK_SIZE(PACK_UNKNOWN);
+    /* These count positions from the one after the padding id. */
+    if (context.value > 2 && pack_is_one_of(type, "roberta xlm-roberta camembert mpnet longformer "
+                                                  "data2vec-text ibert esm"))
+        context.value -= 2;
+    return context;
+}
+
+static enum pack_dtype dtype_of(const struct pack_node *section)
+{
+    const char *name = pack_node_text(pack_node_get(section, "dtype"));
+    name = name ? name : pack_node_text(pack_node_get(section, "torch_dtype"));
+    return name ? pack_dtype_from_name(name) : PACK_DTYPE_UNKNOWN;
+}
+
+void pack_hf_describe(struct pack_program_builder *builder, struct pack_file *directory)
+{
+    const struct pack_node *config = pack_hf_tree(directory, PACK_MODEL_CONFIG);
+    struct pack_hf_cache_shape cache = pack_hf_cache_shape(config);
+    struct pack_geometry *geometry = builder->geometry;
+    geometry->layers = size_of(pack_hf_size(config, PACK_HF_LAYERS));
+    geometry->heads = size_of(cache.heads);
+    geometry->head_size = size_of(cache.head_size);
+    geometry->hidden_size = size_of(pack_hf_size(config, PACK_HF_HIDDEN_SIZE));
+    geometry->vocabulary = size_of(pack_hf_size(config, PACK_HF_VOCAB_SIZE));
+    geometry->context = context_of(config);
+    geometry->dtype = dtype_of(pack_node_get(config, "text_config"));
+    if (!geometry->dtype)
+        geometry->dtype = dtype_of(config);
+    pack_build_limit(builder, geometry->context.value);
+}
+
+static enum pack_state_kind kind_of(const struct pack_graph_port *port)
+{
+    if (!pack_starts_with(port->name, PAST) || pack_ends_with(port->name, "_state"))
+        return port->type.rank == 5 ? PACK_STATE_CACHE : PACK_STATE_RECURRENT;
+    return strstr(port->name, ".encoder.") ? PACK_STATE_CROSS_CACHE : PACK_STATE_CACHE;
+}
+
+void pack_hf_describe_states(struct pack_program_builder *builder, const struct pack_graph *graph)
+{
+    PACK_EACH (port, graph->main->inputs) {
+        if (!pack_starts_with(port->name, "past"))
+            continue;
+        const char *tail = port->name + strlen(pack_starts_with(port->name, PAST) ? PAST : "past");
+        struct pack_name output = {pack_format(builder->arena, "present%s", tail),
+                                   PACK_FILE_SPAN(graph->file->path)};
+        enum pack_state_kind kind = kind_of(port);
+        if (kind == PACK_STATE_CROSS_CACHE || pack_graph_output(graph, output.text))
+            pack_describe_state(builder, kind, graph, port, output, false);
+    }
+}
+
+void pack_hf_feed_text(struct pack_wiring *wiring)
+{
+    pack_wiring_feed(wiring, "input_ids", PACK_HOST_TOKENS);
+    pack_wiring_feed(wiring, "attention_mask", PACK_HOST_MASK);
+    pack_wiring_feed(wiring, "token_type_ids", PACK_HOST_SEGMENTS);
+    pack_wiring_feed(wiring, "position_ids", PACK_HOST_POSITIONS);
+}

@@ -1,0 +1,24 @@
+/* The lowering of each layout that has no workflow. lower/load.c fixes their order. */
+#ifndef PACK_LOWER_LOWERINGS_H
+#define PACK_LOWER_LOWERINGS_H
+
+#include "lower/load.h"
+
+/* The decoder of the unit's `model.io`, whose graph is `file`. */
+struct pack_program *pack_lower_model_io(const struct pack_loaded_unit *loaded,
+                                         struct pack_file *file);
+
+struct pack_program *pack_lower_genai(const struct pack_loaded_unit *loaded);
+
+/* NULL unless the unit is a diffusers pipeline. */
+struct pack_program *pack_lower_diffusers(const struct pack_loaded_unit *loaded);
+
+/* The model around a decoder that is named and wired as Optimum's exports are. NULL if the graph is
+ * no decoder, or is the half of one that continues from a cache. */
+struct pack_program *pack_lower_optimum(const struct pack_loaded_unit *loaded,
+                                        const struct pack_part *part);
+
+/* NULL unless the graph needs nothing but the tokens of a text. */
+struct pack_program *pack_lower_encoder(const struct pack_part *part);
+
+#endif
