@@ -5,7 +5,7 @@ ORT ?= dlopen
 
 LINKED_PACKAGES := yaml-0.1 jansson libprotobuf-c libpcre2-8 libutf8proc nettle
 # Loaded on first use (lib/base/dynlib.h), so only their headers are needed here.
-LOADED_PACKAGES := libarchive libpng libturbojpeg sndfile zlib
+LOADED_PACKAGES := libarchive libcurl libpng libturbojpeg sndfile zlib
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	$(if $(WERROR),-Werror)

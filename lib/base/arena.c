@@ -32,6 +32,11 @@ struct pack_cleanup {
     void *resource;
 };
 
+struct guard {
+    jmp_buf place;
+    struct pack_error *error;
+};
+
 struct pack_arena {
     struct link blocks;
     struct link cleanups;
@@ -41,7 +46,7 @@ struct pack_arena {
     bool has_huge_chunk;
     struct pack_arena *root;
     struct pack_cleanup *in_parent;
-    jmp_buf *guard; /* of the root */
+    struct guard *guard; /* of the root */
 };
 
 static void link_insert(struct link *ring, struct link *link)
@@ -107,11 +112,11 @@ enum pack_status pack_arena_guard(struct pack_arena *arena, pack_job job, void *
                                   struct pack_error *error)
 {
     struct pack_arena *const root = arena->root;
-    jmp_buf *const outer = root->guard;
-    jmp_buf here;
-    if (setjmp(here)) {
+    struct guard *const outer = root->guard;
+    struct guard here = {.error = error};
+    if (setjmp(here.place)) {
         root->guard = outer;
-        return pack_fail(error, PACK_FAILED, "out of memory");
+        return PACK_FAILED;
     }
     root->guard = &here;
     enum pack_status status = job(arena, context, error);
@@ -129,11 +134,18 @@ enum pack_status pack_arena_run(pack_job job, void *context, struct pack_error *
     return status;
 }
 
+_Noreturn void pack_arena_abandon(struct pack_arena *arena, const char *message)
+{
+    struct guard *guard = arena->root->guard;
+    if (!guard)
+        abort(); /* a programming error: every entry point sets a guard */
+    pack_error_set(guard->error, "%s", message);
+    longjmp(guard->place, 1);
+}
+
 _Noreturn void pack_arena_exhausted(struct pack_arena *arena)
 {
-    if (!arena->root->guard)
-        abort(); /* a programming error: every entry point sets a guard */
-    longjmp(*arena->root->guard, 1);
+    pack_arena_abandon(arena, "out of memory");
 }
 
 static void *zeroed_block(struct pack_arena *arena, size_t size)

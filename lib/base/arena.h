@@ -41,6 +41,10 @@ enum pack_status pack_arena_run(pack_job job, void *context,
 /* Unwinds as a failed allocation does; for another library's out-of-memory result. */
 _Noreturn void pack_arena_exhausted(struct pack_arena *arena);
 
+/* Unwinds likewise when the machine fails amid the work, as when a network goes down, so that no
+ * reader can take that for a defect of the pack. The guard fails with `message`. */
+_Noreturn void pack_arena_abandon(struct pack_arena *arena, const char *message);
+
 /* Zeroed and aligned for any type. The product is checked for overflow. */
 void *pack_alloc(struct pack_arena *arena, size_t count, size_t size) PACK_ALLOCATES;
 void *pack_try_alloc(struct pack_arena *arena, size_t count, size_t size);

@@ -1,6 +1,7 @@
 /* The first pass over an archive, which builds its tree. */
 #include "store/archive.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -12,7 +13,6 @@ struct listing {
     struct pack_store *store;
     struct pack_unpacker *unpacker;
     const struct pack_store_options *options;
-    uint64_t expanded;
     bool stopped; /* by a limit */
     PACK_VEC(struct pack_entry *) links;
 };
@@ -39,39 +39,6 @@ static void refuse_entry(struct pack_store *store, const char *name, const char 
 {
     pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_MALFORMED, PACK_FILE_SPAN("."),
                      "the archive's entry `%.*s` %s", PACK_MAX_PATH_BYTES, name, why);
-}
-
-static bool within_path_limits(struct pack_store *store, const char *name)
-{
-    size_t depth = 0;
-    const char *rest = name;
-    for (struct pack_slice part; pack_path_next(&rest, &part);)
-        depth++;
-    if (depth <= PACK_MAX_PATH_DEPTH && strlen(name) <= PACK_MAX_PATH_BYTES)
-        return true;
-    return pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_LIMIT,
-                            PACK_FILE_SPAN("."),
-                            "the path `%.60s...` is beyond the limit of %d folders or %d bytes",
-                            name, PACK_MAX_PATH_DEPTH, PACK_MAX_PATH_BYTES);
-}
-
-/* The entry at `name`, with the folders above it; NULL if a link or a file is in the way. */
-static struct pack_entry *place(struct pack_store *store, const char *name)
-{
-    struct pack_entry *entry = store->top;
-    const char *rest = name;
-    for (struct pack_slice part; pack_path_next(&rest, &part);) {
-        if (entry->type == PACK_ENTRY_MISSING) {
-            entry->type = PACK_ENTRY_DIRECTORY;
-            pack_store_count_entry(store);
-        }
-        if (entry->type != PACK_ENTRY_DIRECTORY) {
-            refuse_entry(store, name, "would be written through a link or a file");
-            return NULL;
-        }
-        entry = pack_entry_child(store, entry, part.data, part.length);
-    }
-    return entry;
 }
 
 static void copy_hard_link(struct listing *listing, struct pack_entry *entry, const char *target)
@@ -108,7 +75,8 @@ static void fill_entry(struct listing *listing, struct pack_entry *entry,
         entry->detail = pack_special_detail(member->mode);
     } else {
         struct pack_content *content = PACK_NEW(store->arena, struct pack_content);
-        *content = (struct pack_content){.index = member->index, .size = member->size};
+        *content = (struct pack_content){member->index, member->size, .plain_offset = member->plain_offset};
+        PACK_APPEND(store->arena, store->archive->contents, content);
         entry->type = PACK_ENTRY_REGULAR;
         entry->size = member->size;
         entry->content = content;
@@ -118,18 +86,26 @@ static void fill_entry(struct listing *listing, struct pack_entry *entry,
         PACK_APPEND(store->arena, listing->links, entry);
 }
 
+/* A few huge entries are refused at a header. Very many smaller ones would each have to be
+ * decompressed first, so those get a smaller allowance. */
 static bool within_allowance(struct listing *listing, const struct pack_member *member)
 {
     struct pack_store *store = listing->store;
-    if (pack_add_fits(listing->expanded, member->stored_size, &listing->expanded) &&
-        listing->expanded <= store->archive->allowance &&
-        pack_unpacker_progress(listing->unpacker) <= store->archive->allowance)
+    struct pack_archive *archive = store->archive;
+    bool has_many = member->index >= PACK_MAX_FEW_ENTRIES;
+    int gib = has_many ? PACK_MAX_MANY_ENTRIES_GIB : PACK_MAX_EXPANSION_GIB;
+    archive->allowance = gib * PACK_GIB + archive->size * PACK_MAX_EXPANSION_RATIO;
+    if (pack_add_fits(archive->expanded, member->stored_size, &archive->expanded) &&
+        archive->expanded <= archive->allowance &&
+        pack_unpacker_progress(listing->unpacker) <= archive->allowance)
         return true;
-    return pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_LIMIT,
-                            PACK_FILE_SPAN("."),
-                            "with `%.200s` the archive expands beyond the limit of %d GiB plus %d "
-                            "times its own size",
-                            member->name, PACK_MAX_EXPANSION_GIB, PACK_MAX_EXPANSION_RATIO);
+    const char *reason =
+        has_many ? pack_format(store->arena, "more than %d entries", PACK_MAX_FEW_ENTRIES)
+                 : pack_format(store->arena, "`%.200s`", member->name);
+    return pack_problem_set(
+        store->arena, new_problem(store), PACK_PROBLEM_LIMIT, PACK_FILE_SPAN("."),
+        "with %s the archive expands beyond the limit of %d GiB plus %d times its own size", reason,
+        gib, PACK_MAX_EXPANSION_RATIO);
 }
 
 /* False when a limit ends the pass. Of entries with one name the last counts, as when unpacking. */
@@ -137,8 +113,8 @@ static bool add_member(struct listing *listing, const struct pack_member *member
 {
     struct pack_store *store = listing->store;
     if (!pack_store_count_entry(store) || !within_allowance(listing, member) ||
-        !within_path_limits(store, member->name) ||
-        (member->symbolic_link && !within_path_limits(store, member->symbolic_link)))
+        !pack_store_admits_path(store, member->name) ||
+        (member->symbolic_link && !pack_store_admits_path(store, member->symbolic_link)))
         return false;
     /* tar refuses `..` even where it would stay inside, and so does this. */
     if (pack_path_is_indirect(member->name)) {
@@ -148,8 +124,10 @@ static bool add_member(struct listing *listing, const struct pack_member *member
                      pack_format(store->arena, "is a hard link that leads outside, to `%.200s`",
                                  member->hard_link));
     } else {
-        struct pack_entry *entry = place(store, member->name);
-        if (entry && entry != store->top && !entry->children.count)
+        struct pack_entry *entry = pack_entry_place(store, member->name);
+        if (!entry)
+            refuse_entry(store, member->name, "would be written through a link or a file");
+        else if (entry != store->top && !entry->children.count)
             fill_entry(listing, entry, member);
     }
     return true;
@@ -201,8 +179,7 @@ static enum pack_status list_members(struct listing *listing, struct pack_error 
             break;
         }
     }
-    if (pack_unpacker_failure(listing->unpacker))
-        return pack_fail(error, PACK_INVALID, "%s", pack_unpacker_failure(listing->unpacker));
+    PACK_TRY(pack_unpacker_status(listing->unpacker, error));
     pack_arena_destroy(pass);
     return PACK_OK;
 }
@@ -212,6 +189,22 @@ static void forget_passes(void *archive)
     ((struct pack_archive *)archive)->pass_arena = NULL;
 }
 
+static struct pack_archive *create_archive(struct pack_arena *arena, const char *path)
+{
+    struct pack_archive *archive = PACK_NEW(arena, struct pack_archive);
+    archive->path = pack_strdup(arena, path);
+    archive->allowance = PACK_MAX_EXPANSION_GIB * PACK_GIB;
+    archive->descriptor = *pack_disk_descriptor(arena, path, O_RDONLY);
+    struct stat status;
+    if (fstat(archive->descriptor, &status) == 0)
+        archive->size = (uint64_t)status.st_size;
+    archive->spool.arena = arena;
+    archive->pass_arena = pack_arena_child(arena);
+    pack_arena_defer(archive->pass_arena, forget_passes, archive);
+    archive->extraction = pack_extraction_create(arena);
+    return archive;
+}
+
 enum pack_status pack_archive_open(struct pack_arena *arena, const char *path,
                                    const struct pack_store_options *options,
                                    struct pack_store **out_store, struct pack_error *error)
@@ -219,28 +212,16 @@ enum pack_status pack_archive_open(struct pack_arena *arena, const char *path,
     static const struct pack_store_kind backend = {.open = pack_content_open,
                                                    .real_path = pack_extraction_path};
     struct pack_store *store = pack_store_create(arena, &backend);
-    store->archive = PACK_NEW(arena, struct pack_archive);
-    store->archive->path = pack_strdup(arena, path);
-    store->archive->pass_arena = pack_arena_child(arena);
-    pack_arena_defer(store->archive->pass_arena, forget_passes, store->archive);
-    store->archive->extraction = pack_extraction_create(arena);
-    struct listing listing = {
-        .store = store,
-        .options = options,
-    };
-    store->archive->allowance = PACK_MAX_EXPANSION_GIB * PACK_GIB;
-    struct stat status;
-    if (stat(path, &status) == 0)
-        store->archive->allowance += (uint64_t)status.st_size * PACK_MAX_EXPANSION_RATIO;
+    store->archive = create_archive(arena, path);
+    struct listing listing = {.store = store, .options = options};
     enum pack_status result = list_members(&listing, error);
     if (result != PACK_OK) {
         pack_error_prefix(error, "cannot read the archive %s", path);
         return result;
     }
     if (listing.stopped) {
-        /* Half a tree would only add missing files to the one real finding. */
-        store->top->children.count = listing.links.count = 0;
-        store->top->child_index = (struct pack_map){0};
+        pack_store_forget_entries(store);
+        listing.links.count = 0;
     }
     choose_base(store, path);
     refuse_escaping_links(&listing);

@@ -1,21 +1,21 @@
 /* Private to the store: a pack in an archive. One pass lists it and keeps the bytes that readers
- * will ask for; any other bytes take a further pass. */
+ * will ask for. Other bytes are read in place if the archive stores them plainly, and else take a
+ * further pass. Once such passes have wasted as much as a whole one, a last pass keeps everything.
+ */
 #ifndef PACK_STORE_ARCHIVE_H
 #define PACK_STORE_ARCHIVE_H
 
+#include "store/spool.h"
 #include "store/unpacker.h"
-
-struct pack_kept {
-    uint64_t offset;
-    struct pack_slice bytes;
-};
 
 /* The data of one entry, which hard links share. */
 struct pack_content {
     size_t index; /* among the archive's entries */
     uint64_t size;
-    PACK_VEC(struct pack_kept) kept; /* in order */
-    const char *extracted;           /* its path, once it is on disk */
+    uint64_t plain_offset; /* as in `struct pack_member` */
+    struct pack_pieces kept;
+    bool all_kept;         /* so what lies between its pieces is zeros */
+    const char *extracted; /* its path, once it is on disk */
 };
 
 /* A pass that outlives its reader, since the next one often wants a later entry. */
@@ -26,9 +26,14 @@ struct pack_pass {
 
 struct pack_archive {
     const char *path;
+    uint64_t size;      /* of its file */
     uint64_t allowance; /* the bytes that it may expand to */
-    uint64_t kept_bytes;
-    size_t passes;
+    uint64_t expanded;  /* the bytes of its entries */
+    int64_t wasted;     /* the bytes that further passes went over to reach others */
+    size_t passes;      /* further ones */
+    int descriptor;
+    PACK_VEC(struct pack_content *) contents; /* in order */
+    struct pack_spool spool;
     struct pack_arena *pass_arena; /* NULL once it has ended, which a stream may outlive */
     struct pack_pass idle;
     struct pack_extraction *extraction;

@@ -1,39 +1,31 @@
-/* The bytes of an archive's entries: those kept from the first pass, and a new pass for the rest.
- */
+/* The bytes of an archive's entries: those that are kept, and further passes for the rest. */
 #include <string.h>
 
 #include "base/number.h"
 #include "store/archive.h"
-#include "store/limits.h"
 #include "store/stream.h"
 
+#define SKIMMED_AT_MOST (2 * PACK_GIB) /* so that unread text cannot fill a disk */
+
 struct recorder {
-    struct pack_store *store;
+    struct pack_spool *spool;
     struct pack_content *content;
     struct pack_unpacker *unpacker;
 };
-
-static bool has_room(const struct pack_archive *archive, uint64_t count)
-{
-    return archive->kept_bytes + count <= PACK_MAX_KEPT_MIB * PACK_MIB;
-}
 
 static size_t read_and_keep(void *context, uint64_t offset, void *buffer, size_t count,
                             const char **out_failure)
 {
     struct recorder *recorder = context;
-    struct pack_store *store = recorder->store;
-    if (!has_room(store->archive, count)) {
+    if (recorder->spool->in_file > SKIMMED_AT_MOST) {
         *out_failure = "no more is kept";
         return 0;
     }
     size_t got = pack_unpacker_read(recorder->unpacker, offset, buffer, count);
     *out_failure = pack_unpacker_failure(recorder->unpacker);
-    if (got) {
-        char *copy = memcpy(pack_block_resize(store->arena, NULL, got), buffer, got);
-        PACK_APPEND(store->arena, recorder->content->kept, (struct pack_kept){offset, {copy, got}});
-        store->archive->kept_bytes += got;
-    }
+    if (got)
+        pack_spool_add(recorder->spool, &recorder->content->kept, offset,
+                       (struct pack_slice){buffer, got});
     return got;
 }
 
@@ -41,8 +33,11 @@ void pack_content_keep(struct pack_store *store, struct pack_content *content,
                        struct pack_unpacker *unpacker, const char *name,
                        const struct pack_store_options *options)
 {
+    /* A zip's entries are read even if they are plain, for their checksums. */
+    if (content->plain_offset && pack_unpacker_container(unpacker) == PACK_CONTAINER_TAR)
+        return;
     struct pack_arena *scratch = pack_arena_child(store->arena);
-    struct recorder recorder = {store, content, unpacker};
+    struct recorder recorder = {&store->archive->spool, content, unpacker};
     struct pack_source source = {.read = read_and_keep, .context = &recorder};
     struct pack_stream *stream = pack_stream_from_source(scratch, source, content->size);
     if (content->size <= PACK_KEPT_WHOLE)
@@ -51,83 +46,121 @@ void pack_content_keep(struct pack_store *store, struct pack_content *content,
         options->skim(scratch, name, stream);
     pack_arena_destroy(scratch);
 
-    const struct pack_kept *last =
-        content->kept.count ? &content->kept.items[content->kept.count - 1] : NULL;
-    if (last && last->offset + last->bytes.length == content->size) {
+    if (content->size && pack_pieces_find(content->kept, content->size - 1)) {
         uint64_t offset;
         struct pack_slice bytes;
         pack_unpacker_block(unpacker, &offset, &bytes); /* reaching the end checks a zip's CRC */
     }
 }
 
+static bool has_gaps(const struct pack_content *content)
+{
+    uint64_t kept = 0;
+    PACK_EACH (piece, content->kept)
+        kept += piece->length;
+    return kept < content->size && !content->plain_offset;
+}
+
+static void keep_whole(struct pack_spool *spool, struct pack_content *content,
+                       struct pack_unpacker *unpacker)
+{
+    uint64_t offset;
+    content->kept.count = 0;
+    for (struct pack_slice bytes; pack_unpacker_block(unpacker, &offset, &bytes);) {
+        if (!pack_is_zeros(bytes))
+            pack_spool_add(spool, &content->kept, offset, bytes);
+    }
+    content->all_kept = !pack_unpacker_failure(unpacker);
+}
+
 struct reader {
-    struct pack_arena *arena;
-    struct pack_store *store;
+    struct pack_archive *archive;
     const struct pack_content *content;
-    size_t next_kept;
     struct pack_pass pass;
 };
 
 static void close_reader(void *resource)
 {
     struct reader *reader = resource;
-    struct pack_archive *archive = reader->store->archive;
+    struct pack_archive *archive = reader->archive;
     if (!reader->pass.arena || !archive->pass_arena)
         return;
     pack_arena_destroy(archive->idle.arena);
     archive->idle = reader->pass;
 }
 
-/* NULL, or why the entry cannot be reached. */
-static const char *take_pass(struct reader *reader, uint64_t offset)
+/* Leaves the reader with a pass that can reach the offset, or with its entry all kept. */
+static enum pack_status take_pass(struct reader *reader, uint64_t offset, struct pack_error *error)
 {
-    struct pack_archive *archive = reader->store->archive;
-    size_t index = reader->content->index;
-    if (archive->idle.unpacker && pack_unpacker_can_reach(archive->idle.unpacker, index, offset)) {
-        reader->pass = archive->idle;
+    struct pack_archive *archive = reader->archive;
+    struct pack_pass *pass = &reader->pass;
+    if (archive->idle.unpacker &&
+        pack_unpacker_can_reach(archive->idle.unpacker, reader->content->index, offset)) {
+        *pass = archive->idle;
         archive->idle = (struct pack_pass){0};
-    } else if (++archive->passes > PACK_MAX_ARCHIVE_PASSES) {
-        return pack_format(reader->arena,
-                           "reading it would exceed the limit of %d passes over the archive",
-                           PACK_MAX_ARCHIVE_PASSES);
-    } else {
-        struct pack_error error;
-        reader->pass.arena = pack_arena_child(archive->pass_arena);
-        if (pack_unpacker_open(reader->pass.arena, archive->path, &reader->pass.unpacker, &error))
-            return pack_strdup(reader->arena, error.message);
+        return PACK_OK;
     }
+    archive->passes++;
+    pass->arena = pack_arena_child(archive->pass_arena);
+    PACK_TRY(pack_unpacker_open(pass->arena, archive->path, &pass->unpacker, error));
+    if (archive->wasted < (int64_t)archive->expanded)
+        return PACK_OK;
+    PACK_EACH (item, archive->contents) {
+        struct pack_content *content = *item;
+        if (!content->all_kept && has_gaps(content) &&
+            pack_unpacker_reach(pass->unpacker, content->index))
+            keep_whole(&archive->spool, content, pass->unpacker);
+    }
+    return reader->content->all_kept ? PACK_OK : pack_unpacker_status(pass->unpacker, error);
+}
+
+static size_t read_from_pass(struct reader *reader, uint64_t offset, void *buffer, size_t count,
+                             const char **out_failure)
+{
+    struct pack_archive *archive = reader->archive;
     struct pack_unpacker *unpacker = reader->pass.unpacker;
-    return pack_unpacker_reach(unpacker, index) ? NULL : pack_unpacker_failure(unpacker);
+    uint64_t before = pack_unpacker_effort(unpacker);
+    size_t got = pack_unpacker_reach(unpacker, reader->content->index)
+                     ? pack_unpacker_read(unpacker, offset, buffer, count)
+                     : 0;
+    /* A block is decompressed whole and read in parts, so one term may be negative. */
+    archive->wasted += (int64_t)(pack_unpacker_effort(unpacker) - before) - (int64_t)got;
+    if (!got)
+        *out_failure = pack_strdup(archive->spool.arena, pack_unpacker_failure(unpacker));
+    return got;
 }
 
 static size_t read_content(void *context, uint64_t offset, void *buffer, size_t count,
                            const char **out_failure)
 {
     struct reader *reader = context;
-    for (; reader->next_kept < reader->content->kept.count; reader->next_kept++) {
-        const struct pack_kept *kept = &reader->content->kept.items[reader->next_kept];
-        if (offset < kept->offset)
-            break;
-        if (offset - kept->offset >= kept->bytes.length)
-            continue;
-        size_t skipped = (size_t)(offset - kept->offset);
-        count = count < kept->bytes.length - skipped ? count : kept->bytes.length - skipped;
-        memcpy(buffer, kept->bytes.data + skipped, count);
+    struct pack_archive *archive = reader->archive;
+    const struct pack_content *content = reader->content;
+    if (content->plain_offset)
+        return pack_disk_read(&archive->descriptor, content->plain_offset + offset, buffer, count,
+                              out_failure);
+    const struct pack_piece *piece = pack_pieces_find(content->kept, offset);
+    if (piece && piece->offset <= offset)
+        return pack_spool_read(&archive->spool, piece, offset, buffer, count, out_failure);
+    if (content->all_kept) {
+        count = piece && piece->offset - offset < count ? (size_t)(piece->offset - offset) : count;
+        memset(buffer, 0, count);
         return count;
     }
-    const char *failure = reader->pass.arena ? NULL : take_pass(reader, offset);
-    size_t got = failure ? 0 : pack_unpacker_read(reader->pass.unpacker, offset, buffer, count);
-    if (!got)
-        *out_failure = pack_strdup(
-            reader->store->arena, failure ? failure : pack_unpacker_failure(reader->pass.unpacker));
-    return got;
+    if (reader->pass.arena)
+        return read_from_pass(reader, offset, buffer, count, out_failure);
+    struct pack_error error;
+    if (take_pass(reader, offset, &error) == PACK_OK)
+        return read_content(context, offset, buffer, count, out_failure);
+    *out_failure = pack_strdup(archive->spool.arena, error.message);
+    return 0;
 }
 
 struct pack_source pack_content_open(struct pack_arena *arena, struct pack_store *store,
                                      struct pack_entry *entry)
 {
     struct reader *reader = PACK_NEW(arena, struct reader);
-    *reader = (struct reader){.arena = arena, .store = store, .content = entry->content};
+    *reader = (struct reader){.archive = store->archive, .content = entry->content};
     pack_arena_defer(arena, close_reader, reader);
     return (struct pack_source){.read = read_content, .context = reader};
 }

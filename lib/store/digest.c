@@ -3,6 +3,8 @@
 #include <nettle/nettle-meta.h>
 #include <nettle/sha2.h>
 
+#include "store/entry.h"
+
 enum {
     PIECE_SIZE = 128 * 1024 /* stays in the processor's cache between reading and hashing */
 };
@@ -69,6 +71,8 @@ static bool pass_over(struct pack_file *file, enum pack_digest hash, void **out_
 const char *pack_digest_file(struct pack_file *file, enum pack_digest hash,
                              struct pack_problem *problem)
 {
+    if (hash == PACK_SHA256 && file->kind == PACK_FILE_REGULAR && pack_file_entry(file)->sha256)
+        return pack_file_entry(file)->sha256;
     void **hex = pack_file_memo(file, &algorithms[hash]);
     return *hex || pass_over(file, hash, hex, NULL, NULL, problem) ? *hex : NULL;
 }

@@ -127,16 +127,28 @@ int *pack_disk_descriptor(struct pack_arena *arena, const char *path, int flags)
     return descriptor;
 }
 
-static size_t read_at(void *context, uint64_t offset, void *buffer, size_t count,
+size_t pack_disk_read(void *descriptor, uint64_t offset, void *buffer, size_t count,
                       const char **out_failure)
 {
     ssize_t got;
     do
-        got = pread(*(int *)context, buffer, count, (off_t)offset);
+        got = pread(*(int *)descriptor, buffer, count, (off_t)offset);
     while (got < 0 && errno == EINTR);
     if (got <= 0)
         *out_failure = got ? strerror(errno) : "the file shrank while it was being read";
     return got > 0 ? (size_t)got : 0;
+}
+
+bool pack_disk_write(int descriptor, uint64_t offset, struct pack_slice bytes)
+{
+    for (size_t done = 0; done < bytes.length;) {
+        ssize_t written =
+            pwrite(descriptor, bytes.data + done, bytes.length - done, (off_t)(offset + done));
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
 }
 
 static struct pack_source open_entry(struct pack_arena *arena, struct pack_store *store,
@@ -149,7 +161,7 @@ static struct pack_source open_entry(struct pack_arena *arena, struct pack_store
         return (struct pack_source){.failure = strerror(errno)};
     if (!S_ISREG(status.st_mode))
         return (struct pack_source){.failure = "the file was replaced while it was being read"};
-    return (struct pack_source){.read = read_at, .context = descriptor};
+    return (struct pack_source){.read = pack_disk_read, .context = descriptor};
 }
 
 static enum pack_status real_path(struct pack_file *file, const char **out_path,

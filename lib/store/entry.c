@@ -28,6 +28,21 @@ struct pack_entry *pack_entry_child(struct pack_store *store, struct pack_entry 
     return child;
 }
 
+struct pack_entry *pack_entry_place(struct pack_store *store, const char *path)
+{
+    struct pack_entry *entry = store->top;
+    for (struct pack_slice part; pack_path_next(&path, &part);) {
+        if (entry->type == PACK_ENTRY_MISSING) {
+            entry->type = PACK_ENTRY_DIRECTORY;
+            pack_store_count_entry(store);
+        }
+        if (entry->type != PACK_ENTRY_DIRECTORY)
+            return NULL;
+        entry = pack_entry_child(store, entry, part.data, part.length);
+    }
+    return entry;
+}
+
 static struct pack_entry *dead_end(struct pack_store *store, struct pack_entry *parent,
                                    enum pack_entry_type type)
 {

@@ -23,7 +23,8 @@ struct pack_entry {
     enum pack_entry_type type;
     uint64_t size;
     const char *link, *detail;
-    const void *content;       /* the backend's own */
+    const char *sha256;        /* in hex, where a listing states it */
+    void *content;             /* the backend's own */
     struct pack_entry *target; /* of a link, once resolved */
     bool resolving, listed;
     bool complete; /* a directory whose every name is among its children */
@@ -57,6 +58,7 @@ struct pack_store {
     struct pack_arena *arena;
     const struct pack_store_kind *backend;
     struct pack_archive *archive; /* or NULL */
+    struct pack_hub *hub;         /* or NULL */
     struct pack_entry *top;       /* of the file system or the archive */
     struct pack_entry *base;      /* the pack's own directory */
     struct pack_entry *cache;     /* the Hugging Face cache entry that holds the pack, or NULL */
@@ -74,12 +76,22 @@ struct pack_store *pack_store_create(struct pack_arena *arena,
 /* False once the store holds too many entries, which is then one of its problems. */
 bool pack_store_count_entry(struct pack_store *store);
 
+/* Empties the tree after a limit: half of one would only add missing files to that finding. */
+void pack_store_forget_entries(struct pack_store *store);
+
 /* Makes `base` the pack. `name` stands for it in listings. */
 void pack_store_set_base(struct pack_store *store, struct pack_entry *base, const char *name);
 
 /* Never NULL: a name that is new is inspected, or else missing. */
 struct pack_entry *pack_entry_child(struct pack_store *store, struct pack_entry *directory,
                                     const char *name, size_t length);
+
+/* The entry at `path` in a tree that is being built from a list of paths, with the folders above
+ * it; NULL if a link or a file is in the way. */
+struct pack_entry *pack_entry_place(struct pack_store *store, const char *path);
+
+/* False for a path that is too long or too deep, which is then one of the store's problems. */
+bool pack_store_admits_path(struct pack_store *store, const char *path);
 
 /* What the entry leads to; itself, unless it is a link. */
 struct pack_entry *pack_entry_follow(struct pack_store *store, struct pack_entry *entry);
@@ -109,6 +121,13 @@ enum pack_status pack_disk_open(struct pack_arena *arena, const char *directory,
 
 /* Opens a file until `arena` ends, without blocking on a pipe. On failure the descriptor is -1. */
 int *pack_disk_descriptor(struct pack_arena *arena, const char *path, int flags);
+
+/* Reads as a `struct pack_source` does; `descriptor` points at an int. */
+size_t pack_disk_read(void *descriptor, uint64_t offset, void *buffer, size_t count,
+                      const char **out_failure);
+
+/* Writes all the bytes, or returns false with `errno` set. */
+bool pack_disk_write(int descriptor, uint64_t offset, struct pack_slice bytes);
 
 /* "is a named pipe", and so on, for a `st_mode`. */
 const char *pack_special_detail(unsigned mode);

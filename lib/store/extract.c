@@ -153,21 +153,6 @@ static enum pack_status create_folders(struct job *job, const struct pack_entry 
     return PACK_OK;
 }
 
-/* Zeros are left as holes, so a sparse pack stays sparse. */
-static bool write_block(int descriptor, uint64_t offset, struct pack_slice bytes)
-{
-    if (!bytes.length || (!bytes.data[0] && !memcmp(bytes.data, bytes.data + 1, bytes.length - 1)))
-        return true;
-    for (size_t done = 0; done < bytes.length;) {
-        ssize_t written =
-            pwrite(descriptor, bytes.data + done, bytes.length - done, (off_t)(offset + done));
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return true;
-}
-
 static enum pack_status write_file(struct job *job, struct pack_unpacker *unpacker,
                                    const struct pack_content *content, const char *path)
 {
@@ -179,7 +164,8 @@ static enum pack_status write_file(struct job *job, struct pack_unpacker *unpack
     if (pack_unpacker_reach(unpacker, content->index)) {
         uint64_t offset;
         for (struct pack_slice bytes; pack_unpacker_block(unpacker, &offset, &bytes);) {
-            if (!write_block(descriptor, offset, bytes))
+            /* Zeros are left as holes, so a sparse pack stays sparse. */
+            if (!pack_is_zeros(bytes) && !pack_disk_write(descriptor, offset, bytes))
                 return fail_at(job, path, errno);
         }
     }
@@ -201,7 +187,7 @@ static enum pack_status write_files(struct job *job, struct pack_unpacker *unpac
 {
     PACK_SORT(job->files, compare_positions);
     PACK_EACH (entry, job->files) {
-        struct pack_content *content = (struct pack_content *)(*entry)->content;
+        struct pack_content *content = (*entry)->content;
         const char *path = path_of(job->store, *entry);
         PACK_TRY(content->extracted ? create(job, MAKE_HARD_LINK, path, content->extracted)
                                     : write_file(job, unpacker, content, path));
@@ -230,7 +216,6 @@ static enum pack_status write_links(struct job *job)
 
 static enum pack_status extract(struct job *job)
 {
-    const char *parent = getenv("TMPDIR");
     if (job->extraction->directory[0])
         return pack_fail(job->error, PACK_FAILED, "the archive could not be unpacked");
     PACK_TRY(pack_store_require_whole(job->store, job->error));
@@ -239,7 +224,7 @@ static enum pack_status extract(struct job *job)
     /* The other containers compare their checksums as they are unpacked. */
     if (pack_unpacker_container(unpacker) == PACK_CONTAINER_GZIP)
         PACK_TRY(pack_store_verify(job->store, job->error));
-    PACK_TRY(create(job, MAKE_TOP, pack_is_blank(parent) ? "/tmp" : parent, NULL));
+    PACK_TRY(create(job, MAKE_TOP, pack_temporary_folder(), NULL));
     PACK_TRY(create_folders(job, job->store->base));
     PACK_TRY(write_files(job, unpacker));
     PACK_TRY(write_links(job));

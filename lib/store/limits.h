@@ -1,4 +1,4 @@
-/* Stated limits of the file system and of archives. */
+/* Stated limits of the file system, archives and hubs. */
 #ifndef PACK_STORE_LIMITS_H
 #define PACK_STORE_LIMITS_H
 
@@ -8,8 +8,15 @@
 #define PACK_MAX_LINK_HOPS 40    /* links in a chain of links */
 
 #define PACK_MAX_EXPANSION_GIB 32    /* GiB of an archive's entries, sparse holes apart */
+#define PACK_MAX_FEW_ENTRIES 2500    /* entries of an archive that may expand so far */
+#define PACK_MAX_MANY_ENTRIES_GIB 1  /* GiB of the entries of an archive that has more */
 #define PACK_MAX_EXPANSION_RATIO 100 /* further bytes of entries per byte of the archive */
 #define PACK_MAX_KEPT_MIB 192        /* MiB of an archive that are held in memory */
-#define PACK_MAX_ARCHIVE_PASSES 128  /* passes over an archive for bytes that are not held */
+
+#define PACK_MAX_HUB_PAGES 5000             /* pages of a hub's listing */
+#define PACK_MAX_HUB_PAGE_BYTES (32u << 20) /* bytes of one page of a hub's listing */
+#define PACK_MAX_HUB_REDIRECTS 10           /* redirects of one request to a hub */
+#define PACK_MAX_HUB_ATTEMPTS 5             /* attempts at one request to a hub */
+#define PACK_MAX_HUB_WAIT 60                /* seconds of waiting when a hub asks for a pause */
 
 #endif

@@ -47,6 +47,6 @@ struct pack_file *pack_store_add(struct pack_store *store, const char *path,
     }
     entry->type = PACK_ENTRY_REGULAR;
     entry->size = bytes.length;
-    entry->content = bytes.data;
+    entry->content = (void *)bytes.data;
     return pack_file_find(store->root, path);
 }

@@ -7,6 +7,7 @@
 
 #include "base/path.h"
 #include "store/archive.h"
+#include "store/hub/hub.h"
 #include "store/limits.h"
 
 struct pack_store *pack_store_create(struct pack_arena *arena,
@@ -29,6 +30,26 @@ bool pack_store_count_entry(struct pack_store *store)
                          "the pack holds more than the limit of %d files and folders",
                          PACK_MAX_ENTRIES);
     return store->listed_entries <= PACK_MAX_ENTRIES;
+}
+
+void pack_store_forget_entries(struct pack_store *store)
+{
+    store->top->children.count = 0;
+    store->top->child_index = (struct pack_map){0};
+}
+
+bool pack_store_admits_path(struct pack_store *store, const char *path)
+{
+    size_t depth = 0;
+    const char *rest = path;
+    for (struct pack_slice part; pack_path_next(&rest, &part);)
+        depth++;
+    if (depth <= PACK_MAX_PATH_DEPTH && strlen(path) <= PACK_MAX_PATH_BYTES)
+        return true;
+    return pack_problem_set(store->arena, PACK_PUSH(store->arena, store->problems),
+                            PACK_PROBLEM_LIMIT, PACK_FILE_SPAN("."),
+                            "the path `%.60s...` is beyond the limit of %d folders or %d bytes",
+                            path, PACK_MAX_PATH_DEPTH, PACK_MAX_PATH_BYTES);
 }
 
 /* Metadata may go by any name, but under an unusual one it must at least begin as text. */
@@ -64,6 +85,8 @@ enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
                                  const struct pack_store_options *options,
                                  struct pack_store **out_store, struct pack_error *error)
 {
+    if (pack_is_hub_address(path))
+        return pack_hub_open(arena, path, out_store, error);
     struct stat status;
     if (stat(path, &status) != 0)
         return pack_fail(error, PACK_FAILED, "%s: %s", path, strerror(errno));

@@ -1,4 +1,4 @@
-/* A pack's files, on disk or in an archive, for reading. Every file of a pack is reached through
+/* A pack's files, on disk, in an archive or on a hub, for reading. Every file of a pack is reached through
  * it, so confinement to the pack is decided here and nowhere else. Everything lives in the store's
  * arena.
  */
@@ -64,9 +64,10 @@ struct pack_store_options {
     void (*skim)(struct pack_arena *scratch, const char *path, struct pack_stream *stream);
 };
 
-/* `path` is a directory, an archive, or a metadata file that stands for the directory around it.
- * `options` may be NULL. PACK_FAILED if there is no such path; PACK_INVALID for a broken archive.
- */
+/* `path` is a directory, an archive, a hub address, or a metadata file that stands for the
+ * directory around it. `options` may be NULL. PACK_FAILED if there is no such path; PACK_INVALID
+ * for a broken archive; PACK_UNSUPPORTED for one that cannot be decoded here. A hub that fails
+ * later, while a file is read, abandons the arena. */
 enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
                                  const struct pack_store_options *options,
                                  struct pack_store **out_store,

@@ -5,12 +5,14 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <locale.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/dynlib.h"
+#include "base/text.h"
 
 #define FUNCTIONS(X)                                                                               \
     X(archive_read_new)                                                                            \
@@ -26,6 +28,7 @@
     X(archive_read_support_format_zip_seekable)                                                    \
     X(archive_errno)                                                                               \
     X(archive_error_string)                                                                        \
+    X(archive_format_name) \
     X(archive_filter_bytes)                                                                        \
     X(archive_entry_pathname)                                                                      \
     X(archive_entry_symlink)                                                                       \
@@ -43,6 +46,7 @@ struct api {
 enum {
     READ_BYTES = 64 * 1024,
     TAR_MAGIC_OFFSET = 257,
+    HEADER_EFFORT = 4096,
 };
 
 struct pack_unpacker {
@@ -53,6 +57,8 @@ struct pack_unpacker {
     locale_t locale;
     uint64_t file_size;
     const char *failure;
+    bool undecodable; /* the failure is no fault of the archive */
+    uint64_t delivered;
 
     size_t headers; /* read so far */
     struct pack_member member;
@@ -98,6 +104,23 @@ bool pack_unpacker_recognises(struct pack_arena *arena, const char *path)
     return recognised;
 }
 
+static void note_undecodable(struct pack_unpacker *unpacker, const char *why)
+{
+    unpacker->failure = why;
+    unpacker->undecodable = true;
+}
+
+/* libarchive has one error number for damage and for methods that it lacks. */
+static const char *lacking_method(struct pack_arena *arena, const char *text)
+{
+    if (strstr(text, "requires too much memory"))
+        return "its zstd window is larger than libarchive decodes; unpack it first, with "
+               "`zstd -d --long=31`";
+    if (strstr(text, "Unsupported ZIP compression") || strstr(text, "Invalid options"))
+        return pack_format(arena, "libarchive cannot decode it (%s); unpack it first", text);
+    return NULL;
+}
+
 static void note_failure(struct pack_unpacker *unpacker)
 {
     if (unpacker->api.archive_errno(unpacker->archive) == ENOMEM)
@@ -108,6 +131,9 @@ static void note_failure(struct pack_unpacker *unpacker)
         (pack_starts_with(text, "Truncated input") && unpacker->container != PACK_CONTAINER_TAR))
         text = "the data is truncated or damaged";
     unpacker->failure = pack_strndup(unpacker->arena, text, strcspn(text, "\n"));
+    const char *lacking = lacking_method(unpacker->arena, unpacker->failure);
+    if (lacking)
+        note_undecodable(unpacker, lacking);
 }
 
 static void release(void *resource)
@@ -175,13 +201,11 @@ enum pack_status pack_unpacker_open(struct pack_arena *arena, const char *path,
     if (unpacker->api.archive_read_open_fd(unpacker->archive, descriptor, READ_BYTES) !=
         ARCHIVE_OK) {
         note_failure(unpacker);
-        return pack_fail(error, PACK_INVALID, "%s",
-                         unpacker->container == PACK_CONTAINER_ZIP
-                             ? "the zip has no directory at its end, so it was probably cut short"
-                             : unpacker->failure);
+        if (unpacker->container == PACK_CONTAINER_ZIP)
+            unpacker->failure = "the zip has no directory at its end, so it was probably cut short";
     }
     *out_unpacker = unpacker;
-    return PACK_OK;
+    return pack_unpacker_status(unpacker, error);
 }
 
 static uint64_t stored_size(const struct api *api, struct archive_entry *entry, uint64_t size)
@@ -193,6 +217,38 @@ static uint64_t stored_size(const struct api *api, struct archive_entry *entry, 
          api->archive_entry_sparse_next(entry, &offset, &length) == ARCHIVE_OK;)
         stored += (uint64_t)length;
     return stored;
+}
+
+static bool is_stored_plainly(const struct pack_unpacker *unpacker)
+{
+    if (unpacker->container == PACK_CONTAINER_ZIP)
+        return strstr(unpacker->api.archive_format_name(unpacker->archive), "(uncompressed)");
+    return unpacker->container == PACK_CONTAINER_TAR &&
+           unpacker->member.stored_size == unpacker->member.size;
+}
+
+/* libarchive leaves a zip's name as it is unless it is UTF-8. Any other is in code page 437, as
+ * Windows writes it, often with backslashes. */
+static void decode_zip_name(struct pack_unpacker *unpacker)
+{
+    struct pack_member *member = &unpacker->member;
+    struct pack_slice raw = pack_text_of(member->name);
+    if (pack_text_valid_length(raw) == raw.length)
+        return;
+    size_t room = raw.length * strlen(PACK_REPLACEMENT_CHARACTER);
+    char *name = pack_alloc(unpacker->arena, room + 1, 1), *from = (char *)raw.data, *to = name;
+    iconv_t converter = iconv_open("UTF-8", "CP437");
+    if ((intptr_t)converter == -1) {
+        note_undecodable(unpacker, "this system cannot convert its names from code page 437");
+        return;
+    }
+    iconv(converter, &from, &raw.length, &to, &room);
+    iconv_close(converter);
+    for (char *at = name; (at = strchr(at, '\\'));)
+        *at = '/';
+    member->name = name;
+    if (pack_ends_with(name, "/"))
+        member->mode = S_IFDIR;
 }
 
 static int read_header(struct pack_unpacker *unpacker)
@@ -213,6 +269,8 @@ static int read_header(struct pack_unpacker *unpacker)
             .encrypted = api->archive_entry_is_data_encrypted(entry) != 0,
         };
         unpacker->member.stored_size = stored_size(api, entry, unpacker->member.size);
+        if (is_stored_plainly(unpacker))
+            unpacker->member.plain_offset = pack_unpacker_progress(unpacker);
     }
     uselocale(outer);
     return result;
@@ -238,7 +296,9 @@ const struct pack_member *pack_unpacker_next(struct pack_unpacker *unpacker)
     else if (!unpacker->member.name)
         unpacker->failure = "the name of an entry cannot be decoded";
     else if (unpacker->member.encrypted)
-        unpacker->failure = "it is encrypted; unpack it with its password first";
+        note_undecodable(unpacker, "it is encrypted; unpack it with its password first");
+    else if (unpacker->container == PACK_CONTAINER_ZIP)
+        decode_zip_name(unpacker);
     return unpacker->failure ? NULL : &unpacker->member;
 }
 
@@ -279,6 +339,7 @@ bool pack_unpacker_block(struct pack_unpacker *unpacker, uint64_t *out_offset,
         unpacker->failure = "an entry holds more data than its header states";
     if (unpacker->failure || unpacker->drained)
         return false;
+    unpacker->delivered += length;
     *out_offset = unpacker->block_offset = (uint64_t)offset;
     *out_bytes = unpacker->block = (struct pack_slice){data, length};
     return true;
@@ -314,6 +375,22 @@ enum pack_container pack_unpacker_container(const struct pack_unpacker *unpacker
 const char *pack_unpacker_failure(const struct pack_unpacker *unpacker)
 {
     return unpacker->failure;
+}
+
+enum pack_status pack_unpacker_status(const struct pack_unpacker *unpacker, struct pack_error *error)
+{
+    if (!unpacker->failure)
+        return PACK_OK;
+    return pack_fail(error, unpacker->undecodable ? PACK_UNSUPPORTED : PACK_INVALID, "%s",
+                     unpacker->failure);
+}
+
+uint64_t pack_unpacker_effort(const struct pack_unpacker *unpacker)
+{
+    bool seeks =
+        unpacker->container == PACK_CONTAINER_TAR || unpacker->container == PACK_CONTAINER_ZIP;
+    return unpacker->headers * HEADER_EFFORT +
+           (seeks ? unpacker->delivered : pack_unpacker_progress(unpacker));
 }
 
 uint64_t pack_unpacker_progress(const struct pack_unpacker *unpacker)

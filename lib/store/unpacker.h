@@ -24,6 +24,8 @@ struct pack_member {
     unsigned mode;
     uint64_t size;
     uint64_t stored_size; /* without the holes of a sparse entry */
+    /* Where its data lies in the archive's file, if that is neither compressed nor sparse; else 0. */
+    uint64_t plain_offset;
     bool encrypted;
 };
 
@@ -57,6 +59,13 @@ enum pack_container pack_unpacker_container(const struct pack_unpacker *unpacker
 
 /* NULL while all is well. */
 const char *pack_unpacker_failure(const struct pack_unpacker *unpacker);
+
+/* That failure as a status: PACK_UNSUPPORTED for what cannot be decoded here, else PACK_INVALID. */
+enum pack_status pack_unpacker_status(const struct pack_unpacker *unpacker,
+                                      struct pack_error *error) PACK_MUST_USE;
+
+/* The work done so far, in bytes: those decompressed, and a charge for each header. */
+uint64_t pack_unpacker_effort(const struct pack_unpacker *unpacker);
 
 /* The bytes of headers and data gone by so far. */
 uint64_t pack_unpacker_progress(const struct pack_unpacker *unpacker);

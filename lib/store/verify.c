@@ -57,9 +57,11 @@ static enum pack_status verify_entries(struct pack_unpacker *unpacker, struct pa
     for (const struct pack_member *member; (member = pack_unpacker_next(unpacker));) {
         while (pack_unpacker_block(unpacker, &offset, &bytes))
             continue;
-        if (pack_unpacker_failure(unpacker))
-            return pack_fail(error, PACK_INVALID, "`%s`: %s", member->name,
-                             pack_unpacker_failure(unpacker));
+        enum pack_status status = pack_unpacker_status(unpacker, error);
+        if (status != PACK_OK) {
+            pack_error_prefix(error, "`%s`", member->name);
+            return status;
+        }
     }
     return PACK_OK;
 }
