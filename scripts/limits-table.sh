@@ -28,7 +28,7 @@ rows() {
 
 printf '| Area | What | At most |\n|---|---|---:|\n'
 rows Files store
-rows Documents doc format/genai format/hf format/processor runtime discover check edit
+rows Documents doc format/genai format/sums format/hf format/processor runtime discover check edit
 rows Workflows format/metadata program lower
 rows Graphs format/onnx infer
 rows Weights format/weights

@@ -1,6 +1,7 @@
 /* The pack as a whole, and whatever in it no manifest has named. */
 #include "check/layout/layout.h"
 
+#include "check/digests.h"
 #include "diag/rules/archive.def"
 #include "diag/rules/file.def"
 #include "diag/rules/layout.def"
@@ -140,4 +141,5 @@ void pack_check_layout(struct pack_check *check)
     if (!pack_component_count(inventory) && !may_be_empty(check))
         report_no_components(check);
     pack_check_arrangement(check);
+    pack_check_digests(check);
 }

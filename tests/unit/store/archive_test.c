@@ -78,7 +78,6 @@ static const char *const changes[] = {
     "truncate -s 700000 sparse.bin && echo middle >> sparse.bin && truncate -s 1500000 sparse.bin",
     "seq 90000 > long.csv",
     "mkdir -p 'mod\xc3\xa8le v2' && echo > 'mod\xc3\xa8le v2/x.gguf'",
-    "echo > caf\351.txt",
     "echo > $(printf %0200d 1).txt",
 };
 
@@ -147,12 +146,85 @@ TEST(zip_checksum_of_a_payload_is_compared_under_deep)
                 "archive-unreadable", 0, "film.mp4");
 }
 
-TEST(encrypted_zip_is_one_finding)
+static void expect_undecodable(const char *path, const char *cause)
+{
+    struct pack_store *store;
+    ck_assert_int_eq(pack_open(test_arena, path, &store, &test_error), PACK_UNSUPPORTED);
+    assert_contains(test_error.message, cause);
+}
+
+TEST(what_cannot_be_decoded_is_no_fault_of_the_pack)
 {
     const char *around = example_in_a_folder();
-    test_shell(around, "zip -qr0 -P word a.zip pack");
-    expect_only(test_validate(test_path(around, "a.zip"), NULL), "archive-unreadable", 0,
-                "encrypted");
+    test_shell(around, "zip -qr0 -P word secret.zip pack && zip -q a.zip pack/tokenizer.json && "
+                       "tar -c pack | zstd -q1 --long=31 > a.tar.zst");
+    expect_undecodable(test_path(around, "secret.zip"), "encrypted");
+    expect_undecodable(test_path(around, "a.tar.zst"), "--long=31");
+
+    const char deflate64 = 9;
+    struct pack_slice zip = test_read(around, "a.zip");
+    ((char *)zip.data)[8] = deflate64;
+    ((char *)zip.data)[pack_text_find(zip, 0, pack_text_of("PK\1\2")) + 10] = deflate64;
+    test_write_bytes(around, "a.zip", zip);
+    expect_undecodable(test_path(around, "a.zip"), "deflation-64");
+}
+
+TEST(windows_zip_with_backslashes_and_code_page_437)
+{
+    const char *around = example_in_a_folder();
+    test_shell(around, "mv pack modXle && zip -qr0 a.zip modXle");
+    struct pack_slice zip = test_read(around, "a.zip");
+    for (size_t at = 0; (at = pack_text_find(zip, at, pack_text_of("modXle/"))) != SIZE_MAX;) {
+        char *name = (char *)zip.data + at;
+        size_t length = pack_little_endian(name - (memcmp(name - 30, "PK\3\4", 4) ? 18 : 4), 2);
+        for (size_t i = 0; i < length; i++)
+            name[i] = (char)(name[i] == '/' ? '\\' : name[i] == 'X' ? '\x8a' : name[i]);
+    }
+    test_write_bytes(around, "a.zip", zip);
+    expect_clean(test_validate(test_path(around, "a.zip"), NULL));
+    ck_assert_str_eq(pack_store_root(open_store(test_path(around, "a.zip")))->name, "mod\xc3\xa8le");
+}
+
+static const struct {
+    const char *name, *command;
+    size_t most_passes;
+} backwards[] = {
+    {"a.tar", "tar -cf a.tar $(ls -r parts/*)", 0},
+    {"a.zip", "zip -q0 a.zip $(ls -r parts/*)", 0},
+    {"a.zip", "zip -q1 a.zip $(ls -r parts/*)", 140}, /* each of these seeks to its entry */
+    {"a.tar.zst", "tar -S --zstd -cf a.tar.zst $(ls -r parts/*)", 3},
+};
+
+TEST_EACH(entries_read_against_their_order_take_few_passes, PACK_COUNT_OF(backwards))
+{
+    const char *around = test_directory();
+    test_shell(around, "mkdir parts && for i in $(seq 100 239); do seq $i 3000 > parts/$i && "
+                       "truncate -s 300K parts/$i && echo $i >> parts/$i; done");
+    test_shell(around, backwards[_i].command);
+    struct pack_store *store = open_store(test_path(around, backwards[_i].name));
+    struct pack_buffer packed = {.arena = test_arena}, plain = {.arena = test_arena};
+    describe_tree(&packed, pack_store_root(store));
+    describe_tree(&plain, pack_store_root(open_store(test_path(around, "parts"))));
+    ck_assert(pack_streq(packed.data, plain.data));
+    ck_assert_uint_le(store->archive->passes, backwards[_i].most_passes);
+}
+
+TEST(text_beyond_memory_takes_no_further_pass_and_leaves_no_file)
+{
+    const char *around = test_directory();
+    test_shell(around, "mkdir tmp && yes '[1, 2]' | head -c 40M > 0.json && "
+                       "for i in 1 2 3 4 5; do ln 0.json $i.json; done && "
+                       "tar --hard-dereference -I 'zstd -1' -cf a.tar.zst *.json");
+    setenv("TMPDIR", test_path(around, "tmp"), 1);
+    struct pack_store *store = open_store(test_path(around, "a.tar.zst"));
+    test_shell(around, "rmdir tmp");
+    struct pack_problem problem = {0};
+    struct pack_slice last;
+    ck_assert(pack_file_read(test_arena, pack_file_find(pack_store_root(store), "5.json"),
+                             UINT64_MAX, &last, &problem));
+    ck_assert(pack_text_equal(last, test_read(around, "5.json")));
+    ck_assert_uint_gt(store->archive->spool.in_file, 0);
+    ck_assert_uint_eq(store->archive->passes, 0);
 }
 
 TEST(last_of_repeated_entries_counts_and_clutter_is_no_second_folder)
@@ -177,7 +249,7 @@ TEST(large_files_take_one_pass)
     ck_assert_uint_eq(pack_sink_count(&pack_validate_store(store, "", &options)->sink, PACK_ERROR),
                       0);
     ck_assert_uint_eq(store->archive->passes, 0);
-    ck_assert_uint_lt(store->archive->kept_bytes, 3 * PACK_MIB / 2);
+    ck_assert_uint_lt(store->archive->spool.in_memory, 3 * PACK_MIB / 2);
 }
 
 static const char *const escapes[] = {
@@ -260,6 +332,18 @@ TEST(expansion_beyond_the_limit_is_refused_at_the_header)
     add_tar_header(&tar, "model.onnx", (PACK_MAX_EXPANSION_GIB + 1) * PACK_GIB);
     test_write_bytes(around, "a.tar", (struct pack_slice){tar.data, tar.length});
     expect_only(test_validate(test_path(around, "a.tar"), NULL), "limit-exceeded", 0, "expands");
+}
+
+TEST(many_entries_get_a_smaller_allowance)
+{
+    const char *around = test_directory();
+    struct pack_buffer tar = {.arena = test_arena};
+    for (size_t i = 0; i < PACK_MAX_FEW_ENTRIES; i++)
+        add_tar_header(&tar, "again", 0);
+    add_tar_header(&tar, "last", 2 * PACK_GIB);
+    test_write_bytes(around, "a.tar", (struct pack_slice){tar.data, tar.length});
+    expect_only(test_validate(test_path(around, "a.tar"), NULL), "limit-exceeded", 0,
+                "more than 2500 entries");
 }
 
 TEST(entries_beyond_the_limit)
