@@ -14,16 +14,24 @@ $ same() { diff <(findings "served/$1" "${@:3}") <(findings "hf://$2" "${@:3}") 
 The findings are those of the folder, whole or broken, at any revision and in any subfolder.
 
 $ same model acme/model; same model acme/model@refs/pr/1 --deep; same model "acme/model@$commit"
+  valid
+  valid
+  valid
 $ mkdir -p 'served/variants/cpu #1' && cp -r "$EXAMPLE" 'served/variants/cpu #1/int4'
 $ truncate -s -9 served/variants/cpu*/int4/model.onnx.data
 $ same 'variants/cpu #1/int4' 'acme/variants/cpu #1/int4'; same variants acme/variants
+  invalid
+  invalid
 $ same model/inference_metadata.yaml acme/model/inference_metadata.yaml
+  valid
 $ diff <(pack components served/model --json) <(pack components hf://acme/model --json)
 $ diff <(pack tokenize served/model --prompt hello) <(pack tokenize hf://acme/model --prompt hello)
 
 Only the first request names the revision, no file is fetched twice, and connections are kept.
 
 $ verdict hf://acme/model; grep -v $commit log | cut -d' ' -f6
+  hf://acme/model: valid
+  /api/models/acme/model/revision/main
 $ grep ' 206 ' log | cut -d' ' -f6 | sort | uniq -d
 $ (($(cut -d' ' -f2 log | sort -u | wc -l) * 3 < $(wc -l <log) * 2))
 
@@ -34,60 +42,122 @@ $ for layer in $(seq 40); do
 >   printf '\x9a\x06\x80\x80\x40' >>served/large/model.onnx && truncate -s +1M served/large/model.onnx
 > done
 $ same large acme/large; : >log; pack validate hf://acme/large >/dev/null
+  valid
 $ awk '/model.onnx/ { bytes += $4; count++ } END { print (bytes < 2000000), (count < 55) }' log
+  1 1
 $ verdict hf://expiring/large
+  hf://expiring/large: valid
 
 `SHA256SUMS` is compared with the listed digests.
 
 $ cp -r "$EXAMPLE" served/summed && echo one >served/summed/notes.onnx.txt && truncate -s 4K served/summed/notes.onnx.txt
 $ (cd served/summed && find . -type f -exec sha256sum {} + >../list && mv ../list SHA256SUMS)
 $ verdict hf://acme/summed --deep
+  hf://acme/summed: valid
 $ printf two | dd of=served/summed/notes.onnx.txt conv=notrunc status=none
 $ : >log; findings hf://acme/summed --deep | jq -r '.diagnostics[] | select(.severity == "error") | .rule'; grep -c notes log
+  digest-mismatch
+  0
+  [1]
 
 The token comes from the environment or the stored file. It goes to the hub, not to the other port,
 and is not printed even if the server repeats it.
 
 $ hub validate hf://private/model
+  error: hf://private/model: the repository or its revision was not found (HTTP 401); check the name, and if it is private, set HF_TOKEN or run `hf auth login`
+  [2]
 $ HF_TOKEN=wrong hub validate hf://private/model
+  error: hf://private/model: the repository or its revision was not found (HTTP 401); check the name, and if it is private, check that the token is valid and may read it
+  [2]
 $ HF_TOKEN=secret verdict hf://private/model; cut -d' ' -f1,5 log | sort -u
+  hf://private/model: valid
+  cdn -
+  hub secret
 $ mkdir home && printf 'secret\r\n' >home/token && verdict hf://private/model
+  hf://private/model: valid
 $ HF_HUB_DISABLE_IMPLICIT_TOKEN=yes verdict hf://acme/model; cut -d' ' -f5 log | sort -u; rm home/token
+  hf://acme/model: valid
+  -
 
-Proxies. The server is its own, and nothing listens on port 1.
+The server also acts as a proxy.
 
 $ proxy=$HF_ENDPOINT
-$ HF_ENDPOINT=http://127.0.0.1:1 HTTP_PROXY=$proxy verdict hf://acme/model; cut -d' ' -f1 log | sort -u
+$ HTTP_PROXY=$proxy verdict hf://acme/model; cut -d' ' -f1 log | sort -u
+  hf://acme/model: valid
+  proxy
 $ http_proxy=$proxy NO_PROXY=127.0.0.1 verdict hf://acme/model; cut -d' ' -f1 log | sort -u
+  hf://acme/model: valid
+  cdn
+  hub
 
 Passing failures are tried again.
 
 $ verdict hf://flaky/model; grep -q ' 502 ' log
+  hf://flaky/model: valid
 $ verdict hf://limited/model; head -n 2 log | cut -d' ' -f3
+  hf://limited/model: valid
+  200
+  200
 
 Lasting ones exit 2, even amid the checks, and name the remedy.
 
 $ hub validate hf://acme/absent
+  error: hf://acme/absent: the repository or its revision was not found (HTTP 401); check the name, and if it is private, set HF_TOKEN or run `hf auth login`
+  [2]
 $ hub validate hf://acme/model@v9
+  error: hf://acme/model@v9: the repository has no revision `v9`; name a branch, tag or commit
+  [2]
 $ hub validate hf://acme/model/cuda
+  error: hf://acme/model/cuda: commit 0123456 has no folder `cuda`; check the name
+  [2]
 $ hub validate hf://acme/model/model.onnx.data
+  error: hf://acme/model/model.onnx.data: `model.onnx.data` is not a folder, a graph or a metadata file; name the folder that holds it, or download it
+  [2]
 $ hub validate hf://model
+  error: hf://model: expected hf://ORG/NAME[@REVISION][/FOLDER]
+  [2]
 $ hub components hf://gated/model
+  error: hf://gated/model: the repository is gated; ask for access on its page, then set HF_TOKEN or run `hf auth login`
+  [2]
 $ hub validate hf://failing/model; grep -c inference_metadata log
+  error: hf://failing/model: cannot get `inference_metadata.yaml` from http://HOST: the server is failing (HTTP 503); try again later
+  5
 $ hub validate hf://exhausted/model
+  error: hf://exhausted/model: cannot get the revision from http://HOST: too many requests (HTTP 429); try again in 240 s
+  [2]
 $ HF_HUB_DOWNLOAD_TIMEOUT=1 hub validate hf://stalled/model
-$ HF_ENDPOINT=hub hub validate hf://acme/model
+  error: hf://stalled/model: cannot get `inference_metadata.yaml` from http://HOST: timed out after 1 s; try again, or raise HF_HUB_DOWNLOAD_TIMEOUT
+  [2]
+$ HF_ENDPOINT=${HF_ENDPOINT#http://} hub validate hf://acme/model
+  error: hf://acme/model: HF_ENDPOINT is not an http:// or https:// address
+  [2]
 $ hub validate hf://circular/model
-$ hub validate hf://local/model | cut -d: -f1-4
+  error: hf://circular/model: the hub redirects the revision more than 10 times; check HF_ENDPOINT
+  [2]
+$ hub validate hf://ftp/model
+  error: hf://local/model: cannot get the revision from file
 $ hub validate hf://endless/model
+  error: hf://endless/model: the hub's listing does not end within 5000 pages
+  [2]
 $ hub validate hf://climbing/model
+  error: hf://climbing/model: the hub's listing is refused: `../adapters` is not a plain path inside the repository
+  [2]
 $ hub validate hf://miscounting/model
+  error: hf://miscounting/model: what the server sent of `inference_metadata.yaml` does not match the range asked for and the listed size; try again later
+  [2]
 $ hub validate hf://rangeless/large
+  error: hf://rangeless/large: the server ignores byte ranges, so `model.onnx` cannot be read in place; download the repository and name its folder
+  [2]
 $ verdict hf://rangeless/model
+  hf://rangeless/model: valid
 
 Offline, the local cache stands in for the hub.
 
 $ HF_HUB_OFFLINE=1 hub validate hf://acme/model
+  error: hf://acme/model: HF_HUB_OFFLINE is set, and the local Hugging Face cache does not hold it; download it with: hf download acme/model
+  [2]
 $ cache=home/hub/models--acme--model && mkdir -p $cache/{refs,blobs,snapshots}
 $ printf $commit >$cache/refs/main && cp -r "$EXAMPLE" $cache/snapshots/$commit
 $ HF_HUB_OFFLINE=1 verdict hf://acme/model; wc -l <log
+  hf://acme/model: valid
+  0

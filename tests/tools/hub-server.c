@@ -46,7 +46,7 @@ struct request {
 static const char *root;
 static FILE *log_file;
 static int ports[2];
-static atomic_int served, signatures;
+static atomic_int served, pauses, signatures;
 
 static void reply(struct request *request, int status, const char *headers, struct pack_slice body)
 {
@@ -75,7 +75,7 @@ static bool is(const struct request *request, const char *owner)
 /* Whether that was the answer. */
 static bool misbehave(struct request *request, bool for_file)
 {
-    int turn = is(request, "flaky") || is(request, "limited") ? served++ : -1;
+    int turn = is(request, "flaky") ? served++ : -1;
     if (is(request, "private") && request->side == HUB && !pack_streq(request->token, "secret"))
         return refuse(request, 401, "");
     if (is(request, "gated") && for_file)
@@ -86,9 +86,9 @@ static bool misbehave(struct request *request, bool for_file)
         return refuse(request, 429, "RateLimit: \"api\";r=0;t=240\r\n");
     if (is(request, "circular"))
         return refuse(request, 307, pack_format(request->arena, "Location: %s\r\n", request->target));
-    if (is(request, "local"))
-        return refuse(request, 302, "Location: file:///dev/null\r\n");
-    if (is(request, "limited") && turn == 0)
+    if (is(request, "ftp"))
+        return refuse(request, 302, pack_format(request->arena, "Location: ftp://127.0.0.1:%d/\r\n", ports[CDN]));
+    if (is(request, "limited") && !pauses++)
         return refuse(request, 429, "Retry-After: 1\r\n");
     if (is(request, "flaky") && turn % 12 == 1)
         return refuse(request, 502, "");

@@ -65,7 +65,7 @@ static const char *describe_refusal(const struct pack_hub *hub,
     if (!hub->commit && (denied || answer->status == HTTP_NOT_FOUND))
         return pack_format(hub->arena,
                            "the repository or its revision was not found (HTTP %ld); check the "
-                           "name, and if it is private, %s",
+                           "name; if it is private, %s",
                            answer->status, access_remedy(hub));
     return pack_format(hub->arena, "the hub refused %s (HTTP %ld); %s", request->subject,
                        answer->status, denied ? access_remedy(hub) : "try again later");
