@@ -75,7 +75,8 @@ static void fill_entry(struct listing *listing, struct pack_entry *entry,
         entry->detail = pack_special_detail(member->mode);
     } else {
         struct pack_content *content = PACK_NEW(store->arena, struct pack_content);
-        *content = (struct pack_content){member->index, member->size, .plain_offset = member->plain_offset};
+        *content = (struct pack_content){member->index, member->size,
+                                         .plain_offset = member->plain_offset};
         PACK_APPEND(store->arena, store->archive->contents, content);
         entry->type = PACK_ENTRY_REGULAR;
         entry->size = member->size;

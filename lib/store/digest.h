@@ -13,7 +13,8 @@ enum pack_digest {
 const char *pack_digest_bytes(struct pack_arena *arena, enum pack_digest hash,
                               struct pack_slice bytes);
 
-/* Computed once per file and hash, unless a hub lists it. NULL, with a problem, when the file cannot be read. */
+/* Computed once per file and hash, unless a hub lists it. NULL, with a problem, when the file
+ * cannot be read. */
 const char *pack_digest_file(struct pack_file *file, enum pack_digest hash,
                              struct pack_problem *problem);
 

@@ -1,6 +1,6 @@
-/* A pack's files, on disk, in an archive or on a hub, for reading. Every file of a pack is reached through
- * it, so confinement to the pack is decided here and nowhere else. Everything lives in the store's
- * arena.
+/* A pack's files, on disk, in an archive or on a hub, for reading. Every file of a pack is reached
+ * through it, so confinement to the pack is decided here and nowhere else. Everything lives in the
+ * store's arena.
  */
 #ifndef PACK_STORE_STORE_H
 #define PACK_STORE_STORE_H

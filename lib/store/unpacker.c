@@ -28,7 +28,7 @@
     X(archive_read_support_format_zip_seekable)                                                    \
     X(archive_errno)                                                                               \
     X(archive_error_string)                                                                        \
-    X(archive_format_name) \
+    X(archive_format_name)                                                                         \
     X(archive_filter_bytes)                                                                        \
     X(archive_entry_pathname)                                                                      \
     X(archive_entry_symlink)                                                                       \
@@ -377,7 +377,8 @@ const char *pack_unpacker_failure(const struct pack_unpacker *unpacker)
     return unpacker->failure;
 }
 
-enum pack_status pack_unpacker_status(const struct pack_unpacker *unpacker, struct pack_error *error)
+enum pack_status pack_unpacker_status(const struct pack_unpacker *unpacker,
+                                      struct pack_error *error)
 {
     if (!unpacker->failure)
         return PACK_OK;

@@ -24,7 +24,8 @@ struct pack_member {
     unsigned mode;
     uint64_t size;
     uint64_t stored_size; /* without the holes of a sparse entry */
-    /* Where its data lies in the archive's file, if that is neither compressed nor sparse; else 0. */
+    /* Where its data lies in the archive's file, if that is neither compressed nor sparse; else 0.
+     */
     uint64_t plain_offset;
     bool encrypted;
 };

@@ -64,10 +64,10 @@ The token comes from the environment or the stored file. It goes to the hub, not
 and is not printed even if the server repeats it.
 
 $ hub validate hf://private/model
-  error: hf://private/model: the repository or its revision was not found (HTTP 401); check the name, and if it is private, set HF_TOKEN or run `hf auth login`
+  error: hf://private/model: the repository or its revision was not found (HTTP 401); check the name; if it is private, set HF_TOKEN or run `hf auth login`
   [2]
 $ HF_TOKEN=wrong hub validate hf://private/model
-  error: hf://private/model: the repository or its revision was not found (HTTP 401); check the name, and if it is private, check that the token is valid and may read it
+  error: hf://private/model: the repository or its revision was not found (HTTP 401); check the name; if it is private, check that the token is valid and may read it
   [2]
 $ HF_TOKEN=secret verdict hf://private/model; cut -d' ' -f1,5 log | sort -u
   hf://private/model: valid
@@ -96,13 +96,13 @@ $ verdict hf://flaky/model; grep -q ' 502 ' log
   hf://flaky/model: valid
 $ verdict hf://limited/model; head -n 2 log | cut -d' ' -f3
   hf://limited/model: valid
-  200
+  429
   200
 
 Lasting ones exit 2, even amid the checks, and name the remedy.
 
 $ hub validate hf://acme/absent
-  error: hf://acme/absent: the repository or its revision was not found (HTTP 401); check the name, and if it is private, set HF_TOKEN or run `hf auth login`
+  error: hf://acme/absent: the repository or its revision was not found (HTTP 401); check the name; if it is private, set HF_TOKEN or run `hf auth login`
   [2]
 $ hub validate hf://acme/model@v9
   error: hf://acme/model@v9: the repository has no revision `v9`; name a branch, tag or commit
@@ -135,7 +135,8 @@ $ hub validate hf://circular/model
   error: hf://circular/model: the hub redirects the revision more than 10 times; check HF_ENDPOINT
   [2]
 $ hub validate hf://ftp/model
-  error: hf://local/model: cannot get the revision from file
+  error: hf://ftp/model: cannot get the revision from ftp://HOST: Unsupported protocol; check the network, HF_ENDPOINT and any proxy
+  [2]
 $ hub validate hf://endless/model
   error: hf://endless/model: the hub's listing does not end within 5000 pages
   [2]

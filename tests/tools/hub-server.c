@@ -85,9 +85,11 @@ static bool misbehave(struct request *request, bool for_file)
     if (is(request, "exhausted"))
         return refuse(request, 429, "RateLimit: \"api\";r=0;t=240\r\n");
     if (is(request, "circular"))
-        return refuse(request, 307, pack_format(request->arena, "Location: %s\r\n", request->target));
+        return refuse(request, 307,
+                      pack_format(request->arena, "Location: %s\r\n", request->target));
     if (is(request, "ftp"))
-        return refuse(request, 302, pack_format(request->arena, "Location: ftp://127.0.0.1:%d/\r\n", ports[CDN]));
+        return refuse(request, 302,
+                      pack_format(request->arena, "Location: ftp://127.0.0.1:%d/\r\n", ports[CDN]));
     if (is(request, "limited") && !pauses++)
         return refuse(request, 429, "Retry-After: 1\r\n");
     if (is(request, "flaky") && turn % 12 == 1)
@@ -140,15 +142,17 @@ static void serve_page(struct request *request, struct pack_file *top, const cha
     for (size_t i = first; i < all.count && i < first + PAGE_SIZE; i++)
         add_item(request, &page, all.items[i]);
     pack_buffer_putc(&page, ']');
-    const char *link = pack_format(request->arena, "Link: <" COMMIT "?cursor=%zu>; rel=\"next\"\r\n",
-                                   is(request, "endless") ? first : first + PAGE_SIZE);
+    const char *link =
+        pack_format(request->arena, "Link: <" COMMIT "?cursor=%zu>; rel=\"next\"\r\n",
+                    is(request, "endless") ? first : first + PAGE_SIZE);
     reply(request, 200, first + PAGE_SIZE < all.count ? link : "", pack_text_in(&page));
 }
 
 static void serve_bytes(struct request *request, struct pack_file *file)
 {
     uint64_t first = request->has_range ? request->first : 0;
-    uint64_t end = request->has_range && request->last < file->size ? request->last + 1 : file->size;
+    uint64_t end =
+        request->has_range && request->last < file->size ? request->last + 1 : file->size;
     char *bytes = pack_block_resize(request->arena, NULL, end - first + 1);
     struct pack_stream *stream = pack_stream_open(request->arena, file);
     if (!pack_stream_skip(stream, first) || !pack_stream_read(stream, bytes, end - first))
@@ -164,8 +168,8 @@ static const char *decode_path(struct pack_arena *arena, const char *text)
 {
     struct pack_buffer path = {.arena = arena};
     for (; *text && *text != '?'; text += *text == '%' ? 3 : 1)
-        pack_buffer_putc(&path, (char)(*text == '%' ? strtol((char[]){text[1], text[2], 0}, NULL, 16)
-                                                    : *text));
+        pack_buffer_putc(
+            &path, (char)(*text == '%' ? strtol((char[]){text[1], text[2], 0}, NULL, 16) : *text));
     return pack_buffer_text(&path);
 }
 

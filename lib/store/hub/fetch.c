@@ -86,17 +86,18 @@ static const char *describe_outage(const struct pack_hub *hub,
         return pack_format(hub->arena, "%s: %s; check the network, HF_ENDPOINT and any proxy", what,
                            answer->reason);
     uint32_t pause = requested_pause(answer);
-    return pack_format(
-        hub->arena, "%s: %s (HTTP %ld); try again %s", what,
-        answer->status == HTTP_TOO_MANY_REQUESTS ? "too many requests" : "the server is failing",
-        answer->status, pause ? pack_format(hub->arena, "in %u s", pause) : "later");
+    return pack_format(hub->arena, "%s: %s (HTTP %ld); try again %s", what,
+                       answer->status == HTTP_TOO_MANY_REQUESTS ? "too many requests"
+                                                                : "the server is failing",
+                       answer->status, pause ? pack_format(hub->arena, "in %u s", pause) : "later");
 }
 
 static bool plan_retry(struct round *round, struct pack_hub_request *request)
 {
     const struct pack_http_answer *answer = &request->exchange.answer;
     uint32_t requested = requested_pause(answer);
-    long pause = requested ? 1000L * requested : (long)FIRST_PAUSE_MILLISECONDS << request->failures;
+    long pause =
+        requested ? 1000L * requested : (long)FIRST_PAUSE_MILLISECONDS << request->failures;
     request->failures += answer->fault == PACK_HTTP_STALLED ? STALL_WEIGHT : 1;
     round->waited += requested;
     if (request->failures >= PACK_MAX_HUB_ATTEMPTS || round->waited > PACK_MAX_HUB_WAIT)
@@ -125,7 +126,8 @@ static bool advance(struct round *round, struct pack_hub_request *request)
     const struct pack_http_answer *answer = &request->exchange.answer;
     bool answered = answer->fault == PACK_HTTP_ANSWERED;
     round->hub->received += answer->length;
-    request->succeeded = answer->status / 100 == 2 && (answered || answer->fault == PACK_HTTP_TOO_LONG);
+    request->succeeded =
+        answer->status / 100 == 2 && (answered || answer->fault == PACK_HTTP_TOO_LONG);
     if (answered && answer->location && ++request->redirects <= PACK_MAX_HUB_REDIRECTS) {
         request->exchange.url = answer->location;
         return true;

@@ -93,7 +93,8 @@ static const char *next_page(struct pack_hub *hub, const struct pack_http_exchan
     const char *link = exchange->answer.link;
     while (link && (link = strchr(link, '<'))) {
         size_t length = strcspn(++link, ">");
-        const char *parameters = pack_strndup(hub->arena, link + length, strcspn(link + length, "<"));
+        const char *parameters =
+            pack_strndup(hub->arena, link + length, strcspn(link + length, "<"));
         if (strstr(parameters, "rel=\"next\"") || strstr(parameters, "rel=next"))
             return pack_http_resolve(hub->http, exchange->url,
                                      pack_strndup(hub->arena, link, length));

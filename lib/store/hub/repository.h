@@ -23,9 +23,10 @@ struct pack_hub {
 
 /* A GET that is seen through to its answer. */
 struct pack_hub_request {
-    struct pack_http_exchange exchange; /* first, so that the two convert; redirects change its URL */
-    const char *subject;                /* for messages: "the listing", "`model.onnx`" */
-    bool optional;                      /* a guess, which is dropped at its first failure */
+    struct pack_http_exchange
+        exchange;        /* first, so that the two convert; redirects change its URL */
+    const char *subject; /* for messages: "the listing", "`model.onnx`" */
+    bool optional;       /* a guess, which is dropped at its first failure */
     bool succeeded;
     unsigned redirects, failures;
 };

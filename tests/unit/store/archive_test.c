@@ -182,7 +182,8 @@ TEST(windows_zip_with_backslashes_and_code_page_437)
     }
     test_write_bytes(around, "a.zip", zip);
     expect_clean(test_validate(test_path(around, "a.zip"), NULL));
-    ck_assert_str_eq(pack_store_root(open_store(test_path(around, "a.zip")))->name, "mod\xc3\xa8le");
+    ck_assert_str_eq(pack_store_root(open_store(test_path(around, "a.zip")))->name,
+                     "mod\xc3\xa8le");
 }
 
 static const struct {
