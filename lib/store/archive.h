@@ -13,7 +13,7 @@ struct pack_content {
     size_t index; /* among the archive's entries */
     uint64_t size;
     uint64_t plain_offset; /* as in `struct pack_member` */
-    struct pack_pieces kept;
+    struct pack_spool_pieces kept;
     bool all_kept;         /* so what lies between its pieces is zeros */
     const char *extracted; /* its path, once it is on disk */
 };

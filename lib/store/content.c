@@ -46,7 +46,7 @@ void pack_content_keep(struct pack_store *store, struct pack_content *content,
         options->skim(scratch, name, stream);
     pack_arena_destroy(scratch);
 
-    if (content->size && pack_pieces_find(content->kept, content->size - 1)) {
+    if (content->size && pack_spool_find(content->kept, content->size - 1)) {
         uint64_t offset;
         struct pack_slice bytes;
         pack_unpacker_block(unpacker, &offset, &bytes); /* reaching the end checks a zip's CRC */
@@ -139,7 +139,7 @@ static size_t read_content(void *context, uint64_t offset, void *buffer, size_t 
     if (content->plain_offset)
         return pack_disk_read(&archive->descriptor, content->plain_offset + offset, buffer, count,
                               out_failure);
-    const struct pack_piece *piece = pack_pieces_find(content->kept, offset);
+    const struct pack_spool_piece *piece = pack_spool_find(content->kept, offset);
     if (piece && piece->offset <= offset)
         return pack_spool_read(&archive->spool, piece, offset, buffer, count, out_failure);
     if (content->all_kept) {

@@ -50,10 +50,10 @@ static void append_to_file(struct pack_spool *spool, struct pack_slice bytes)
     spool->in_file += bytes.length;
 }
 
-void pack_spool_add(struct pack_spool *spool, struct pack_pieces *pieces, uint64_t offset,
+void pack_spool_add(struct pack_spool *spool, struct pack_spool_pieces *pieces, uint64_t offset,
                     struct pack_slice bytes)
 {
-    struct pack_piece piece = {offset, bytes.length, .place = spool->in_file};
+    struct pack_spool_piece piece = {offset, bytes.length, .place = spool->in_file};
     if (spool->in_memory + bytes.length <= PACK_MAX_KEPT_MIB * PACK_MIB) {
         piece.bytes =
             memcpy(pack_block_resize(spool->arena, NULL, bytes.length), bytes.data, bytes.length);
@@ -64,7 +64,7 @@ void pack_spool_add(struct pack_spool *spool, struct pack_pieces *pieces, uint64
     PACK_APPEND(spool->arena, *pieces, piece);
 }
 
-const struct pack_piece *pack_pieces_find(struct pack_pieces pieces, uint64_t offset)
+const struct pack_spool_piece *pack_spool_find(struct pack_spool_pieces pieces, uint64_t offset)
 {
     size_t low = 0, high = pieces.count;
     while (low < high) {
@@ -77,8 +77,8 @@ const struct pack_piece *pack_pieces_find(struct pack_pieces pieces, uint64_t of
     return low < pieces.count ? &pieces.items[low] : NULL;
 }
 
-size_t pack_spool_read(struct pack_spool *spool, const struct pack_piece *piece, uint64_t offset,
-                       void *buffer, size_t count, const char **out_failure)
+size_t pack_spool_read(struct pack_spool *spool, const struct pack_spool_piece *piece,
+                       uint64_t offset, void *buffer, size_t count, const char **out_failure)
 {
     uint64_t skipped = offset - piece->offset;
     count = count < piece->length - skipped ? count : (size_t)(piece->length - skipped);
