@@ -2,8 +2,8 @@
 #ifndef PACK_CMD_COMMAND_H
 #define PACK_CMD_COMMAND_H
 
+#include "base/suggest.h"
 #include "base/terminal.h"
-#include "diag/suggest.h"
 
 struct option_spec {
     const char *name;    /* without the dashes */
@@ -17,7 +17,9 @@ struct invocation {
     const struct command *command;
     struct pack_terminal out, err;
     struct pack_strings operands;
-    struct pack_strings *values; /* parallel to the command's options, then the common ones */
+    struct pack_strings *values;  /* parallel to the command's options, then the common ones */
+    struct pack_options *options; /* those of the values that the library takes */
+    struct pack_answer *answer;
     struct pack_error *error;
 };
 
@@ -46,10 +48,6 @@ extern const struct option_spec program_options[]; /* which stand in for a comma
  * reads on after a mistake, so that the failure can be printed as the other options ask. */
 enum pack_status options_parse(struct invocation *call, char *const *words) PACK_MUST_USE;
 
-/* The same refusal for every unknown word: "unknown KIND `word`; did you mean `nearest`?". */
-enum pack_status refuse_unknown(struct pack_error *error, const char *kind,
-                                const struct pack_suggestion *nearest) PACK_MUST_USE;
-
 /* The words of an option's `choices`. */
 struct pack_strings option_choices(struct pack_arena *arena, const struct option_spec *option);
 
@@ -57,9 +55,7 @@ bool option_given(const struct invocation *call, const char *name);
 const char *option_text(const struct invocation *call, const char *name); /* the last, or NULL */
 const struct pack_strings *option_all(const struct invocation *call, const char *name);
 
-/* Both leave `*out` alone when the option is absent. */
-enum pack_status option_int(struct invocation *call, const char *name, int64_t least, int64_t most,
-                            int64_t *out) PACK_MUST_USE;
+/* Leaves `*out` alone when the option is absent. */
 enum pack_status option_real(struct invocation *call, const char *name, double least, double most,
                              double *out) PACK_MUST_USE;
 

@@ -1,34 +1,13 @@
 /* pack components: what a pack is made of. */
-#include "render/components.h"
-#include "command.h"
-
-static void release_list(void *list)
-{
-    pack_components_free(list);
-}
+#include "ask.h"
 
 static enum pack_status run(struct invocation *call)
 {
-    struct pack_components *list;
-    enum pack_status status =
-        pack_components_open(call->operands.items[0], PACK_COMPONENTS_ALL, &list);
-    pack_arena_defer(call->arena, release_list, list);
-    bool all = option_given(call, "all"), json = option_given(call, "json");
-    bool listed = status == PACK_OK || (all && pack_components_count(list) > 0);
-    if (listed && json)
-        pack_components_print_json(call->arena, call->out.file, list, all);
-    else if (listed)
-        pack_components_print(call->arena, &call->out, list, all);
-    pack_components_print_notes(call->arena, &call->err, list);
-    if (status == PACK_OK)
-        return PACK_OK;
-    if (listed && json) {
-        /* Standard output already holds the array, so main must not add its error object. */
-        pack_print(&call->err, PACK_STYLE_PLAIN, "%s\n",
-                   pack_inert(call->arena, pack_components_error(list)));
-        return status;
-    }
-    return pack_fail(call->error, status, "%s", pack_components_error(list));
+    enum pack_status status = ask_pack(call, pack_handle_components);
+    if (pack_answer_component(call->answer, 0))
+        return print_answer(call, option_given(call, "json") ? "json" : "text", status);
+    PACK_TRY(write_answer(call, "remarks", &call->err));
+    return status;
 }
 
 const struct command components_command = {
@@ -64,6 +43,6 @@ const struct command components_command = {
             "my-model.tar.zst --json",
             NULL,
         },
-    .json_schema = PACK_COMPONENTS_SCHEMA,
+    .json_schema = "pack.components/1",
     .run = run,
 };

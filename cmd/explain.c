@@ -1,28 +1,11 @@
 /* pack explain: the rule catalogue, a family of it, or one rule in full. */
-#include "command.h"
-#include "config.h"
-#include "render/rules.h"
+#include "ask.h"
 
 static enum pack_status explain(struct invocation *call)
 {
     const char *selector = call->operands.count ? call->operands.items[0] : NULL;
-    if (selector)
-        PACK_TRY(pack_rules_check_selector(call->arena, selector, call->error));
-    struct pack_rules rules = pack_rules_select(call->arena, selector);
-    if (pack_rule_find(selector))
-        rules.count = 1; /* an id sorts before the ids that it is a prefix of */
-
-    if (option_given(call, "json")) {
-        pack_rules_print_json(call->arena, call->out.file, rules);
-    } else if (rules.count == 1) {
-        pack_rule_print(&call->out, rules.items[0]);
-    } else {
-        pack_rules_print(call->arena, &call->out, rules);
-        pack_print(&call->out, PACK_STYLE_DIM,
-                   "\n%zu rules. `" PACK_PROGRAM_NAME " explain RULE` shows one in full.\n",
-                   rules.count);
-    }
-    return PACK_OK;
+    return print_answer(call, option_given(call, "json") ? "json" : "text",
+                        pack_explain(selector, call->options, &call->answer, call->error));
 }
 
 static const struct option_spec options[] = {
@@ -50,6 +33,6 @@ const struct command explain_command = {
                    "A rule's id is its family and a name, and does not change between releases.",
     .options = options,
     .examples = examples,
-    .json_schema = PACK_EXPLAIN_SCHEMA,
+    .json_schema = "pack.explain/1",
     .run = explain,
 };

@@ -5,9 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ask.h"
+#include "base/text.h"
 #include "config.h"
 #include "help.h"
-#include "render/json.h"
 
 struct program {
     char **words; /* after the program's name */
@@ -99,7 +100,7 @@ static enum pack_status find_command(struct program *program, const char *name)
         completed = validate_command.name;
     nearest.best = completed ? completed : nearest.best;
     program->misused = true;
-    return refuse_unknown(call->error, *name == '-' ? "option" : "command", &nearest);
+    return pack_refuse_unknown(call->error, *name == '-' ? "option" : "command", &nearest);
 }
 
 /* Without a command there is only help to give, and it is an error unless it was asked for. */
@@ -144,7 +145,9 @@ static enum pack_status dispatch(struct pack_arena *arena, void *context, struct
     if (option_given(call, "json") || pack_streq(option_text(call, "format"), "json"))
         program->failure_schema = call->command->json_schema;
     program->misused = parsed != PACK_OK;
-    enum pack_status status = program->misused ? parsed : call->command->run(call);
+    PACK_TRY(parsed);
+    PACK_TRY(begin_asking(call));
+    enum pack_status status = call->command->run(call);
     flush_output(program);
     return status;
 }
@@ -164,10 +167,10 @@ static enum pack_status print_failure(struct pack_arena *arena, void *context,
                 command ? command->name : "", command ? " " : "");
     }
     if (program->failure_schema) {
-        json_t *failure = pack_json_own(arena, json_object());
-        pack_json_set_text(arena, failure, "schema", program->failure_schema);
-        pack_json_set_text(arena, failure, "error", program->failure.message);
-        pack_json_print(arena, program->call.out.file, failure);
+        FILE *out = program->call.out.file;
+        fprintf(out, "{\n  \"schema\": \"%s\",\n  \"error\": ", program->failure_schema);
+        pack_print_json_string(out, pack_text_of(program->failure.message));
+        fputs("\n}\n", out);
     }
     return PACK_OK;
 }

@@ -29,15 +29,6 @@ static size_t index_of(const struct command *command, const char *name)
     return index;
 }
 
-enum pack_status refuse_unknown(struct pack_error *error, const char *kind,
-                                const struct pack_suggestion *nearest)
-{
-    if (nearest->best)
-        return pack_fail(error, PACK_FAILED, "unknown %s `%s`; did you mean `%s`?", kind,
-                         nearest->wanted, nearest->best);
-    return pack_fail(error, PACK_FAILED, "unknown %s `%s`", kind, nearest->wanted);
-}
-
 static enum pack_status refuse_option(struct invocation *call, const char *word)
 {
     struct pack_suggestion nearest = {.wanted = word};
@@ -52,7 +43,7 @@ static enum pack_status refuse_option(struct invocation *call, const char *word)
     if (nearest.distance * 3 > strlen(word + strspn(word, "-")) + 1)
         nearest.best = NULL;
     nearest.best = completed ? completed : nearest.best;
-    return refuse_unknown(call->error, "option", &nearest);
+    return pack_refuse_unknown(call->error, "option", &nearest);
 }
 
 struct pack_strings option_choices(struct pack_arena *arena, const struct option_spec *option)
@@ -75,8 +66,8 @@ static enum pack_status refuse_choice(struct invocation *call, const struct opti
     PACK_EACH (choice, choices)
         pack_suggest_offer(&nearest, *choice);
     if (nearest.best)
-        return refuse_unknown(call->error, pack_format(call->arena, "--%s", option->name),
-                              &nearest);
+        return pack_refuse_unknown(call->error, pack_format(call->arena, "--%s", option->name),
+                                   &nearest);
     return pack_fail(call->error, PACK_FAILED, "unknown --%s `%s`; the choices are %s",
                      option->name, value, pack_quote_list(call->arena, &choices, choices.count));
 }
@@ -101,7 +92,7 @@ static enum pack_status take_option(struct invocation *call, char *const **words
     }
     if (option->choices && !pack_is_one_of(value, option->choices))
         return refuse_choice(call, option, value);
-    PACK_APPEND(call->arena, call->values[index], value ? value : "");
+    PACK_APPEND(call->arena, call->values[index], value ? value : "true");
     return PACK_OK;
 }
 
@@ -149,26 +140,6 @@ const char *option_text(const struct invocation *call, const char *name)
 {
     const struct pack_strings *values = option_all(call, name);
     return values->count ? values->items[values->count - 1] : NULL;
-}
-
-enum pack_status option_int(struct invocation *call, const char *name, int64_t least, int64_t most,
-                            int64_t *out)
-{
-    const char *text = option_text(call, name);
-    int64_t value;
-    if (!text)
-        return PACK_OK;
-    if (pack_parse_int(text, &value) && value >= least && value <= most) {
-        *out = value;
-        return PACK_OK;
-    }
-    if (most == INT64_MAX)
-        return pack_fail(call->error, PACK_FAILED,
-                         "--%s takes a whole number of at least %" PRId64 ", not `%s`", name, least,
-                         text);
-    return pack_fail(call->error, PACK_FAILED,
-                     "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not `%s`", name,
-                     least, most, text);
 }
 
 enum pack_status option_real(struct invocation *call, const char *name, double least, double most,

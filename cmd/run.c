@@ -1,22 +1,15 @@
 /* pack run: execute a pack. */
 #include <errno.h>
-#include <string.h>
 
-#include "decoded.h"
-#include "render/findings/formats.h"
-#include "render/result.h"
-#include "run/clock.h"
-#include "run/files/expect.h"
-#include "run_files.h"
-#include "run_request.h"
+#include "ask.h"
+#include "watchdog.h"
 
+#define RUN_SCHEMA "pack.run/1"
 #define LEAST_TIMEOUT 0.001
 #define MOST_TIMEOUT 1e9
 
 enum {
-    MOST_THREADS = 1024,
-    SHOWN_NAME = 48, /* bytes, so that the progress stays on one line */
-    SHOWN_UNUSED = 6,
+    SHOWN_NAME = 48 /* bytes, so that the progress stays on one line */
 };
 
 struct display {
@@ -25,6 +18,8 @@ struct display {
     size_t progress_width; /* of the line on the terminal, or 0 */
     bool line_open;        /* text has been streamed without its line's end */
     bool output_failed;
+    int write_error;
+    bool saving; /* and the watchdog is held until the files are whole */
 };
 
 static void clear_progress(struct display *display)
@@ -43,164 +38,85 @@ static void show_progress(struct display *display, const char *text)
     display->progress_width = pack_text_width(text);
 }
 
-static void on_loading(void *context, const char *component, size_t done, size_t total)
+static void on_progress(struct display *display, const struct pack_event *event)
 {
-    struct display *display = context;
     struct pack_arena *arena = display->call->arena;
-    watchdog_phase(display->watchdog, component ? "loading" : "running");
-    if (!component) {
-        show_progress(display, "running...");
-        return;
+    const char *phase = pack_strdup(arena, event->text);
+    watchdog_phase(display->watchdog, phase);
+    if (pack_streq(phase, "saving")) {
+        watchdog_finish(display->watchdog);
+        watchdog_hold(display->watchdog);
+        display->saving = true;
     }
-    const char *name = pack_inert(arena, pack_format(arena, "%.*s", SHOWN_NAME, component));
-    show_progress(display, pack_format(arena, "loading %s (%zu of %zu)...", name, done + 1, total));
+    if (event->component) {
+        const char *name = pack_format(arena, "%.*s", SHOWN_NAME, event->component);
+        phase = pack_format(arena, "%s %s (%zu of %zu)", phase, pack_inert(arena, name),
+                            event->done + 1, event->total);
+    }
+    if (!display->line_open)
+        show_progress(display, pack_format(arena, "%s...", phase));
 }
 
-static void on_note(void *context, const char *message)
+static void on_note(struct display *display, const char *message)
 {
-    struct display *display = context;
     clear_progress(display);
     pack_print(&display->call->err, PACK_STYLE_NOTE, "note");
     fprintf(display->call->err.file, ": %s\n", pack_inert(display->call->arena, message));
 }
 
-static enum pack_status on_text(void *context, struct pack_slice text, struct pack_error *error)
-{
-    struct display *display = context;
-    FILE *out = display->call->out.file;
-    clear_progress(display);
-    print_decoded(display->call, text);
-    display->line_open = true;
-    if (fflush(out) == 0 && !ferror(out))
-        return PACK_OK;
-    display->output_failed = true;
-    return pack_fail(error, PACK_FAILED, "cannot write the output: %s", strerror(errno));
-}
-
-static enum pack_status on_row_ended(void *context, struct pack_error *error)
-{
-    struct display *display = context;
-    PACK_TRY(on_text(display, (struct pack_slice){"\n", 1}, error));
-    display->line_open = false;
-    return PACK_OK;
-}
-
-/* The message names the first error; here they are all shown with their places. */
-static void show_refusals(struct invocation *call, const struct pack_validation *validation,
-                          struct pack_faults refusals)
-{
-    struct pack_validation shown = *validation;
-    shown.sink = (struct pack_sink){.arena = call->arena};
-    PACK_EACH (diag, refusals)
-        PACK_APPEND(call->arena, shown.sink.diags, (struct pack_diag *)*diag);
-    struct pack_filter everything = {0};
-    struct pack_outcome outcome = pack_outcome_of(call->arena, &shown, &everything);
-    pack_render_findings(&(struct pack_rendering){call->arena, .out = &call->err}, &outcome);
-}
-
-static enum pack_status execute(struct display *display, const struct pack_request *request,
-                                struct pack_result *result)
-{
-    static const struct pack_validate_options validate_options = {0};
-    struct invocation *call = display->call;
-    double start = pack_clock_seconds();
-    int64_t threads = 0;
-    PACK_TRY(option_int(call, "threads", 1, MOST_THREADS, &threads));
-    struct pack_backend_options backend = {option_text(call, "ort-lib"),
-                                           option_text(call, "provider"), (int)threads};
-    bool streams = !option_given(call, "json");
-    struct pack_executor_options options = {
-        .component = option_text(call, "component"),
-        .backend = pack_backend_load(call->arena, &backend),
-    };
-    struct pack_run_observer observer = {
-        display, on_loading, on_note, streams ? on_text : NULL, streams ? on_row_ended : NULL,
-        NULL};
-    watchdog_phase(display->watchdog, "validating");
-    show_progress(display, "validating...");
-    struct pack_validation *validation;
-    PACK_TRY(pack_validate(call->arena, call->operands.items[0], &validate_options, &validation,
-                           call->error));
-    if (validation->inventory)
-        watchdog_adopt(display->watchdog, validation->inventory->store);
-    double opening = pack_clock_seconds() - start;
-
-    enum pack_status status =
-        pack_executor_run(call->arena, pack_executor_create(call->arena, validation, &options),
-                          request, &observer, result, call->error);
-    result->timing.load += opening;
-    result->timing.total += opening;
-    clear_progress(display);
-    if (result->refusals.count > 0)
-        show_refusals(call, validation, result->refusals);
-    return status;
-}
-
-static void report(struct display *display, const struct pack_result *result,
-                   const struct pack_strings *written, enum pack_status status)
+static void on_text(struct display *display, struct pack_slice text, bool ends_line)
 {
     struct invocation *call = display->call;
-    struct pack_arena *arena = call->arena;
-    if (option_given(call, "json")) {
-        json_t *root = pack_result_json(arena, result);
-        if (option_given(call, "output-dir"))
-            pack_json_set_strings(arena, root, "files", written);
-        if (status != PACK_OK)
-            pack_json_set_text(arena, root, "error", call->error->message);
-        pack_json_print(arena, call->out.file, root);
-    } else {
-        pack_result_print_outputs(arena, &call->out, result);
-    }
-    fflush(call->out.file);
-    PACK_EACH (path, *written)
-        fprintf(call->err.file, "wrote %s\n", pack_inert(arena, *path));
-    if (result->unused.count > 0)
-        on_note(display, pack_format(arena, "%s went unused",
-                                     pack_quote_list(arena, &result->unused, SHOWN_UNUSED)));
-    if (call->err.interactive)
-        pack_result_print_timing(&call->err, result);
-    if (status != PACK_OK) { /* main would print a second JSON document */
-        pack_print(&call->err, PACK_STYLE_ERROR, "error");
-        fprintf(call->err.file, ": %s\n", pack_inert(arena, call->error->message));
-    }
-    *call->error->message = '\0';
+    if (option_given(call, "json"))
+        return;
+    clear_progress(display);
+    pack_print_decoded(call->arena, &call->out, text);
+    if (ends_line)
+        fputc('\n', call->out.file);
+    display->line_open = !ends_line;
+    display->output_failed = fflush(call->out.file) != 0 || ferror(call->out.file);
+    display->write_error = errno;
+}
+
+static int on_event(const struct pack_event *event, void *payload)
+{
+    struct display *display = payload;
+    if (event->kind == PACK_EVENT_PROGRESS)
+        on_progress(display, event);
+    else if (event->kind == PACK_EVENT_NOTE)
+        on_note(display, event->text);
+    else if (event->kind == PACK_EVENT_TEXT || event->kind == PACK_EVENT_END)
+        on_text(display, (struct pack_slice){event->text, event->length},
+                event->kind == PACK_EVENT_END);
+    return display->output_failed;
 }
 
 static enum pack_status run(struct invocation *call)
 {
     struct display display = {.call = call};
-    const char *directory = option_text(call, "output-dir"), *saved = option_text(call, "expect");
+    bool json = option_given(call, "json");
     double timeout = 0;
+    struct pack_handle *pack;
     PACK_TRY(option_real(call, "timeout", LEAST_TIMEOUT, MOST_TIMEOUT, &timeout));
-    PACK_TRY(watchdog_start(call, timeout, option_given(call, "json") ? PACK_RUN_SCHEMA : NULL,
-                            &display.watchdog));
-    struct pack_request request;
-    struct pack_expectation expectation = {0};
-    PACK_TRY(read_run_request(call, &request));
-    PACK_TRY(read_run_expectation(call, &expectation));
-    if (directory)
-        PACK_TRY(prepare_output_directory(call, directory));
+    PACK_TRY(watchdog_start(call, timeout, json ? RUN_SCHEMA : NULL, &display.watchdog));
+    PACK_TRY(hand_over_options(call));
+    PACK_TRY(open_operand(call, 0, &pack));
+    watchdog_adopt(display.watchdog, call->arena, pack);
 
-    struct pack_result result = {0};
-    enum pack_status status = execute(&display, &request, &result);
+    pack_options_listen(call->options, on_event, &display);
+    enum pack_status status = pack_handle_run(pack, call->options, &call->answer, call->error);
+    if (display.saving)
+        watchdog_release(display.watchdog);
     watchdog_finish(display.watchdog);
     clear_progress(&display);
-    if (display.output_failed)
-        *call->error->message = '\0'; /* main reports it, as for every command */
-    else if (display.line_open)
-        fputc('\n', call->out.file);
-    PACK_TRY(status);
-
-    struct pack_strings written = {0};
-    if (directory)
-        status = save_outputs(call, display.watchdog, directory, &result, &written);
-    if (saved && status == PACK_OK) {
-        status = pack_expectation_check(call->arena, &expectation, &result, call->error);
-        if (status != PACK_OK)
-            pack_error_prefix(call->error, "the result differs from %s", saved);
+    if (display.output_failed) { /* main reports it, as for every command */
+        *call->error->message = '\0';
+        errno = display.write_error;
+        return PACK_FAILED;
     }
-    report(&display, &result, &written, status);
-    return status;
+    if (display.line_open)
+        fputc('\n', call->out.file);
+    return print_answer(call, json ? "json" : "outputs", status);
 }
 
 static const struct option_spec options[] = {
@@ -226,7 +142,8 @@ static const struct option_spec options[] = {
     {"component", "NAME", "the variant to run, if the pack has several", NULL},
     {"threads", "N", "threads for the backend (one per core)", NULL},
     {"provider", "NAME", "the execution provider of ONNX Runtime (cpu)", NULL},
-    {"ort-lib", "FILE", "load this build of ONNX Runtime", NULL},
+    {"ort-lib", "FILE", "load this ONNX Runtime: a library, a folder or a virtual environment",
+     NULL},
     {0},
 };
 
@@ -258,6 +175,6 @@ const struct command run_command = {
         "stops when the model's context is full.",
     .options = options,
     .examples = examples,
-    .json_schema = PACK_RUN_SCHEMA,
+    .json_schema = RUN_SCHEMA,
     .run = run,
 };

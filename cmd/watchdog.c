@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "run/clock.h"
+#include "base/clock.h"
 
 #define WAKE_SIGNAL SIGRTMIN
 
@@ -26,14 +26,13 @@ struct watchdog {
     _Atomic(const char *) phase;
 
     pthread_mutex_t lock; /* guards the rest; whoever ends the process never lets go of it */
-    struct pack_store *store;
+    struct pack_handle *pack;
     bool finished, stopped;
 };
 
 static _Noreturn void end_process(struct watchdog *watchdog, const char *message, int code)
 {
-    if (watchdog->store)
-        pack_store_remove_temporary(watchdog->store);
+    pack_handle_remove_temporary(watchdog->pack);
     alarm(1); /* in case a full pipe blocks these last words */
     dprintf(STDERR_FILENO, "%serror: %s\n", watchdog->interactive ? "\n" : "", message);
     if (watchdog->schema && !watchdog->finished)
@@ -116,22 +115,22 @@ enum pack_status watchdog_start(struct invocation *call, double timeout, const c
     return PACK_OK;
 }
 
-/* Runs before the store goes. It removes the files itself, so that no signal falls in between. */
+/* Runs before the pack goes. It removes the files itself, so that no signal falls in between. */
 static void let_go(void *context)
 {
     struct watchdog *watchdog = context;
     watchdog_hold(watchdog);
-    pack_store_remove_temporary(watchdog->store);
-    watchdog->store = NULL;
+    pack_handle_remove_temporary(watchdog->pack);
+    watchdog->pack = NULL;
     watchdog_release(watchdog);
 }
 
-void watchdog_adopt(struct watchdog *watchdog, struct pack_store *store)
+void watchdog_adopt(struct watchdog *watchdog, struct pack_arena *arena, struct pack_handle *pack)
 {
     watchdog_hold(watchdog);
-    watchdog->store = store;
+    watchdog->pack = pack;
     watchdog_release(watchdog);
-    pack_arena_defer(pack_store_arena(store), let_go, watchdog);
+    pack_arena_defer(arena, let_go, watchdog);
 }
 
 void watchdog_phase(struct watchdog *watchdog, const char *phase)

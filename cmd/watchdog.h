@@ -4,7 +4,6 @@
 #define PACK_CMD_WATCHDOG_H
 
 #include "command.h"
-#include "store/store.h"
 
 struct watchdog;
 
@@ -13,10 +12,10 @@ struct watchdog;
 enum pack_status watchdog_start(struct invocation *call, double timeout, const char *schema,
                                 struct watchdog **out_watchdog) PACK_MUST_USE;
 
-/* The store's temporary files are removed however the process ends. */
-void watchdog_adopt(struct watchdog *watchdog, struct pack_store *store);
+/* The pack's temporary files are removed however the process ends. */
+void watchdog_adopt(struct watchdog *watchdog, struct pack_arena *arena, struct pack_handle *pack);
 
-/* A string literal that says what a timeout interrupted. */
+/* What a timeout interrupted. */
 void watchdog_phase(struct watchdog *watchdog, const char *phase);
 
 /* The result is on its way out: only a signal ends the process now, and prints no JSON. */

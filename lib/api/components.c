@@ -1,11 +1,11 @@
-/* The public list of components. */
-#include "discover/inventory.h"
+/* Listing components. */
+#include <stdlib.h>
+
+#include "api/handle.h"
+#include "render/components.h"
 
 struct pack_components {
-    struct pack_arena *arena; /* owns the list itself too */
-    const char *path;
-    unsigned flags;
-    PACK_VEC(struct pack_component) records;
+    struct pack_answer *answer; /* or NULL */
     struct pack_error error;
 };
 
@@ -54,54 +54,83 @@ static struct pack_component record_of(struct pack_arena *arena, const struct pa
     };
 }
 
-static enum pack_status fill(struct pack_arena *arena, void *context, struct pack_error *error)
+static void write_text(const struct pack_rendering *rendering, const void *records)
 {
-    struct pack_components *list = context;
+    pack_components_print(rendering->arena, rendering->out, records);
+}
+
+static void write_json(const struct pack_rendering *rendering, const void *records)
+{
+    pack_components_print_json(rendering->arena, rendering->out->file, records);
+}
+
+static void write_remarks(const struct pack_rendering *rendering, const void *records)
+{
+    pack_components_print_notes(rendering->arena, rendering->out, records);
+}
+
+static enum pack_status list_components(struct pack_api_call *call)
+{
+    static const struct pack_answer_format formats[] = {
+        {"text", write_text}, {"json", write_json}, {"remarks", write_remarks}, {0}};
     struct pack_store *store;
-    PACK_TRY(pack_open(arena, list->path, &store, error));
+    PACK_TRY(pack_handle_store(call->pack, &store, call->error));
     struct pack_inventory *inventory = pack_discover_units(store);
-    PACK_TRY(pack_store_require_whole(store, error));
+    PACK_TRY(pack_store_require_whole(store, call->error));
     pack_discover_parts(inventory);
-    PACK_TRY(pack_store_require_whole(store, error));
+    PACK_TRY(pack_store_require_whole(store, call->error));
+
+    struct pack_component_records *records = PACK_NEW(call->arena, struct pack_component_records);
+    records->all = call->options->all;
     PACK_EACH (part, inventory->parts) {
-        if ((*part)->status != PACK_PART_NOT_A_COMPONENT || list->flags & PACK_COMPONENTS_ALL)
-            PACK_APPEND(arena, list->records, record_of(arena, *part));
+        struct pack_component record = record_of(call->arena, *part);
+        PACK_APPEND(call->arena, *records, record);
+        if (records->all || (*part)->status != PACK_PART_NOT_A_COMPONENT)
+            PACK_APPEND(call->arena, call->answer->components, record);
     }
+    pack_call_answer(call, formats, records);
     if (!pack_component_count(inventory))
-        return pack_fail(error, PACK_INVALID, "no components in %s; looked for " PACK_SOUGHT,
-                         list->path);
+        return pack_fail(call->error, PACK_INVALID, "no components in %s; looked for " PACK_SOUGHT,
+                         call->pack->path);
     return PACK_OK;
+}
+
+enum pack_status pack_handle_components(struct pack_handle *pack, struct pack_options *options,
+                                        struct pack_answer **out_answer, struct pack_error *error)
+{
+    struct pack_api_call call = {list_components, options, pack, .needs = 1};
+    return pack_call(&call, out_answer, error);
 }
 
 enum pack_status pack_components_open(const char *path, unsigned flags,
                                       struct pack_components **out_list)
 {
-    struct pack_arena *arena = pack_arena_create();
-    struct pack_components *list = arena ? pack_try_alloc(arena, 1, sizeof *list) : NULL;
-    *out_list = list;
-    if (!list) {
-        pack_arena_destroy(arena);
+    struct pack_components *list = *out_list = calloc(1, sizeof *list);
+    if (!list)
         return PACK_FAILED;
-    }
-    *list = (struct pack_components){.arena = arena, .path = path, .flags = flags};
-    if (!path)
-        return pack_fail(&list->error, PACK_FAILED, "no path was given");
     if (flags & ~PACK_COMPONENTS_ALL)
         return pack_fail(&list->error, PACK_FAILED, "unknown flags %#x", flags);
-    enum pack_status status = pack_arena_guard(arena, fill, list, &list->error);
-    if (status == PACK_FAILED)
-        list->records.count = 0;
+    struct pack_handle *pack;
+    PACK_TRY(pack_handle_open(path, &pack, &list->error));
+    struct pack_options *options = pack_options_create();
+    enum pack_status status = pack_fail(&list->error, PACK_FAILED, "out of memory");
+    if (options) {
+        options->all = flags & PACK_COMPONENTS_ALL;
+        status = pack_handle_components(pack, options, &list->answer, &list->error);
+    }
+    pack_options_free(options);
+    pack_handle_free(pack);
     return status;
 }
 
 size_t pack_components_count(const struct pack_components *list)
 {
-    return list ? list->records.count : 0;
+    return list && list->answer ? list->answer->components.count : 0;
 }
 
 const struct pack_component *pack_components_at(const struct pack_components *list, size_t index)
 {
-    return index < pack_components_count(list) ? &list->records.items[index] : NULL;
+    return list ? pack_answer_component(list->answer, index) : NULL;
 }
 
 const char *pack_components_error(const struct pack_components *list)
@@ -112,5 +141,6 @@ const char *pack_components_error(const struct pack_components *list)
 void pack_components_free(struct pack_components *list)
 {
     if (list)
-        pack_arena_destroy(list->arena);
+        pack_answer_free(list->answer);
+    free(list);
 }

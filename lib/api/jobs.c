@@ -1,26 +1,32 @@
 #include "api/jobs.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
+#include <malloc.h>
+#include <sched.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/number.h"
+#include "base/option.h"
 
 /* The readers bound their recursion with the main thread's usual stack in mind. */
 #define THREAD_STACK (8 * PACK_MIB)
 
+enum {
+    MOST_JOBS_UNASKED = 8 /* each holds a whole pack's signatures in memory */
+};
+
 struct task {
     const struct batch *batch;
     const char *path;
-    struct pack_arena *arena; /* a root of its own, since an arena belongs to one thread */
+    struct pack_api_object *memory; /* its own, since an arena belongs to one thread */
     struct pack_outcome *outcome;
     enum pack_status status;
     struct pack_error error;
 };
 
 struct batch {
-    const struct pack_validate_options *options;
-    const struct pack_filter *filter;
+    const struct pack_validate_options *depth;
+    const struct pack_options *options;
     struct task *tasks;
     size_t count;
     atomic_size_t next;
@@ -30,21 +36,25 @@ static enum pack_status validate_one(struct pack_arena *arena, void *context,
                                      struct pack_error *error)
 {
     struct task *task = context;
+    const struct pack_options *options = task->batch->options;
+    if (atomic_load(&options->cancelled))
+        return pack_fail(error, PACK_FAILED, "cancelled");
     struct pack_arena *scratch = pack_arena_child(arena);
     struct pack_validation *validation;
     enum pack_status status =
-        pack_validate(scratch, task->path, task->batch->options, &validation, error);
+        pack_validate(scratch, task->path, task->batch->depth, &validation, error);
     if (status == PACK_OK)
-        *task->outcome = pack_outcome_of(arena, validation, task->batch->filter);
+        *task->outcome =
+            pack_outcome_of(arena, validation, &options->filter, options->option_prefix);
     pack_arena_destroy(scratch);
     return status;
 }
 
-static void release_arena(void *context)
+static void release_memory(void *context)
 {
     struct task *task = context;
-    pack_arena_destroy(task->arena);
-    task->arena = NULL;
+    pack_object_release(task->memory);
+    task->memory = NULL;
 }
 
 static void *work(void *context)
@@ -52,11 +62,34 @@ static void *work(void *context)
     struct batch *batch = context;
     for (size_t index; (index = atomic_fetch_add(&batch->next, 1)) < batch->count;) {
         struct task *task = &batch->tasks[index];
-        task->status = pack_arena_guard(task->arena, validate_one, task, &task->error);
+        task->status = pack_object_enter(task->memory, validate_one, task, &task->error);
         if (task->status != PACK_OK)
-            release_arena(task);
+            release_memory(task);
     }
     return NULL;
+}
+
+static size_t default_jobs(void)
+{
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable) != 0)
+        return 1;
+    size_t cores = (size_t)CPU_COUNT(&usable);
+    return cores < MOST_JOBS_UNASKED ? cores : MOST_JOBS_UNASKED;
+}
+
+/* Under `ulimit -v`, what a thread merely reserves counts too: its stack, and in glibc a heap. */
+static size_t jobs_that_fit(size_t jobs)
+{
+    const rlim_t room_for_a_job = 128 * PACK_MIB;
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
+        return jobs;
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 1);
+#endif
+    size_t most = space.rlim_cur / room_for_a_job;
+    return jobs < most ? jobs : most;
 }
 
 /* The caller's thread works too, so a thread that cannot be started only costs time. */
@@ -79,7 +112,8 @@ static void work_in_threads(struct batch *batch, size_t jobs)
 
 static struct pack_outcome failed(struct pack_arena *arena, const struct task *task)
 {
-    const char *cause = task->error.message;
+    const char *cause =
+        pack_spell_options(arena, task->error.message, task->batch->options->option_prefix);
     return (struct pack_outcome){
         .path = task->path,
         .failure =
@@ -89,21 +123,22 @@ static struct pack_outcome failed(struct pack_arena *arena, const struct task *t
 }
 
 struct pack_outcomes pack_validate_batch(struct pack_arena *arena, const struct pack_strings *paths,
-                                         const struct pack_validate_options *options,
-                                         const struct pack_filter *filter, size_t jobs)
+                                         const struct pack_validate_options *depth,
+                                         const struct pack_options *options)
 {
     size_t count = paths->count;
     struct pack_outcomes outcomes = {PACK_NEW_ARRAY(arena, struct pack_outcome, count), count};
-    struct batch batch = {options, filter, PACK_NEW_ARRAY(arena, struct task, count), count, 0};
+    struct batch batch = {depth, options, PACK_NEW_ARRAY(arena, struct task, count), count, 0};
     for (size_t i = 0; i < count; i++) {
         struct task *task = &batch.tasks[i];
-        *task = (struct task){&batch, paths->items[i], pack_arena_create(),
+        *task = (struct task){&batch, paths->items[i], pack_object_create(sizeof *task->memory),
                               .outcome = &outcomes.items[i]};
-        if (!task->arena)
+        if (!task->memory)
             pack_arena_exhausted(arena);
-        pack_arena_defer(arena, release_arena, task);
+        pack_arena_defer(arena, release_memory, task);
     }
-    work_in_threads(&batch, jobs);
+    size_t jobs = options->jobs ? (size_t)options->jobs : default_jobs();
+    work_in_threads(&batch, count > 1 ? jobs_that_fit(jobs) : 1);
     for (size_t i = 0; i < count; i++) {
         if (batch.tasks[i].status != PACK_OK)
             outcomes.items[i] = failed(arena, &batch.tasks[i]);

@@ -2,14 +2,12 @@
 #ifndef PACK_API_JOBS_H
 #define PACK_API_JOBS_H
 
-#include "render/outcome.h"
-
-#define PACK_MAX_JOBS 256 /* packs validated at one time with --jobs */
+#include "api/options.h"
 
 /* One outcome for each path, in their order, whatever the number of jobs. A path that cannot be
  * examined gives an outcome with a failure, and does not stop the others. */
 struct pack_outcomes pack_validate_batch(struct pack_arena *arena, const struct pack_strings *paths,
-                                         const struct pack_validate_options *options,
-                                         const struct pack_filter *filter, size_t jobs);
+                                         const struct pack_validate_options *depth,
+                                         const struct pack_options *options);
 
 #endif

@@ -16,12 +16,7 @@
             return try_status_;                                                                    \
     } while (0)
 
-/* Needs no allocation, so it can also describe running out of memory. The message may hold text
- * from a pack: escape it when printing. */
-struct pack_error {
-    char message[1024];
-};
-
+/* An error needs no allocation, so it can also describe running out of memory. */
 void pack_error_set(struct pack_error *error, const char *format, ...) PACK_PRINTF(2, 3);
 
 /* Puts "<context>: " in front of the message. */

@@ -59,3 +59,12 @@ void pack_suggest_offer(struct pack_suggestion *suggestion, const char *candidat
         suggestion->distance = distance;
     }
 }
+
+enum pack_status pack_refuse_unknown(struct pack_error *error, const char *kind,
+                                     const struct pack_suggestion *nearest)
+{
+    if (nearest->best)
+        return pack_fail(error, PACK_FAILED, "unknown %s `%s`; did you mean `%s`?", kind,
+                         nearest->wanted, nearest->best);
+    return pack_fail(error, PACK_FAILED, "unknown %s `%s`", kind, nearest->wanted);
+}

@@ -14,4 +14,8 @@ struct pack_suggestion {
 
 void pack_suggest_offer(struct pack_suggestion *suggestion, const char *candidate);
 
+/* The same refusal for every unknown word: "unknown KIND `word`; did you mean `nearest`?". */
+enum pack_status pack_refuse_unknown(struct pack_error *error, const char *kind,
+                                     const struct pack_suggestion *nearest) PACK_MUST_USE;
+
 #endif

@@ -88,6 +88,21 @@ const char *pack_inert(struct pack_arena *arena, const char *text)
     return pack_inert_bytes(arena, (struct pack_slice){text, text ? strlen(text) : 0});
 }
 
+void pack_print_decoded(struct pack_arena *arena, const struct pack_terminal *terminal,
+                        struct pack_slice text)
+{
+    for (size_t at = 0; at < text.length;) {
+        struct pack_character character = pack_character_at(text, at);
+        struct pack_slice bytes = {text.data + at, character.length};
+        if (terminal->interactive && character.code != '\n' && character.code != '\t' &&
+            pack_character_is_active(character.code))
+            fputs(pack_inert_bytes(arena, bytes), terminal->file);
+        else
+            fwrite(bytes.data, 1, bytes.length, terminal->file);
+        at += character.length;
+    }
+}
+
 void pack_print_json_string(FILE *out, struct pack_slice text)
 {
     fputc('"', out);

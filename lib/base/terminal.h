@@ -45,6 +45,11 @@ void pack_print_error(struct pack_arena *arena, const struct pack_terminal *term
  */
 void pack_print_wrapped(const struct pack_terminal *terminal, int indent, const char *text);
 
+/* Exactly as it is to a pipe or file. A terminal gets control characters escaped, except line
+ * feeds and tabs. */
+void pack_print_decoded(struct pack_arena *arena, const struct pack_terminal *terminal,
+                        struct pack_slice text);
+
 /* In quotes, with everything that pack_inert() escapes written as JSON escapes it. */
 void pack_print_json_string(FILE *out, struct pack_slice text);
 

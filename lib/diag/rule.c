@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/str.h"
+#include "base/option.h"
 
 #undef PACK_RULE
 #define PACK_RULE(symbol, ...) const struct pack_rule pack_rule_##symbol = {__VA_ARGS__};

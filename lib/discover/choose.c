@@ -1,6 +1,8 @@
 /* Resolves --component to a unit. */
 #include "discover/choose.h"
 
+#include "base/option.h"
+
 enum {
     MOST_CHOICES_SHOWN = 12
 };
@@ -58,6 +60,6 @@ enum pack_status pack_choose_unit(struct pack_inventory *inventory, const char *
     PACK_EACH (unit, inventory->units)
         PACK_APPEND(arena, paths, (*unit)->directory->path);
     return pack_fail(error, PACK_FAILED,
-                     "the pack has %zu variants, %s; choose one with --component", paths.count,
-                     pack_quote_list(arena, &paths, MOST_CHOICES_SHOWN));
+                     "the pack has %zu variants, %s; choose one with " PACK_OPTION(component),
+                     paths.count, pack_quote_list(arena, &paths, MOST_CHOICES_SHOWN));
 }

@@ -66,16 +66,15 @@ static void add_headings(struct pack_table *table)
 }
 
 void pack_components_print(struct pack_arena *arena, const struct pack_terminal *out,
-                           const struct pack_components *list, bool all)
+                           const struct pack_component_records *list)
 {
     struct pack_table table = {.arena = arena, .align = "lllrr"};
     add_headings(&table);
     size_t count = 0;
     uint64_t total = 0;
     bool supported = false;
-    for (size_t i = 0; i < pack_components_count(list); i++) {
-        const struct pack_component *component = pack_components_at(list, i);
-        if (all || !is_stray(component))
+    PACK_EACH (component, *list) {
+        if (list->all || !is_stray(component))
             add_row(&table, component);
         if (is_stray(component))
             continue;
@@ -87,8 +86,7 @@ void pack_components_print(struct pack_arena *arena, const struct pack_terminal 
     pack_table_print(&table, out);
     pack_print(out, PACK_STYLE_PLAIN, "\n%zu component%s, %s%s\n", count, pack_plural(count),
                pack_format_size(arena, total), supported ? " with support files" : "");
-    for (size_t i = 0; i < pack_components_count(list); i++) {
-        const struct pack_component *component = pack_components_at(list, i);
+    PACK_EACH (component, *list) {
         if (component->reason && !is_stray(component))
             pack_print(out, PACK_STYLE_PLAIN, "%s: %s\n", pack_inert(arena, component->name),
                        pack_inert(arena, component->reason));
@@ -103,12 +101,11 @@ static void set_texts(struct pack_arena *arena, json_t *object, const char *key,
 }
 
 void pack_components_print_json(struct pack_arena *arena, FILE *out,
-                                const struct pack_components *list, bool all)
+                                const struct pack_component_records *list)
 {
     json_t *array = pack_json_own(arena, json_array());
-    for (size_t i = 0; i < pack_components_count(list); i++) {
-        const struct pack_component *component = pack_components_at(list, i);
-        if (is_stray(component) && !all)
+    PACK_EACH (component, *list) {
+        if (is_stray(component) && !list->all)
             continue;
         json_t *object = pack_json_append(arena, array, json_object());
         pack_json_set_text(arena, object, "name", component->name);
@@ -140,12 +137,11 @@ static void print_note(struct pack_arena *arena, const struct pack_terminal *err
 }
 
 void pack_components_print_notes(struct pack_arena *arena, const struct pack_terminal *err,
-                                 const struct pack_components *list)
+                                 const struct pack_component_records *list)
 {
     struct pack_strings groups = {0};
     struct pack_map members = {0};
-    for (size_t i = 0; i < pack_components_count(list); i++) {
-        const struct pack_component *component = pack_components_at(list, i);
+    PACK_EACH (component, *list) {
         const char *group = component->variant_group;
         if (!group)
             continue;
@@ -160,8 +156,7 @@ void pack_components_print_notes(struct pack_arena *arena, const struct pack_ter
         print_note(arena, err,
                    pack_format(arena, "variants of `%s`, to be chosen explicitly: %s", *group,
                                pack_quote_list(arena, pack_map_get(&members, *group), 8)));
-    for (size_t i = 0; i < pack_components_count(list); i++) {
-        const struct pack_component *component = pack_components_at(list, i);
+    PACK_EACH (component, *list) {
         const char *place = pack_streq(component->path, ".") ? component->name : component->path;
         if (is_stray(component))
             print_note(arena, err,

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/option.h"
 #include "base/path.h"
+#include "render/rules.h"
 
 struct builder {
     struct pack_arena *arena;
@@ -10,6 +12,7 @@ struct builder {
     const char *given;        /* the pack's path */
     const char *prefix;       /* what goes before a file's path inside the pack */
     const char *anchor;       /* the file on disk that stands for the whole pack */
+    const char *option_prefix;
 };
 
 /* The length of the longest selector that covers the rule, or 0. */
@@ -76,12 +79,17 @@ static const char *copied(const struct builder *builder, const char *text)
     return text ? pack_strdup(builder->arena, text) : NULL;
 }
 
+static const char *spelt(const struct builder *builder, const char *message)
+{
+    return pack_spell_options(builder->arena, message, builder->option_prefix);
+}
+
 static struct pack_place place_of(const struct builder *builder, struct pack_span span,
                                   const char *label)
 {
     struct pack_place place = {.span = span, .path = builder->given, .on_disk = builder->anchor};
     place.span.file = copied(builder, span.file);
-    place.label = copied(builder, label);
+    place.label = spelt(builder, label);
     if (!span.file || pack_streq(span.file, ".") || !builder->store)
         return place;
     place.path = joined(builder, span.file);
@@ -93,11 +101,13 @@ static struct pack_place place_of(const struct builder *builder, struct pack_spa
 
 static struct pack_finding finding_of(const struct builder *builder, const struct pack_diag *diag)
 {
+    const struct pack_rule *rule =
+        pack_rule_spell(builder->arena, diag->rule, builder->option_prefix);
     struct pack_finding finding = {
-        .rule = diag->rule,
+        .rule = rule,
         .severity = diag->severity,
-        .message = copied(builder, diag->message),
-        .help = diag->help ? copied(builder, diag->help) : diag->rule->remedy,
+        .message = spelt(builder, diag->message),
+        .help = diag->help ? spelt(builder, diag->help) : rule->remedy,
         .place = place_of(builder, diag->span, NULL),
         .more = diag->more,
     };
@@ -150,11 +160,12 @@ static void add_findings(const struct builder *builder, struct pack_outcome *out
 
 struct pack_outcome pack_outcome_of(struct pack_arena *arena,
                                     const struct pack_validation *validation,
-                                    const struct pack_filter *filter)
+                                    const struct pack_filter *filter, const char *option_prefix)
 {
     const struct pack_inventory *inventory = validation->inventory;
     const struct pack_sink *sink = &validation->sink;
     struct builder builder = {.arena = arena, .store = inventory ? inventory->store : NULL};
+    builder.option_prefix = option_prefix;
     builder.given = copied(&builder, validation->path);
     builder.prefix = prefix_of(&builder);
     builder.anchor = anchor_of(&builder, inventory);
@@ -166,8 +177,7 @@ struct pack_outcome pack_outcome_of(struct pack_arena *arena,
         PACK_APPEND(arena, outcome.checked, copy);
     }
     PACK_EACH (entry, sink->unchecked) {
-        struct pack_unchecked copy = {copied(&builder, entry->what),
-                                      copied(&builder, entry->reason)};
+        struct pack_unchecked copy = {spelt(&builder, entry->what), spelt(&builder, entry->reason)};
         PACK_APPEND(arena, outcome.unchecked, copy);
     }
     if (outcome.status == PACK_OK && sink->undetermined)

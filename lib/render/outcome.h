@@ -49,7 +49,7 @@ struct pack_outcomes {
 /* Copies all that it needs into `arena`, so that the validation and its files can be let go. */
 struct pack_outcome pack_outcome_of(struct pack_arena *arena,
                                     const struct pack_validation *validation,
-                                    const struct pack_filter *filter);
+                                    const struct pack_filter *filter, const char *option_prefix);
 
 /* "valid", "invalid" or "undetermined". */
 const char *pack_outcome_verdict(const struct pack_outcome *outcome);

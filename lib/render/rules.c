@@ -2,8 +2,9 @@
 
 #include <string.h>
 
+#include "base/option.h"
+#include "base/suggest.h"
 #include "base/table.h"
-#include "diag/suggest.h"
 #include "render/json.h"
 
 static int compare_ids(const void *left, const void *right)
@@ -21,6 +22,17 @@ struct pack_rules pack_rules_select(struct pack_arena *arena, const char *select
     }
     PACK_SORT(rules, compare_ids);
     return rules;
+}
+
+const struct pack_rule *pack_rule_spell(struct pack_arena *arena, const struct pack_rule *rule,
+                                        const char *option_prefix)
+{
+    struct pack_rule *copy = PACK_NEW(arena, struct pack_rule);
+    *copy = *rule;
+    const char **texts[] = {&copy->summary, &copy->reason, &copy->example, &copy->remedy};
+    for (size_t i = 0; i < PACK_COUNT_OF(texts); i++)
+        *texts[i] = pack_spell_options(arena, *texts[i], option_prefix);
+    return copy;
 }
 
 const char *pack_rule_family(struct pack_arena *arena, const struct pack_rule *rule)

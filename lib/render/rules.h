@@ -19,6 +19,10 @@ struct pack_rules pack_rules_select(struct pack_arena *arena, const char *select
 enum pack_status pack_rules_check_selector(struct pack_arena *arena, const char *selector,
                                            struct pack_error *error) PACK_MUST_USE;
 
+/* A copy whose text names options as pack_spell_options() does. */
+const struct pack_rule *pack_rule_spell(struct pack_arena *arena, const struct pack_rule *rule,
+                                        const char *option_prefix);
+
 const char *pack_rule_family(struct pack_arena *arena, const struct pack_rule *rule);
 enum pack_style pack_severity_style(enum pack_severity severity);
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "run/clock.h"
+#include "base/clock.h"
 
 struct moment {
     double time, backend;

@@ -2,6 +2,7 @@
 #include "run/load.h"
 
 #include "base/number.h"
+#include "base/option.h"
 #include "run/lora/factors.h"
 
 #define LARGE_WEIGHTS (64 * PACK_MIB)
@@ -30,10 +31,11 @@ enum pack_status pack_load_check_needs(struct pack_arena *arena, const struct pa
         return PACK_OK;
     PACK_EACH (stage, program->components) {
         if (is_invoked_graph(stage) && stage->graph->needs.count > 0)
-            return refuse_needs(arena, stage,
-                                "which stock ONNX Runtime lacks; name the vendor's build with "
-                                "--ort-lib, and its provider with --provider",
-                                error);
+            return refuse_needs(
+                arena, stage,
+                "which stock ONNX Runtime lacks; name the vendor's build with " PACK_OPTION(
+                    ort_lib) ", and its provider with " PACK_OPTION(provider),
+                error);
     }
     return PACK_OK;
 }

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <sys/resource.h>
 
-#include "run/clock.h"
+#include "base/clock.h"
 #include "run/executor.h"
 #include "run/generation.h"
 #include "run/media/speech_prompt.h"

@@ -1,8 +1,8 @@
 /* `onnx-genai.telemetry`: a timestamp in nanoseconds, and the milliseconds since one. */
 #include <math.h>
 
+#include "base/clock.h"
 #include "run/builtin.h"
-#include "run/clock.h"
 
 enum pack_status pack_builtin_telemetry(struct pack_call *call)
 {

@@ -1,6 +1,7 @@
 /* From a user's text to the ids that a model is fed, and the ids that end its answer. */
 #include "text/prompt.h"
 
+#include "base/option.h"
 #include "text/chat.h"
 
 enum pack_status pack_prompt_encode(struct pack_arena *arena, struct pack_tokenizer *tokenizer,
@@ -14,8 +15,8 @@ enum pack_status pack_prompt_encode(struct pack_arena *arena, struct pack_tokeni
         return pack_tokenizer_encode(arena, tokenizer, text, false, ids, error);
     if (chat.problem.kind == PACK_PROBLEM_NONE)
         return pack_tokenizer_encode(arena, tokenizer, text, true, ids, error);
-    chat.problem.message =
-        pack_format(arena, "%.700s; --raw skips the chat template", chat.problem.message);
+    chat.problem.message = pack_format(
+        arena, "%.700s; " PACK_OPTION(raw) " skips the chat template", chat.problem.message);
     return pack_problem_status(&chat.problem, error);
 }
 

@@ -185,7 +185,7 @@ void write_rules_page(const struct page *page)
     struct pack_rules rules = pack_rules_select(page->arena, NULL);
     const char *family = NULL;
     PACK_EACH (item, rules) {
-        const struct pack_rule *rule = *item;
+        const struct pack_rule *rule = pack_rule_spell(page->arena, *item, "--");
         if (!family || !pack_rule_matches(rule, family)) {
             family = pack_rule_family(page->arena, rule);
             section(page, pack_format(page->arena, "FAMILY %s", family));

@@ -22,7 +22,7 @@ $ xmllint --xpath 'count(//failure)' out
 $ pack validate --format github -- "$folder" | grep '^::error' | grep -o 'title=[a-z-]*'
   title=graph-unreadable
   title=ssa-unknown-component
-$ for format in json sarif; do pack validate --format $format -- "$folder" >out; active; jq type out; done
+$ for format in json sarif; do pack validate --format $format -- "$folder" >out; active '|##\['; jq type out; done
   0
   "object"
   0

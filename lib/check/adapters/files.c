@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/option.h"
 #include "check/adapters/checker.h"
 #include "diag/rules/weights.def"
 
@@ -47,8 +48,9 @@ static void check_json(struct source *source)
     if (source->file->size > PACK_JSON_ADAPTER_ALWAYS_READ && !check->options->deep) {
         if (!pack_factors_look_whole(pack_stream_open(source->scratch, source->file)))
             refuse(source, "it is cut short, or is not a JSON object");
-        pack_not_checked(check->sink, source->file->path,
-                         "a JSON adapter larger than 4 MiB has its numbers read only with --deep");
+        pack_not_checked(
+            check->sink, source->file->path,
+            "a JSON adapter larger than 4 MiB has its numbers read only with " PACK_OPTION(deep));
         return;
     }
     const struct pack_factors *factors =

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/option.h"
 #include "check/layout/layout.h"
 #include "diag/rules/file.def"
 #include "diag/rules/hub.def"
@@ -74,7 +75,7 @@ void pack_check_blob(struct pack_check *check, struct pack_file *file)
         return;
     if (!check->options->deep) {
         pack_not_checked(check->sink, "the digests of cached files",
-                         "they are computed only with --deep");
+                         "they are computed only with " PACK_OPTION(deep));
         return;
     }
     struct pack_problem problem = {0};

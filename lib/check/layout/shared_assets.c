@@ -1,6 +1,7 @@
 /* The shared assets of an ORT model package: folders that are named after their contents. */
 #include <string.h>
 
+#include "base/option.h"
 #include "check/layout/layout.h"
 #include "diag/rules/file.def"
 #include "diag/rules/ortpackage.def"
@@ -44,7 +45,7 @@ static void check_asset(struct pack_check *check, struct pack_file *directory, c
         return;
     if (!check->options->deep) {
         pack_not_checked(check->sink, "the digests of shared assets",
-                         "they are computed only with --deep");
+                         "they are computed only with " PACK_OPTION(deep));
         return;
     }
     PACK_SORT(files, compare_paths);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/option.h"
 #include "base/path.h"
 #include "check/state_layout/state.h"
 #include "store/digest.h"
@@ -77,5 +78,6 @@ void pack_state_check_manifest(struct state_layout *layout)
         check_entry(layout, path, entries->items[i]);
     }
     if (entries && !layout->check->options->deep)
-        pack_not_checked(layout->check->sink, "the digests in the manifest", "that needs --deep");
+        pack_not_checked(layout->check->sink, "the digests in the manifest",
+                         "that needs " PACK_OPTION(deep));
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/option.h"
 #include "check/weights/weights.h"
 #include "diag/batch.h"
 #include "diag/rules/file.def"
@@ -10,7 +11,8 @@
 bool pack_check_reads_payloads(struct pack_check *check)
 {
     if (!check->options->deep)
-        pack_not_checked(check->sink, "the values of weights", "they are read only with --deep");
+        pack_not_checked(check->sink, "the values of weights",
+                         "they are read only with " PACK_OPTION(deep));
     return check->options->deep;
 }
 

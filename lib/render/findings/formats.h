@@ -2,16 +2,10 @@
 #ifndef PACK_RENDER_FINDINGS_FORMATS_H
 #define PACK_RENDER_FINDINGS_FORMATS_H
 
-#include "base/terminal.h"
 #include "render/outcome.h"
+#include "render/rendering.h"
 
 #define PACK_VALIDATE_SCHEMA "pack.validate/1"
-
-struct pack_rendering {
-    struct pack_arena *arena;
-    const struct pack_terminal *out;
-    bool verbose; /* text: fold nothing, and show notes in full */
-};
 
 void pack_render_text(const struct pack_rendering *rendering, struct pack_outcomes outcomes);
 void pack_render_json(const struct pack_rendering *rendering, struct pack_outcomes outcomes);

@@ -87,8 +87,9 @@ static void print_related(const struct pack_rendering *rendering,
                      pack_format(rendering->arena, "and %zu more related places", count - most));
 }
 
-static const char *describe_fold(struct pack_arena *arena, const struct fold *fold)
+static const char *describe_fold(const struct pack_rendering *rendering, const struct fold *fold)
 {
+    struct pack_arena *arena = rendering->arena;
     const struct pack_place *first = &fold->members.items[0]->place;
     struct pack_buffer text = {.arena = arena};
     pack_buffer_printf(&text, "%zu more like this", fold->total - 1);
@@ -104,7 +105,8 @@ static const char *describe_fold(struct pack_arena *arena, const struct fold *fo
         else
             pack_buffer_printf(&text, "%s%u", named == 1 ? ", on lines " : ", ", span->line);
     }
-    pack_buffer_puts(&text, " (--verbose shows each)");
+    pack_buffer_puts(&text,
+                     pack_render_message(rendering, " (" PACK_OPTION(verbose) " shows each)"));
     return pack_buffer_text(&text);
 }
 
@@ -142,7 +144,7 @@ static void print_finding(const struct pack_rendering *rendering,
         print_source(rendering, &finding->place, gutter, pack_severity_style(finding->severity));
     print_related(rendering, finding, gutter);
     if (fold)
-        print_remark(rendering, gutter, "note", describe_fold(rendering->arena, fold));
+        print_remark(rendering, gutter, "note", describe_fold(rendering, fold));
     print_remark(rendering, gutter, "help",
                  finding->help == finding->rule->remedy ? as_remark(rendering->arena, finding->help)
                                                         : finding->help);

@@ -59,7 +59,8 @@ static void print_reasons(const struct pack_rendering *rendering, struct reasons
     for (size_t i = 0; i < reasons.count; i++) {
         pack_print(rendering->out, PACK_STYLE_DIM, "not checked: ");
         if (i == MOST_REASONS && !rendering->verbose) {
-            fprintf(rendering->out->file, "%zu more (--verbose shows each)\n", reasons.count - i);
+            fprintf(rendering->out->file, "%zu more (%s shows each)\n", reasons.count - i,
+                    pack_render_message(rendering, PACK_OPTION(verbose)));
             break;
         }
         print_reason(rendering, &reasons.items[i]);
@@ -134,7 +135,7 @@ void pack_render_verdict(const struct pack_rendering *rendering, const struct pa
                                                  : PACK_STYLE_WARNING,
                "%s", pack_outcome_verdict(outcome));
     if (outcome->status == PACK_INVALID && !outcome->counts[PACK_ERROR])
-        fputs(" under --strict", out->file);
+        fputs(pack_render_message(rendering, " under " PACK_OPTION(strict)), out->file);
     for (enum pack_severity severity = PACK_ERROR; severity > PACK_NOTE; severity--) {
         size_t count = outcome->counts[severity];
         if (count)

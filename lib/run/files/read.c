@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/option.h"
 #include "base/text.h"
 #include "run/request/fill.h"
 
@@ -218,7 +219,8 @@ enum pack_status pack_expectation_parse(struct pack_arena *arena, const char *na
                          name, schema);
     if (!json_is_object(json_object_get(root, "outputs")))
         return pack_fail(error, PACK_FAILED,
-                         "%s has no `outputs`; save a successful run with --json", name);
+                         "%s has no `outputs`; save a successful run with " PACK_OPTION(json),
+                         name);
     json_object_foreach (json_object_get(root, "outputs"), key, entry) {
         struct pack_expected_output *output = PACK_PUSH(arena, *out_expectation);
         output->name = pack_strdup(arena, key);

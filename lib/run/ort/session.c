@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "run/clock.h"
+#include "base/clock.h"
 
 enum {
     FIRST_VERSION_WITH_DATA_FOLDER = 21

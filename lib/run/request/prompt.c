@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/option.h"
 #include "run/media/speech_prompt.h"
 #include "run/request/roles.h"
 #include "text/prompt.h"
@@ -20,12 +21,13 @@ enum pack_status pack_prompts_tokenizer(const struct pack_runnable *runnable,
             pack_faults_refuse(runnable->tokenizer_faults, "the tokenizer", out_refusals, error));
         if (!request->raw)
             PACK_TRY(pack_faults_refuse(runnable->template_faults,
-                                        "the chat template, which --raw skips,", out_refusals,
-                                        error));
+                                        "the chat template, which " PACK_OPTION(raw) " skips,",
+                                        out_refusals, error));
         if (!file)
-            return pack_fail(error, PACK_UNSUPPORTED,
-                             "--prompt needs a tokenizer.json, and the pack has none; give the ids "
-                             "with --tokens");
+            return pack_fail(
+                error, PACK_UNSUPPORTED,
+                PACK_OPTION(prompt) " needs a tokenizer.json, and the pack has none; give the ids "
+                                    "with " PACK_OPTION(tokens));
         return pack_tokenizer_load(file, out_tokenizer, error);
     }
     struct pack_error ignored;

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/option.h"
 #include "run/limits.h"
 
 enum {
@@ -160,10 +161,10 @@ static void set_sampling(struct pack_arena *arena, const struct pack_request *re
                  !isnan(request->top_p) || !isnan(request->min_p);
     bool greedy = !asked || request->temperature == 0;
     values[PACK_ROLE_TEMPERATURE] =
-        real_role(arena, "--temperature", request->temperature, !greedy);
-    values[PACK_ROLE_TOP_K] = integer_role(arena, "--top-k", request->top_k, greedy);
-    values[PACK_ROLE_TOP_P] = real_role(arena, "--top-p", request->top_p, 1);
-    values[PACK_ROLE_MIN_P] = real_role(arena, "--min-p", request->min_p, 0);
+        real_role(arena, PACK_OPTION(temperature), request->temperature, !greedy);
+    values[PACK_ROLE_TOP_K] = integer_role(arena, PACK_OPTION(top_k), request->top_k, greedy);
+    values[PACK_ROLE_TOP_P] = real_role(arena, PACK_OPTION(top_p), request->top_p, 1);
+    values[PACK_ROLE_MIN_P] = real_role(arena, PACK_OPTION(min_p), request->min_p, 0);
     if (!asked && request->prompts.count + request->token_rows.count == 0)
         return;
     for (int role = PACK_ROLE_TEMPERATURE; role <= PACK_ROLE_MIN_P; role++) {
@@ -216,7 +217,7 @@ static enum pack_status set_adapters(struct pack_arena *arena, const struct pack
     values[PACK_ROLE_ADAPTER_SCALES].given = scales;
     values[PACK_ROLE_ADAPTER_ACTIVE].given = values[PACK_ROLE_ADAPTER_ACTIVE].fallback;
     for (int role = PACK_ROLE_ADAPTER_IDS; role <= PACK_ROLE_ADAPTER_SCALES; role++)
-        values[role].option = "--adapter";
+        values[role].option = PACK_OPTION(adapter);
     return PACK_OK;
 }
 
@@ -231,20 +232,21 @@ enum pack_status pack_roles_from_request(struct pack_arena *arena,
     struct pack_role_value *values = out_roles->values;
     assign_roles(arena, out_roles, program);
     if (request->prompts.count + request->token_rows.count > 0)
-        values[PACK_ROLE_PROMPT].option = request->prompts.count ? "--prompt" : "--tokens";
-    values[PACK_ROLE_IMAGE] = file_role(arena, "--image", request->image);
-    values[PACK_ROLE_AUDIO] = file_role(arena, "--audio", request->audio);
+        values[PACK_ROLE_PROMPT].option =
+            request->prompts.count ? PACK_OPTION(prompt) : PACK_OPTION(tokens);
+    values[PACK_ROLE_IMAGE] = file_role(arena, PACK_OPTION(image), request->image);
+    values[PACK_ROLE_AUDIO] = file_role(arena, PACK_OPTION(audio), request->audio);
     assign_loose_file(out_roles, program, PACK_ROLE_IMAGE);
     assign_loose_file(out_roles, program, PACK_ROLE_AUDIO);
     values[PACK_ROLE_BUDGET] =
-        integer_role(arena, "--max-tokens", request->max_tokens, FALLBACK_BUDGET);
-    values[PACK_ROLE_SEED] = integer_role(arena, "--seed", request->seed, 0);
+        integer_role(arena, PACK_OPTION(max_tokens), request->max_tokens, FALLBACK_BUDGET);
+    values[PACK_ROLE_SEED] = integer_role(arena, PACK_OPTION(seed), request->seed, 0);
     set_sampling(arena, request, values);
     /* No token is -1, so it stands for an empty list without an empty tensor. */
     values[PACK_ROLE_END_IDS].fallback =
         end_ids->count ? pack_role_list(arena, end_ids) : pack_role_integer(arena, -1);
     values[PACK_ROLE_END_COUNTS] =
-        integer_role(arena, "--ignore-eos", request->ignore_end ? 0 : PACK_UNKNOWN, 0);
+        integer_role(arena, PACK_OPTION(ignore_eos), request->ignore_end ? 0 : PACK_UNKNOWN, 0);
 
     PACK_EACH (choice, request->adapters)
         PACK_TRY(pack_selection_add(arena, adapters, choice->name, choice->scale,

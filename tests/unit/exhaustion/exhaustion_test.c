@@ -27,8 +27,10 @@ static enum pack_status validate(struct pack_arena *arena, void *context, struct
     struct pack_validation *validation;
     PACK_TRY(pack_validate(arena, job->path, &(struct pack_validate_options){.deep = true},
                            &validation, error));
-    struct pack_outcome outcome = pack_outcome_of(arena, validation, &(struct pack_filter){0});
-    struct pack_rendering rendering = {arena, &(struct pack_terminal){.file = job->out}, false};
+    struct pack_outcome outcome =
+        pack_outcome_of(arena, validation, &(struct pack_filter){0}, "--");
+    struct pack_rendering rendering = {arena, &(struct pack_terminal){.file = job->out}, false,
+                                       NULL};
     pack_render_text(&rendering, (struct pack_outcomes){&outcome, 1});
     pack_render_sarif(&rendering, (struct pack_outcomes){&outcome, 1});
     return PACK_OK;

@@ -27,9 +27,10 @@ static struct pack_span at(uint32_t line, uint32_t column, uint32_t length)
 
 static const char *text_of(const struct pack_validation *validation, bool verbose)
 {
-    struct pack_outcome outcome = pack_outcome_of(test_arena, validation, &(struct pack_filter){0});
+    struct pack_outcome outcome =
+        pack_outcome_of(test_arena, validation, &(struct pack_filter){0}, "--");
     struct capture *capture = capture_begin();
-    pack_render_text(&(struct pack_rendering){test_arena, &capture->terminal, verbose},
+    pack_render_text(&(struct pack_rendering){test_arena, &capture->terminal, verbose, "--"},
                      (struct pack_outcomes){&outcome, 1});
     return capture_text(capture);
 }
@@ -174,7 +175,7 @@ TEST_EACH(filters_decide_what_counts, PACK_COUNT_OF(filters))
         PACK_APPEND(test_arena, filter.select, filters[_i].select);
     if (filters[_i].ignore)
         PACK_APPEND(test_arena, filter.ignore, filters[_i].ignore);
-    struct pack_outcome outcome = pack_outcome_of(test_arena, validation, &filter);
+    struct pack_outcome outcome = pack_outcome_of(test_arena, validation, &filter, "--");
     ck_assert_uint_eq(outcome.findings.count, filters[_i].shown);
     ck_assert_uint_eq(outcome.hidden, 3 - filters[_i].shown);
     ck_assert_int_eq(outcome.status, filters[_i].status);

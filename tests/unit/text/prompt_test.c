@@ -1,4 +1,5 @@
 /* Finding and applying chat templates, what they may not do, and the default end ids. */
+#include "base/option.h"
 #include "fixtures.h"
 #include "text/prompt.h"
 
@@ -91,7 +92,7 @@ TEST_EACH(a_failing_template_is_named_and_points_at_raw, PACK_COUNT_OF(failures)
 {
     const char *message = fed(&failures[_i].files, false, failures[_i].status);
     assert_contains(message, failures[_i].message);
-    assert_contains(message, "--raw");
+    assert_contains(message, PACK_OPTION(raw));
     ck_assert_str_eq(fed(&failures[_i].files, true, PACK_OK), "<s>Hi");
 }
 

@@ -1,6 +1,6 @@
 /* The self-test: packs built in a temporary directory, and what must be said of each. */
-#ifndef PACK_CMD_SELFTEST_H
-#define PACK_CMD_SELFTEST_H
+#ifndef PACK_API_SELFTEST_H
+#define PACK_API_SELFTEST_H
 
 #include "base/str.h"
 

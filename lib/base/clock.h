@@ -1,6 +1,6 @@
 /* The time, for measuring intervals. */
-#ifndef PACK_RUN_CLOCK_H
-#define PACK_RUN_CLOCK_H
+#ifndef PACK_BASE_CLOCK_H
+#define PACK_BASE_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>

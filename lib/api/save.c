@@ -1,5 +1,5 @@
 /* Writes the outputs of a run into the user's folder. */
-#include "run_files.h"
+#include "api/save.h"
 
 #include <errno.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 
 #include "run/files/export.h"
 
-enum pack_status prepare_output_directory(struct invocation *call, const char *directory)
+enum pack_status pack_prepare_output_directory(struct pack_api_call *call, const char *directory)
 {
     char *path = pack_format(call->arena, "%s/", directory);
     int failure = *directory ? 0 : ENOENT;
@@ -21,7 +21,7 @@ enum pack_status prepare_output_directory(struct invocation *call, const char *d
     if (!failure && access(path, W_OK | X_OK) != 0)
         failure = errno;
     if (failure)
-        return pack_fail(call->error, PACK_FAILED, "--output-dir %s: %s", directory,
+        return pack_fail(call->error, PACK_FAILED, PACK_OPTION(output_dir) " %s: %s", directory,
                          strerror(failure));
     return PACK_OK;
 }
@@ -43,9 +43,8 @@ static int write_whole(const char *path, const char *temporary, struct pack_slic
     return failure;
 }
 
-enum pack_status save_outputs(struct invocation *call, struct watchdog *watchdog,
-                              const char *directory, const struct pack_result *result,
-                              struct pack_strings *written)
+enum pack_status pack_save_outputs(struct pack_api_call *call, const char *directory,
+                                   const struct pack_result *result, struct pack_strings *written)
 {
     struct pack_exports exports;
     enum pack_status status = pack_export_outputs(call->arena, result, &exports, call->error);
@@ -53,9 +52,7 @@ enum pack_status save_outputs(struct invocation *call, struct watchdog *watchdog
     const char *temporary = pack_format(call->arena, "%s/.pack-%ld", directory, (long)getpid());
     PACK_EACH (export, exports) {
         const char *path = pack_format(call->arena, "%s%s%s", directory, slash, export->name);
-        watchdog_hold(watchdog);
         int failure = write_whole(path, temporary, export->bytes);
-        watchdog_release(watchdog);
         if (failure)
             return pack_fail(call->error, PACK_FAILED, "cannot write %s: %s", path,
                              strerror(failure));

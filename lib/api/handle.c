@@ -1,0 +1,79 @@
+#include "api/handle.h"
+
+#include <sys/stat.h>
+
+enum pack_status pack_handle_store(struct pack_handle *pack, struct pack_store **out_store,
+                                   struct pack_error *error)
+{
+    *out_store = pack->store;
+    if (!*out_store)
+        PACK_TRY(pack_open(pack->object.arena, pack->path, out_store, error));
+    pack->store = *out_store;
+    return PACK_OK;
+}
+
+enum pack_status pack_handle_validation(struct pack_handle *pack,
+                                        const struct pack_validation **out_validation,
+                                        struct pack_error *error)
+{
+    if (!pack->validation) {
+        struct pack_arena *arena = pack->object.arena;
+        struct pack_validate_options *options = PACK_NEW(arena, struct pack_validate_options);
+        struct pack_validation *validation;
+        if (pack->store)
+            validation = pack_validate_store(pack->store, pack->path, options);
+        else
+            PACK_TRY(pack_validate(arena, pack->path, options, &validation, error));
+        pack->validation = validation;
+        if (validation->inventory)
+            pack->store = validation->inventory->store;
+    }
+    *out_validation = pack->validation;
+    return PACK_OK;
+}
+
+struct opening {
+    struct pack_handle *pack;
+    const char *path;
+};
+
+/* An archive waits, so that a run can load ONNX Runtime first: libarchive brings in the system's
+ * libstdc++, which is too old for some builds of it. */
+static enum pack_status open_pack(struct pack_arena *arena, void *context, struct pack_error *error)
+{
+    const struct opening *opening = context;
+    if (!opening->path)
+        return pack_fail(error, PACK_FAILED, "no path was given");
+    opening->pack->path = pack_strdup(arena, opening->path);
+    struct stat file;
+    struct pack_store *store;
+    if (stat(opening->path, &file) == 0 && S_ISREG(file.st_mode))
+        return PACK_OK;
+    return pack_handle_store(opening->pack, &store, error);
+}
+
+enum pack_status pack_handle_open(const char *path, struct pack_handle **out_pack,
+                                  struct pack_error *out_error)
+{
+    struct pack_error error = {"out of memory"};
+    struct opening opening = {pack_object_create(sizeof *opening.pack), path};
+    enum pack_status status =
+        opening.pack ? pack_object_enter(&opening.pack->object, open_pack, &opening, &error)
+                     : PACK_FAILED;
+    *out_pack = status == PACK_OK ? opening.pack : NULL;
+    if (status != PACK_OK)
+        pack_handle_free(opening.pack);
+    return pack_error_export(status, &error, NULL, out_error);
+}
+
+void pack_handle_free(struct pack_handle *pack)
+{
+    pack_object_release(pack);
+}
+
+void pack_handle_remove_temporary(struct pack_handle *pack)
+{
+    struct pack_store *store = pack ? pack->store : NULL;
+    if (store)
+        pack_store_remove_temporary(store);
+}

@@ -1,0 +1,24 @@
+/* An open pack: its files and its validation, each got when a call first needs it. */
+#ifndef PACK_API_HANDLE_H
+#define PACK_API_HANDLE_H
+
+#include "api/answer.h"
+
+struct pack_handle {
+    struct pack_api_object object;
+    const char *path;
+    _Atomic(struct pack_store *) store;
+    struct pack_validation *validation; /* with the default options */
+};
+
+enum pack_status pack_handle_store(struct pack_handle *pack, struct pack_store **out_store,
+                                   struct pack_error *error) PACK_MUST_USE;
+enum pack_status pack_handle_validation(struct pack_handle *pack,
+                                        const struct pack_validation **out_validation,
+                                        struct pack_error *error) PACK_MUST_USE;
+
+/* What the options of a call ask of a validation, with their targets resolved. */
+enum pack_status pack_call_validate_options(struct pack_api_call *call,
+                                            struct pack_validate_options *out) PACK_MUST_USE;
+
+#endif

@@ -1,0 +1,76 @@
+/* The life of a set of options, and its listener. */
+#include "api/options.h"
+
+#include <locale.h>
+#include <string.h>
+
+struct pack_options *pack_options_create(void)
+{
+    struct pack_options *options = pack_object_create(sizeof *options);
+    if (options) {
+        options->request = PACK_REQUEST_INIT;
+        options->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    }
+    return options;
+}
+
+void pack_options_free(struct pack_options *options)
+{
+    pack_object_release(options);
+}
+
+enum pack_status pack_options_change(struct pack_options *options, pack_job job, void *context,
+                                     struct pack_error *out_error)
+{
+    struct pack_error error = {"there are no options to change"};
+    if (!options)
+        return pack_error_export(PACK_FAILED, &error, NULL, out_error);
+    enum pack_status status = pack_object_enter(&options->object, job, context, &error);
+    return pack_error_export(status, &error, options->option_prefix, out_error);
+}
+
+void pack_options_listen(struct pack_options *options, pack_listener listener, void *payload)
+{
+    if (!options)
+        return;
+    options->listener = listener;
+    options->payload = payload;
+}
+
+void pack_options_cancel(struct pack_options *options)
+{
+    if (!options)
+        return;
+    pthread_mutex_lock(&options->lock);
+    atomic_store(&options->cancelled, true);
+    if (options->executor)
+        pack_executor_cancel(options->executor);
+    pthread_mutex_unlock(&options->lock);
+}
+
+void pack_options_attach(struct pack_options *options, struct pack_executor *executor)
+{
+    pthread_mutex_lock(&options->lock);
+    options->executor = executor;
+    pthread_mutex_unlock(&options->lock);
+}
+
+enum pack_status pack_options_notify(struct pack_options *options, struct pack_event event,
+                                     struct pack_error *error)
+{
+    if (options->listener && !atomic_load(&options->cancelled)) {
+        locale_t plain = uselocale(LC_GLOBAL_LOCALE);
+        int stop = options->listener(&event, options->payload);
+        uselocale(plain);
+        if (stop)
+            pack_options_cancel(options);
+    }
+    return atomic_load(&options->cancelled) ? pack_fail(error, PACK_FAILED, "cancelled") : PACK_OK;
+}
+
+enum pack_status pack_options_progress(struct pack_options *options, const char *phase,
+                                       struct pack_error *error)
+{
+    struct pack_event event = {PACK_EVENT_PROGRESS, .text = phase, .length = strlen(phase)};
+    return pack_options_notify(options, event, error);
+}

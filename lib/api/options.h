@@ -1,0 +1,56 @@
+/* The options of pack.h, parsed. options.def lists them. */
+#ifndef PACK_API_OPTIONS_H
+#define PACK_API_OPTIONS_H
+
+#include <pthread.h>
+
+#include "api/object.h"
+#include "render/outcome.h"
+#include "run/files/read.h"
+
+#define PACK_MAX_JOBS 256     /* packs validated at one time */
+#define PACK_MAX_THREADS 1024 /* threads of the backend */
+
+struct pack_options {
+    struct pack_api_object object;
+    const char *option_prefix; /* as pack_spell_options() takes it */
+    const char *component;
+    bool all, special;
+
+    struct pack_validate_options validate; /* but for its target, which comes from `targets` */
+    struct pack_strings targets;
+    struct pack_filter filter;
+    int64_t jobs;
+
+    struct pack_request request;
+    bool has_request_file;
+    const char *ort_lib, *provider, *output_dir;
+    int64_t threads;
+    const char *expected_file; /* or NULL */
+    struct pack_expectation expectation;
+
+    pack_listener listener;
+    void *payload;
+    atomic_bool cancelled;
+    pthread_mutex_t lock;           /* guards the next */
+    struct pack_executor *executor; /* that is serving these options, or NULL */
+};
+
+/* Runs `job` on the options for a function of pack.h. */
+enum pack_status pack_options_change(struct pack_options *options, pack_job job, void *context,
+                                     struct pack_error *out_error) PACK_MUST_USE;
+
+/* Appends the rule ids and families in `text`, which commas separate. */
+enum pack_status pack_add_selectors(struct pack_arena *arena, struct pack_strings *list,
+                                    const char *text, struct pack_error *error) PACK_MUST_USE;
+
+/* Tells the listener, if there is one. Fails if the call has been cancelled. */
+enum pack_status pack_options_notify(struct pack_options *options, struct pack_event event,
+                                     struct pack_error *error);
+enum pack_status pack_options_progress(struct pack_options *options, const char *phase,
+                                       struct pack_error *error) PACK_MUST_USE;
+
+/* Says which executor pack_options_cancel() must stop; NULL for none. */
+void pack_options_attach(struct pack_options *options, struct pack_executor *executor);
+
+#endif

@@ -1,0 +1,104 @@
+#include "api/session.h"
+
+#include <string.h>
+
+/* A hook that cannot fail need not: cancelling stops the executor itself. */
+static void on_loading(void *context, const char *component, size_t done, size_t total)
+{
+    struct pack_api_call *call = context;
+    const char *phase = component ? "loading" : "running";
+    struct pack_event event = {PACK_EVENT_PROGRESS, phase, strlen(phase), component, done, total};
+    pack_options_notify(call->options, event, call->error);
+}
+
+static void on_note(void *context, const char *message)
+{
+    struct pack_api_call *call = context;
+    const char *text = pack_spell_options(call->arena, message, call->options->option_prefix);
+    struct pack_event event = {PACK_EVENT_NOTE, .text = text, .length = strlen(text)};
+    pack_options_notify(call->options, event, call->error);
+}
+
+static enum pack_status on_text(void *context, struct pack_slice text, struct pack_error *error)
+{
+    struct pack_api_call *call = context;
+    struct pack_event event = {PACK_EVENT_TEXT, .text = text.data, .length = text.length};
+    return pack_options_notify(call->options, event, error);
+}
+
+static enum pack_status on_row_ended(void *context, struct pack_error *error)
+{
+    struct pack_api_call *call = context;
+    struct pack_event event = {PACK_EVENT_END, .text = ""};
+    return pack_options_notify(call->options, event, error);
+}
+
+struct pack_run_observer pack_call_observer(struct pack_api_call *call)
+{
+    return (struct pack_run_observer){call, on_loading, on_note, .text = on_text,
+                                      .row_ended = on_row_ended};
+}
+
+static const char *copy(struct pack_arena *arena, const char *text)
+{
+    return text ? pack_strdup(arena, text) : NULL;
+}
+
+enum pack_status pack_call_executor(struct pack_api_call *call, struct pack_arena *arena,
+                                    struct pack_handle *pack, struct pack_executor **out_executor)
+{
+    struct pack_options *options = call->options;
+    struct pack_backend_options backend = {copy(arena, options->ort_lib),
+                                           copy(arena, options->provider), (int)options->threads};
+    struct pack_executor_options choices = {copy(arena, options->component),
+                                            pack_backend_load(arena, &backend)};
+    const struct pack_validation *validation;
+    PACK_TRY(pack_options_progress(options, "validating", call->error));
+    PACK_TRY(pack_handle_validation(pack, &validation, call->error));
+    *out_executor = pack_executor_create(arena, validation, &choices);
+    pack_options_attach(options, *out_executor);
+    return PACK_OK;
+}
+
+static enum pack_status load(struct pack_api_call *call)
+{
+    struct pack_session *session = call->session;
+    struct pack_run_observer observer = pack_call_observer(call);
+    struct pack_faults refusals = {0};
+    PACK_TRY(pack_call_executor(call, session->object.arena, session->pack, &session->executor));
+    return pack_executor_load(session->executor, &observer, &refusals, call->error);
+}
+
+static enum pack_status adopt(struct pack_arena *arena, void *context, struct pack_error *error)
+{
+    (void)arena;
+    struct pack_session *session = context;
+    if (!session->pack)
+        return pack_fail(error, PACK_FAILED, "the pack is NULL");
+    pack_object_depend(&session->object, &session->pack->object);
+    return PACK_OK;
+}
+
+enum pack_status pack_session_open(struct pack_handle *pack, struct pack_options *options,
+                                   struct pack_session **out_session, struct pack_error *out_error)
+{
+    struct pack_error error = {"out of memory"};
+    struct pack_session *session = pack_object_create(sizeof *session);
+    enum pack_status status = PACK_FAILED;
+    if (session) {
+        session->pack = pack;
+        status = pack_object_enter(&session->object, adopt, session, &error);
+    }
+    struct pack_api_call call = {load, options, .session = session};
+    status = status == PACK_OK ? pack_call(&call, NULL, out_error)
+                               : pack_error_export(status, &error, NULL, out_error);
+    *out_session = status == PACK_OK ? session : NULL;
+    if (status != PACK_OK)
+        pack_session_free(session);
+    return status;
+}
+
+void pack_session_free(struct pack_session *session)
+{
+    pack_object_release(session);
+}
