@@ -35,6 +35,7 @@ struct pack_check {
     const struct pack_loaded_unit *loaded_unit;
     struct pack_program *program; /* of its metadata, or NULL */
     struct pack_vocabulary vocabulary;
+    struct pack_map confirmed_inputs; /* of a workflow: a port or cell agrees with their dtype */
 };
 
 /* Each of these examines a file that the pack relies on, reports its defects once however often it

@@ -10,7 +10,7 @@ static void check_metadata(struct pack_check *check)
         pack_require_file(check, file, (struct pack_span){0}, "the metadata");
     if (!check->program)
         return;
-    pack_check_workflow(check); /* first: it attaches the graphs and types that the others read */
+    pack_check_workflow(check); /* first: the others pass over what it blames */
     pack_check_model_io(check);
     pack_check_declarations(check);
     pack_check_adapters(check);

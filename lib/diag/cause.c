@@ -137,6 +137,18 @@ bool pack_cause_is_explained(const struct pack_sink *sink, const char *cause)
     return pack_map_get(&sink->causes, cause) != NULL;
 }
 
+void pack_cause_explain_at(struct pack_sink *sink, const void *address)
+{
+    const void **key = PACK_NEW(sink->arena, const void *);
+    *key = address;
+    *pack_map_slot(sink->arena, &sink->causes, key, sizeof *key) = key;
+}
+
+bool pack_cause_is_explained_at(const struct pack_sink *sink, const void *address)
+{
+    return pack_map_get_bytes(&sink->causes, &address, sizeof address) != NULL;
+}
+
 struct pack_diag *pack_cause_finding(const struct pack_sink *sink, const char *cause)
 {
     const struct pack_cause *known = pack_map_get(&sink->causes, cause);

@@ -88,6 +88,10 @@ const char *pack_cause_in(struct pack_sink *sink, const char *kind, const void *
 bool pack_cause_explain(struct pack_sink *sink, const char *cause);
 bool pack_cause_is_explained(const struct pack_sink *sink, const char *cause);
 
+/* The same two for a cause that is identified by an address. */
+void pack_cause_explain_at(struct pack_sink *sink, const void *address);
+bool pack_cause_is_explained_at(const struct pack_sink *sink, const void *address);
+
 /* The finding that a cause was reported as, or NULL. */
 struct pack_diag *pack_cause_finding(const struct pack_sink *sink, const char *cause);
 

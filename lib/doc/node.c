@@ -218,3 +218,9 @@ const char *pack_node_describe(struct pack_arena *arena, const struct pack_node 
     return shown ? pack_format(arena, "the string `%.*s%s`", (int)shown, node->text, rest)
                  : "an empty string";
 }
+
+struct pack_span pack_node_span(const struct pack_node *map, const char *path)
+{
+    const struct pack_node *field = pack_node_path(map, path);
+    return field ? field->span : map->span;
+}

@@ -50,6 +50,9 @@ const struct pack_node *pack_node_get(const struct pack_node *map, const char *k
 /* The same through several of the program's own keys: "model.decoder.filename". */
 const struct pack_node *pack_node_path(const struct pack_node *map, const char *path);
 
+/* The place of the value at `path`, or of `map`, which is not NULL, if there is none. */
+struct pack_span pack_node_span(const struct pack_node *map, const char *path);
+
 /* The key itself, for its place; present even when the value is null. */
 const struct pack_node *pack_node_key(const struct pack_node *map, const char *key);
 

@@ -4,6 +4,42 @@
 #include "diag/rules/ssa.def"
 #include "diag/suggest.h"
 
+/* From each symbol of the graph's inputs to the dimension that the invoke fixes it at. One symbol
+ * can name a sequence before and after it grows, so sizes of 0 and 1 are left out. */
+static struct pack_map fixed_symbols(struct pack_arena *arena, const struct pack_invoke *invoke)
+{
+    struct pack_map sizes = {0};
+    PACK_EACH (binding, invoke->inputs) {
+        const struct pack_value *value = binding->actual ? binding->ref.value : NULL;
+        for (int axis = 0; value && axis < value->type.rank; axis++) {
+            const char *symbol = pack_type_symbol(&binding->actual->type, axis);
+            if (symbol && pack_type_extent(&value->type, axis) > 1)
+                pack_map_put(arena, &sizes, symbol, &value->type.dims[axis]);
+        }
+    }
+    return sizes;
+}
+
+/* Gives the results that declare no type that of their ports. */
+static void type_results(struct pack_arena *arena, const struct pack_invoke *invoke)
+{
+    struct pack_map sizes = fixed_symbols(arena, invoke);
+    PACK_EACH (binding, invoke->outputs) {
+        if (!binding->actual || !binding->ref.value || binding->declared)
+            continue;
+        struct pack_type type = binding->actual->type;
+        if (type.dims && sizes.count) {
+            type.dims = PACK_NEW_ARRAY(arena, struct pack_dim, (size_t)type.rank);
+            for (int axis = 0; axis < type.rank; axis++) {
+                const struct pack_dim *own = &binding->actual->type.dims[axis];
+                const struct pack_dim *fixed = pack_map_get(&sizes, own->symbol);
+                type.dims[axis] = fixed ? *fixed : *own;
+            }
+        }
+        binding->ref.value->type = type;
+    }
+}
+
 void pack_program_bind_graphs(struct pack_program *program)
 {
     PACK_EACH (step, program->all_steps) {
@@ -14,21 +50,25 @@ void pack_program_bind_graphs(struct pack_program *program)
             binding->actual = pack_graph_input(invoke->component->graph, binding->port.text);
         PACK_EACH (binding, invoke->outputs)
             binding->actual = pack_graph_output(invoke->component->graph, binding->port.text);
+        type_results(program->arena, invoke);
     }
 }
 
-bool pack_program_blame(struct pack_program *program, const char *name)
+bool pack_program_blame(const struct pack_program *program, struct pack_sink *sink,
+                        const char *name)
 {
-    return name && pack_map_add(program->arena, &program->excused, name);
+    return name && !pack_map_get(&program->unread_names, name) &&
+           pack_cause_explain(sink,
+                              pack_format(sink->arena, "name %p %s", (const void *)program, name));
 }
 
-struct pack_stage *pack_program_require_component(struct pack_program *program,
+struct pack_stage *pack_program_require_component(const struct pack_program *program,
                                                   struct pack_sink *sink, struct pack_name name)
 {
     struct pack_stage *found = pack_map_get(&program->component_index, name.text);
     bool unreadable =
         program->components.count == 0 && program->workflow && program->workflow->tainted;
-    if (found || !pack_program_blame(program, name.text) || unreadable)
+    if (found || !pack_program_blame(program, sink, name.text) || unreadable)
         return found;
     struct pack_diag *diag = pack_report(sink, &pack_rule_ssa_unknown_component, name.span,
                                          "component `%s` is not declared", name.text);
@@ -39,13 +79,13 @@ struct pack_stage *pack_program_require_component(struct pack_program *program,
     return NULL;
 }
 
-struct pack_cell *pack_program_require_cell(struct pack_program *program, struct pack_sink *sink,
-                                            struct pack_name name)
+struct pack_cell *pack_program_require_cell(const struct pack_program *program,
+                                            struct pack_sink *sink, struct pack_name name)
 {
     struct pack_cell *found = pack_map_get(&program->cell_index, name.text);
     /* Where there are no cells at all, the first finding says so for the rest. */
-    if (found || !pack_program_blame(program, name.text) ||
-        (program->cells.count == 0 && !pack_program_blame(program, "`state`")))
+    if (found || !pack_program_blame(program, sink, name.text) ||
+        (program->cells.count == 0 && !pack_program_blame(program, sink, "`state`")))
         return found;
     struct pack_diag *diag = pack_report(sink, &pack_rule_ssa_unknown_cell, name.span,
                                          "cell `%s` is not declared in `state`", name.text);

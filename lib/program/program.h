@@ -66,14 +66,13 @@ struct pack_value {
     enum pack_value_kind kind;
     size_t slot;                        /* its index in the program's `values` */
     struct pack_contract *contract;     /* as declared, or NULL */
-    struct pack_type type;              /* from declarations and graphs together */
+    struct pack_type type;              /* as declared, else as its graph gives it */
     const struct pack_step *step;       /* that defines it; NULL for inputs */
     const struct pack_input *input;     /* of an input or its presence */
     const struct pack_binding *binding; /* of a result */
     const struct pack_carry *carry;     /* of a cell */
     size_t reads;
-    bool dtype_confirmed; /* by a port or cell that it flows into */
-    bool broken;          /* its name is defined twice, so no read resolves to it */
+    bool broken; /* its name is defined twice, so no read resolves to it */
 };
 
 /* A value's name, where it is read or defined. `value` is NULL if it is absent or undefined. */
@@ -308,7 +307,7 @@ struct pack_program {
     PACK_VEC(int64_t) end_ids;
     int64_t context_length;
     const struct pack_node *preprocessing; /* programs for the built-ins, or NULL */
-    struct pack_map excused;               /* see pack_program_blame() */
+    struct pack_map unread_names; /* words in parts of the document that could not be read */
 
     /* Of a program that no workflow states. */
     const struct pack_file *manifest;     /* that it was lowered from; NULL for graphs alone */
@@ -326,13 +325,12 @@ struct pack_program {
     PACK_VEC(struct pack_value *) values;
     PACK_VEC(struct pack_step *) all_steps; /* at every depth, parents first */
     struct pack_map final_scope;            /* name to value, after the last step */
-    struct pack_diag *undefined; /* the first finding of a value that nothing defines, or NULL */
-    const char *undefined_name;
+    const char *undefined_name; /* the first value that is read and that nothing defines, or NULL */
 };
 
 /* Lowers and resolves a checked document. One without a workflow gives a program without steps. */
 struct pack_program *pack_program_lower(struct pack_sink *sink,
-                                        const struct pack_metadata *metadata);
+                                        const struct pack_metadata *metadata, bool read_graphs);
 
 /* Turns names into pointers and slots, and reports those that break the scope rules. A lowering
  * fills in names only, and then calls this once. */
@@ -343,14 +341,15 @@ void pack_program_bind_graphs(struct pack_program *program);
 
 /* Whether a reference to `name` that leads nowhere should be reported: true once per name, and
  * never if the name stands in a part of the document that has been reported as unreadable. */
-bool pack_program_blame(struct pack_program *program, const char *name);
+bool pack_program_blame(const struct pack_program *program, struct pack_sink *sink,
+                        const char *name);
 
 /* The component or cell of that name. If there is none, reports it as pack_program_blame() allows,
  * with a suggestion. An absent name gives NULL in silence. */
-struct pack_stage *pack_program_require_component(struct pack_program *program,
+struct pack_stage *pack_program_require_component(const struct pack_program *program,
                                                   struct pack_sink *sink, struct pack_name name);
-struct pack_cell *pack_program_require_cell(struct pack_program *program, struct pack_sink *sink,
-                                            struct pack_name name);
+struct pack_cell *pack_program_require_cell(const struct pack_program *program,
+                                            struct pack_sink *sink, struct pack_name name);
 
 /* Whether the component is a graph that declares no ports, and so takes them from that graph. */
 bool pack_stage_infers_ports(const struct pack_stage *stage);

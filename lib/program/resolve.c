@@ -175,8 +175,9 @@ static void resolve_emit(struct pack_scope *scope, struct pack_emit *emit)
     emit->output = pack_map_get(&scope->program->output_index, emit->output_name.text);
     if (!emit->output) {
         /* Where there are no outputs at all, the first finding says so for the rest. */
-        if (pack_program_blame(scope->program, emit->output_name.text) &&
-            (scope->program->outputs.count > 0 || pack_program_blame(scope->program, "`outputs`")))
+        if (pack_program_blame(scope->program, scope->sink, emit->output_name.text) &&
+            (scope->program->outputs.count > 0 ||
+             pack_program_blame(scope->program, scope->sink, "`outputs`")))
             report_unknown_output(scope, emit->output_name);
     } else if ((emit->when.name.text || emit->valid_length.name.text) &&
                pack_contract_row_axis(&emit->output->contract) != PACK_UNKNOWN) {

@@ -129,10 +129,8 @@ static void report_undefined(struct pack_scope *scope, struct pack_name name,
     pack_diag_suggest(scope->sink, diag, &nearest);
     if (scope->lost_block)
         diag->help = scope->lost_block;
-    if (!scope->program->undefined) {
-        scope->program->undefined = diag;
+    if (!scope->program->undefined_name)
         scope->program->undefined_name = name.text;
-    }
 }
 
 static void report_uncarried(struct pack_scope *scope, struct pack_name name)
@@ -154,7 +152,7 @@ void pack_scope_finish(struct pack_scope *scope)
 
     PACK_EACH (name, scope->missing) {
         const struct pack_value *elsewhere = pack_map_get(&defined, name->text);
-        if (!pack_program_blame(program, name->text))
+        if (!pack_program_blame(program, scope->sink, name->text))
             continue;
         if (elsewhere)
             report_hidden(scope, *name, elsewhere);

@@ -5,6 +5,7 @@
 #ifndef PACK_CHECK_ADAPTERS_CHECKER_H
 #define PACK_CHECK_ADAPTERS_CHECKER_H
 
+#include "check/blame.h"
 #include "check/weights/weights.h"
 #include "diag/rules/lora.def"
 
@@ -12,7 +13,7 @@ struct pack_lora_checker {
     struct pack_check *check;
     struct pack_arena *arena;
     struct pack_sink *sink;
-    struct pack_program *program;
+    const struct pack_program *program;
     const struct pack_adapters *adapters;
     struct pack_file *bare_decoder; /* the graph of a document without a workflow, or NULL */
     struct pack_batch batch;

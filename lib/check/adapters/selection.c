@@ -58,8 +58,8 @@ static struct pack_name first_breach(struct pack_arena *arena, const struct pack
 static void report_unknown(struct pack_lora_checker *checker, const struct selector *selector,
                            struct pack_name name)
 {
-    bool lost_all = checker->program->inputs.count == 0 && checker->program->undefined;
-    if (lost_all || !pack_program_blame(checker->program, name.text))
+    bool lost_all = checker->program->inputs.count == 0 && checker->program->undefined_name;
+    if (lost_all || !pack_program_blame(checker->program, checker->sink, name.text))
         return;
     struct pack_diag *diag = PACK_LORA_REPORT(
         checker, lora_selection_unknown, name.span,
@@ -83,7 +83,8 @@ static void check_selector(struct pack_lora_checker *checker, const struct selec
         report_unknown(checker, selector, name);
         return;
     }
-    if (input->broken || input->contract.broken || input->node->tainted || !input->contract.node)
+    if (PACK_IS_BLAMED(checker->sink, input) || PACK_IS_BLAMED(checker->sink, &input->contract) ||
+        input->node->tainted || !input->contract.node)
         return;
     struct pack_name breach = first_breach(checker->arena, input, selector, slots);
     if (!breach.text)

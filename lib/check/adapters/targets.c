@@ -77,7 +77,8 @@ static bool check_component(struct pack_lora_checker *checker,
     }
     const struct pack_stage *stage =
         pack_program_require_component(checker->program, checker->sink, name);
-    if (stage && !stage->broken && stage->implementation == PACK_IMPL_BUILTIN) {
+    if (stage && !PACK_IS_BLAMED(checker->sink, stage) &&
+        stage->implementation == PACK_IMPL_BUILTIN) {
         PACK_LORA_REPORT(checker, lora_component_unsuited, name.span,
                          "component `%s` is a built-in, and has no weights to adapt", name.text);
         return false;

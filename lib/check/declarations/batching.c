@@ -62,7 +62,7 @@ struct pack_contract_use pack_batching_require(struct pack_batching *batching,
             site->stage ? pack_node_path(site->stage->node,
                                          site->is_output_port ? "ports.outputs" : "ports.inputs")
                         : pack_node_get(checker->program->workflow, "inputs"));
-    if (companion.contract && companion.contract->broken)
+    if (companion.contract && PACK_IS_BLAMED(checker->sink, companion.contract))
         companion.contract = NULL;
     return companion;
 }
@@ -83,7 +83,7 @@ int pack_batching_axis(const struct pack_contract *contract, const char *symbol)
 
 static void check_site(struct pack_batching *batching, struct pack_contract_use site)
 {
-    if (site.contract->broken)
+    if (PACK_IS_BLAMED(batching->checker->sink, site.contract))
         return;
     if (site.contract->layout == PACK_LAYOUT_PACKED)
         pack_batching_check_packed(batching, &site);

@@ -62,7 +62,8 @@ bool pack_declaration_is_cited(const struct pack_declaration_checker *checker,
 bool pack_declaration_is_faulty(const struct pack_declaration_checker *checker,
                                 const struct pack_stage *stage)
 {
-    return !stage || stage->broken || pack_map_get(&checker->faulty, stage->name.text);
+    return !stage || PACK_IS_BLAMED(checker->sink, stage) ||
+           pack_map_get(&checker->faulty, stage->name.text);
 }
 
 void pack_declaration_fault(struct pack_declaration_checker *checker,
@@ -77,7 +78,7 @@ void pack_declaration_unknown(struct pack_declaration_checker *checker,
 {
     bool is_unreadable =
         declared ? declared->rejected : !checker->program->workflow && checker->root->tainted;
-    if (!pack_program_blame(checker->program, name.text) || is_unreadable)
+    if (!pack_program_blame(checker->program, checker->sink, name.text) || is_unreadable)
         return;
     struct pack_diag *diag = pack_report(checker->sink, rule, name.span,
                                          "%s names `%s`, which is not %s", user, name.text, kind);
@@ -94,7 +95,7 @@ const struct pack_port *pack_declaration_require_port(struct pack_declaration_ch
         return NULL;
     const struct pack_port *port =
         pack_map_get(is_output ? &stage->outputs.index : &stage->inputs.index, name.text);
-    if (port || !pack_program_blame(checker->program, name.text))
+    if (port || !pack_program_blame(checker->program, checker->sink, name.text))
         return port;
     struct pack_diag *diag = pack_report(
         checker->sink, rule, name.span, "%s names `%s`, which is not a declared %s port of `%s`",

@@ -2,6 +2,7 @@
 #ifndef PACK_CHECK_DECLARATIONS_CHECKER_H
 #define PACK_CHECK_DECLARATIONS_CHECKER_H
 
+#include "check/blame.h"
 #include "check/check.h"
 #include "diag/suggest.h"
 
@@ -11,7 +12,7 @@ struct pack_declaration_checker {
     struct pack_check *check;
     struct pack_arena *arena;
     struct pack_sink *sink;
-    struct pack_program *program;
+    const struct pack_program *program;
     const struct pack_metadata *metadata;
     const struct pack_node *root;
 

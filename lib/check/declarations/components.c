@@ -32,7 +32,7 @@ static bool check_pin(struct pack_declaration_checker *checker, const struct pac
     const char *abi = stage->abi.text, *version = stage->abi_version.text;
     if (!pack_declaration_is_intact(manifest) || pack_streq(pack_node_text(pin), version))
         return true;
-    if (!pack_program_blame(checker->program, abi))
+    if (!pack_program_blame(checker->program, checker->sink, abi))
         return false;
     struct pack_diag *diag =
         pack_report(checker->sink, &pack_rule_component_abi_not_pinned,
@@ -119,7 +119,7 @@ void pack_check_declared_components(struct pack_declaration_checker *checker)
         pack_map_put(checker->arena, &pins, listed->keys[i]->text, listed->items[i]);
     PACK_EACH (stage, checker->program->components) {
         check_names(checker, stage);
-        if (stage->broken)
+        if (PACK_IS_BLAMED(checker->sink, stage))
             continue;
         check_overridable(checker, stage);
         if (stage->implementation == PACK_IMPL_BUILTIN) {

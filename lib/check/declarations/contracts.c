@@ -64,7 +64,8 @@ static bool check_bindings(struct pack_declaration_checker *checker, const struc
                  pack_map_get(&stage->outputs.index, port))
             continue;
         sound = false;
-        if (pack_is_blank(binding->key.text) || !pack_program_blame(checker->program, port))
+        if (pack_is_blank(binding->key.text) ||
+            !pack_program_blame(checker->program, checker->sink, port))
             continue;
         struct pack_diag *diag = pack_report(
             checker->sink, &pack_rule_component_binding_unknown_port, binding->value.span,
@@ -120,7 +121,7 @@ static void check_role_type(struct pack_declaration_checker *checker,
     const struct pack_port *port = pack_map_get(&stage->outputs.index, binding->value.text);
     if (!port)
         port = pack_map_get(&stage->inputs.index, binding->value.text);
-    if (!port || port->contract.broken)
+    if (!port || PACK_IS_BLAMED(checker->sink, &port->contract))
         return;
     const struct pack_type *type = &port->contract.type;
     if (type->dtype == wanted->dtype && (type->rank == wanted->rank || type->rank == PACK_UNKNOWN))

@@ -67,7 +67,7 @@ void pack_check_declared_default(struct pack_declaration_checker *checker,
                                  const struct pack_input *input)
 {
     const struct pack_node *fallback = input->fallback;
-    if (!input->contract.type.dtype || input->contract.broken)
+    if (!input->contract.type.dtype || PACK_IS_BLAMED(checker->sink, &input->contract))
         return;
     if (fallback->kind != PACK_NODE_LIST) {
         check_element(checker, input, fallback);

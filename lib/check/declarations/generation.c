@@ -87,7 +87,7 @@ static const struct pack_input *check_target(struct pack_declaration_checker *ch
                                  pack_format(checker->arena, "override `%s`", name),
                                  "a workflow input",
                                  pack_node_get(checker->program->workflow, "inputs"));
-    else if (!input->broken && input->source != PACK_SOURCE_REQUEST)
+    else if (!PACK_IS_BLAMED(checker->sink, input) && input->source != PACK_SOURCE_REQUEST)
         pack_report(checker->sink, &pack_rule_generation_override_input, target.span,
                     "override `%s` names input `%s`, whose source is not `request`", name,
                     target.text);

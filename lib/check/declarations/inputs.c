@@ -55,9 +55,9 @@ static bool check_role(struct pack_declaration_checker *checker, const struct pa
                     "the role of input `%s` has version `%s`; the only known one is `1.0`", name,
                     input->role_version.text);
     const char *wanted = input->contract.type.dtype ? wanted_dtype(input) : NULL;
-    if (!wanted || input->contract.broken)
+    if (!wanted || PACK_IS_BLAMED(checker->sink, &input->contract))
         return false;
-    bool blames_role = input->self.value && input->self.value->dtype_confirmed;
+    bool blames_role = pack_map_get(&checker->check->confirmed_inputs, input->self.name.text);
     struct pack_diag *diag =
         pack_report(checker->sink, &pack_rule_input_role_dtype,
                     blames_role ? input->role.span : input->contract.dtype.span,
@@ -94,7 +94,7 @@ void pack_check_declared_inputs(struct pack_declaration_checker *checker)
 {
     struct pack_map holders = {0};
     PACK_EACH (input, checker->program->inputs) {
-        if (input->broken)
+        if (PACK_IS_BLAMED(checker->sink, input))
             continue;
         check_supply(checker, input);
         if (check_role(checker, input))

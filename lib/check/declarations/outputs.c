@@ -42,7 +42,7 @@ static void check_media(struct pack_declaration_checker *checker, const struct p
     bool is_encoded = pack_streq(output->stage.text, "post_adapter");
     if (pack_streq(output->media.container.text, "wav") && dtype &&
         (is_encoded ? dtype != PACK_UINT8 : !pack_dtype_is_float(dtype)) &&
-        !output->contract.broken)
+        !PACK_IS_BLAMED(checker->sink, &output->contract))
         pack_report(checker->sink, &pack_rule_output_wav_dtype, output->contract.dtype.span,
                     "output `%s` is %s, but a `%s` WAV output holds %s", output->name.text,
                     output->contract.dtype.text, output->stage.text,
@@ -72,7 +72,7 @@ static void check_family(struct pack_declaration_checker *checker, const struct 
 void pack_check_declared_outputs(struct pack_declaration_checker *checker)
 {
     PACK_EACH (output, checker->program->outputs) {
-        if (output->broken)
+        if (PACK_IS_BLAMED(checker->sink, output))
             continue;
         check_value_range(checker, output);
         if (output->media.container.text)

@@ -25,8 +25,7 @@ static void report_result(const struct media *media, const struct pack_node *res
 static struct pack_contract contract_of(const struct media *media, const struct pack_node *result)
 {
     struct pack_declaration_checker *checker = media->checker;
-    struct pack_lowering lowering = {
-        .arena = checker->arena, .sink = checker->sink, .program = checker->program};
+    struct pack_lowering lowering = {.arena = checker->arena, .sink = checker->sink};
     return pack_lower_contract(&lowering, pack_node_get(result, "contract"));
 }
 
@@ -38,7 +37,8 @@ static void compare_contract(const struct media *media, const struct pack_node *
     bool same_type = given.type.dtype == declared->type.dtype &&
                      given.type.rank == declared->type.rank &&
                      pack_declaration_same_axes(&given.type, &declared->type, given.type.rank);
-    if ((same_type && pack_declaration_same_layout(&given, declared)) || declared->broken)
+    if ((same_type && pack_declaration_same_layout(&given, declared)) ||
+        PACK_IS_BLAMED(checker->sink, declared))
         return;
     report_result(
         media, result, "contract",
@@ -85,7 +85,7 @@ static void check_result(const struct media *media, const struct pack_node *resu
         return;
     if (port)
         compare_contract(media, result, port->name, &port->contract);
-    else if (pack_program_blame(checker->program, name.text))
+    else if (pack_program_blame(checker->program, checker->sink, name.text))
         report_result(media, result, "name",
                       pack_format(checker->arena,
                                   pack_streq(media->adapter->abi_version.text, "1")
@@ -149,7 +149,7 @@ static void check_adapter(struct media *media)
     const struct pack_port *encoded = pack_map_get(&media->adapter->inputs.index, "encoded");
     if (!encoded ||
         ((encoded->contract.type.dtype != PACK_UINT8 || encoded->contract.type.rank != 1) &&
-         !encoded->contract.broken))
+         !PACK_IS_BLAMED(checker->sink, &encoded->contract)))
         pack_report(checker->sink, &pack_rule_preprocess_adapter_invalid,
                     (encoded ? encoded->name : media->adapter->name).span,
                     "`%s` needs an input port `encoded` that is uint8 of rank 1",
@@ -186,7 +186,10 @@ static const struct pack_input *media_input_of(const struct media *media,
 {
     const struct pack_input *input = pack_map_get(&media->checker->program->input_index,
                                                   pack_declaration_field(result, "name").text);
-    return input && (input->broken || pack_streq(input->role.text, "media")) ? input : NULL;
+    return input && (PACK_IS_BLAMED(media->checker->sink, input) ||
+                     pack_streq(input->role.text, "media"))
+               ? input
+               : NULL;
 }
 
 /* An audio program without a built-in: the runtime runs it to fill a `media` input. */
@@ -229,7 +232,7 @@ static bool find_adapter(struct media *media)
     struct pack_declaration_checker *checker = media->checker;
     bool in_doubt = !checker->program->components.count;
     PACK_EACH (stage, checker->program->components) {
-        in_doubt = in_doubt || stage->broken ||
+        in_doubt = in_doubt || PACK_IS_BLAMED(checker->sink, stage) ||
                    (stage->implementation == PACK_IMPL_BUILTIN &&
                     pack_declaration_is_faulty(checker, stage));
         if (!pack_streq(stage->abi.text, media->abi))

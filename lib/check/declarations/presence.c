@@ -98,11 +98,11 @@ static void check_step(const struct guards *guards, const struct pack_step *step
 
 void pack_check_declared_presence(struct pack_declaration_checker *checker)
 {
-    struct pack_program *program = checker->program;
+    const struct pack_program *program = checker->program;
     struct guards guards = {checker, PACK_NEW_ARRAY(checker->arena, size_t, program->inputs.count)};
     bool any_optional = false;
     PACK_EACH (input, program->inputs) {
-        bool declared = input->presence.name.text && !input->broken;
+        bool declared = input->presence.name.text && !PACK_IS_BLAMED(checker->sink, input);
         const char *misuse = declared ? misuse_of(input) : NULL;
         if (misuse)
             pack_report(checker->sink, &pack_rule_input_presence_misused, input->presence.name.span,

@@ -51,7 +51,8 @@ static void check_recurrent(const struct proposal *proposal, const struct pack_n
     }
     PACK_EACH (group, checker->program->groups) {
         PACK_EACH (alias, group->aliases) {
-            in_doubt = in_doubt || alias->broken || !alias->component || !alias->cell;
+            in_doubt = in_doubt || PACK_IS_BLAMED(checker->sink, alias) || !alias->component ||
+                       !alias->cell;
             if (alias->component == proposal->proposer && !alias->read_only)
                 pack_map_put(checker->arena, &aliases, alias->cell_name.text, alias);
         }

@@ -59,7 +59,7 @@ static void check_rollback(const struct speculation *speculation)
                 PACK_APPEND(checker->arena, reached, other);
         }
         /* A stated depth of 0 is a fault of the group itself. */
-        if (group->broken ||
+        if (PACK_IS_BLAMED(checker->sink, group) ||
             (depth && (pack_node_int(depth, 0) == 0 || depth->integer >= speculation->width)))
             continue;
         report_short(speculation, cells, depth ? depth->span : group->name.span, "state group",
@@ -178,7 +178,7 @@ static void check_subset(struct pack_declaration_checker *checker, const struct 
 void pack_check_declared_speculative(struct pack_declaration_checker *checker)
 {
     const struct pack_node *node = pack_node_get(checker->root, "speculative");
-    struct pack_program *program = checker->program;
+    const struct pack_program *program = checker->program;
     if (!pack_declaration_is_intact(node))
         return;
     if (!program->workflow) {

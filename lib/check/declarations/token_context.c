@@ -62,7 +62,7 @@ static const struct pack_port *check_component(struct pack_declaration_checker *
         return NULL;
     }
     demand = mismatch_of(&tokens->contract, &embeddings->contract);
-    if (demand && !tokens->contract.broken)
+    if (demand && !PACK_IS_BLAMED(checker->sink, &tokens->contract))
         pack_report(checker->sink, &pack_rule_component_token_context, tokens->name.span,
                     "port `%s` of token-context component `%s` is %s, but must %s",
                     tokens->name.text, stage->name.text,
@@ -73,12 +73,14 @@ static const struct pack_port *check_component(struct pack_declaration_checker *
 static bool holds_tokens(struct pack_declaration_checker *checker, const struct pack_value *value)
 {
     if (value->kind == PACK_VALUE_INPUT)
-        return value->input->broken || pack_streq(value->input->role.text, "prompt_tokens");
+        return PACK_IS_BLAMED(checker->sink, value->input) ||
+               pack_streq(value->input->role.text, "prompt_tokens");
     if (value->kind != PACK_VALUE_RESULT)
         return false;
     const struct pack_stage *maker = value->step->invoke.component;
     checker->trace_steps += maker ? maker->roles.count : 0;
-    return !maker || maker->broken || checker->trace_steps > PACK_MAX_TRACE_STEPS ||
+    return !maker || PACK_IS_BLAMED(checker->sink, maker) ||
+           checker->trace_steps > PACK_MAX_TRACE_STEPS ||
            pack_streq(pack_pairs_get(&maker->roles, value->binding->port.text), "token_ids");
 }
 

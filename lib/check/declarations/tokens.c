@@ -74,7 +74,7 @@ static void report_no_predicate(struct pack_declaration_checker *checker,
         return;
     }
     PACK_EACH (stage, checker->program->components) {
-        if (checker->program->undefined && stage->invocations == 0 &&
+        if (checker->program->undefined_name && stage->invocations == 0 &&
             pack_is_one_of(stage->contract_id.text, STOPPING_CONTRACTS))
             return; /* its step is gone, which the undefined results have shown */
     }
@@ -108,8 +108,8 @@ static void search_step(struct pack_declaration_checker *checker, const struct p
     } else if (step->kind == PACK_STEP_INVOKE && !search->found) {
         const struct pack_stage *stage = step->invoke.component;
         const char *id = stage ? stage->contract_id.text : NULL;
-        search->found = !stage || stage->broken || pack_is_one_of(id, STOPPING_CONTRACTS) ||
-                        (id && pack_is_blank(id));
+        search->found = !stage || PACK_IS_BLAMED(checker->sink, stage) ||
+                        pack_is_one_of(id, STOPPING_CONTRACTS) || (id && pack_is_blank(id));
         if (pack_starts_with(id, "onnx") && !pack_streq(id, "onnx-genai.token-sampler") &&
             pack_declaration_nearest(checker, id, "onnx-genai.termination-predicate"))
             search->misspelt = stage;

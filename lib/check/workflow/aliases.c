@@ -9,18 +9,18 @@
 /* The aliases that one component has in one group. */
 struct alias_set {
     const struct pack_group *group;
-    struct pack_alias *items;
+    const struct pack_alias *items;
     size_t count;
 };
 
 static bool check_cell(struct pack_workflow_checker *checker, const struct pack_group *group,
                        const struct pack_alias *alias)
 {
-    struct pack_cell *cell = alias->cell;
+    const struct pack_cell *cell = alias->cell;
     if (cell->group == group)
         return true;
     /* A cell that names no known group is reported as such. */
-    if (!cell->broken && (cell->group || !cell->group_name.text)) {
+    if (!PACK_IS_BLAMED(checker->sink, cell) && (cell->group || !cell->group_name.text)) {
         struct pack_diag *diag =
             pack_report_cause(checker->sink, pack_cause_in(checker->sink, "foreign", group),
                               &pack_rule_cache_foreign_cell, alias->cell_name.span,
@@ -28,7 +28,7 @@ static bool check_cell(struct pack_workflow_checker *checker, const struct pack_
                               group->name.text, cell->name.text);
         pack_diag_relate(checker->sink, diag, cell->name.span, "the cell");
         pack_diag_help(checker->sink, diag, "give the cell `service_group: %s`", group->name.text);
-        cell->broken = true;
+        PACK_BLAME(checker->sink, cell);
     }
     return false;
 }
@@ -85,13 +85,14 @@ static bool check_names(struct pack_workflow_checker *checker, const struct pack
 
 /* A port that serves two groups, as when one graph runs on two caches, is left without an alias. */
 static bool claim_port(struct pack_workflow_checker *checker, const struct pack_group *group,
-                       struct pack_alias *alias, enum pack_direction side, struct pack_map *taken)
+                       const struct pack_alias *alias, enum pack_direction side,
+                       struct pack_map *taken)
 {
     struct pack_name port = side == PACK_INWARD ? alias->input : alias->output;
     struct pack_map *aliases = &pack_workflow_side(checker, alias->component, side)->aliases;
     if (!port.text)
         return true;
-    struct pack_alias *other = pack_map_get(taken, port.text);
+    const struct pack_alias *other = pack_map_get(taken, port.text);
     pack_map_put(checker->arena, taken, port.text, alias);
     pack_map_put(checker->arena, aliases, port.text, other ? NULL : alias);
     if (!other || other->cell->group != group)
@@ -102,17 +103,17 @@ static bool claim_port(struct pack_workflow_checker *checker, const struct pack_
         "cells `%s` and `%s` are both tied to the %s `%s` of `%s`", other->cell_name.text,
         alias->cell_name.text, pack_direction_noun(side), port.text, alias->component_name.text);
     pack_diag_relate(checker->sink, diag, other->cell_name.span, "the other alias");
-    other->broken = true;
+    PACK_BLAME(checker->sink, other);
     return false;
 }
 
 /* `taken` has a map of ports for each side of each component. */
 static bool check_alias(struct pack_workflow_checker *checker, const struct pack_group *group,
-                        struct pack_alias *alias, struct pack_map *taken)
+                        const struct pack_alias *alias, struct pack_map *taken)
 {
     if (alias->cell)
         PACK_APPEND(checker->arena, pack_workflow_cell(checker, alias->cell)->aliases, alias);
-    if (alias->broken || !alias->cell || !alias->component)
+    if (PACK_IS_BLAMED(checker->sink, alias) || !alias->cell || !alias->component)
         return false;
     taken += (alias->component - checker->program->components.items) * PACK_DIRECTIONS;
     return check_cell(checker, group, alias) && check_ports(checker, group, alias) &&
@@ -122,7 +123,7 @@ static bool check_alias(struct pack_workflow_checker *checker, const struct pack
 }
 
 struct layered {
-    struct pack_alias *alias;
+    const struct pack_alias *alias;
     int64_t order;
 };
 
@@ -142,7 +143,7 @@ static int compare_layered(const void *left, const void *right)
 static struct pack_span layer_span(const struct pack_alias *alias)
 {
     return alias->layer == PACK_UNKNOWN ? alias->cell_name.span
-                                        : pack_workflow_span(alias->node, "layer");
+                                        : pack_node_span(alias->node, "layer");
 }
 
 /* The aliases by the number in their input's name. Empty if a number is used by more than a key and
@@ -252,20 +253,22 @@ static void check_set(struct pack_workflow_checker *checker, const struct alias_
 {
     bool sound = true;
     PACK_EACH (alias, *set) {
-        alias->broken = !check_alias(checker, set->group, alias, taken);
-        sound = sound && !alias->broken;
+        if (!check_alias(checker, set->group, alias, taken)) {
+            PACK_BLAME(checker->sink, alias);
+            sound = false;
+        }
     }
     if (sound && !check_layers(checker, set))
-        set->items[0].broken = true;
+        PACK_BLAME(checker->sink, &set->items[0]);
 }
 
 void pack_check_workflow_aliases(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = checker->program;
+    const struct pack_program *program = checker->program;
     struct pack_map *taken = PACK_NEW_ARRAY(checker->arena, struct pack_map,
                                             program->components.count * PACK_DIRECTIONS);
     PACK_EACH (group, program->groups) {
-        struct pack_alias *aliases = group->aliases.items;
+        const struct pack_alias *aliases = group->aliases.items;
         for (size_t start = 0, end = 0; start < group->aliases.count; start = end) {
             while (end < group->aliases.count &&
                    aliases[end].component_name.text == aliases[start].component_name.text)

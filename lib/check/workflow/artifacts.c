@@ -1,4 +1,4 @@
-/* The files that a workflow and its package name. Reads each component's graph. */
+/* The files that a workflow and its package name. */
 #include <string.h>
 
 #include "check/workflow/checker.h"
@@ -22,7 +22,7 @@ static void require_file(struct pack_workflow_checker *checker, struct pack_name
         pack_require_file(checker->check, file, path.span, what);
 }
 
-static void attach_artifact(struct pack_workflow_checker *checker, struct pack_stage *stage)
+static void check_artifact(struct pack_workflow_checker *checker, const struct pack_stage *stage)
 {
     struct pack_name path = stage->artifact;
     struct pack_file *file = find_file(checker, path);
@@ -35,7 +35,7 @@ static void attach_artifact(struct pack_workflow_checker *checker, struct pack_s
             checker, path,
             pack_format(checker->arena, "the artifact of component `%s`", stage->name.text));
     else if (file)
-        stage->graph = pack_require_graph(
+        pack_require_graph(
             checker->check, file, path.span,
             pack_format(checker->arena, "the graph of component `%s`", stage->name.text));
 }
@@ -64,7 +64,7 @@ static void check_tokenizer_artifacts(struct pack_workflow_checker *checker)
 void pack_check_workflow_artifacts(struct pack_workflow_checker *checker)
 {
     PACK_EACH (stage, checker->program->components)
-        attach_artifact(checker, stage);
+        check_artifact(checker, stage);
     PACK_EACH (input, checker->program->inputs) {
         if (input->source == PACK_SOURCE_ARTIFACT)
             require_file(

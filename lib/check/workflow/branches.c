@@ -84,9 +84,8 @@ static void check_branch(struct pack_workflow_checker *checker, const struct pac
     if (step->node->tainted)
         return;
     if (branch->arms.count == has_default(branch)) {
-        pack_report(checker->sink, &pack_rule_branch_no_cases,
-                    pack_workflow_span(step->node, "cases"), "the branch on `%s` has no cases",
-                    branch->predicate.name.text);
+        pack_report(checker->sink, &pack_rule_branch_no_cases, pack_node_span(step->node, "cases"),
+                    "the branch on `%s` has no cases", branch->predicate.name.text);
         return;
     }
     struct pack_map keys = {0};

@@ -13,7 +13,7 @@ enum tie {
 };
 
 struct owner {
-    struct pack_carry *carry; /* or NULL */
+    const struct pack_carry *carry; /* or NULL */
     enum tie tie;
 };
 
@@ -25,7 +25,8 @@ struct carries {
     size_t *takers;         /* by slot: how many cells take the value as their `next` */
 };
 
-static struct pack_carry *carry_of(const struct carries *carries, const struct pack_value *value)
+static const struct pack_carry *carry_of(const struct carries *carries,
+                                         const struct pack_value *value)
 {
     bool is_own = value && value->kind == PACK_VALUE_CELL && value->step == carries->loop;
     return is_own ? pack_map_get(&carries->by_name, value->name.text) : NULL;
@@ -37,13 +38,13 @@ static const char *after_next(const char *name)
 }
 
 /* The cell that a part of the name stands for, as in `next.done` and `next_done`. */
-static struct pack_carry *named_after(const struct carries *carries, const char *name)
+static const struct pack_carry *named_after(const struct carries *carries, const char *name)
 {
-    struct pack_carry *found = NULL;
+    const struct pack_carry *found = NULL;
     for (const char *part = name; *part; part += *part == '.') {
         part = pack_starts_with(part, "body_") ? part + strlen("body_") : after_next(part);
         size_t length = strcspn(part, ".");
-        struct pack_carry *carry = pack_map_get_bytes(&carries->by_name, part, length);
+        const struct pack_carry *carry = pack_map_get_bytes(&carries->by_name, part, length);
         found = carry ? carry : found;
         part += length;
     }
@@ -57,12 +58,12 @@ static bool are_alike(const struct pack_contract *left, const struct pack_contra
 }
 
 /* The one cell of its own type that an invoke's only result is computed from. */
-static struct pack_carry *sole_source(const struct carries *carries,
-                                      const struct pack_value *result)
+static const struct pack_carry *sole_source(const struct carries *carries,
+                                            const struct pack_value *result)
 {
-    struct pack_carry *found = NULL;
+    const struct pack_carry *found = NULL;
     PACK_EACH (input, result->step->invoke.inputs) {
-        struct pack_carry *carry = carry_of(carries, input->ref.value);
+        const struct pack_carry *carry = carry_of(carries, input->ref.value);
         if (!carry || !are_alike(input->ref.value->contract, result->contract))
             continue;
         if (found)
@@ -83,7 +84,7 @@ static struct owner owner_of(const struct carries *carries, const struct pack_va
                              const struct pack_map *fed)
 {
     const char *port = result->binding->port.text, *subject = after_next(port);
-    struct pack_carry *carry = subject != port ? pack_map_get(fed, subject) : NULL;
+    const struct pack_carry *carry = subject != port ? pack_map_get(fed, subject) : NULL;
     if (!carry && result->step->invoke.outputs.count == 1) {
         carry = sole_source(carries, result);
         if (!carry)
@@ -102,7 +103,7 @@ static void find_owners(const struct carries *carries, const struct pack_invoke 
 {
     struct pack_map fed = {0};
     PACK_EACH (input, invoke->inputs) {
-        struct pack_carry *carry = carry_of(carries, input->ref.value);
+        const struct pack_carry *carry = carry_of(carries, input->ref.value);
         if (carry)
             pack_map_put(carries->checker->arena, &fed, input->port.text, carry);
     }
@@ -119,16 +120,17 @@ static void check_result(const struct carries *carries, const struct pack_value 
 {
     struct pack_workflow_checker *checker = carries->checker;
     struct owner owner = owners[result->slot];
-    struct pack_carry *carry = owner.carry;
-    const struct pack_value *next = carry ? carry->next.value : NULL;
+    const struct pack_carry *carry = owner.carry;
+    const struct pack_value *next = carry ? pack_ref_trusted(checker->sink, &carry->next) : NULL;
     if (!next || next == result)
         return;
-    struct pack_carry *other = owners[next->slot].carry;
-    bool is_swapped = other && other != carry && other->next.value == result;
+    const struct pack_carry *other = owners[next->slot].carry;
+    bool is_swapped =
+        other && other != carry && pack_ref_trusted(checker->sink, &other->next) == result;
     bool is_foreign = other != carry && carries->takers[next->slot] > 1 &&
                       carries->takers[result->slot] == 0 &&
                       (result->reads == 0 || owner.tie == TIE_FLOW);
-    bool is_stale = result->reads == 0 && pack_workflow_carry_is_constant(carry);
+    bool is_stale = result->reads == 0 && pack_workflow_carry_is_constant(checker->sink, carry);
     if (!is_swapped && !is_foreign && !is_stale)
         return;
     /* Where the names of the values agree with the carry, the invoke has them the wrong way. */
@@ -148,9 +150,9 @@ static void check_result(const struct carries *carries, const struct pack_value 
     }
     if (diag->is_folded) /* the other end of this swap was only suspected */
         return;
-    carry->next.value = NULL;
+    pack_ref_blame(checker->sink, &carry->next);
     if (is_swapped)
-        other->next.value = NULL;
+        pack_ref_blame(checker->sink, &other->next);
 }
 
 static void check_inputs(const struct carries *carries, const struct pack_invoke *invoke)
@@ -158,7 +160,7 @@ static void check_inputs(const struct carries *carries, const struct pack_invoke
     struct pack_workflow_checker *checker = carries->checker;
     PACK_EACH (input, invoke->inputs) {
         const struct pack_carry *carry = pack_map_get(&carries->unread, input->ref.name.text);
-        if (!carry || !input->ref.value)
+        if (!carry || !pack_ref_trusted(checker->sink, &input->ref))
             continue;
         struct pack_diag *diag = pack_report_cause(
             checker->sink, pack_cause_in(checker->sink, "carry", carry),
@@ -173,18 +175,18 @@ static void check_inputs(const struct carries *carries, const struct pack_invoke
 static bool is_updated_in_vain(const struct carries *carries, const struct pack_carry *carry,
                                const char *first_port)
 {
-    const struct pack_value *next = carry->next.value;
+    const struct pack_value *next = pack_ref_trusted(carries->checker->sink, &carry->next);
     return carry->self.value->reads == 0 && !carry->cell->session && next && next->reads == 1 &&
-           next->binding && !pack_workflow_carry_is_constant(carry) &&
+           next->binding && !pack_workflow_carry_is_constant(carries->checker->sink, carry) &&
            pack_streq(port_key(carries, next), first_port);
 }
 
-static void index_carries(struct carries *carries, struct pack_loop *loop)
+static void index_carries(struct carries *carries, const struct pack_loop *loop)
 {
     struct pack_arena *arena = carries->checker->arena;
     struct pack_map seen = {0};
     PACK_EACH (carry, loop->carries) {
-        if (carry->next.value)
+        if (pack_ref_trusted(carries->checker->sink, &carry->next))
             carries->takers[carry->next.value->slot]++;
         if (!carry->cell || carry->cell->group || carry->self.value->broken)
             continue;

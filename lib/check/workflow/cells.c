@@ -8,10 +8,10 @@
 static bool check_recurrence(struct pack_workflow_checker *checker, const struct pack_cell *cell)
 {
     int rank = cell->contract.type.rank;
-    if (cell->contract.broken || rank == PACK_UNKNOWN || cell->axis < rank)
+    if (PACK_IS_BLAMED(checker->sink, &cell->contract) || rank == PACK_UNKNOWN || cell->axis < rank)
         return true;
     pack_report(checker->sink, &pack_rule_state_recurrence_axis,
-                pack_workflow_span(cell->node, "recurrence.axis"),
+                pack_node_span(cell->node, "recurrence.axis"),
                 "cell `%s` changes size on axis %" PRId64 ", but has rank %d", cell->name.text,
                 cell->axis, rank);
     return false;
@@ -42,7 +42,7 @@ static bool check_management(struct pack_workflow_checker *checker, const struct
     }
     pack_report_cause(checker->sink,
                       cell->group ? pack_cause_in(checker->sink, fault, cell->group) : NULL,
-                      &pack_rule_state_management, pack_workflow_span(cell->node, field),
+                      &pack_rule_state_management, pack_node_span(cell->node, field),
                       "cell `%s` %s", cell->name.text, fault);
     return false;
 }
@@ -52,8 +52,8 @@ static void check_exposure(struct pack_workflow_checker *checker, const struct p
                            const struct pack_map *published)
 {
     if (!is_managed(cell) || !pack_map_get(published, cell->name.text) ||
-        (cell->group_name.text &&
-         (!cell->group || cell->group->broken || pack_node_get(cell->group->node, "checkpoint"))))
+        (cell->group_name.text && (!cell->group || PACK_IS_BLAMED(checker->sink, cell->group) ||
+                                   pack_node_get(cell->group->node, "checkpoint"))))
         return;
     pack_report_cause(checker->sink,
                       cell->group ? pack_cause_in(checker->sink, "exposed", cell->group) : NULL,
@@ -69,7 +69,7 @@ static void check_name(struct pack_workflow_checker *checker, const struct pack_
 {
     if (checker->program->steps.count > 0 && !pack_map_get(&checker->values, name.text) &&
         !pack_map_get(&checker->program->cell_index, name.text) &&
-        pack_program_blame(checker->program, name.text))
+        pack_program_blame(checker->program, checker->sink, name.text))
         pack_report(checker->sink, &pack_rule_state_dangling_name, name.span,
                     "the `%s` of cell `%s` is `%s`, which nothing defines", field, cell->name.text,
                     name.text);
@@ -80,7 +80,7 @@ static void check_writers(struct pack_workflow_checker *checker, const struct pa
     const struct pack_alias *first = NULL;
     PACK_EACH (item, pack_workflow_cell(checker, cell)->aliases) {
         const struct pack_alias *alias = *item;
-        if (alias->broken || alias->read_only ||
+        if (PACK_IS_BLAMED(checker->sink, alias) || alias->read_only ||
             !pack_map_get(&pack_workflow_side(checker, alias->component, PACK_OUTWARD)->bound,
                           alias->output.text))
             continue;
@@ -97,11 +97,12 @@ static void check_writers(struct pack_workflow_checker *checker, const struct pa
 }
 
 /* An initializer that names both a cell and a value other than that cell means the value. */
-static struct pack_cell *initial_cell(const struct pack_workflow_checker *checker,
-                                      const struct pack_cell *cell)
+static const struct pack_cell *initial_cell(const struct pack_workflow_checker *checker,
+                                            const struct pack_cell *cell)
 {
     const struct pack_value *value = pack_map_get(&checker->values, cell->initializer.text);
-    struct pack_cell *other = pack_map_get(&checker->program->cell_index, cell->initializer.text);
+    const struct pack_cell *other =
+        pack_map_get(&checker->program->cell_index, cell->initializer.text);
     return other == cell || pack_workflow_cell(checker, cell)->carry ||
                    (value && value->kind != PACK_VALUE_CELL)
                ? NULL
@@ -129,7 +130,7 @@ static void check_cycles(struct pack_workflow_checker *checker)
 
 void pack_check_workflow_cells(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = checker->program;
+    const struct pack_program *program = checker->program;
     struct pack_map published = {0};
     PACK_EACH (output, program->outputs)
         pack_map_add(checker->arena, &published, output->name.text);
@@ -138,10 +139,11 @@ void pack_check_workflow_cells(struct pack_workflow_checker *checker)
             pack_map_add(checker->arena, &published, (*step)->emit.value.name.text);
     }
     PACK_EACH (cell, program->cells) {
-        cell->broken =
-            cell->broken || !check_recurrence(checker, cell) || !check_management(checker, cell);
-        if (cell->broken)
+        if (PACK_IS_BLAMED(checker->sink, cell) || !check_recurrence(checker, cell) ||
+            !check_management(checker, cell)) {
+            PACK_BLAME(checker->sink, cell);
             continue;
+        }
         check_exposure(checker, cell, &published);
         if (pack_workflow_cell(checker, cell)->carry)
             continue;

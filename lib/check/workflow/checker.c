@@ -40,11 +40,12 @@ struct pack_diag *pack_workflow_find(const struct pack_workflow_checker *checker
     return pack_sink_find(checker->sink, rule, checker->program->metadata->file->path, NULL);
 }
 
-const struct pack_node *pack_workflow_literal(const struct pack_value *value)
+const struct pack_node *pack_workflow_literal(const struct pack_sink *sink,
+                                              const struct pack_value *value)
 {
-    bool is_literal = value && value->kind == PACK_VALUE_INPUT && !value->input->broken &&
-                      value->input->source == PACK_SOURCE_LITERAL &&
-                      !value->input->externally_suppliable;
+    bool is_literal =
+        value && value->kind == PACK_VALUE_INPUT && !PACK_IS_BLAMED(sink, value->input) &&
+        value->input->source == PACK_SOURCE_LITERAL && !value->input->externally_suppliable;
     return is_literal ? value->input->fallback : NULL;
 }
 
@@ -56,12 +57,6 @@ bool pack_workflow_is_sound(const struct pack_workflow_checker *checker)
             return false;
     }
     return true;
-}
-
-struct pack_span pack_workflow_span(const struct pack_node *node, const char *path)
-{
-    const struct pack_node *field = pack_node_path(node, path);
-    return field ? field->span : node->span;
 }
 
 struct pack_span pack_workflow_axis_span(const struct pack_contract *contract, int axis)
@@ -91,11 +86,13 @@ const char *pack_workflow_origin(const struct pack_value *value)
     return value->binding ? value->binding->port.text : pack_workflow_last_part(value->name.text);
 }
 
-struct pack_contract *pack_workflow_final_contract(const struct pack_value *value)
+const struct pack_contract *pack_workflow_final_contract(const struct pack_sink *sink,
+                                                         const struct pack_value *value)
 {
     if (value && value->kind == PACK_VALUE_CELL)
-        value = value->carry->next.value;
-    return value && value->contract && !value->contract->broken ? value->contract : NULL;
+        value = pack_ref_trusted(sink, &value->carry->next);
+    return value && value->contract && !PACK_IS_BLAMED(sink, value->contract) ? value->contract
+                                                                              : NULL;
 }
 
 bool pack_workflow_precedes_loop(const struct pack_value *value, const struct pack_carry *carry)
@@ -104,34 +101,9 @@ bool pack_workflow_precedes_loop(const struct pack_value *value, const struct pa
     return value->slot < cell->slot && value->step != cell->step;
 }
 
-bool pack_workflow_carry_is_constant(const struct pack_carry *carry)
+bool pack_workflow_carry_is_constant(const struct pack_sink *sink, const struct pack_carry *carry)
 {
-    const struct pack_value *next = carry->next.value;
+    const struct pack_value *next = pack_ref_trusted(sink, &carry->next);
     return next && carry->self.value &&
            (next == carry->self.value || pack_workflow_precedes_loop(next, carry));
-}
-
-const char *pack_direction_noun(enum pack_direction side)
-{
-    return side == PACK_INWARD ? "input" : "output";
-}
-
-const struct pack_ports *pack_stage_ports(const struct pack_stage *stage, enum pack_direction side)
-{
-    return side == PACK_INWARD ? &stage->inputs : &stage->outputs;
-}
-
-struct pack_port *pack_stage_declared(const struct pack_stage *stage, enum pack_direction side,
-                                      const char *name)
-{
-    return pack_map_get(&pack_stage_ports(stage, side)->index, name);
-}
-
-const struct pack_graph_port *pack_stage_actual(const struct pack_stage *stage,
-                                                enum pack_direction side, const char *name)
-{
-    if (!stage->graph || !name)
-        return NULL;
-    return side == PACK_INWARD ? pack_graph_input(stage->graph, name)
-                               : pack_graph_output(stage->graph, name);
 }

@@ -1,17 +1,11 @@
 /* What the checks of a workflow share, and the entry point of each. workflow.c fixes their order.
- *
- * A check that reports an error marks the thing `broken`, or unresolves the reference, so that the
- * later ones pass over it. */
+ */
 #ifndef PACK_CHECK_WORKFLOW_CHECKER_H
 #define PACK_CHECK_WORKFLOW_CHECKER_H
 
+#include "check/blame.h"
 #include "check/check.h"
-
-enum pack_direction {
-    PACK_INWARD,
-    PACK_OUTWARD,
-    PACK_DIRECTIONS,
-};
+#include "program/ports.h"
 
 /* What is known of a component's inputs, or of its outputs. The maps are keyed by port. */
 struct pack_port_notes {
@@ -24,14 +18,14 @@ struct pack_port_notes {
 
 struct pack_cell_notes {
     const struct pack_carry *carry; /* or NULL */
-    PACK_VEC(struct pack_alias *) aliases;
+    PACK_VEC(const struct pack_alias *) aliases;
 };
 
 struct pack_workflow_checker {
     struct pack_check *check;
     struct pack_arena *arena;
     struct pack_sink *sink;
-    struct pack_program *program;
+    const struct pack_program *program;
     struct pack_port_notes *sides; /* see pack_workflow_side() */
     struct pack_cell_notes *cells; /* see pack_workflow_cell() */
     struct pack_map values;        /* every value by name, in scope or not */
@@ -64,9 +58,6 @@ struct pack_diag *pack_workflow_find(const struct pack_workflow_checker *checker
 /* Whether no error has been found in the document so far. */
 bool pack_workflow_is_sound(const struct pack_workflow_checker *checker);
 
-/* The place of a field, or of `node` if it lacks the field. */
-struct pack_span pack_workflow_span(const struct pack_node *node, const char *path);
-
 /* The place of one dimension of a contract's `shape`, or of the contract if it has none. */
 struct pack_span pack_workflow_axis_span(const struct pack_contract *contract, int axis);
 
@@ -83,24 +74,18 @@ const char *pack_workflow_last_part(const char *name);
 const char *pack_workflow_origin(const struct pack_value *value);
 
 /* The contract of a value once its loop has ended, or NULL. A cell takes that of its `next`. */
-struct pack_contract *pack_workflow_final_contract(const struct pack_value *value);
+const struct pack_contract *pack_workflow_final_contract(const struct pack_sink *sink,
+                                                         const struct pack_value *value);
 
 /* The default of an input that no caller can change, or NULL. Accepts NULL. */
-const struct pack_node *pack_workflow_literal(const struct pack_value *value);
+const struct pack_node *pack_workflow_literal(const struct pack_sink *sink,
+                                              const struct pack_value *value);
 
 /* Whether a carry's `next` cannot change from one trip to the next. */
-bool pack_workflow_carry_is_constant(const struct pack_carry *carry);
+bool pack_workflow_carry_is_constant(const struct pack_sink *sink, const struct pack_carry *carry);
 
 /* Whether `value` was defined before the loop that has `carry`. */
 bool pack_workflow_precedes_loop(const struct pack_value *value, const struct pack_carry *carry);
-
-/* The ports of one side of a component. The lookups give NULL for a port that is not there. */
-const char *pack_direction_noun(enum pack_direction side);
-const struct pack_ports *pack_stage_ports(const struct pack_stage *stage, enum pack_direction side);
-struct pack_port *pack_stage_declared(const struct pack_stage *stage, enum pack_direction side,
-                                      const char *name);
-const struct pack_graph_port *pack_stage_actual(const struct pack_stage *stage,
-                                                enum pack_direction side, const char *name);
 
 /* Whether the port is declared, or is in the graph of a component that declares none; true if that
  * cannot be told. Reports it once if not. `user` is a phrase: "the alias of cell `key_0`". */
@@ -115,7 +100,7 @@ bool pack_workflow_require_any_port(struct pack_workflow_checker *checker,
 
 /* Requires the graph to have the ports that are declared on one side. */
 void pack_check_workflow_declared_ports(struct pack_workflow_checker *checker,
-                                        struct pack_stage *stage, enum pack_direction side);
+                                        const struct pack_stage *stage, enum pack_direction side);
 
 /* Requires `name`, which a group gives as its `field`, to be a cell of one integer per row. */
 void pack_check_workflow_length_cell(struct pack_workflow_checker *checker, struct pack_name name,
@@ -124,7 +109,6 @@ void pack_check_workflow_scatter(struct pack_workflow_checker *checker,
                                  const struct pack_group *group);
 
 void pack_check_workflow_artifacts(struct pack_workflow_checker *checker);
-void pack_check_workflow_contracts(struct pack_workflow_checker *checker);
 void pack_check_workflow_invokes(struct pack_workflow_checker *checker);
 void pack_check_workflow_aliases(struct pack_workflow_checker *checker);
 void pack_check_workflow_wiring(struct pack_workflow_checker *checker);

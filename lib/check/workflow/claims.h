@@ -38,7 +38,7 @@ struct pack_site {
     const struct pack_stage *stage;       /* of a port */
     const void *identity;                 /* with `stage`, its key among the sites */
     const char *kind, *name;              /* "cell", "key_0" */
-    struct pack_contract *contract;       /* or NULL */
+    const struct pack_contract *contract; /* or NULL */
     const struct pack_graph_port *actual; /* or NULL */
     struct pack_claims claims;
 };
@@ -66,7 +66,8 @@ struct pack_typing {
 /* Sites are made on first use. A port's is then compared with the graph, and it is NULL if the port
  * is neither declared nor in a graph. */
 struct pack_site *pack_site_of(struct pack_workflow_checker *checker,
-                               struct pack_contract *contract, const char *kind, const char *name);
+                               const struct pack_contract *contract, const char *kind,
+                               const char *name);
 struct pack_site *pack_site_of_port(struct pack_workflow_checker *checker,
                                     const struct pack_stage *stage, enum pack_direction side,
                                     const char *name);
@@ -121,6 +122,6 @@ bool pack_check_workflow_control_ref(struct pack_workflow_checker *checker,
                                      const struct pack_rule *rule, const char *purpose);
 
 /* Whether a value can have more than one element, as far as that is known. */
-bool pack_claims_allow_many(const struct pack_claims *claims);
+bool pack_claims_allow_many(const struct pack_sink *sink, const struct pack_claims *claims);
 
 #endif

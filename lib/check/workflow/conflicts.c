@@ -49,9 +49,9 @@ static void check_spelling(struct pack_workflow_checker *checker, const struct p
     if (!given || !wanted ||
         !pack_starts_with(pack_dtype_name((enum pack_dtype)given->value), "float8"))
         return;
-    struct pack_contract *one = given->site->contract, *other = wanted->site->contract;
-    if (!one || !other || one->broken || other->broken ||
-        pack_streq(one->dtype.text, other->dtype.text))
+    const struct pack_contract *one = given->site->contract, *other = wanted->site->contract;
+    if (!one || !other || PACK_IS_BLAMED(checker->sink, one) ||
+        PACK_IS_BLAMED(checker->sink, other) || pack_streq(one->dtype.text, other->dtype.text))
         return;
     const struct pack_claim *odd = pack_starts_with(one->dtype.text, "fp8") ? given : wanted;
     const struct pack_site *rest = (odd == given ? wanted : given)->site;
@@ -204,7 +204,7 @@ static void report_declaration(struct pack_workflow_checker *checker,
     pack_diag_relate(checker->sink, diag, conflict->meeting.value.span,
                      "they meet here, through `%s`", conflict->meeting.value.text);
     relate_claim(checker, diag, other);
-    culprit->site->contract->broken = true;
+    PACK_BLAME(checker->sink, culprit->site->contract);
 }
 
 static void report_meeting(struct pack_workflow_checker *checker,
@@ -296,8 +296,9 @@ void pack_check_workflow_row_axes(struct pack_workflow_checker *checker)
         return;
     PACK_EACH (conflict, checker->typing->conflicts) {
         struct pack_claim *given = conflict->given, *wanted = conflict->wanted;
-        if (given->facet != PACK_FACET_ROW_AXIS || given->site->contract->broken ||
-            wanted->site->contract->broken)
+        if (given->facet != PACK_FACET_ROW_AXIS ||
+            PACK_IS_BLAMED(checker->sink, given->site->contract) ||
+            PACK_IS_BLAMED(checker->sink, wanted->site->contract))
             continue;
         struct pack_claim *culprit = culprit_of(conflict);
         if (!culprit) /* axis 0 is the usual one */

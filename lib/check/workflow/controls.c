@@ -2,7 +2,7 @@
 #include "check/workflow/claims.h"
 
 /* The format wants a declared shape to be exactly `[1]`. A graph's symbol may well stand for 1. */
-bool pack_claims_allow_many(const struct pack_claims *claims)
+bool pack_claims_allow_many(const struct pack_sink *sink, const struct pack_claims *claims)
 {
     int64_t rank = pack_claim_settled(claims->rank);
     if (rank != 1)
@@ -12,11 +12,12 @@ bool pack_claims_allow_many(const struct pack_claims *claims)
     if (size && pack_claim_settled(size) == PACK_UNKNOWN)
         return false;
     if (contract)
-        return !contract->broken && pack_type_extent(&contract->type, 0) != 1;
+        return !PACK_IS_BLAMED(sink, contract) && pack_type_extent(&contract->type, 0) != 1;
     return size && size->value != 1;
 }
 
-static struct pack_claim *misfit(const struct pack_claims *claims, enum pack_control_use control)
+static struct pack_claim *misfit(const struct pack_sink *sink, const struct pack_claims *claims,
+                                 enum pack_control_use control)
 {
     int64_t dtype = pack_claim_settled(claims->dtype);
     if (dtype != PACK_UNKNOWN) {
@@ -31,7 +32,7 @@ static struct pack_claim *misfit(const struct pack_claims *claims, enum pack_con
     if (pack_claim_settled(claims->rank) > 1)
         return claims->rank;
     bool is_single = control == PACK_CONTROL_COUNT || control == PACK_CONTROL_SELECTOR;
-    if (is_single && pack_claims_allow_many(claims))
+    if (is_single && pack_claims_allow_many(sink, claims))
         return claims->sizes[0] ? claims->sizes[0] : claims->rank;
     return NULL;
 }
@@ -47,7 +48,7 @@ bool pack_check_workflow_control(struct pack_workflow_checker *checker,
         [PACK_CONTROL_ROW_FLAGS] = "a bool of rank 0 or 1",
         [PACK_CONTROL_SELECTOR] = "one bool or integer, of rank 0 or shape [1]",
     };
-    struct pack_claim *claim = misfit(claims, control);
+    struct pack_claim *claim = misfit(checker->sink, claims, control);
     if (!claim)
         return true;
     /* An input that meets nothing else exists for this use, so it is declared wrongly. */
@@ -65,7 +66,7 @@ bool pack_check_workflow_control(struct pack_workflow_checker *checker,
         pack_type_format(checker->arena, &type), purpose, expected[control]);
     if (blames_declaration) {
         pack_diag_relate(checker->sink, diag, use.span, "used here");
-        claim->site->contract->broken = true;
+        PACK_BLAME(checker->sink, claim->site->contract);
         claim->cause = purpose;
     } else if (declared.line) {
         pack_diag_relate(checker->sink, diag, declared, "declared here");

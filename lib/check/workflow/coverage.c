@@ -12,13 +12,13 @@ struct cover {
     const struct pack_alias *highest;
 };
 
-static bool groups_are_sound(const struct pack_program *program)
+static bool groups_are_sound(const struct pack_sink *sink, const struct pack_program *program)
 {
     PACK_EACH (group, program->groups) {
-        if (group->broken)
+        if (PACK_IS_BLAMED(sink, group))
             return false;
         PACK_EACH (alias, group->aliases) {
-            if (alias->broken)
+            if (PACK_IS_BLAMED(sink, alias))
                 return false;
         }
     }
@@ -31,7 +31,7 @@ static bool check_cells(struct pack_workflow_checker *checker)
     PACK_EACH (cell, checker->program->cells) {
         const struct pack_group *group = cell->group;
         const char *name = cell->name.text;
-        if (!group || cell->broken || cell->session ||
+        if (!group || PACK_IS_BLAMED(checker->sink, cell) || cell->session ||
             pack_workflow_cell(checker, cell)->aliases.count > 0 ||
             pack_streq(name, group->logical_lengths.text) ||
             pack_streq(name, group->total_length.text) ||
@@ -59,14 +59,14 @@ static const char *pattern_of(struct pack_workflow_checker *checker, const char 
 }
 
 static void add_alias(struct pack_workflow_checker *checker, struct cover *cover,
-                      struct pack_alias *alias)
+                      const struct pack_alias *alias)
 {
     pack_map_add(checker->arena, &cover->inputs, alias->input.text);
     if (pack_port_hint(alias->input.text).role && pack_workflow_is_numbered(alias->input.text))
         pack_map_add(checker->arena, &cover->patterns, pattern_of(checker, alias->input.text));
     if (alias->layer == PACK_UNKNOWN || alias->read_only)
         return;
-    *pack_map_slot(checker->arena, &cover->layers, &alias->layer, sizeof alias->layer) = alias;
+    *pack_map_slot(checker->arena, &cover->layers, &alias->layer, sizeof alias->layer) = cover;
     if (!cover->highest || alias->layer > cover->highest->layer)
         cover->highest = alias;
 }
@@ -89,7 +89,7 @@ static void check_component(struct pack_workflow_checker *checker, const struct 
     int64_t named = pack_port_hint(highest->input.text).layer;
     if (named != PACK_UNKNOWN && named != highest->layer)
         pack_report(
-            checker->sink, &pack_rule_cache_layer_gap, pack_workflow_span(highest->node, "layer"),
+            checker->sink, &pack_rule_cache_layer_gap, pack_node_span(highest->node, "layer"),
             "the alias for `%s` has `layer: %" PRId64 "`, but `%s` has state for %zu layer%s",
             highest->input.text, highest->layer, stage->name.text, cover->layers.count,
             pack_plural(cover->layers.count));
@@ -97,8 +97,8 @@ static void check_component(struct pack_workflow_checker *checker, const struct 
 
 void pack_check_workflow_coverage(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = checker->program;
-    if (!groups_are_sound(program) || !check_cells(checker))
+    const struct pack_program *program = checker->program;
+    if (!groups_are_sound(checker->sink, program) || !check_cells(checker))
         return;
     struct cover *covers = PACK_NEW_ARRAY(checker->arena, struct cover, program->components.count);
     PACK_EACH (group, program->groups) {

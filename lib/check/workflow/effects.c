@@ -43,7 +43,7 @@ static void check_listed(struct pack_workflow_checker *checker, const struct pac
     struct pack_map listed = {0};
     PACK_EACH (effect, stage->effects) {
         if (!pack_map_get(declared, effect->text)) {
-            if (pack_program_blame(checker->program, effect->text))
+            if (pack_program_blame(checker->program, checker->sink, effect->text))
                 report_undeclared(checker, stage, *effect);
         } else if (!pack_map_add(checker->arena, &listed, effect->text) && stage->invocations > 0) {
             pack_report(checker->sink, &pack_rule_effect_invalid, effect->span,
@@ -59,7 +59,7 @@ static bool check_port_rows(struct pack_workflow_checker *checker, const struct 
 {
     const struct pack_contract *contract = &port->contract;
     int64_t axis = pack_node_int(scope_axis, PACK_UNKNOWN), rows = pack_contract_row_axis(contract);
-    if (contract->broken || contract->layout == PACK_LAYOUT_SHARED)
+    if (PACK_IS_BLAMED(checker->sink, contract) || contract->layout == PACK_LAYOUT_SHARED)
         return true;
     if (!scope_axis && rows != PACK_UNKNOWN)
         pack_report(checker->sink, &pack_rule_effect_row_scope, stage->name.span,
@@ -85,7 +85,7 @@ static void check_row_scope(struct pack_workflow_checker *checker, const struct 
     const struct pack_node *axis = pack_node_path(stage->node, "row_scope.axis");
     bool has_effects = stage->effects.count > 0 ||
                        pack_node_list_size(pack_node_get(stage->node, "cache_affects_state")) > 0;
-    if (stage->broken || !(axis || has_effects))
+    if (PACK_IS_BLAMED(checker->sink, stage) || !(axis || has_effects))
         return;
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         PACK_EACH (port, *pack_stage_ports(stage, side)) {

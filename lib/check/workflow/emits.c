@@ -40,8 +40,8 @@ static bool check_mode(struct pack_workflow_checker *checker, const struct pack_
         if (!pack_node_get(step->node, payload[i]))
             continue;
         pack_report(checker->sink, &pack_rule_emit_fields_invalid,
-                    pack_workflow_span(step->node, payload[i]),
-                    "an emit with mode `%s` takes no `%s`", mode, payload[i]);
+                    pack_node_span(step->node, payload[i]), "an emit with mode `%s` takes no `%s`",
+                    mode, payload[i]);
         return false;
     }
     if (!is_signal(emit) && !emit->value.name.text)
@@ -49,7 +49,7 @@ static bool check_mode(struct pack_workflow_checker *checker, const struct pack_
                     "an emit with mode `%s` needs a `value`", mode);
     else if (!fits_family(emit, family))
         pack_report_cause(checker->sink, pack_cause_in(checker->sink, "family", emit->output),
-                          &pack_rule_emit_mode_mismatch, pack_workflow_span(step->node, "mode"),
+                          &pack_rule_emit_mode_mismatch, pack_node_span(step->node, "mode"),
                           "output `%s` is of the family `%s`, which has no mode `%s`", output,
                           family, mode);
     else if (pack_streq(emit->stream.text, ""))
@@ -75,7 +75,7 @@ static void check_axis(struct pack_workflow_checker *checker, const struct pack_
         return;
     if (emit->axis >= rank) {
         struct pack_diag *diag = pack_report(
-            checker->sink, &pack_rule_emit_axis_invalid, pack_workflow_span(step->node, "axis"),
+            checker->sink, &pack_rule_emit_axis_invalid, pack_node_span(step->node, "axis"),
             "the emit has `axis: %" PRId64 "`, but `%s` has rank %" PRId64, emit->axis,
             value->name.text, rank);
         if (!has_extent) /* nothing reads the axis */
@@ -95,10 +95,10 @@ static void check_axis(struct pack_workflow_checker *checker, const struct pack_
     }
 }
 
-static bool has_rows(const struct pack_value *value)
+static bool has_rows(const struct pack_sink *sink, const struct pack_value *value)
 {
     return pack_contract_row_axis(value->contract) != PACK_UNKNOWN ||
-           pack_contract_row_axis(pack_workflow_final_contract(value)) != PACK_UNKNOWN;
+           pack_contract_row_axis(pack_workflow_final_contract(sink, value)) != PACK_UNKNOWN;
 }
 
 static bool check_control(struct pack_workflow_checker *checker, const struct pack_emit *emit,
@@ -106,24 +106,26 @@ static bool check_control(struct pack_workflow_checker *checker, const struct pa
                           const char *field)
 {
     const struct pack_value *value = emit->value.value;
-    struct pack_contract *output = emit->output ? &emit->output->contract : NULL;
+    const struct pack_contract *output = emit->output ? &emit->output->contract : NULL;
     if (!ref->value)
         return true;
     if (!pack_check_workflow_control_ref(checker, ref, control, &pack_rule_emit_control_type,
                                          field))
         return false;
-    if (output && !output->broken && pack_contract_row_axis(output) == PACK_UNKNOWN) {
+    if (output && !PACK_IS_BLAMED(checker->sink, output) &&
+        pack_contract_row_axis(output) == PACK_UNKNOWN) {
         struct pack_diag *diag =
             pack_report(checker->sink, &pack_rule_emit_needs_rows, emit->output->name.span,
                         "output `%s` has no request axis, but an emit into it has %s",
                         emit->output_name.text, field);
         pack_diag_relate(checker->sink, diag, ref->name.span, "the emit");
-        output->broken = true;
+        PACK_BLAME(checker->sink, output);
         return false;
     }
-    if (!value || !ref->value->contract || has_rows(value) ||
-        !pack_claims_allow_many(&checker->typing->values[ref->value->slot]) ||
-        (value->contract ? value->contract->broken : !pack_workflow_is_sound(checker)))
+    if (!value || !ref->value->contract || has_rows(checker->sink, value) ||
+        !pack_claims_allow_many(checker->sink, &checker->typing->values[ref->value->slot]) ||
+        (value->contract ? PACK_IS_BLAMED(checker->sink, value->contract)
+                         : !pack_workflow_is_sound(checker)))
         return true;
     struct pack_diag *diag =
         pack_report(checker->sink, &pack_rule_emit_needs_rows, ref->name.span,
@@ -151,10 +153,10 @@ static void check_layout(const struct emits *emits, const struct pack_emit *emit
     struct pack_workflow_checker *checker = emits->checker;
     const struct pack_value *value = emit->value.value;
     bool is_seen = pack_map_get(&checker->program->final_scope, value->name.text) == value;
-    struct pack_contract *given = pack_workflow_final_contract(value);
-    struct pack_contract *wanted = &emit->output->contract;
+    const struct pack_contract *given = pack_workflow_final_contract(checker->sink, value);
+    const struct pack_contract *wanted = &emit->output->contract;
     bool is_companion = pack_map_get(&emits->companions, emit->output_name.text) != NULL;
-    if (!given || wanted->broken)
+    if (!given || PACK_IS_BLAMED(checker->sink, wanted))
         return;
     struct pack_diag *diag;
     if (given->layout != wanted->layout || given->axis != wanted->axis ||
@@ -184,7 +186,8 @@ static void check_cut(struct pack_workflow_checker *checker, const struct pack_e
         pack_report(checker->sink, &pack_rule_emit_fields_invalid, emit->valid_length.name.span,
                     "output `%s` has `padding`, so an emit into it takes no `valid_length`",
                     emit->output_name.text);
-    else if (given && !given->broken && !wanted->broken && given->dtype.text &&
+    else if (given && !PACK_IS_BLAMED(checker->sink, given) &&
+             !PACK_IS_BLAMED(checker->sink, wanted) && given->dtype.text &&
              given->type.dtype == wanted->type.dtype &&
              !pack_streq(given->dtype.text, wanted->dtype.text))
         pack_report(checker->sink, &pack_rule_type_dtype_mismatch, wanted->dtype.span,

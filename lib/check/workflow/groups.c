@@ -8,11 +8,11 @@
 
 static void require_group(struct pack_workflow_checker *checker, struct pack_name name)
 {
-    struct pack_program *program = checker->program;
+    const struct pack_program *program = checker->program;
     const struct pack_node *serving =
         program->groups.count ? NULL : pack_node_get(program->workflow, "serving");
-    if (pack_map_get(&program->group_index, name.text) || !pack_program_blame(program, name.text) ||
-        (serving && serving->tainted))
+    if (pack_map_get(&program->group_index, name.text) ||
+        !pack_program_blame(program, checker->sink, name.text) || (serving && serving->tainted))
         return;
     struct pack_diag *diag = pack_report(checker->sink, &pack_rule_group_unknown, name.span,
                                          "state group `%s` is not declared", name.text);
@@ -28,7 +28,7 @@ static bool check_update(struct pack_workflow_checker *checker, const struct pac
     if (!group->update.text || replaces == (group->sequence_axis == PACK_UNKNOWN))
         return true;
     pack_report(checker->sink, &pack_rule_group_sequence_axis,
-                replaces ? pack_workflow_span(group->node, "sequence_axis") : group->update.span,
+                replaces ? pack_node_span(group->node, "sequence_axis") : group->update.span,
                 "group `%s` is updated by `%s`, so it %s `sequence_axis`", group->name.text,
                 group->update.text, replaces ? "takes no" : "needs a");
     return false;
@@ -67,7 +67,8 @@ void pack_check_workflow_length_cell(struct pack_workflow_checker *checker, stru
                                      const char *field)
 {
     const struct pack_cell *cell = pack_program_require_cell(checker->program, checker->sink, name);
-    if (!cell || cell->broken || cell->contract.broken)
+    if (!cell || PACK_IS_BLAMED(checker->sink, cell) ||
+        PACK_IS_BLAMED(checker->sink, &cell->contract))
         return;
     const struct pack_type *type = &cell->contract.type;
     if (pack_dtype_is_integer(type->dtype) && (type->rank == 1 || type->rank == PACK_UNKNOWN) &&
@@ -89,11 +90,11 @@ static bool changes_size(const struct pack_cell *cell)
 static void check_member_axis(struct pack_workflow_checker *checker, const struct pack_cell *cell,
                               bool confirmed)
 {
-    struct pack_group *group = cell->group;
+    const struct pack_group *group = cell->group;
     const char *cause = pack_cause_in(checker->sink, "axis", group);
     struct pack_span stated = group->sequence_axis == PACK_UNKNOWN
                                   ? group->name.span
-                                  : pack_workflow_span(group->node, "sequence_axis");
+                                  : pack_node_span(group->node, "sequence_axis");
     int rank = cell->contract.type.rank;
     if (changes_size(cell) && group->sequence_axis == PACK_UNKNOWN)
         pack_report_cause(checker->sink, cause, &pack_rule_group_sequence_axis, stated,
@@ -102,11 +103,12 @@ static void check_member_axis(struct pack_workflow_checker *checker, const struc
                           group->name.text, cell->name.text, cell->axis);
     else if (changes_size(cell) && cell->axis != group->sequence_axis)
         pack_report_cause(checker->sink, cause, &pack_rule_group_sequence_axis,
-                          confirmed ? pack_workflow_span(cell->node, "recurrence.axis") : stated,
+                          confirmed ? pack_node_span(cell->node, "recurrence.axis") : stated,
                           "cell `%s` changes size on axis %" PRId64
                           ", but its group `%s` has `sequence_axis: %" PRId64 "`",
                           cell->name.text, cell->axis, group->name.text, group->sequence_axis);
-    else if (!cell->contract.broken && rank != PACK_UNKNOWN && group->sequence_axis >= rank)
+    else if (!PACK_IS_BLAMED(checker->sink, &cell->contract) && rank != PACK_UNKNOWN &&
+             group->sequence_axis >= rank)
         pack_report_cause(checker->sink, cause, &pack_rule_group_sequence_axis, stated,
                           "group `%s` has `sequence_axis: %" PRId64
                           "`, but its cell `%s` has rank %d",
@@ -122,20 +124,20 @@ static bool must_keep_size(const struct pack_cell *cell)
             !pack_streq(cell->name.text, group->logical_lengths.text));
 }
 
-static void check_member(struct pack_workflow_checker *checker, struct pack_cell *cell,
+static void check_member(struct pack_workflow_checker *checker, const struct pack_cell *cell,
                          bool confirmed)
 {
     const struct pack_group *group = cell->group;
     const struct pack_ref *accepted = &checker->program->accepted_len;
-    if (!cell->contract.broken && pack_contract_row_axis(&cell->contract) == PACK_UNKNOWN)
+    if (!PACK_IS_BLAMED(checker->sink, &cell->contract) &&
+        pack_contract_row_axis(&cell->contract) == PACK_UNKNOWN)
         pack_report_cause(checker->sink, pack_cause_in(checker->sink, "rows", group),
                           &pack_rule_group_member, cell->contract.span,
                           "cell `%s` is in the group `%s`, so it needs a request axis",
                           cell->name.text, group->name.text);
     if (changes_size(cell) && must_keep_size(cell))
         pack_report_cause(checker->sink, pack_cause_in(checker->sink, "recurrence", group),
-                          &pack_rule_group_member,
-                          pack_workflow_span(cell->node, "recurrence.kind"),
+                          &pack_rule_group_member, pack_node_span(cell->node, "recurrence.kind"),
                           "group `%s` is updated by `%s`, so its cell `%s` must be `invariant`",
                           group->name.text, group->update.text, cell->name.text);
     else
@@ -151,7 +153,7 @@ static void check_member(struct pack_workflow_checker *checker, struct pack_cell
 
 static void check_members(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = checker->program;
+    const struct pack_program *program = checker->program;
     bool *confirmed = PACK_NEW_ARRAY(checker->arena, bool, program->groups.count);
     PACK_EACH (cell, program->cells) {
         if (cell->group && changes_size(cell) && cell->axis == cell->group->sequence_axis)
@@ -160,7 +162,8 @@ static void check_members(struct pack_workflow_checker *checker)
     PACK_EACH (cell, program->cells) {
         if (!cell->group)
             require_group(checker, cell->group_name);
-        else if (!cell->broken && !cell->group->broken)
+        else if (!PACK_IS_BLAMED(checker->sink, cell) &&
+                 !PACK_IS_BLAMED(checker->sink, cell->group))
             check_member(checker, cell, confirmed[cell->group - program->groups.items]);
     }
 }
@@ -174,7 +177,8 @@ static void check_lone_decoder(struct pack_workflow_checker *checker)
             return;
         lone = stage->implementation == PACK_IMPL_ONNX ? stage : lone;
     }
-    if (!lone || lone->broken || pack_stage_port_with_role(lone, "token_ids inputs_embeds"))
+    if (!lone || PACK_IS_BLAMED(checker->sink, lone) ||
+        pack_stage_port_with_role(lone, "token_ids inputs_embeds"))
         return;
     PACK_EACH (group, checker->program->groups) {
         PACK_EACH (alias, group->aliases) {
@@ -192,13 +196,14 @@ static void check_lone_decoder(struct pack_workflow_checker *checker)
 void pack_check_workflow_groups(struct pack_workflow_checker *checker)
 {
     PACK_EACH (group, checker->program->groups) {
-        if (group->broken)
+        if (PACK_IS_BLAMED(checker->sink, group))
             continue;
         check_settings(checker, group);
         pack_check_workflow_length_cell(checker, group->logical_lengths, "logical_lengths");
         if (pack_streq(group->update.text, "indexed_scatter"))
             pack_check_workflow_scatter(checker, group);
-        group->broken = !check_update(checker, group);
+        if (!check_update(checker, group))
+            PACK_BLAME(checker->sink, group);
     }
     check_members(checker);
     check_lone_decoder(checker);

@@ -23,10 +23,10 @@ static bool adds_to(const char *after, const char *before)
 }
 
 /* An input and an output that cannot share a buffer, of a cache that keeps every position. */
-static bool appends_on(const struct pack_cell *cell, int64_t axis)
+static bool appends_on(const struct pack_sink *sink, const struct pack_cell *cell, int64_t axis)
 {
     const struct pack_group *group = cell->group;
-    return group && !group->broken && axis == group->sequence_axis &&
+    return group && !PACK_IS_BLAMED(sink, group) && axis == group->sequence_axis &&
            pack_streq(group->kind.text, "full_attention") &&
            pack_streq(group->aliasing.text, "forbidden") &&
            (!group->update.text || pack_streq(group->update.text, "append"));
@@ -35,25 +35,26 @@ static bool appends_on(const struct pack_cell *cell, int64_t axis)
 static void check_growth(struct pack_workflow_checker *checker, const struct pack_binding *input,
                          const struct pack_carry *carry)
 {
-    struct pack_cell *cell = carry->cell;
+    const struct pack_cell *cell = carry->cell;
     const struct pack_binding *output = carry->next.value->binding;
-    if (cell->broken || cell->contract.broken || cell->axis >= cell->contract.type.rank ||
+    if (PACK_IS_BLAMED(checker->sink, cell) || PACK_IS_BLAMED(checker->sink, &cell->contract) ||
+        cell->axis >= cell->contract.type.rank ||
         (cell->group && cell->recurrence != PACK_RECUR_INVARIANT))
         return;
     for (int axis = 0; axis < cell->contract.type.rank; axis++) {
         const char *before = symbol_at(input, axis), *after = symbol_at(output, axis);
         if (axis == cell->axis || !before || !after || pack_streq(before, after) ||
-            !(adds_to(after, before) || appends_on(cell, axis)))
+            !(adds_to(after, before) || appends_on(checker->sink, cell, axis)))
             continue;
         bool is_invariant = cell->recurrence == PACK_RECUR_INVARIANT;
         struct pack_diag *diag = pack_report_cause(
             checker->sink, cell->group ? pack_cause_in(checker->sink, "growth", cell->group) : NULL,
             &pack_rule_state_undeclared_growth,
-            pack_workflow_span(cell->node, is_invariant ? "recurrence.kind" : "recurrence.axis"),
+            pack_node_span(cell->node, is_invariant ? "recurrence.kind" : "recurrence.axis"),
             "cell `%s` must keep its size on axis %d, but each trip takes it from `%s` to `%s`",
             cell->name.text, axis, before, after);
         pack_diag_relate(checker->sink, diag, output->port.span, "it grows here");
-        cell->broken = true;
+        PACK_BLAME(checker->sink, cell);
         return;
     }
 }
@@ -64,8 +65,10 @@ void pack_check_workflow_growth(struct pack_workflow_checker *checker)
         if ((*step)->kind != PACK_STEP_INVOKE)
             continue;
         PACK_EACH (input, (*step)->invoke.inputs) {
-            const struct pack_carry *carry = input->ref.value ? input->ref.value->carry : NULL;
-            if (carry && carry->cell && carry->next.value && carry->next.value->step == *step)
+            const struct pack_carry *carry =
+                pack_ref_trusted(checker->sink, &input->ref) ? input->ref.value->carry : NULL;
+            if (carry && carry->cell && pack_ref_trusted(checker->sink, &carry->next) &&
+                carry->next.value->step == *step)
                 check_growth(checker, input, carry);
         }
     }

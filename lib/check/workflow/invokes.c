@@ -10,101 +10,20 @@ enum {
     NAMES_SHOWN = 4
 };
 
-static const struct pack_bindings *bindings_of(const struct pack_invoke *invoke,
-                                               enum pack_direction side)
-{
-    return side == PACK_INWARD ? &invoke->inputs : &invoke->outputs;
-}
-
 static void note_bindings(struct pack_workflow_checker *checker, const struct pack_invoke *invoke)
 {
-    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        struct pack_port_notes *notes = pack_workflow_side(checker, invoke->component, side);
-        pack_map_reserve(checker->arena, &notes->bound, bindings_of(invoke, side)->count);
-        PACK_EACH (binding, *bindings_of(invoke, side)) {
+    /* By name: an invoke that gets most ports wrong has been cut off from its component. */
+    const struct pack_stage *stage =
+        pack_map_get(&checker->program->component_index, invoke->component_name.text);
+    for (enum pack_direction side = 0; stage && side < PACK_DIRECTIONS; side++) {
+        struct pack_port_notes *notes = pack_workflow_side(checker, stage, side);
+        pack_map_reserve(checker->arena, &notes->bound, pack_invoke_bindings(invoke, side)->count);
+        PACK_EACH (binding, *pack_invoke_bindings(invoke, side)) {
             if (!pack_map_get(&notes->bound, binding->port.text))
                 PACK_APPEND(checker->arena, notes->used, binding->port.text);
             pack_map_put(checker->arena, &notes->bound, binding->port.text, binding);
         }
     }
-}
-
-/* How well the ports that the document names match those that a component has. */
-struct likeness {
-    size_t found;
-    struct pack_strings missing;
-};
-
-static void tally(struct pack_workflow_checker *checker, struct likeness *likeness,
-                  const char *port, bool found)
-{
-    if (found)
-        likeness->found++;
-    else
-        PACK_APPEND(checker->arena, likeness->missing, port);
-}
-
-static struct likeness likeness_of_invoke(struct pack_workflow_checker *checker,
-                                          const struct pack_invoke *invoke)
-{
-    const struct pack_stage *stage = invoke->component;
-    bool is_unknown = stage->broken || (pack_stage_infers_ports(stage) && !stage->graph);
-    struct likeness likeness = {0};
-    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        PACK_EACH (binding, *bindings_of(invoke, side))
-            tally(checker, &likeness, binding->port.text,
-                  is_unknown || binding->declared ||
-                      pack_stage_actual(stage, side, binding->port.text));
-    }
-    return likeness;
-}
-
-static bool is_unlike(const struct likeness *likeness)
-{
-    return likeness->missing.count >= 2 && likeness->missing.count >= likeness->found;
-}
-
-/* A graph that lacks most of the ports is the wrong file, and says nothing about the rest. If none
- * are declared, `likeness` is that of the component's best invoke. */
-static void check_graph_identity(struct pack_workflow_checker *checker, struct pack_stage *stage,
-                                 struct likeness likeness)
-{
-    if (!pack_stage_infers_ports(stage))
-        likeness = (struct likeness){0};
-    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        PACK_EACH (port, *pack_stage_ports(stage, side))
-            tally(checker, &likeness, port->name.text,
-                  pack_stage_actual(stage, side, port->name.text) != NULL);
-    }
-    if (!is_unlike(&likeness))
-        return;
-    struct pack_diag *diag = pack_report(
-        checker->sink, &pack_rule_abi_unknown_port, stage->artifact.span,
-        "the graph `%s` lacks %zu of the %zu ports of component `%s`: %s", stage->artifact.text,
-        likeness.missing.count, likeness.missing.count + likeness.found, stage->name.text,
-        pack_quote_list(checker->arena, &likeness.missing, NAMES_SHOWN));
-    pack_diag_help(checker->sink, diag,
-                   "check that this is the graph the metadata was written for");
-    stage->graph = NULL;
-}
-
-/* Likewise, an invoke that gets most of its ports wrong names the wrong component. */
-static bool check_component_identity(struct pack_workflow_checker *checker,
-                                     struct pack_invoke *invoke)
-{
-    struct likeness likeness = likeness_of_invoke(checker, invoke);
-    if (!is_unlike(&likeness))
-        return true;
-    struct pack_diag *diag = pack_report(
-        checker->sink,
-        invoke->component->graph ? &pack_rule_abi_unknown_port : &pack_rule_ssa_undeclared_port,
-        invoke->component_name.span, "component `%s` lacks %zu of the %zu ports bound here: %s",
-        invoke->component_name.text, likeness.missing.count,
-        likeness.missing.count + likeness.found,
-        pack_quote_list(checker->arena, &likeness.missing, NAMES_SHOWN));
-    pack_diag_help(checker->sink, diag, "check that this is the component to invoke");
-    invoke->component = NULL;
-    return false;
 }
 
 /* The ports that each invoke of a component must bind. */
@@ -161,15 +80,18 @@ static void report_unbound(struct pack_workflow_checker *checker, const struct p
     const char *more = has_more ? " and more" : "";
     struct pack_span span = step->invoke.component_name.span;
     const struct pack_port *declared = pack_stage_declared(stage, side, first);
-    struct pack_diag *undefined = checker->program->undefined;
-    if (side == PACK_OUTWARD && undefined &&
-        could_define(&step->invoke, first, checker->program->undefined_name)) {
+    const char *lost = checker->program->undefined_name;
+    struct pack_diag *undefined =
+        side == PACK_OUTWARD && lost && could_define(&step->invoke, first, lost)
+            ? pack_sink_find(checker->sink, &pack_rule_ssa_undefined_value, span.file, lost)
+            : NULL;
+    if (undefined &&
+        pack_cause_explain(checker->sink, pack_cause_in(checker->sink, "unbound", undefined))) {
         /* The binding that is gone is the one that defined the value. */
         pack_diag_relate(checker->sink, undefined, span,
                          "this invoke of `%s` does not bind the output%s %s%s", stage->name.text,
                          pack_plural(unbound->count), names, more);
         undefined->help = "bind the output that is to define it";
-        checker->program->undefined = NULL;
     } else if (declared && !declared->contract.optional) {
         struct pack_diag *diag =
             pack_report_cause(checker->sink, cause, &pack_rule_ssa_unbound_port, span,
@@ -190,7 +112,7 @@ static void check_bindings(struct pack_workflow_checker *checker, const struct p
                            struct pack_map *binder)
 {
     const struct pack_stage *stage = step->invoke.component;
-    const struct pack_bindings *bindings = bindings_of(&step->invoke, side);
+    const struct pack_bindings *bindings = pack_invoke_bindings(&step->invoke, side);
     size_t unknown = 0;
     PACK_EACH (binding, *bindings) {
         pack_map_put(checker->arena, binder, binding->port.text, bindings);
@@ -211,42 +133,28 @@ static void check_bindings(struct pack_workflow_checker *checker, const struct p
         report_unbound(checker, step, side, &unbound, next < required->count);
 }
 
-static bool is_resolved_invoke(const struct pack_step *step)
-{
-    return step->kind == PACK_STEP_INVOKE && step->invoke.component;
-}
-
 void pack_check_workflow_invokes(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = checker->program;
+    const struct pack_program *program = checker->program;
     size_t count = program->components.count;
-    struct likeness *best = PACK_NEW_ARRAY(checker->arena, struct likeness, count);
     PACK_EACH (step, program->all_steps) {
-        if (!is_resolved_invoke(*step))
-            continue;
-        note_bindings(checker, &(*step)->invoke);
-        struct likeness likeness = likeness_of_invoke(checker, &(*step)->invoke);
-        struct likeness *so_far = &best[(*step)->invoke.component - program->components.items];
-        if (likeness.found >= so_far->found)
-            *so_far = likeness;
+        if ((*step)->kind == PACK_STEP_INVOKE)
+            note_bindings(checker, &(*step)->invoke);
     }
 
     struct pack_strings *required =
         PACK_NEW_ARRAY(checker->arena, struct pack_strings, count * PACK_DIRECTIONS);
     for (size_t i = 0; i < count; i++) {
-        struct pack_stage *stage = &program->components.items[i];
-        if (stage->graph)
-            check_graph_identity(checker, stage, best[i]);
+        const struct pack_stage *stage = &program->components.items[i];
         for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
             pack_check_workflow_declared_ports(checker, stage, side);
             required[i * PACK_DIRECTIONS + side] = required_ports(checker, stage, side);
         }
     }
-    pack_program_bind_graphs(program);
 
     struct pack_map binder = {0};
     PACK_EACH (step, program->all_steps) {
-        if (!is_resolved_invoke(*step) || !check_component_identity(checker, &(*step)->invoke))
+        if ((*step)->kind != PACK_STEP_INVOKE || !(*step)->invoke.component)
             continue;
         size_t index = (size_t)((*step)->invoke.component - program->components.items);
         for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++)

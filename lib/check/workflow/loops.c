@@ -16,7 +16,8 @@ static void check_iteration(struct pack_workflow_checker *checker, const struct 
 {
     const struct pack_contract *contract = &loop->iteration_contract;
     const struct pack_type *type = &contract->type;
-    if (!loop->iteration.value || contract->broken || type->rank == PACK_UNKNOWN)
+    if (!loop->iteration.value || PACK_IS_BLAMED(checker->sink, contract) ||
+        type->rank == PACK_UNKNOWN)
         return;
     bool is_shaped = type->rank == 0 || (type->rank == 1 && type->dims);
     if (type->dtype != PACK_INT64 || !is_shaped)
@@ -30,7 +31,7 @@ static void check_iteration(struct pack_workflow_checker *checker, const struct 
 static void check_limit(struct pack_workflow_checker *checker, const struct pack_ref *ref,
                         enum pack_control_use control, const char *purpose)
 {
-    const struct pack_node *literal = pack_workflow_literal(ref->value);
+    const struct pack_node *literal = pack_workflow_literal(checker->sink, ref->value);
     if (!pack_check_workflow_control_ref(checker, ref, control, &pack_rule_loop_bound_type,
                                          purpose) ||
         pack_node_int(literal, 1) > 0)
@@ -46,7 +47,7 @@ static void check_bounds(struct pack_workflow_checker *checker, const struct pac
 {
     /* The runtime that owns a group keeps a length for each row. */
     enum pack_control_use control =
-        carry->cell && (carry->cell->group_name.text || carry->cell->broken)
+        carry->cell && (carry->cell->group_name.text || PACK_IS_BLAMED(checker->sink, carry->cell))
             ? PACK_CONTROL_ROW_COUNTS
             : PACK_CONTROL_COUNT;
     pack_check_workflow_control_ref(checker, &carry->increment, control, &pack_rule_loop_bound_type,
@@ -65,7 +66,7 @@ static void check_condition(struct pack_workflow_checker *checker, const struct 
         return;
     bool is_carried = value->kind == PACK_VALUE_CELL && value->step == step;
     const struct pack_value *start = is_carried ? value->carry->initial.value : value;
-    if (!pack_node_bool(pack_workflow_literal(start), true)) {
+    if (!pack_node_bool(pack_workflow_literal(checker->sink, start), true)) {
         struct pack_diag *diag =
             pack_report(checker->sink, &pack_rule_loop_never_runs, span,
                         "`%s` starts as false, so the body never runs", value->name.text);
@@ -73,7 +74,7 @@ static void check_condition(struct pack_workflow_checker *checker, const struct 
         if (loop->until_eos)
             diag->severity = PACK_ERROR;
     } else if (loop->until_eos && value->kind != PACK_VALUE_ITERATION &&
-               (!is_carried || pack_workflow_carry_is_constant(value->carry))) {
+               (!is_carried || pack_workflow_carry_is_constant(checker->sink, value->carry))) {
         pack_report(checker->sink, &pack_rule_loop_constant_condition,
                     is_carried ? value->carry->next.name.span : span,
                     "the loop is to end at an end token, but its condition `%s` never changes",

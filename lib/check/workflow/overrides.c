@@ -34,8 +34,9 @@ static bool bindings_resolve(struct pack_workflow_checker *checker, const struct
 
 static bool has_contract(struct pack_workflow_checker *checker, const struct pack_stage *stage)
 {
-    return stage->implementation == PACK_IMPL_ONNX && !stage->broken && stage->contract_id.text &&
-           stage->contract_version.text && bindings_resolve(checker, stage);
+    return stage->implementation == PACK_IMPL_ONNX && !PACK_IS_BLAMED(checker->sink, stage) &&
+           stage->contract_id.text && stage->contract_version.text &&
+           bindings_resolve(checker, stage);
 }
 
 static void check_bound_ports(struct pack_workflow_checker *checker, const struct pack_stage *stage,
@@ -47,7 +48,7 @@ static void check_bound_ports(struct pack_workflow_checker *checker, const struc
         struct pack_diag *diag = pack_report_cause(
             checker->sink, pack_cause_in(checker->sink, "override", stage),
             &pack_rule_abi_port_without_role,
-            pack_workflow_span(stage->node, "application_overridable"),
+            pack_node_span(stage->node, "application_overridable"),
             "`%s` is overridable, but its contract gives no role to the port `%s`",
             stage->name.text, binding->port.text);
         pack_diag_relate(checker->sink, diag, binding->port.span, "bound here");
@@ -115,13 +116,13 @@ static void check_replacements(struct pack_workflow_checker *checker,
             "`%s` has the contract of the overridable `%s`, but %s", stand_in->name.text,
             stage->name.text, reason);
         pack_diag_relate(checker->sink, diag, stage->contract_id.span, "the overridable component");
-        stand_in->broken = true;
+        PACK_BLAME(checker->sink, stand_in);
     }
 }
 
 void pack_check_workflow_overrides(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = checker->program;
+    const struct pack_program *program = checker->program;
     struct pack_map by_contract = {0};
     struct pack_map **roles =
         PACK_NEW_ARRAY(checker->arena, struct pack_map *, program->components.count);

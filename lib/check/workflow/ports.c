@@ -17,7 +17,7 @@ static const struct pack_graph_ports *graph_ports(const struct pack_stage *stage
 static bool first_report(struct pack_workflow_checker *checker, const struct pack_stage *stage,
                          enum pack_direction side, const char *port)
 {
-    pack_program_blame(checker->program, port);
+    pack_program_blame(checker->program, checker->sink, port);
     return pack_map_add(checker->arena, &pack_workflow_side(checker, stage, side)->reported, port);
 }
 
@@ -139,10 +139,10 @@ bool pack_workflow_require_any_port(struct pack_workflow_checker *checker,
 }
 
 void pack_check_workflow_declared_ports(struct pack_workflow_checker *checker,
-                                        struct pack_stage *stage, enum pack_direction side)
+                                        const struct pack_stage *stage, enum pack_direction side)
 {
     struct pack_port_notes *notes = pack_workflow_side(checker, stage, side);
-    notes->in_doubt = stage->broken;
+    notes->in_doubt = PACK_IS_BLAMED(checker->sink, stage);
     if (!stage->graph)
         return;
     pack_count_checked(checker->sink, "ports", graph_ports(stage, side)->count);
@@ -152,6 +152,7 @@ void pack_check_workflow_declared_ports(struct pack_workflow_checker *checker,
         first_report(checker, stage, side, port->name.text);
         report_unknown(checker, stage, side, port->name,
                        pack_format(checker->arena, "component `%s`", stage->name.text), true);
-        notes->in_doubt = port->contract.broken = true;
+        notes->in_doubt = true;
+        PACK_BLAME(checker->sink, &port->contract);
     }
 }

@@ -72,18 +72,19 @@ static const char *misplaced(const struct pack_program *program, const struct pa
 static void report_role(struct pack_workflow_checker *checker, const struct pack_invoke *invoke,
                         const struct pack_binding *binding)
 {
-    struct pack_input *input = pack_map_get(&checker->program->input_index, binding->ref.name.text);
+    const struct pack_input *input =
+        pack_map_get(&checker->program->input_index, binding->ref.name.text);
     struct pack_diag *diag = pack_report_cause(
         checker->sink, NULL, &pack_rule_abi_crossed_ports, input->role.span,
         "input `%s` has the role `%s`, but is fed to the port `%s` of `%s`", input->self.name.text,
         input->role.text, binding->port.text, invoke->component_name.text);
     pack_diag_relate(checker->sink, diag, binding->ref.name.span, "fed here");
     diag->help = "give it the role that belongs to the port";
-    input->broken = true;
+    PACK_BLAME(checker->sink, input);
 }
 
 static void check_binding(struct pack_workflow_checker *checker, const struct pack_invoke *invoke,
-                          struct pack_binding *binding)
+                          const struct pack_binding *binding)
 {
     const struct pack_value *value = binding->ref.value;
     const char *held = misplaced(checker->program, value, binding->port.text);
@@ -100,7 +101,7 @@ static void check_binding(struct pack_workflow_checker *checker, const struct pa
         "input `%s` of `%s` is fed `%s`, whose purpose is `%s`", binding->port.text,
         invoke->component_name.text, binding->ref.name.text, held);
     pack_diag_relate(checker->sink, diag, value->name.span, "defined here");
-    binding->ref.value = NULL;
+    pack_ref_blame(checker->sink, &binding->ref);
 }
 
 void pack_check_workflow_purposes(struct pack_workflow_checker *checker)
@@ -113,7 +114,8 @@ void pack_check_workflow_purposes(struct pack_workflow_checker *checker)
         if ((*step)->kind != PACK_STEP_INVOKE || !(*step)->invoke.component)
             continue;
         PACK_EACH (binding, (*step)->invoke.inputs) {
-            if (binding->ref.value && (binding->declared || binding->actual))
+            if (pack_ref_trusted(checker->sink, &binding->ref) &&
+                (binding->declared || binding->actual))
                 check_binding(checker, &(*step)->invoke, binding);
         }
     }

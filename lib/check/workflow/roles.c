@@ -54,7 +54,7 @@ static const char *why_unsuited(struct pack_workflow_checker *checker,
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         const struct pack_alias *alias =
             pack_map_get(&pack_workflow_side(checker, stage, side)->aliases, port);
-        if (alias && !alias->broken && alias->role.text)
+        if (alias && !PACK_IS_BLAMED(checker->sink, alias) && alias->role.text)
             return pack_format(checker->arena, "it holds the cache `%s`", alias->cell_name.text);
         const struct pack_site *site = pack_site_of_port(checker, stage, side, port);
         int64_t dtype = site ? pack_claim_settled(site->claims.dtype) : PACK_UNKNOWN;
@@ -64,7 +64,7 @@ static const char *why_unsuited(struct pack_workflow_checker *checker,
     return NULL;
 }
 
-static void check_roles(struct pack_workflow_checker *checker, struct pack_stage *stage)
+static void check_roles(struct pack_workflow_checker *checker, const struct pack_stage *stage)
 {
     PACK_EACH (pair, stage->roles) {
         const struct role_facts *facts = facts_of(pair->value.text);
@@ -83,7 +83,7 @@ static void check_roles(struct pack_workflow_checker *checker, struct pack_stage
             facts->role,
             reason ? reason : pack_format(checker->arena, "its name says `%s`", named));
         if (reason || facts->integer)
-            stage->broken = true;
+            PACK_BLAME(checker->sink, stage);
         else /* encoders do call their hidden states `logits` */
             diag->severity = PACK_WARNING;
     }

@@ -20,7 +20,8 @@ struct scope {
 /* A contract without a request axis may still be as long as the batch, so it shows nothing. */
 static void note_uses(struct scope *scope, const char *name, const struct pack_contract *contract)
 {
-    if (contract->broken || !contract->type.dims || contract->layout != PACK_LAYOUT_ALIGNED)
+    if (PACK_IS_BLAMED(scope->checker->sink, contract) || !contract->type.dims ||
+        contract->layout != PACK_LAYOUT_ALIGNED)
         return;
     for (int axis = 0; axis < contract->type.rank; axis++) {
         const char *symbol = contract->type.dims[axis].symbol;

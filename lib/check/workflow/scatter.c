@@ -7,15 +7,15 @@
 
 static void check_capacity(struct pack_workflow_checker *checker, struct pack_name name)
 {
-    struct pack_input *input = pack_map_get(&checker->program->input_index, name.text);
-    struct pack_cell *cell = pack_map_get(&checker->program->cell_index, name.text);
+    const struct pack_input *input = pack_map_get(&checker->program->input_index, name.text);
+    const struct pack_cell *cell = pack_map_get(&checker->program->cell_index, name.text);
     if (input || cell) {
         const struct pack_site *site =
             pack_site_of(checker, input ? &input->contract : &cell->contract,
                          input ? "input" : "cell", name.text);
         pack_check_workflow_control(checker, &site->claims, name, PACK_CONTROL_COUNT,
                                     &pack_rule_group_length_type, "a `capacity`");
-    } else if (pack_program_blame(checker->program, name.text)) {
+    } else if (pack_program_blame(checker->program, checker->sink, name.text)) {
         pack_report(checker->sink, &pack_rule_group_scatter, name.span,
                     "the capacity `%s` is neither an input nor a cell", name.text);
     }
@@ -48,9 +48,10 @@ static void check_scatter_ports(struct pack_workflow_checker *checker,
 }
 
 /* The type of a buffer's port: the graph's, else the declared one. NULL if neither is known. */
-static const struct pack_type *buffer_type(const struct pack_alias *alias)
+static const struct pack_type *buffer_type(const struct pack_sink *sink,
+                                           const struct pack_alias *alias)
 {
-    if (alias->broken || !alias->component)
+    if (PACK_IS_BLAMED(sink, alias) || !alias->component)
         return NULL;
     const struct pack_graph_port *actual =
         pack_stage_actual(alias->component, PACK_INWARD, alias->input.text);
@@ -63,12 +64,12 @@ static const struct pack_type *buffer_type(const struct pack_alias *alias)
 static void check_buffers(struct pack_workflow_checker *checker, const struct pack_group *group)
 {
     const struct pack_node *literal =
-        pack_workflow_literal(pack_map_get(&checker->values, group->capacity.text));
+        pack_workflow_literal(checker->sink, pack_map_get(&checker->values, group->capacity.text));
     int64_t capacity = pack_node_int(literal, PACK_UNKNOWN);
     if (capacity == PACK_UNKNOWN || group->sequence_axis < 0)
         return;
     PACK_EACH (alias, group->aliases) {
-        const struct pack_type *type = buffer_type(alias);
+        const struct pack_type *type = buffer_type(checker->sink, alias);
         if (!type || group->sequence_axis >= type->rank)
             continue;
         int64_t slots = pack_type_extent(type, (int)group->sequence_axis);
@@ -80,7 +81,7 @@ static void check_buffers(struct pack_workflow_checker *checker, const struct pa
                         ", but input `%s` of `%s` is %s, with %" PRId64 " on the sequence axis",
                         group->name.text, capacity, alias->input.text, alias->component_name.text,
                         pack_type_format(checker->arena, type), slots);
-        pack_diag_relate(checker->sink, diag, pack_workflow_span(group->node, "sequence_axis"),
+        pack_diag_relate(checker->sink, diag, pack_node_span(group->node, "sequence_axis"),
                          "the axis");
         return;
     }

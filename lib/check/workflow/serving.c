@@ -6,7 +6,7 @@
 static void check_value(struct pack_workflow_checker *checker, const struct pack_ref *ref,
                         enum pack_control_use control, const char *field)
 {
-    struct pack_contract *contract = pack_workflow_final_contract(ref->value);
+    const struct pack_contract *contract = pack_workflow_final_contract(checker->sink, ref->value);
     if (!pack_check_workflow_control_ref(checker, ref, control, &pack_rule_serving_value_type,
                                          field) ||
         !contract || contract->type.rank != 1 || pack_contract_row_axis(contract) == 0)
@@ -15,7 +15,7 @@ static void check_value(struct pack_workflow_checker *checker, const struct pack
         pack_report(checker->sink, &pack_rule_serving_value_type, ref->name.span,
                     "`%s` has no request axis, but as %s it needs one", ref->name.text, field);
     pack_diag_relate(checker->sink, diag, contract->span, "its contract");
-    contract->broken = true;
+    PACK_BLAME(checker->sink, contract);
 }
 
 void pack_check_workflow_serving(struct pack_workflow_checker *checker)
@@ -37,7 +37,7 @@ void pack_check_workflow_serving(struct pack_workflow_checker *checker)
         has_members = has_members || cell->group_name.text;
     if (program->groups.count == 0 && !has_members)
         pack_report(checker->sink, &pack_rule_serving_incomplete,
-                    pack_workflow_span(serving, "state_service"), "`serving` has no state group");
+                    pack_node_span(serving, "state_service"), "`serving` has no state group");
     else if (!program->accepted_len.name.text)
         pack_report(checker->sink, &pack_rule_serving_incomplete,
                     pack_node_key(program->workflow, "serving")->span,

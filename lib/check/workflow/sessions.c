@@ -88,7 +88,7 @@ static void check_options(struct pack_workflow_checker *checker, const struct pa
                     cell->name.text);
     else if (unsupported)
         pack_report(checker->sink, &pack_rule_session_options_invalid,
-                    pack_workflow_span(options, unsupported),
+                    pack_node_span(options, unsupported),
                     "cell `%s` has `%s: %s`, which no runtime implements", cell->name.text,
                     unsupported, pack_workflow_text(options, unsupported));
 }
@@ -120,13 +120,13 @@ static void check_kept(struct pack_workflow_checker *checker, const struct pack_
 {
     const struct pack_cell_notes *notes = pack_workflow_cell(checker, cell);
     const char *reason = NULL;
-    if (cell->group && notes->aliases.count == 0 && !cell->group->broken)
+    if (cell->group && notes->aliases.count == 0 && !PACK_IS_BLAMED(checker->sink, cell->group))
         reason = "its group has no alias for it";
     else if (!cell->group_name.text && !notes->carry && !cell->advisory &&
              !checker->steps_in_doubt && !pack_node_path(cell->node, "session.continuation"))
         reason = "no loop carries it, no group holds it and it has no `continuation`";
     PACK_EACH (alias, notes->aliases) {
-        if (!reason && !(*alias)->broken)
+        if (!reason && !PACK_IS_BLAMED(checker->sink, (*alias)))
             reason = why_not_held(checker, cell, *alias);
     }
     if (reason)
@@ -152,12 +152,13 @@ static const char *continuation_cell_fault(struct pack_workflow_checker *checker
     if (cell->recurrence == PACK_RECUR_INVARIANT || cell->axis != cell->contract.type.rank - 1)
         return "must be `bounded` or `growing` on its last axis";
     if (max ? !max->required && !max->fallback
-            : pack_program_blame(checker->program, cell->max.text))
+            : pack_program_blame(checker->program, checker->sink, cell->max.text))
         return "must have as its `max` a required input, or one with a default";
     return NULL;
 }
 
-static const char *continuation_link_fault(const struct pack_program *program,
+static const char *continuation_link_fault(const struct pack_sink *sink,
+                                           const struct pack_program *program,
                                            const struct pack_cell *cell,
                                            const struct pack_node *continuation)
 {
@@ -167,12 +168,12 @@ static const char *continuation_link_fault(const struct pack_program *program,
     const struct pack_output *tokens =
         pack_map_get(&program->output_index, pack_workflow_text(continuation, "tokens_output"));
     if (!prompt ||
-        (!prompt->broken && !prompt->contract.broken &&
+        (!PACK_IS_BLAMED(sink, prompt) && !PACK_IS_BLAMED(sink, &prompt->contract) &&
          (!pack_streq(prompt->role.text, "prompt_tokens") ||
           prompt->contract.type.dtype != type->dtype || prompt->contract.type.rank != type->rank)))
         return "must have as its `prompt_input` a `prompt_tokens` input of its own dtype and rank";
     if (!tokens ||
-        (!tokens->broken && !tokens->contract.broken &&
+        (!PACK_IS_BLAMED(sink, tokens) && !PACK_IS_BLAMED(sink, &tokens->contract) &&
          (!pack_streq(tokens->role.text, "tokens") || tokens->contract.type.dtype != type->dtype)))
         return "must have as its `tokens_output` a `tokens` output of its own dtype";
     return NULL;
@@ -184,7 +185,8 @@ static void check_continuation(struct pack_workflow_checker *checker, const stru
     const struct pack_input *max = pack_map_get(&checker->program->input_index, cell->max.text);
     const char *fault =
         is_first ? continuation_cell_fault(checker, cell) : "must be the only one that does";
-    fault = fault ? fault : continuation_link_fault(checker->program, cell, continuation);
+    fault = fault ? fault
+                  : continuation_link_fault(checker->sink, checker->program, cell, continuation);
     if (fault)
         pack_report(checker->sink, &pack_rule_session_continuation,
                     pack_node_key(pack_node_get(cell->node, "session"), "continuation")->span,
@@ -201,10 +203,10 @@ void pack_check_workflow_sessions(struct pack_workflow_checker *checker)
     PACK_EACH (cell, checker->program->cells) {
         const struct pack_node *continuation = pack_node_path(cell->node, "session.continuation");
         has_session = has_session || cell->session;
-        if (cell->broken)
+        if (PACK_IS_BLAMED(checker->sink, cell))
             continue;
         check_options(checker, cell);
-        if (!cell->session || cell->contract.broken)
+        if (!cell->session || PACK_IS_BLAMED(checker->sink, &cell->contract))
             continue;
         check_kept(checker, cell);
         if (continuation)

@@ -17,12 +17,12 @@ static struct pack_span field_span(const struct pack_contract *contract, enum pa
     case PACK_FACET_DTYPE:
         return contract->dtype.span;
     case PACK_FACET_RANK:
-        return pack_workflow_span(contract->node,
-                                  pack_node_get(contract->node, "rank") ? "rank" : "shape");
+        return pack_node_span(contract->node,
+                              pack_node_get(contract->node, "rank") ? "rank" : "shape");
     case PACK_FACET_SIZE:
         return pack_workflow_axis_span(contract, axis);
     default:
-        return pack_workflow_span(contract->node, "batch_layout.axis");
+        return pack_node_span(contract->node, "batch_layout.axis");
     }
 }
 
@@ -105,9 +105,9 @@ static struct pack_claim *make_claim(struct pack_workflow_checker *checker, stru
     };
     if (!site->contract || !claim->from_graph || claim->value == actual)
         return claim;
-    if (!site->contract->broken)
+    if (!PACK_IS_BLAMED(checker->sink, site->contract))
         report_drift(checker, site, claim, actual);
-    site->contract->broken = true;
+    PACK_BLAME(checker->sink, site->contract);
     return NULL;
 }
 
@@ -119,7 +119,7 @@ static int64_t dtype_value(const struct pack_type *type)
 static void make_claims(struct pack_workflow_checker *checker, struct pack_site *site)
 {
     const struct pack_contract *contract =
-        site->contract && !site->contract->broken ? site->contract : NULL;
+        site->contract && !PACK_IS_BLAMED(checker->sink, site->contract) ? site->contract : NULL;
     const struct pack_type *declared = contract ? &contract->type : &unknown_type;
     const struct pack_type *actual =
         site->actual && site->actual->type.rank <= PACK_MAX_CONTRACT_RANK ? &site->actual->type
@@ -143,7 +143,7 @@ static void check_loader_quirks(struct pack_workflow_checker *checker, const str
                                 enum pack_direction side)
 {
     const struct pack_contract *contract = site->contract;
-    if (contract->broken)
+    if (PACK_IS_BLAMED(checker->sink, contract))
         return;
     if (pack_is_one_of(contract->dtype.text, "float8_e4m3 fp8_e4m3")) {
         struct pack_diag *diag =
@@ -152,7 +152,7 @@ static void check_loader_quirks(struct pack_workflow_checker *checker, const str
                               "%s is declared `%s`, a spelling that matches no graph",
                               pack_site_describe(checker, site), contract->dtype.text);
         pack_diag_help(checker->sink, diag, "write `float8_e4m3fn`");
-        site->contract->broken = true;
+        PACK_BLAME(checker->sink, site->contract);
     } else if (side == PACK_INWARD && site->actual->is_tensor &&
                site->actual->type.rank == PACK_UNKNOWN && contract->type.rank > 0) {
         struct pack_diag *diag = pack_report_cause(
@@ -183,7 +183,8 @@ static struct pack_site *add_site(struct pack_workflow_checker *checker,
 }
 
 struct pack_site *pack_site_of(struct pack_workflow_checker *checker,
-                               struct pack_contract *contract, const char *kind, const char *name)
+                               const struct pack_contract *contract, const char *kind,
+                               const char *name)
 {
     const struct pack_site like = {
         .identity = contract, .kind = kind, .name = name, .contract = contract};
@@ -195,7 +196,7 @@ struct pack_site *pack_site_of_port(struct pack_workflow_checker *checker,
                                     const struct pack_stage *stage, enum pack_direction side,
                                     const char *name)
 {
-    struct pack_port *declared = pack_stage_declared(stage, side, name);
+    const struct pack_port *declared = pack_stage_declared(stage, side, name);
     const struct pack_graph_port *actual = pack_stage_actual(stage, side, name);
     const struct pack_site like = {
         .stage = stage,

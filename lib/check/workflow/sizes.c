@@ -22,7 +22,7 @@ static const struct pack_site *find_logits(struct pack_workflow_checker *checker
     if (!stage)
         stage = pack_map_get(&program->component_index,
                              pack_workflow_text(program->metadata->root, "speculative.target"));
-    if (!stage || stage->broken)
+    if (!stage || PACK_IS_BLAMED(checker->sink, stage))
         return NULL;
     const char *port = pack_stage_port_with_role(stage, "logits");
     return pack_site_of_port(checker, stage, PACK_OUTWARD, port ? port : "logits");
@@ -83,16 +83,17 @@ static int layout_axis(const struct pack_group *group, char letter)
     return PACK_UNKNOWN;
 }
 
-static bool has_plain_heads(const struct pack_group *group)
+static bool has_plain_heads(const struct pack_sink *sink, const struct pack_group *group)
 {
-    return !group->broken && pack_is_one_of(group->kind.text, "full_attention sliding_attention") &&
+    return !PACK_IS_BLAMED(sink, group) &&
+           pack_is_one_of(group->kind.text, "full_attention sliding_attention") &&
            layout_axis(group, 's') == group->sequence_axis && group->sequence_axis != PACK_UNKNOWN;
 }
 
 static const struct pack_claim *cache_size(struct pack_workflow_checker *checker,
                                            const struct pack_alias *alias, int axis)
 {
-    if (alias->broken || !pack_is_one_of(alias->role.text, "key value"))
+    if (PACK_IS_BLAMED(checker->sink, alias) || !pack_is_one_of(alias->role.text, "key value"))
         return NULL;
     const struct pack_site *port =
         pack_site_of_port(checker, alias->component, PACK_INWARD, alias->input.text);
@@ -108,11 +109,12 @@ static void check_attention(struct pack_workflow_checker *checker, const char *k
     if (declared == PACK_UNKNOWN)
         return;
     PACK_EACH (group, checker->program->groups) {
-        if (!has_plain_heads(group))
+        if (!has_plain_heads(checker->sink, group))
             continue;
         PACK_EACH (alias, group->aliases) {
             const struct pack_claim *size = cache_size(checker, alias, layout_axis(group, letter));
-            if (alias->broken || (size && (size->value == declared || size->conflicts > 0)))
+            if (PACK_IS_BLAMED(checker->sink, alias) ||
+                (size && (size->value == declared || size->conflicts > 0)))
                 return;
             other = other ? other : size;
         }

@@ -25,11 +25,12 @@ struct flow {
     PACK_VEC(struct symbol_clash) clashes;
 };
 
-static void flow_step(struct flow *flow, struct pack_step *step);
+static void flow_step(struct flow *flow, const struct pack_step *step);
 
 static struct pack_claims claims_of(const struct flow *flow, const struct pack_ref *ref)
 {
-    return ref->value ? flow->checker->typing->values[ref->value->slot] : (struct pack_claims){0};
+    const struct pack_value *value = pack_ref_trusted(flow->checker->sink, ref);
+    return value ? flow->checker->typing->values[value->slot] : (struct pack_claims){0};
 }
 
 static void give_claims(struct flow *flow, const struct pack_ref *ref, struct pack_claims claims)
@@ -57,19 +58,20 @@ static bool flow_into(struct flow *flow, const struct pack_ref *ref, const struc
     return pack_claims_meet(flow->checker, &meeting);
 }
 
-static const char *declared_symbol(const struct pack_site *port, int axis)
+static const char *declared_symbol(const struct pack_sink *sink, const struct pack_site *port,
+                                   int axis)
 {
     const struct pack_contract *contract = port->contract;
-    if (!contract || contract->broken || !contract->type.dims)
+    if (!contract || PACK_IS_BLAMED(sink, contract) || !contract->type.dims)
         return NULL;
     return contract->factor == 1 || axis != contract->axis ? contract->type.dims[axis].symbol
                                                            : NULL;
 }
 
-static const char *symbol_of(const struct pack_site *port, int axis)
+static const char *symbol_of(const struct pack_sink *sink, const struct pack_site *port, int axis)
 {
     if (port->contract && port->contract->type.dims)
-        return declared_symbol(port, axis);
+        return declared_symbol(sink, port, axis);
     return port->actual && port->actual->type.dims ? port->actual->type.dims[axis].symbol : NULL;
 }
 
@@ -79,7 +81,7 @@ static void bind_symbols(struct flow *flow, const struct pack_step *step,
     struct pack_arena *arena = flow->checker->arena;
     struct pack_claims given = claims_of(flow, &binding->ref);
     for (int axis = 0; given.rank && axis < pack_claims_rank(&port->claims); axis++) {
-        const char *symbol = symbol_of(port, axis);
+        const char *symbol = symbol_of(flow->checker->sink, port, axis);
         if (!symbol || !given.sizes[axis] || port->claims.sizes[axis])
             continue;
         void **slot = pack_map_slot(arena, &flow->symbols, symbol, strlen(symbol));
@@ -89,7 +91,7 @@ static void bind_symbols(struct flow *flow, const struct pack_step *step,
             *known = found;
         } else if (known->size->value != found.size->value) {
             /* A runtime holds declared symbols to one size, but not those of a graph. */
-            if (declared_symbol(port, axis) && !known->ambiguous)
+            if (declared_symbol(flow->checker->sink, port, axis) && !known->ambiguous)
                 PACK_APPEND(arena, flow->clashes, (struct symbol_clash){symbol, *known, found});
             known->ambiguous = true;
         }
@@ -107,7 +109,8 @@ static struct pack_claims pass_sizes(struct flow *flow, const struct pack_step *
         return port->claims;
     struct pack_claims claims = copy_claims(flow, port->claims);
     for (int axis = 0; axis < pack_claims_rank(&claims); axis++) {
-        const struct symbol_size *known = pack_map_get(&flow->symbols, symbol_of(port, axis));
+        const struct symbol_size *known =
+            pack_map_get(&flow->symbols, symbol_of(flow->checker->sink, port, axis));
         if (!claims.sizes[axis] && known && known->step == step && !known->ambiguous &&
             known->size->value > 1)
             claims.sizes[axis] = known->size;
@@ -140,22 +143,22 @@ static void flow_steps(struct flow *flow, const struct pack_steps *steps)
         flow_step(flow, step);
 }
 
-static struct pack_site *cell_site(struct flow *flow, struct pack_cell *cell)
+static struct pack_site *cell_site(struct flow *flow, const struct pack_cell *cell)
 {
     return pack_site_of(flow->checker, &cell->contract, "cell", cell->name.text);
 }
 
 /* The axis on which a cell may change size; any, if the cell could not be read. */
-static uint64_t changing_axes(const struct pack_cell *cell)
+static uint64_t changing_axes(const struct pack_sink *sink, const struct pack_cell *cell)
 {
-    return cell->broken ? UINT64_MAX : pack_axis_bit(cell->axis);
+    return PACK_IS_BLAMED(sink, cell) ? UINT64_MAX : pack_axis_bit(cell->axis);
 }
 
 /* Off its recurrence axis a cell keeps the sizes that it starts with. */
 static void start_carry(struct flow *flow, const struct pack_carry *carry)
 {
     const struct pack_site *site = cell_site(flow, carry->cell);
-    uint64_t changing = changing_axes(carry->cell);
+    uint64_t changing = changing_axes(flow->checker->sink, carry->cell);
     bool is_bounded = carry->cell->recurrence != PACK_RECUR_GROWING;
     bool fits = flow_into(flow, &carry->initial, site, site->claims, is_bounded ? changing : 0);
     struct pack_claims initial = claims_of(flow, &carry->initial);
@@ -167,7 +170,7 @@ static void start_carry(struct flow *flow, const struct pack_carry *carry)
     give_claims(flow, &carry->self, claims);
 }
 
-static void flow_loop(struct flow *flow, struct pack_loop *loop)
+static void flow_loop(struct flow *flow, const struct pack_loop *loop)
 {
     flow_steps(flow, &loop->setup);
     if (loop->iteration.value)
@@ -183,7 +186,8 @@ static void flow_loop(struct flow *flow, struct pack_loop *loop)
     PACK_EACH (carry, loop->carries) {
         if (carry->cell)
             flow_into(flow, &carry->next, cell_site(flow, carry->cell),
-                      claims_of(flow, &carry->self), changing_axes(carry->cell));
+                      claims_of(flow, &carry->self),
+                      changing_axes(flow->checker->sink, carry->cell));
     }
 }
 
@@ -257,7 +261,7 @@ static void flow_emit(struct flow *flow, const struct pack_step *step)
     flow_into(flow, &emit->value, site, site->claims, free_axes);
 }
 
-static void flow_step(struct flow *flow, struct pack_step *step)
+static void flow_step(struct flow *flow, const struct pack_step *step)
 {
     switch (step->kind) {
     case PACK_STEP_BROKEN:
@@ -281,7 +285,8 @@ static void flow_step(struct flow *flow, struct pack_step *step)
 }
 
 /* A runtime that owns a cache feeds the cell to the input, and the output back to it. */
-static void flow_alias(struct flow *flow, const struct pack_group *group, struct pack_alias *alias)
+static void flow_alias(struct flow *flow, const struct pack_group *group,
+                       const struct pack_alias *alias)
 {
     struct pack_workflow_checker *checker = flow->checker;
     const struct pack_site *input =
@@ -290,7 +295,8 @@ static void flow_alias(struct flow *flow, const struct pack_group *group, struct
         pack_site_of_port(checker, alias->component, PACK_OUTWARD, alias->output.text);
     if (!input)
         return;
-    uint64_t free_axes = pack_axis_bit(group->sequence_axis) | changing_axes(alias->cell);
+    uint64_t free_axes =
+        pack_axis_bit(group->sequence_axis) | changing_axes(flow->checker->sink, alias->cell);
     if (group->sequence_axis == PACK_UNKNOWN && !pack_streq(group->update.text, "replace"))
         free_axes = UINT64_MAX;
     struct pack_meeting meeting = {
@@ -300,12 +306,14 @@ static void flow_alias(struct flow *flow, const struct pack_group *group, struct
         .target = input,
         .free_axes = free_axes,
     };
-    alias->broken = !pack_claims_meet(checker, &meeting);
-    if (output && !alias->broken) {
+    bool fits = pack_claims_meet(checker, &meeting);
+    if (output && fits) {
         meeting.value = alias->output;
         meeting.given = output->claims;
-        alias->broken = !pack_claims_meet(checker, &meeting);
+        fits = pack_claims_meet(checker, &meeting);
     }
+    if (!fits)
+        PACK_BLAME(checker->sink, alias);
 }
 
 static void report_clash(struct pack_workflow_checker *checker, const struct symbol_clash *clash)
@@ -343,7 +351,7 @@ static void flow_declarations(struct flow *flow)
 
 void pack_check_workflow_types(struct pack_workflow_checker *checker)
 {
-    struct pack_program *program = checker->program;
+    const struct pack_program *program = checker->program;
     struct flow flow = {.checker = checker};
     checker->typing->values =
         PACK_NEW_ARRAY(checker->arena, struct pack_claims, program->values.count);
@@ -351,7 +359,7 @@ void pack_check_workflow_types(struct pack_workflow_checker *checker)
     flow_steps(&flow, &program->steps);
     PACK_EACH (group, program->groups) {
         PACK_EACH (alias, group->aliases) {
-            if (!alias->broken && !group->broken)
+            if (!PACK_IS_BLAMED(checker->sink, alias) && !PACK_IS_BLAMED(checker->sink, group))
                 flow_alias(&flow, group, alias);
         }
     }
@@ -359,9 +367,8 @@ void pack_check_workflow_types(struct pack_workflow_checker *checker)
     PACK_EACH (clash, flow.clashes)
         report_clash(checker, clash);
     PACK_EACH (value, program->values) {
-        const struct pack_claims *claims = &checker->typing->values[(*value)->slot];
-        (*value)->dtype_confirmed = claims->dtype && claims->dtype->agreements > 0;
-        if (claims->dtype || claims->rank)
-            (*value)->type = pack_claims_type(checker, claims);
+        const struct pack_claim *dtype = checker->typing->values[(*value)->slot].dtype;
+        if ((*value)->input && dtype && dtype->agreements > 0)
+            pack_map_add(checker->arena, &checker->check->confirmed_inputs, (*value)->name.text);
     }
 }

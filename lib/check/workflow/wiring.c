@@ -13,7 +13,7 @@ struct wiring {
     const char **crossed;               /* by cell: the cause of a crossing that it has a part in */
 };
 
-static void walk_step(struct wiring *wiring, struct pack_step *step);
+static void walk_step(struct wiring *wiring, const struct pack_step *step);
 
 static size_t index_of(const struct wiring *wiring, const struct pack_cell *cell)
 {
@@ -26,13 +26,14 @@ static const struct pack_alias *alias_at(const struct wiring *wiring,
 {
     const struct pack_alias *alias =
         pack_map_get(&pack_workflow_side(wiring->checker, stage, side)->aliases, port);
-    return alias && !alias->broken ? alias : NULL;
+    return alias && !PACK_IS_BLAMED(wiring->checker->sink, alias) ? alias : NULL;
 }
 
 static bool has_sound_aliases(const struct wiring *wiring, const struct pack_cell *cell)
 {
     const struct pack_cell_notes *notes = pack_workflow_cell(wiring->checker, cell);
-    return cell->group && notes->aliases.count > 0 && !notes->aliases.items[0]->broken;
+    return cell->group && notes->aliases.count > 0 &&
+           !PACK_IS_BLAMED(wiring->checker->sink, notes->aliases.items[0]);
 }
 
 static bool is_fixed(const struct pack_cell *cell)
@@ -49,7 +50,7 @@ static const char *describe_cell(const struct wiring *wiring, const struct pack_
 
 /* Reports `ref` if it holds another cell than `wanted`. A swap, or a shift of all the layers, shows
  * in several places of one kind, and two swapped aliases in places of all kinds. */
-static bool check_crossing(struct wiring *wiring, struct pack_ref *ref,
+static bool check_crossing(struct wiring *wiring, const struct pack_ref *ref,
                            const struct pack_cell *held, const struct pack_cell *wanted,
                            const char *verb)
 {
@@ -67,7 +68,7 @@ static bool check_crossing(struct wiring *wiring, struct pack_ref *ref,
                           describe_cell(wiring, held), verb, describe_cell(wiring, wanted));
     pack_diag_relate(checker->sink, diag, ref->value->name.span, "`%s` is defined here",
                      ref->name.text);
-    ref->value = NULL;
+    pack_ref_blame(checker->sink, ref);
     return false;
 }
 
@@ -85,7 +86,7 @@ static const struct pack_cell *cell_meant_for(const struct wiring *wiring,
     return namesake && pack_map_get(made, alias->input.text) ? namesake->cell : NULL;
 }
 
-static void check_input(struct wiring *wiring, struct pack_binding *binding,
+static void check_input(struct wiring *wiring, const struct pack_binding *binding,
                         const struct pack_alias *alias)
 {
     struct pack_workflow_checker *checker = wiring->checker;
@@ -104,10 +105,10 @@ static void check_input(struct wiring *wiring, struct pack_binding *binding,
         "input `%s` is fed `%s` on every trip, and never the cell `%s` that the loop updates",
         binding->port.text, value->name.text, alias->cell->name.text);
     pack_diag_help(checker->sink, diag, "feed it `%s`", alias->cell->name.text);
-    binding->ref.value = NULL;
+    pack_ref_blame(checker->sink, &binding->ref);
 }
 
-static void walk_invoke(struct wiring *wiring, struct pack_invoke *invoke)
+static void walk_invoke(struct wiring *wiring, const struct pack_invoke *invoke)
 {
     const struct pack_stage *stage = invoke->component;
     if (!stage)
@@ -127,8 +128,8 @@ static void walk_invoke(struct wiring *wiring, struct pack_invoke *invoke)
     }
 }
 
-static void check_carried(struct wiring *wiring, struct pack_ref *ref, const struct pack_cell *cell,
-                          const char *verb)
+static void check_carried(struct wiring *wiring, const struct pack_ref *ref,
+                          const struct pack_cell *cell, const char *verb)
 {
     if (ref->value)
         check_crossing(wiring, ref, wiring->holds[ref->value->slot], cell, verb);
@@ -141,7 +142,7 @@ static bool needs_update(const struct pack_cell *cell)
     return !pack_streq(cell->group->aliasing.text, "required") && !is_fixed(cell);
 }
 
-static void start_carry(struct wiring *wiring, struct pack_carry *carry)
+static void start_carry(struct wiring *wiring, const struct pack_carry *carry)
 {
     struct pack_workflow_checker *checker = wiring->checker;
     const struct pack_cell *cell = carry->cell;
@@ -150,7 +151,8 @@ static void start_carry(struct wiring *wiring, struct pack_carry *carry)
     wiring->holds[carry->self.value->slot] = cell;
     wiring->carrying[index_of(wiring, cell)] = carry;
     wiring->update[index_of(wiring, cell)] = NULL;
-    if (!update || update->ref.value->reads > 0 || !carry->initial.value || !needs_update(cell) ||
+    if (!update || update->ref.value->reads > 0 ||
+        !pack_ref_trusted(checker->sink, &carry->initial) || !needs_update(cell) ||
         carry->initial.value != wiring->fed[index_of(wiring, cell)])
         return;
     struct pack_diag *diag = pack_report_cause(
@@ -161,14 +163,14 @@ static void start_carry(struct wiring *wiring, struct pack_carry *carry)
     pack_diag_help(checker->sink, diag, "start it as `%s`", update->ref.name.text);
 }
 
-static void end_carry(struct wiring *wiring, struct pack_carry *carry)
+static void end_carry(struct wiring *wiring, const struct pack_carry *carry)
 {
     struct pack_workflow_checker *checker = wiring->checker;
     const struct pack_cell *cell = carry->cell;
     const struct pack_binding *update = wiring->update[index_of(wiring, cell)];
     wiring->carrying[index_of(wiring, cell)] = NULL;
     check_carried(wiring, &carry->next, cell, "is carried into");
-    if (!update || !pack_workflow_carry_is_constant(carry) || !needs_update(cell))
+    if (!update || !pack_workflow_carry_is_constant(checker->sink, carry) || !needs_update(cell))
         return;
     struct pack_diag *diag = pack_report_cause(
         checker->sink, pack_cause_in(checker->sink, "stale carry", cell->group),
@@ -176,7 +178,7 @@ static void end_carry(struct wiring *wiring, struct pack_carry *carry)
         "cell `%s` is set to `%s` after every trip, so the output `%s` never reaches it",
         cell->name.text, carry->next.name.text, update->port.text);
     pack_diag_help(checker->sink, diag, "carry `%s`", update->ref.name.text);
-    carry->next.value = NULL;
+    pack_ref_blame(checker->sink, &carry->next);
 }
 
 static void walk_steps(struct wiring *wiring, const struct pack_steps *steps)
@@ -190,7 +192,7 @@ static bool carries_cache(const struct pack_carry *carry)
     return carry->cell && carry->cell->group && !carry->self.value->broken;
 }
 
-static void walk_loop(struct wiring *wiring, struct pack_loop *loop)
+static void walk_loop(struct wiring *wiring, const struct pack_loop *loop)
 {
     walk_steps(wiring, &loop->setup);
     PACK_EACH (carry, loop->carries) {
@@ -211,7 +213,7 @@ static void walk_branch(struct wiring *wiring, const struct pack_branch *branch)
     PACK_EACH (phi, branch->phis) {
         const struct pack_cell *held = NULL;
         for (size_t arm = 0; arm < branch->arms.count; arm++) {
-            struct pack_ref *source = &phi->sources[arm];
+            const struct pack_ref *source = &phi->sources[arm];
             if (held)
                 check_carried(wiring, source, held, "is joined with");
             else if (source->value)
@@ -221,7 +223,7 @@ static void walk_branch(struct wiring *wiring, const struct pack_branch *branch)
     }
 }
 
-static void walk_step(struct wiring *wiring, struct pack_step *step)
+static void walk_step(struct wiring *wiring, const struct pack_step *step)
 {
     if (step->kind == PACK_STEP_SEQUENCE)
         walk_steps(wiring, &step->sequence);

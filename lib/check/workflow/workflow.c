@@ -15,7 +15,7 @@ static bool is_in_doubt(const struct pack_step *step)
 
 static struct pack_workflow_checker begin(struct pack_check *check)
 {
-    struct pack_program *program = check->program;
+    const struct pack_program *program = check->program;
     struct pack_arena *arena = check->arena;
     struct pack_workflow_checker checker = {
         .check = check,
@@ -42,7 +42,6 @@ static struct pack_workflow_checker begin(struct pack_check *check)
 static void check_workflow(struct pack_workflow_checker *checker)
 {
     /* Names, then wiring, then types: a misspelt or crossed port often has the wrong type too. */
-    pack_check_workflow_contracts(checker);
     pack_check_workflow_invokes(checker);
     pack_check_workflow_aliases(checker);
     pack_check_workflow_wiring(checker);
@@ -80,6 +79,7 @@ static void check_workflow(struct pack_workflow_checker *checker)
 void pack_check_workflow(struct pack_check *check)
 {
     struct pack_workflow_checker checker = begin(check);
+    check->confirmed_inputs = (struct pack_map){0};
     pack_check_workflow_artifacts(&checker);
     if (checker.program->workflow)
         check_workflow(&checker);

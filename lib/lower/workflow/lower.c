@@ -227,24 +227,24 @@ static void lower_end_ids(struct pack_program *program)
 
 /* What a rejected part of the document would have defined is unknown, so any name in it may be
  * defined there. */
-static void excuse_rejected(struct pack_program *program, const struct pack_node *node,
-                            bool rejected)
+static void note_unread_names(struct pack_program *program, const struct pack_node *node,
+                              bool rejected)
 {
     if (!node || !(rejected || node->tainted))
         return;
     if (node->text && (rejected || node->rejected))
-        pack_map_add(program->arena, &program->excused, node->text);
+        pack_map_add(program->arena, &program->unread_names, node->text);
     bool is_map = node->kind == PACK_NODE_MAP;
     rejected = rejected || (node->rejected && node != program->workflow);
     for (size_t i = 0; i < node->count; i++) {
         if (is_map)
-            excuse_rejected(program, node->keys[i], rejected);
-        excuse_rejected(program, node->items[i], rejected || (is_map && node->keys[i]->rejected));
+            note_unread_names(program, node->keys[i], rejected);
+        note_unread_names(program, node->items[i], rejected || (is_map && node->keys[i]->rejected));
     }
 }
 
 struct pack_program *pack_program_lower(struct pack_sink *sink,
-                                        const struct pack_metadata *metadata)
+                                        const struct pack_metadata *metadata, bool read_graphs)
 {
     const struct pack_node *root = metadata->root;
     const struct pack_node *workflow = pack_node_path(root, "pipeline.workflow");
@@ -271,7 +271,9 @@ struct pack_program *pack_program_lower(struct pack_sink *sink,
     lower_each(&lowering, "state", lower_cell);
     lower_each(&lowering, "serving.state_service.groups", lower_group);
     program->steps = pack_lower_steps(&lowering, pack_node_get(workflow, "steps"));
-    excuse_rejected(program, workflow, false);
+    note_unread_names(program, workflow, false);
     pack_program_resolve(program, sink);
+    pack_lower_check_contracts(&lowering);
+    pack_lower_bind(&lowering, read_graphs);
     return program;
 }

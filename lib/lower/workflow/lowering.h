@@ -39,4 +39,8 @@ struct pack_contract pack_lower_contract(struct pack_lowering *lowering,
 
 struct pack_steps pack_lower_steps(struct pack_lowering *lowering, const struct pack_node *list);
 
+/* Both take a resolved program, and report what they cannot use. */
+void pack_lower_check_contracts(struct pack_lowering *lowering);
+void pack_lower_bind(struct pack_lowering *lowering, bool read_graphs);
+
 #endif

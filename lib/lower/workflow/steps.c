@@ -92,7 +92,7 @@ static void lower_phis(struct pack_lowering *lowering, const struct pack_node *n
         pack_report(lowering->sink, &pack_rule_limit_exceeded, node->span,
                     "the outputs of branches have more than %d sources", PACK_MAX_PHI_SOURCES);
         PACK_EACH (entry, phis)
-            pack_map_add(lowering->arena, &lowering->program->excused, entry->key.text);
+            pack_map_add(lowering->arena, &lowering->program->unread_names, entry->key.text);
         return;
     }
     struct pack_map arm_index = {0};
