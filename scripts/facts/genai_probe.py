@@ -1,0 +1,171 @@
+"""Asks the onnxruntime-genai on the path for its config keys, model types and providers.
+
+The parser reports each value as it reads it. So a document that stops right after a key shows,
+without any model, whether the key exists and whether it takes that kind of value.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import library_words
+import onnxruntime_genai as genai
+from onnx import helper
+
+SAMPLES = {
+    "string": '"1",',
+    "integer": "1,",
+    "number": "1.5,",
+    "bool": "true,",
+    "object": "{",
+    "list": "[],",
+}
+SUFFIX = "ExecutionProvider"
+NONSENSE = "zqzqz"
+DISTINCTIVE = 5  # objects that agree on more scalars than this are taken to be the same
+
+Tree = dict[str, dict[str, Any]]  # key, then kind of value, then what a container of it holds
+
+
+class Runtime:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.config = os.open(folder / "genai_config.json", os.O_WRONLY | os.O_CREAT)
+
+    def refusal(self, document: str) -> str:
+        """Empty if the model loads."""
+        os.ftruncate(self.config, os.pwrite(self.config, document.encode(), 0))
+        try:
+            genai.Model(str(self.folder))
+        except Exception as error:  # the binding's exceptions share no other base
+            return str(error)
+        return ""
+
+    def refusal_of_model(self, **model: Any) -> str:
+        return self.refusal(json.dumps({"model": {"context_length": 8, **model}}))
+
+    def verdict(self, document: str) -> str:
+        reason = self.refusal(document)
+        if "Unknown value" in reason:
+            return "unknown"
+        if expected := re.search(r"Expected an? \w+|integer", reason):
+            return expected[0]
+        is_past_value = re.search(r"Expecting|Unexpected|Invalid (JSON )?(value|character)", reason)
+        return "taken" if is_past_value else "odd"
+
+
+class KeyWalk:
+    def __init__(self, runtime: Runtime, words: Iterable[str]) -> None:
+        self.runtime, self.words = runtime, sorted(words)
+        self.seen: dict[str, Tree] = {}
+        names_types = "Expected" in runtime.verdict('{"model":{"type":1,')
+        self.telling = ("bool", "object", "list") if names_types else tuple(SAMPLES)
+
+    def verdicts(self, start: str, kinds: Iterable[str]) -> dict[str, str]:
+        return {kind: self.runtime.verdict(start + SAMPLES[kind]) for kind in kinds}
+
+    def kinds(self, start: str, is_named: bool) -> list[str]:
+        """An odd refusal is of the sample's value, unless the key itself is what is refused."""
+        verdicts = self.verdicts(start, SAMPLES)
+        scalars = [verdicts[kind] for kind in ("string", "integer", "bool")]
+        good = ("taken", "odd") if is_named and scalars.count("odd") < len(scalars) else ("taken",)
+        return [kind for kind, verdict in verdicts.items() if verdict in good]
+
+    def contents(self, start: str, kinds: Iterable[str]) -> dict[str, Any]:
+        walks = {"object": self.members, "list": self.items}
+        return {
+            kind: walks[kind](start + SAMPLES[kind][0]) if kind in walks else {} for kind in kinds
+        }
+
+    def items(self, start: str) -> Tree:
+        kinds = [kind for kind in self.kinds(start, True) if kind != "list"]
+        return {"[]": self.contents(start, kinds)}
+
+    def members(self, start: str) -> Tree:
+        """`*` stands for any other key."""
+        starts = {word: f'{start}"{word}":' for word in (*self.words, NONSENSE)}
+        other = self.verdicts(starts[NONSENSE], self.telling)
+        found = {
+            word: self.kinds(starts[word], True)
+            for word in self.words
+            if self.verdicts(starts[word], self.telling) != other
+        }
+        found[NONSENSE] = self.kinds(starts[NONSENSE], False)
+        scalars = [kinds for kinds in found.values() if not {"object", "list"} & set(kinds)]
+        likeness = json.dumps(found) if len(scalars) > DISTINCTIVE else start
+        if likeness not in self.seen:
+            self.seen[likeness] = {
+                word.replace(NONSENSE, "*"): self.contents(starts[word], kinds)
+                for word, kinds in found.items()
+                if kinds
+            }
+        return self.seen[likeness]
+
+
+def model_types(runtime: Runtime, words: Iterable[str]) -> list[str]:
+    unknown = "Unsupported model_type"
+    return sorted(word for word in words if unknown not in runtime.refusal_of_model(type=word))
+
+
+def loaded_sections(runtime: Runtime, model_type: str, sections: list[str]) -> list[str]:
+    """Those whose graph the type misses when it alone is absent."""
+    port = helper.make_tensor_value_info("x", 1, [1])
+    graph = helper.make_graph([], "probe", [port], [port])
+    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
+    (runtime.folder / "graph.onnx").write_bytes(model.SerializeToString())
+    whole = {section: {"filename": "graph.onnx"} for section in sections}
+    return [
+        section
+        for section in sections
+        if NONSENSE
+        in runtime.refusal_of_model(type=model_type, **whole | {section: {"filename": NONSENSE}})
+    ]
+
+
+def providers(runtime: Runtime, words: Iterable[str]) -> dict[str, bool]:
+    """Each name that is taken, and whether in any letter case. This build need not have it."""
+
+    def refusal(name: str) -> str:
+        options = {"provider_options": [{name: {}}]}
+        return runtime.refusal_of_model(type="llama", decoder={"session_options": options})
+
+    def is_known(name: str) -> bool:
+        return "Unknown provider" not in refusal(name)
+
+    if is_known(NONSENSE):
+        return {}
+    names = {*words, *re.findall(r"'(\w+)'", refusal(NONSENSE))}
+    known = [*filter(is_known, names)]
+    known += filter(is_known, [name + SUFFIX for name in known if "provider" not in name.lower()])
+    return {name: is_known(name.title().swapcase()) for name in sorted(known)}
+
+
+def answer(runtime: Runtime, wants_sections: bool) -> dict[str, Any]:
+    code = min(Path(genai.__file__).parent.glob("*genai*.so")).read_bytes()
+    near = library_words.used_near(code, "num_key_value_heads", 120_000)
+    used = {word for _, word in library_words.used(code)}
+    keys = KeyWalk(runtime, filter(str.islower, near)).members("{")
+    types = model_types(runtime, filter(str.islower, used | library_words.stored(code)))
+    members = keys["model"]["object"]
+    sections = [name for name, kinds in members.items() if "filename" in kinds.get("object", {})]
+    sections = [name for name in sections if name not in ("draft", "dspark")]
+    return {
+        "keys": keys,
+        "types": {
+            t: loaded_sections(runtime, t, sections) if wants_sections else [] for t in types
+        },
+        "providers": providers(runtime, used),
+    }
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        found = answer(Runtime(Path(scratch)), json.load(sys.stdin)["sections"])
+    Path(sys.argv[1]).write_text(json.dumps(found))
