@@ -26,10 +26,11 @@ static void add_decoder(struct pack_onnx_builder *graph)
     pack_onnx_output(graph, "logits", "float32[batch, length, 32]");
     pack_onnx_output(graph, "present.0.key", "float32[batch, 2, total, 4]");
     pack_onnx_output(graph, "present.0.value", "float32[batch, 2, total, 4]");
-    pack_onnx_opset(graph, "com.microsoft", 1);
-    pack_onnx_node(graph, "all", "com.microsoft:GroupQueryAttention",
-                   "input_ids,past_key_values.0.key,past_key_values.0.value",
-                   "logits,present.0.key,present.0.value");
+    static const float table[32][32];
+    pack_onnx_initializer(graph, "table", "float32[32, 32]", table, sizeof table);
+    pack_onnx_node(graph, "head", "Gather", "table,input_ids", "logits");
+    pack_onnx_node(graph, "keys", "Identity", "past_key_values.0.key", "present.0.key");
+    pack_onnx_node(graph, "values", "Identity", "past_key_values.0.value", "present.0.value");
 }
 
 void write_graph(const char *pack, const char *name, enum graph_kind kind, const char *data)
