@@ -1,0 +1,21 @@
+/* The log-mel features that an audio processor's config asks for. */
+#ifndef PACK_FORMAT_PROCESSOR_AUDIO_H
+#define PACK_FORMAT_PROCESSOR_AUDIO_H
+
+#include "format/processor/transforms.h"
+
+#define PACK_AUDIO_PROCESSOR_CONFIG "audio_processor_config.json"
+
+/* The features are float32[1, bins, frames]. */
+struct pack_audio_features {
+    struct pack_problem problem; /* PACK_PROBLEM_UNSUPPORTED for features of another kind */
+    int64_t bins, frames;        /* `frames` is PACK_UNKNOWN if it follows the recording */
+    struct pack_span bins_span, frames_span;
+    int64_t rate, window, hop; /* in samples: of a second, of a frame, and between frames */
+};
+
+/* From a `preprocessor_config.json` of Transformers, or else a list of transforms. */
+struct pack_audio_features pack_audio_features_read(struct pack_arena *arena,
+                                                    struct pack_file *file);
+
+#endif
