@@ -32,8 +32,13 @@ enum pack_status pack_image_encode_png(struct pack_arena *arena, const struct pa
                                        struct pack_slice *out_file,
                                        struct pack_error *error) PACK_MUST_USE;
 
-/* Scales `source` to `size` and draws it on `canvas` at (left, top), clipping what falls outside.
- */
+/* Scales [height, width, 3] values as Pillow does: first across, then down, and with `bytes`
+ * rounding to 8 bits after each. */
+float *pack_image_resample(struct pack_arena *arena, const float *rgb, struct pack_image_size from,
+                           struct pack_image_size to, enum pack_resampling filter, bool bytes);
+
+/* Scales `source` to `size`, rounding once, and draws it on `canvas` at (left, top), clipping what
+ * falls outside. */
 void pack_image_draw(struct pack_arena *arena, const struct pack_image *source,
                      struct pack_image_size size, enum pack_resampling filter,
                      struct pack_image *canvas, int64_t left, int64_t top);

@@ -1,7 +1,6 @@
 /* Image and audio processors: each config loads, and its result fits the graph that takes it. */
-#include <inttypes.h>
+#include "check/processor/processor.h"
 
-#include "check/check.h"
 #include "format/hf/config.h"
 #include "format/processor/audio.h"
 #include "format/processor/image.h"

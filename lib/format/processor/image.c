@@ -69,7 +69,7 @@ static const char *plan_qwen(const struct pack_image_processor *processor,
 {
     struct pack_image_shape *pixels = &plan->pixels;
     plan->cuts_patches = last->kind != PACK_TRANSFORM_PATCH;
-    if (plan->cuts_patches && (pixels->rank != 3 || pixels->dims[2] != 3))
+    if (plan->cuts_patches && !pack_image_shape_is_plain(pixels))
         return "this model takes patches, so the transforms must end in `PatchImage`";
     int64_t side = plan->cuts_patches ? processor->patch_size : pack_transform_int(last, "patch_size");
     plan->grid[0] = pixels->height / side;

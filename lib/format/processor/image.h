@@ -38,6 +38,9 @@ struct pack_image_shape {
     int64_t height, width; /* in pixels, of the image that it holds */
 };
 
+/* Whether it is [height, width, 3]. */
+bool pack_image_shape_is_plain(const struct pack_image_shape *shape);
+
 /* Turns `shape` into what the transform makes of it. */
 bool pack_transform_shape(struct pack_arena *arena, const struct pack_transform *transform,
                           struct pack_image_shape *shape, struct pack_problem *problem);

@@ -117,6 +117,11 @@ static bool cut_crops(const struct step *step)
     return true;
 }
 
+bool pack_image_shape_is_plain(const struct pack_image_shape *shape)
+{
+    return shape->rank == 3 && shape->dims[0] == shape->height && shape->dims[1] == shape->width;
+}
+
 /* The runtime does not look at types, and reads bytes as floats or floats as bytes. */
 static bool check_input(const struct step *step)
 {
@@ -130,7 +135,7 @@ static bool check_input(const struct step *step)
     if (takes_floats != (shape->dtype == PACK_FLOAT32))
         return REFUSE(step, NULL, "`%s` takes %s, so it must come %s `Rescale`", type,
                       takes_floats ? "floats" : "bytes", takes_floats ? "after" : "before any");
-    if (takes_floats && (shape->rank != 3 || (kind != PACK_TRANSFORM_PERMUTE && shape->dims[2] != 3)))
+    if (takes_floats && (shape->rank != 3 || (kind != PACK_TRANSFORM_PERMUTE && !pack_image_shape_is_plain(shape))))
         return REFUSE(step, NULL, "`%s` takes [height, width, 3], which it is no longer given", type);
     return true;
 }
