@@ -31,7 +31,7 @@ enum pack_status pack_executor_plan(struct pack_executor *executor,
     const struct pack_program *program = executor->runnable.program;
     PACK_TRY(pack_plan_build(arena, program, &executor->plan, error));
     PACK_TRY(pack_load_check_needs(arena, program, executor->options.backend, error));
-    executor->adapters = pack_adapter_set_create(arena, program->adapters);
+    executor->adapters = pack_adapter_set_create(arena, program->adapters, &executor->validation->inventory->parts);
     executor->planned = true;
     return PACK_OK;
 }
@@ -41,7 +41,7 @@ static void unload(struct pack_executor *executor)
     pack_arena_destroy(executor->loaded);
     executor->loaded = NULL;
     PACK_EACH (adapter, executor->adapters)
-        *adapter = (struct pack_adapter){adapter->lora, adapter->needed, .scaled = adapter->scaled};
+        *adapter = (struct pack_adapter){adapter->lora, adapter->needed, adapter->scaled, .part = adapter->part};
 }
 
 void pack_executor_require(struct pack_executor *executor, const struct pack_selection *selection,

@@ -7,11 +7,6 @@
 #include "run/faults.h"
 #include "text/tokenizer.h"
 
-struct pack_named_tensor {
-    const char *name;
-    struct pack_tensor *tensor;
-};
-
 struct pack_adapter_choices {
     struct pack_adapter_choice {
         const char *name;

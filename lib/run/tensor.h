@@ -22,6 +22,11 @@ struct pack_tensor {
     struct pack_cleanup *cleanup;
 };
 
+struct pack_named_tensor {
+    const char *name;
+    struct pack_tensor *tensor;
+};
+
 struct pack_tensors {
     struct pack_tensor **items;
     size_t count, capacity;

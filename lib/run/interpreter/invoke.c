@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "run/interpreter/machine.h"
+#include "run/lora/listed.h"
 
 enum {
     SHOWN_PORTS = 6,
@@ -76,7 +77,8 @@ static enum pack_status call_graph(struct pack_machine *machine, struct pack_cal
     if (invoke->outputs.count == 0)
         return PACK_OK; /* a graph has no other effect */
     const struct pack_scale_inputs *scales = &invocation->component->scales;
-    size_t count = invoke->inputs.count + scales->count;
+    const struct pack_graph *graph = invoke->component->graph;
+    size_t count = invoke->inputs.count + scales->count + graph->main->inputs.count;
     struct pack_feed inputs = {PACK_NEW_ARRAY(call->scratch, const char *, count),
                                PACK_NEW_ARRAY(call->scratch, struct pack_tensor *, count), 0};
     PACK_EACH (binding, invoke->inputs) {
@@ -90,6 +92,7 @@ static enum pack_status call_graph(struct pack_machine *machine, struct pack_cal
         inputs.names[inputs.count] = scale->name;
         inputs.tensors[inputs.count++] = tensor;
     }
+    PACK_TRY(pack_listed_adapter_feed(call->scratch, &machine->selection, graph, &inputs, call->error));
     share_buffers(call, invocation, inputs.tensors);
 
     struct pack_feed outputs = {invocation->output_names, call->outputs, invoke->outputs.count};

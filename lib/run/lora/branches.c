@@ -37,7 +37,7 @@ enum pack_status pack_branches_place(const struct pack_program *program,
                                      struct pack_adapter *adapter, struct pack_error *error)
 {
     const char *name = adapter->lora->name.text;
-    if (adapter->deltas.count == 0)
+    if (adapter->deltas.count + adapter->parameters.count == 0)
         return pack_fail(error, PACK_INVALID, "adapter `%s` cannot be applied: it binds no target",
                          name);
     PACK_EACH (delta, adapter->deltas) {

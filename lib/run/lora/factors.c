@@ -5,8 +5,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "format/weights/lora.h"
-#include "format/weights/peft.h"
+#include "run/lora/listed.h"
 
 struct loader {
     struct pack_arena *arena;
@@ -39,20 +38,40 @@ void pack_lora_territory(struct pack_territory *territory, const struct pack_pro
         pack_territory_add_node(territory, binding->target ? binding->target->node : NULL);
 }
 
+enum pack_status pack_peft_require_plain(const struct pack_peft *config, const char *but,
+                                         struct pack_error *error)
+{
+    if (config->variant.text && !pack_streq(config->variant.text, but))
+        return pack_fail(error, PACK_UNSUPPORTED, "%s sets `%s`, and only plain LoRA is implemented",
+                         config->file->path, config->variant.text);
+    if (config->altered_base.text)
+        return pack_fail(error, PACK_UNSUPPORTED,
+                         "%s says that it was trained from weights altered by `%s`",
+                         config->file->path, config->altered_base.text);
+    return PACK_OK;
+}
+
 /* A variant such as DoRA changes what the factors mean, in whichever encoding they are read. */
 static enum pack_status check_method(const struct loader *loader)
 {
     PACK_EACH (encoding, loader->adapter->lora->encodings) {
         struct pack_file *file = file_at(loader->program, encoding->config_location);
-        const struct pack_peft *config = pack_file_is_usable(file) ? pack_peft_read(file) : NULL;
-        if (config && config->variant.text)
-            return pack_fail(loader->error, PACK_UNSUPPORTED,
-                             "%s sets `%s`, and only plain LoRA is implemented", file->path,
-                             config->variant.text);
-        if (config && config->altered_base.text)
-            return pack_fail(loader->error, PACK_UNSUPPORTED,
-                             "%s says that it was trained from weights altered by `%s`", file->path,
-                             config->altered_base.text);
+        if (pack_file_is_usable(file))
+            PACK_TRY(pack_peft_require_plain(pack_peft_read(file), NULL, loader->error));
+    }
+    return PACK_OK;
+}
+
+enum pack_status pack_factors_require_finite(const struct pack_factor_pair *pair, const char *key,
+                                             struct pack_error *error)
+{
+    for (int side = 0; side < PACK_FACTOR_SIDES; side++) {
+        for (size_t i = 0; i < pair->sides[side].count; i++) {
+            if (!isfinite(pair->sides[side].values[i]))
+                return pack_fail(error, PACK_INVALID,
+                                 "factor %c of `%s` holds a number that is not finite", "AB"[side],
+                                 key);
+        }
     }
     return PACK_OK;
 }
@@ -67,12 +86,6 @@ static enum pack_status check_factor(const struct loader *loader, const struct p
         return pack_fail(loader->error, PACK_INVALID,
                          "factor %s of `%s` has %" PRIu64 " numbers, not %" PRId64 " by %" PRId64,
                          side, binding->weight_key.text, factor->count, binding->rank, features);
-    for (size_t i = 0; i < factor->count; i++) {
-        if (!isfinite(factor->values[i]))
-            return pack_fail(loader->error, PACK_INVALID,
-                             "factor %s of `%s` holds a number that is not finite", side,
-                             binding->weight_key.text);
-    }
     return PACK_OK;
 }
 
@@ -94,6 +107,7 @@ static enum pack_status add_delta(const struct loader *loader, const struct pack
     const struct pack_factor *a = &pair->sides[PACK_FACTOR_A], *b = &pair->sides[PACK_FACTOR_B];
     PACK_TRY(check_factor(loader, a, "A", binding, target->input_features));
     PACK_TRY(check_factor(loader, b, "B", binding, target->slice_width));
+    PACK_TRY(pack_factors_require_finite(pair, binding->weight_key.text, loader->error));
     struct pack_delta delta = {.target = target,
                                .rank = (size_t)binding->rank,
                                .factor = baked ? 1 : binding->alpha / (double)binding->rank,
@@ -161,6 +175,8 @@ enum pack_status pack_adapter_load(struct pack_arena *arena, const struct pack_p
                                    struct pack_adapter *adapter, struct pack_faults faults,
                                    struct pack_faults *out_refusals, struct pack_error *error)
 {
+    if (adapter->part)
+        return pack_listed_adapter_load(arena, program, adapter, error);
     const struct loader loader = {arena, program, adapter, error};
     const char *what = pack_format(arena, "adapter `%s`", adapter->lora->name.text);
     struct pack_territory own = {.arena = arena};

@@ -63,9 +63,8 @@ static enum pack_status place_pairs(const struct loader *loader, const struct pa
         struct pack_lora_sites sites = pack_lora_sites(loader->arena, products, pair);
         if (sites.misfit)
             return pack_fail(loader->error, PACK_INVALID, "`%s` %s", pair->key, sites.misfit);
-        if (sites.count > 0 && !pack_factor_pair_is_finite(pair))
-            return pack_fail(loader->error, PACK_INVALID, "`%s` holds a number that is not finite",
-                             pair->key);
+        if (sites.count > 0)
+            PACK_TRY(pack_factors_require_finite(pair, pair->key, loader->error));
         for (size_t i = 0; i < sites.count; i++) {
             add_delta(loader, stage, config, pair, &sites.items[i]);
             pack_map_add(loader->arena, placed, pair->key);

@@ -9,12 +9,21 @@ enum {
 };
 
 struct pack_adapter_set pack_adapter_set_create(struct pack_arena *arena,
-                                                const struct pack_adapters *adapters)
+                                                const struct pack_adapters *adapters,
+                                                const struct pack_parts *parts)
 {
     size_t count = adapters ? adapters->loras.count : 0;
-    struct pack_adapter_set set = {PACK_NEW_ARRAY(arena, struct pack_adapter, count), count};
+    struct pack_adapter_set set = {PACK_NEW_ARRAY(arena, struct pack_adapter, count + parts->count),
+                                   count};
     for (size_t i = 0; i < count; i++)
         set.items[i].lora = &adapters->loras.items[i];
+    PACK_EACH (part, *parts) {
+        if (!pack_streq((*part)->role, "adapter") || pack_streq((*part)->found_by, "workflow"))
+            continue;
+        struct pack_lora *lora = PACK_NEW(arena, struct pack_lora);
+        *lora = (struct pack_lora){.name.text = (*part)->name, .index = PACK_UNKNOWN};
+        set.items[set.count++] = (struct pack_adapter){lora, .part = *part};
+    }
     return set;
 }
 
@@ -43,7 +52,7 @@ enum pack_status pack_selection_add(struct pack_arena *arena, struct pack_adapte
             return select_adapter(arena, adapter, scale, selection, error);
         PACK_APPEND(arena, names, adapter->lora->name.text);
     }
-    return pack_fail(error, PACK_FAILED, "the pack has no adapter `%s`; its metadata declares %s",
+    return pack_fail(error, PACK_FAILED, "the pack has no adapter `%s`; it has %s",
                      name, names.count ? pack_quote_list(arena, &names, SHOWN_ADAPTERS) : "none");
 }
 

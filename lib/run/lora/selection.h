@@ -2,6 +2,7 @@
 #ifndef PACK_RUN_LORA_SELECTION_H
 #define PACK_RUN_LORA_SELECTION_H
 
+#include "discover/inventory.h"
 #include "program/program.h"
 #include "run/tensor.h"
 
@@ -18,10 +19,12 @@ struct pack_adapter {
     const struct pack_lora *lora;
     bool needed; /* some request gives it a scale other than 0 */
     bool scaled; /* some request gives it a scale other than 1, or does not select it */
+    const struct pack_part *part; /* if no metadata declares it; `lora` then has only a name */
     PACK_VEC(struct pack_delta) deltas;
+    PACK_VEC(struct pack_named_tensor) parameters; /* of an `.onnx_adapter` */
 };
 
-/* Parallel to the adapters that a program declares. */
+/* The adapters that a program declares, and then the others in the pack. */
 struct pack_adapter_set {
     struct pack_adapter *items;
     size_t count;
@@ -40,9 +43,10 @@ struct pack_selection_inputs {
     const struct pack_tensor *segments, *counts, *scales, *active;
 };
 
-/* None is loaded yet. Accepts NULL. */
+/* None is loaded yet. `adapters` may be NULL. */
 struct pack_adapter_set pack_adapter_set_create(struct pack_arena *arena,
-                                                const struct pack_adapters *adapters);
+                                                const struct pack_adapters *adapters,
+ const struct pack_parts *parts);
 
 /* PACK_FAILED lists the adapters that there are. */
 enum pack_status pack_selection_add(struct pack_arena *arena, struct pack_adapter_set set,
