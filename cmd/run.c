@@ -41,6 +41,8 @@ static void show_progress(struct display *display, const char *text)
 static void on_progress(struct display *display, const struct pack_event *event)
 {
     struct pack_arena *arena = display->call->arena;
+    if (pack_streq(event->text, "calling"))
+        return;
     const char *phase = pack_strdup(arena, event->text);
     watchdog_phase(display->watchdog, phase);
     if (pack_streq(phase, "saving")) {

@@ -11,6 +11,13 @@ static void on_loading(void *context, const char *component, size_t done, size_t
     pack_options_notify(call->options, event, call->error);
 }
 
+static void on_calling(void *context, const char *component)
+{
+    struct pack_api_call *call = context;
+    struct pack_event event = {PACK_EVENT_PROGRESS, "calling", strlen("calling"), .component = component};
+    pack_options_notify(call->options, event, call->error);
+}
+
 static void on_note(void *context, const char *message)
 {
     struct pack_api_call *call = context;
@@ -35,7 +42,7 @@ static enum pack_status on_row_ended(void *context, struct pack_error *error)
 
 struct pack_run_observer pack_call_observer(struct pack_api_call *call)
 {
-    return (struct pack_run_observer){call, on_loading, on_note, .text = on_text,
+    return (struct pack_run_observer){call, on_loading, on_calling, on_note, .text = on_text,
                                       .row_ended = on_row_ended};
 }
 

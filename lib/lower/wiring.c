@@ -144,6 +144,13 @@ void pack_wiring_link(struct pack_wiring *wiring, const char *port, const char *
         add_feed(wiring, port, (struct feed){.value = value});
 }
 
+void pack_wiring_derive(struct pack_wiring *wiring, const char *port, enum pack_builtin_kind step,
+                        const char *value, struct pack_type type)
+{
+    if (pack_wiring_input(wiring, port))
+        add_feed(wiring, port, (struct feed){step, type, value});
+}
+
 const char *pack_wiring_result(const struct pack_wiring *wiring, const char *output)
 {
     return pack_format(wiring->builder->arena, "from:%s:%s", wiring->name.text, output);

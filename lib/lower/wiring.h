@@ -49,6 +49,10 @@ void pack_wiring_no_features(struct pack_wiring *wiring, const char *port, int64
 /* Feeds a value of the program. */
 void pack_wiring_link(struct pack_wiring *wiring, const char *port, const char *value);
 
+/* Feeds what a host step makes of a value of the program, in a declared type. */
+void pack_wiring_derive(struct pack_wiring *wiring, const char *port, enum pack_builtin_kind step,
+                        const char *value, struct pack_type type);
+
 /* Feeds an output of a graph that pack_wiring_call_all() calls earlier. */
 void pack_wiring_connect(struct pack_wiring *wiring, const char *port,
                          const struct pack_wiring *from, const char *output);

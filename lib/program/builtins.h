@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+#define PACK_IMAGE_INPUT "request.image" /* of a lowered program that takes an image file */
+
 /* P positions are in the cache (`past`, int64[1]), and S `tokens` (int64[1, S]) are new. */
 enum pack_builtin_kind {
     PACK_BUILTIN_NONE,
@@ -31,6 +33,12 @@ enum pack_builtin_kind {
     PACK_HOST_LAST_POSITION, /* P + S - 1 */
     PACK_HOST_CAST,          /* `input`, of the same shape in another element type */
     PACK_HOST_LOG_MEL,       /* of an audio file; the artifact is the processor's config */
+
+    /* An image file as the vision graph takes it: its float32 pixels, and int64[1, 2] of its size or
+     * int64[1, 3] of its patches. And int64[3, 1, N], the positions of the prompt around it. */
+    PACK_HOST_PIXELS,
+    PACK_HOST_FEATURES,       /* `input` on the first trip, and then none of its rows */
+    PACK_HOST_GRID_POSITIONS, /* `input` on the first trip, and then the position that is next */
 
     PACK_HOST_SAMPLE,   /* int64[1, 1], from the last position, within the program's token rules */
     PACK_HOST_END_TEST, /* bool[1]: the token is no end id */

@@ -31,6 +31,12 @@ bool pack_backend_is_custom(const struct pack_backend *backend);
 const char *pack_backend_version(const struct pack_backend *backend);
 const char *pack_backend_provider(struct pack_arena *arena, const struct pack_backend *backend);
 
+/* Whether its attention can read several tokens after a cache, and gains by doing so. */
+bool pack_backend_continues_prompts(const struct pack_backend *backend);
+
+/* Whether a model in memory can have data files. */
+bool pack_backend_takes_edits(const struct pack_backend *backend);
+
 /* A flag that another thread may set, to stop the calls that were given it. */
 struct pack_interrupt;
 struct pack_interrupt *pack_interrupt_create(struct pack_arena *arena,

@@ -24,6 +24,10 @@ pack_builtin pack_builtin_find(enum pack_builtin_kind kind)
         [PACK_HOST_TOTAL_LENGTH] = pack_host_total_length,
         [PACK_HOST_LAST_POSITION] = pack_host_last_position,
         [PACK_HOST_CAST] = pack_host_cast,
+        [PACK_HOST_LOG_MEL] = pack_host_log_mel,
+        [PACK_HOST_PIXELS] = pack_host_pixels,
+        [PACK_HOST_FEATURES] = pack_host_features,
+        [PACK_HOST_GRID_POSITIONS] = pack_host_grid_positions,
         [PACK_HOST_SAMPLE] = pack_host_sample,
         [PACK_HOST_END_TEST] = pack_host_end_test,
         [PACK_HOST_ADVANCE] = pack_host_advance,
@@ -51,6 +55,12 @@ void pack_call_output(struct pack_call *call, const char *port, struct pack_tens
         }
     }
     pack_tensor_release(tensor);
+}
+
+void pack_call_note(const struct pack_call *call, const char *message)
+{
+    if (call->observer->note)
+        call->observer->note(call->observer->context, message);
 }
 
 const char *pack_call_port(const struct pack_call *call, const char *role)

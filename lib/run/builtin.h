@@ -3,6 +3,7 @@
 #define PACK_RUN_BUILTIN_H
 
 #include "run/lora/selection.h"
+#include "run/run.h"
 
 struct pack_call {
     struct pack_arena *arena;   /* for tensors */
@@ -13,6 +14,7 @@ struct pack_call {
     struct pack_tensor **outputs;           /* parallel to the invoke's; NULL until set */
     struct pack_error *error;               /* the interpreter adds the step and the component */
     const struct pack_selection *selection; /* the request's adapters */
+    const struct pack_run_observer *observer;
 };
 
 typedef enum pack_status (*pack_builtin)(struct pack_call *call);
@@ -25,6 +27,9 @@ struct pack_tensor *pack_call_input(const struct pack_call *call, const char *po
 
 /* Takes the reference, and drops it if the port is not bound. */
 void pack_call_output(struct pack_call *call, const char *port, struct pack_tensor *tensor);
+
+/* Tells the user of something that does not stop the run. */
+void pack_call_note(const struct pack_call *call, const char *message);
 
 /* The port that the component's contract binds to a role, else the port of that name. */
 const char *pack_call_port(const struct pack_call *call, const char *role);

@@ -12,17 +12,19 @@ struct pack_executor {
     struct pack_executor_options options;
     struct pack_interrupt *interrupt;
 
-    bool planned; /* the next three are set */
+    bool planned; /* the next five are set */
+    struct pack_task task;
     struct pack_runnable runnable;
     struct pack_plan plan;
     struct pack_adapter_set adapters;
+    bool splits_prompt;
 
     struct pack_arena *loaded; /* owns the sessions and the factors; NULL when there are none */
     bool every_logit;          /* the decoder scores each position, not only the last */
 };
 
-/* Chooses the program and plans it, once. */
-enum pack_status pack_executor_plan(struct pack_executor *executor,
+/* Chooses the program and plans it, unless the last request had the same task. */
+enum pack_status pack_executor_plan(struct pack_executor *executor, struct pack_task task,
                                     struct pack_faults *out_refusals,
                                     struct pack_error *error) PACK_MUST_USE;
 

@@ -171,19 +171,43 @@ static const struct pack_part *part_named(const struct preparation *preparation,
     return NULL;
 }
 
-static enum pack_status find_program(struct preparation *preparation, const char *component,
+static enum pack_status refuse_obstacle(const struct pack_program *program, struct pack_error *error)
+{
+    struct pack_obstacle obstacle = program->obstacle;
+    return obstacle.status ? pack_fail(error, obstacle.status, "%s", obstacle.message) : PACK_OK;
+}
+
+static enum pack_status find_program(struct preparation *preparation, struct pack_task task,
                                      struct pack_error *error)
 {
     const struct pack_unit *unit = preparation->runnable->unit;
     PACK_TRY(refuse_newer(preparation, error));
     if (unit->metadata && !preparation->loaded->declared)
         return pack_fail(error, PACK_UNSUPPORTED, "%s cannot be read here", unit->metadata->path);
-    return pack_choose_program(preparation->loaded, part_named(preparation, component),
-                               &preparation->runnable->program, error);
+    const struct pack_program **program = &preparation->runnable->program;
+    PACK_TRY(pack_choose_program(preparation->loaded, part_named(preparation, task.component),
+                                 program, error));
+    if (task.has_image)
+        *program = pack_lower_with_image(preparation->loaded, *program);
+    return refuse_obstacle(*program, error);
+}
+
+/* Nothing but the graph and its data is used. */
+static enum pack_status prepare_graph(struct preparation *preparation, const struct pack_part *part,
+                                      struct pack_faults *out_refusals, struct pack_error *error)
+{
+    const struct pack_program *program = preparation->runnable->program = pack_lower_graph(part);
+    preparation->runnable->unit = part->unit;
+    pack_territory_add_file(&preparation->used, part->graph);
+    add_files(&preparation->used, &part->files);
+    add_files(&preparation->used, &part->missing);
+    PACK_TRY(pack_faults_refuse(pack_faults_filter(errors_of(preparation, false), &preparation->used, true),
+                                "the graph", out_refusals, error));
+    return refuse_obstacle(program, error);
 }
 
 enum pack_status pack_run_prepare(struct pack_arena *arena,
-                                  const struct pack_validation *validation, const char *component,
+                                  const struct pack_validation *validation, struct pack_task task,
                                   struct pack_runnable *out_runnable,
                                   struct pack_faults *out_refusals, struct pack_error *error)
 {
@@ -193,13 +217,15 @@ enum pack_status pack_run_prepare(struct pack_arena *arena,
             pack_faults_refuse(errors_of(&preparation, false), "the pack", out_refusals, error));
         return pack_fail(error, PACK_INVALID, "the pack cannot be opened");
     }
-    PACK_TRY(pack_choose_unit(validation->inventory, component, &out_runnable->unit, error));
+    if (task.graph)
+        return prepare_graph(&preparation, task.graph, out_refusals, error);
+    PACK_TRY(pack_choose_unit(validation->inventory, task.component, &out_runnable->unit, error));
     preparation.loaded = pack_loaded_unit(validation->loaded, out_runnable->unit);
 
-    enum pack_status status = find_program(&preparation, component, error);
+    enum pack_status status = find_program(&preparation, task, error);
     if (status != PACK_OK && status != PACK_FAILED) {
         /* With no program there is no telling what is used, and an error is the likely cause. */
-        bool alone = validation->loaded->units.count == 1 && !component;
+        bool alone = validation->loaded->units.count == 1 && !task.component;
         PACK_TRY(
             pack_faults_refuse(errors_of(&preparation, !alone), "the pack", out_refusals, error));
     }

@@ -13,9 +13,15 @@ struct pack_runnable {
     struct pack_faults tokenizer_faults, template_faults, adapter_faults;
 };
 
-/* `component` may be NULL. */
+/* What a request asks for. Zeroed, it is the pack's one model on text or tensors. */
+struct pack_task {
+    const char *component;         /* picks among variants, or NULL */
+    const struct pack_part *graph; /* to be called by itself, or NULL */
+    bool has_image;
+};
+
 enum pack_status pack_run_prepare(struct pack_arena *arena,
-                                  const struct pack_validation *validation, const char *component,
+                                  const struct pack_validation *validation, struct pack_task task,
                                   struct pack_runnable *out_runnable,
                                   struct pack_faults *out_refusals,
                                   struct pack_error *error) PACK_MUST_USE;

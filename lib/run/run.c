@@ -10,6 +10,7 @@
 #include "run/generation.h"
 #include "run/media/speech_prompt.h"
 #include "run/request/prompt.h"
+#include "run/request/task.h"
 #include "text/prompt.h"
 
 struct job {
@@ -62,6 +63,8 @@ static enum pack_status bind_row(struct job *job, struct pack_machine *machine, 
     const struct pack_binder *binder = &job->binder;
     machine->plan = &job->executor->plan;
     machine->interrupt = job->executor->interrupt;
+    machine->observer = job->observer;
+    machine->splits_prompt = job->executor->splits_prompt;
     PACK_TRY(pack_binder_bind(&job->binder, machine, row));
     /* A budget that comes as a tensor is the caller's own, and a breach is then an error. */
     const struct pack_input *budget = pack_roles_input(&job->roles, program, PACK_ROLE_BUDGET);
@@ -78,8 +81,12 @@ static enum pack_status bind_row(struct job *job, struct pack_machine *machine, 
     machine->selection = job->roles.chosen;
     if (!inputs.segments || !inputs.counts || !inputs.scales)
         return PACK_OK;
-    return pack_selection_read(job->arena, job->executor->adapters, inputs, &machine->selection,
-                               job->error);
+    PACK_TRY(pack_selection_read(job->arena, job->executor->adapters, inputs, &machine->selection, job->error));
+    PACK_EACH (selected, job->roles.chosen) {
+        if (selected->adapter->part) /* it has no index, so no tensor can select it */
+            PACK_APPEND(job->arena, machine->selection, *selected);
+    }
+    return PACK_OK;
 }
 
 static enum pack_status bind_rows(struct job *job, const struct pack_map *floating)
@@ -135,7 +142,9 @@ static enum pack_status gather_selections(struct job *job)
 static enum pack_status get_ready(struct job *job)
 {
     struct pack_executor *executor = job->executor;
-    PACK_TRY(pack_executor_plan(executor, &job->result->refusals, job->error));
+    struct pack_task task;
+    PACK_TRY(pack_task_of(job->arena, executor->validation, executor->options.component, job->request, &task, job->error));
+    PACK_TRY(pack_executor_plan(executor, task, &job->result->refusals, job->error));
     job->program = executor->runnable.program;
     for (size_t i = 0; i < job->program->components.count; i++)
         executor->plan.components[i].used = false;

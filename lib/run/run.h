@@ -43,6 +43,7 @@ struct pack_run_observer {
     void *context;
     /* `component` is NULL once all are loaded. */
     void (*loading)(void *context, const char *component, size_t done, size_t total);
+    void (*calling)(void *context, const char *component); /* before each call of a graph */
     void (*note)(void *context, const char *message);
     /* Whole characters, as they become final. Without a tokenizer, the ids in decimal. */
     enum pack_status (*text)(void *context, struct pack_slice text, struct pack_error *error);

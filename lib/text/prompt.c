@@ -4,20 +4,28 @@
 #include "base/option.h"
 #include "text/chat.h"
 
+enum pack_status pack_prompt_frame(struct pack_arena *arena, struct pack_file *directory,
+                                   struct pack_slice *text, bool *out_framed, struct pack_error *error)
+{
+    struct pack_chat chat = pack_chat_read(arena, directory);
+    *out_framed = chat.template && pack_chat_render(&chat, *text, NULL, text);
+    if (chat.problem.kind == PACK_PROBLEM_NONE)
+        return PACK_OK;
+    chat.problem.message = pack_format(
+        arena, "%.700s; " PACK_OPTION(raw) " skips the chat template", chat.problem.message);
+    return pack_problem_status(&chat.problem, error);
+}
+
 enum pack_status pack_prompt_encode(struct pack_arena *arena, struct pack_tokenizer *tokenizer,
                                     struct pack_file *directory, struct pack_slice text, bool raw,
                                     struct pack_ids *ids, struct pack_error *error)
 {
+    bool framed = false;
     PACK_TRY(pack_tokenizer_check_text(text, error));
-    struct pack_chat chat = raw ? (struct pack_chat){0} : pack_chat_read(arena, directory);
+    if (!raw)
+        PACK_TRY(pack_prompt_frame(arena, directory, &text, &framed, error));
     /* A template writes the start token itself, if the model wants one. */
-    if (chat.template && pack_chat_render(&chat, text, NULL, &text))
-        return pack_tokenizer_encode(arena, tokenizer, text, false, ids, error);
-    if (chat.problem.kind == PACK_PROBLEM_NONE)
-        return pack_tokenizer_encode(arena, tokenizer, text, true, ids, error);
-    chat.problem.message = pack_format(
-        arena, "%.700s; " PACK_OPTION(raw) " skips the chat template", chat.problem.message);
-    return pack_problem_status(&chat.problem, error);
+    return pack_tokenizer_encode(arena, tokenizer, text, !framed, ids, error);
 }
 
 struct pack_ids pack_prompt_end_ids(struct pack_arena *arena,

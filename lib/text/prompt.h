@@ -4,6 +4,11 @@
 
 #include "text/tokenizer.h"
 
+/* Makes valid UTF-8 one user turn of the chat template in `directory`, if there is one. */
+enum pack_status pack_prompt_frame(struct pack_arena *arena, struct pack_file *directory,
+                                   struct pack_slice *text, bool *out_framed,
+                                   struct pack_error *error) PACK_MUST_USE;
+
 /* Appends the ids of `text` as one user turn of the chat template in `directory`; as it stands if
  * there is no template, or if `raw`. */
 enum pack_status pack_prompt_encode(struct pack_arena *arena, struct pack_tokenizer *tokenizer,

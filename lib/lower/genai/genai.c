@@ -131,6 +131,8 @@ static void add_model(struct pack_genai_lowering *lowering)
     if (config->kind == PACK_GENAI_VISION || config->kind == PACK_GENAI_VISION_SPEECH)
         add_embedding(lowering);
     feed_decoder(lowering);
+    if (lowering->sees_image)
+        pack_genai_lower_vision(lowering);
 }
 
 static void add_end_ids(const struct pack_genai_lowering *lowering)
@@ -176,13 +178,14 @@ static void add_obstacles(const struct pack_genai_lowering *lowering)
                             config->type.text, unmet_need(config));
 }
 
-struct pack_program *pack_lower_genai(const struct pack_loaded_unit *loaded)
+static struct pack_program *lower(const struct pack_loaded_unit *loaded, bool sees_image)
 {
     const struct pack_genai_config *config = pack_genai_read(loaded->unit->genai_config);
     const struct pack_genai_graph *decoder = pack_genai_graph_of(config, "decoder");
     struct pack_genai_lowering lowering = {
         .loaded = loaded,
         .config = config,
+        .sees_image = sees_image,
         .generator =
             pack_generator_begin(config->directory, decoder ? decoder->filename.span
                                                             : PACK_FILE_SPAN(config->file->path)),
@@ -196,4 +199,16 @@ struct pack_program *pack_lower_genai(const struct pack_loaded_unit *loaded)
         add_model(&lowering);
     add_idle_graphs(&lowering);
     return pack_generator_finish(&lowering.generator);
+}
+
+struct pack_program *pack_lower_genai(const struct pack_loaded_unit *loaded)
+{
+    return lower(loaded, false);
+}
+
+const struct pack_program *pack_lower_with_image(const struct pack_loaded_unit *loaded,
+                                                 const struct pack_program *program)
+{
+    bool is_genai = program->manifest && program->manifest == loaded->unit->genai_config;
+    return is_genai ? lower(loaded, true) : program;
 }

@@ -10,6 +10,7 @@ struct pack_genai_lowering {
     const struct pack_genai_config *config;
     struct pack_program_builder *builder;
     struct pack_generator generator;
+    bool sees_image;
     struct pack_map opened; /* the sections whose graph has a wiring */
     struct pack_map named;  /* the paths of the graphs that a component is named after */
 };
@@ -34,5 +35,8 @@ void pack_genai_describe_states(const struct pack_genai_lowering *lowering,
 
 /* Adds the encoder of a speech or translation model, and wires the decoder to it. */
 void pack_genai_lower_encoder(struct pack_genai_lowering *lowering);
+
+/* Adds the image and the vision graph, and wires the embedding graph and the decoder to them. */
+void pack_genai_lower_vision(struct pack_genai_lowering *lowering);
 
 #endif

@@ -37,9 +37,11 @@ static enum pack_status check_prompt(struct pack_call *call, const struct pack_t
         return pack_fail(call->error, PACK_FAILED,
                          "the prompt has %zu tokens, and the model's context holds %lld",
                          prompt->count, (long long)context);
+    /* Phi-3-V marks the places of an image with -1. */
+    int lowest = pack_map_get(&call->program->input_index, PACK_IMAGE_INPUT) ? -1 : 0;
     for (size_t i = 0; i < prompt->count; i++) {
         long long id = pack_tensor_int(prompt, i);
-        if (id < 0 || id > INT32_MAX)
+        if (id < lowest || id > INT32_MAX)
             return pack_fail(call->error, PACK_FAILED, "%lld is not a token id", id);
         if (vocabulary != PACK_UNKNOWN && id >= vocabulary)
             return pack_fail(call->error, PACK_FAILED,

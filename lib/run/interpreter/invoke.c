@@ -95,6 +95,8 @@ static enum pack_status call_graph(struct pack_machine *machine, struct pack_cal
     PACK_TRY(pack_listed_adapter_feed(call->scratch, &machine->selection, graph, &inputs, call->error));
     share_buffers(call, invocation, inputs.tensors);
 
+    if (machine->observer->calling)
+        machine->observer->calling(machine->observer->context, invoke->component->name.text);
     struct pack_feed outputs = {invocation->output_names, call->outputs, invoke->outputs.count};
     enum pack_status status =
         pack_backend_run(call->arena, call->scratch, invocation->component->session, &inputs,
@@ -153,6 +155,7 @@ enum pack_status pack_machine_invoke(struct pack_machine *machine, const struct 
         .outputs = PACK_NEW_ARRAY(scratch, struct pack_tensor *, invoke->outputs.count),
         .error = machine->error,
         .selection = &machine->selection,
+        .observer = machine->observer,
     };
     enum pack_status status = call_checked(machine, &call, pack_plan_find(machine->plan, step));
     pack_arena_destroy(scratch);

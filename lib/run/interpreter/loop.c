@@ -110,6 +110,8 @@ enum pack_status pack_machine_loop(struct pack_machine *machine, const struct pa
     PACK_TRY(start_cells(machine, loop));
     int64_t trips;
     PACK_TRY(count_trips(machine, loop, &trips));
+    if (machine->splits_prompt && trips > 0)
+        PACK_TRY(pack_machine_prefill(machine, loop));
 
     for (int64_t trip = 0; trip < trips; trip++) {
         struct pack_tensor *live;

@@ -40,6 +40,18 @@ const char *pack_backend_provider(struct pack_arena *arena, const struct pack_ba
     return NULL;
 }
 
+bool pack_backend_continues_prompts(const struct pack_backend *backend)
+{
+    (void)backend;
+    return false;
+}
+
+bool pack_backend_takes_edits(const struct pack_backend *backend)
+{
+    (void)backend;
+    return false;
+}
+
 struct pack_interrupt *pack_interrupt_create(struct pack_arena *arena,
                                              const struct pack_backend *backend)
 {

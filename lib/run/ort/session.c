@@ -8,7 +8,8 @@
 #include "base/clock.h"
 
 enum {
-    FIRST_VERSION_WITH_DATA_FOLDER = 21
+    FIRST_VERSION_CONTINUING_PROMPTS = 20,
+    FIRST_VERSION_WITH_DATA_FOLDER = 21,
 };
 
 struct pack_backend_session {
@@ -31,6 +32,16 @@ const char *pack_backend_provider(struct pack_arena *arena, const struct pack_ba
     for (char *at = name; *at; at++)
         *at = (char)tolower((unsigned char)*at);
     return name;
+}
+
+bool pack_backend_continues_prompts(const struct pack_backend *backend)
+{
+    return !backend->provider && backend->minor_version >= FIRST_VERSION_CONTINUING_PROMPTS;
+}
+
+bool pack_backend_takes_edits(const struct pack_backend *backend)
+{
+    return backend->minor_version >= FIRST_VERSION_WITH_DATA_FOLDER;
 }
 
 static void attach(const OrtApi *api, struct pack_tensor *tensor, OrtValue *value)
@@ -80,7 +91,7 @@ static enum pack_status add_data(const struct pack_backend *backend, struct pack
 {
     const OrtApi *api = backend->api;
     if (model->source.data_folder) {
-        if (backend->minor_version < FIRST_VERSION_WITH_DATA_FOLDER)
+        if (!pack_backend_takes_edits(backend))
             return pack_fail(
                 error, PACK_FAILED,
                 "adapters and linked weights need ONNX Runtime 1.%d, and this is 1.%ld",

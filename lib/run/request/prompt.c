@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/option.h"
+#include "run/media/image_prompt.h"
 #include "run/media/speech_prompt.h"
 #include "run/request/roles.h"
 #include "text/prompt.h"
@@ -119,8 +120,11 @@ enum pack_status pack_prompts_encode(struct pack_arena *arena, const struct pack
             PACK_TRY(add_speech(arena, program, request, tokenizer, *text, out_prompts, error));
             continue;
         }
-        PACK_TRY(pack_prompt_encode(arena, tokenizer, runnable->unit->tokenizer->parent, *text,
-                                    request->raw, &ids, error));
+        if (pack_map_get(&program->input_index, PACK_IMAGE_INPUT) && !program->workflow)
+            PACK_TRY(pack_image_prompt_encode(arena, runnable, tokenizer, request, *text, &ids, error));
+        else
+            PACK_TRY(pack_prompt_encode(arena, tokenizer, runnable->unit->tokenizer->parent, *text,
+                                        request->raw, &ids, error));
         PACK_TRY(add_prompt(arena, context, &ids, out_prompts, error));
     }
     int64_t width = request->token_rows.count ? vocabulary_width(program) : PACK_UNKNOWN;

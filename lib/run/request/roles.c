@@ -55,13 +55,13 @@ static void assign_media(struct pack_roles *roles, const struct pack_program *pr
 {
     PACK_EACH (step, program->all_steps) {
         const struct pack_invoke *invoke = &(*step)->invoke;
-        const char *abi = (*step)->kind == PACK_STEP_INVOKE ? invoke->component->abi.text : NULL;
-        bool image = pack_streq(abi, "onnx-genai.image-preprocess");
-        if (!image && !pack_streq(abi, "onnx-genai.audio-preprocess"))
+        enum pack_builtin_kind kind = (*step)->kind == PACK_STEP_INVOKE ? invoke->component->builtin : PACK_BUILTIN_NONE;
+        bool image = kind == PACK_BUILTIN_IMAGE || kind == PACK_HOST_PIXELS;
+        if (!image && kind != PACK_BUILTIN_AUDIO && kind != PACK_HOST_LOG_MEL)
             continue;
         PACK_EACH (binding, invoke->inputs) {
             const struct pack_value *value = binding->ref.value;
-            if (value && value->kind == PACK_VALUE_INPUT && value->type.dtype == PACK_UINT8)
+            if (value && value->kind == PACK_VALUE_INPUT && value->input->contract.type.dtype == PACK_UINT8)
                 assign(roles, program, value->input, image ? PACK_ROLE_IMAGE : PACK_ROLE_AUDIO);
         }
     }
@@ -192,14 +192,19 @@ static enum pack_status set_adapters(struct pack_arena *arena, const struct pack
     values[PACK_ROLE_ADAPTER_COUNTS].fallback = pack_role_integer(arena, 0);
     values[PACK_ROLE_ADAPTER_SCALES].fallback = scalar(arena, PACK_FLOAT64, 0);
     values[PACK_ROLE_ADAPTER_ACTIVE].fallback = scalar(arena, PACK_BOOL, true);
-    int64_t count = (int64_t)roles->chosen.count;
+    struct pack_selection declared = {0};
+    PACK_EACH (selected, roles->chosen) {
+        if (!selected->adapter->part)
+            PACK_APPEND(arena, declared, *selected);
+    }
+    int64_t count = (int64_t)declared.count;
     if (count == 0)
         return PACK_OK;
     int64_t slots = program->adapters->max_adapters;
     if (slots != PACK_UNKNOWN && count > slots)
         return pack_fail(error, PACK_FAILED,
                          "adapter `%s` is one too many: the pack's `max_adapters` is %" PRId64,
-                         roles->chosen.items[slots < 0 ? 0 : slots].adapter->lora->name.text,
+                         declared.items[slots < 0 ? 0 : slots].adapter->lora->name.text,
                          slots);
     if (slots > (int64_t)(PACK_MAX_DEFAULT_BYTES / PACK_KIB))
         return pack_fail(error, PACK_INVALID, "`max_adapters` is %" PRId64 ", over the limit",
@@ -208,7 +213,7 @@ static enum pack_status set_adapters(struct pack_arena *arena, const struct pack
     struct pack_tensor *ids = pack_tensor_create(arena, PACK_INT64, 1, &slots);
     struct pack_tensor *scales = pack_tensor_create(arena, PACK_FLOAT64, 1, &slots);
     for (int64_t slot = 0; slot < slots; slot++) {
-        const struct pack_selected *chosen = slot < count ? &roles->chosen.items[slot] : NULL;
+        const struct pack_selected *chosen = slot < count ? &declared.items[slot] : NULL;
         pack_tensor_set_int(ids, (size_t)slot, chosen ? chosen->adapter->lora->index : -1);
         pack_tensor_set_real(scales, (size_t)slot, chosen ? chosen->scale : 0);
     }

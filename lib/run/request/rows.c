@@ -10,7 +10,7 @@ enum {
     SHOWN_INPUTS = 8
 };
 
-static const struct pack_input *find_input(const struct pack_program *program, const char *name)
+const struct pack_input *pack_program_find_input(const struct pack_program *program, const char *name)
 {
     const struct pack_input *found = pack_map_get(&program->input_index, name);
     PACK_EACH (input, program->inputs) {
@@ -108,7 +108,7 @@ enum pack_status pack_supplied_match(struct pack_arena *arena, const struct pack
         out_supplied->row_axes[i] = PACK_UNKNOWN;
     struct pack_symbols symbols = {.arena = arena, .floating = floating};
     PACK_EACH (given, request->inputs) {
-        const struct pack_input *input = find_input(program, given->name);
+        const struct pack_input *input = pack_program_find_input(program, given->name);
         if (!input)
             return refuse_name(arena, program, given->name, error);
         struct pack_tensor **place = &out_supplied->tensors[input - program->inputs.items];

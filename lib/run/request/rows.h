@@ -11,6 +11,9 @@ struct pack_supplied {
     size_t rows;                  /* 1 if no tensor has rows */
 };
 
+/* By its own name or the application's; else NULL. */
+const struct pack_input *pack_program_find_input(const struct pack_program *program, const char *name);
+
 /* Every failure here is the request's. */
 enum pack_status pack_supplied_match(struct pack_arena *arena, const struct pack_program *program,
                                      const struct pack_map *floating,

@@ -1,0 +1,73 @@
+#include "run/media/image_prompt.h"
+
+#include "base/text.h"
+#include "run/media/image_steps.h"
+#include "text/prompt.h"
+
+/* A marker starts with `opening`. It is replaced by `before`, the image's tokens and `after`. */
+static const struct marking {
+    const char *marker, *opening, *closing;
+    const char *before, *token, *after; /* without a `token`, the ids are -1 */
+} markings[] = {
+    [PACK_VISION_PHI3] = {"<|image_1|>\n", "<|image_1|>", "", "", NULL, ""},
+    [PACK_VISION_GEMMA3] = {"<start_of_image>", "<start_of_image>", "", "\n\n<start_of_image>",
+                            "<image_soft_token>", "<end_of_image>\n\n"},
+    [PACK_VISION_QWEN] = {"<|vision_start|><|image_pad|><|vision_end|>", "<|vision_start|>",
+                          "<|vision_end|>", "<|vision_start|>", "<|image_pad|>", "<|vision_end|>"},
+};
+
+static struct pack_slice join(struct pack_arena *arena, struct pack_slice left, struct pack_slice right)
+{
+    struct pack_buffer both = {.arena = arena};
+    pack_buffer_add(&both, left.data, left.length);
+    pack_buffer_add(&both, right.data, right.length);
+    return pack_text_in(&both);
+}
+
+/* The text on each side of the one marker, with what goes around the image's tokens. */
+static enum pack_status split(struct pack_arena *arena, const struct marking *marking,
+                              struct pack_slice text, struct pack_slice *sides, struct pack_error *error)
+{
+    struct pack_slice opening = pack_text_of(marking->opening), closing = pack_text_of(marking->closing);
+    size_t start = pack_text_find(text, 0, opening);
+    if (start == SIZE_MAX)
+        return pack_fail(error, PACK_INVALID, "the chat template drops `%s` from the prompt", marking->opening);
+    size_t end = start + opening.length;
+    if (pack_text_find(text, end, opening) != SIZE_MAX)
+        return pack_fail(error, PACK_FAILED, "the prompt has `%s` more than once, for one image",
+                         marking->opening);
+    size_t closed = closing.length ? pack_text_find(text, end, closing) : SIZE_MAX;
+    end = closed == SIZE_MAX ? end : closed + closing.length;
+    sides[0] = join(arena, pack_text_part(text, 0, start), pack_text_of(marking->before));
+    sides[1] = join(arena, pack_text_of(marking->after), pack_text_part(text, end, text.length));
+    return PACK_OK;
+}
+
+enum pack_status pack_image_prompt_encode(struct pack_arena *arena, const struct pack_runnable *runnable,
+                                          struct pack_tokenizer *tokenizer,
+                                          const struct pack_request *request, struct pack_slice text,
+                                          struct pack_ids *ids, struct pack_error *error)
+{
+    struct pack_seen_image seen;
+    PACK_TRY(pack_image_see(arena, runnable->program, request->image, &seen, error));
+    const struct marking *marking = &markings[seen.processor->family];
+    int64_t token = marking->token ? pack_tokenizer_find(tokenizer, marking->token) : -1;
+    if (marking->token && token < 0)
+        return pack_fail(error, PACK_INVALID, "the tokenizer has no `%s` to stand for an image", marking->token);
+    if (seen.plan.tokens > runnable->program->context_length && runnable->program->context_length > 0)
+        return pack_fail(error, PACK_FAILED, "the image takes %lld tokens, and the model's context holds %lld",
+                         (long long)seen.plan.tokens, (long long)runnable->program->context_length);
+    PACK_TRY(pack_tokenizer_check_text(text, error));
+    if (pack_text_find(text, 0, pack_text_of(marking->opening)) == SIZE_MAX)
+        text = join(arena, pack_text_of(marking->marker), text);
+
+    bool templated = false;
+    struct pack_slice sides[2];
+    if (!request->raw)
+        PACK_TRY(pack_prompt_frame(arena, runnable->unit->tokenizer->parent, &text, &templated, error));
+    PACK_TRY(split(arena, marking, text, sides, error));
+    PACK_TRY(pack_tokenizer_encode(arena, tokenizer, sides[0], !templated, ids, error));
+    for (int64_t i = 0; i < seen.plan.tokens; i++)
+        PACK_APPEND(arena, *ids, token);
+    return pack_tokenizer_encode(arena, tokenizer, sides[1], false, ids, error);
+}
