@@ -1,6 +1,7 @@
 #include "check/validate.h"
 
 #include "check/check.h"
+#include "check/processor/processor.h"
 #include "diag/rules/archive.def"
 
 static void check_metadata(struct pack_check *check)
@@ -24,6 +25,8 @@ static void check_unit(struct pack_check *check, const struct pack_loaded_unit *
     check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
     check_metadata(check);
     pack_check_genai(check);
+    if (!check->options->metadata_only)
+        pack_check_processors(check);
     pack_check_tokenizer(check); /* last: the manifests have gathered the vocabulary */
 }
 

@@ -27,15 +27,12 @@ static enum pack_status refuse_needs(struct pack_arena *arena, const char *name,
 enum pack_status pack_load_check_needs(struct pack_arena *arena, const struct pack_program *program,
                                        const struct pack_backend *backend, struct pack_error *error)
 {
+    const char *remedy = pack_format(arena, "which stock ONNX Runtime lacks; name the vendor's build with %s, and its provider with %s", PACK_OPTION(ort_lib), PACK_OPTION(provider));
     if (pack_backend_is_custom(backend))
         return PACK_OK;
     PACK_EACH (stage, program->components) {
         if (is_invoked_graph(stage) && stage->graph->needs.count > 0)
-            return refuse_needs(
-                arena, stage,
-                "which stock ONNX Runtime lacks; name the vendor's build with " PACK_OPTION(
-                    ort_lib) ", and its provider with " PACK_OPTION(provider),
-                error);
+            return refuse_needs(arena, stage->name.text, stage->graph, remedy, error);
     }
     return PACK_OK;
 }

@@ -25,7 +25,11 @@ SPECIAL = [
 ]
 IDS = {token: 256 + index for index, token in enumerate(SPECIAL)}
 VOCABULARY = 256 + len(SPECIAL)
-TEMPLATE = "{% for m in messages %}<|user|>{{ m['content'] }}{% endfor %}<|assistant|>"
+TEMPLATE = (
+    "{% for m in messages %}<|{{ m['role'] }}|>{{ m['content'] }}"
+    "{% if m['role'] == 'assistant' %}<|endoftext|>{% endif %}{% endfor %}"
+    "{% if add_generation_prompt %}<|assistant|>{% endif %}"
+)
 PROMPT = "What is it?"
 IMAGES = {"wide.png": (75, 41), "tall.png": (23, 58)}
 HALVES = [0.5, 0.5, 0.5]
@@ -142,6 +146,7 @@ def genai_config(family: str) -> dict[str, Any]:
         "vision": {"filename": "vision.onnx", "config_filename": "processor_config.json"},
     }
     if family == "qwen2_5_vl":
+        model["vision"]["inputs"] = {"image_grid_thw": "image_grid_thw"}
         model["image_token_id"] = IDS["<|image_pad|>"]
         model["vision_start_token_id"] = IDS["<|vision_start|>"]
     return {"model": model, "search": {"max_length": 4096, "past_present_share_buffer": False}}
