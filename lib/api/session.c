@@ -14,7 +14,8 @@ static void on_loading(void *context, const char *component, size_t done, size_t
 static void on_calling(void *context, const char *component)
 {
     struct pack_api_call *call = context;
-    struct pack_event event = {PACK_EVENT_PROGRESS, "calling", strlen("calling"), .component = component};
+    struct pack_event event = {PACK_EVENT_PROGRESS, "calling", strlen("calling"),
+                               .component = component};
     pack_options_notify(call->options, event, call->error);
 }
 
@@ -42,8 +43,8 @@ static enum pack_status on_row_ended(void *context, struct pack_error *error)
 
 struct pack_run_observer pack_call_observer(struct pack_api_call *call)
 {
-    return (struct pack_run_observer){call, on_loading, on_calling, on_note, .text = on_text,
-                                      .row_ended = on_row_ended};
+    return (struct pack_run_observer){call,    on_loading,      on_calling,
+                                      on_note, .text = on_text, .row_ended = on_row_ended};
 }
 
 static const char *copy(struct pack_arena *arena, const char *text)

@@ -47,8 +47,8 @@ enum pack_status pack_choose_program(const struct pack_loaded_unit *loaded,
                                      const struct pack_program **out_program,
                                      struct pack_error *error) PACK_MUST_USE;
 
-/* The program for a request that has an image: `program` itself, unless it leaves a vision graph out
- * so that text alone need not load it. The result may have an `obstacle`. */
+/* The program for a request that has an image: `program` itself, unless it leaves a vision graph
+ * out so that text alone need not load it. The result may have an `obstacle`. */
 const struct pack_program *pack_lower_with_image(const struct pack_loaded_unit *loaded,
                                                  const struct pack_program *program);
 

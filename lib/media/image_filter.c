@@ -97,7 +97,8 @@ static float *resample_axis(struct pack_arena *arena, const float *values, int64
         for (int64_t tap = 0; bytes && tap < taps.count; tap++)
             taps.weights[tap] = round(taps.weights[tap] * 0x1p22) / 0x1p22;
         for (int64_t line = 0; line < outer * inner; line++) {
-            const float *source = values + (line / inner * from + taps.first) * inner + line % inner;
+            const float *source =
+                values + (line / inner * from + taps.first) * inner + line % inner;
             double sum = 0;
             for (int64_t tap = 0; tap < taps.count; tap++)
                 sum += taps.weights[tap] * source[tap * inner];

@@ -34,8 +34,8 @@ enum pack_builtin_kind {
     PACK_HOST_CAST,          /* `input`, of the same shape in another element type */
     PACK_HOST_LOG_MEL,       /* of an audio file; the artifact is the processor's config */
 
-    /* An image file as the vision graph takes it: its float32 pixels, and int64[1, 2] of its size or
-     * int64[1, 3] of its patches. And int64[3, 1, N], the positions of the prompt around it. */
+    /* An image file as the vision graph takes it: its float32 pixels, and int64[1, 2] of its size
+     * or int64[1, 3] of its patches. And int64[3, 1, N], the positions of the prompt around it. */
     PACK_HOST_PIXELS,
     PACK_HOST_FEATURES,       /* `input` on the first trip, and then none of its rows */
     PACK_HOST_GRID_POSITIONS, /* `input` on the first trip, and then the position that is next */

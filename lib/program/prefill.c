@@ -23,7 +23,8 @@ static bool attends_both_ways(const struct pack_graph_node *node)
 /* Attention that is causal by itself, or a comparison of positions that makes it so. */
 static bool shows_causality(const struct pack_graph_node *node)
 {
-    return pack_is_one_of(node->op, "GroupQueryAttention Trilu Less LessOrEqual Greater GreaterOrEqual") ||
+    return pack_is_one_of(node->op,
+                          "GroupQueryAttention Trilu Less LessOrEqual Greater GreaterOrEqual") ||
            pack_graph_int(node, "unidirectional", 0) || pack_graph_int(node, "is_causal", 0);
 }
 
@@ -60,7 +61,8 @@ bool pack_prefill_can_split(const struct pack_program *program)
 }
 
 /* The stored tensor that the value is, or is a form of; else NULL. */
-static const struct pack_graph_tensor *stored_source(const struct pack_graph *graph, const char *value)
+static const struct pack_graph_tensor *stored_source(const struct pack_graph *graph,
+                                                     const char *value)
 {
     for (int steps = 0; value && steps < MOST_STEPS; steps++) {
         const struct pack_graph_node *node = pack_graph_producer(graph, value);
@@ -86,7 +88,8 @@ static bool is_same_for_all(const struct pack_graph *graph, const char *value)
 /* The operand of a node that works on each position by itself, as a soft cap does; else NULL. */
 static const char *scores_before(const struct pack_graph *graph, const struct pack_graph_node *node)
 {
-    const char *left = pack_graph_operand(&node->inputs, 0), *right = pack_graph_operand(&node->inputs, 1);
+    const char *left = pack_graph_operand(&node->inputs, 0),
+               *right = pack_graph_operand(&node->inputs, 1);
     if (pack_is_one_of(node->op, "Identity Cast Tanh"))
         return left;
     if (!pack_is_one_of(node->op, "Add Sub Mul Div"))

@@ -25,26 +25,30 @@ static void unload(struct pack_executor *executor)
     pack_arena_destroy(executor->loaded);
     executor->loaded = NULL;
     PACK_EACH (adapter, executor->adapters)
-        *adapter = (struct pack_adapter){adapter->lora, adapter->needed, adapter->scaled, .part = adapter->part};
+        *adapter = (struct pack_adapter){adapter->lora, adapter->needed, adapter->scaled,
+                                         .part = adapter->part};
 }
 
 enum pack_status pack_executor_plan(struct pack_executor *executor, struct pack_task task,
                                     struct pack_faults *out_refusals, struct pack_error *error)
 {
-    if (executor->planned && task.graph == executor->task.graph && task.has_image == executor->task.has_image)
+    if (executor->planned && task.graph == executor->task.graph &&
+        task.has_image == executor->task.has_image)
         return PACK_OK;
     unload(executor);
     executor->planned = false;
     executor->task = task;
     struct pack_arena *arena = executor->arena;
     executor->runnable = (struct pack_runnable){0};
-    PACK_TRY(pack_run_prepare(arena, executor->validation, task,
-                              &executor->runnable, out_refusals, error));
+    PACK_TRY(pack_run_prepare(arena, executor->validation, task, &executor->runnable, out_refusals,
+                              error));
     const struct pack_program *program = executor->runnable.program;
     PACK_TRY(pack_plan_build(arena, program, &executor->plan, error));
     PACK_TRY(pack_load_check_needs(arena, program, executor->options.backend, error));
-    executor->adapters = pack_adapter_set_create(arena, program->adapters, &executor->validation->inventory->parts);
-    executor->splits_prompt = pack_backend_continues_prompts(executor->options.backend) && pack_prefill_can_split(program);
+    executor->adapters =
+        pack_adapter_set_create(arena, program->adapters, &executor->validation->inventory->parts);
+    executor->splits_prompt = pack_backend_continues_prompts(executor->options.backend) &&
+                              pack_prefill_can_split(program);
     executor->planned = true;
     return PACK_OK;
 }
@@ -69,7 +73,9 @@ enum pack_status pack_executor_load(struct pack_executor *executor,
                                     struct pack_faults *out_refusals, struct pack_error *error)
 {
     if (!executor->planned)
-        PACK_TRY(pack_executor_plan(executor, (struct pack_task){.component = executor->options.component}, out_refusals, error));
+        PACK_TRY(pack_executor_plan(executor,
+                                    (struct pack_task){.component = executor->options.component},
+                                    out_refusals, error));
     if (executor->loaded)
         return PACK_OK;
     executor->loaded = pack_arena_child(executor->arena);

@@ -17,17 +17,21 @@ static bool is_invoked_graph(const struct pack_stage *stage)
     return stage->invocations > 0 && stage->implementation == PACK_IMPL_ONNX;
 }
 
-static enum pack_status refuse_needs(struct pack_arena *arena, const char *name, const struct pack_graph *graph,
-                                     const char *cause, struct pack_error *error)
+static enum pack_status refuse_needs(struct pack_arena *arena, const char *name,
+                                     const struct pack_graph *graph, const char *cause,
+                                     struct pack_error *error)
 {
-    return pack_fail(error, PACK_UNSUPPORTED, "component `%s` (%s) needs %s, %s", name, graph->file->path,
-                     pack_quote_list(arena, &graph->needs, SHOWN_NEEDS), cause);
+    return pack_fail(error, PACK_UNSUPPORTED, "component `%s` (%s) needs %s, %s", name,
+                     graph->file->path, pack_quote_list(arena, &graph->needs, SHOWN_NEEDS), cause);
 }
 
 enum pack_status pack_load_check_needs(struct pack_arena *arena, const struct pack_program *program,
                                        const struct pack_backend *backend, struct pack_error *error)
 {
-    const char *remedy = pack_format(arena, "which stock ONNX Runtime lacks; name the vendor's build with %s, and its provider with %s", PACK_OPTION(ort_lib), PACK_OPTION(provider));
+    const char *remedy = pack_format(
+        arena,
+        "which stock ONNX Runtime lacks; name the vendor's build with %s, and its provider with %s",
+        PACK_OPTION(ort_lib), PACK_OPTION(provider));
     if (pack_backend_is_custom(backend))
         return PACK_OK;
     PACK_EACH (stage, program->components) {
@@ -57,9 +61,11 @@ static void keep_last_position(struct pack_graph_edit *edit, const char *value)
     const char *inputs[PACK_COUNT_OF(operands) + 2] = {value};
     for (size_t i = 0; i < PACK_COUNT_OF(operands); i++) {
         inputs[i + 1] = pack_graph_edit_name(edit, "bound");
-        pack_onnx_initializer(edit->declarations, inputs[i + 1], "int64[1]", &operands[i], sizeof *operands);
+        pack_onnx_initializer(edit->declarations, inputs[i + 1], "int64[1]", &operands[i],
+                              sizeof *operands);
     }
-    pack_map_put(edit->arena, &edit->rerouted, value, pack_graph_edit_node(edit, "Slice", inputs, NULL));
+    pack_map_put(edit->arena, &edit->rerouted, value,
+                 pack_graph_edit_node(edit, "Slice", inputs, NULL));
 }
 
 enum pack_status pack_load_graph(struct pack_arena *arena, const struct pack_executor *executor,
@@ -78,7 +84,8 @@ enum pack_status pack_load_graph(struct pack_arena *arena, const struct pack_exe
     if (status == PACK_OK)
         return PACK_OK;
     if (graph->needs.count > 0)
-        return refuse_needs(arena, name, graph, pack_format(arena, "and did not load: %s", error->message), error);
+        return refuse_needs(arena, name, graph,
+                            pack_format(arena, "and did not load: %s", error->message), error);
     pack_error_prefix(error, "component `%s` (%s) does not load", name, graph->file->path);
     return status;
 }
@@ -94,8 +101,10 @@ static enum pack_status open_session(struct pack_executor *executor,
     const char *head_input = pack_prefill_head_input(executor->runnable.program, stage);
     if (head_input && !executor->every_logit && pack_backend_takes_edits(executor->options.backend))
         keep_last_position(&edit, head_input);
-    PACK_TRY(pack_branches_build(arena, stage, executor->adapters, &edit, &model, &component->scales, error));
-    PACK_TRY(pack_load_graph(arena, executor, stage->name.text, &edit, model, &component->session, error));
+    PACK_TRY(pack_branches_build(arena, stage, executor->adapters, &edit, &model,
+                                 &component->scales, error));
+    PACK_TRY(pack_load_graph(arena, executor, stage->name.text, &edit, model, &component->session,
+                             error));
     pack_arena_destroy(scratch);
     return PACK_OK;
 }

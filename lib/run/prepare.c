@@ -171,7 +171,8 @@ static const struct pack_part *part_named(const struct preparation *preparation,
     return NULL;
 }
 
-static enum pack_status refuse_obstacle(const struct pack_program *program, struct pack_error *error)
+static enum pack_status refuse_obstacle(const struct pack_program *program,
+                                        struct pack_error *error)
 {
     struct pack_obstacle obstacle = program->obstacle;
     return obstacle.status ? pack_fail(error, obstacle.status, "%s", obstacle.message) : PACK_OK;
@@ -201,8 +202,9 @@ static enum pack_status prepare_graph(struct preparation *preparation, const str
     pack_territory_add_file(&preparation->used, part->graph);
     add_files(&preparation->used, &part->files);
     add_files(&preparation->used, &part->missing);
-    PACK_TRY(pack_faults_refuse(pack_faults_filter(errors_of(preparation, false), &preparation->used, true),
-                                "the graph", out_refusals, error));
+    PACK_TRY(pack_faults_refuse(
+        pack_faults_filter(errors_of(preparation, false), &preparation->used, true), "the graph",
+        out_refusals, error));
     return refuse_obstacle(program, error);
 }
 

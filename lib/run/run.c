@@ -81,7 +81,8 @@ static enum pack_status bind_row(struct job *job, struct pack_machine *machine, 
     machine->selection = job->roles.chosen;
     if (!inputs.segments || !inputs.counts || !inputs.scales)
         return PACK_OK;
-    PACK_TRY(pack_selection_read(job->arena, job->executor->adapters, inputs, &machine->selection, job->error));
+    PACK_TRY(pack_selection_read(job->arena, job->executor->adapters, inputs, &machine->selection,
+                                 job->error));
     PACK_EACH (selected, job->roles.chosen) {
         if (selected->adapter->part) /* it has no index, so no tensor can select it */
             PACK_APPEND(job->arena, machine->selection, *selected);
@@ -143,7 +144,8 @@ static enum pack_status get_ready(struct job *job)
 {
     struct pack_executor *executor = job->executor;
     struct pack_task task;
-    PACK_TRY(pack_task_of(job->arena, executor->validation, executor->options.component, job->request, &task, job->error));
+    PACK_TRY(pack_task_of(job->arena, executor->validation, executor->options.component,
+                          job->request, &task, job->error));
     PACK_TRY(pack_executor_plan(executor, task, &job->result->refusals, job->error));
     job->program = executor->runnable.program;
     for (size_t i = 0; i < job->program->components.count; i++)

@@ -5,7 +5,8 @@
 #include "text/chat.h"
 
 enum pack_status pack_prompt_frame(struct pack_arena *arena, struct pack_file *directory,
-                                   struct pack_slice *text, bool *out_framed, struct pack_error *error)
+                                   struct pack_slice *text, bool *out_framed,
+                                   struct pack_error *error)
 {
     struct pack_chat chat = pack_chat_read(arena, directory);
     *out_framed = chat.template && pack_chat_render(&chat, *text, NULL, text);

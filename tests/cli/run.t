@@ -41,7 +41,7 @@ $ ask $EXAMPLE --adapter pirate
 $ ask $EXAMPLE --adapter pirate:0 --adapter brief
   A model in a folder.
 $ ask $EXAMPLE --adapter pirat
-  error: the pack has no adapter `pirat`; its metadata declares `pirate` and `brief`
+  error: the pack has no adapter `pirat`; it has `pirate` and `brief`
   [2]
 $ ask $EXAMPLE --adapter pirate:much
   error: --adapter takes NAME or NAME:SCALE, and the scale in `pirate:much` is no number

@@ -7,10 +7,12 @@ static void examine(struct pack_check *check, struct pack_store *store, struct p
 {
     struct pack_file *file = pack_store_add(store, "processor_config.json", input);
     pack_audio_features_read(check->arena, file);
-    pack_audio_features_read(check->arena, pack_store_add(store, "preprocessor_config.json", input));
+    pack_audio_features_read(check->arena,
+                             pack_store_add(store, "preprocessor_config.json", input));
     struct pack_image_processor processor = {
         file, .transforms = pack_transforms_read(check->arena, file, PACK_MEDIUM_IMAGE),
         .patch_size = 14, .merge_size = 2};
-    for (processor.family = PACK_VISION_PHI3; processor.family <= PACK_VISION_QWEN; processor.family++)
+    for (processor.family = PACK_VISION_PHI3; processor.family <= PACK_VISION_QWEN;
+         processor.family++)
         pack_image_plan(check->arena, &processor, 480, 640);
 }

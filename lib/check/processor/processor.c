@@ -16,7 +16,8 @@ struct taker {
 static struct taker taker_of(struct pack_file *file, const char *name)
 {
     const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
-    return (struct taker){graph, graph && !graph->problem.kind ? pack_graph_input(graph, name) : NULL};
+    return (struct taker){graph,
+                          graph && !graph->problem.kind ? pack_graph_input(graph, name) : NULL};
 }
 
 static struct taker section_taker(const struct pack_genai_config *config, const char *section,
@@ -47,8 +48,8 @@ static void check_fit(struct pack_check *check, struct taker taker, struct pack_
     if (!pack_shapes_agree(&given, &taker.port->type, PACK_UNKNOWN))
         pack_report(check->sink, &pack_rule_processor_mismatch, span,
                     "the processor gives %s, but input `%s` of `%s` takes %s",
-                    pack_type_format(check->arena, &given), taker.port->name, taker.graph->file->path,
-                    pack_type_format(check->arena, &taker.port->type));
+                    pack_type_format(check->arena, &given), taker.port->name,
+                    taker.graph->file->path, pack_type_format(check->arena, &taker.port->type));
 }
 
 /* Files that are missing or are no JSON have findings of their own. */
@@ -73,7 +74,8 @@ static void check_audio(struct pack_check *check, struct pack_file *file, struct
     pack_count_checked(check->sink, "processors", 1);
     int64_t bins = taker.port ? pack_type_extent(&taker.port->type, 1) : PACK_UNKNOWN;
     check_fit(check, taker,
-              bins == PACK_UNKNOWN || bins == features.bins ? features.frames_span : features.bins_span,
+              bins == PACK_UNKNOWN || bins == features.bins ? features.frames_span
+                                                            : features.bins_span,
               3, (int64_t[]){PACK_UNKNOWN, features.bins, features.frames});
 }
 
@@ -106,7 +108,8 @@ static void check_image(struct pack_check *check, const struct pack_image_proces
         if (wide.pixels.dims[axis] != tall.pixels.dims[axis])
             wide.pixels.dims[axis] = PACK_UNKNOWN;
     }
-    check_fit(check, taker, sizing_span(&processor->transforms), wide.pixels.rank, wide.pixels.dims);
+    check_fit(check, taker, sizing_span(&processor->transforms), wide.pixels.rank,
+              wide.pixels.dims);
 }
 
 static void check_genai(struct pack_check *check, const struct pack_genai_config *config)
@@ -116,14 +119,17 @@ static void check_genai(struct pack_check *check, const struct pack_genai_config
         check_image(check, images, section_taker(config, "vision", "pixel_values"));
 
     const char *name = pack_node_text(pack_node_path(config->model, "speech.config_filename"));
-    struct pack_file *file = pack_file_find(config->directory, name ? name : PACK_AUDIO_PROCESSOR_CONFIG);
+    struct pack_file *file =
+        pack_file_find(config->directory, name ? name : PACK_AUDIO_PROCESSOR_CONFIG);
     const struct pack_genai_graph *speech = pack_genai_graph_of(config, "speech");
-    if (pack_streq(config->type.text, "whisper") && pack_require_file(check, file, config->type.span, "the audio processor's config")) {
+    if (pack_streq(config->type.text, "whisper") &&
+        pack_require_file(check, file, config->type.span, "the audio processor's config")) {
         check_audio(check, file, section_taker(config, "encoder", "audio_features"));
     } else if (speech && speech->loaded && is_json(file)) {
         struct pack_transforms list = pack_transforms_read(check->arena, file, PACK_MEDIUM_AUDIO);
         if (passes(check, &pack_rule_processor_config, &list.problem))
-            pack_not_checked(check->sink, pack_format(check->arena, "the features of %s", file->path),
+            pack_not_checked(check->sink,
+                             pack_format(check->arena, "the features of %s", file->path),
                              "only Whisper's audio features are implemented");
     }
 }
@@ -158,7 +164,8 @@ static void check_hf_image(struct pack_check *check, struct pack_file *file, str
     }
     pack_count_checked(check->sink, "processors", 1);
     check_fit(check, taker, size->span, 4,
-              (int64_t[]){PACK_UNKNOWN, PACK_UNKNOWN, pack_node_int(pack_node_get(size, "height"), side),
+              (int64_t[]){PACK_UNKNOWN, PACK_UNKNOWN,
+                          pack_node_int(pack_node_get(size, "height"), side),
                           pack_node_int(pack_node_get(size, "width"), side)});
 }
 

@@ -71,7 +71,8 @@ static const char *plan_qwen(const struct pack_image_processor *processor,
     plan->cuts_patches = last->kind != PACK_TRANSFORM_PATCH;
     if (plan->cuts_patches && !pack_image_shape_is_plain(pixels))
         return "this model takes patches, so the transforms must end in `PatchImage`";
-    int64_t side = plan->cuts_patches ? processor->patch_size : pack_transform_int(last, "patch_size");
+    int64_t side =
+        plan->cuts_patches ? processor->patch_size : pack_transform_int(last, "patch_size");
     plan->grid[0] = pixels->height / side;
     plan->grid[1] = pixels->width / side;
     plan->tokens = plan->grid[0] * plan->grid[1] / (processor->merge_size * processor->merge_size);
@@ -105,16 +106,19 @@ struct pack_image_plan pack_image_plan(struct pack_arena *arena,
                                        int64_t width)
 {
     const struct pack_transforms *transforms = &processor->transforms;
-    struct pack_image_plan plan = {transforms->problem, .pixels = {PACK_UINT8, 1, {0}, height, width}};
+    struct pack_image_plan plan = {transforms->problem,
+                                   .pixels = {PACK_UINT8, 1, {0}, height, width}};
     if (transforms->opaque)
-        pack_problem_set(arena, &plan.problem, PACK_PROBLEM_UNSUPPORTED, transforms->opaque->type.span,
-                         "the transform `%s` is not implemented", transforms->opaque->type.text);
+        pack_problem_set(arena, &plan.problem, PACK_PROBLEM_UNSUPPORTED,
+                         transforms->opaque->type.span, "the transform `%s` is not implemented",
+                         transforms->opaque->type.text);
     if (processor->family == PACK_VISION_OTHER)
         pack_problem_set(arena, &plan.problem, PACK_PROBLEM_UNSUPPORTED,
                          PACK_FILE_SPAN(processor->file->path),
                          "images are processed only for the Phi-3-V, Gemma 3 and Qwen-VL families");
     PACK_EACH (transform, *transforms) {
-        if (plan.problem.kind || !pack_transform_shape(arena, transform, &plan.pixels, &plan.problem))
+        if (plan.problem.kind ||
+            !pack_transform_shape(arena, transform, &plan.pixels, &plan.problem))
             return plan;
     }
     if (plan.problem.kind)
@@ -122,6 +126,7 @@ struct pack_image_plan pack_image_plan(struct pack_arena *arena,
     const struct pack_transform *last = &transforms->items[transforms->count - 1];
     const char *fault = plan_family(processor, last, &plan);
     if (fault)
-        pack_problem_set(arena, &plan.problem, PACK_PROBLEM_MALFORMED, last->type.span, "%s", fault);
+        pack_problem_set(arena, &plan.problem, PACK_PROBLEM_MALFORMED, last->type.span, "%s",
+                         fault);
     return plan;
 }

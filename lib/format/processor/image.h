@@ -27,8 +27,8 @@ struct pack_image_processor {
 };
 
 /* The processor of the config's `vision` section; NULL if the runtime loads none. */
-const struct pack_image_processor *pack_image_processor_read(struct pack_arena *arena,
-                                                             const struct pack_genai_config *config);
+const struct pack_image_processor *
+pack_image_processor_read(struct pack_arena *arena, const struct pack_genai_config *config);
 
 /* The tensor between two transforms. A file has rank 1, and an image is [height, width, 3]. */
 struct pack_image_shape {

@@ -71,7 +71,8 @@ static bool permute(const struct step *step)
 {
     struct pack_image_shape before = *step->shape;
     for (size_t axis = 0; axis < 3; axis++)
-        step->shape->dims[axis] = before.dims[(int)pack_transform_real(step->transform, "dims", axis)];
+        step->shape->dims[axis] =
+            before.dims[(int)pack_transform_real(step->transform, "dims", axis)];
     return true;
 }
 
@@ -94,7 +95,8 @@ static bool cut_patches(const struct step *step)
 
 void pack_phi3_fit(int64_t *height, int64_t *width)
 {
-    int64_t *longer = *width >= *height ? width : height, *shorter = longer == width ? height : width;
+    int64_t *longer = *width >= *height ? width : height,
+            *shorter = longer == width ? height : width;
     double ratio = (double)*longer / (double)*shorter;
     int crops = 1;
     while ((crops + 1) * ceil((crops + 1) / ratio) <= PACK_PHI3_CROPS)
@@ -135,8 +137,10 @@ static bool check_input(const struct step *step)
     if (takes_floats != (shape->dtype == PACK_FLOAT32))
         return REFUSE(step, NULL, "`%s` takes %s, so it must come %s `Rescale`", type,
                       takes_floats ? "floats" : "bytes", takes_floats ? "after" : "before any");
-    if (takes_floats && (shape->rank != 3 || (kind != PACK_TRANSFORM_PERMUTE && !pack_image_shape_is_plain(shape))))
-        return REFUSE(step, NULL, "`%s` takes [height, width, 3], which it is no longer given", type);
+    if (takes_floats &&
+        (shape->rank != 3 || (kind != PACK_TRANSFORM_PERMUTE && !pack_image_shape_is_plain(shape))))
+        return REFUSE(step, NULL, "`%s` takes [height, width, 3], which it is no longer given",
+                      type);
     return true;
 }
 

@@ -207,7 +207,8 @@ static bool read_attributes(const struct reader *reader, const struct pack_trans
     if (map && map->kind != PACK_NODE_MAP)
         return REFUSE(reader, map->span, "the `attrs` of `%s` must be an object", type);
     struct pack_strings known = {0};
-    for (const struct attribute *at = attributes; at < attributes + PACK_COUNT_OF(attributes); at++) {
+    for (const struct attribute *at = attributes; at < attributes + PACK_COUNT_OF(attributes);
+         at++) {
         if (at->kind == transform->kind)
             PACK_APPEND(reader->arena, known, at->key);
     }
@@ -224,7 +225,8 @@ static bool read_attributes(const struct reader *reader, const struct pack_trans
     }
     PACK_EACH (key, known) {
         if (attribute_of(transform->kind, *key)->type == REQUIRED_SIZE && !pack_node_get(map, *key))
-            return REFUSE(reader, transform->type.span, "`%s` lacks the attribute `%s`", type, *key);
+            return REFUSE(reader, transform->type.span, "`%s` lacks the attribute `%s`", type,
+                          *key);
     }
     return true;
 }

@@ -15,8 +15,8 @@ struct pack_products {
     struct pack_map nodes; /* by module_key() */
 };
 
-/* One spelling for `/model/layers.0/attn/q_proj/MatMul_Q4`, `model.layers.0.self_attn.q_proj.weight`
- * and the module itself: `layers.0.attn.q_proj`. */
+/* One spelling for `/model/layers.0/attn/q_proj/MatMul_Q4`,
+ * `model.layers.0.self_attn.q_proj.weight` and the module itself: `layers.0.attn.q_proj`. */
 static const char *module_key(struct pack_arena *arena, const char *name)
 {
     static const char wrappers[] = "base_model model language_model text_model transformer bert "
@@ -58,7 +58,8 @@ const struct pack_products *pack_products_index(struct pack_arena *arena,
         if (!weight || !pack_graph_operand(&node->outputs, 0))
             continue;
         pack_map_put(arena, &products->nodes, module_key(arena, weight), node);
-        pack_map_put(arena, &products->nodes, module_key(arena, node->name ? node->name : ""), node);
+        pack_map_put(arena, &products->nodes, module_key(arena, node->name ? node->name : ""),
+                     node);
     }
     return products;
 }
@@ -78,9 +79,8 @@ static struct pack_lora_site *add_site(struct matcher *matcher, const char *word
     const struct pack_graph_node *node = pack_map_get(
         &matcher->products->nodes, pack_format(matcher->arena, "%s%s", matcher->parent, word));
     const char *weight = node ? weight_of(graph, node) : NULL;
-    struct pack_weight_use use =
-        pack_graph_follow_weight(graph, weight, node ? node->name : NULL,
-                                 node ? node->outputs.items[0] : NULL);
+    struct pack_weight_use use = pack_graph_follow_weight(graph, weight, node ? node->name : NULL,
+                                                          node ? node->outputs.items[0] : NULL);
     if (!use.consumer || use.input_features <= 0 || use.output_features <= 0 ||
         use.output_features > INT32_MAX)
         return NULL;
@@ -139,11 +139,10 @@ static const char *find_misfit(const struct matcher *matcher)
     }
     if (same_inputs && outputs == matcher->outputs)
         return NULL;
-    return pack_format(matcher->arena,
-                       "maps %" PRId64 " features to %" PRId64 ", but `%s` maps %" PRId64
-                       " to %" PRId64,
-                       matcher->inputs, matcher->outputs, first->initializer,
-                       first->use.input_features, outputs);
+    return pack_format(
+        matcher->arena,
+        "maps %" PRId64 " features to %" PRId64 ", but `%s` maps %" PRId64 " to %" PRId64,
+        matcher->inputs, matcher->outputs, first->initializer, first->use.input_features, outputs);
 }
 
 struct pack_lora_sites pack_lora_sites(struct pack_arena *arena,
@@ -154,14 +153,16 @@ struct pack_lora_sites pack_lora_sites(struct pack_arena *arena,
     const char *word = dot ? dot + 1 : key;
     const struct pack_stored_tensor *down = pair->sides[PACK_FACTOR_A].tensor;
     const struct pack_stored_tensor *up = pair->sides[PACK_FACTOR_B].tensor;
-    struct matcher matcher = {arena, products, .parent = pack_strndup(arena, key, (size_t)(word - key)),
+    struct matcher matcher = {arena, products,
+                              .parent = pack_strndup(arena, key, (size_t)(word - key)),
                               .inputs = down ? pack_type_extent(&down->type, 1) : 0,
                               .outputs = up ? pack_type_extent(&up->type, 0) : 0};
     if (*key && !add_site(&matcher, word))
         match_regrouped(&matcher, word);
     if (matcher.sites.count == 0)
         return matcher.sites;
-    bool matrices = down && up && down->type.rank == 2 && up->type.rank == 2 && down->elements > 0 &&
+    bool matrices = down && up && down->type.rank == 2 && up->type.rank == 2 &&
+                    down->elements > 0 &&
                     pack_type_extent(&down->type, 0) == pack_type_extent(&up->type, 1);
     matcher.sites.misfit =
         matrices ? find_misfit(&matcher) : "lacks an A of [rank, in] or a B of [out, rank]";

@@ -22,16 +22,21 @@ void pack_genai_lower_vision(struct pack_genai_lowering *lowering)
     const struct pack_genai_config *config = lowering->config;
     struct pack_program_builder *builder = lowering->builder;
     struct pack_generator *generator = &lowering->generator;
-    const struct pack_image_processor *processor = pack_image_processor_read(builder->arena, config);
+    const struct pack_image_processor *processor =
+        pack_image_processor_read(builder->arena, config);
     if (!processor) {
-        pack_build_obstacle(builder, PACK_UNSUPPORTED, "this `%s` model takes no image", config->type.text);
+        pack_build_obstacle(builder, PACK_UNSUPPORTED, "this `%s` model takes no image",
+                            config->type.text);
         return;
     }
     generator->prompt = pack_lower_prompt(builder);
-    pack_build_input(builder, PACK_IMAGE_INPUT, "media", pack_type_parse(builder->arena, "uint8[bytes]"));
-    pack_build_host(builder, PACK_HOST_PIXELS, "pixels", PACK_VALUES(PACK_IMAGE_INPUT, generator->prompt),
+    pack_build_input(builder, PACK_IMAGE_INPUT, "media",
+                     pack_type_parse(builder->arena, "uint8[bytes]"));
+    pack_build_host(builder, PACK_HOST_PIXELS, "pixels",
+                    PACK_VALUES(PACK_IMAGE_INPUT, generator->prompt),
                     PACK_VALUES("pixels", "image_sizes", "prompt_positions"))
-        ->artifact = (struct pack_name){pack_file_relative(config->directory, processor->file), builder->span};
+        ->artifact =
+        (struct pack_name){pack_file_relative(config->directory, processor->file), builder->span};
 
     struct pack_wiring vision = pack_genai_open(lowering, "vision");
     feed_vision(config, &vision, processor->family);
@@ -41,12 +46,13 @@ void pack_genai_lower_vision(struct pack_genai_lowering *lowering)
     const char *input = pack_genai_input(config, "embedding", "image_features").text;
     const struct pack_graph_port *features = pack_wiring_input(&generator->embedding, input);
     if (!features || !vision.graph || !pack_graph_output(vision.graph, output)) {
-        pack_build_obstacle(builder, PACK_UNSUPPORTED,
-                            "no `image_features` pass from the vision graph to the embedding graph");
+        pack_build_obstacle(
+            builder, PACK_UNSUPPORTED,
+            "no `image_features` pass from the vision graph to the embedding graph");
         return;
     }
-    pack_wiring_derive(&generator->embedding, input, PACK_HOST_FEATURES, pack_wiring_result(&vision, output),
-                       features->type);
+    pack_wiring_derive(&generator->embedding, input, PACK_HOST_FEATURES,
+                       pack_wiring_result(&vision, output), features->type);
 
     const char *port = pack_genai_input(config, "decoder", "position_ids").text;
     const struct pack_graph_port *positions = pack_wiring_input(&generator->decoder, port);

@@ -92,7 +92,8 @@ static enum pack_status call_graph(struct pack_machine *machine, struct pack_cal
         inputs.names[inputs.count] = scale->name;
         inputs.tensors[inputs.count++] = tensor;
     }
-    PACK_TRY(pack_listed_adapter_feed(call->scratch, &machine->selection, graph, &inputs, call->error));
+    PACK_TRY(
+        pack_listed_adapter_feed(call->scratch, &machine->selection, graph, &inputs, call->error));
     share_buffers(call, invocation, inputs.tensors);
 
     if (machine->observer->calling)

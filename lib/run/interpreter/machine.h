@@ -24,7 +24,7 @@ struct pack_machine {
     const struct pack_plan *plan;
     const struct pack_interrupt *interrupt;
     const struct pack_run_observer *observer;
-    bool splits_prompt; /* see program/prefill.h */
+    bool splits_prompt;         /* see program/prefill.h */
     struct pack_tensor **slots; /* parallel to the program's values */
     struct pack_symbols symbols;
     struct pack_selection selection;
@@ -92,7 +92,7 @@ enum pack_status pack_machine_invoke(struct pack_machine *machine,
 enum pack_status pack_machine_loop(struct pack_machine *machine,
                                    const struct pack_loop *loop) PACK_MUST_USE;
 enum pack_status pack_machine_prefill(struct pack_machine *machine,
- const struct pack_loop *loop) PACK_MUST_USE;
+                                      const struct pack_loop *loop) PACK_MUST_USE;
 enum pack_status pack_machine_commit(struct pack_machine *machine, const struct pack_carry *carry,
                                      const struct pack_tensor *live) PACK_MUST_USE;
 enum pack_status pack_machine_emit(struct pack_machine *machine,

@@ -42,8 +42,9 @@ enum pack_status pack_peft_require_plain(const struct pack_peft *config, const c
                                          struct pack_error *error)
 {
     if (config->variant.text && !pack_streq(config->variant.text, but))
-        return pack_fail(error, PACK_UNSUPPORTED, "%s sets `%s`, and only plain LoRA is implemented",
-                         config->file->path, config->variant.text);
+        return pack_fail(error, PACK_UNSUPPORTED,
+                         "%s sets `%s`, and only plain LoRA is implemented", config->file->path,
+                         config->variant.text);
     if (config->altered_base.text)
         return pack_fail(error, PACK_UNSUPPORTED,
                          "%s says that it was trained from weights altered by `%s`",

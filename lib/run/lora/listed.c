@@ -134,7 +134,8 @@ static enum pack_status read_parameter(const struct loader *loader, struct pack_
                  pack_stream_read(stream, tensor->data, pack_tensor_bytes(tensor));
     pack_stream_close(stream);
     if (!whole)
-        return pack_fail(loader->error, PACK_INVALID, "%s ends within `%s`", file->path, stored->name);
+        return pack_fail(loader->error, PACK_INVALID, "%s ends within `%s`", file->path,
+                         stored->name);
     PACK_APPEND(loader->arena, loader->adapter->parameters,
                 (struct pack_named_tensor){stored->name, tensor});
     return PACK_OK;
@@ -187,7 +188,8 @@ static bool is_second_factor(const struct pack_named_tensor *parameter)
 static struct pack_tensor *scaled(struct pack_arena *scratch, const struct pack_tensor *tensor,
                                   double scale)
 {
-    struct pack_tensor *copy = pack_tensor_create(scratch, tensor->dtype, tensor->rank, tensor->dims);
+    struct pack_tensor *copy =
+        pack_tensor_create(scratch, tensor->dtype, tensor->rank, tensor->dims);
     for (size_t i = 0; i < tensor->count; i++)
         pack_tensor_set_real(copy, i, pack_tensor_real(tensor, i) * scale);
     return copy;
@@ -207,7 +209,8 @@ enum pack_status pack_listed_adapter_feed(struct pack_arena *scratch,
             if (!pack_graph_input(graph, parameter->name))
                 continue;
             if (!pack_map_add(scratch, &fed, parameter->name))
-                return pack_fail(error, PACK_FAILED, "two adapters give input `%s`", parameter->name);
+                return pack_fail(error, PACK_FAILED, "two adapters give input `%s`",
+                                 parameter->name);
             feed->names[feed->count] = parameter->name;
             feed->tensors[feed->count++] = selected->scale != 1 && is_second_factor(parameter)
                                                ? scaled(scratch, parameter->tensor, selected->scale)

@@ -52,8 +52,8 @@ enum pack_status pack_selection_add(struct pack_arena *arena, struct pack_adapte
             return select_adapter(arena, adapter, scale, selection, error);
         PACK_APPEND(arena, names, adapter->lora->name.text);
     }
-    return pack_fail(error, PACK_FAILED, "the pack has no adapter `%s`; it has %s",
-                     name, names.count ? pack_quote_list(arena, &names, SHOWN_ADAPTERS) : "none");
+    return pack_fail(error, PACK_FAILED, "the pack has no adapter `%s`; it has %s", name,
+                     names.count ? pack_quote_list(arena, &names, SHOWN_ADAPTERS) : "none");
 }
 
 static enum pack_status select_index(struct pack_arena *arena, struct pack_adapter_set set,

@@ -46,7 +46,7 @@ struct pack_selection_inputs {
 /* None is loaded yet. `adapters` may be NULL. */
 struct pack_adapter_set pack_adapter_set_create(struct pack_arena *arena,
                                                 const struct pack_adapters *adapters,
- const struct pack_parts *parts);
+                                                const struct pack_parts *parts);
 
 /* PACK_FAILED lists the adapters that there are. */
 enum pack_status pack_selection_add(struct pack_arena *arena, struct pack_adapter_set set,

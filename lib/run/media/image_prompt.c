@@ -16,7 +16,8 @@ static const struct marking {
                           "<|vision_end|>", "<|vision_start|>", "<|image_pad|>", "<|vision_end|>"},
 };
 
-static struct pack_slice join(struct pack_arena *arena, struct pack_slice left, struct pack_slice right)
+static struct pack_slice join(struct pack_arena *arena, struct pack_slice left,
+                              struct pack_slice right)
 {
     struct pack_buffer both = {.arena = arena};
     pack_buffer_add(&both, left.data, left.length);
@@ -26,12 +27,15 @@ static struct pack_slice join(struct pack_arena *arena, struct pack_slice left, 
 
 /* The text on each side of the one marker, with what goes around the image's tokens. */
 static enum pack_status split(struct pack_arena *arena, const struct marking *marking,
-                              struct pack_slice text, struct pack_slice *sides, struct pack_error *error)
+                              struct pack_slice text, struct pack_slice *sides,
+                              struct pack_error *error)
 {
-    struct pack_slice opening = pack_text_of(marking->opening), closing = pack_text_of(marking->closing);
+    struct pack_slice opening = pack_text_of(marking->opening),
+                      closing = pack_text_of(marking->closing);
     size_t start = pack_text_find(text, 0, opening);
     if (start == SIZE_MAX)
-        return pack_fail(error, PACK_INVALID, "the chat template drops `%s` from the prompt", marking->opening);
+        return pack_fail(error, PACK_INVALID, "the chat template drops `%s` from the prompt",
+                         marking->opening);
     size_t end = start + opening.length;
     if (pack_text_find(text, end, opening) != SIZE_MAX)
         return pack_fail(error, PACK_FAILED, "the prompt has `%s` more than once, for one image",
@@ -43,19 +47,22 @@ static enum pack_status split(struct pack_arena *arena, const struct marking *ma
     return PACK_OK;
 }
 
-enum pack_status pack_image_prompt_encode(struct pack_arena *arena, const struct pack_runnable *runnable,
-                                          struct pack_tokenizer *tokenizer,
-                                          const struct pack_request *request, struct pack_slice text,
-                                          struct pack_ids *ids, struct pack_error *error)
+enum pack_status
+pack_image_prompt_encode(struct pack_arena *arena, const struct pack_runnable *runnable,
+                         struct pack_tokenizer *tokenizer, const struct pack_request *request,
+                         struct pack_slice text, struct pack_ids *ids, struct pack_error *error)
 {
     struct pack_seen_image seen;
     PACK_TRY(pack_image_see(arena, runnable->program, request->image, &seen, error));
     const struct marking *marking = &markings[seen.processor->family];
     int64_t token = marking->token ? pack_tokenizer_find(tokenizer, marking->token) : -1;
     if (marking->token && token < 0)
-        return pack_fail(error, PACK_INVALID, "the tokenizer has no `%s` to stand for an image", marking->token);
-    if (seen.plan.tokens > runnable->program->context_length && runnable->program->context_length > 0)
-        return pack_fail(error, PACK_FAILED, "the image takes %lld tokens, and the model's context holds %lld",
+        return pack_fail(error, PACK_INVALID, "the tokenizer has no `%s` to stand for an image",
+                         marking->token);
+    if (seen.plan.tokens > runnable->program->context_length &&
+        runnable->program->context_length > 0)
+        return pack_fail(error, PACK_FAILED,
+                         "the image takes %lld tokens, and the model's context holds %lld",
                          (long long)seen.plan.tokens, (long long)runnable->program->context_length);
     PACK_TRY(pack_tokenizer_check_text(text, error));
     if (pack_text_find(text, 0, pack_text_of(marking->opening)) == SIZE_MAX)
@@ -64,7 +71,8 @@ enum pack_status pack_image_prompt_encode(struct pack_arena *arena, const struct
     bool templated = false;
     struct pack_slice sides[2];
     if (!request->raw)
-        PACK_TRY(pack_prompt_frame(arena, runnable->unit->tokenizer->parent, &text, &templated, error));
+        PACK_TRY(
+            pack_prompt_frame(arena, runnable->unit->tokenizer->parent, &text, &templated, error));
     PACK_TRY(split(arena, marking, text, sides, error));
     PACK_TRY(pack_tokenizer_encode(arena, tokenizer, sides[0], !templated, ids, error));
     for (int64_t i = 0; i < seen.plan.tokens; i++)

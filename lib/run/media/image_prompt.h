@@ -7,9 +7,11 @@
 
 /* As pack_prompt_encode(), for a program that takes the request's image. The image goes where the
  * text has its family's marker, or else in front of the text. */
-enum pack_status pack_image_prompt_encode(struct pack_arena *arena, const struct pack_runnable *runnable,
+enum pack_status pack_image_prompt_encode(struct pack_arena *arena,
+                                          const struct pack_runnable *runnable,
                                           struct pack_tokenizer *tokenizer,
-                                          const struct pack_request *request, struct pack_slice text,
-                                          struct pack_ids *ids, struct pack_error *error) PACK_MUST_USE;
+                                          const struct pack_request *request,
+                                          struct pack_slice text, struct pack_ids *ids,
+                                          struct pack_error *error) PACK_MUST_USE;
 
 #endif

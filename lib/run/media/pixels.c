@@ -1,7 +1,6 @@
 /* The image transforms of ONNX Runtime GenAI. Bytes are held as floats too. */
 #include "run/media/pixels.h"
 
-
 #include "media/limits.h"
 
 struct step {
@@ -105,8 +104,8 @@ static void permute(struct step *step)
     const int64_t *dims = step->from.dims, strides[] = {dims[1] * dims[2], dims[2], 1};
     struct axis axes[3];
     for (size_t axis = 0; axis < 3; axis++)
-        axes[axis] = (struct axis){step->to.dims[axis],
-                                   strides[(int)pack_transform_real(step->transform, "dims", axis)]};
+        axes[axis] = (struct axis){
+            step->to.dims[axis], strides[(int)pack_transform_real(step->transform, "dims", axis)]};
     rearrange(step, 0, axes, PACK_COUNT_OF(axes));
 }
 
@@ -133,7 +132,11 @@ static void cut_plain_patches(struct step *step, const struct pack_image_plan *p
 {
     int64_t row = step->from.width * 3, frames = plan->pixels.dims[2] / (3 * side * side);
     const struct axis axes[] = {
-        {plan->grid[0], side * row}, {plan->grid[1], side * 3}, {frames, 0}, {3, 1}, {side, row},
+        {plan->grid[0], side * row},
+        {plan->grid[1], side * 3},
+        {frames, 0},
+        {3, 1},
+        {side, row},
         {side, 3},
     };
     rearrange(step, 0, axes, PACK_COUNT_OF(axes));
@@ -168,8 +171,11 @@ static void cut_crops(struct step *step)
                             (struct pack_image_size){side, side}, PACK_FILTER_BICUBIC, false);
     const struct axis planes[] = {{3, 1}, {side * side, 3}};
     const struct axis crops[] = {
-        {step->to.height / side, side * row}, {step->to.width / side, side * 3}, {3, 1},
-        {side, row}, {side, 3},
+        {step->to.height / side, side * row},
+        {step->to.width / side, side * 3},
+        {3, 1},
+        {side, row},
+        {side, 3},
     };
     step->values = PACK_NEW_ARRAY(step->arena, float, (size_t)count_of(&step->to));
     float *rest = gather(step->values, whole, planes, PACK_COUNT_OF(planes));

@@ -77,9 +77,9 @@ enum pack_status pack_binder_check_options(struct pack_arena *arena,
                   : "the pack has no input for it";
         bool media = role == PACK_ROLE_IMAGE || role == PACK_ROLE_AUDIO;
         if (media && !binder->program->workflow)
-            return pack_fail(error, PACK_UNSUPPORTED,
-                             "%s cannot be used: the pack has no processor that is implemented for it",
-                             option);
+            return pack_fail(
+                error, PACK_UNSUPPORTED,
+                "%s cannot be used: the pack has no processor that is implemented for it", option);
         if (role == PACK_ROLE_PROMPT && !input && binder->program->kind == PACK_PROGRAM_GRAPH)
             return pack_fail(error, PACK_UNSUPPORTED,
                              "%s cannot be used: the graph is no text decoder or encoder, and runs "

@@ -121,7 +121,8 @@ enum pack_status pack_prompts_encode(struct pack_arena *arena, const struct pack
             continue;
         }
         if (pack_map_get(&program->input_index, PACK_IMAGE_INPUT) && !program->workflow)
-            PACK_TRY(pack_image_prompt_encode(arena, runnable, tokenizer, request, *text, &ids, error));
+            PACK_TRY(
+                pack_image_prompt_encode(arena, runnable, tokenizer, request, *text, &ids, error));
         else
             PACK_TRY(pack_prompt_encode(arena, tokenizer, runnable->unit->tokenizer->parent, *text,
                                         request->raw, &ids, error));

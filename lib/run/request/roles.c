@@ -55,13 +55,15 @@ static void assign_media(struct pack_roles *roles, const struct pack_program *pr
 {
     PACK_EACH (step, program->all_steps) {
         const struct pack_invoke *invoke = &(*step)->invoke;
-        enum pack_builtin_kind kind = (*step)->kind == PACK_STEP_INVOKE ? invoke->component->builtin : PACK_BUILTIN_NONE;
+        enum pack_builtin_kind kind =
+            (*step)->kind == PACK_STEP_INVOKE ? invoke->component->builtin : PACK_BUILTIN_NONE;
         bool image = kind == PACK_BUILTIN_IMAGE || kind == PACK_HOST_PIXELS;
         if (!image && kind != PACK_BUILTIN_AUDIO && kind != PACK_HOST_LOG_MEL)
             continue;
         PACK_EACH (binding, invoke->inputs) {
             const struct pack_value *value = binding->ref.value;
-            if (value && value->kind == PACK_VALUE_INPUT && value->input->contract.type.dtype == PACK_UINT8)
+            if (value && value->kind == PACK_VALUE_INPUT &&
+                value->input->contract.type.dtype == PACK_UINT8)
                 assign(roles, program, value->input, image ? PACK_ROLE_IMAGE : PACK_ROLE_AUDIO);
         }
     }
@@ -204,8 +206,7 @@ static enum pack_status set_adapters(struct pack_arena *arena, const struct pack
     if (slots != PACK_UNKNOWN && count > slots)
         return pack_fail(error, PACK_FAILED,
                          "adapter `%s` is one too many: the pack's `max_adapters` is %" PRId64,
-                         declared.items[slots < 0 ? 0 : slots].adapter->lora->name.text,
-                         slots);
+                         declared.items[slots < 0 ? 0 : slots].adapter->lora->name.text, slots);
     if (slots > (int64_t)(PACK_MAX_DEFAULT_BYTES / PACK_KIB))
         return pack_fail(error, PACK_INVALID, "`max_adapters` is %" PRId64 ", over the limit",
                          slots);

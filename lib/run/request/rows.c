@@ -10,7 +10,8 @@ enum {
     SHOWN_INPUTS = 8
 };
 
-const struct pack_input *pack_program_find_input(const struct pack_program *program, const char *name)
+const struct pack_input *pack_program_find_input(const struct pack_program *program,
+                                                 const char *name)
 {
     const struct pack_input *found = pack_map_get(&program->input_index, name);
     PACK_EACH (input, program->inputs) {

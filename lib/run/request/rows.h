@@ -12,7 +12,8 @@ struct pack_supplied {
 };
 
 /* By its own name or the application's; else NULL. */
-const struct pack_input *pack_program_find_input(const struct pack_program *program, const char *name);
+const struct pack_input *pack_program_find_input(const struct pack_program *program,
+                                                 const char *name);
 
 /* Every failure here is the request's. */
 enum pack_status pack_supplied_match(struct pack_arena *arena, const struct pack_program *program,

@@ -7,7 +7,8 @@ enum {
     SHOWN_CHOICES = 12
 };
 
-static bool is_for_a_model(const struct pack_loaded_unit *loaded, const struct pack_request *request)
+static bool is_for_a_model(const struct pack_loaded_unit *loaded,
+                           const struct pack_request *request)
 {
     PACK_EACH (program, loaded->programs) {
         size_t known = 0;
@@ -68,7 +69,8 @@ enum pack_status pack_task_of(struct pack_arena *arena, const struct pack_valida
         }
     }
     if (names.count > 1)
-        return pack_fail(error, PACK_FAILED, "the tensors fit %s; choose one with " PACK_OPTION(component),
+        return pack_fail(error, PACK_FAILED,
+                         "the tensors fit %s; choose one with " PACK_OPTION(component),
                          pack_quote_list(arena, &names, SHOWN_CHOICES));
     return PACK_OK;
 }

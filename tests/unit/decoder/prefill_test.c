@@ -1,4 +1,5 @@
-/* Long prompts, on a causal model whose scores at a position follow from the sum of the ids so far. */
+/* Long prompts, on a causal model whose scores at a position follow from the sum of the ids so far.
+ */
 #include "program/prefill.h"
 #include "toy.h"
 
@@ -29,7 +30,8 @@ static const char *summing_pack(const char *extra)
     for (size_t i = 0; i < PACK_COUNT_OF(ports); i++) {
         pack_onnx_input(graph, ports[i][0], "float32[b, 1, p, 1]");
         pack_onnx_output(graph, ports[i][1], "float32[b, 1, t, 1]");
-        pack_onnx_node(graph, ports[i][1], "Concat", pack_format(test_arena, "%s,column", ports[i][0]), ports[i][1]);
+        pack_onnx_node(graph, ports[i][1], "Concat",
+                       pack_format(test_arena, "%s,column", ports[i][0]), ports[i][1]);
         pack_onnx_int(graph, "axis", 2);
     }
     pack_onnx_node(graph, "before", "ReduceSum", "past_key_values.0.key,two", "before");
@@ -62,7 +64,8 @@ static void count_call(void *context, const char *component)
 }
 
 /* Every id is 2. */
-static enum pack_status check_scores(void *context, const float *scores, size_t count, struct pack_error *error)
+static enum pack_status check_scores(void *context, const float *scores, size_t count,
+                                     struct pack_error *error)
 {
     (void)error;
     struct seen *seen = context;
@@ -79,7 +82,8 @@ static struct pack_executor *executor_of(const char *pack, struct pack_validatio
     return pack_executor_create(test_arena, *out_validation, &options);
 }
 
-static enum pack_status read_prompt(struct pack_executor *executor, struct pack_run_observer observer)
+static enum pack_status read_prompt(struct pack_executor *executor,
+                                    struct pack_run_observer observer)
 {
     struct pack_request request = PACK_REQUEST_INIT;
     struct pack_ids *row = PACK_PUSH(test_arena, request.token_rows);
@@ -100,8 +104,9 @@ TEST_EACH(only_a_causal_graph_is_fed_in_pieces, 3)
     } cases[] = {{"Trilu", 3}, {"Identity", 1}, {"ReduceMax", 1}};
     struct pack_validation *validation;
     struct seen seen = {0};
-    assert_ok(read_prompt(executor_of(summing_pack(cases[_i].extra), &validation),
-                          (struct pack_run_observer){&seen, .calling = count_call, .logits = check_scores}));
+    assert_ok(read_prompt(
+        executor_of(summing_pack(cases[_i].extra), &validation),
+        (struct pack_run_observer){&seen, .calling = count_call, .logits = check_scores}));
     ck_assert_int_eq(seen.calls, cases[_i].calls);
     ck_assert_int_eq(seen.positions, LENGTH);
 }
@@ -111,7 +116,8 @@ TEST(the_head_is_found_behind_what_works_on_each_position)
     struct pack_validation *validation;
     executor_of(summing_pack("Trilu"), &validation);
     const struct pack_program *program = validation->loaded->units.items[0]->programs.items[0];
-    ck_assert_str_eq(pack_prefill_head_input(program, pack_map_get(&program->component_index, "text")), "sums");
+    ck_assert_str_eq(
+        pack_prefill_head_input(program, pack_map_get(&program->component_index, "text")), "sums");
 }
 
 TEST(graphs_are_loaded_again_only_for_every_logit)
@@ -140,7 +146,8 @@ TEST(cancelling_ends_one_request)
 {
     struct pack_validation *validation;
     struct pack_executor *executor = executor_of(summing_pack("Trilu"), &validation);
-    ck_assert_int_eq(read_prompt(executor, (struct pack_run_observer){executor, .calling = cancel}), PACK_FAILED);
+    ck_assert_int_eq(read_prompt(executor, (struct pack_run_observer){executor, .calling = cancel}),
+                     PACK_FAILED);
     ck_assert_str_eq(test_error.message, "the run was cancelled");
     assert_ok(read_prompt(executor, (struct pack_run_observer){0}));
 }

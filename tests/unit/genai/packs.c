@@ -70,7 +70,12 @@ const struct sketch vision_pack = {{
                        LOGITS PRESENT("0") PRESENT("1")},
     {"embedding.onnx", IDS "image_features:float16[n,16] -> inputs_embeds:float32[b,s,16]"},
     {"vision.onnx", "pixel_values:float32[n,48] -> features:float16[m,16]"},
-    {"processor_config.json", "{}"},
+    {"processor_config.json",
+     "{'processor': {'transforms': [{'operation': {'name': 'a', 'type': 'DecodeImage'}},\n"
+     "{'operation': {'name': 'b', 'type': 'Resize'}}, {'operation': {'name': 'c', 'type': "
+     "'Rescale'}},\n"
+     "{'operation': {'name': 'd', 'type': 'PatchImage', 'attrs': {'patch_size': 2, "
+     "'temporal_patch_size': 4}}}]}}"},
 }};
 
 #define LISTED(prefix, n) "'" prefix "." n ".key', '" prefix "." n ".value'"
@@ -107,6 +112,12 @@ const struct sketch whisper_pack = {{
      IDS "cross_0:float32[b,2,9,8] " PAST("0") PAST("1") LOGITS PRESENT("0") PRESENT("1")},
     {"encoder.onnx", "audio_features:float32[b,80,18] -> encoder_hidden_states:float32[b,9,16] "
                      "present_key_cross_0:float32[b,2,9,8]"},
+    {"audio_processor_config.json",
+     "{'feature_extraction': {'sequence': [{'operation': {'name': 'a', 'type': 'AudioDecoder'}},\n"
+     "{'operation': {'name': 'b', 'type': 'STFTNorm', 'attrs': {'n_fft': 400, 'frame_length': 400, "
+     "'hop_length': 8000}}},\n"
+     "{'operation': {'name': 'c', 'type': 'LogMelSpectrum', 'attrs': {'n_fft': 400, 'n_mel': 80, "
+     "'hop_length': 8000, 'chunk_size': 9}}}]}}"},
 }};
 
 const struct sketch ryzen_pack = {{

@@ -6,18 +6,33 @@ static const struct {
     const char *family;
     struct mutation mutation;
 } image_defects[] = {
-    {"gemma3", {"processor-config", NULL, "\"transforms\"", "\"steps\"", "no list of transforms", "\"processor\""}},
-    {"gemma3", {"processor-config", NULL, "\"Resize\"", "\"Resise\"", "did you mean `Resize`?", NULL}},
+    {"gemma3",
+     {"processor-config", NULL, "\"transforms\"", "\"steps\"", "no list of transforms",
+      "\"processor\""}},
+    {"gemma3",
+     {"processor-config", NULL, "\"Resize\"", "\"Resise\"", "did you mean `Resize`?", NULL}},
     {"gemma3", {"processor-config", NULL, "\"width\"", "\"widht\"", "did you mean `width`?", NULL}},
-    {"gemma3", {"processor-config", NULL, "\"width\": 32", "\"width\": 32.0", "without a decimal point", NULL}},
+    {"gemma3",
+     {"processor-config", NULL, "\"width\": 32", "\"width\": 32.0", "without a decimal point",
+      NULL}},
     {"gemma3", {"processor-config", NULL, "ratio\": 0", "ratio\": false", "0 or 1", NULL}},
     {"gemma3", {"processor-config", NULL, "CUBIC", "NEAREST", "`LANCZOS`", NULL}},
     {"gemma3", {"processor-config", "\"dims\"", "2", "1", "in some order", "\"dims\""}},
-    {"gemma3", {"processor-transform", NULL, "\"Rescale\"", "\"ConvertRGB\"", "after `Rescale`", "\"Normalize\""}},
-    {"gemma3", {"processor-mismatch", NULL, "\"height\": 32", "\"height\": 48", "float32[1, 3, 48, 32]", NULL}},
-    {"phi3v", {"processor-transform", NULL, "\"Phi3ImageTransform\"", "\"ConvertRGB\"", "end in bytes", NULL}},
-    {"qwen2_5_vl", {"processor-transform", NULL, "\"patch_size\": 14", "\"patch_size\": 16", "multiples of 32", NULL}},
-    {"qwen2_5_vl", {"processor-mismatch", NULL, "temporal_patch_size\": 2", "temporal_patch_size\": 1", "588", "\"patch_size\""}},
+    {"gemma3",
+     {"processor-transform", NULL, "\"Rescale\"", "\"ConvertRGB\"", "after `Rescale`",
+      "\"Normalize\""}},
+    {"gemma3",
+     {"processor-mismatch", NULL, "\"height\": 32", "\"height\": 48", "float32[1, 3, 48, 32]",
+      NULL}},
+    {"phi3v",
+     {"processor-transform", NULL, "\"Phi3ImageTransform\"", "\"ConvertRGB\"", "end in bytes",
+      NULL}},
+    {"qwen2_5_vl",
+     {"processor-transform", NULL, "\"patch_size\": 14", "\"patch_size\": 16", "multiples of 32",
+      NULL}},
+    {"qwen2_5_vl",
+     {"processor-mismatch", NULL, "temporal_patch_size\": 2", "temporal_patch_size\": 1", "588",
+      "\"patch_size\""}},
 };
 
 TEST_EACH(an_image_processor_has_one_finding, PACK_COUNT_OF(image_defects))
@@ -54,9 +69,11 @@ TEST_EACH(features_must_fit_the_encoder, 3)
 
 TEST(the_crop_must_fit_the_graph)
 {
-    static const struct mutation larger = {"processor-mismatch", NULL, "224", "336", "336, 224]", NULL};
-    const char *pack = export_with("pixel_values", "float32[b, 3, 224, 224]",
-                                   "{'do_resize': true, 'size': {'shortest_edge': 256},\n"
-                                   "'do_center_crop': true, 'crop_size': {'height': 224, 'width': 224}}");
+    static const struct mutation larger = {"processor-mismatch", NULL, "224", "336",
+                                           "336, 224]",          NULL};
+    const char *pack =
+        export_with("pixel_values", "float32[b, 3, 224, 224]",
+                    "{'do_resize': true, 'size': {'shortest_edge': 256},\n"
+                    "'do_center_crop': true, 'crop_size': {'height': 224, 'width': 224}}");
     expect_mutation(pack, "preprocessor_config.json", &larger, NULL);
 }

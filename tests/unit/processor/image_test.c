@@ -24,11 +24,13 @@ TEST_EACH(pixels_are_the_runtimes, 6)
         test_arena, pack_genai_read(pack_file_find(pack_store_root(store), "genai_config.json")));
     struct pack_image image;
     assert_ok(pack_image_decode(test_arena, test_read(VISION, name), &image, &test_error));
-    struct pack_image_plan plan = pack_image_plan(test_arena, processor, image.size.height, image.size.width);
+    struct pack_image_plan plan =
+        pack_image_plan(test_arena, processor, image.size.height, image.size.width);
     const float *values;
     assert_ok(pack_pixels_compute(test_arena, processor, &plan, &image, &values, &test_error));
 
-    const struct pack_node *expected = recorded(family, name), *shape = pack_node_get(expected, "shape");
+    const struct pack_node *expected = recorded(family, name),
+                           *shape = pack_node_get(expected, "shape");
     ck_assert_int_eq(plan.pixels.rank, shape->count);
     int64_t count = 1;
     for (int axis = 0; axis < plan.pixels.rank; axis++) {
@@ -41,7 +43,8 @@ TEST_EACH(pixels_are_the_runtimes, 6)
     ck_assert_double_eq_tol(digest, pack_node_real(pack_node_get(expected, "digest"), 0), 1e-3);
 }
 
-static enum pack_status ask(const char *pack, const char *prompt, const char *image, struct pack_result *result)
+static enum pack_status ask(const char *pack, const char *prompt, const char *image,
+                            struct pack_result *result)
 {
     struct pack_request request = PACK_REQUEST_INIT;
     PACK_APPEND(test_arena, request.prompts, pack_text_of(prompt));
@@ -56,7 +59,8 @@ TEST_EACH(tokens_are_the_runtimes, 6)
     struct pack_result result = {0};
     assert_ok(ask(test_path(VISION, family), "What is it?", name, &result));
     const struct pack_generation *generation = result.generations.items;
-    const struct pack_node *expected = recorded(family, name), *tokens = pack_node_get(expected, "tokens");
+    const struct pack_node *expected = recorded(family, name),
+                           *tokens = pack_node_get(expected, "tokens");
     ck_assert_int_eq(generation->prompt.count, pack_node_get(expected, "prompt_length")->integer);
     ck_assert_int_eq(generation->tokens.count - generation->ended, tokens->count);
     for (size_t i = 0; i < tokens->count; i++)
@@ -72,7 +76,8 @@ TEST(a_marker_places_the_image)
     ck_assert_int_ge(prompt->items[2], 0);
     ck_assert_int_eq(prompt->items[3], -1);
     ck_assert_int_eq(prompt->items[prompt->count - 3], -1);
-    ck_assert_int_eq(ask(VISION "/phi3v", "<|image_1|><|image_1|>", "tall.png", &result), PACK_FAILED);
+    ck_assert_int_eq(ask(VISION "/phi3v", "<|image_1|><|image_1|>", "tall.png", &result),
+                     PACK_FAILED);
     assert_contains(test_error.message, "more than once");
 }
 
