@@ -16,17 +16,6 @@ from policies import Geometry
 
 Document = dict[str, Any]
 
-CAPABILITIES = [
-    "workflow_ssa",
-    "nested_control_flow",
-    "loop_induction_values",
-    "typed_emit",
-    "emit_valid_length",
-    "linear_effects",
-    "bounded_state_recurrence",
-    "serving_service_contract",
-]
-ADAPTER_CAPABILITIES = ["parameter_adapters", "heterogeneous_adapter_batching"]
 CONTRACT_IDS = {"sampler": "onnx-genai.token-sampler", "stop": "onnx-genai.termination-predicate"}
 
 
@@ -48,7 +37,7 @@ Dumper.add_representer(
 
 
 def contract(dtype: str, *shape: int | str) -> Document:
-    result: Document = {"dtype": dtype, "rank": len(shape), "shape": shape}
+    result: Document = {"dtype": dtype, "shape": shape}
     if shape[0] == "batch":
         result["batch_layout"] = Inline(kind="request_aligned", axis=0)
     return result
@@ -257,7 +246,7 @@ def write(
 
     tokens = {"contract": contract("int64", "batch", "answer"), "role": "tokens"}
     workflow = {
-        "manifest": {"capabilities": CAPABILITIES + (ADAPTER_CAPABILITIES if loras else [])},
+        "manifest": {},
         "inputs": inputs(geometry, bool(loras)),
         "outputs": {"tokens": tokens | {"stage": "pre_adapter"}},
         "components": {"model": decoder_component(geometry)}

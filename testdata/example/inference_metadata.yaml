@@ -8,23 +8,11 @@ package:
       eos_token_id: [425]
 pipeline:
   workflow:
-    manifest:
-      capabilities:
-      - workflow_ssa
-      - nested_control_flow
-      - loop_induction_values
-      - typed_emit
-      - emit_valid_length
-      - linear_effects
-      - bounded_state_recurrence
-      - serving_service_contract
-      - parameter_adapters
-      - heterogeneous_adapter_batching
+    manifest: {}
     inputs:
       request.prompt:
         contract:
           dtype: int64
-          rank: 2
           shape: [batch, prompt]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: prompt_tokens}
@@ -32,14 +20,12 @@ pipeline:
       request.max_tokens:
         contract:
           dtype: int64
-          rank: 1
           shape: [1]
         role: {kind: runtime, version: '1.0', role: max_output_tokens}
         source: {kind: request}
       request.end_ids:
         contract:
           dtype: int64
-          rank: 2
           shape: [batch, end_ids]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: eos_token_ids}
@@ -47,7 +33,6 @@ pipeline:
       request.end_count:
         contract:
           dtype: int64
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: eos_token_lengths}
@@ -55,7 +40,6 @@ pipeline:
       request.temperature:
         contract:
           dtype: float32
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: sampling_temperature}
@@ -65,7 +49,6 @@ pipeline:
       request.top_k:
         contract:
           dtype: int64
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: sampling_top_k}
@@ -75,7 +58,6 @@ pipeline:
       request.top_p:
         contract:
           dtype: float32
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: sampling_top_p}
@@ -85,7 +67,6 @@ pipeline:
       request.min_p:
         contract:
           dtype: float32
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: sampling_min_p}
@@ -95,7 +76,6 @@ pipeline:
       request.seed:
         contract:
           dtype: int64
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: seed}
@@ -105,7 +85,6 @@ pipeline:
       package.context:
         contract:
           dtype: int64
-          rank: 1
           shape: [1]
         role: {kind: opaque}
         source: {kind: literal}
@@ -114,7 +93,6 @@ pipeline:
       package.one:
         contract:
           dtype: int64
-          rank: 1
           shape: [1]
         role: {kind: opaque}
         source: {kind: literal}
@@ -123,7 +101,6 @@ pipeline:
       package.zero:
         contract:
           dtype: int64
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: opaque}
@@ -133,7 +110,6 @@ pipeline:
       package.true:
         contract:
           dtype: bool
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: opaque}
@@ -143,7 +119,6 @@ pipeline:
       package.false:
         contract:
           dtype: bool
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: opaque}
@@ -153,7 +128,6 @@ pipeline:
       request.adapters:
         contract:
           dtype: int64
-          rank: 2
           shape: [batch, 2]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: adapter_segments}
@@ -161,7 +135,6 @@ pipeline:
       request.adapter_count:
         contract:
           dtype: int64
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: adapter_counts}
@@ -169,7 +142,6 @@ pipeline:
       request.adapter_scales:
         contract:
           dtype: float32
-          rank: 2
           shape: [batch, 2]
           batch_layout: {kind: request_aligned, axis: 0}
         role: {kind: runtime, version: '1.0', role: adapter_scales}
@@ -178,7 +150,6 @@ pipeline:
       tokens:
         contract:
           dtype: int64
-          rank: 2
           shape: [batch, answer]
           batch_layout: {kind: request_aligned, axis: 0}
         role: tokens
@@ -198,23 +169,19 @@ pipeline:
           inputs:
             prompt:
               dtype: int64
-              rank: 2
               shape: [batch, length]
               batch_layout: {kind: request_aligned, axis: 0}
           outputs:
             mask:
               dtype: int64
-              rank: 2
               shape: [batch, length]
               batch_layout: {kind: request_aligned, axis: 0}
             positions:
               dtype: int64
-              rank: 2
               shape: [batch, length]
               batch_layout: {kind: request_aligned, axis: 0}
             cache:
               dtype: float32
-              rank: 4
               shape: [batch, 3, 0, 16]
               batch_layout: {kind: request_aligned, axis: 0}
       last_scores:
@@ -223,13 +190,11 @@ pipeline:
           inputs:
             logits:
               dtype: float32
-              rank: 3
               shape: [batch, length, 512]
               batch_layout: {kind: request_aligned, axis: 0}
           outputs:
             scores:
               dtype: float32
-              rank: 2
               shape: [batch, 512]
               batch_layout: {kind: request_aligned, axis: 0}
       sampler:
@@ -238,42 +203,34 @@ pipeline:
           inputs:
             logits:
               dtype: float32
-              rank: 2
               shape: [batch, 512]
               batch_layout: {kind: request_aligned, axis: 0}
             temperature:
               dtype: float32
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
             top_k:
               dtype: int64
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
             top_p:
               dtype: float32
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
             min_p:
               dtype: float32
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
             seed:
               dtype: int64
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
             step:
               dtype: int64
-              rank: 1
               shape: [1]
           outputs:
             token:
               dtype: int64
-              rank: 2
               shape: [batch, 1]
               batch_layout: {kind: request_aligned, axis: 0}
         contract:
@@ -293,38 +250,31 @@ pipeline:
           inputs:
             tokens:
               dtype: int64
-              rank: 2
               shape: [batch, 1]
               batch_layout: {kind: request_aligned, axis: 0}
             eos_ids:
               dtype: int64
-              rank: 2
               shape: [batch, end_ids]
               batch_layout: {kind: request_aligned, axis: 0}
             eos_lengths:
               dtype: int64
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
             active:
               dtype: bool
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
           outputs:
             next_active:
               dtype: bool
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
             done:
               dtype: bool
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
             accepted:
               dtype: int64
-              rank: 1
               shape: [batch]
               batch_layout: {kind: request_aligned, axis: 0}
         contract:
@@ -343,25 +293,21 @@ pipeline:
           inputs:
             mask:
               dtype: int64
-              rank: 2
               shape: [batch, seen]
               batch_layout: {kind: request_aligned, axis: 0}
           outputs:
             next_mask:
               dtype: int64
-              rank: 2
               shape: [batch, seen + 1]
               batch_layout: {kind: request_aligned, axis: 0}
             position:
               dtype: int64
-              rank: 2
               shape: [batch, 1]
               batch_layout: {kind: request_aligned, axis: 0}
     state:
       active:
         contract:
           dtype: bool
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         scope: invocation
@@ -370,7 +316,6 @@ pipeline:
       done:
         contract:
           dtype: bool
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         scope: invocation
@@ -379,7 +324,6 @@ pipeline:
       accepted:
         contract:
           dtype: int64
-          rank: 1
           shape: [batch]
           batch_layout: {kind: request_aligned, axis: 0}
         scope: invocation
@@ -388,7 +332,6 @@ pipeline:
       scores:
         contract:
           dtype: float32
-          rank: 2
           shape: [batch, 512]
           batch_layout: {kind: request_aligned, axis: 0}
         scope: invocation
@@ -397,7 +340,6 @@ pipeline:
       mask:
         contract:
           dtype: int64
-          rank: 2
           shape: [batch, seen]
           batch_layout: {kind: request_aligned, axis: 0}
         scope: invocation
@@ -406,7 +348,6 @@ pipeline:
       key_0:
         contract:
           dtype: float32
-          rank: 4
           shape: [batch, 3, cached, 16]
           batch_layout: {kind: request_aligned, axis: 0}
         scope: invocation
@@ -418,7 +359,6 @@ pipeline:
       value_0:
         contract:
           dtype: float32
-          rank: 4
           shape: [batch, 3, cached, 16]
           batch_layout: {kind: request_aligned, axis: 0}
         scope: invocation
@@ -430,7 +370,6 @@ pipeline:
       key_1:
         contract:
           dtype: float32
-          rank: 4
           shape: [batch, 3, cached, 16]
           batch_layout: {kind: request_aligned, axis: 0}
         scope: invocation
@@ -442,7 +381,6 @@ pipeline:
       value_1:
         contract:
           dtype: float32
-          rank: 4
           shape: [batch, 3, cached, 16]
           batch_layout: {kind: request_aligned, axis: 0}
         scope: invocation
@@ -492,7 +430,6 @@ pipeline:
         value: step
         contract:
           dtype: int64
-          rank: 1
           shape: [1]
       setup:
       - kind: invoke

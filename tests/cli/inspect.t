@@ -31,10 +31,10 @@ $ cp -r "$EXAMPLE" model; pack inspect model
   
   Model (inference_metadata.yaml)
     runtime       ONNX Runtime 1.14 or later, for IR 8 and opset 18
-    capabilities  10 declared, 10 needed
-                  workflow_ssa, nested_control_flow, loop_induction_values, typed_emit,
-                  emit_valid_length, linear_effects, bounded_state_recurrence,
-                  serving_service_contract, parameter_adapters, heterogeneous_adapter_batching
+    capabilities  none declared, 10 needed
+                  workflow_ssa, nested_control_flow, loop_induction_values, linear_effects,
+                  typed_emit, emit_valid_length, serving_service_contract, parameter_adapters,
+                  heterogeneous_adapter_batching, bounded_state_recurrence
     adapters      pirate: rank 8, alpha 16, 7,680 parameters, 8 targets, as hf_peft and json
                   brief: rank 8, alpha 16, 7,680 parameters, 8 targets, as hf_peft
     cache         cache: 4 float32 tensors, 768 B per token

@@ -130,3 +130,11 @@ void test_write_safetensors(const char *directory, const char *name, const char 
     test_write_bytes(directory, name, (struct pack_slice){out.data, out.length});
     test_resize(directory, name, out.length + bytes);
 }
+
+const char *test_ranked_example(void)
+{
+    const char *pack = test_copy(EXAMPLE_PACK);
+    test_write_bytes(pack, "inference_metadata.yaml",
+                     test_read("testdata/metadata", "ranked-example.yaml"));
+    return pack;
+}

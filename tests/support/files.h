@@ -8,6 +8,8 @@
 
 const char *test_directory(void);
 const char *test_copy(const char *source);
+const char *
+test_ranked_example(void); /* a copy, with its metadata in the dialect that has `rank` */
 const char *test_path(const char *directory, const char *name);
 
 /* Each creates the folders in `name`. */

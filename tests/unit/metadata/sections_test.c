@@ -118,7 +118,7 @@ static const struct mutation named_files[] = {
 
 TEST_EACH(speculation_against_the_files, PACK_COUNT_OF(named_files))
 {
-    const char *pack = test_copy(EXAMPLE_PACK);
+    const char *pack = test_ranked_example();
     test_write(pack, "table.bin", "12345678");
     test_replace(
         pack, METADATA, NULL, "pipeline:",

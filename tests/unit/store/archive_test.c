@@ -116,7 +116,7 @@ TEST(zip_with_a_wrong_checksum)
 {
     const char *around = example_in_a_folder();
     test_shell(around, "zip -qr0 a.zip pack");
-    test_replace(around, "a.zip", NULL, "workflow_ssa", "workflow_ssb");
+    test_replace(around, "a.zip", NULL, "pre_adapter", "pre_adaptor");
     expect_only(test_validate(test_path(around, "a.zip"), NULL), "archive-unreadable", 0, "CRC");
 }
 

@@ -132,7 +132,7 @@ TEST(a_template_that_is_not_implemented_is_listed_as_not_checked)
 
 TEST(old_special_tokens_are_held_against_their_text)
 {
-    const char *pack = test_copy(EXAMPLE_PACK);
+    const char *pack = test_ranked_example();
     test_replace(pack, METADATA, NULL, "v1.2", "v1");
     test_replace(pack, METADATA, NULL, "special_tokens:\n      eos_token_id: [425]",
                  "algorithm: bpe\n    vocab_size: 512\n    special_tokens:\n"

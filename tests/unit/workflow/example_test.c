@@ -205,7 +205,7 @@ static const struct mutation caches[] = {
 
 TEST_EACH(example_types, PACK_COUNT_OF(types))
 {
-    expect_mutation(test_copy(EXAMPLE_PACK), METADATA, &types[_i], NULL);
+    expect_mutation(test_ranked_example(), METADATA, &types[_i], NULL);
 }
 
 TEST_EACH(example_names, PACK_COUNT_OF(names))
@@ -263,7 +263,7 @@ TEST(a_wrong_declaration_is_blamed_without_the_graphs)
 
 TEST(a_late_rule_is_a_note_in_an_older_dialect)
 {
-    const char *pack = test_copy(EXAMPLE_PACK);
+    const char *pack = test_ranked_example();
     uint32_t line =
         test_replace(pack, METADATA, GROUP, "layout: bnsh",
                      "checkpoint: {adapter: saver, version: '1'}\n            layout: bnsh");
