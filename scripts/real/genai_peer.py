@@ -8,11 +8,14 @@ from __future__ import annotations
 import argparse
 import importlib.util
 import json
+import os
 import time
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import onnxruntime_genai as og
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the runtime loads
+
+import onnxruntime_genai as og  # noqa: E402
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,9 @@ class Peer:
         """Answers one user turn. The tokens include the end token, if one came."""
         turn = json.dumps([{"role": "user", "content": prompt}])
         framed = self.tokenizer.apply_chat_template(turn, add_generation_prompt=True)
-        prompt_tokens = self.tokenizer.encode(framed).tolist()
+        return self.continue_ids(self.tokenizer.encode(framed).tolist(), max_tokens)
+
+    def continue_ids(self, prompt_tokens: list[int], max_tokens: int) -> Generation:
         settings = og.GeneratorParams(self.model)
         settings.set_search_options(do_sample=False, max_length=len(prompt_tokens) + max_tokens)
         generator = og.Generator(self.model, settings)
