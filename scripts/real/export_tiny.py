@@ -9,6 +9,7 @@ import argparse
 import contextlib
 import io
 import json
+import logging
 import os
 import shutil
 import sys
@@ -58,14 +59,17 @@ EXPORTS = {name: Export(name) for name in ARCHITECTURES} | {
     "qwen3-fp32": Export("qwen3", "fp32"),
     "qwen35-fp32": Export("qwen35", "fp32"),
     "qwen35-window": Export("qwen35", options="state_window=3"),
-    "qwen35-delta-net": Export("qwen35", options="linear_attn_op=gated_delta_net"),
 }
 
 
-def run_builder(checkpoint: Path, pack: Path, precision: str, options: list[str]) -> None:
-    arguments = [None, str(checkpoint), str(pack), precision, "cpu", str(checkpoint / "cache")]
+def run_builder(wanted: Export, checkpoint: Path, pack: Path, options: list[str]) -> None:
+    cache = checkpoint / "cache"
+    arguments = [None, str(checkpoint), str(pack), wanted.precision, "cpu", str(cache)]
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         parsed = builder.parse_extra_options(*arguments, [*options, "hf_token=false"])
+        config = parsed["hf_details"]["hf_config"]
+        for key, value in ARCHITECTURES[wanted.architecture].former_keys.items():
+            setattr(config.get_text_config(), key, value)
         builder.create_model(*arguments, **parsed)
 
 
@@ -73,6 +77,11 @@ def write_cache_scales(path: Path, options: str) -> None:
     """The calibration that a quantized cache needs, for two layers of two heads of 16."""
     scale = [0.05] * 32 if "per_channel" in options else 0.05
     path.write_text(json.dumps({"scales": {"k_scales": [scale] * 2, "v_scales": [scale] * 2}}))
+
+
+def name_known_tokenizer(path: Path) -> None:
+    """For some architectures the builder writes a class that its own runtime refuses."""
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"tokenizer_class": "GPT2Tokenizer"}))
 
 
 def export(wanted: Export, pack: Path, scratch: Path) -> None:
@@ -85,7 +94,8 @@ def export(wanted: Export, pack: Path, scratch: Path) -> None:
         options.append(f"kv_cache_scale_file={scratch / 'scales.json'}")
     # An interrupted export must not pass for a finished one.
     partial = scratch / f"{pack.name}.partial"
-    run_builder(checkpoint, partial, wanted.precision, options)
+    run_builder(wanted, checkpoint, partial, options)
+    name_known_tokenizer(partial / "tokenizer_config.json")
     shutil.move(partial, pack)
 
 
@@ -93,6 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packs", type=Path)
     packs = parser.parse_args().packs
+    logging.disable(logging.WARNING)
     packs.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         for name, wanted in EXPORTS.items():

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
 VOCABULARY = 320
@@ -49,6 +50,7 @@ LONG_ROPE = {
     "original_max_position_embeddings": 32,
     "rope_parameters": {
         "rope_type": "longrope",
+        "type": "longrope",
         "rope_theta": 1e4,
         "short_factor": [1.0] * 8,
         "long_factor": [2.0] * 8,
@@ -62,6 +64,15 @@ GEMMA4 = SLIDING | {
     "tie_word_embeddings": True,
 }
 GEMMA4_EXPERTS = {"enable_moe_block": True, "num_experts": 4, "top_k_experts": 2}
+GEMMA3_FORMER = {
+    "rope_parameters": {"rope_type": "default", "rope_theta": 1e6},
+    "rope_local_base_freq": 1e4,
+}
+GEMMA4_FORMER = {
+    "allow_global_per_layer_attribute_access": True,
+    "global_head_dim": 32,
+    "num_global_key_value_heads": 1,
+}
 TOWER = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1}
 VISION = TOWER | {"num_attention_heads": 2, "image_size": 32, "patch_size": 8}
 QWEN_VISION = TOWER | {"depth": 1, "num_heads": 2, "out_hidden_size": 64}
@@ -74,6 +85,8 @@ class Architecture:
     class_name: str
     text: dict[str, Any] = field(default_factory=dict)
     vision: dict[str, Any] | None = None
+    # Keys that the builder reads, and that Transformers has since moved.
+    former_keys: dict[str, Any] = field(default_factory=dict)
 
 
 ARCHITECTURES = {
@@ -82,12 +95,12 @@ ARCHITECTURES = {
     "ernie": Architecture("Ernie4_5ForCausalLM"),
     "gemma": Architecture("GemmaForCausalLM"),
     "gemma2": Architecture("Gemma2ForCausalLM", SLIDING),
-    "gemma3": Architecture("Gemma3ForCausalLM", SLIDING),
-    "gemma3-vl": Architecture("Gemma3ForConditionalGeneration", SLIDING, VISION),
+    "gemma3": Architecture("Gemma3ForCausalLM", SLIDING, None, GEMMA3_FORMER),
+    "gemma3-vl": Architecture("Gemma3ForConditionalGeneration", SLIDING, VISION, GEMMA3_FORMER),
     "gemma4": Architecture(
-        "Gemma4ForConditionalGeneration", GEMMA4 | EXPERTS | GEMMA4_EXPERTS, VISION
+        "Gemma4ForConditionalGeneration", GEMMA4 | EXPERTS | GEMMA4_EXPERTS, VISION, GEMMA4_FORMER
     ),
-    "gemma4-unified": Architecture("Gemma4UnifiedForConditionalGeneration", GEMMA4, {}),
+    "gemma4-unified": Architecture("Gemma4UnifiedForConditionalGeneration", GEMMA4, {}, GEMMA4_FORMER),
     "gptoss": Architecture("GptOssForCausalLM", SLIDING | EXPERTS | {"num_local_experts": 4}),
     "granite": Architecture("GraniteForCausalLM"),
     "granite-moe": Architecture(
@@ -124,12 +137,12 @@ ARCHITECTURES = {
         LINEAR_ATTENTION | EXPERTS | {"num_experts": 4, "shared_expert_intermediate_size": 64},
         QWEN_VISION,
     ),
-    "smollm3": Architecture("SmolLM3ForCausalLM", {"no_rope_layers": [1, 0]}),
+    "smollm3": Architecture("SmolLM3ForCausalLM"),
 }
 
 
 def save_tokenizer(folder: Path) -> None:
-    """Byte-level BPE, trained on the text of this file's own settings."""
+    """Byte-level BPE, trained on a few words."""
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     tokenizer.decoder = decoders.ByteLevel()
@@ -152,6 +165,17 @@ def save_tokenizer(folder: Path) -> None:
     ).save_pretrained(folder)
 
 
+def add_mxfp4_experts(path: Path) -> None:
+    """The builder takes the experts of GPT-OSS as they are published: 32 four-bit codes a block."""
+    tensors = load_file(path)
+    for name in [name for name in tensors if name.endswith(("gate_up_proj", "down_proj"))]:
+        experts, inputs, outputs = tensors[name].shape
+        blocks = (experts, outputs, inputs // 32)
+        tensors[f"{name}_blocks"] = torch.randint(256, (*blocks, 16), dtype=torch.uint8)
+        tensors[f"{name}_scales"] = torch.full(blocks, 123, dtype=torch.uint8)
+    save_file(tensors, path, {"format": "pt"})
+
+
 def save_checkpoint(architecture: Architecture, folder: Path) -> None:
     """Seeded random weights, with the tokenizer."""
     model_class = getattr(transformers, architecture.class_name)
@@ -160,4 +184,6 @@ def save_checkpoint(architecture: Architecture, folder: Path) -> None:
         settings = {"text_config": settings, "vision_config": architecture.vision or None}
     torch.manual_seed(0)
     model_class(model_class.config_class(**settings)).save_pretrained(folder)
+    if architecture.class_name == "GptOssForCausalLM":
+        add_mxfp4_experts(folder / "model.safetensors")
     save_tokenizer(folder)
