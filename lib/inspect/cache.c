@@ -1,18 +1,9 @@
 /* The memory that a model's state takes for one sequence. It comes from the workflow's state
- * groups; else from the decoder's `past` inputs; else from the geometry in its configuration. */
-#include <string.h>
-
+ * groups; else from the states of its programs; else from the sizes in its configuration. */
 #include "base/number.h"
-#include "format/genai/config.h"
 #include "inspect/facts.h"
 
 #define NO_AXIS INT64_MAX
-
-/* Of the attention layers, as a configuration states it. */
-struct geometry {
-    int64_t layers, heads, head_size, context_length;
-    enum pack_dtype dtype;
-};
 
 /* Both keep an unknown number unknown. */
 static int64_t times(int64_t left, int64_t right)
@@ -96,114 +87,84 @@ static void from_groups(struct pack_arena *arena, struct pack_model_facts *model
     }
 }
 
-static int64_t number_at(const struct pack_node *map, const char *key, int64_t fallback)
+/* A sliding cache stops growing, and so counts at its largest. */
+static void add_state(struct pack_arena *arena, struct pack_cache_facts *cache,
+                      const struct pack_state *state)
 {
-    return pack_node_int(pack_node_get(map, key), fallback);
+    struct pack_type type = pack_state_type(arena, state);
+    int64_t elements = elements_besides(&type, state->batch_axis, state->sequence_axis);
+    if (state->window.value > 0 && state->window.value < cache->context_length)
+        add_tensor(cache, state->dtype, times(elements, state->window.value), false);
+    else
+        add_tensor(cache, state->dtype, elements, state->kind != PACK_STATE_RECURRENT);
+    if (cache->context_length <= 0 && state->sequence_axis >= 0)
+        cache->context_length = pack_type_extent(&type, state->sequence_axis);
 }
 
-static struct geometry geometry_in(const struct pack_node *section)
+/* The program whose states a graph takes: the first that has some, or else the graph alone. */
+static const struct pack_program *program_with(const struct pack_map *by_graph,
+                                               const struct pack_component_facts *component)
 {
-    int64_t query_heads = number_at(section, "num_attention_heads", PACK_UNKNOWN);
-    int64_t width = number_at(section, "hidden_size", PACK_UNKNOWN);
-    int64_t head_size = query_heads > 0 && width > 0 ? width / query_heads : PACK_UNKNOWN;
-    struct geometry geometry = {
-        .layers = number_at(section, "num_hidden_layers", PACK_UNKNOWN),
-        .heads = number_at(section, "num_key_value_heads", query_heads),
-        .head_size = number_at(section, "head_size", number_at(section, "head_dim", head_size)),
-        .context_length = number_at(section, "max_position_embeddings", PACK_UNKNOWN),
-    };
-    const struct pack_node *kinds = pack_node_get(section, "layer_types");
-    for (size_t i = 0; i < pack_node_list_size(kinds); i++)
-        geometry.layers -=
-            geometry.layers > 0 &&
-            !pack_is_one_of(pack_node_text(kinds->items[i]), "full_attention sliding_attention");
-    return geometry;
+    const struct pack_program *program = pack_map_get(by_graph, component->graph->file->path);
+    return program ? program : pack_lower_graph(component->part);
 }
 
-static enum pack_dtype dtype_in(const struct pack_node *section)
+static void from_states(struct pack_arena *arena, struct pack_model_facts *model,
+                        const struct pack_loaded_unit *loaded, int64_t context_length)
 {
-    const char *name = pack_node_text(pack_node_get(section, "dtype"));
-    name = name ? name : pack_node_text(pack_node_get(section, "torch_dtype"));
-    return name ? pack_dtype_from_name(name) : PACK_DTYPE_UNKNOWN;
-}
-
-static struct geometry geometry_of(const struct pack_unit *unit)
-{
-    if (unit->genai_config && pack_file_is_usable(unit->genai_config)) {
-        const struct pack_genai_config *config = pack_genai_read(unit->genai_config);
-        struct geometry geometry = geometry_in(config->decoder);
-        geometry.context_length = number_at(config->model, "context_length", PACK_UNKNOWN);
-        return geometry;
+    struct pack_map by_graph = {0};
+    PACK_EACH (program, loaded->programs) {
+        if (!(*program)->geometry)
+            continue;
+        PACK_EACH (state, (*program)->geometry->states) {
+            if (!pack_map_get(&by_graph, state->graph->file->path))
+                pack_map_put(arena, &by_graph, state->graph->file->path, *program);
+        }
     }
-    bool usable = unit->config && pack_file_is_usable(unit->config);
-    const struct pack_node *root = usable ? pack_document_read(unit->config)->root : NULL;
-    const struct pack_node *text = pack_node_get(root, "text_config");
-    struct geometry geometry = geometry_in(text ? text : root);
-    geometry.dtype = dtype_in(text) ? dtype_in(text) : dtype_in(root);
-    /* Encoders state no key and value heads, and latent attention does not store them. */
-    if (!pack_node_get(text ? text : root, "num_key_value_heads") ||
-        pack_node_get(text ? text : root, "kv_lora_rank"))
-        geometry.layers = PACK_UNKNOWN;
-    return geometry;
+    PACK_EACH (item, model->components) {
+        const struct pack_component_facts *component = *item;
+        if (!component->graph || !component->part->graph)
+            continue;
+        const struct pack_geometry *geometry = program_with(&by_graph, component)->geometry;
+        struct pack_cache_facts cache = {
+            component->part->name,
+            .context_length = context_length > 0 ? context_length : geometry->context.value};
+        PACK_EACH (state, geometry->states) {
+            if (state->graph == component->graph && state->kind != PACK_STATE_CROSS_CACHE)
+                add_state(arena, &cache, state);
+        }
+        add_cache(arena, model, cache);
+    }
 }
 
-/* [batch, heads, sequence, size]; the same behind a 2 for keys and values together; or
- * [batch, sequence, width]. Where only one axis besides the batch is open, that is the sequence. */
-static void add_port(struct pack_cache_facts *cache, const struct pack_graph_port *port,
-                     const struct geometry *geometry)
+/* For a decoder that is no graph. */
+static void from_config(struct pack_arena *arena, struct pack_model_facts *model,
+                        const struct pack_loaded_unit *loaded, int64_t context_length)
 {
-    const struct pack_type *type = &port->type;
-    if (strstr(port->name, "conv") || strstr(port->name, "recurrent") ||
-        strstr(port->name, "ssm")) {
-        add_tensor(cache, type->dtype, elements_besides(type, 0, NO_AXIS), false);
+    PACK_EACH (item, model->components) {
+        if ((*item)->graph || !pack_streq((*item)->part->role, "text"))
+            continue;
+        const struct pack_geometry *geometry = pack_lower_config(loaded);
+        int64_t tensors = times(geometry->layers.value, 2);
+        int64_t elements = times(times(geometry->heads.value, geometry->head_size.value), tensors);
+        struct pack_cache_facts cache = {
+            (*item)->part->name, (size_t)tensors, geometry->dtype,
+            bytes_of(geometry->dtype, elements),
+            .context_length = context_length > 0 ? context_length : geometry->context.value};
+        if (cache.bytes_per_token > 0)
+            add_cache(arena, model, cache);
         return;
     }
-    int batch = type->rank == 5, sequence = type->rank - 2;
-    if (type->rank == 4 && pack_type_extent(type, 2) >= 0 && pack_type_extent(type, 1) < 0)
-        sequence = 1;
-    int64_t elements = elements_besides(type, batch, sequence);
-    if (elements < 0)
-        elements = times(times(geometry->heads, geometry->head_size), batch ? 2 : 1);
-    add_tensor(cache, type->dtype, elements, true);
-    if (cache->context_length <= 0)
-        cache->context_length = pack_type_extent(type, sequence);
-}
-
-static bool is_past(const struct pack_graph_port *port)
-{
-    const char *name = port->name;
-    bool named = strstr(name, "past") || strstr(name, "key_cache") || strstr(name, "value_cache");
-    return named && port->type.rank >= 3 && !strstr(name, "encoder") && !strstr(name, "cross");
 }
 
 void pack_gather_caches(struct pack_arena *arena, struct pack_model_facts *model,
-                        const struct pack_program *declared)
+                        const struct pack_loaded_unit *loaded)
 {
-    if (declared)
-        from_groups(arena, model, declared);
-    if (model->caches.count)
-        return;
-    struct geometry geometry = geometry_of(model->unit);
-    if (declared && declared->context_length > 0)
-        geometry.context_length = declared->context_length;
-    const char *decoder = NULL;
-    PACK_EACH (item, model->components) {
-        const struct pack_component_facts *component = *item;
-        struct pack_cache_facts cache = {component->part->name,
-                                         .context_length = geometry.context_length};
-        PACK_EACH (port, component->inputs) {
-            if (is_past(port))
-                add_port(&cache, port, &geometry);
-        }
-        add_cache(arena, model, cache);
-        if (!decoder && !component->graph && pack_streq(component->part->role, "text"))
-            decoder = component->part->name;
-    }
-    int64_t tensors = times(geometry.layers, 2);
-    int64_t bytes =
-        bytes_of(geometry.dtype, times(times(geometry.heads, geometry.head_size), tensors));
-    if (!model->caches.count && decoder && bytes > 0)
-        add_cache(arena, model,
-                  (struct pack_cache_facts){decoder, (size_t)tensors, geometry.dtype, bytes,
-                                            .context_length = geometry.context_length});
+    int64_t context_length = loaded->declared ? loaded->declared->context_length : PACK_UNKNOWN;
+    if (loaded->declared)
+        from_groups(arena, model, loaded->declared);
+    if (!model->caches.count)
+        from_states(arena, model, loaded, context_length);
+    if (!model->caches.count)
+        from_config(arena, model, loaded, context_length);
 }

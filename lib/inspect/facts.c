@@ -102,16 +102,16 @@ static void gather_state_layouts(struct pack_arena *arena, const struct pack_inv
 }
 
 static void finish_model(struct pack_arena *arena, const struct pack_facts *facts,
-                         struct pack_model_facts *model, const struct pack_program *declared)
+                         struct pack_model_facts *model, const struct pack_loaded_unit *loaded)
 {
     if (facts->one_component) {
         model->program = NULL;
         pack_gather_runtime(arena, model, NULL);
         return;
     }
-    pack_gather_runtime(arena, model, declared);
-    pack_gather_adapters(arena, model, declared);
-    pack_gather_caches(arena, model, declared);
+    pack_gather_runtime(arena, model, loaded->declared);
+    pack_gather_adapters(arena, model, loaded->declared);
+    pack_gather_caches(arena, model, loaded);
     if (model->program)
         model->listing = pack_list_workflow(arena, model->program);
 }
@@ -147,7 +147,7 @@ enum pack_status pack_facts_gather(struct pack_arena *arena,
     size_t kept = 0;
     for (size_t i = 0; i < validation->loaded->units.count; i++) {
         struct pack_model_facts *model = &out->models.items[i];
-        finish_model(arena, out, model, validation->loaded->units.items[i]->declared);
+        finish_model(arena, out, model, validation->loaded->units.items[i]);
         if (model->components.count || model->program || model->state_layout.count)
             out->models.items[kept++] = *model;
     }

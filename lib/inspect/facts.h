@@ -108,7 +108,7 @@ struct pack_component_facts *pack_gather_component(struct pack_arena *arena,
 void pack_gather_adapters(struct pack_arena *arena, struct pack_model_facts *model,
                           const struct pack_program *declared);
 void pack_gather_caches(struct pack_arena *arena, struct pack_model_facts *model,
-                        const struct pack_program *declared);
+                        const struct pack_loaded_unit *loaded);
 void pack_gather_runtime(struct pack_arena *arena, struct pack_model_facts *model,
                          const struct pack_program *declared);
 struct pack_listing pack_list_workflow(struct pack_arena *arena,

@@ -28,6 +28,9 @@ static struct pack_program *finish(struct pack_wiring *wiring, struct pack_seque
 struct pack_program *pack_lower_graph(const struct pack_part *part)
 {
     struct pack_wiring wiring = begin(PACK_PROGRAM_GRAPH, part);
+    pack_hf_describe(wiring.builder, pack_hf_directory(part));
+    if (wiring.graph)
+        pack_hf_describe_states(wiring.builder, wiring.graph);
     pack_wiring_ask(&wiring, "");
     return finish(&wiring, (struct pack_sequence){0});
 }

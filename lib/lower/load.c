@@ -47,8 +47,11 @@ static void lower_layouts(struct loader *loader)
     if (declared && !declared->workflow && pack_model_io(declared->metadata) &&
         !pack_model_io_rivals(loaded->inventory, loaded->unit).count)
         add_program(loader, pack_lower_model_io(loaded, pack_bare_decoder(loaded->unit)));
-    if (loaded->unit->genai_config)
-        add_program(loader, pack_lower_genai(loaded));
+    if (loaded->unit->genai_config) {
+        struct pack_program *program = pack_lower_genai(loaded);
+        pack_genai_claim_ports(program, loaded->unit->genai_config);
+        add_program(loader, program);
+    }
     add_program(loader, pack_lower_diffusers(loaded));
     PACK_EACH (part, loaded->graphs) {
         if (is_left(loader, *part))

@@ -56,4 +56,8 @@ const struct pack_program *pack_lower_with_image(const struct pack_loaded_unit *
  * output is an output of the program. */
 struct pack_program *pack_lower_graph(const struct pack_part *part);
 
+/* The sizes in the unit's `config.json`, for a decoder that is no graph. Its `layers` are those
+ * that keep keys and values. */
+const struct pack_geometry *pack_lower_config(const struct pack_loaded_unit *loaded);
+
 #endif

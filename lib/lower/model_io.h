@@ -4,6 +4,7 @@
 
 #include "discover/layouts.h"
 #include "format/metadata/metadata.h"
+#include "program/claims.h"
 #include "program/geometry.h"
 
 /* Two lists that are paired by position, as paths from `model.io`. */
@@ -17,6 +18,9 @@ const struct pack_io_lists *pack_io_lists_at(size_t index);
 
 /* NULL when the document has none. Accepts NULL. */
 const struct pack_node *pack_model_io(const struct pack_metadata *metadata);
+
+/* The ports that it names, without a graph or a place for one. */
+struct pack_port_claims pack_model_io_claims(struct pack_arena *arena, const struct pack_node *io);
 
 /* The names of the components that it could describe, where pack_bare_decoder() finds none. */
 struct pack_strings pack_model_io_rivals(const struct pack_inventory *inventory,

@@ -159,7 +159,12 @@ struct pack_program *pack_lower_model_io(const struct pack_loaded_unit *loaded,
         pack_wiring_open(builder, (struct pack_name){part ? part->name : "decoder", span}, file);
     if (field(io, "logits_output"))
         generator.logits = field(io, "logits_output");
-    if (generator.decoder.graph)
+    if (generator.decoder.graph) {
+        struct pack_port_claims claims = pack_model_io_claims(builder->arena, io);
+        claims.graph = generator.decoder.graph;
+        claims.span = span;
+        PACK_APPEND(builder->arena, builder->program->claims, claims);
         wire(&generator.decoder, io);
+    }
     return pack_generator_finish(&generator);
 }

@@ -1,5 +1,7 @@
 #include "lower/wiring.h"
 
+#include "format/onnx/flow.h"
+
 enum {
     POSITION_AXES = 3, /* time, height and width */
     SHOWN_PORTS = 4
@@ -247,7 +249,8 @@ void pack_wiring_require_fed(struct pack_wiring *wiring, enum pack_status status
     struct pack_arena *arena = wiring->builder->arena;
     struct pack_strings unfed = {0};
     PACK_EACH (port, wiring->graph->main->inputs) {
-        if (!port->has_initializer && !pack_wiring_is_fed(wiring, port->name))
+        if (!port->has_initializer && !pack_wiring_is_fed(wiring, port->name) &&
+            pack_graph_reads(wiring->graph, port->name))
             PACK_APPEND(arena, unfed, port->name);
     }
     if (unfed.count)

@@ -74,7 +74,7 @@ const char *pack_wiring_result(const struct pack_wiring *wiring, const char *out
 /* Makes the graph a component, if no call has. */
 void pack_wiring_add(struct pack_wiring *wiring);
 
-/* An input that nothing feeds becomes an obstacle of that status. */
+/* An input that a node reads and nothing feeds becomes an obstacle of that status. */
 void pack_wiring_require_fed(struct pack_wiring *wiring, enum pack_status status);
 
 /* So does one whose length is fixed, unless the graph `takes_one` token and it is fixed at that. */

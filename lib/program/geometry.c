@@ -1,5 +1,18 @@
 #include "program/geometry.h"
 
+#include <string.h>
+
+const char *pack_size_name(const struct pack_size *size)
+{
+    const char *dot = strrchr(size->key, '.');
+    return dot ? dot + 1 : size->key;
+}
+
+const char *pack_size_cause(struct pack_arena *arena, const struct pack_size *size)
+{
+    return pack_format(arena, "key:%s:%s", size->span.file, size->key);
+}
+
 struct pack_geometry *pack_geometry_create(struct pack_arena *arena)
 {
     struct pack_geometry *geometry = PACK_NEW(arena, struct pack_geometry);

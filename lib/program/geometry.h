@@ -13,6 +13,12 @@ struct pack_size {
 
 #define PACK_SIZE(number) ((struct pack_size){.value = (number)})
 
+/* The last part of the key of a size that has one. */
+const char *pack_size_name(const struct pack_size *size);
+
+/* The cause of every finding that blames that key (see pack_report_cause()). */
+const char *pack_size_cause(struct pack_arena *arena, const struct pack_size *size);
+
 enum pack_state_kind {
     PACK_STATE_CACHE,        /* of self-attention: it gains a position with each token */
     PACK_STATE_STATIC_CACHE, /* the same at its full size from the start, written at an index */
@@ -33,6 +39,7 @@ struct pack_state {
     struct pack_size *sizes;       /* unknown on the sequence axis, unless the graph fixes that */
     int batch_axis, sequence_axis; /* either may be PACK_UNKNOWN */
 
+    bool is_opaque;          /* in a vendor's layout, where past and present differ in length */
     bool shared;             /* one buffer is input and output, as long as the request may get */
     struct pack_size window; /* if known, the buffer never has more positions than this */
 };

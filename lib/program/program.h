@@ -11,6 +11,7 @@
 #include "format/onnx/graph.h"
 #include "program/adapters.h"
 #include "program/builtins.h"
+#include "program/claims.h"
 #include "program/geometry.h"
 
 struct pack_names {
@@ -310,9 +311,10 @@ struct pack_program {
     struct pack_map unread_names; /* words in parts of the document that could not be read */
 
     /* Of a program that no workflow states. */
-    const struct pack_file *manifest;     /* that it was lowered from; NULL for graphs alone */
-    const struct pack_geometry *geometry; /* NULL for a workflow */
-    int64_t start_id;                     /* of a decoder that follows an encoder */
+    const struct pack_file *manifest;         /* that it was lowered from; NULL for graphs alone */
+    const struct pack_geometry *geometry;     /* NULL for a workflow */
+    PACK_VEC(struct pack_port_claims) claims; /* for each readable graph that the manifest loads */
+    int64_t start_id;                         /* of a decoder that follows an encoder */
     PACK_VEC(struct pack_token_rule) token_rules;
     bool is_equivalent; /* a split decoder, beside the merged one that its loader prefers */
     struct pack_obstacle {

@@ -38,23 +38,6 @@ const struct pack_graph *pack_genai_section_graph(const struct pack_genai_check 
     return pack_genai_loaded(genai, pack_genai_graph_of(genai->config, section));
 }
 
-bool pack_genai_is_causal(const struct pack_genai_config *config)
-{
-    return config->kind != PACK_GENAI_UNKNOWN && config->kind != PACK_GENAI_ENCODER_DECODER &&
-           config->kind != PACK_GENAI_TRANSDUCER;
-}
-
-bool pack_genai_is_multimodal(const struct pack_genai_config *config)
-{
-    return config->kind == PACK_GENAI_VISION || config->kind == PACK_GENAI_VISION_SPEECH ||
-           (config->kind == PACK_GENAI_PIPELINE && pack_genai_has_3d_positions(config));
-}
-
-bool pack_genai_is_paged(const struct pack_genai_config *config)
-{
-    return pack_node_path(config->root, "engine.dynamic_batching") != NULL;
-}
-
 static void check_dialect(struct pack_sink *sink, const struct pack_genai_config *config)
 {
     const struct pack_json_oddities *found = &config->oddities;
@@ -156,7 +139,6 @@ void pack_check_genai(struct pack_check *check)
         pack_genai_check_pipeline(&genai);
         pack_genai_check_ports(&genai);
         pack_genai_check_types(&genai);
-        pack_genai_check_geometry(&genai);
         pack_genai_check_links(&genai);
     }
     gather_vocabulary(&genai);

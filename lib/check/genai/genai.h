@@ -24,7 +24,6 @@ struct pack_genai_check {
     PACK_VEC(struct pack_genai_dated_key) dated_keys;
     const char *release;    /* the oldest that is to run the pack, by `--target` or by its keys */
     bool type_in_doubt;     /* so that nothing is known of how the graphs are fed */
-    bool layers_in_doubt;   /* ports of the state are missing, so they cannot be counted */
     struct pack_map doubts; /* paths of keys that have been reported, or probably misspelt */
     const struct pack_graph **graphs; /* parallel to the config's; NULL where one cannot be read */
 };
@@ -42,7 +41,8 @@ void pack_genai_check_providers(struct pack_genai_check *genai);
 void pack_genai_check_pipeline(struct pack_genai_check *genai);
 void pack_genai_check_ports(struct pack_genai_check *genai);
 void pack_genai_check_types(struct pack_genai_check *genai);
-void pack_genai_check_geometry(struct pack_genai_check *genai);
+void pack_genai_check_geometry(struct pack_genai_check *genai,
+                               const struct pack_geometry *geometry);
 void pack_genai_check_links(struct pack_genai_check *genai);
 
 /* Whether the key at this path, or one that holds it, is among the `doubts`. */
@@ -61,17 +61,8 @@ const struct pack_graph *pack_genai_loaded(const struct pack_genai_check *genai,
 const struct pack_graph *pack_genai_section_graph(const struct pack_genai_check *genai,
                                                   const char *section);
 
-/* Whether the decoder reads a sequence of text and keeps a cache, as all but speech and
- * translation models do. */
-bool pack_genai_is_causal(const struct pack_genai_config *config);
-
-bool pack_genai_is_multimodal(const struct pack_genai_config *config);
-bool pack_genai_is_paged(const struct pack_genai_config *config);
-
 /* Warns if a request of the default length would go beyond `cap`, which `whose` names. */
 void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, const char *whose);
-
-/* On any system: a config may have been written on Windows. */
 
 /* Whether an output has the element type and the width of the input that it feeds; reports it if
  * not. Passes over a graph that is NULL, and a port that is absent. */

@@ -1,49 +1,32 @@
-/* The sizes that the config states for a decoder's state, against the ports of its graphs. */
+/* The sizes that the config states for a decoder's state, against those that its graphs fix. */
 #include <inttypes.h>
 
 #include "check/genai/genai.h"
-#include "check/port_side.h"
+#include "runtime/target.h"
 
-/* One layer's port of one state. */
-struct state_port {
-    const struct pack_graph *graph;
-    const struct pack_graph_port *input, *output; /* `output` may be NULL */
-    const struct pack_genai_state *state;
-    int64_t layer;
-};
+/* From these releases on, the runtime asks the graph and not the config. */
+#define READS_LAYERS PACK_RELEASE(0, 12, 2)
+#define READS_HEAD_SIZE PACK_RELEASE(0, 14, 0)
+#define READS_HEADS PACK_RELEASE(0, 15, 0)
 
-struct geometry {
+struct checker {
     struct pack_genai_check *genai;
-    const char *section;
-    const struct pack_node *node;
-    struct pack_genai_states states;
-    PACK_VEC(struct state_port) ports;
-    int rank, heads_axis; /* of a cache */
+    const struct pack_geometry *geometry;
+    enum pack_genai_kind kind;
+    bool is_paged;
 };
 
-static void gather(struct geometry *geometry, const struct pack_graph *graph)
+static const char *describe(const struct checker *checker, const struct pack_state *state)
 {
-    struct pack_arena *arena = geometry->genai->arena;
-    PACK_EACH (input, graph->main->inputs) {
-        for (size_t i = 0; i < geometry->states.count; i++) {
-            const struct pack_genai_state *state = &geometry->states.items[i];
-            int64_t layer = pack_template_match(state->input.text, input->name);
-            if (layer < 0)
-                continue;
-            const char *output = pack_template_expand(arena, state->output.text, layer);
-            PACK_APPEND(
-                arena, geometry->ports,
-                (struct state_port){graph, input, pack_graph_output(graph, output), state, layer});
-        }
-    }
+    struct pack_arena *arena = checker->genai->arena;
+    return pack_format(arena, "`%s` of `%s` is %s", state->port->name, state->graph->file->path,
+                       pack_type_format(arena, &state->port->type));
 }
 
-static const char *describe(const struct geometry *geometry, const struct pack_graph *graph,
-                            const struct pack_graph_port *port)
+static struct pack_diag *about(const struct checker *checker, struct pack_diag *diag,
+                               const struct pack_state *state)
 {
-    struct pack_arena *arena = geometry->genai->arena;
-    return pack_format(arena, "`%s` of `%s` is %s", port->name, graph->file->path,
-                       pack_type_format(arena, &port->type));
+    return pack_diag_about(checker->genai->sink, diag, state->graph->file->path, state->port->name);
 }
 
 static bool differ(int64_t left, int64_t right)
@@ -51,71 +34,78 @@ static bool differ(int64_t left, int64_t right)
     return left != PACK_UNKNOWN && right != PACK_UNKNOWN && left != right;
 }
 
-static bool types_differ(const struct pack_graph_port *left, const struct pack_graph_port *right)
+static bool is_cache(const struct pack_state *state)
 {
-    return left->type.dtype && right->type.dtype && left->type.dtype != right->type.dtype;
+    return state->kind == PACK_STATE_CACHE;
 }
 
-static bool has_open_axis(const struct pack_type *type)
+static bool has_open_axis(const struct pack_state *state)
 {
-    for (int axis = 1; axis < type->rank; axis++) {
-        if (pack_type_extent(type, axis) == PACK_UNKNOWN)
+    for (int axis = 0; axis < state->rank; axis++) {
+        if (state->sizes[axis].value == PACK_UNKNOWN)
             return true;
     }
     return false;
 }
 
-/* Why the runtime cannot hold the state of this port, or NULL. */
-static const char *shape_fault(const struct geometry *geometry, const struct state_port *port,
-                               const struct state_port *first_cache)
+/* Why the runtime cannot make the state that this port takes, or NULL. */
+static const char *allocation_fault(const struct checker *checker, const struct pack_state *state)
 {
-    struct pack_arena *arena = geometry->genai->arena;
-    if (port->state->is_cache && differ(port->input->type.rank, geometry->rank))
-        return pack_format(arena, "a cache of this model type has rank %d", geometry->rank);
-    if (port->state->is_cache && types_differ(port->input, first_cache->input))
-        return pack_format(arena, "every cache is fed the type of `%s`, which is %s",
-                           first_cache->input->name,
-                           pack_dtype_name(first_cache->input->type.dtype));
-    if (!port->state->input_key && has_open_axis(&port->input->type))
+    struct pack_arena *arena = checker->genai->arena;
+    const struct pack_type *type = &state->port->type;
+    if (state->kind == PACK_STATE_RECURRENT && has_open_axis(state))
         return "every axis of a hybrid layer's state but the batch must be fixed";
-    int sequence = port->state->is_cache ? geometry->rank - 2 : PACK_UNKNOWN;
-    if (port->output && !pack_port_comes_back(port->input, port->output, sequence))
-        return pack_format(arena, "it is fed `%s`, which is %s", port->output->name,
-                           pack_type_format(arena, &port->output->type));
+    if (!is_cache(state))
+        return NULL;
+    if (differ(type->rank, state->rank))
+        return pack_format(arena, "a cache of this model type has rank %d", state->rank);
+    if (type->dtype && state->dtype && type->dtype != state->dtype)
+        return pack_format(arena, "every cache is fed the type of the first, which is %s",
+                           pack_dtype_name(state->dtype));
     return NULL;
 }
 
-static bool check_shapes(const struct geometry *geometry)
+static bool check_allocation(const struct checker *checker)
 {
-    const struct state_port *first_cache = NULL;
-    PACK_EACH (port, geometry->ports) {
-        first_cache = !first_cache && port->state->is_cache ? port : first_cache;
-        const char *fault = shape_fault(geometry, port, first_cache ? first_cache : port);
-        if (fault) {
-            pack_report(geometry->genai->sink, &pack_rule_genai_state_type, port->state->input.span,
-                        "%s, but %s", describe(geometry, port->graph, port->input), fault);
-            return false;
-        }
+    PACK_EACH (state, checker->geometry->states) {
+        const char *fault = allocation_fault(checker, state);
+        if (!fault)
+            continue;
+        about(checker,
+              pack_report(checker->genai->sink, &pack_rule_genai_state_type, state->input.span,
+                          "%s, but %s", describe(checker, state), fault),
+              state);
+        return false;
     }
     return true;
 }
 
-/* From `release` on, the runtime believes the graph and not the config. A size that is not `stated`
- * contradicts nothing, so it is at fault only on a target that needs it. */
-static void weigh(const struct geometry *geometry, struct pack_diag *diag, bool stated,
-                  const char *release)
+static bool asks_graph(const struct checker *checker, int32_t since)
 {
-    struct pack_genai_check *genai = geometry->genai;
-    if (genai->config->kind == PACK_GENAI_COMBINED || pack_genai_is_paged(genai->config))
-        return;
-    if (pack_genai_release_reaches(genai, release) || (!stated && !pack_genai_target(genai)))
-        diag->severity = PACK_WARNING;
-    pack_diag_help(genai->sink, diag,
-                   "correct the config; ONNX Runtime GenAI goes by the graph only from %s on",
-                   release);
+    return checker->kind != PACK_GENAI_COMBINED && checker->kind != PACK_GENAI_CONVOLUTION &&
+           !checker->is_paged && pack_target_genai(checker->genai->check->options->target) >= since;
 }
 
-/* A quantised cache packs two elements into a byte. */
+/* Where the runtime asks the graph, the size misleads only its older releases. */
+static void report_size(const struct checker *checker, const struct pack_rule *rule,
+                        const struct pack_size *size, int32_t since, const char *found)
+{
+    struct pack_genai_check *genai = checker->genai;
+    const struct pack_node *node = pack_node_path(genai->config->root, size->key);
+    if (pack_genai_in_doubt(genai, "%s", size->key))
+        return;
+    struct pack_diag *diag = pack_report_cause(
+        genai->sink, pack_size_cause(genai->arena, size), rule, size->span, "`%s` is %s, but %s",
+        pack_size_name(size), node ? node->text : "missing", found);
+    if (asks_graph(checker, since))
+        diag->severity = PACK_WARNING;
+    if (asks_graph(checker, 0))
+        pack_diag_help(genai->sink, diag,
+                       "correct the config; ONNX Runtime GenAI goes by the graph only from %s on",
+                       pack_release_format(genai->arena, since));
+}
+
+/* A quantized cache packs two elements into a byte. */
 static bool size_fits(const struct pack_type *type, int axis, int64_t stated)
 {
     int64_t size = pack_type_extent(type, axis);
@@ -123,178 +113,150 @@ static bool size_fits(const struct pack_type *type, int axis, int64_t stated)
            (axis == -1 && pack_dtype_bits(type->dtype) == 8 && size == (stated + 1) / 2);
 }
 
-static void check_size(const struct geometry *geometry, const char *key, int axis,
-                       const char *release)
+static void check_size(const struct checker *checker, const struct pack_size *size, int axis,
+                       int32_t since)
 {
-    struct pack_genai_check *genai = geometry->genai;
-    const struct pack_node *node = pack_node_get(geometry->node, key);
-    const struct state_port *first = NULL, *odd = NULL;
-    int64_t stated = pack_genai_int(node, 0);
+    const struct pack_state *odd = NULL;
+    int64_t first = PACK_UNKNOWN;
     bool varies = false;
-    PACK_EACH (port, geometry->ports) {
-        if (!port->state->is_cache || pack_type_extent(&port->input->type, axis) == PACK_UNKNOWN)
+    PACK_EACH (state, checker->geometry->states) {
+        int64_t fixed = pack_type_extent(&state->port->type, axis);
+        if (!is_cache(state) || fixed == PACK_UNKNOWN)
             continue;
-        first = first ? first : port;
-        varies |= differ(pack_type_extent(&first->input->type, axis),
-                         pack_type_extent(&port->input->type, axis));
-        odd = !odd && !size_fits(&port->input->type, axis, stated) ? port : odd;
+        first = first == PACK_UNKNOWN ? fixed : first;
+        varies |= fixed != first;
+        odd = !odd && !size_fits(&state->port->type, axis, size->value) ? state : odd;
     }
-    bool per_layer = genai->config->kind != PACK_GENAI_COMBINED &&
-                     (!pack_genai_target(genai) || pack_genai_release_reaches(genai, release));
-    if (!odd || (varies && per_layer) ||
-        pack_genai_in_doubt(genai, "model.%s.%s", geometry->section, key))
-        return;
-    weigh(geometry,
-          pack_report(genai->sink, &pack_rule_genai_cache_shape,
-                      node ? node->span
-                           : pack_node_key(genai->config->model, geometry->section)->span,
-                      "`%s` is %s, but %s, which has %" PRId64, key, node ? node->text : "missing",
-                      describe(geometry, odd->graph, odd->input),
-                      pack_type_extent(&odd->input->type, axis)),
-          node != NULL, release);
+    if (odd && !(varies && (asks_graph(checker, since) || checker->is_paged)))
+        report_size(checker, &pack_rule_genai_cache_shape, size, since,
+                    pack_format(checker->genai->arena, "%s, which has %" PRId64,
+                                describe(checker, odd), pack_type_extent(&odd->port->type, axis)));
 }
 
 struct layers {
     int64_t cached, all, highest;
 };
 
-static struct layers count_layers(const struct geometry *geometry)
+static struct layers count_layers(const struct checker *checker)
 {
-    struct pack_arena *scratch = pack_arena_child(geometry->genai->arena);
+    struct pack_arena *scratch = pack_arena_child(checker->genai->arena);
     struct pack_map cached = {0}, all = {0};
     struct layers layers = {.highest = -1};
-    PACK_EACH (port, geometry->ports) {
-        const char *number = pack_format(scratch, "%" PRId64, port->layer);
+    PACK_EACH (state, checker->geometry->states) {
+        if (state->kind == PACK_STATE_CROSS_CACHE || state->layer == PACK_UNKNOWN)
+            continue;
+        const char *number = pack_format(scratch, "%" PRId64, state->layer);
         layers.all += pack_map_add(scratch, &all, number);
-        layers.cached += port->state->is_cache && pack_map_add(scratch, &cached, number);
-        layers.highest = port->layer > layers.highest ? port->layer : layers.highest;
+        layers.cached += is_cache(state) && pack_map_add(scratch, &cached, number);
+        layers.highest = state->layer > layers.highest ? state->layer : layers.highest;
     }
     pack_arena_destroy(scratch);
     return layers;
 }
 
-static void check_layer_count(const struct geometry *geometry)
+static void check_layer_count(const struct checker *checker)
 {
-    static const char reads_graph[] = "0.12.2";
-    struct pack_genai_check *genai = geometry->genai;
-    const struct pack_node *node = pack_node_get(geometry->node, "num_hidden_layers");
-    int64_t stated = pack_genai_int(node, 0);
-    struct layers layers = count_layers(geometry);
+    int64_t stated = checker->geometry->layers.value;
+    struct layers layers = count_layers(checker);
     bool exact = stated == layers.cached && layers.highest == stated - 1;
     /* A hybrid may count all its layers or only those with a cache, and Gemma 4's last layers
      * share the caches of earlier ones. */
-    bool plausible = stated == layers.cached || stated == layers.all ||
-                     stated == layers.highest + 1 ||
-                     (stated > layers.all && pack_starts_with(genai->config->type.text, "gemma4"));
-    bool adapts = genai->config->kind != PACK_GENAI_COMBINED &&
-                  (!pack_genai_target(genai) || pack_genai_release_reaches(genai, reads_graph));
-    if (exact || (plausible && adapts) ||
-        pack_genai_in_doubt(genai, "model.%s.num_hidden_layers", geometry->section))
+    bool plausible =
+        stated == layers.cached || stated == layers.all || stated == layers.highest + 1 ||
+        (stated > layers.all && pack_starts_with(checker->genai->config->type.text, "gemma4"));
+    if (exact || !layers.all ||
+        (plausible && (asks_graph(checker, READS_LAYERS) || checker->is_paged)))
         return;
-    weigh(geometry,
-          pack_report(genai->sink, &pack_rule_genai_layer_count,
-                      node ? node->span
-                           : pack_node_key(genai->config->model, geometry->section)->span,
-                      "`num_hidden_layers` is %s, but `%s` has caches for %" PRId64
-                      " layer%s, the last numbered %" PRId64,
-                      node ? node->text : "missing", geometry->ports.items[0].graph->file->path,
-                      layers.cached, pack_plural((uint64_t)layers.cached), layers.highest),
-          node != NULL, reads_graph);
+    report_size(checker, &pack_rule_genai_layer_count, &checker->geometry->layers, READS_LAYERS,
+                pack_format(checker->genai->arena,
+                            "`%s` has caches for %" PRId64 " layer%s, the last numbered %" PRId64,
+                            checker->geometry->states.items[0].graph->file->path, layers.cached,
+                            pack_plural((uint64_t)layers.cached), layers.highest));
 }
 
-static void check_convolution(const struct geometry *geometry)
+static void check_layer_types(const struct checker *checker)
 {
-    struct pack_genai_check *genai = geometry->genai;
-    const struct pack_node *types = pack_node_get(geometry->node, "layer_types");
-    const struct pack_node *length = pack_node_get(geometry->node, "conv_cache_size");
+    struct pack_genai_check *genai = checker->genai;
+    const struct pack_node *types = pack_node_get(genai->config->decoder, "layer_types");
     if (!types || pack_genai_in_doubt(genai, "model.decoder.layer_types"))
         return;
-    PACK_EACH (port, geometry->ports) {
-        const struct pack_node *type = pack_node_at(types, (size_t)port->layer);
-        if (type && port->state->is_cache == pack_streq(type->text, "conv")) {
+    PACK_EACH (state, checker->geometry->states) {
+        const struct pack_node *type = pack_node_at(types, (size_t)state->layer);
+        if (type && is_cache(state) == pack_streq(type->text, "conv")) {
             pack_report(genai->sink, &pack_rule_genai_layer_count, type->span,
-                        "layer %" PRId64 " is `%s`, but `%s` has the input `%s`", port->layer,
-                        type->text, port->graph->file->path, port->input->name);
-            return;
-        }
-        if (!port->state->is_cache && differ(pack_genai_int(length, PACK_UNKNOWN),
-                                             pack_type_extent(&port->input->type, -1))) {
-            pack_report(genai->sink, &pack_rule_genai_cache_shape, length->span,
-                        "`conv_cache_size` is %s, but %s", length->text,
-                        describe(geometry, port->graph, port->input));
+                        "layer %" PRId64 " is `%s`, but `%s` has the input `%s`", state->layer,
+                        type->text, state->graph->file->path, state->port->name);
             return;
         }
     }
-    struct layers layers = count_layers(geometry);
-    int64_t stated = pack_genai_int(pack_node_get(geometry->node, "num_hidden_layers"), 0);
+    struct layers layers = count_layers(checker);
+    int64_t stated = checker->geometry->layers.value;
     if (stated == (int64_t)types->count && (layers.all != stated || layers.highest != stated - 1))
         pack_report(genai->sink, &pack_rule_genai_layer_count, types->span,
                     "`layer_types` lists %zu layers, but `%s` has state for %" PRId64, types->count,
-                    geometry->ports.items[0].graph->file->path, layers.all);
+                    checker->geometry->states.items[0].graph->file->path, layers.all);
 }
 
-/* A sequence axis that is fixed at one size in every layer is the real context length. */
-static void check_fixed_length(const struct geometry *geometry)
-{
-    int64_t length = 0;
-    PACK_EACH (port, geometry->ports) {
-        int64_t own = pack_type_extent(&port->input->type, -2);
-        if (!port->state->is_cache)
-            continue;
-        if (own == PACK_UNKNOWN || (length && own != length))
-            return;
-        length = own;
-    }
-    pack_genai_check_length_cap(geometry->genai, length, "the fixed length of the graph's cache");
-}
-
-static void check_paging(const struct geometry *geometry)
+/* The runtime takes the size of a convolution's state from the graph. */
+static void check_convolution_size(const struct checker *checker)
 {
     const struct pack_node *size =
-        pack_node_path(geometry->genai->config->root, "engine.dynamic_batching.block_size");
-    const struct state_port *port = &geometry->ports.items[0];
-    if (differ(pack_genai_int(size, PACK_UNKNOWN), pack_type_extent(&port->input->type, 1)))
-        pack_report(geometry->genai->sink, &pack_rule_genai_cache_shape, size->span,
-                    "`block_size` is %s, but %s", size->text,
-                    describe(geometry, port->graph, port->input));
-}
-
-static void check_section(struct pack_genai_check *genai, const char *section)
-{
-    const struct pack_genai_config *config = genai->config;
-    bool combined = config->kind == PACK_GENAI_COMBINED, paged = pack_genai_is_paged(config);
-    struct geometry geometry = {
-        .genai = genai,
-        .section = section,
-        .node = pack_node_get(config->model, section),
-        .states = pack_genai_states(genai->arena, config, section),
-        .rank = combined ? 5 : 4,
-        .heads_axis = combined || paged ? 2 : 1,
-    };
-    bool complete = true;
-    PACK_EACH (entry, config->graphs) {
-        const struct pack_graph *graph = pack_genai_loaded(genai, entry);
-        if (!entry->loaded || !pack_streq(entry->section, section))
+        pack_node_get(checker->genai->config->decoder, "conv_cache_size");
+    PACK_EACH (state, checker->geometry->states) {
+        if (is_cache(state) ||
+            !differ(pack_genai_int(size, PACK_UNKNOWN), pack_type_extent(&state->port->type, -1)))
             continue;
-        complete &= graph != NULL;
-        if (graph)
-            gather(&geometry, graph);
+        pack_report(checker->genai->sink, &pack_rule_genai_cache_shape, size->span,
+                    "`conv_cache_size` is %s, but %s", size->text, describe(checker, state))
+            ->severity = PACK_WARNING;
+        return;
     }
-    /* A sliding cache has a layout of its own, and a past that is shorter than its present. */
-    bool slides =
-        config->kind == PACK_GENAI_PIPELINE && pack_node_get(geometry.node, "sliding_window");
-    if (!geometry.ports.count || slides || !check_shapes(&geometry))
-        return;
-    check_size(&geometry, "num_key_value_heads", geometry.heads_axis, "0.15.0");
-    check_size(&geometry, "head_size", -1, "0.14.0");
-    (paged ? check_paging : check_fixed_length)(&geometry);
-    if (!complete || genai->layers_in_doubt)
-        return;
-    (config->kind == PACK_GENAI_CONVOLUTION ? check_convolution : check_layer_count)(&geometry);
 }
 
-void pack_genai_check_geometry(struct pack_genai_check *genai)
+static void check_length(const struct checker *checker)
 {
-    check_section(genai, "decoder");
-    check_section(genai, "draft");
+    struct pack_genai_check *genai = checker->genai;
+    const struct pack_state *first = &checker->geometry->states.items[0];
+    const struct pack_node *block =
+        pack_node_path(genai->config->root, "engine.dynamic_batching.block_size");
+    if (!is_cache(first))
+        return;
+    /* A sequence axis that is fixed at one size in every layer is the real context length. */
+    if (!checker->is_paged && first->sizes[first->sequence_axis].value > 0)
+        pack_genai_check_length_cap(genai, first->sizes[first->sequence_axis].value,
+                                    "the fixed length of the graph's cache");
+    if (differ(pack_genai_int(block, PACK_UNKNOWN), pack_type_extent(&first->port->type, 1)))
+        pack_report(genai->sink, &pack_rule_genai_cache_shape, block->span,
+                    "`block_size` is %s, but %s", block->text, describe(checker, first));
+}
+
+static bool has_every_graph(const struct pack_genai_check *genai)
+{
+    PACK_EACH (entry, genai->config->graphs) {
+        if (entry->loaded && pack_streq(entry->section, "decoder") &&
+            !pack_genai_loaded(genai, entry))
+            return false;
+    }
+    return true;
+}
+
+void pack_genai_check_geometry(struct pack_genai_check *genai, const struct pack_geometry *geometry)
+{
+    const struct checker checker = {genai, geometry, genai->config->kind,
+                                    pack_genai_is_paged(genai->config)};
+    if (!geometry->states.count || geometry->states.items[0].is_opaque ||
+        !check_allocation(&checker))
+        return;
+    bool has_heads_third = checker.kind == PACK_GENAI_COMBINED || checker.is_paged;
+    check_size(&checker, &geometry->heads, has_heads_third ? 2 : 1, READS_HEADS);
+    check_size(&checker, &geometry->head_size, -1, READS_HEAD_SIZE);
+    check_length(&checker);
+    if (!has_every_graph(genai))
+        return;
+    if (checker.kind != PACK_GENAI_CONVOLUTION) {
+        check_layer_count(&checker);
+        return;
+    }
+    check_layer_types(&checker);
+    check_convolution_size(&checker);
 }

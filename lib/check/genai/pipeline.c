@@ -1,7 +1,5 @@
-/* Pipelines: what each stage lists against its graph, and how values flow through the prompt pass
- * and the token pass. */
+/* Pipelines: how values flow through the prompt pass and the token pass. */
 #include "check/genai/genai.h"
-#include "check/port_side.h"
 
 /* The stage that stored a value, under the name that it has in that stage's graph. */
 struct origin {
@@ -156,43 +154,6 @@ static void check_layer_sets(struct flow *flow)
     }
 }
 
-static void check_listed(struct pack_genai_check *genai, const struct pack_genai_graph *entry,
-                         struct pack_side *side)
-{
-    const struct pack_node *list =
-        pack_node_get(entry->node, side->is_input ? "inputs" : "outputs");
-    for (size_t i = 0; i < pack_node_list_size(list); i++)
-        pack_side_take(side, pack_node_text(list->items[i]));
-    for (size_t i = 0; i < pack_node_list_size(list); i++) {
-        struct pack_name name = pack_node_name(list->items[i]);
-        if (name.text && !pack_side_find(side, name.text))
-            pack_side_explain(side,
-                              pack_report(genai->sink, &pack_rule_genai_port_missing, name.span,
-                                          "`%s` has no %s `%s`, which stage `%s` lists",
-                                          side->graph->file->path, pack_side_noun(side), name.text,
-                                          entry->stage),
-                              name.text);
-    }
-}
-
-static void check_stage_ports(struct pack_genai_check *genai, const struct pack_genai_graph *entry)
-{
-    const struct pack_graph *graph = pack_genai_loaded(genai, entry);
-    if (!graph || !entry->stage ||
-        pack_genai_in_doubt(genai, "model.%s.pipeline.%.80s.inputs", entry->section, entry->stage))
-        return;
-    struct pack_side inputs = pack_side_of(genai->check, graph, true);
-    struct pack_side outputs = pack_side_of(genai->check, graph, false);
-    check_listed(genai, entry, &inputs);
-    check_listed(genai, entry, &outputs);
-    struct pack_strings rest = pack_side_rest(&inputs);
-    if (rest.count)
-        pack_report(genai->sink, &pack_rule_genai_unfed_input, entry->filename.span,
-                    "nothing feeds input%s %s of `%s`: stage `%s` gets only what it lists",
-                    pack_plural(rest.count), pack_quote_list(genai->arena, &rest, 4),
-                    graph->file->path, entry->stage);
-}
-
 /* Whether the stage says clearly what it reads and gives. */
 static bool check_stage_keys(struct flow *flow, size_t index)
 {
@@ -219,12 +180,10 @@ void pack_genai_check_pipeline(struct pack_genai_check *genai)
     struct flow flow = {
         .genai = genai,
         .stages = pack_genai_stages(genai->arena, config->decoder),
-        .states = pack_genai_states(genai->arena, config, "decoder"),
+        .states = pack_genai_states(config, "decoder"),
     };
     if (config->kind != PACK_GENAI_PIPELINE || !flow.stages)
         return;
-    PACK_EACH (entry, config->graphs)
-        check_stage_ports(genai, entry);
     bool clear = !pack_genai_in_doubt(genai, "model.decoder.inputs.past_key_names") &&
                  !pack_genai_in_doubt(genai, "model.decoder.inputs.past_value_names");
     for (size_t i = 0; i < flow.stages->count; i++)

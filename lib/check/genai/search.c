@@ -122,7 +122,7 @@ static void check_shared_buffer(struct pack_genai_check *genai, int64_t length)
     const struct pack_genai_config *config = genai->config;
     const struct pack_node *switch_on = setting(genai, "search.past_present_share_buffer");
     const struct pack_graph *graph = pack_genai_section_graph(genai, "decoder");
-    struct pack_genai_states states = pack_genai_states(genai->arena, config, "decoder");
+    struct pack_genai_states states = pack_genai_states(config, "decoder");
     if (!pack_node_bool(switch_on, false) || !graph || !states.count ||
         config->kind == PACK_GENAI_COMBINED ||
         pack_genai_int(setting(genai, "search.num_beams"), 1) != 1)

@@ -41,9 +41,7 @@ static const struct pack_graph_port *check_integers(const struct subject *subjec
 static void check_positions(const struct subject *subject, const struct pack_graph_port *mask)
 {
     const struct pack_genai_config *config = subject->genai->config;
-    /* The text-only exports of these families keep their three rows of positions. */
-    bool either = pack_starts_with(config->type.text, "qwen3_5_") ||
-                  pack_genai_has_3d_positions(config) || pack_genai_is_paged(config);
+    bool either = pack_genai_allows_3d_positions(config) || pack_genai_is_paged(config);
     const struct pack_graph_port *port =
         check_integers(subject, "position_ids", true, either ? PACK_UNKNOWN : 2);
     if (!port)

@@ -79,9 +79,31 @@ const char *pack_genai_type_at(size_t index)
 
 bool pack_genai_has_3d_positions(const struct pack_genai_config *config)
 {
-    return pack_is_one_of(config->type.text,
-                          "fara qwen2_5_vl qwen3_vl qwen3_5 qwen3_5_moe qwen2_5_vl_text "
-                          "qwen3_vl_text qwen3_5_text qwen3_5_moe_text");
+    return pack_is_one_of(config->type.text, "fara qwen2_5_vl qwen3_vl qwen3_5 qwen3_5_moe");
+}
+
+bool pack_genai_allows_3d_positions(const struct pack_genai_config *config)
+{
+    return pack_genai_has_3d_positions(config) ||
+           pack_is_one_of(config->type.text,
+                          "qwen2_5_vl_text qwen3_vl_text qwen3_5_text qwen3_5_moe_text");
+}
+
+bool pack_genai_is_causal(const struct pack_genai_config *config)
+{
+    return config->kind != PACK_GENAI_UNKNOWN && config->kind != PACK_GENAI_ENCODER_DECODER &&
+           config->kind != PACK_GENAI_TRANSDUCER;
+}
+
+bool pack_genai_is_multimodal(const struct pack_genai_config *config)
+{
+    return config->kind == PACK_GENAI_VISION || config->kind == PACK_GENAI_VISION_SPEECH ||
+           (config->kind == PACK_GENAI_PIPELINE && pack_genai_has_3d_positions(config));
+}
+
+bool pack_genai_is_paged(const struct pack_genai_config *config)
+{
+    return pack_node_path(config->root, "engine.dynamic_batching") != NULL;
 }
 
 int64_t pack_genai_int(const struct pack_node *node, int64_t fallback)

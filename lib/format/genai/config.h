@@ -80,7 +80,17 @@ int64_t pack_genai_int(const struct pack_node *node, int64_t fallback);
 /* The model types that are known, in turn, and then NULL. */
 const char *pack_genai_type_at(size_t index);
 
+/* Whether the decoder reads a sequence of text and keeps a cache, as all but speech and
+ * translation models do. */
+bool pack_genai_is_causal(const struct pack_genai_config *config);
+
+bool pack_genai_is_multimodal(const struct pack_genai_config *config);
+bool pack_genai_is_paged(const struct pack_genai_config *config);
+
 /* Whether the type gives each token three positions: time, height and width. */
 bool pack_genai_has_3d_positions(const struct pack_genai_config *config);
+
+/* The same, or it is the text model of such a type, which is fed as many as its graph takes. */
+bool pack_genai_allows_3d_positions(const struct pack_genai_config *config);
 
 #endif

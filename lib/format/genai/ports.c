@@ -40,7 +40,9 @@ static const struct pack_genai_port_key port_keys[] = {
     IN(DECODERS, "encoder_attention_mask", ),
     IN(DECODERS, "cache_indirection", .since = "0.9.0"),
     IN(DECODERS, "rnn_states_prev", .since = "0.9.0"),
-    IN(DECODERS, "past_conv_names", .fallback = "past_conv.%d", .since = "0.14.0"),
+    IN(DECODERS, "past_conv_names", .fallback = "past_key_values.%d.conv_state", .since = "0.14.0"),
+    IN(DECODERS, "past_recurrent_names", .fallback = "past_key_values.%d.recurrent_state",
+       .since = PACK_GENAI_NEWEST),
     IN(DECODERS, "hidden_states", .fallback = "", .since = PACK_GENAI_NEWEST),
     IN(DECODERS, "per_layer_inputs", .fallback = "", .since = "0.15.0"),
     IN(DECODERS, "targets", .fallback = "", .since = "0.12.2"),
@@ -57,7 +59,9 @@ static const struct pack_genai_port_key port_keys[] = {
         .instead = "the same key under `encoder.outputs`"),
     OUT(DECODERS, "output_cross_qk_names", .fallback = "output_cross_qk_%d", .since = "0.9.0"),
     OUT(DECODERS, "rnn_states", .since = "0.9.0"),
-    OUT(DECODERS, "present_conv_names", .fallback = "present_conv.%d", .since = "0.14.0"),
+    OUT(DECODERS, "present_conv_names", .fallback = "present.%d.conv_state", .since = "0.14.0"),
+    OUT(DECODERS, "present_recurrent_names", .fallback = "present.%d.recurrent_state",
+        .since = PACK_GENAI_NEWEST),
     OUT(DECODERS, "hidden_states", .fallback = "", .since = PACK_GENAI_NEWEST),
     OUT(DECODERS, "outputs", .fallback = "", .since = "0.12.2"),
     OUT(DECODERS, "outputs_length", .fallback = "", .since = "0.12.2"),
@@ -186,57 +190,31 @@ int64_t pack_template_match(const char *pattern, const char *name)
     return layer;
 }
 
-/* A hybrid layer's ports are named like its keys, with `state` after the last dot. */
-static struct pack_name sibling(struct pack_arena *arena, struct pack_name keys, const char *state)
+static void add_state(struct pack_genai_states *states, const struct pack_genai_config *config,
+                      const char *section, struct pack_genai_state state)
 {
-    const char *dot = keys.text ? strrchr(keys.text, '.') : NULL;
-    keys.text =
-        dot ? pack_format(arena, "%.*s.%s", (int)(dot - keys.text), keys.text, state) : NULL;
-    return keys;
-}
-
-static void add_state(struct pack_genai_states *states, struct pack_genai_state state)
-{
+    state.input = pack_genai_input(config, section, state.input_key);
+    state.output = pack_genai_output(config, section, state.output_key);
     if (pack_template_is_valid(state.input.text) && pack_template_is_valid(state.output.text))
         states->items[states->count++] = state;
 }
 
-static struct pack_genai_state keyed_state(const struct pack_genai_config *config,
-                                           const char *section, const char *input_key,
-                                           const char *output_key)
-{
-    return (struct pack_genai_state){
-        .input_key = input_key,
-        .output_key = output_key,
-        .input = pack_genai_input(config, section, input_key),
-        .output = pack_genai_output(config, section, output_key),
-        .is_cache = !pack_streq(input_key, "past_conv_names"),
-    };
-}
-
-struct pack_genai_states pack_genai_states(struct pack_arena *arena,
-                                           const struct pack_genai_config *config,
+struct pack_genai_states pack_genai_states(const struct pack_genai_config *config,
                                            const char *section)
 {
-    static const char *const hybrid[] = {"conv_state", "recurrent_state"};
+    static const struct pack_genai_state combined = {"past_names", "present_names",
+                                                     .is_cache = true};
+    static const struct pack_genai_state separate[] = {
+        {"past_key_names", "present_key_names", .is_cache = true},
+        {"past_value_names", "present_value_names", .is_cache = true},
+        {"past_conv_names", "present_conv_names", .is_cache = false},
+        {"past_recurrent_names", "present_recurrent_names", .is_cache = false},
+    };
     struct pack_genai_states states = {0};
-    if (config->kind == PACK_GENAI_COMBINED) {
-        add_state(&states, keyed_state(config, section, "past_names", "present_names"));
-        return states;
-    }
-    struct pack_genai_state keys =
-        keyed_state(config, section, "past_key_names", "present_key_names");
-    add_state(&states, keys);
-    add_state(&states, keyed_state(config, section, "past_value_names", "present_value_names"));
-    if (config->kind == PACK_GENAI_CONVOLUTION) {
-        add_state(&states, keyed_state(config, section, "past_conv_names", "present_conv_names"));
-        return states;
-    }
-    for (size_t i = 0; i < PACK_COUNT_OF(hybrid); i++)
-        add_state(&states, (struct pack_genai_state){
-                               .input = sibling(arena, keys.input, hybrid[i]),
-                               .output = sibling(arena, keys.output, hybrid[i]),
-                           });
+    if (config->kind == PACK_GENAI_COMBINED)
+        add_state(&states, config, section, combined);
+    for (size_t i = 0; i < PACK_COUNT_OF(separate) && config->kind != PACK_GENAI_COMBINED; i++)
+        add_state(&states, config, section, separate[i]);
     return states;
 }
 

@@ -30,7 +30,7 @@ struct pack_name pack_genai_output(const struct pack_genai_config *config, const
  * every one. Where there are caches, they come first. */
 struct pack_genai_states {
     struct pack_genai_state {
-        const char *input_key, *output_key; /* NULL for a hybrid layer's, which no key names */
+        const char *input_key, *output_key;
         struct pack_name input, output;
         bool is_cache; /* of attention, so that it has a sequence axis */
     } items[4];
@@ -38,8 +38,7 @@ struct pack_genai_states {
 };
 
 /* Leaves out a pair unless both of its templates are valid. */
-struct pack_genai_states pack_genai_states(struct pack_arena *arena,
-                                           const struct pack_genai_config *config,
+struct pack_genai_states pack_genai_states(const struct pack_genai_config *config,
                                            const char *section);
 
 /* Whether a decoder's input is the one that limits how many positions get logits. */

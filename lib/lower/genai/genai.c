@@ -88,7 +88,7 @@ static int rank_of_positions(const struct pack_genai_lowering *lowering)
 {
     const struct pack_graph_port *port =
         pack_wiring_input(&lowering->generator.decoder, decoder_input(lowering, "position_ids"));
-    return port && port->type.rank != 2 && pack_genai_has_3d_positions(lowering->config) ? 3 : 2;
+    return port && port->type.rank != 2 && pack_genai_allows_3d_positions(lowering->config) ? 3 : 2;
 }
 
 static void feed_decoder(struct pack_genai_lowering *lowering)

@@ -113,7 +113,7 @@ static void measure_window(struct caches *caches)
             pack_template_expand(arena, caches->keys, pack_genai_int(layers->items[i], -1)));
 }
 
-/* The graph is believed where the layer's key input fixes a size. */
+/* Most model types believe the graph where the layer's `key` input fixes a size. */
 static struct pack_size size_on(const struct pack_graph_port *key, int axis,
                                 struct pack_size stated)
 {
@@ -127,8 +127,11 @@ static void allocate_cache(const struct caches *caches, struct pack_state *state
     const struct pack_geometry *geometry = builder->geometry;
     const char *name =
         caches->keys ? pack_template_expand(builder->arena, caches->keys, state->layer) : NULL;
-    const struct pack_graph_port *key = pack_graph_input(caches->graph, name);
-    bool is_combined = caches->lowering->config->kind == PACK_GENAI_COMBINED;
+    enum pack_genai_kind kind = caches->lowering->config->kind;
+    bool is_combined = kind == PACK_GENAI_COMBINED;
+    const struct pack_graph_port *key = is_combined || kind == PACK_GENAI_CONVOLUTION
+                                            ? NULL
+                                            : pack_graph_input(caches->graph, name);
     const struct pack_size sizes[] = {
         PACK_SIZE(2),
         PACK_SIZE(1),
@@ -150,6 +153,8 @@ static void allocate_cache(const struct caches *caches, struct pack_state *state
 static void add_states(const struct caches *caches, const struct pack_genai_state *named)
 {
     struct pack_program_builder *builder = caches->lowering->builder;
+    const struct pack_genai_config *config = caches->lowering->config;
+    bool is_paged = pack_genai_is_paged(config); /* [blocks, block size, heads, head size] */
     PACK_EACH (port, caches->graph->main->inputs) {
         int64_t layer = pack_template_match(named->input.text, port->name);
         if (layer < 0)
@@ -158,11 +163,12 @@ static void add_states(const struct caches *caches, const struct pack_genai_stat
                                    named->output.span};
         struct pack_state *state =
             pack_describe_state(builder, named->is_cache ? PACK_STATE_CACHE : PACK_STATE_RECURRENT,
-                                caches->graph, port, output, false);
+                                caches->graph, port, output, is_paged);
         state->input.span = named->input.span;
         state->layer = layer;
-        /* The stages of a pipeline have caches in layouts of their own. */
-        if (named->is_cache && caches->lowering->config->kind != PACK_GENAI_PIPELINE)
+        state->is_opaque =
+            config->kind == PACK_GENAI_PIPELINE && pack_node_get(config->decoder, "sliding_window");
+        if (named->is_cache && !state->is_opaque && !is_paged)
             allocate_cache(caches, state);
     }
 }
@@ -170,8 +176,7 @@ static void add_states(const struct caches *caches, const struct pack_genai_stat
 void pack_genai_describe_states(const struct pack_genai_lowering *lowering,
                                 const struct pack_graph *graph)
 {
-    struct pack_genai_states states =
-        pack_genai_states(lowering->builder->arena, lowering->config, "decoder");
+    struct pack_genai_states states = pack_genai_states(lowering->config, "decoder");
     struct caches caches = {
         .lowering = lowering,
         .graph = graph,

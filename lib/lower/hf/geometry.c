@@ -44,11 +44,9 @@ static enum pack_dtype dtype_of(const struct pack_node *section)
     return name ? pack_dtype_from_name(name) : PACK_DTYPE_UNKNOWN;
 }
 
-void pack_hf_describe(struct pack_program_builder *builder, struct pack_file *directory)
+static void describe(struct pack_geometry *geometry, const struct pack_node *config)
 {
-    const struct pack_node *config = pack_hf_tree(directory, PACK_MODEL_CONFIG);
     struct pack_hf_cache_shape cache = pack_hf_cache_shape(config);
-    struct pack_geometry *geometry = builder->geometry;
     geometry->layers = size_of(pack_hf_size(config, PACK_HF_LAYERS));
     geometry->heads = size_of(cache.heads);
     geometry->head_size = size_of(cache.head_size);
@@ -58,7 +56,30 @@ void pack_hf_describe(struct pack_program_builder *builder, struct pack_file *di
     geometry->dtype = dtype_of(pack_node_get(config, "text_config"));
     if (!geometry->dtype)
         geometry->dtype = dtype_of(config);
-    pack_build_limit(builder, geometry->context.value);
+}
+
+void pack_hf_describe(struct pack_program_builder *builder, struct pack_file *directory)
+{
+    describe(builder->geometry, pack_hf_tree(directory, PACK_MODEL_CONFIG));
+    pack_build_limit(builder, builder->geometry->context.value);
+}
+
+const struct pack_geometry *pack_lower_config(const struct pack_loaded_unit *loaded)
+{
+    struct pack_file *directory = loaded->unit->directory;
+    const struct pack_node *config = pack_hf_tree(directory, PACK_MODEL_CONFIG);
+    const struct pack_node *text = pack_node_get(config, "text_config");
+    text = text ? text : config;
+    struct pack_geometry *geometry = pack_geometry_create(pack_store_arena(directory->store));
+    describe(geometry, config);
+    const struct pack_node *kinds = pack_node_get(text, "layer_types");
+    for (size_t i = 0; i < pack_node_list_size(kinds) && geometry->layers.value > 0; i++)
+        geometry->layers.value -=
+            !pack_is_one_of(pack_node_text(kinds->items[i]), "full_attention sliding_attention");
+    /* Encoders state no key and value heads, and latent attention does not store them. */
+    if (!pack_node_get(text, "num_key_value_heads") || pack_node_get(text, "kv_lora_rank"))
+        geometry->layers.value = PACK_UNKNOWN;
+    return geometry;
 }
 
 static enum pack_state_kind kind_of(const struct pack_graph_port *port)

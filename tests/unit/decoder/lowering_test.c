@@ -29,7 +29,7 @@ static const struct {
     {"llama", {.cache = TOY_SEPARATE}, ""},
     {"llama", {.cache = TOY_SEPARATE, .narrow = true}, ""},
     {"llama", {.cache = TOY_SYMBOLIC}, ""},
-    {"granitemoehybrid", {.cache = TOY_HYBRID}, ""},
+    {"qwen3_5_text", {.cache = TOY_HYBRID}, ""},
     {"gpt2",
      {.cache = TOY_COMBINED},
      "'inputs': {'past_names': 'past_%d'}, 'outputs': {'present_names': 'present_%d'},"},

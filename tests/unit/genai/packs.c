@@ -48,8 +48,8 @@ const struct sketch convolution_pack = {{
     {"genai_config.json",
      CONFIG("lfm2", FILENAME "'layer_types': ['conv', 'full_attention'],\n'conv_cache_size': 3,\n",
             "")},
-    {"model.onnx", IDS "past_conv.0:float32[b,16,3] " PAST("1") LOGITS
-     " present_conv.0:float32[b,16,3]" PRESENT("1")},
+    {"model.onnx", IDS "past_key_values.0.conv_state:float32[b,16,3] " PAST("1") LOGITS
+     " present.0.conv_state:float32[b,16,3]" PRESENT("1")},
 }};
 
 const struct sketch hybrid_pack = {{

@@ -19,6 +19,9 @@ static struct pack_slice build_graph(const char *signature)
         type[strcspn(type, "+")] = '\0';
         first = first ? first : name;
         (is_output ? pack_onnx_output : pack_onnx_input)(builder, name, type);
+        if (!is_output && !pack_starts_with(name, "unread"))
+            pack_onnx_node(builder, pack_format(test_arena, "%s/reader", name), "Identity", name,
+                           pack_format(test_arena, "%s/read", name));
         if (source) { /* "type+input" concatenates that input */
             pack_onnx_node(builder, name, "Concat",
                            pack_format(test_arena, "%s,%s", source + 1, source + 1), name);

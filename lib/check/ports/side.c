@@ -1,5 +1,5 @@
 /* Accounts for the ports of a graph. */
-#include "check/port_side.h"
+#include "check/ports/side.h"
 
 #include <string.h>
 
@@ -36,6 +36,12 @@ const struct pack_graph_port *pack_side_take(struct pack_side *side, const char 
     return port;
 }
 
+bool pack_side_is_left(const struct pack_side *side, const char *name)
+{
+    const struct pack_graph_port *port = pack_side_find(side, name);
+    return port && !side->accounted[port - side->ports->items];
+}
+
 size_t pack_side_take_layers(struct pack_side *side, const char *pattern)
 {
     size_t count = 0;
@@ -48,7 +54,7 @@ size_t pack_side_take_layers(struct pack_side *side, const char *pattern)
     return count;
 }
 
-void pack_side_excuse_layers(struct pack_side *side)
+void pack_side_take_numbered(struct pack_side *side)
 {
     for (size_t i = 0; i < side->ports->count; i++)
         side->accounted[i] |= strpbrk(side->ports->items[i].name, PACK_DIGITS) != NULL;
@@ -111,13 +117,4 @@ void pack_side_explain(struct pack_side *side, struct pack_diag *diag, const cha
                        pack_quote_list(side->check->arena, &rest, 4));
     if (rest.count == 1)
         pack_side_take(side, rest.items[0]);
-}
-
-bool pack_port_comes_back(const struct pack_graph_port *input, const struct pack_graph_port *output,
-                          int growing_axis)
-{
-    const struct pack_type *in = &input->type, *out = &output->type;
-    if (in->dtype && out->dtype && in->dtype != out->dtype)
-        return false;
-    return pack_shapes_agree(in, out, growing_axis);
 }

@@ -1,0 +1,86 @@
+/* Templates that name a port for each layer. Every layer must have all the ports of its set. */
+#include "check/ports/checker.h"
+#include "format/genai/ports.h"
+
+/* Reports the first layer that has the port of `claim`, but not that of `partner`. */
+static bool check_partner(struct pack_port_checker *checker, const struct pack_port_claim *claim,
+                          const struct pack_port_claim *partner)
+{
+    struct pack_check *check = checker->check;
+    struct pack_side *side = &checker->sides[partner->is_input];
+    PACK_EACH (port, *checker->sides[claim->is_input].ports) {
+        int64_t layer = pack_template_match(claim->name.text, port->name);
+        const char *name =
+            layer < 0 ? NULL : pack_template_expand(check->arena, partner->name.text, layer);
+        if (!name || pack_side_find(side, name))
+            continue;
+        struct pack_diag *diag =
+            pack_report(check->sink, checker->rules->missing, partner->name.span,
+                        "`%s` has `%s`, but no %s `%s` to go with it", side->graph->file->path,
+                        port->name, pack_side_noun(side), name);
+        pack_side_explain(side, pack_diag_about(check->sink, diag, side->graph->file->path, name),
+                          name);
+        return false;
+    }
+    return true;
+}
+
+static bool report_unused(struct pack_port_checker *checker, const struct pack_port_claim *claim)
+{
+    pack_side_explain(&checker->sides[claim->is_input], pack_claim_report_missing(checker, claim),
+                      claim->name.text);
+    return false;
+}
+
+/* Whether the template names every layer that another of its set does. */
+static bool check_template(struct pack_port_checker *checker, const struct pack_port_claim *claim,
+                           const size_t *found)
+{
+    const struct pack_port_claim *first = checker->claims->ports.items;
+    PACK_EACH (other, checker->claims->ports) {
+        if (other == claim || other->set != claim->set || !found[other - first])
+            continue;
+        if (!found[claim - first])
+            return report_unused(checker, claim);
+        if (!check_partner(checker, other, claim))
+            return false;
+    }
+    return true;
+}
+
+/* A graph without a single port of any state is one mistake, however many templates miss. */
+static bool check_sets(struct pack_port_checker *checker, const size_t *found)
+{
+    const struct pack_port_claims *claims = checker->claims;
+    const struct pack_port_claim *first = NULL;
+    size_t total = 0;
+    bool whole = true;
+    PACK_EACH (claim, claims->ports) {
+        if (!claim->set)
+            continue;
+        first = first ? first : claim;
+        total += found[claim - claims->ports.items];
+        whole = whole && check_template(checker, claim, found);
+    }
+    return first && !total && claims->needs_state ? report_unused(checker, first) : whole;
+}
+
+bool pack_check_port_layers(struct pack_port_checker *checker)
+{
+    const struct pack_port_claims *claims = checker->claims;
+    size_t *found = PACK_NEW_ARRAY(checker->check->arena, size_t, claims->ports.count);
+    bool in_doubt = false;
+    PACK_EACH (claim, claims->ports) {
+        if (!claim->is_template)
+            continue;
+        in_doubt = in_doubt || pack_claim_in_doubt(checker, claim);
+        found[claim - claims->ports.items] =
+            pack_side_take_layers(&checker->sides[claim->is_input], claim->name.text);
+    }
+    if (!in_doubt && check_sets(checker, found))
+        return true;
+    /* Any port with a number in its name may be one that a faulty template meant. */
+    pack_side_take_numbered(&checker->sides[true]);
+    pack_side_take_numbered(&checker->sides[false]);
+    return false;
+}

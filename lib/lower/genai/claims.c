@@ -1,0 +1,185 @@
+/* The ports that `genai_config.json` names, or that its runtime looks for by default. */
+#include "format/genai/ports.h"
+#include "lower/lowerings.h"
+
+#define DECODERS "decoder draft mtp"
+#define TEXT_INPUTS                                                                                \
+    "input_ids attention_mask position_ids hidden_states current_sequence_length "                 \
+    "past_sequence_length total_sequence_length"
+#define EMBEDDED_INPUTS "inputs_embeds per_layer_inputs"
+#define PAGED_INPUTS                                                                               \
+    "cumulative_sequence_lengths past_sequence_lengths block_table block_table_windowed "          \
+    "attention_metadata"
+
+struct section {
+    struct pack_arena *arena;
+    const struct pack_genai_config *config;
+    const struct pack_genai_graph *entry;
+    struct pack_port_claims *claims;
+    bool is_causal; /* a text decoder, of which it is known exactly how it is fed */
+};
+
+static bool is_supplied(const struct section *section, const char *key)
+{
+    return !section->is_causal || pack_is_one_of(key, TEXT_INPUTS) ||
+           (pack_genai_is_multimodal(section->config) && pack_is_one_of(key, EMBEDDED_INPUTS)) ||
+           (pack_genai_is_paged(section->config) && pack_is_one_of(key, PAGED_INPUTS));
+}
+
+/* The keys of the ports that the runtime cannot do without, separated by spaces. */
+static const char *required_keys(const struct section *section, bool is_input)
+{
+    const struct pack_genai_config *config = section->config;
+    const char *name = section->entry->section;
+    if (config->kind == PACK_GENAI_TRANSDUCER)
+        return "";
+    /* An old config names the vision graph's output under another key. */
+    if (!is_input && pack_node_path(section->entry->node, "outputs.visual_features"))
+        return "visual_features";
+    if (pack_is_one_of(name, DECODERS) && !is_input)
+        return "logits";
+    if (pack_is_one_of(name, DECODERS))
+        return section->is_causal && pack_genai_is_multimodal(config) ? "inputs_embeds"
+                                                                      : "input_ids";
+    if (pack_streq(name, "embedding"))
+        return is_input ? "input_ids" : "inputs_embeds per_layer_inputs";
+    if (pack_is_one_of(name, "vision speech"))
+        return is_input ? "pixel_values audio_embeds" : "image_features audio_features";
+    if (pack_streq(name, "encoder") && pack_streq(config->type.text, "whisper"))
+        return is_input ? "audio_features" : "encoder_hidden_states";
+    if (pack_streq(name, "encoder"))
+        return is_input ? "input_ids" : "encoder_outputs";
+    return "";
+}
+
+/* Valid until the next is added. */
+static struct pack_port_claim *add_claim(const struct section *section, bool is_input,
+                                         const char *key)
+{
+    const char *name = section->entry->section, *direction = is_input ? "inputs" : "outputs";
+    struct pack_port_claim *claim = PACK_PUSH(section->arena, section->claims->ports);
+    *claim = (struct pack_port_claim){
+        .key = pack_format(section->arena, "%s.%s.%s", name, direction, key),
+        .name = (is_input ? pack_genai_input : pack_genai_output)(section->config, name, key),
+        .is_input = is_input,
+        .is_default = !pack_node_get(pack_node_get(section->entry->node, direction), key),
+        .is_template = pack_ends_with(key, "_names"),
+    };
+    return claim;
+}
+
+static void add_port(const struct section *section, bool is_input, const char *key)
+{
+    struct pack_port_claim *claim = add_claim(section, is_input, key);
+    if (claim->is_template)
+        return;
+    if (pack_is_one_of(key, required_keys(section, is_input)))
+        claim->need = PACK_CLAIM_REQUIRED;
+    else if (!claim->is_default)
+        claim->need =
+            section->is_causal && pack_is_one_of(key, "input_ids attention_mask position_ids")
+                ? PACK_CLAIM_CUSTOMARY
+                : PACK_CLAIM_STATED;
+    if (section->is_causal && claim->need == PACK_CLAIM_REQUIRED && pack_streq(key, "input_ids")) {
+        const char *embeds = pack_genai_input(section->config, "decoder", "inputs_embeds").text;
+        claim->rival = (struct pack_claim_rival){
+            embeds, "export it with its embedding layer, or use a multimodal type with an "
+                    "`embedding` graph"};
+    }
+}
+
+/* Keys and values are one set, and each other kind of state is one. */
+static void add_states(const struct section *section)
+{
+    const struct pack_genai_config *config = section->config;
+    struct pack_genai_states states = pack_genai_states(config, section->entry->section);
+    for (size_t i = 0; i < states.count; i++) {
+        int set = states.items[i].is_cache ? 1 : 2 + (int)i;
+        add_claim(section, true, states.items[i].input_key)->set = set;
+        add_claim(section, false, states.items[i].output_key)->set = set;
+    }
+    section->claims->needs_state =
+        (section->is_causal && !pack_genai_cache_is_in_provider(config)) ||
+        (pack_streq(config->type.text, "whisper") &&
+         pack_streq(section->entry->section, "decoder"));
+}
+
+static void add_unnamed(const struct section *section, const char *port)
+{
+    PACK_APPEND(section->arena, section->claims->ports,
+                (struct pack_port_claim){
+                    .key = port, .name = {port, section->claims->span}, .is_input = true});
+}
+
+static void claim_section(const struct section *section)
+{
+    const char *name = section->entry->section;
+    if (pack_is_one_of(name, DECODERS))
+        add_states(section);
+    const struct pack_genai_port_key *row;
+    for (size_t index = 0; (row = pack_genai_port_key_at(index)); index++) {
+        bool is_input = pack_streq(row->direction, "inputs");
+        if (!pack_is_one_of(name, row->sections))
+            continue;
+        if (!is_input || is_supplied(section, row->key))
+            add_port(section, is_input, row->key);
+        else if (pack_ends_with(row->key, "_names"))
+            add_claim(section, is_input, row->key)->name.text = NULL;
+    }
+    if (pack_genai_cache_is_in_provider(section->config))
+        add_unnamed(section, "beam_idx");
+    PACK_EACH (port, section->claims->graph->main->inputs) {
+        if (pack_genai_is_logits_limit(port->name))
+            add_unnamed(section, port->name);
+    }
+    if (pack_streq(name, "vad"))
+        section->claims->feeding = PACK_FED_IN_UNKNOWN_WAYS;
+    else if (!section->is_causal && !pack_streq(name, "embedding") &&
+             section->config->kind != PACK_GENAI_ENCODER_DECODER)
+        section->claims->feeding = PACK_FED_BY_PROCESSOR;
+}
+
+static void claim_listed(const struct section *section, const char *direction)
+{
+    const struct pack_genai_graph *entry = section->entry;
+    const struct pack_node *list = pack_node_get(entry->node, direction);
+    struct pack_port_claim claim = {
+        .key = pack_format(section->arena, "%s.pipeline.%.80s.%s", entry->section, entry->stage,
+                           direction),
+        .is_input = pack_streq(direction, "inputs"),
+        .need = PACK_CLAIM_REQUIRED,
+    };
+    /* The first has no port, and stands for the list itself. */
+    for (size_t i = 0; i <= pack_node_list_size(list); i++) {
+        PACK_APPEND(section->arena, section->claims->ports, claim);
+        claim.name = pack_node_name(pack_node_at(list, i));
+    }
+}
+
+void pack_genai_claim_ports(struct pack_program *program, struct pack_file *config_file)
+{
+    const struct pack_genai_config *config = pack_genai_read(config_file);
+    PACK_EACH (entry, config->graphs) {
+        struct pack_file *file = pack_file_find(config->directory, entry->filename.text);
+        if (!entry->loaded || !pack_file_is_usable(file) ||
+            pack_graph_read(file)->problem.kind != PACK_PROBLEM_NONE)
+            continue;
+        struct section section = {
+            .arena = program->arena,
+            .config = config,
+            .entry = entry,
+            .claims = PACK_PUSH(program->arena, program->claims),
+            .is_causal =
+                pack_genai_is_causal(config) && pack_is_one_of(entry->section, "decoder draft"),
+        };
+        section.claims->graph = pack_graph_read(file);
+        section.claims->span = entry->filename.span;
+        if (!entry->stage) {
+            claim_section(&section);
+            continue;
+        }
+        section.claims->feeding = PACK_FED_AS_LISTED;
+        claim_listed(&section, "inputs");
+        claim_listed(&section, "outputs");
+    }
+}
