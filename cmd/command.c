@@ -1,6 +1,8 @@
 /* The commands, and the options that they all take. */
 #include "command.h"
 
+#include <errno.h>
+
 const struct command *const all_commands[] = {
     &components_command, &validate_command, &inspect_command,  &run_command,
     &tokenize_command,   &explain_command,  &selftest_command, NULL,
@@ -17,3 +19,9 @@ const struct option_spec program_options[] = {
     {"version", NULL, "show the version", NULL},
     {0},
 };
+
+void flush_output(struct invocation *call)
+{
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !call->write_error)
+        call->write_error = errno ? errno : EIO;
+}

@@ -21,6 +21,9 @@ struct invocation {
     struct pack_options *options; /* those of the values that the library takes */
     struct pack_answer *answer;
     struct pack_error *error;
+    int write_error; /* why standard output failed, or 0 */
+    bool cut_short;  /* in the middle of what it was printing, perhaps */
+    bool answered;   /* standard output has a result, or the start of one */
 };
 
 struct command {
@@ -47,6 +50,9 @@ extern const struct option_spec program_options[]; /* which stand in for a comma
 /* Fills the operands and values of a call whose command is set, from words that end with NULL. It
  * reads on after a mistake, so that the failure can be printed as the other options ask. */
 enum pack_status options_parse(struct invocation *call, char *const *words) PACK_MUST_USE;
+
+/* Notes the cause of a failure at once: releasing what a command held can overwrite errno. */
+void flush_output(struct invocation *call);
 
 /* The words of an option's `choices`. */
 struct pack_strings option_choices(struct pack_arena *arena, const struct option_spec *option);

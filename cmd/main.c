@@ -15,16 +15,8 @@ struct program {
     struct invocation call;
     const char *failure_schema; /* set when a failure is to be printed as JSON too */
     bool misused;               /* the command line could not be understood */
-    int write_error;            /* why standard output failed, or 0 */
     struct pack_error failure;
 };
-
-/* The cause is noted at once: releasing what a command held can overwrite errno. */
-static void flush_output(struct program *program)
-{
-    if ((fflush(stdout) != 0 || ferror(stdout)) && !program->write_error)
-        program->write_error = errno ? errno : EIO;
-}
 
 static struct pack_terminal terminal_for(FILE *file, const char *when)
 {
@@ -148,7 +140,7 @@ static enum pack_status dispatch(struct pack_arena *arena, void *context, struct
     PACK_TRY(parsed);
     PACK_TRY(begin_asking(call));
     enum pack_status status = call->command->run(call);
-    flush_output(program);
+    flush_output(call);
     return status;
 }
 
@@ -159,6 +151,8 @@ static enum pack_status print_failure(struct pack_arena *arena, void *context,
     const struct program *program = context;
     const struct command *command = program->call.command;
     const struct pack_terminal *err = &program->call.err;
+    if (program->call.cut_short && err->interactive)
+        fputc('\n', err->file);
     pack_print_error(arena, err, program->failure.message);
     if (program->misused) {
         if (command)
@@ -166,7 +160,7 @@ static enum pack_status print_failure(struct pack_arena *arena, void *context,
         fprintf(err->file, "Run `" PACK_PROGRAM_NAME " %s%s--help` for more.\n",
                 command ? command->name : "", command ? " " : "");
     }
-    if (program->failure_schema) {
+    if (program->failure_schema && !program->call.answered) {
         FILE *out = program->call.out.file;
         fprintf(out, "{\n  \"schema\": \"%s\",\n  \"error\": ", program->failure_schema);
         pack_print_json_string(out, pack_text_of(program->failure.message));
@@ -189,9 +183,9 @@ int main(int argc, char **argv)
         if (pack_arena_run(print_failure, &program, &error) != PACK_OK)
             fprintf(stderr, "error: %s\n", error.message);
     }
-    flush_output(&program);
+    flush_output(&program.call);
     /* A reader that has left, such as `head`, needs no message; but the run is no success. */
-    if (program.write_error && program.write_error != EPIPE)
-        fprintf(stderr, "error: cannot write the output: %s\n", strerror(program.write_error));
-    return (int)(program.write_error ? PACK_FAILED : status);
+    if (program.call.write_error && program.call.write_error != EPIPE)
+        fprintf(stderr, "error: cannot write the output: %s\n", strerror(program.call.write_error));
+    return (int)(program.call.write_error ? PACK_FAILED : status);
 }

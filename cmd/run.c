@@ -1,8 +1,6 @@
 /* pack run: execute a pack. */
-#include <errno.h>
-
 #include "ask.h"
-#include "watchdog.h"
+#include "supervisor.h"
 
 #define RUN_SCHEMA "pack.run/1"
 #define LEAST_TIMEOUT 0.001
@@ -14,12 +12,9 @@ enum {
 
 struct display {
     struct invocation *call;
-    struct watchdog *watchdog;
+    struct activity *activity;
     size_t progress_width; /* of the line on the terminal, or 0 */
     bool line_open;        /* text has been streamed without its line's end */
-    bool output_failed;
-    int write_error;
-    bool saving; /* and the watchdog is held until the files are whole */
 };
 
 static void clear_progress(struct display *display)
@@ -41,15 +36,11 @@ static void show_progress(struct display *display, const char *text)
 static void on_progress(struct display *display, const struct pack_event *event)
 {
     struct pack_arena *arena = display->call->arena;
-    if (pack_streq(event->text, "calling"))
+    const char *phase = event->text;
+    activity_set(display->activity, phase, event->component);
+    if (pack_streq(phase, "calling")) /* too often to be shown */
         return;
-    const char *phase = pack_strdup(arena, event->text);
-    watchdog_phase(display->watchdog, phase);
-    if (pack_streq(phase, "saving")) {
-        watchdog_finish(display->watchdog);
-        watchdog_hold(display->watchdog);
-        display->saving = true;
-    }
+    display->activity->saving = pack_streq(phase, "saving");
     if (event->component) {
         const char *name = pack_format(arena, "%.*s", SHOWN_NAME, event->component);
         phase = pack_format(arena, "%s %s (%zu of %zu)", phase, pack_inert(arena, name),
@@ -72,12 +63,12 @@ static void on_text(struct display *display, struct pack_slice text, bool ends_l
     if (option_given(call, "json"))
         return;
     clear_progress(display);
+    activity_set(display->activity, "writing the output", NULL);
     pack_print_decoded(call->arena, &call->out, text);
     if (ends_line)
         fputc('\n', call->out.file);
     display->line_open = !ends_line;
-    display->output_failed = fflush(call->out.file) != 0 || ferror(call->out.file);
-    display->write_error = errno;
+    flush_output(call);
 }
 
 static int on_event(const struct pack_event *event, void *payload)
@@ -90,35 +81,32 @@ static int on_event(const struct pack_event *event, void *payload)
     else if (event->kind == PACK_EVENT_TEXT || event->kind == PACK_EVENT_END)
         on_text(display, (struct pack_slice){event->text, event->length},
                 event->kind == PACK_EVENT_END);
-    return display->output_failed;
+    return display->call->write_error;
 }
 
-static enum pack_status run(struct invocation *call)
+static enum pack_status serve(struct invocation *call, struct activity *activity)
 {
-    struct display display = {.call = call};
-    bool json = option_given(call, "json");
-    double timeout = 0;
-    struct pack_handle *pack;
-    PACK_TRY(option_real(call, "timeout", LEAST_TIMEOUT, MOST_TIMEOUT, &timeout));
-    PACK_TRY(watchdog_start(call, timeout, json ? RUN_SCHEMA : NULL, &display.watchdog));
-    PACK_TRY(hand_over_options(call));
-    PACK_TRY(open_operand(call, 0, &pack));
-    watchdog_adopt(display.watchdog, call->arena, pack);
-
+    struct display display = {.call = call, .activity = activity};
     pack_options_listen(call->options, on_event, &display);
-    enum pack_status status = pack_handle_run(pack, call->options, &call->answer, call->error);
-    if (display.saving)
-        watchdog_release(display.watchdog);
-    watchdog_finish(display.watchdog);
+    enum pack_status status = ask_pack(call, pack_handle_run);
+    activity->saving = false;
+    activity_set(activity, "writing the output", NULL);
     clear_progress(&display);
-    if (display.output_failed) { /* main reports it, as for every command */
+    if (call->write_error) { /* main reports it, as for every command */
         *call->error->message = '\0';
-        errno = display.write_error;
         return PACK_FAILED;
     }
     if (display.line_open)
         fputc('\n', call->out.file);
-    return print_answer(call, json ? "json" : "outputs", status);
+    activity->answering = call->answer != NULL;
+    return print_answer(call, option_given(call, "json") ? "json" : "outputs", status);
+}
+
+static enum pack_status run(struct invocation *call)
+{
+    double timeout = 0;
+    PACK_TRY(option_real(call, "timeout", LEAST_TIMEOUT, MOST_TIMEOUT, &timeout));
+    return supervise(call, timeout, serve);
 }
 
 static const struct option_spec options[] = {

@@ -24,6 +24,10 @@ struct pack_backend *pack_backend_load(struct pack_arena *arena,
 enum pack_status pack_backend_status(const struct pack_backend *backend,
                                      struct pack_error *error) PACK_MUST_USE;
 
+/* Creates the threads, once. Call it before opening a session. */
+enum pack_status pack_backend_start(struct pack_backend *backend,
+                                    struct pack_error *error) PACK_MUST_USE;
+
 /* Whether the user chose the library or a provider, which may then have a vendor's operators. */
 bool pack_backend_is_custom(const struct pack_backend *backend);
 

@@ -78,7 +78,7 @@ enum pack_status pack_load_graph(struct pack_arena *arena, const struct pack_exe
     model.large_half_weights = has_large_half_weights(graph);
     model.interrupt = executor->interrupt;
     PACK_TRY(pack_interrupt_status(executor->interrupt, error));
-    PACK_TRY(pack_backend_status(backend, error));
+    PACK_TRY(pack_backend_start(backend, error));
     PACK_TRY(pack_graph_rewrite(edit, &model.source, error));
     enum pack_status status = pack_backend_open(arena, backend, &model, out_session, error);
     if (status == PACK_OK)

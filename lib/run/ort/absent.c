@@ -23,6 +23,11 @@ enum pack_status pack_backend_status(const struct pack_backend *backend, struct 
                      "again with ONNX Runtime to run packs");
 }
 
+enum pack_status pack_backend_start(struct pack_backend *backend, struct pack_error *error)
+{
+    return pack_backend_status(backend, error);
+}
+
 bool pack_backend_is_custom(const struct pack_backend *backend)
 {
     return backend->custom;

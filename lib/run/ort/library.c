@@ -1,11 +1,11 @@
-/* What all sessions share: the library's errors, the provider and the environment. */
+/* What all sessions share: the library's errors, and the provider. */
 #include "run/ort/ort.h"
 
 #ifndef PACK_ORT_ABSENT
-#include <sched.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
+
+#include "run/ort/message.h"
 
 #define PROVIDER_SUFFIX "ExecutionProvider"
 
@@ -37,7 +37,8 @@ enum pack_status pack_ort_check(const OrtApi *api, OrtStatus *result, enum pack_
                                 struct pack_error *error)
 {
     /* These come under the general code for a failure. */
-    static const char *const no_memory[] = {"bad_alloc", "Failed to allocate memory", NULL};
+    static const char *const no_memory[] = {"bad_alloc", "Failed to allocate memory",
+                                            "Cannot allocate memory", NULL};
     static const char *const too_new[] = {"Unsupported model IR version", "is under development",
                                           "is not a registered function/op", NULL};
     if (!result)
@@ -47,17 +48,8 @@ enum pack_status pack_ort_check(const OrtApi *api, OrtStatus *result, enum pack_
         blame = PACK_FAILED;
     else if (api->GetErrorCode(result) == ORT_NOT_IMPLEMENTED || mentions_any(message, too_new))
         blame = PACK_UNSUPPORTED;
-    pack_error_set(error, "ONNX Runtime: %s", message);
+    pack_ort_explain(message, error);
     api->ReleaseStatus(result);
-
-    char *end = error->message;
-    for (char *at = error->message; *at; at++) {
-        if (*at == '\n')
-            *at = ' ';
-        else if (*at != ' ' && *at != '.')
-            end = at + 1;
-    }
-    *end = '\0';
     return blame;
 }
 
@@ -128,37 +120,6 @@ enum pack_status pack_backend_status(const struct pack_backend *backend, struct 
 bool pack_backend_is_custom(const struct pack_backend *backend)
 {
     return backend->status == PACK_OK && (backend->options.library || backend->provider);
-}
-
-/* Left to itself, ONNX Runtime counts the machine's cores even where few may be used. */
-static int default_threads(void)
-{
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return 0;
-    return CPU_COUNT(&allowed) < sysconf(_SC_NPROCESSORS_ONLN) ? CPU_COUNT(&allowed) : 0;
-}
-
-/* All sessions share one pool, so the idle threads of one never spin against another's. */
-enum pack_status pack_ort_start(struct pack_backend *backend, struct pack_error *error)
-{
-    PACK_TRY(pack_backend_status(backend, error));
-    if (backend->memory)
-        return PACK_OK;
-    const OrtApi *api = backend->api;
-    int threads = backend->options.threads ? backend->options.threads : default_threads();
-    OrtThreadingOptions *threading;
-    ORT_TRY(CreateThreadingOptions(&threading));
-    ORT_DEFER(backend->arena, ThreadingOptions, threading);
-    ORT_TRY(SetGlobalIntraOpNumThreads(threading, threads));
-    ORT_TRY(SetGlobalInterOpNumThreads(threading, 1));
-    ORT_TRY(CreateEnvWithGlobalThreadPools(ORT_LOGGING_LEVEL_FATAL, PACK_PROGRAM_NAME, threading,
-                                           &backend->environment));
-    ORT_DEFER(backend->arena, Env, backend->environment);
-    ORT_TRY(DisableTelemetryEvents(backend->environment));
-    ORT_TRY(CreateCpuMemoryInfo(OrtDeviceAllocator, OrtMemTypeDefault, &backend->memory));
-    ORT_DEFER(backend->arena, MemoryInfo, backend->memory);
-    return PACK_OK;
 }
 
 #endif

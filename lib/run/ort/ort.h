@@ -44,9 +44,5 @@ enum pack_status pack_ort_check(const OrtApi *api, OrtStatus *result, enum pack_
 enum pack_status pack_ort_load(struct pack_backend *backend,
                                struct pack_error *error) PACK_MUST_USE;
 
-/* Creates the environment and its threads, once. */
-enum pack_status pack_ort_start(struct pack_backend *backend,
-                                struct pack_error *error) PACK_MUST_USE;
-
 #endif
 #endif

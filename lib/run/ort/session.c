@@ -136,7 +136,6 @@ enum pack_status pack_backend_open(struct pack_arena *arena, struct pack_backend
                                    struct pack_backend_session **out_session,
                                    struct pack_error *error)
 {
-    PACK_TRY(pack_ort_start(backend, error));
     const OrtApi *api = backend->api;
     struct pack_arena *scratch = pack_arena_child(arena);
     struct pack_backend_session *session = PACK_NEW(arena, struct pack_backend_session);
