@@ -34,7 +34,7 @@ void pack_check_graph_operators(struct pack_graph_checker *checker);
 void pack_check_graph_signatures(struct pack_graph_checker *checker);
 void pack_check_graph_values(struct pack_graph_checker *checker);
 void pack_check_graph_tensors(struct pack_graph_checker *checker);
-void pack_check_graph_types(struct pack_graph_checker *checker);
+void pack_check_graph_inference(struct pack_graph_checker *checker);
 void pack_check_graph_quantized(struct pack_graph_checker *checker);
 void pack_check_graph_data_files(struct pack_graph_checker *checker);
 void pack_check_graph_contexts(struct pack_graph_checker *checker);

@@ -66,7 +66,7 @@ static void check_graph(struct pack_check *check, const struct pack_graph *graph
     pack_check_graph_contexts(&checker);
     pack_check_graph_cache_paths(&checker);
     /* Last: they keep quiet about what follows from a fault found above. */
-    pack_check_graph_types(&checker);
+    pack_check_graph_inference(&checker);
     pack_check_graph_quantized(&checker);
     pack_arena_destroy(checker.scratch);
 

@@ -36,8 +36,9 @@ TEST_EACH(one_faulty_node, PACK_COUNT_OF(nodes))
 TEST(what_only_looks_wrong_passes)
 {
     struct pack_onnx_builder *model = sound_model();
-    pack_onnx_node(model, "", "SimplifiedLayerNormalization", "y,w", "normal");
-    pack_onnx_node(model, "", "ai.onnx:Clip", "y,,w", "clipped");
+    pack_onnx_node(model, "", "SimplifiedLayerNormalization", "y,y", "normal");
+    pack_onnx_input(model, "most", "float32[]");
+    pack_onnx_node(model, "", "ai.onnx:Clip", "y,,most", "clipped");
     pack_onnx_input(model, "w", "float32[rank, 3]");
     pack_onnx_output(model, "x", "float32[batch, 2]");
     ck_assert_uint_eq(examine(model)->diags.count, 0);
@@ -71,7 +72,8 @@ static struct pack_onnx_builder *branch_reading(const char *read)
 static struct pack_onnx_builder *with_branch(const char *read)
 {
     struct pack_onnx_builder *model = sound_model();
-    pack_onnx_node(model, "choice", "If", "x", "chosen");
+    pack_onnx_input(model, "condition", "bool[]");
+    pack_onnx_node(model, "choice", "If", "condition", "chosen");
     pack_onnx_subgraph(model, "then_branch", branch_reading(read));
     pack_onnx_subgraph(model, "else_branch", branch_reading("y"));
     pack_onnx_node(model, "after", "Relu", "chosen", "last");
@@ -122,7 +124,7 @@ static const struct {
     {true, "w", "float16[2, 3]", "graph-port-mismatch", "its initializer is float32[2, 3]"},
     {true, "w", "float32[3, 2]", "graph-port-mismatch", "declared as float32[3, 2]"},
     {false, "scores", "float32[1]", "graph-undefined-output", "`scores`"},
-    {false, "y", "float16[batch, 3]", "graph-port-mismatch", "`product` gives float32"},
+    {false, "w", "float16[2, 3]", "graph-port-mismatch", "its initializer is float32"},
     {false, "y", "float32[batch, 4]", "graph-output-width", "declared as 4"},
 };
 
