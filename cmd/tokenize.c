@@ -15,6 +15,7 @@ static const struct option_spec options[] = {
     {"prompt", "TEXT", "encode this text; - reads standard input", NULL},
     {"tokens", "IDS", "decode these ids, such as 1,2,3", NULL},
     {"raw", NULL, "do not apply the chat template", NULL},
+    {"instructions", "TEXT", "tell a speech pack how to say the prompt", NULL},
     {"special", NULL, "keep special tokens in the text of --tokens", NULL},
     {"table", NULL, "show each id beside its token", NULL},
     {"component", "NAME", "the variant to use, if the pack has several", NULL},
@@ -42,7 +43,7 @@ const struct command tokenize_command = {
         "With --prompt, prints the ids that `run` would feed the model: the text as one user turn "
         "of the chat template, if the pack has one. With --tokens, prints the text that `run` "
         "would print for those ids, which leaves out special tokens.\n\n"
-        "Only the tokenizer's files are read, so the pack needs no weights.",
+        "Only the metadata and the tokenizer's files are read, so the pack needs no weights.",
     .options = options,
     .examples = examples,
     .json_schema = "pack.tokenize/1",

@@ -2,15 +2,46 @@
 #include "api/handle.h"
 #include "discover/choose.h"
 #include "render/tokens.h"
+#include "run/media/speech_prompt.h"
 #include "text/prompt.h"
 
-static enum pack_status find_tokenizer(struct pack_api_call *call, struct pack_file **out_file)
+/* Reads the metadata alone, so that the pack needs no weights. Its faults are left to validation.
+ * `*out_program` is NULL if the unit has none. */
+static enum pack_status load_unit(struct pack_api_call *call, const struct pack_unit **out_unit,
+                                  const struct pack_program **out_program)
 {
     struct pack_store *store;
-    const struct pack_unit *unit;
     PACK_TRY(pack_handle_store(call->pack, &store, call->error));
-    PACK_TRY(
-        pack_choose_unit(pack_discover_units(store), call->options->component, &unit, call->error));
+    struct pack_sink ignored = {.arena = pack_store_arena(store)};
+    struct pack_loaded *loaded = pack_load_programs(store, &ignored, true);
+    PACK_TRY(pack_choose_unit(loaded->inventory, call->options->component, out_unit, call->error));
+    const struct pack_loaded_unit *chosen = pack_loaded_unit(loaded, *out_unit);
+    *out_program = chosen ? chosen->declared : NULL;
+    return PACK_OK;
+}
+
+/* A speech pack builds its prompt by a program of its own, and not by a chat template. */
+static enum pack_status encode(struct pack_api_call *call, const struct pack_program *program,
+                               struct pack_tokenizer *tokenizer, struct pack_file *directory,
+                               struct pack_ids *out_ids)
+{
+    const struct pack_request *request = &call->options->request;
+    struct pack_slice text = request->prompts.items[0];
+    if (!program || !pack_speech_assembler(program))
+        return pack_prompt_encode(call->arena, tokenizer, directory, text, request->raw, out_ids,
+                                  call->error);
+    struct pack_speech_prompt speech;
+    PACK_TRY(pack_speech_prompt_build(call->arena, program, tokenizer,
+                                      pack_strndup(call->arena, text.data, text.length),
+                                      request->instructions, request->max_tokens, &speech,
+                                      call->error));
+    *out_ids = speech.ids;
+    return PACK_OK;
+}
+
+static enum pack_status find_tokenizer(struct pack_api_call *call, const struct pack_unit *unit,
+                                       struct pack_file **out_file)
+{
     *out_file = unit->tokenizer;
     if (unit->tokenizer)
         return PACK_OK;
@@ -39,14 +70,16 @@ static enum pack_status tokenize(struct pack_api_call *call)
                          "give one " PACK_OPTION(prompt) " or one " PACK_OPTION(tokens));
     struct pack_file *file;
     struct pack_tokenizer *tokenizer;
-    PACK_TRY(find_tokenizer(call, &file));
+    const struct pack_unit *unit;
+    const struct pack_program *program;
+    PACK_TRY(load_unit(call, &unit, &program));
+    PACK_TRY(find_tokenizer(call, unit, &file));
     PACK_TRY(pack_tokenizer_load(file, &tokenizer, call->error));
 
     struct pack_tokenized *result = PACK_NEW(call->arena, struct pack_tokenized);
     *result = (struct pack_tokenized){.tokenizer = tokenizer, .encoded = request->prompts.count};
     if (result->encoded)
-        PACK_TRY(pack_prompt_encode(call->arena, tokenizer, file->parent, request->prompts.items[0],
-                                    request->raw, &result->ids, call->error));
+        PACK_TRY(encode(call, program, tokenizer, file->parent, &result->ids));
     else
         result->ids = request->token_rows.items[0];
     result->text = pack_tokenizer_decode(call->arena, tokenizer, &result->ids,

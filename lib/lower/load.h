@@ -35,7 +35,7 @@ struct pack_loaded {
 struct pack_loaded *pack_load_programs(struct pack_store *store, struct pack_sink *sink,
                                        bool metadata_only);
 
-/* Of the inventory's units, and of the unit of any part. */
+/* Of the inventory's units, and of the unit of any part that was loaded; else NULL. */
 const struct pack_loaded_unit *pack_loaded_unit(const struct pack_loaded *loaded,
                                                 const struct pack_unit *unit);
 

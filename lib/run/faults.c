@@ -1,66 +1,23 @@
-/* Sorting a validation's errors by the part of the pack that they concern. */
 #include "run/faults.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-static const char *place_key(struct pack_arena *arena, struct pack_span span)
-{
-    return pack_format(arena, "%s:%" PRIu32 ":%" PRIu32, span.file, span.line, span.column);
-}
+#include "diag/rules/genai.def"
+#include "diag/rules/graph.def"
 
-void pack_territory_add_file(struct pack_territory *territory, const struct pack_file *file)
+bool pack_finding_stops_run(const struct pack_diag *diag)
 {
-    if (file)
-        pack_map_add(territory->arena, &territory->files, file->path);
-}
-
-void pack_territory_add_place(struct pack_territory *territory, struct pack_span span)
-{
-    if (span.file)
-        pack_map_add(territory->arena, &territory->places, place_key(territory->arena, span));
-}
-
-/* The readers bound the depth and the size of a tree. */
-void pack_territory_add_node(struct pack_territory *territory, const struct pack_node *node)
-{
-    if (!node)
-        return;
-    pack_territory_add_place(territory, node->span);
-    for (size_t i = 0; i < node->count; i++) {
-        if (node->kind == PACK_NODE_MAP)
-            pack_territory_add_place(territory, node->keys[i]->span);
-        pack_territory_add_node(territory, node->items[i]);
+    static const struct pack_rule *const unknown_to_releases[] = {
+        &pack_rule_genai_unknown_key,      &pack_rule_genai_unknown_type,
+        &pack_rule_genai_unknown_provider, &pack_rule_genai_retired_key,
+        &pack_rule_graph_version_unsupported, &pack_rule_graph_unknown_operator,
+        &pack_rule_graph_node_signature,
+    };
+    for (size_t i = 0; i < PACK_COUNT_OF(unknown_to_releases); i++) {
+        if (diag->rule == unknown_to_releases[i])
+            return false;
     }
-}
-
-static bool quotes_file(const struct pack_territory *territory, const char *message)
-{
-    for (const char *open = strchr(message, '`'), *close; open; open = close) {
-        close = strchr(open + 1, '`');
-        if (close && pack_map_get_bytes(&territory->files, open + 1, (size_t)(close - open - 1)))
-            return true;
-    }
-    return false;
-}
-
-bool pack_territory_covers(const struct pack_territory *territory, const struct pack_diag *diag)
-{
-    if (pack_map_get(&territory->files, diag->span.file) || quotes_file(territory, diag->message))
-        return true;
-    return diag->span.file && territory->places.count > 0 &&
-           pack_map_get(&territory->places, place_key(territory->arena, diag->span));
-}
-
-struct pack_faults pack_faults_filter(struct pack_faults faults,
-                                      const struct pack_territory *territory, bool covered)
-{
-    struct pack_faults kept = {0};
-    PACK_EACH (fault, faults) {
-        if (pack_territory_covers(territory, *fault) == covered)
-            PACK_APPEND(territory->arena, kept, *fault);
-    }
-    return kept;
+    return diag->severity == PACK_ERROR;
 }
 
 enum pack_status pack_faults_refuse(struct pack_faults faults, const char *what,

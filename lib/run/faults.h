@@ -1,33 +1,13 @@
-/* Sorting a validation's errors by the part of the pack that they concern, so that a run is refused
- * for what it uses and for nothing else. */
+/* The errors that stand in the way of a run. It is refused for what it uses, and for nothing else.
+ */
 #ifndef PACK_RUN_FAULTS_H
 #define PACK_RUN_FAULTS_H
 
-#include "doc/node.h"
-#include "store/store.h"
+#include "check/region.h"
 
-struct pack_faults {
-    const struct pack_diag **items;
-    size_t count, capacity;
-};
-
-/* Some files, and some places in documents. `{.arena = arena}` is empty. */
-struct pack_territory {
-    struct pack_arena *arena;
-    struct pack_map files, places;
-};
-
-/* Each accepts what is absent. */
-void pack_territory_add_file(struct pack_territory *territory, const struct pack_file *file);
-void pack_territory_add_node(struct pack_territory *territory, const struct pack_node *node);
-void pack_territory_add_place(struct pack_territory *territory, struct pack_span span);
-
-/* Whether the finding points into the territory, or names one of its files. */
-bool pack_territory_covers(const struct pack_territory *territory, const struct pack_diag *diag);
-
-/* The faults that the territory covers, or with `covered` false the others. */
-struct pack_faults pack_faults_filter(struct pack_faults faults,
-                                      const struct pack_territory *territory, bool covered);
+/* Whether the finding is an error that stops a run of what it concerns. One that only says that no
+ * known release of a runtime accepts something does not, since the backend may be newer. */
+bool pack_finding_stops_run(const struct pack_diag *diag);
 
 /* PACK_OK if there are none. Else sets `*out_refusals` and describes the first. */
 enum pack_status pack_faults_refuse(struct pack_faults faults, const char *what,

@@ -1,33 +1,27 @@
 /* Chooses the program, and decides which of the pack's errors stand in its way. */
 #include "run/prepare.h"
 
+#include "check/usage.h"
 #include "discover/choose.h"
 #include "run/lora/factors.h"
 
 #include "diag/rules/doc.def"
+#include "diag/rules/tokenizer.def"
+
+#define TEMPLATE_FILES "chat_template.jinja chat_template.json tokenizer_config.json"
+#define TOKENIZER_FILES "tokenizer.json special_tokens_map.json added_tokens.json"
 
 struct preparation {
     struct pack_arena *arena;
     const struct pack_validation *validation;
     struct pack_runnable *runnable;
     const struct pack_loaded_unit *loaded;
-    struct pack_territory used; /* the graphs that are invoked, with their data */
 };
 
-/* Whether the finding points into the unit that is to run, and not into one below it. */
 static bool is_own(const struct preparation *preparation, const struct pack_diag *diag)
 {
-    const struct pack_loaded *loaded = preparation->validation->loaded;
-    if (!diag->span.file)
-        return false;
-    struct pack_file *root = pack_store_root(loaded->inventory->store);
-    for (struct pack_file *file = pack_file_find(root, diag->span.file); file;
-         file = file->parent) {
-        const struct pack_loaded_unit *owner = pack_map_get(&loaded->by_directory, file->path);
-        if (owner)
-            return owner == preparation->loaded;
-    }
-    return false;
+    return pack_finding_is_in_unit(preparation->validation->loaded, preparation->runnable->unit,
+                                   diag);
 }
 
 static struct pack_faults errors_of(const struct preparation *preparation, bool only_own)
@@ -40,115 +34,66 @@ static struct pack_faults errors_of(const struct preparation *preparation, bool 
     return faults;
 }
 
-static void add_graph(struct pack_territory *territory, const struct pack_program *program,
-                      const struct pack_stage *stage)
+/* The files of those names beside the tokenizer, and in the unit's own folder. */
+static struct pack_region text_files(const struct preparation *preparation, const char *names)
 {
-    if (stage->graph) {
-        pack_territory_add_file(territory, stage->graph->file);
-        PACK_EACH (name, stage->graph->data_files)
-            pack_territory_add_file(territory, pack_file_find(stage->graph->file->parent, *name));
-    } else if (stage->artifact.text) {
-        pack_territory_add_file(territory,
-                                pack_file_find(program->directory, stage->artifact.text));
-    }
-}
-
-static void add_files(struct pack_territory *territory, const struct pack_files *files)
-{
-    PACK_EACH (file, *files)
-        pack_territory_add_file(territory, *file);
-}
-
-static void add_idle_parts(const struct preparation *preparation, struct pack_territory *idle)
-{
-    struct pack_runnable *runnable = preparation->runnable;
-    PACK_EACH (entry, preparation->validation->inventory->parts) {
-        const struct pack_part *part = *entry;
-        if (part->unit != runnable->unit || part->status == PACK_PART_NOT_A_COMPONENT ||
-            pack_streq(part->role, "adapter") ||
-            (part->graph && pack_map_get(&preparation->used.files, part->graph->path)))
-            continue;
-        bool declared = pack_map_get(&runnable->program->component_index, part->name);
-        if (!declared)
-            PACK_APPEND(preparation->arena, runnable->idle_parts, part->name);
-        if (declared && runnable->program->workflow)
-            continue;
-        pack_territory_add_file(idle, part->graph);
-        add_files(idle, &part->files);
-        add_files(idle, &part->support_files);
-        add_files(idle, &part->missing);
-    }
-}
-
-static struct pack_territory idle_territory(const struct preparation *preparation)
-{
-    const struct pack_program *program = preparation->runnable->program;
     const struct pack_unit *unit = preparation->runnable->unit;
-    struct pack_territory idle = {.arena = preparation->arena};
-    PACK_EACH (stage, program->components) {
-        if (stage->invocations > 0 || stage->implementation != PACK_IMPL_ONNX)
-            continue;
-        add_graph(&idle, program, stage);
-        pack_territory_add_node(&idle, stage->node);
-        pack_territory_add_place(&idle, stage->name.span);
+    struct pack_region region = {.arena = preparation->arena};
+    struct pack_strings list = pack_words(preparation->arena, names);
+    PACK_EACH (name, list) {
+        pack_region_add_file(&region, pack_file_find(unit->directory, *name));
+        if (unit->tokenizer && unit->tokenizer->parent)
+            pack_region_add_file(&region, pack_file_find(unit->tokenizer->parent, *name));
     }
-    add_idle_parts(preparation, &idle);
-    pack_territory_add_file(&idle, pack_file_find(unit->directory, "STATE_LAYOUT.json"));
-    return idle;
+    return region;
 }
 
-/* The unit's own errors but for those of idle parts, and any other error about a file in use. */
-static struct pack_faults relevant_errors(const struct preparation *preparation)
+static struct pack_region adapters_of(struct pack_arena *arena, const struct pack_program *program)
 {
-    const struct pack_runnable *runnable = preparation->runnable;
-    const struct pack_file *other_manifest =
-        runnable->program->workflow ? runnable->unit->genai_config : NULL;
-    struct pack_territory idle = idle_territory(preparation);
-    struct pack_faults faults = {0};
-    for (size_t i = 0; i < preparation->validation->sink.diags.count; i++) {
-        const struct pack_diag *diag = preparation->validation->sink.diags.items[i];
-        if (diag->severity != PACK_ERROR ||
-            (other_manifest && pack_streq(diag->span.file, other_manifest->path)))
-            continue;
-        bool own = is_own(preparation, diag);
-        if (pack_rule_matches(diag->rule, "archive") ||
-            pack_territory_covers(&preparation->used, diag) ||
-            (own && !pack_territory_covers(&idle, diag)))
-            PACK_APPEND(preparation->arena, faults, diag);
-    }
-    return faults;
+    struct pack_region region = {.arena = arena};
+    if (!program->adapters)
+        return region;
+    PACK_EACH (lora, program->adapters->loras)
+        pack_lora_region(&region, program, lora);
+    PACK_EACH (target, program->adapters->targets)
+        pack_region_add_node(&region, target->node);
+    return region;
 }
 
-static struct pack_faults set_aside(struct pack_faults *faults,
-                                    const struct pack_territory *territory)
+/* An end id is needed whether or not there is text. */
+static bool concerns_text(const struct pack_diag *diag)
 {
-    struct pack_faults covered = pack_faults_filter(*faults, territory, true);
-    *faults = pack_faults_filter(*faults, territory, false);
-    return covered;
+    return pack_rule_matches(diag->rule, "tokenizer") &&
+           diag->rule != &pack_rule_tokenizer_end_id_out_of_range;
 }
 
-static void set_aside_optional(const struct preparation *preparation, struct pack_faults *faults)
+/* Gives the errors that stop every request, and sets aside those that stop only some. */
+static struct pack_faults sort_errors(const struct preparation *preparation,
+                                      const struct pack_usage *usage)
 {
-    static const char *const template_files[] = {"chat_template.jinja", "chat_template.json",
-                                                 "tokenizer_config.json"};
     struct pack_runnable *runnable = preparation->runnable;
-    const struct pack_program *program = runnable->program;
-    struct pack_arena *arena = preparation->arena;
-    struct pack_territory adapters = {.arena = arena}, template = {.arena = arena},
-                          tokenizer = {.arena = arena};
-    if (program->adapters) {
-        PACK_EACH (lora, program->adapters->loras)
-            pack_lora_territory(&adapters, program, lora);
-        PACK_EACH (target, program->adapters->targets)
-            pack_territory_add_node(&adapters, target->node);
+    struct pack_faults errors = errors_of(preparation, false), rest = {0};
+    if (!errors.count)
+        return rest;
+    struct pack_region adapters = adapters_of(preparation->arena, runnable->program);
+    struct pack_region template = text_files(preparation, TEMPLATE_FILES);
+    struct pack_region tokenizer = text_files(preparation, TOKENIZER_FILES);
+    pack_region_add_file(&tokenizer, runnable->unit->tokenizer);
+    PACK_EACH (item, errors) {
+        const struct pack_diag *diag = *item;
+        if (!pack_finding_stops_run(diag))
+            continue;
+        struct pack_faults *faults = &rest;
+        if (pack_region_covers(&adapters, diag))
+            faults = &runnable->adapter_faults;
+        else if (pack_region_covers(&template, diag))
+            faults = &runnable->template_faults;
+        else if (pack_region_covers(&tokenizer, diag) || concerns_text(diag))
+            faults = &runnable->tokenizer_faults;
+        if (pack_usage_includes(usage, diag) || pack_region_covers(&tokenizer, diag))
+            PACK_APPEND(preparation->arena, *faults, diag);
     }
-    for (size_t i = 0; i < PACK_COUNT_OF(template_files); i++)
-        pack_territory_add_file(&template,
-                                pack_file_find(runnable->unit->directory, template_files[i]));
-    pack_territory_add_file(&tokenizer, runnable->unit->tokenizer);
-    runnable->adapter_faults = set_aside(faults, &adapters);
-    runnable->template_faults = set_aside(faults, &template);
-    runnable->tokenizer_faults = set_aside(faults, &tokenizer);
+    return rest;
 }
 
 static enum pack_status refuse_newer(const struct preparation *preparation,
@@ -199,12 +144,16 @@ static enum pack_status prepare_graph(struct preparation *preparation, const str
 {
     const struct pack_program *program = preparation->runnable->program = pack_lower_graph(part);
     preparation->runnable->unit = part->unit;
-    pack_territory_add_file(&preparation->used, part->graph);
-    add_files(&preparation->used, &part->files);
-    add_files(&preparation->used, &part->missing);
-    PACK_TRY(pack_faults_refuse(
-        pack_faults_filter(errors_of(preparation, false), &preparation->used, true), "the graph",
-        out_refusals, error));
+    struct pack_region used = {.arena = preparation->arena};
+    pack_region_add_file(&used, part->graph);
+    pack_region_add_files(&used, &part->files);
+    pack_region_add_files(&used, &part->missing);
+    struct pack_faults faults = {0};
+    PACK_EACH (diag, preparation->validation->sink.diags) {
+        if (pack_finding_stops_run(*diag) && pack_region_covers(&used, *diag))
+            PACK_APPEND(preparation->arena, faults, *diag);
+    }
+    PACK_TRY(pack_faults_refuse(faults, "the graph", out_refusals, error));
     return refuse_obstacle(program, error);
 }
 
@@ -213,7 +162,7 @@ enum pack_status pack_run_prepare(struct pack_arena *arena,
                                   struct pack_runnable *out_runnable,
                                   struct pack_faults *out_refusals, struct pack_error *error)
 {
-    struct preparation preparation = {arena, validation, out_runnable, .used.arena = arena};
+    struct preparation preparation = {arena, validation, out_runnable, NULL};
     if (!validation->inventory) {
         PACK_TRY(
             pack_faults_refuse(errors_of(&preparation, false), "the pack", out_refusals, error));
@@ -233,12 +182,8 @@ enum pack_status pack_run_prepare(struct pack_arena *arena,
     }
     PACK_TRY(status);
 
-    PACK_EACH (stage, out_runnable->program->components) {
-        if (stage->invocations > 0)
-            add_graph(&preparation.used, out_runnable->program, stage);
-    }
-    struct pack_faults faults = relevant_errors(&preparation);
-    if (faults.count > 0)
-        set_aside_optional(&preparation, &faults);
-    return pack_faults_refuse(faults, "the pack", out_refusals, error);
+    struct pack_usage usage =
+        pack_usage_of(arena, validation->loaded, out_runnable->unit, out_runnable->program);
+    out_runnable->idle_parts = usage.idle_parts;
+    return pack_faults_refuse(sort_errors(&preparation, &usage), "the pack", out_refusals, error);
 }

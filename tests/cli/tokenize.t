@@ -84,3 +84,19 @@ $ rm both/gpu/tokenizer.model
 $ pack tokenize both/gpu --prompt a
   error: both/gpu has no `tokenizer.json`
   [1]
+
+A speech pack builds its prompt with its own text assembly, as it does in a run.
+
+$ mkdir speech; cp "$ROOT/testdata/example/tokenizer.json" speech
+> cat >speech/inference_metadata.yaml <<'END'
+> pipeline:
+>   workflow:
+>     components:
+>       words:
+>         implementation:
+>           {kind: adapter, abi: onnx-genai.text-assembly, version: '1', artifact: words.json}
+> END
+> echo '{"max_output_units": 8, "segments":
+>   [{"literal": "#"}, {"field": "instructions"}, {"field": "input"}]}' >speech/words.json
+$ pack tokenize speech --prompt 123 --instructions 1
+  2,16,16,17,18

@@ -88,6 +88,8 @@ static int rank_of_positions(const struct pack_genai_lowering *lowering)
 {
     const struct pack_graph_port *port =
         pack_wiring_input(&lowering->generator.decoder, decoder_input(lowering, "position_ids"));
+    if (port && lowering->config->kind == PACK_GENAI_UNKNOWN)
+        return port->type.rank == 3 ? 3 : 2;
     return port && port->type.rank != 2 && pack_genai_allows_3d_positions(lowering->config) ? 3 : 2;
 }
 
@@ -128,7 +130,8 @@ static void add_model(struct pack_genai_lowering *lowering)
         return;
     }
     generator->if_unfed = PACK_INVALID;
-    if (config->kind == PACK_GENAI_VISION || config->kind == PACK_GENAI_VISION_SPEECH)
+    if (pack_genai_is_multimodal(config) ||
+        (config->kind == PACK_GENAI_UNKNOWN && pack_genai_graph_of(config, "embedding")))
         add_embedding(lowering);
     feed_decoder(lowering);
     if (lowering->sees_image)
@@ -170,7 +173,8 @@ static void add_obstacles(const struct pack_genai_lowering *lowering)
     enum pack_status status = pack_problem_status(&config->problem, &error);
     if (status != PACK_OK)
         pack_build_obstacle(lowering->builder, status, "%s", error.message);
-    if (config->kind == PACK_GENAI_UNKNOWN)
+    /* A type that is newer than the known ones is most likely one more decoder. */
+    if (config->kind == PACK_GENAI_UNKNOWN && pack_genai_graph_of(config, "encoder"))
         pack_build_obstacle(lowering->builder, PACK_INVALID, "%s: `model.type` is not a known type",
                             config->file->path);
     else if (unmet_need(config))

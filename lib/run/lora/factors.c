@@ -19,23 +19,23 @@ static struct pack_file *file_at(const struct pack_program *program, struct pack
     return location.text ? pack_file_find(program->directory, location.text) : NULL;
 }
 
-static void add_encoding(struct pack_territory *territory, const struct pack_program *program,
+static void add_encoding(struct pack_region *region, const struct pack_program *program,
                          const struct pack_lora_encoding *encoding)
 {
-    pack_territory_add_node(territory, encoding->node);
-    pack_territory_add_file(territory, file_at(program, encoding->location));
-    pack_territory_add_file(territory, file_at(program, encoding->config_location));
+    pack_region_add_node(region, encoding->node);
+    pack_region_add_file(region, file_at(program, encoding->location));
+    pack_region_add_file(region, file_at(program, encoding->config_location));
 }
 
-void pack_lora_territory(struct pack_territory *territory, const struct pack_program *program,
+void pack_lora_region(struct pack_region *region, const struct pack_program *program,
                          const struct pack_lora *lora)
 {
-    pack_territory_add_place(territory, lora->name.span);
-    pack_territory_add_node(territory, lora->node);
+    pack_region_add_place(region, lora->name.span);
+    pack_region_add_node(region, lora->node);
     PACK_EACH (encoding, lora->encodings)
-        add_encoding(territory, program, encoding);
+        add_encoding(region, program, encoding);
     PACK_EACH (binding, lora->bindings)
-        pack_territory_add_node(territory, binding->target ? binding->target->node : NULL);
+        pack_region_add_node(region, binding->target ? binding->target->node : NULL);
 }
 
 enum pack_status pack_peft_require_plain(const struct pack_peft *config, const char *but,
@@ -145,9 +145,9 @@ static enum pack_status read_encoding(const struct loader *loader,
 static struct pack_faults faults_of(const struct loader *loader, struct pack_faults faults,
                                     const struct pack_lora_encoding *encoding, bool covered)
 {
-    struct pack_territory territory = {.arena = loader->arena};
-    add_encoding(&territory, loader->program, encoding);
-    return pack_faults_filter(faults, &territory, covered);
+    struct pack_region region = {.arena = loader->arena};
+    add_encoding(&region, loader->program, encoding);
+    return pack_faults_filter(faults, &region, covered);
 }
 
 /* Tries the binary encodings first: they are far quicker to read. A fault of the pack outranks a
@@ -180,9 +180,9 @@ enum pack_status pack_adapter_load(struct pack_arena *arena, const struct pack_p
         return pack_listed_adapter_load(arena, program, adapter, error);
     const struct loader loader = {arena, program, adapter, error};
     const char *what = pack_format(arena, "adapter `%s`", adapter->lora->name.text);
-    struct pack_territory own = {.arena = arena};
+    struct pack_region own = {.arena = arena};
     if (faults.count > 0)
-        pack_lora_territory(&own, program, adapter->lora);
+        pack_lora_region(&own, program, adapter->lora);
     faults = pack_faults_filter(faults, &own, true);
     struct pack_faults common = faults;
     PACK_EACH (encoding, adapter->lora->encodings)

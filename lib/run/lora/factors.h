@@ -8,7 +8,7 @@
 #include "run/lora/selection.h"
 
 /* Adds the adapter's declaration, its targets and its files. */
-void pack_lora_territory(struct pack_territory *territory, const struct pack_program *program,
+void pack_lora_region(struct pack_region *region, const struct pack_program *program,
                          const struct pack_lora *lora);
 
 /* Refuses each variant of LoRA `but` the one with that key, which may be NULL. */

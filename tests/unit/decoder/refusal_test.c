@@ -1,0 +1,57 @@
+/* Which of a pack's errors stop a run on token ids. */
+#include "support/findings.h"
+#include "toy.h"
+
+static const char *faulty_pack(const char *type, const char *model)
+{
+    const char *pack = test_directory();
+    toy_write(pack, "model.onnx", (struct toy){.cache = TOY_SEPARATE});
+    toy_write_config(pack, type, model, "");
+    return pack;
+}
+
+static void expect_error_and_tokens(const char *pack)
+{
+    ck_assert_uint_gt(pack_sink_count(test_validate(pack, NULL), PACK_ERROR), 0);
+    expect_toy_tokens(pack, NULL, 3, 3);
+}
+
+TEST(a_model_type_that_no_release_knows_is_run_as_a_decoder)
+{
+    expect_error_and_tokens(faulty_pack("llama9", ""));
+}
+
+TEST(a_key_that_no_release_knows_does_not_stop_a_run)
+{
+    expect_error_and_tokens(faulty_pack("llama", "'dreams': 3,"));
+}
+
+static const char *const text_files[] = {"tokenizer.json", "tokenizer_config.json"};
+
+TEST_EACH(a_broken_tokenizer_does_not_stop_a_run_on_ids, PACK_COUNT_OF(text_files))
+{
+    const char *pack = faulty_pack("llama", "");
+    test_write_bytes(pack, "tokenizer.json", test_read(EXAMPLE_PACK, "tokenizer.json"));
+    test_write(pack, text_files[_i], "<html>");
+    expect_error_and_tokens(pack);
+}
+
+TEST(an_end_id_beyond_the_logits_stops_a_run)
+{
+    const char *pack = faulty_pack("llama", "");
+    test_replace(pack, "genai_config.json", NULL, "31", "32");
+    ck_assert_int_eq(toy_run(pack, PACK_REQUEST_INIT, NULL).status, PACK_INVALID);
+    assert_contains(test_error.message, "tokenizer-end-id-out-of-range");
+}
+
+/* The finding points at the config, and its subject is the vision graph. */
+TEST(a_vision_graph_with_the_wrong_ports_does_not_stop_a_run_on_text)
+{
+    const char *pack = faulty_pack(
+        "qwen2_5_vl",
+        "'embedding': {'filename': 'embedding.onnx'}, 'vision': {'filename': 'vision.onnx'},");
+    toy_write(pack, "model.onnx", (struct toy){.cache = TOY_SEPARATE, .embedded = true});
+    toy_write_embedding(pack, "embedding.onnx");
+    toy_write_embedding(pack, "vision.onnx");
+    expect_error_and_tokens(pack);
+}
