@@ -31,10 +31,9 @@ static enum pack_status encode(struct pack_api_call *call, const struct pack_pro
         return pack_prompt_encode(call->arena, tokenizer, directory, text, request->raw, out_ids,
                                   call->error);
     struct pack_speech_prompt speech;
-    PACK_TRY(pack_speech_prompt_build(call->arena, program, tokenizer,
-                                      pack_strndup(call->arena, text.data, text.length),
-                                      request->instructions, request->max_tokens, &speech,
-                                      call->error));
+    PACK_TRY(pack_speech_prompt_build(
+        call->arena, program, tokenizer, pack_strndup(call->arena, text.data, text.length),
+        request->instructions, request->max_tokens, &speech, call->error));
     *out_ids = speech.ids;
     return PACK_OK;
 }

@@ -40,14 +40,15 @@ void pack_region_add_node(struct pack_region *region, const struct pack_node *no
 
 bool pack_region_covers(const struct pack_region *region, const struct pack_diag *diag)
 {
-    if (pack_map_get(&region->files, diag->span.file) || pack_map_get(&region->files, diag->subject.file))
+    if (pack_map_get(&region->files, diag->span.file) ||
+        pack_map_get(&region->files, diag->subject.file))
         return true;
     return diag->span.file && region->places.count > 0 &&
            pack_map_get(&region->places, place_key(region->arena, diag->span));
 }
 
-struct pack_faults pack_faults_filter(struct pack_faults faults,
-                                      const struct pack_region *region, bool covered)
+struct pack_faults pack_faults_filter(struct pack_faults faults, const struct pack_region *region,
+                                      bool covered)
 {
     struct pack_faults kept = {0};
     PACK_EACH (fault, faults) {

@@ -40,7 +40,7 @@ static void add_idle_parts(struct pack_usage *usage)
             (part->graph && pack_map_get(&usage->used.files, part->graph->path)))
             continue;
         bool declared = pack_map_get(&usage->program->component_index, part->name);
-        if (!declared)
+        if (!declared && !pack_streq(part->form, "builtin")) /* a host step takes its place */
             PACK_APPEND(usage->idle.arena, usage->idle_parts, part->name);
         if (declared && usage->program->workflow)
             continue;

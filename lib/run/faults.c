@@ -8,8 +8,8 @@
 bool pack_finding_stops_run(const struct pack_diag *diag)
 {
     static const struct pack_rule *const unknown_to_releases[] = {
-        &pack_rule_genai_unknown_key,      &pack_rule_genai_unknown_type,
-        &pack_rule_genai_unknown_provider, &pack_rule_genai_retired_key,
+        &pack_rule_genai_unknown_key,         &pack_rule_genai_unknown_type,
+        &pack_rule_genai_unknown_provider,    &pack_rule_genai_retired_key,
         &pack_rule_graph_version_unsupported, &pack_rule_graph_unknown_operator,
         &pack_rule_graph_node_signature,
     };

@@ -33,10 +33,11 @@ bool pack_genai_check_link(struct pack_genai_check *genai, struct pack_span span
     bool retyped = source->type.dtype && sink->type.dtype && source->type.dtype != sink->type.dtype;
     if (!retyped && !widths_differ(&source->type, &sink->type))
         return true;
-    struct pack_diag *diag = pack_report(genai->sink, &pack_rule_genai_link_mismatch, span,
-                "`%s` gives `%s` as %s, but `%s` takes `%s` as %s", from->file->path, output,
-                pack_type_format(genai->arena, &source->type), to->file->path, input,
-                pack_type_format(genai->arena, &sink->type));
+    struct pack_diag *diag =
+        pack_report(genai->sink, &pack_rule_genai_link_mismatch, span,
+                    "`%s` gives `%s` as %s, but `%s` takes `%s` as %s", from->file->path, output,
+                    pack_type_format(genai->arena, &source->type), to->file->path, input,
+                    pack_type_format(genai->arena, &sink->type));
     pack_diag_about(genai->sink, diag, from->file->path, output);
     return false;
 }
@@ -51,9 +52,9 @@ static bool check_width(struct pack_genai_check *genai, const struct pack_rule *
     int64_t width = port ? pack_type_extent(&port->type, -1) : PACK_UNKNOWN;
     if (stated <= 0 || width == PACK_UNKNOWN || width == stated)
         return true;
-    struct pack_diag *diag = pack_report(genai->sink, rule, node->span,
-                "`%s` is %" PRId64 ", but `%s` of `%s` is %" PRId64 " wide", path, stated,
-                port->name, graph->file->path, width);
+    struct pack_diag *diag = pack_report(
+        genai->sink, rule, node->span, "`%s` is %" PRId64 ", but `%s` of `%s` is %" PRId64 " wide",
+        path, stated, port->name, graph->file->path, width);
     pack_diag_about(genai->sink, diag, graph->file->path, port->name);
     return false;
 }

@@ -28,7 +28,7 @@ static void add_encoding(struct pack_region *region, const struct pack_program *
 }
 
 void pack_lora_region(struct pack_region *region, const struct pack_program *program,
-                         const struct pack_lora *lora)
+                      const struct pack_lora *lora)
 {
     pack_region_add_place(region, lora->name.span);
     pack_region_add_node(region, lora->node);

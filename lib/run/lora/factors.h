@@ -9,7 +9,7 @@
 
 /* Adds the adapter's declaration, its targets and its files. */
 void pack_lora_region(struct pack_region *region, const struct pack_program *program,
-                         const struct pack_lora *lora);
+                      const struct pack_lora *lora);
 
 /* Refuses each variant of LoRA `but` the one with that key, which may be NULL. */
 enum pack_status pack_peft_require_plain(const struct pack_peft *config, const char *but,
