@@ -22,6 +22,19 @@ void pack_node_index(struct pack_arena *arena, struct pack_node *map)
     map->index = index;
 }
 
+void pack_node_remove(struct pack_arena *arena, struct pack_node *map, const char *keys)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < map->count; i++) {
+        if (pack_is_one_of(map->keys[i]->text, keys))
+            continue;
+        map->keys[kept] = map->keys[i];
+        map->items[kept++] = map->items[i];
+    }
+    map->count = kept;
+    pack_node_index(arena, map);
+}
+
 static struct pack_node *copy_node(struct pack_arena *arena, struct pack_map *aliased,
                                    struct pack_node *const *place)
 {

@@ -2,6 +2,7 @@
 
 #include "lower/lowerings.h"
 #include "lower/model_io.h"
+#include "lower/runtime_driven.h"
 
 struct loader {
     struct pack_arena *arena;
@@ -65,6 +66,13 @@ static void lower_layouts(struct loader *loader)
     }
 }
 
+static struct pack_program *runnable_workflow(const struct pack_loaded_unit *loaded)
+{
+    const struct pack_stage *decoder = pack_runtime_driven_decoder(loaded->declared);
+    return decoder && decoder->graph ? pack_lower_runtime_driven(loaded, decoder)
+                                     : loaded->declared;
+}
+
 static void load_unit(struct pack_loaded_unit *loaded, struct pack_sink *sink, bool metadata_only)
 {
     struct loader loader = {.arena = sink->arena, .loaded = loaded};
@@ -78,7 +86,7 @@ static void load_unit(struct pack_loaded_unit *loaded, struct pack_sink *sink, b
     if (metadata_only)
         return;
     if (metadata && loaded->declared->workflow)
-        add_program(&loader, loaded->declared);
+        add_program(&loader, runnable_workflow(loaded));
     lower_layouts(&loader);
 }
 

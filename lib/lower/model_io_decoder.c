@@ -34,19 +34,8 @@ static const char *unmet_need(const struct pack_node *io)
     return NULL;
 }
 
-static struct pack_size size_at(const struct pack_node *root, const char *path)
+static void describe_sharing(struct pack_geometry *geometry, const struct pack_node *root)
 {
-    const struct pack_node *node = pack_node_path(root, path);
-    return pack_node_int(node, 0) > 0 ? (struct pack_size){node->integer, path, node->span}
-                                      : PACK_SIZE(PACK_UNKNOWN);
-}
-
-static void describe(struct pack_geometry *geometry, const struct pack_node *root)
-{
-    geometry->heads = size_at(root, "model.attention.num_kv_heads");
-    geometry->head_size = size_at(root, "model.attention.head_dim");
-    geometry->vocabulary = size_at(root, "model.vocab_size");
-    geometry->context = size_at(root, "model.max_sequence_length");
     const struct pack_node *aliasing = pack_node_path(root, "model.io.aliasing");
     if (pack_is_one_of(pack_node_text(aliasing), "permitted required"))
         geometry->sharing = (struct pack_size){1, "model.io.aliasing", aliasing->span};
@@ -148,8 +137,8 @@ struct pack_program *pack_lower_model_io(const struct pack_loaded_unit *loaded,
     struct pack_program_builder *builder = generator.builder;
     builder->program->manifest = metadata->file;
     builder->program->end_ids = loaded->declared->end_ids;
-    describe(builder->geometry, metadata->root);
-    pack_build_limit(builder, builder->geometry->context.value);
+    pack_describe_declared_sizes(builder, metadata->root);
+    describe_sharing(builder->geometry, metadata->root);
     if (unmet_need(io))
         pack_build_obstacle(builder, PACK_UNSUPPORTED, "the decoder of `model.io` needs %s",
                             unmet_need(io));

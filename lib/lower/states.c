@@ -101,3 +101,21 @@ struct pack_map pack_caches_in_place(struct pack_arena *arena, const struct pack
     }
     return reads == in_place.count ? in_place : (struct pack_map){0};
 }
+
+static struct pack_size size_at(const struct pack_node *root, const char *path)
+{
+    const struct pack_node *node = pack_node_path(root, path);
+    return pack_node_int(node, 0) > 0 ? (struct pack_size){node->integer, path, node->span}
+                                      : PACK_SIZE(PACK_UNKNOWN);
+}
+
+void pack_describe_declared_sizes(struct pack_program_builder *builder,
+                                  const struct pack_node *root)
+{
+    struct pack_geometry *geometry = builder->geometry;
+    geometry->heads = size_at(root, "model.attention.num_kv_heads");
+    geometry->head_size = size_at(root, "model.attention.head_dim");
+    geometry->vocabulary = size_at(root, "model.vocab_size");
+    geometry->context = size_at(root, "model.max_sequence_length");
+    pack_build_limit(builder, geometry->context.value);
+}

@@ -26,6 +26,7 @@ profiles:
   words:
     kind: transcription
     version: '1'
+    requirement: ignorable
     outputs: {logits: scores, frames: score_lengths}
     decoding:
       kind: ctc

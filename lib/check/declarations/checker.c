@@ -72,17 +72,19 @@ void pack_declaration_fault(struct pack_declaration_checker *checker,
     pack_map_add(checker->arena, &checker->faulty, stage->name.text);
 }
 
-void pack_declaration_unknown(struct pack_declaration_checker *checker,
-                              const struct pack_rule *rule, struct pack_name name, const char *user,
-                              const char *kind, const struct pack_node *declared)
+struct pack_diag *pack_declaration_unknown(struct pack_declaration_checker *checker,
+                                           const struct pack_rule *rule, struct pack_name name,
+                                           const char *user, const char *kind,
+                                           const struct pack_node *declared)
 {
     bool is_unreadable =
         declared ? declared->rejected : !checker->program->workflow && checker->root->tainted;
     if (!pack_program_blame(checker->program, checker->sink, name.text) || is_unreadable)
-        return;
+        return NULL;
     struct pack_diag *diag = pack_report(checker->sink, rule, name.span,
                                          "%s names `%s`, which is not %s", user, name.text, kind);
     pack_diag_suggest_key(checker->sink, diag, name.text, declared);
+    return diag;
 }
 
 const struct pack_port *pack_declaration_require_port(struct pack_declaration_checker *checker,

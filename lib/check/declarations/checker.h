@@ -58,10 +58,11 @@ void pack_declaration_fault(struct pack_declaration_checker *checker,
                             const struct pack_stage *stage);
 
 /* Reports that `name`, which `user` gives, is no key of `declared`: once per name, with a
- * suggestion. `kind` is a phrase such as "a workflow input". */
-void pack_declaration_unknown(struct pack_declaration_checker *checker,
-                              const struct pack_rule *rule, struct pack_name name, const char *user,
-                              const char *kind, const struct pack_node *declared);
+ * suggestion. `kind` is a phrase such as "a workflow input". Gives the finding, or NULL. */
+struct pack_diag *pack_declaration_unknown(struct pack_declaration_checker *checker,
+                                           const struct pack_rule *rule, struct pack_name name,
+                                           const char *user, const char *kind,
+                                           const struct pack_node *declared);
 
 /* The declared port of that direction. If there is none, reports it under `rule`. */
 const struct pack_port *pack_declaration_require_port(struct pack_declaration_checker *checker,
@@ -106,6 +107,7 @@ void pack_check_declared_proposal(struct pack_declaration_checker *checker,
                                   const struct pack_stage *proposer,
                                   const struct pack_stage *target);
 void pack_check_declared_descriptions(struct pack_declaration_checker *checker);
+void pack_check_declared_readers(struct pack_declaration_checker *checker);
 void pack_check_declared_files(struct pack_declaration_checker *checker);
 
 #endif

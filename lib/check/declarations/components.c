@@ -69,7 +69,11 @@ static void check_is_offered(struct pack_declaration_checker *checker,
         return;
     }
     bool is_known = pack_is_one_of(abi, KNOWN_BUILTINS);
-    if (is_known && pack_is_one_of(version, pack_ends_with(abi, "image-preprocess") ? "1 2" : "1"))
+    if (is_known &&
+        pack_is_one_of(
+            version, pack_is_one_of(abi, "onnx-genai.image-preprocess onnx-genai.audio-preprocess")
+                         ? "1 2"
+                         : "1"))
         return;
     struct pack_diag *diag =
         pack_report(checker->sink, &pack_rule_component_unknown_builtin,

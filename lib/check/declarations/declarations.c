@@ -74,5 +74,6 @@ void pack_check_declarations(struct pack_check *check)
     pack_check_declared_preprocessing(&checker);
     pack_check_declared_speculative(&checker);
     pack_check_declared_descriptions(&checker);
+    pack_check_declared_readers(&checker);
     pack_check_declared_files(&checker);
 }

@@ -83,7 +83,6 @@ static void check_graph_weights(struct pack_declaration_checker *checker,
     }
 }
 
-/* Both are parsed afresh, since checking puts the tree of the first right. */
 static void check_rivals(struct pack_declaration_checker *checker)
 {
     struct pack_file *file = checker->metadata->file;
@@ -95,7 +94,7 @@ static void check_rivals(struct pack_declaration_checker *checker)
         if (rival == file || rival->kind != PACK_FILE_REGULAR)
             continue;
         struct pack_arena *scratch = pack_arena_child(checker->arena);
-        if (!pack_node_equal(scratch, pack_document_parse(scratch, file).root,
+        if (!pack_node_equal(scratch, pack_document_read(file)->root,
                              pack_document_parse(scratch, rival).root))
             pack_report(checker->sink, &pack_rule_doc_shadowed_file, PACK_FILE_SPAN(rival->path),
                         "`%s` differs from `%s`, and only one of them is read", rival->name,
@@ -107,7 +106,7 @@ static void check_rivals(struct pack_declaration_checker *checker)
 static void check_is_runnable(struct pack_declaration_checker *checker)
 {
     const struct pack_node *root = checker->root;
-    if (checker->check->options->metadata_only || root->tainted ||
+    if (checker->check->options->metadata_only || root->tainted || checker->metadata->mobius ||
         pack_node_get(root, "pipeline") || pack_node_path(root, "model.io"))
         return;
     struct pack_diag *diag = pack_report(checker->sink, &pack_rule_doc_no_pipeline, root->span,

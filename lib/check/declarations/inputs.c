@@ -50,7 +50,7 @@ static bool check_role(struct pack_declaration_checker *checker, const struct pa
     /* The inputs that select adapters are held to more than this with the adapters. */
     if (!role || (checker->program->adapters && pack_starts_with(role, "adapter_")))
         return false;
-    if (!pack_streq(input->role_version.text, "1.0"))
+    if (!pack_is_one_of(input->role_version.text, "1.0 v1"))
         pack_report(checker->sink, &pack_rule_input_role_version, input->role_version.span,
                     "the role of input `%s` has version `%s`; the only known one is `1.0`", name,
                     input->role_version.text);

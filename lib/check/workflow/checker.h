@@ -123,6 +123,7 @@ void pack_check_workflow_emits(struct pack_workflow_checker *checker);
 void pack_check_workflow_effects(struct pack_workflow_checker *checker);
 void pack_check_workflow_cells(struct pack_workflow_checker *checker);
 void pack_check_workflow_groups(struct pack_workflow_checker *checker);
+void pack_check_workflow_compression(struct pack_workflow_checker *checker);
 void pack_check_workflow_coverage(struct pack_workflow_checker *checker);
 void pack_check_workflow_sessions(struct pack_workflow_checker *checker);
 void pack_check_workflow_growth(struct pack_workflow_checker *checker);

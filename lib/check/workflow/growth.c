@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "check/workflow/checker.h"
+#include "lower/runtime_driven.h"
 
 #include "diag/rules/state.def"
 
@@ -61,6 +62,9 @@ static void check_growth(struct pack_workflow_checker *checker, const struct pac
 
 void pack_check_workflow_growth(struct pack_workflow_checker *checker)
 {
+    /* Such a document calls its caches invariant, and the runtime grows them all the same. */
+    if (pack_runtime_driven_decoder(checker->program))
+        return;
     PACK_EACH (step, checker->program->all_steps) {
         if ((*step)->kind != PACK_STEP_INVOKE)
             continue;

@@ -55,6 +55,7 @@ static void check_workflow(struct pack_workflow_checker *checker)
     pack_check_workflow_branches(checker);
     pack_check_workflow_cells(checker);
     pack_check_workflow_groups(checker);
+    pack_check_workflow_compression(checker);
     pack_check_workflow_growth(checker);
     pack_check_workflow_serving(checker);
     pack_check_workflow_emits(checker);

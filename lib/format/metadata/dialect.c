@@ -120,19 +120,41 @@ static void check_ranked(struct pack_sink *sink, const struct pack_metadata *met
                     missing);
 }
 
-static void check_version_fits(struct pack_sink *sink, const struct pack_metadata *metadata)
+const char *pack_dialect_trait(enum pack_dialect dialect)
 {
     static const char *const traits[] = {[PACK_DIALECT_L] = "`model.io`",
                                          [PACK_DIALECT_A] = "`rank` in contracts",
                                          [PACK_DIALECT_B] = "`manifest.capabilities`",
                                          [PACK_DIALECT_C] = NULL};
-    if (metadata->minor <= LAST_SHARED_MINOR || !traits[metadata->dialect])
+    return traits[dialect];
+}
+
+static struct pack_span first_trait(const struct pack_metadata *metadata,
+                                    const struct pack_schema_marks *marks)
+{
+    PACK_EACH (mark, *marks) {
+        if (metadata->dialect == PACK_DIALECT_A && is_contract(mark) &&
+            pack_node_get(mark->value, "rank"))
+            return pack_node_key(mark->value, "rank")->span;
+    }
+    const struct pack_node *key =
+        metadata->dialect == PACK_DIALECT_L
+            ? pack_node_key(pack_node_get(metadata->root, "model"), "io")
+            : pack_node_key(pack_node_path(metadata->root, "pipeline.workflow.manifest"),
+                            "capabilities");
+    return key ? key->span : metadata->root->span;
+}
+
+static void check_version_fits(struct pack_sink *sink, const struct pack_metadata *metadata)
+{
+    const char *trait = pack_dialect_trait(metadata->dialect);
+    if (metadata->minor <= LAST_SHARED_MINOR || !trait)
         return;
     struct pack_diag *diag =
         pack_report(sink, &pack_rule_doc_mixed_dialect,
                     pack_node_name(pack_node_get(metadata->root, "schema_version")).span,
-                    "the document has %s, which the known readers of version 1.%u refuse",
-                    traits[metadata->dialect], metadata->minor);
+                    "the document has %s, which the known readers of version 1.%u refuse", trait,
+                    metadata->minor);
     diag->severity = PACK_WARNING;
 }
 
@@ -140,6 +162,7 @@ void pack_metadata_check_dialect(struct pack_sink *sink, struct pack_metadata *m
                                  const struct pack_schema_marks *marks)
 {
     metadata->dialect = detect(metadata->root, marks);
+    metadata->dialect_span = first_trait(metadata, marks);
     bool has_workflow = metadata->dialect >= PACK_DIALECT_A;
     PACK_EACH (mark, *marks) {
         if (is_contract(mark) && has_workflow)

@@ -99,17 +99,17 @@ static bool pass_version_gate(struct pack_sink *sink, struct pack_metadata *meta
 }
 
 /* Dialect P shares next to nothing with the rest, so it is one finding. */
-static bool refuse_pre_workflow(struct pack_sink *sink, const struct pack_node *root)
+static bool refuse_pre_workflow(struct pack_sink *sink, const struct pack_metadata *metadata)
 {
-    const struct pack_node *pipeline = pack_node_get(root, "pipeline");
+    const struct pack_node *pipeline = pack_node_get(metadata->root, "pipeline");
     if (pack_node_key(pipeline, "workflow"))
         return false;
     for (size_t i = 0; i < pack_node_map_size(pipeline); i++) {
         if (!pack_is_one_of(pipeline->keys[i]->text, "models strategy dataflow phases"))
             continue;
         pack_report(sink, &pack_rule_doc_pre_workflow, pipeline->keys[i]->span,
-                    "`pipeline.%s` is from the retired form that came before `pipeline.workflow`",
-                    pipeline->keys[i]->text);
+                    "`pipeline.%s` is from the retired form that came before `pipeline.workflow`%s",
+                    pipeline->keys[i]->text, metadata->mobius ? ", as Mobius 0.1.0 writes it" : "");
         return true;
     }
     return false;
@@ -124,10 +124,7 @@ static void refuse_io_beside_pipeline(struct pack_sink *sink, struct pack_node *
     struct pack_diag *diag = pack_report(sink, &pack_rule_doc_io_beside_pipeline, key->span,
                                          "`model.io` and `pipeline` both describe the ports");
     pack_diag_relate(sink, diag, pack_node_key(root, "pipeline")->span, "`pipeline` is here");
-    for (size_t i = 0; i < model->count; i++) {
-        if (model->keys[i] == key)
-            model->items[i]->kind = PACK_NODE_NULL;
-    }
+    pack_node_remove(sink->arena, (struct pack_node *)model, "io");
 }
 
 static void check_open_value(struct pack_sink *sink, const struct pack_metadata *metadata,
@@ -182,10 +179,6 @@ static void check_structure(struct pack_sink *sink, struct pack_metadata *metada
     PACK_EACH (mark, marks) {
         if (pack_node_key(mark->schema, "x-open"))
             check_open_value(sink, metadata, mark);
-        if (pack_node_key(mark->schema, "x-opaque"))
-            pack_not_checked(sink,
-                             pack_format(sink->arena, "the contents of `%s`", pack_mark_name(mark)),
-                             "this part of the format is known only by name");
     }
     if (options.incomplete)
         pack_not_checked(
@@ -213,9 +206,12 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
                     "the file starts with a byte-order mark, which strict JSON readers refuse");
     if (!pass_version_gate(sink, metadata))
         return NULL;
-    refuse_io_beside_pipeline(sink, root);
-    if (refuse_pre_workflow(sink, root))
+    metadata->mobius = pack_mobius_sign(root);
+    if (refuse_pre_workflow(sink, metadata))
         return NULL;
+    if (metadata->mobius)
+        pack_mobius_strip(sink->arena, root);
+    refuse_io_beside_pipeline(sink, root);
     size_t earlier_findings = sink->diags.count;
     check_structure(sink, metadata, root);
     pack_count_checked(sink, "documents", 1);

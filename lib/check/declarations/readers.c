@@ -1,0 +1,67 @@
+/* Whether the released onnx-genai, or the one that the target names, reads the document at all. */
+#include "check/declarations/checker.h"
+#include "runtime/target.h"
+
+#include "base/number.h"
+#include "base/option.h"
+#include "diag/rules/doc.def"
+
+#define NEWEST_READER "0.1.0.dev6"
+
+enum {
+    LAST_BEFORE_WORKFLOWS = 4, /* each counts the releases 0.1.0.devN */
+    NEWEST = 6,
+};
+
+/* The N of 0.1.0.devN; beyond NEWEST for any other version. */
+static uint64_t release_of(const char *version)
+{
+    static const char series[] = "0.1.0.dev";
+    uint64_t number;
+    return pack_starts_with(version, series) &&
+                   pack_parse_uint(version + sizeof series - 1, &number)
+               ? number
+               : UINT64_MAX;
+}
+
+static void report_old_dialect(struct pack_declaration_checker *checker, const char *wanted)
+{
+    const struct pack_metadata *metadata = checker->metadata;
+    const char *reader = wanted ? wanted : NEWEST_READER ", the newest release,";
+    struct pack_diag *diag;
+    if (metadata->mobius)
+        diag = pack_report(
+            checker->sink, &pack_rule_doc_mobius, metadata->mobius->span,
+            "Mobius 0.1.0 wrote this document, in a dialect of its own that onnx-genai %s refuses",
+            reader);
+    else if (pack_dialect_trait(metadata->dialect))
+        diag =
+            pack_report(checker->sink, &pack_rule_doc_old_dialect, metadata->dialect_span,
+                        "the document is in an older dialect, with %s, which onnx-genai %s refuses",
+                        pack_dialect_trait(metadata->dialect), reader);
+    else
+        return;
+    pack_diag_help(
+        checker->sink, diag,
+        "`pack fix` migrates it, with " PACK_OPTION(target) " onnx-genai=" NEWEST_READER);
+    if (wanted)
+        diag->severity = PACK_ERROR;
+}
+
+void pack_check_declared_readers(struct pack_declaration_checker *checker)
+{
+    const struct pack_target *target = checker->check->options->target;
+    const char *wanted = target ? target->onnx_genai : NULL;
+    uint64_t release = release_of(wanted);
+    if (release > LAST_BEFORE_WORKFLOWS)
+        report_old_dialect(checker, wanted);
+    if (release <= LAST_BEFORE_WORKFLOWS && checker->program->workflow)
+        pack_report(checker->sink, &pack_rule_doc_reader_too_old,
+                    pack_declaration_key(checker->root, "pipeline"),
+                    "the document has a workflow, and onnx-genai %s reads only `model.io`", wanted);
+    else if (release <= NEWEST && checker->metadata->minor > PACK_FULLY_KNOWN_MINOR)
+        pack_report(checker->sink, &pack_rule_doc_reader_too_old,
+                    pack_node_span(checker->root, "schema_version"),
+                    "the document declares v1.%u, and onnx-genai %s reads at most v1.%d",
+                    checker->metadata->minor, wanted, PACK_FULLY_KNOWN_MINOR);
+}

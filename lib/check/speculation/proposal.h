@@ -1,0 +1,39 @@
+/* What the checks of each way to make guesses share. */
+#ifndef PACK_CHECK_SPECULATION_PROPOSAL_H
+#define PACK_CHECK_SPECULATION_PROPOSAL_H
+
+#include "check/declarations/checker.h"
+
+#include "diag/rules/speculative.def"
+
+struct pack_proposal {
+    struct pack_declaration_checker *checker;
+    const struct pack_node *section, *execution;
+    const struct pack_stage *proposer, *target;
+};
+
+/* The declared port that `key` of `map` names. NULL if the key is absent, or has been reported. */
+const struct pack_port *pack_proposal_port(const struct pack_proposal *proposal,
+                                           const struct pack_stage *stage, bool is_output,
+                                           const struct pack_node *map, const char *key);
+
+/* Whether the `component` of `reference`, which stands under `key`, is `owner`. */
+bool pack_proposal_owns(const struct pack_proposal *proposal, const struct pack_node *reference,
+                        const char *key, const struct pack_stage *owner);
+
+/* The output of `owner` that such a reference names, or NULL. */
+const struct pack_port *pack_proposal_output(const struct pack_proposal *proposal,
+                                             const struct pack_node *reference, const char *key,
+                                             const struct pack_stage *owner);
+
+/* Requires the graph of `owner` to have the initializer that `key` of `reference` names. */
+void pack_proposal_initializer(const struct pack_proposal *proposal, const struct pack_stage *owner,
+                               const struct pack_node *reference, const char *key,
+                               const char *user);
+
+/* The names in `rollback_state`, as a set. */
+struct pack_map pack_proposal_rolled_back(const struct pack_proposal *proposal);
+
+void pack_check_flat_block(const struct pack_proposal *proposal);
+
+#endif
