@@ -114,10 +114,11 @@ static const struct option_spec options[] = {
     {"raw", NULL, "do not apply the chat template", NULL},
     {"tokens", "IDS", "continue these ids, such as 1,2,3; repeat for several", NULL},
     {"request", "FILE", "take input tensors from a JSON file", NULL},
+    {"smoke", NULL, "run every graph once on made-up inputs; fail on an error or NaN", NULL},
     {"image", "FILE", "give the pack this PNG or JPEG", NULL},
     {"audio", "FILE", "give the pack this recording", NULL},
     {"instructions", "TEXT", "tell a speech pack how to say the prompt", NULL},
-    {"adapter", "NAME[:SCALE]", "apply this LoRA adapter; repeat to stack", NULL},
+    {"adapter", "NAME[:SCALE]", "apply this LoRA adapter of the pack; repeat to stack", NULL},
     {"max-tokens", "N", "stop after this many tokens or steps (the pack's default, or 128)", NULL},
     {"ignore-eos", NULL, "go on past an end token", NULL},
     {"temperature", "T", "sample at this temperature, instead of greedily", NULL},
@@ -129,7 +130,7 @@ static const struct option_spec options[] = {
     {"output-dir", "DIR", "save the outputs there as PNG, WAV or .npy", NULL},
     {"expect", "FILE", "fail unless the outputs match an earlier --json result", NULL},
     {"timeout", "SECONDS", "fail if the run, with its loading, takes longer", NULL},
-    {"component", "NAME", "the variant to run, if the pack has several", NULL},
+    {"component", "NAME", "the variant to run, or the one graph for --request or --smoke", NULL},
     {"threads", "N", "threads for the backend (one per core)", NULL},
     {"provider", "NAME", "the execution provider of ONNX Runtime (cpu)", NULL},
     {"ort-lib", "FILE", "load this ONNX Runtime: a library, a folder or a virtual environment",
@@ -140,7 +141,11 @@ static const struct option_spec options[] = {
 static const char *const examples[] = {
     "ask a question",
     "./model --prompt 'What is a pack?'",
-    "ask it with a LoRA adapter at half strength",
+    "see that every graph of a pack loads and runs",
+    "./model --smoke",
+    "transcribe a recording",
+    "./whisper --audio talk.wav",
+    "ask with a LoRA adapter at half strength",
     "./model --prompt 'What is a pack?' --adapter pirate:0.5",
     "save an answer",
     "./model --prompt Hello --max-tokens 16 --json > hello.json",
@@ -159,7 +164,7 @@ const struct command run_command = {
     .summary = "run a pack on ONNX Runtime",
     .description =
         "Validates the pack, refuses it if what the request would use has errors, and then runs "
-        "its workflow or its decoder. Standard output gets the text as it is generated, and "
+        "its workflow or its model. Standard output gets the text as it is generated, and "
         "standard error gets everything else.\n\n"
         "Generation is greedy unless --temperature, --top-k, --top-p or --min-p is given, and "
         "stops when the model's context is full.",

@@ -20,11 +20,15 @@ static enum pack_status check_request(struct pack_api_call *call)
     if (request->prompts.count && request->token_rows.count)
         return pack_fail(call->error, PACK_FAILED,
                          "give " PACK_OPTION(prompt) " or " PACK_OPTION(tokens) ", not both");
-    if (!request->prompts.count && !request->token_rows.count && !request->inputs.count &&
-        !request->image.data && !request->audio.data && !options->has_request_file &&
-        !request->smoke)
-        return pack_fail(call->error, PACK_FAILED, "give %s TEXT, %s IDS or %s FILE",
-                         PACK_OPTION(prompt), PACK_OPTION(tokens), PACK_OPTION(request));
+    bool has_content = request->prompts.count || request->token_rows.count || request->inputs.count ||
+                       request->image.data || request->audio.data || options->has_request_file;
+    if (!has_content && !request->smoke)
+        return pack_fail(call->error, PACK_FAILED, "give %s TEXT, %s IDS, %s FILE or %s",
+                         PACK_OPTION(prompt), PACK_OPTION(tokens), PACK_OPTION(request), PACK_OPTION(smoke));
+    if (request->smoke && (has_content || request->adapters.count || options->expected_file))
+        return pack_fail(call->error, PACK_FAILED,
+                         "%s makes up its own inputs, and takes no request, adapter or expected result",
+                         PACK_OPTION(smoke));
     return options->output_dir ? pack_prepare_output_directory(call, options->output_dir) : PACK_OK;
 }
 
@@ -100,7 +104,7 @@ static enum pack_status serve(struct pack_api_call *call, const struct pack_hand
         status = save_and_compare(call, report);
     } else if (result->refusals.count > 0) {
         add_refusal(call, pack->validation, report);
-    } else {
+    } else if (result->smoke.count == 0) {
         return status;
     }
     if (status != PACK_OK)

@@ -4,6 +4,7 @@
 
 #include "render/findings/formats.h"
 #include "render/result.h"
+#include "render/smoke.h"
 #include "run/files/read.h"
 
 enum {
@@ -26,15 +27,18 @@ void pack_render_run_outputs(const struct pack_rendering *rendering, const void 
 {
     const struct pack_run_report *report = content;
     pack_result_print_outputs(rendering->arena, rendering->out, &report->result);
+    pack_smoke_print(rendering, &report->result);
 }
 
 void pack_render_run_json(const struct pack_rendering *rendering, const void *content)
 {
     const struct pack_run_report *report = content;
     struct pack_arena *arena = rendering->arena;
-    json_t *root = report->refusal ? pack_json_own(arena, json_object())
+    json_t *root = report->refusal && !report->result.smoke.count ? pack_json_own(arena, json_object())
                                    : pack_result_json(arena, &report->result);
     pack_json_set_text(arena, root, "schema", PACK_RUN_SCHEMA);
+    if (report->result.smoke.count > 0)
+        pack_smoke_set_json(rendering, root, &report->result);
     if (report->written)
         pack_json_set_strings(arena, root, "files", report->written);
     if (report->failure)

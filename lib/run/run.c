@@ -11,6 +11,7 @@
 #include "run/media/speech_prompt.h"
 #include "run/request/prompt.h"
 #include "run/request/task.h"
+#include "run/smoke/smoke.h"
 #include "text/prompt.h"
 
 struct job {
@@ -242,7 +243,7 @@ enum pack_status pack_executor_run(struct pack_arena *arena, struct pack_executo
     struct job job = {arena, executor, request, observer, result, .error = error};
     double start = pack_clock_seconds();
     pack_interrupt_set(executor->interrupt, false);
-    enum pack_status status = run_program(&job);
+    enum pack_status status = request->smoke ? pack_smoke(arena, executor, observer, result, error) : run_program(&job);
     if (status != PACK_OK)
         PACK_TRY(pack_interrupt_status(executor->interrupt, error));
     result->backend_version = pack_backend_version(executor->options.backend);
