@@ -5,7 +5,7 @@
 #include "run/limits.h"
 
 enum {
-    SHOWN_INPUTS = 4,
+    SHOWN_PORTS = 4,
     SHOWN_MESSAGE = 640,
 };
 
@@ -48,7 +48,7 @@ static enum pack_status fill(struct pack_arena *arena, const struct pack_made_in
         struct pack_tensor *tensor = pack_tensor_create(arena, input->port->type.dtype, input->rank, dims);
         pack_made_fill(made, input, tensor);
         add(feed, input->port->name, tensor);
-        if (input->state && input->state->shared)
+        if (input->is_shared)
             pack_map_put(arena, shared, input->state->output.text, tensor);
     }
     return PACK_OK;
@@ -58,11 +58,11 @@ static void add_inputs(struct pack_arena *arena, const struct pack_feed *inputs,
 {
     struct pack_buffer text = {.arena = arena};
     pack_buffer_printf(&text, "%.*s", SHOWN_MESSAGE, error->message);
-    for (size_t i = 0; i < inputs->count && i < SHOWN_INPUTS; i++)
+    for (size_t i = 0; i < inputs->count && i < SHOWN_PORTS; i++)
         pack_buffer_printf(&text, "%s`%s` %s", i ? ", " : "; its inputs were ", inputs->names[i],
                            pack_tensor_describe(arena, inputs->tensors[i]));
-    if (inputs->count > SHOWN_INPUTS)
-        pack_buffer_printf(&text, " and %zu more", inputs->count - SHOWN_INPUTS);
+    if (inputs->count > SHOWN_PORTS)
+        pack_buffer_printf(&text, " and %zu more", inputs->count - SHOWN_PORTS);
     pack_error_set(error, "%s", text.data);
 }
 
@@ -93,18 +93,20 @@ static enum pack_status attempt(const struct pack_smoke_call *call, struct pack_
     return status;
 }
 
-static size_t count_nans(const struct pack_tensor *tensor)
+static bool has_nan(const struct pack_tensor *tensor)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < tensor->count; i++)
-        count += isnan(pack_tensor_real(tensor, i)) != 0;
-    return count;
+    for (size_t i = 0; i < tensor->count; i++) {
+        if (isnan(pack_tensor_real(tensor, i)))
+            return true;
+    }
+    return false;
 }
 
+/* Outputs are named in the order of the alphabet, which has `logits` before `present`. */
 static enum pack_status take_outputs(const struct pack_smoke_call *call, const struct pack_feed *outputs,
                                      struct pack_error *error)
 {
-    enum pack_status status = PACK_OK;
+    struct pack_strings with_nan = {0};
     for (size_t i = 0; i < outputs->count; i++) {
         const struct pack_tensor *tensor = outputs->tensors[i];
         struct pack_type type = {tensor->dtype, tensor->rank,
@@ -112,12 +114,14 @@ static enum pack_status take_outputs(const struct pack_smoke_call *call, const s
         for (int axis = 0; axis < tensor->rank; axis++)
             type.dims[axis].size = tensor->dims[axis];
         PACK_APPEND(call->arena, call->test->outputs, (struct pack_smoke_output){outputs->names[i], type});
-        size_t nans = status == PACK_OK ? count_nans(tensor) : 0;
-        if (nans > 0)
-            status = pack_fail(error, PACK_INVALID, "output `%s` is NaN in %zu of its %zu elements",
-                               outputs->names[i], nans, tensor->count);
+        if (has_nan(tensor))
+            PACK_APPEND(call->arena, with_nan, outputs->names[i]);
     }
-    return status;
+    if (with_nan.count == 0)
+        return PACK_OK;
+    PACK_SORT(with_nan, pack_strings_compare);
+    return pack_fail(error, PACK_INVALID, "there is NaN in output%s %s", pack_plural(with_nan.count),
+                     pack_quote_list(call->arena, &with_nan, SHOWN_PORTS));
 }
 
 enum pack_status pack_smoke_call(const struct pack_smoke_call *call, struct pack_error *error)

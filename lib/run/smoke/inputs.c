@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "lower/states.h"
+
 static bool mentions(const char *name, const char *words)
 {
     for (const char *word = words; name && *word; word += strspn(word, " ")) {
@@ -76,8 +78,11 @@ static int64_t first_guess(const struct pack_made_inputs *inputs, const struct p
         return 4;
     if (mentions(symbol, "total +") || (input->purpose == PACK_PURPOSE_MASK && is_last))
         return scenario->past + scenario->fresh;
-    if (mentions(symbol, "past") || (input->purpose == PACK_PURPOSE_STATE && axis == input->rank - 2))
+    bool is_cache_axis = input->purpose == PACK_PURPOSE_STATE && axis == input->rank - 2;
+    if (mentions(symbol, "past") || (is_cache_axis && mentions(name, "past")))
         return scenario->past;
+    if (is_cache_axis) /* of a buffer that is written at an index */
+        return scenario->past + scenario->fresh;
     if (mentions(symbol, "channel"))
         return 3;
     bool is_side = input->rank >= 4 && axis >= input->rank - 2 && input->purpose != PACK_PURPOSE_STATE &&
@@ -85,13 +90,14 @@ static int64_t first_guess(const struct pack_made_inputs *inputs, const struct p
     return is_side || mentions(symbol, "height width patch") ? scenario->side : scenario->fresh;
 }
 
-static int64_t state_size(const struct pack_made_inputs *inputs, const struct pack_state *state,
+static int64_t state_size(const struct pack_made_inputs *inputs, const struct pack_made_input *input,
                           int axis)
 {
+    const struct pack_state *state = input->state;
     const struct pack_scenario *scenario = inputs->scenario;
     if (axis != state->sequence_axis)
         return state->sizes[axis].value;
-    if (state->shared || state->kind == PACK_STATE_STATIC_CACHE)
+    if (input->is_shared || state->kind == PACK_STATE_STATIC_CACHE)
         return pack_state_capacity(inputs->hints->geometry, state, scenario->past + scenario->fresh);
     return state->kind == PACK_STATE_CACHE ? scenario->past : PACK_UNKNOWN;
 }
@@ -105,7 +111,7 @@ static int64_t stated_size(const struct pack_made_inputs *inputs, const struct p
     if (declared != PACK_UNKNOWN)
         return declared;
     if (input->state && input->state->rank == input->rank)
-        return state_size(inputs, input->state, axis);
+        return state_size(inputs, input, axis);
     if (input->purpose == PACK_PURPOSE_PIXELS && image && image->pixels.rank == input->rank)
         return image->pixels.dims[axis];
     return PACK_UNKNOWN;
@@ -142,6 +148,7 @@ enum pack_status pack_made_inputs_plan(struct pack_arena *arena, struct pack_mad
 {
     struct planner planner = {arena, inputs, {0}};
     struct pack_map states = index_states(arena, inputs);
+    struct pack_map in_place = pack_caches_in_place(arena, inputs->graph);
     PACK_EACH (port, inputs->graph->main->inputs) {
         if (port->has_initializer)
             continue;
@@ -152,6 +159,8 @@ enum pack_status pack_made_inputs_plan(struct pack_arena *arena, struct pack_mad
         struct pack_made_input *input = PACK_PUSH(arena, *inputs);
         input->port = port;
         input->state = pack_map_get(&states, port->name);
+        input->is_shared = input->state && input->state->shared &&
+                           pack_streq(pack_map_get(&in_place, port->name), input->state->output.text);
         input->purpose = input->state ? PACK_PURPOSE_STATE : purpose_of(port);
         input->rank = port->type.rank == PACK_UNKNOWN ? 1 + (int)inputs->scenario->filler : port->type.rank;
         for (int axis = 0; axis < input->rank; axis++)
