@@ -1,6 +1,9 @@
 # Benchmarks, outside CI. docs/performance.md has the method and the figures.
 
 BENCH_PYTHON ?= .deps/bench/bin/python
+BENCH_RUN = ORT_DISABLE_TELEMETRY=1 PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=scripts/example:scripts/real $(BENCH_PYTHON)
+PACKS ?= .deps/bench-packs
+ROUNDS ?= 5
 
 .deps/bench/installed: scripts/bench/requirements.txt
 	$(call say,PIP,$<) python3 -m venv --clear .deps/bench && \
@@ -14,6 +17,6 @@ $(BUILD)/bench/%: scripts/bench/%.c
 .PHONY: bench
 bench: $(BUILD)/pack $(BUILD)/bench/floor $(BUILD)/bench/measure \
 		$(if $(filter .deps/bench/%,$(BENCH_PYTHON)),.deps/bench/installed)
-	@test -d '$(PACKS)/full' || { echo 'usage: make bench PACKS=DIR [ONLY=validate]' >&2; exit 2; }
-	@PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=scripts/real $(BENCH_PYTHON) scripts/bench/bench.py \
-		--build $(BUILD) --packs '$(PACKS)' --real '$(REAL_PACKS)' --only $(ONLY)
+	@$(BENCH_RUN) scripts/bench/packs.py '$(PACKS)'
+	@$(BENCH_RUN) scripts/bench/bench.py --build $(BUILD) --packs '$(PACKS)' --rounds $(ROUNDS) \
+		$(if $(INT4),--int4 '$(INT4)') --only $(ONLY)

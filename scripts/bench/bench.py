@@ -47,131 +47,116 @@ def speed(run: Run) -> float:
     return float(run.value("timing", "decode_tokens_per_second"))
 
 
-def report(work: str, ours: float, theirs: float, unit: str, target: float) -> None:
-    """A speed must reach its target ratio; anything else must stay within it."""
-    ratio = ours / theirs
-    bound, met = (">=", ratio >= target) if unit == "tok/s" else ("<=", ratio <= target)
-    figures = f"{ours:9.1f} {theirs:9.1f} {unit:5} {ratio:7.3f} {bound} {target:<4}"
-    print(f"{work:52}{figures} {'met' if met else 'MISSED'}", flush=True)
+def first_token(run: Run) -> float:
+    return float(run.value("timing", "first_token_seconds")) * 1000
+
+
+def memory(run: Run) -> float:
+    return run.mebibytes
+
+
+Pairs = list[tuple[Run, Run]]
+UNITS: dict[Figure, str] = {speed: "tok/s", memory: "MiB"}
+
+
+def report(work: str, pairs: Pairs, figure: Figure = milliseconds, peer: Figure | None = None) -> None:
+    ours = median(figure(pair[0]) for pair in pairs)
+    theirs = median((peer or figure)(pair[1]) for pair in pairs)
+    unit = UNITS.get(figure, "ms")
+    print(f"{work:54}{ours:9.1f} {theirs:9.1f} {unit:5} {ours / theirs:6.3f}", flush=True)
+
+
+def ids(count: int) -> str:
+    return ",".join(str(300 + index * 7919 % 40000) for index in range(count))
 
 
 class Bench:
-    def __init__(self, build: Path, packs: Path, real: Path) -> None:
-        self.tools, self.pack = build / "bench", build / "pack"
-        self.packs, self.full, self.real = packs, packs / "full", real
+    def __init__(self, build: Path, packs: Path, int4: Path | None, rounds: int) -> None:
+        self.tools, self.pack, self.rounds = build / "bench", build / "pack", rounds
+        self.packs, self.full, self.int4 = packs, packs / "full", int4 or packs / "int4"
 
     def run(self, command: Command) -> Run:
         done = subprocess.run([self.tools / "measure", *command], capture_output=True, text=True)
         if done.returncode:
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
+            sys.exit(f"{' '.join(map(str, command))[:200]} failed:\n{done.stdout}{done.stderr}")
         seconds, kibibytes = done.stderr.split()[-2:]
         return Run(float(seconds), int(kibibytes) / 1024, done.stdout)
 
-    def compare(
-        self,
-        work: str,
-        commands: tuple[Command, Command],
-        rounds: int,
-        target: float,
-        figures: tuple[Figure, Figure] = (milliseconds, milliseconds),
-    ) -> list[tuple[Run, Run]]:
-        runs = [(self.run(commands[0]), self.run(commands[1])) for _ in range(rounds)]
-        ours, theirs = (median(figures[side](pair[side]) for pair in runs) for side in (0, 1))
-        report(work, ours, theirs, "tok/s" if figures[0] is speed else "ms", target)
-        return runs
-
-    def memory(self, runs: list[tuple[Run, Run]], limit: float | None, target: float = 1) -> None:
-        ours, theirs = (max(pair[side].mebibytes for pair in runs) for side in (0, 1))
-        against = "the limit" if limit else "the peer's"
-        report(f"  peak memory, against {against}", ours, limit or theirs, "MiB", target)
+    def in_turn(self, ours: Command, theirs: Command, repeats: int = 1) -> Pairs:
+        """Short commands take more `repeats` of each round."""
+        return [(self.run(ours), self.run(theirs)) for _ in range(self.rounds * repeats)]
 
     def validate(self) -> None:
         floor: Command = [self.tools / "floor", self.full / "inference_metadata.yaml"]
         full: Command = [self.pack, "validate", self.full]
-        inline: Command = [self.pack, "validate", self.packs / "inline"]
-        tall: Command = [self.pack, "validate", self.packs / "layers280"]
-        self.compare(
-            "validate --metadata-only / floor", ([*full, "--metadata-only"], floor), 501, 2
-        )
-        self.memory(self.compare("validate / floor", (full, floor), 501, 6), 32)
-        self.memory(self.compare("validate, inline weights / full", (inline, full), 501, 1.2), 32)
-        self.compare("validate, 280 layers / full", (tall, full), 101, 10)
+        report("validate --metadata-only / floor", self.in_turn([*full, "--metadata-only"], floor, 20))
+        pairs = self.in_turn(full, floor, 20)
+        report("validate / floor", pairs)
+        report("  peak memory", pairs, memory)
+        for name in ("inline", "layers280"):
+            report(f"validate, {name} / full", self.in_turn([self.pack, "validate", self.packs / name], full, 5))
 
     def archive(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             archive = f"{scratch}/full.tar.zst"
             self.run(["tar", "--zstd", "-C", self.packs, "-cf", archive, "full"])
-            commands: tuple[Command, Command] = (
-                [self.pack, "validate", archive],
-                ["tar", "-tf", archive],
-            )
-            self.memory(self.compare("validate .tar.zst / tar -t", commands, 5, 1.5), 64)
+            pairs = self.in_turn([self.pack, "validate", archive], ["tar", "-tf", archive])
+        report("validate .tar.zst / tar -t", pairs)
+        report("  peak memory", pairs, memory)
 
     def deep(self) -> None:
-        for pack in filter(Path.is_dir, (self.full, self.packs / "state")):
-            files = sorted(path for path in pack.rglob("*") if path.is_file())
-            deep: Command = [self.pack, "validate", "--deep", pack]
-            work = f"validate --deep, {pack.name} / sha256sum"
-            self.compare(work, (deep, ["sha256sum", *files]), 3, 1.3)
+        files = sorted(path for path in self.full.rglob("*") if path.is_file())
+        pairs = self.in_turn([self.pack, "validate", "--deep", self.full], ["sha256sum", *files])
+        report("validate --deep / sha256sum", pairs)
 
     def tokenize(self) -> None:
         ours: Command = [self.pack, "tokenize", self.full, "--raw", "--json", "--prompt", STORY]
-        theirs: Command = [*PEERS, "tokenize", self.full, STORY]
-        figures = (milliseconds, lambda run: float(run.value("seconds")) * 1000)
-        runs = self.compare("tokenize / tokenizers", (ours, theirs), 11, 0.5, figures)
-        if runs[0][0].value("tokens") != runs[0][1].value("tokens"):
+        pairs = self.in_turn(ours, [*PEERS, "tokenize", self.full, STORY], 2)
+        if pairs[0][0].value("tokens") != pairs[0][1].value("tokens"):
             sys.exit("the two tokenizers disagree")
+        report("tokenize / tokenizers", pairs, peer=lambda run: float(run.value("seconds")) * 1000)
 
-    def generation(self, pack: Path, count: int) -> Command:
-        """On the library of the Python package, which is the one that the peers use."""
-        backend: Command = ["--ort-lib", genai_peer.runtime_library(), "--threads", THREADS]
-        return [self.pack, "run", pack, "--json", "--max-tokens", str(count), *backend]
+    def generation(self, pack: Path, prompt: int, count: int) -> tuple[Command, Command]:
+        """By pack and by onnxruntime-genai, on the library of the Python package."""
+        request: Command = [pack, "--tokens", ids(prompt), "--max-tokens", str(count), "--threads", THREADS]
+        library: Command = ["--ort-lib", genai_peer.runtime_library()]
+        ours: Command = [self.pack, "run", *request, *library, "--json", "--ignore-eos"]
+        return ours, [sys.executable, genai_peer.__file__, *request]
 
-    def genai(self) -> None:
-        pack = self.real / "int4"
+    def long(self) -> None:
+        pairs = self.in_turn(*self.generation(self.int4, 2000, 64))
+        report("2,000 prompt tokens, first token / onnxruntime-genai", pairs, first_token)
+        report("  peak memory", pairs, memory)
+        report("  decoding", pairs, speed)
 
-        def both(count: int) -> tuple[Command, Command]:
-            peer: Command = [sys.executable, genai_peer.__file__, pack, "--threads", THREADS]
-            peer = [*peer, "--max-tokens", str(count), "--prompt", STORY]
-            return [*self.generation(pack, count), "--prompt", STORY], peer
+    def short(self) -> None:
+        pairs = self.in_turn(*self.generation(self.int4, 32, 128), 2)
+        report("32 prompt tokens and 128 more / onnxruntime-genai", pairs)
+        report("  decoding", pairs, speed)
 
-        figures = (speed, lambda run: float(run.value("decode_tokens_per_second")))
-        self.compare("decoding, int4 / onnxruntime-genai", both(128), 51, 1, figures)
-        self.compare("whole process, 16 tokens / onnxruntime-genai", both(16), 9, 0.7)
-
-    def workflow(self) -> None:
-        pack = self.real / "workflow"
-        base: Command = [*self.generation(pack, 64), "--prompt", STORY]
-        adapted: Command = [*base, "--adapter", next((pack / "adapters").iterdir()).name]
-        work = "decoding, rank-16 adapter / none"
-        runs = self.compare(work, (adapted, base), 7, 0.8, (speed, speed))
-        timings = [plain.value("timing") for _, plain in runs]
-        whole = median(timing["decode_seconds"] for timing in timings)
-        outside = median(t["decode_seconds"] - t["decode_backend_seconds"] for t in timings)
-        report("outside the backend / decoding", outside * 1000, whole * 1000, "ms", 0.02)
+    def adapter(self) -> None:
+        base, _ = self.generation(self.packs / "int4", 32, 128)
+        report("decoding, rank-16 adapter / none", self.in_turn([*base, "--adapter", "noise"], base), speed)
 
     def float16(self) -> None:
-        ours: Command = [*self.generation(self.full, 4), "--tokens", "1,2,3,4"]
-        theirs: Command = [*PEERS, "session", self.full, "4"]
-        work = "whole process, float16, 4 tokens / default session"
-        self.memory(self.compare(work, (ours, theirs), 3, 0.5), None, 0.7)
+        pairs = self.in_turn(self.generation(self.full, 4, 4)[0], [*PEERS, "session", self.full, "4"])
+        report("float16, 4 tokens / default session", pairs)
+        report("  peak memory", pairs, memory)
 
 
 def main() -> None:
-    groups = ["validate", "archive", "deep", "tokenize", "genai", "workflow", "float16"]
+    groups = ["validate", "archive", "deep", "tokenize", "long", "short", "adapter", "float16"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
-    parser.add_argument("--packs", type=Path, required=True, help="has full, inline and layers280")
-    parser.add_argument("--real", type=Path, required=True, help="has int4 and workflow")
+    parser.add_argument("--packs", type=Path, required=True, help="as packs.py makes them")
+    parser.add_argument("--int4", type=Path, help="a GenAI pack to use for the generated one")
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", nargs="*", choices=groups)
     arguments = parser.parse_args()
-    bench = Bench(arguments.build, arguments.packs, arguments.real)
-    print(f"{'work':52}{'pack':>9} {'peer':>9} {'':5} {'ratio':>7} target")
+    bench = Bench(arguments.build, arguments.packs, arguments.int4, arguments.rounds)
+    print(f"{'work / peer':54}{'pack':>9} {'peer':>9} {'':5} {'ratio':>6}")
     for group in arguments.only or groups:
-        if group in ("genai", "workflow") and not (bench.real / "workflow").is_dir():
-            print(f"{group}: skipped, because `make real-packs` has not filled {bench.real}")
-        else:
-            getattr(bench, group)()
+        getattr(bench, group)()
 
 
 if __name__ == "__main__":

@@ -37,7 +37,6 @@ def session(pack: str, count: str) -> dict[str, object]:
     for _ in range(int(count)):
         feed["input_ids"] = np.array([tokens[seen:]])
         feed["attention_mask"] = np.ones([1, len(tokens)], np.int64)
-        feed["position_ids"] = np.arange(seen, len(tokens))[None]
         results = dict(zip(names, model.run(names, feed), strict=True))
         seen = len(tokens)
         tokens.append(int(results.pop("logits")[0, -1].argmax()))

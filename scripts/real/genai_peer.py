@@ -1,6 +1,6 @@
 """Greedy generation with onnxruntime-genai: the oracle, and the peer in timings.
 
-As a program, it prints the ids, the text and the decoding speed as JSON.
+As a program, it continues a list of ids and prints its timing as `pack run --json` does.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import importlib.util
 import json
 import os
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read as the runtime loads
@@ -23,7 +23,6 @@ class Generation:
     prompt_tokens: list[int]
     tokens: list[int]
     text: str
-    decode_tokens_per_second: float
 
 
 def runtime_library() -> Path:
@@ -52,24 +51,38 @@ class Peer:
         settings.set_search_options(do_sample=False, max_length=len(prompt_tokens) + max_tokens)
         generator = og.Generator(self.model, settings)
         generator.append_tokens(prompt_tokens)
-        tokens, moments = [], []
+        tokens = []
         while not generator.is_done():
             generator.generate_next_token()
             tokens.append(int(generator.get_next_tokens()[0]))
+        return Generation(prompt_tokens, tokens, self.tokenizer.decode(tokens))
+
+    def time(self, prompt_tokens: list[int], count: int) -> dict[str, float]:
+        """With the pack's own search settings, but for going on past an end token."""
+        settings = og.GeneratorParams(self.model)
+        settings.set_search_options(min_length=len(prompt_tokens) + count)
+        start, moments = time.perf_counter(), []
+        generator = og.Generator(self.model, settings)
+        generator.append_tokens(prompt_tokens)
+        for _ in range(count):
+            generator.generate_next_token()
             moments.append(time.perf_counter())
-        speed = (len(tokens) - 1) / (moments[-1] - moments[0]) if len(tokens) > 1 else 0.0
-        return Generation(prompt_tokens, tokens, self.tokenizer.decode(tokens), speed)
+        return {
+            "first_token_seconds": moments[0] - start,
+            "decode_tokens_per_second": (count - 1) / (moments[-1] - moments[0]),
+        }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pack", type=Path)
-    parser.add_argument("--prompt", required=True)
+    parser.add_argument("--tokens", required=True)
     parser.add_argument("--max-tokens", type=int, default=16)
     parser.add_argument("--threads", type=int, default=2)
     options = parser.parse_args()
-    generation = Peer(options.pack, options.threads).generate(options.prompt, options.max_tokens)
-    print(json.dumps(asdict(generation)))
+    prompt_tokens = [int(word) for word in options.tokens.split(",")]
+    timing = Peer(options.pack, options.threads).time(prompt_tokens, options.max_tokens)
+    print(json.dumps({"timing": timing}))
 
 
 if __name__ == "__main__":

@@ -8,10 +8,11 @@ enum {
     MOST_EVALUATIONS = 600,
     LARGEST_SIZE = 1 << 20,
     KNOWN_ELEMENTS = 64,
+    MOST_SUSPECTS = 8,
 };
 
 struct suspects {
-    struct pack_axis_size *items[PACK_COUNT_OF((struct pack_origins){0}.items)];
+    struct pack_axis_size *items[MOST_SUSPECTS];
     size_t count;
 };
 
@@ -25,7 +26,7 @@ struct objection {
 struct search {
     struct pack_arena *arena;
     struct pack_made_inputs *inputs;
-    const struct pack_plan *plan;
+    const struct pack_infer_plan *plan;
     size_t evaluations;
     struct objection standing;
 };
@@ -58,7 +59,7 @@ static struct suspects suspects_of(struct pack_num number)
     struct pack_origins origins = pack_num_origins(number);
     struct suspects suspects = {0};
     for (int batch = 0; batch < 2 && suspects.count == 0; batch++) {
-        for (size_t i = 0; i < origins.count; i++) {
+        for (size_t i = 0; i < origins.count && suspects.count < MOST_SUSPECTS; i++) {
             struct pack_axis_size *size = (struct pack_axis_size *)origins.items[i]->tag;
             if (origins.items[i]->kind == PACK_ORIGIN_GIVEN && size->is_open && size->is_batch == batch)
                 suspects.items[suspects.count++] = size;
@@ -122,7 +123,7 @@ static bool resize(struct search *search, const struct suspects *suspects, int e
     static const int64_t usual[] = {1, 2, 3, 4, 8, 12, 16, 28, 32, 64, 80, 128, 224, 256, 336, 512, 1024};
     if (suspects->count == 0)
         return false;
-    int64_t before[PACK_COUNT_OF(suspects->items)];
+    int64_t before[MOST_SUSPECTS];
     for (size_t i = 0; i < suspects->count; i++)
         before[i] = suspects->items[i]->value;
     int64_t computed = least_enough(search, suspects, excess);
