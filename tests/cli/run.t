@@ -155,10 +155,10 @@ $ ask $EXAMPLE --output-dir result.json
 Mistakes in the call.
 
 $ pack run $EXAMPLE --json
-  error: give --prompt TEXT, --tokens IDS or --request FILE
+  error: give --prompt TEXT, --tokens IDS, --request FILE or --smoke
   {
     "schema": "pack.run/1",
-    "error": "give --prompt TEXT, --tokens IDS or --request FILE"
+    "error": "give --prompt TEXT, --tokens IDS, --request FILE or --smoke"
   }
   [2]
 $ pack run $EXAMPLE --tokens 512

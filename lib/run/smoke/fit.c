@@ -56,7 +56,7 @@ static struct pack_dry_tensor *dry_input(struct pack_arena *arena, const struct 
 /* The batch is suspected only if nothing else is. */
 static struct suspects suspects_of(struct pack_num number)
 {
-    struct pack_origins origins = pack_num_origins(number);
+    struct pack_origin_list origins = pack_num_origins(number);
     struct suspects suspects = {0};
     for (int batch = 0; batch < 2 && suspects.count == 0; batch++) {
         for (size_t i = 0; i < origins.count && suspects.count < MOST_SUSPECTS; i++) {
@@ -104,14 +104,21 @@ static bool is_enough(struct search *search, const struct suspects *suspects, in
            (objection.place == search->standing.place && objection.order == excess);
 }
 
+/* It looks outward from the present size, since a size of 1 often passes by broadcasting. */
 static int64_t least_enough(struct search *search, const struct suspects *suspects, int excess)
 {
-    int64_t high = 1;
-    while (high < LARGEST_SIZE && !is_enough(search, suspects, excess, high))
-        high *= 2;
-    for (int64_t low = high / 2; high < LARGEST_SIZE && low + 1 < high;) {
+    int64_t low = suspects->items[0]->value;
+    while (low > 0 && is_enough(search, suspects, excess, low))
+        low /= 2;
+    int64_t high = 2 * low + 1;
+    for (; high < LARGEST_SIZE && !is_enough(search, suspects, excess, high); high *= 2)
+        low = high;
+    while (high < LARGEST_SIZE && low + 1 < high) {
         int64_t middle = low + (high - low) / 2;
-        *(is_enough(search, suspects, excess, middle) ? &high : &low) = middle;
+        if (is_enough(search, suspects, excess, middle))
+            high = middle;
+        else
+            low = middle;
     }
     return high;
 }

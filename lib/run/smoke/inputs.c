@@ -47,7 +47,7 @@ static enum pack_purpose purpose_of(const struct pack_graph_port *port)
 struct planner {
     struct pack_arena *arena;
     struct pack_made_inputs *inputs;
-    struct pack_map sizes; /* by symbol and first guess */
+    struct pack_map sizes; /* by first guess, and symbol or else axis */
 };
 
 static bool is_batch(const struct pack_made_input *input, int axis, const char *symbol)
@@ -127,7 +127,8 @@ static struct pack_axis_size *size_of(struct planner *planner, const struct pack
         return size;
     *size = (struct pack_axis_size){first_guess(planner->inputs, input, axis, symbol), true,
                                     is_batch(input, axis, symbol)};
-    const char *key = pack_format(planner->arena, "%lld %s", (long long)size->value, symbol ? symbol : "");
+    const char *key = symbol ? pack_format(planner->arena, "%lld %s", (long long)size->value, symbol)
+                             : pack_format(planner->arena, "%lld,%d", (long long)size->value, axis);
     void **slot = pack_map_slot(planner->arena, &planner->sizes, key, strlen(key));
     *slot = *slot ? *slot : size;
     return *slot;
