@@ -20,15 +20,18 @@ static enum pack_status check_request(struct pack_api_call *call)
     if (request->prompts.count && request->token_rows.count)
         return pack_fail(call->error, PACK_FAILED,
                          "give " PACK_OPTION(prompt) " or " PACK_OPTION(tokens) ", not both");
-    bool has_content = request->prompts.count || request->token_rows.count || request->inputs.count ||
-                       request->image.data || request->audio.data || options->has_request_file;
+    bool has_content = request->prompts.count || request->token_rows.count ||
+                       request->inputs.count || request->image.data || request->audio.data ||
+                       options->has_request_file;
     if (!has_content && !request->smoke)
         return pack_fail(call->error, PACK_FAILED, "give %s TEXT, %s IDS, %s FILE or %s",
-                         PACK_OPTION(prompt), PACK_OPTION(tokens), PACK_OPTION(request), PACK_OPTION(smoke));
-    if (request->smoke && (has_content || request->adapters.count || options->expected_file))
-        return pack_fail(call->error, PACK_FAILED,
-                         "%s makes up its own inputs, and takes no request, adapter or expected result",
+                         PACK_OPTION(prompt), PACK_OPTION(tokens), PACK_OPTION(request),
                          PACK_OPTION(smoke));
+    if (request->smoke && (has_content || request->adapters.count || options->expected_file))
+        return pack_fail(
+            call->error, PACK_FAILED,
+            "%s makes up its own inputs, and takes no request, adapter or expected result",
+            PACK_OPTION(smoke));
     return options->output_dir ? pack_prepare_output_directory(call, options->output_dir) : PACK_OK;
 }
 

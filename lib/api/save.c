@@ -46,7 +46,7 @@ static int write_whole(const char *path, const char *temporary, struct pack_slic
 enum pack_status pack_save_outputs(struct pack_api_call *call, const char *directory,
                                    const struct pack_result *result, struct pack_strings *written)
 {
-    struct pack_exports exports;
+    struct pack_output_files exports;
     enum pack_status status = pack_export_outputs(call->arena, result, &exports, call->error);
     const char *slash = pack_ends_with(directory, "/") ? "" : "/";
     const char *temporary = pack_format(call->arena, "%s/.pack-%ld", directory, (long)getpid());

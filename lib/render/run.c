@@ -34,8 +34,9 @@ void pack_render_run_json(const struct pack_rendering *rendering, const void *co
 {
     const struct pack_run_report *report = content;
     struct pack_arena *arena = rendering->arena;
-    json_t *root = report->refusal && !report->result.smoke.count ? pack_json_own(arena, json_object())
-                                   : pack_result_json(arena, &report->result);
+    json_t *root = report->refusal && !report->result.smoke.count
+                       ? pack_json_own(arena, json_object())
+                       : pack_result_json(arena, &report->result);
     pack_json_set_text(arena, root, "schema", PACK_RUN_SCHEMA);
     if (report->result.smoke.count > 0)
         pack_smoke_set_json(rendering, root, &report->result);

@@ -9,7 +9,8 @@ static const char *status_word(const struct pack_smoke_test *test)
     return test->status == PACK_OK ? "ok" : test->status == PACK_UNSUPPORTED ? "skipped" : "failed";
 }
 
-void pack_smoke_set_json(const struct pack_rendering *rendering, json_t *root, const struct pack_result *result)
+void pack_smoke_set_json(const struct pack_rendering *rendering, json_t *root,
+                         const struct pack_result *result)
 {
     struct pack_arena *arena = rendering->arena;
     json_t *list = pack_json_set(arena, root, "smoke", json_array());
@@ -29,7 +30,8 @@ void pack_smoke_set_json(const struct pack_rendering *rendering, json_t *root, c
     }
 }
 
-static const char *summary_of(const struct pack_rendering *rendering, const struct pack_smoke_test *test)
+static const char *summary_of(const struct pack_rendering *rendering,
+                              const struct pack_smoke_test *test)
 {
     if (test->reason)
         return pack_render_message(rendering, test->reason);
@@ -46,8 +48,9 @@ void pack_smoke_print(const struct pack_rendering *rendering, const struct pack_
 {
     struct pack_arena *arena = rendering->arena;
     PACK_EACH (test, result->smoke) {
-        pack_print(rendering->out, test->status == PACK_INVALID ? PACK_STYLE_ERROR : PACK_STYLE_BOLD,
-                   "%-7s", status_word(test));
+        pack_print(rendering->out,
+                   test->status == PACK_INVALID ? PACK_STYLE_ERROR : PACK_STYLE_BOLD, "%-7s",
+                   status_word(test));
         fprintf(rendering->out->file, " %s: %s\n", pack_inert(arena, test->component),
                 pack_inert(arena, summary_of(rendering, test)));
     }

@@ -243,7 +243,8 @@ enum pack_status pack_executor_run(struct pack_arena *arena, struct pack_executo
     struct job job = {arena, executor, request, observer, result, .error = error};
     double start = pack_clock_seconds();
     pack_interrupt_set(executor->interrupt, false);
-    enum pack_status status = request->smoke ? pack_smoke(arena, executor, observer, result, error) : run_program(&job);
+    enum pack_status status =
+        request->smoke ? pack_smoke(arena, executor, observer, result, error) : run_program(&job);
     if (status != PACK_OK)
         PACK_TRY(pack_interrupt_status(executor->interrupt, error));
     result->backend_version = pack_backend_version(executor->options.backend);

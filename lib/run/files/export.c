@@ -14,7 +14,7 @@ enum {
 
 struct exporter {
     struct pack_arena *arena;
-    struct pack_exports *exports;
+    struct pack_output_files *exports;
     struct pack_map taken; /* names in lower case */
 };
 
@@ -83,7 +83,7 @@ static void add_file(struct exporter *exporter, const char *stem, const char *ex
     const char *name = pack_format(exporter->arena, "%s.%s", stem, extension);
     for (size_t number = exporter->exports->count + 1; !claim(exporter, name); number++)
         name = pack_format(exporter->arena, "%s-%zu.%s", stem, number, extension);
-    PACK_APPEND(exporter->arena, *exporter->exports, (struct pack_export){name, bytes});
+    PACK_APPEND(exporter->arena, *exporter->exports, (struct pack_output_file){name, bytes});
 }
 
 static enum pack_status export_output(struct exporter *exporter,
@@ -116,12 +116,13 @@ static enum pack_status export_output(struct exporter *exporter,
 }
 
 enum pack_status pack_export_outputs(struct pack_arena *arena, const struct pack_result *result,
-                                     struct pack_exports *out_exports, struct pack_error *error)
+                                     struct pack_output_files *out_exports,
+                                     struct pack_error *error)
 {
     struct exporter exporter = {.arena = arena, .exports = out_exports};
     enum pack_status first = PACK_OK;
     struct pack_error later;
-    *out_exports = (struct pack_exports){0};
+    *out_exports = (struct pack_output_files){0};
     PACK_EACH (output, result->outputs) {
         enum pack_status status =
             export_output(&exporter, output, first == PACK_OK ? error : &later);

@@ -4,8 +4,8 @@
 
 #include "run/run.h"
 
-struct pack_exports {
-    struct pack_export {
+struct pack_output_files {
+    struct pack_output_file {
         const char *name; /* unique whatever the case, and never a path or a hidden file */
         struct pack_slice bytes;
     } * items;
@@ -16,7 +16,7 @@ struct pack_exports {
  * a tensor that cannot be what its role claims: that is a failure, but every file is still listed.
  */
 enum pack_status pack_export_outputs(struct pack_arena *arena, const struct pack_result *result,
-                                     struct pack_exports *out_exports,
+                                     struct pack_output_files *out_exports,
                                      struct pack_error *error) PACK_MUST_USE;
 
 #endif

@@ -31,7 +31,8 @@ static void add(struct pack_feed *feed, const char *name, struct pack_tensor *te
 
 /* `shared` gets the tensors that an output is written onto, by the output's name. */
 static enum pack_status fill(struct pack_arena *arena, const struct pack_made_inputs *made,
-                             struct pack_feed *feed, struct pack_map *shared, struct pack_error *error)
+                             struct pack_feed *feed, struct pack_map *shared,
+                             struct pack_error *error)
 {
     double bytes = 0;
     PACK_EACH (input, *made) {
@@ -45,7 +46,8 @@ static enum pack_status fill(struct pack_arena *arena, const struct pack_made_in
         if (bytes > (double)PACK_MAX_SMOKE_BYTES)
             return pack_fail(error, PACK_UNSUPPORTED, "its inputs are over the limit of %s",
                              pack_format_size(arena, PACK_MAX_SMOKE_BYTES));
-        struct pack_tensor *tensor = pack_tensor_create(arena, input->port->type.dtype, input->rank, dims);
+        struct pack_tensor *tensor =
+            pack_tensor_create(arena, input->port->type.dtype, input->rank, dims);
         pack_made_fill(made, input, tensor);
         add(feed, input->port->name, tensor);
         if (input->is_shared)
@@ -54,7 +56,8 @@ static enum pack_status fill(struct pack_arena *arena, const struct pack_made_in
     return PACK_OK;
 }
 
-static void add_inputs(struct pack_arena *arena, const struct pack_feed *inputs, struct pack_error *error)
+static void add_inputs(struct pack_arena *arena, const struct pack_feed *inputs,
+                       struct pack_error *error)
 {
     struct pack_buffer text = {.arena = arena};
     pack_buffer_printf(&text, "%.*s", SHOWN_MESSAGE, error->message);
@@ -103,24 +106,27 @@ static bool has_nan(const struct pack_tensor *tensor)
 }
 
 /* Outputs are named in the order of the alphabet, which has `logits` before `present`. */
-static enum pack_status take_outputs(const struct pack_smoke_call *call, const struct pack_feed *outputs,
-                                     struct pack_error *error)
+static enum pack_status take_outputs(const struct pack_smoke_call *call,
+                                     const struct pack_feed *outputs, struct pack_error *error)
 {
     struct pack_strings with_nan = {0};
     for (size_t i = 0; i < outputs->count; i++) {
         const struct pack_tensor *tensor = outputs->tensors[i];
-        struct pack_type type = {tensor->dtype, tensor->rank,
-                                 PACK_NEW_ARRAY(call->arena, struct pack_dim, (size_t)tensor->rank)};
+        struct pack_type type = {
+            tensor->dtype, tensor->rank,
+            PACK_NEW_ARRAY(call->arena, struct pack_dim, (size_t)tensor->rank)};
         for (int axis = 0; axis < tensor->rank; axis++)
             type.dims[axis].size = tensor->dims[axis];
-        PACK_APPEND(call->arena, call->test->outputs, (struct pack_smoke_output){outputs->names[i], type});
+        PACK_APPEND(call->arena, call->test->outputs,
+                    (struct pack_smoke_output){outputs->names[i], type});
         if (has_nan(tensor))
             PACK_APPEND(call->arena, with_nan, outputs->names[i]);
     }
     if (with_nan.count == 0)
         return PACK_OK;
     PACK_SORT(with_nan, pack_strings_compare);
-    return pack_fail(error, PACK_INVALID, "there is NaN in output%s %s", pack_plural(with_nan.count),
+    return pack_fail(error, PACK_INVALID, "there is NaN in output%s %s",
+                     pack_plural(with_nan.count),
                      pack_quote_list(call->arena, &with_nan, SHOWN_PORTS));
 }
 
@@ -130,7 +136,8 @@ enum pack_status pack_smoke_call(const struct pack_smoke_call *call, struct pack
         struct pack_arena *scratch = pack_arena_child(call->arena);
         struct pack_feed outputs;
         struct pack_error later;
-        enum pack_status status = attempt(call, scratch, &scenarios[i], &outputs, i ? &later : error);
+        enum pack_status status =
+            attempt(call, scratch, &scenarios[i], &outputs, i ? &later : error);
         bool is_final = status == PACK_OK || (i == 0 && status != PACK_INVALID);
         if (status == PACK_OK)
             status = take_outputs(call, &outputs, error);

@@ -16,6 +16,7 @@ struct pack_smoke_call {
 
 /* A graph may refuse one kind of call and be sound, as a decoder does that takes only one token. So
  * it fails only if it refuses every kind, or if the first that it takes gives NaN. */
-enum pack_status pack_smoke_call(const struct pack_smoke_call *call, struct pack_error *error) PACK_MUST_USE;
+enum pack_status pack_smoke_call(const struct pack_smoke_call *call,
+                                 struct pack_error *error) PACK_MUST_USE;
 
 #endif

@@ -31,12 +31,14 @@ struct search {
     struct objection standing;
 };
 
-static struct pack_dry_tensor *dry_input(struct pack_arena *arena, const struct pack_made_inputs *inputs,
+static struct pack_dry_tensor *dry_input(struct pack_arena *arena,
+                                         const struct pack_made_inputs *inputs,
                                          const struct pack_made_input *input)
 {
     struct pack_dry_tensor *tensor = PACK_NEW(arena, struct pack_dry_tensor);
     struct pack_num *dims = PACK_NEW_ARRAY(arena, struct pack_num, (size_t)input->rank);
-    *tensor = (struct pack_dry_tensor){.dtype = input->port->type.dtype, .rank = input->rank, .dims = dims};
+    *tensor = (struct pack_dry_tensor){
+        .dtype = input->port->type.dtype, .rank = input->rank, .dims = dims};
     for (int axis = 0; axis < input->rank; axis++)
         dims[axis] = pack_num_given(arena, input->sizes[axis]->value, input->sizes[axis]);
     int64_t count = pack_dry_length(tensor);
@@ -61,7 +63,8 @@ static struct suspects suspects_of(struct pack_num number)
     for (int batch = 0; batch < 2 && suspects.count == 0; batch++) {
         for (size_t i = 0; i < origins.count && suspects.count < MOST_SUSPECTS; i++) {
             struct pack_axis_size *size = (struct pack_axis_size *)origins.items[i]->tag;
-            if (origins.items[i]->kind == PACK_ORIGIN_GIVEN && size->is_open && size->is_batch == batch)
+            if (origins.items[i]->kind == PACK_ORIGIN_GIVEN && size->is_open &&
+                size->is_batch == batch)
                 suspects.items[suspects.count++] = size;
         }
     }
@@ -72,23 +75,26 @@ static struct objection evaluate(struct search *search)
 {
     struct pack_arena *scratch = pack_arena_child(search->arena);
     const struct pack_graph_ports *ports = &search->inputs->graph->main->inputs;
-    const struct pack_dry_tensor **fed = PACK_NEW_ARRAY(scratch, const struct pack_dry_tensor *, ports->count);
+    const struct pack_dry_tensor **fed =
+        PACK_NEW_ARRAY(scratch, const struct pack_dry_tensor *, ports->count);
     PACK_EACH (input, *search->inputs)
         fed[input->port - ports->items] = dry_input(scratch, search->inputs, input);
     struct pack_evaluation evaluation = pack_infer_evaluate(scratch, search->plan, fed);
     struct objection objection = {.place = UINT64_MAX};
-    const struct pack_failure *failure = evaluation.failures.count ? evaluation.failures.items : NULL;
+    const struct pack_failure *failure =
+        evaluation.failures.count ? evaluation.failures.items : NULL;
     if (failure && failure->node)
-        objection = (struct objection){
-            failure->node->extent.offset,
-            pack_num_less(failure->expected, failure->found) - pack_num_less(failure->found, failure->expected),
-            suspects_of(failure->found), suspects_of(failure->expected)};
+        objection = (struct objection){failure->node->extent.offset,
+                                       pack_num_less(failure->expected, failure->found) -
+                                           pack_num_less(failure->found, failure->expected),
+                                       suspects_of(failure->found), suspects_of(failure->expected)};
     pack_arena_destroy(scratch);
     search->evaluations++;
     return objection;
 }
 
-static struct objection try_size(struct search *search, const struct suspects *suspects, int64_t value)
+static struct objection try_size(struct search *search, const struct suspects *suspects,
+                                 int64_t value)
 {
     for (size_t i = 0; i < suspects->count; i++)
         suspects->items[i]->value = value;
@@ -97,7 +103,8 @@ static struct objection try_size(struct search *search, const struct suspects *s
 
 /* Whether the objection is gone, or its number has grown past the other. `excess` is the order that
  * shows the latter. */
-static bool is_enough(struct search *search, const struct suspects *suspects, int excess, int64_t value)
+static bool is_enough(struct search *search, const struct suspects *suspects, int excess,
+                      int64_t value)
 {
     struct objection objection = try_size(search, suspects, value);
     return objection.place > search->standing.place ||
@@ -127,7 +134,8 @@ static int64_t least_enough(struct search *search, const struct suspects *suspec
 static bool resize(struct search *search, const struct suspects *suspects, int excess)
 {
     /* For what must be a multiple of a stride, a patch or a window. */
-    static const int64_t usual[] = {1, 2, 3, 4, 8, 12, 16, 28, 32, 64, 80, 128, 224, 256, 336, 512, 1024};
+    static const int64_t usual[] = {1,  2,  3,   4,   8,   12,  16,  28,  32,
+                                    64, 80, 128, 224, 256, 336, 512, 1024};
     if (suspects->count == 0)
         return false;
     int64_t before[MOST_SUSPECTS];
@@ -151,7 +159,8 @@ static bool resize_any(struct search *search, struct suspects suspects, int exce
 {
     if (resize(search, &suspects, excess))
         return true;
-    for (size_t i = 0; suspects.count > 1 && i < suspects.count && search->evaluations < MOST_EVALUATIONS; i++) {
+    for (size_t i = 0;
+         suspects.count > 1 && i < suspects.count && search->evaluations < MOST_EVALUATIONS; i++) {
         if (resize(search, &(struct suspects){{suspects.items[i]}, 1}, excess))
             return true;
     }
@@ -160,10 +169,12 @@ static bool resize_any(struct search *search, struct suspects suspects, int exce
 
 void pack_made_inputs_fit(struct pack_arena *arena, struct pack_made_inputs *inputs)
 {
-    struct search search = {arena, inputs, .plan = pack_infer_prepare(inputs->graph, pack_target_ort(NULL))};
+    struct search search = {arena, inputs,
+                            .plan = pack_infer_prepare(inputs->graph, pack_target_ort(NULL))};
     search.standing = evaluate(&search);
     while (search.standing.place != UINT64_MAX && search.evaluations < MOST_EVALUATIONS) {
-        if (!resize_any(&search, search.standing.found, 1) && !resize_any(&search, search.standing.expected, -1))
+        if (!resize_any(&search, search.standing.found, 1) &&
+            !resize_any(&search, search.standing.expected, -1))
             return;
     }
 }

@@ -58,14 +58,15 @@ static bool is_batch(const struct pack_made_input *input, int axis, const char *
 }
 
 /* An embedding graph takes as many features as its ids have places for, which is none. */
-static bool takes_no_features(const struct pack_made_inputs *inputs, const struct pack_made_input *input)
+static bool takes_no_features(const struct pack_made_inputs *inputs,
+                              const struct pack_made_input *input)
 {
     return pack_ends_with(input->port->name, "_features") && inputs->scenario->filler &&
            pack_graph_output(inputs->graph, "inputs_embeds");
 }
 
-static int64_t first_guess(const struct pack_made_inputs *inputs, const struct pack_made_input *input,
-                           int axis, const char *symbol)
+static int64_t first_guess(const struct pack_made_inputs *inputs,
+                           const struct pack_made_input *input, int axis, const char *symbol)
 {
     const struct pack_scenario *scenario = inputs->scenario;
     const char *name = input->port->name;
@@ -85,26 +86,27 @@ static int64_t first_guess(const struct pack_made_inputs *inputs, const struct p
         return scenario->past + scenario->fresh;
     if (mentions(symbol, "channel"))
         return 3;
-    bool is_side = input->rank >= 4 && axis >= input->rank - 2 && input->purpose != PACK_PURPOSE_STATE &&
-                   input->purpose != PACK_PURPOSE_MASK;
+    bool is_side = input->rank >= 4 && axis >= input->rank - 2 &&
+                   input->purpose != PACK_PURPOSE_STATE && input->purpose != PACK_PURPOSE_MASK;
     return is_side || mentions(symbol, "height width patch") ? scenario->side : scenario->fresh;
 }
 
-static int64_t state_size(const struct pack_made_inputs *inputs, const struct pack_made_input *input,
-                          int axis)
+static int64_t state_size(const struct pack_made_inputs *inputs,
+                          const struct pack_made_input *input, int axis)
 {
     const struct pack_state *state = input->state;
     const struct pack_scenario *scenario = inputs->scenario;
     if (axis != state->sequence_axis)
         return state->sizes[axis].value;
     if (input->is_shared || state->kind == PACK_STATE_STATIC_CACHE)
-        return pack_state_capacity(inputs->hints->geometry, state, scenario->past + scenario->fresh);
+        return pack_state_capacity(inputs->hints->geometry, state,
+                                   scenario->past + scenario->fresh);
     return state->kind == PACK_STATE_CACHE ? scenario->past : PACK_UNKNOWN;
 }
 
 /* What the port or a config says, or PACK_UNKNOWN. */
-static int64_t stated_size(const struct pack_made_inputs *inputs, const struct pack_made_input *input,
-                           int axis)
+static int64_t stated_size(const struct pack_made_inputs *inputs,
+                           const struct pack_made_input *input, int axis)
 {
     const struct pack_image_plan *image = inputs->hints->image;
     int64_t declared = pack_type_extent(&input->port->type, axis);
@@ -127,8 +129,9 @@ static struct pack_axis_size *size_of(struct planner *planner, const struct pack
         return size;
     *size = (struct pack_axis_size){first_guess(planner->inputs, input, axis, symbol), true,
                                     is_batch(input, axis, symbol)};
-    const char *key = symbol ? pack_format(planner->arena, "%lld %s", (long long)size->value, symbol)
-                             : pack_format(planner->arena, "%lld,%d", (long long)size->value, axis);
+    const char *key = symbol
+                          ? pack_format(planner->arena, "%lld %s", (long long)size->value, symbol)
+                          : pack_format(planner->arena, "%lld,%d", (long long)size->value, axis);
     void **slot = pack_map_slot(planner->arena, &planner->sizes, key, strlen(key));
     *slot = *slot ? *slot : size;
     return *slot;
@@ -153,20 +156,22 @@ enum pack_status pack_made_inputs_plan(struct pack_arena *arena, struct pack_mad
     PACK_EACH (port, inputs->graph->main->inputs) {
         if (port->has_initializer)
             continue;
-        if (!port->is_tensor || !pack_tensor_supports(port->type.dtype) || port->type.rank > PACK_MAX_RANK)
-            return pack_fail(error, PACK_UNSUPPORTED, "input `%s` takes %s, which cannot be made up",
-                             port->name,
+        if (!port->is_tensor || !pack_tensor_supports(port->type.dtype) ||
+            port->type.rank > PACK_MAX_RANK)
+            return pack_fail(error, PACK_UNSUPPORTED,
+                             "input `%s` takes %s, which cannot be made up", port->name,
                              port->is_tensor ? pack_type_format(arena, &port->type) : "no tensor");
         struct pack_made_input *input = PACK_PUSH(arena, *inputs);
         input->port = port;
         input->state = pack_map_get(&states, port->name);
-        input->is_shared = input->state && input->state->shared &&
-                           pack_streq(pack_map_get(&in_place, port->name), input->state->output.text);
+        input->is_shared =
+            input->state && input->state->shared &&
+            pack_streq(pack_map_get(&in_place, port->name), input->state->output.text);
         input->purpose = input->state ? PACK_PURPOSE_STATE : purpose_of(port);
-        input->rank = port->type.rank == PACK_UNKNOWN ? 1 + (int)inputs->scenario->filler : port->type.rank;
+        input->rank =
+            port->type.rank == PACK_UNKNOWN ? 1 + (int)inputs->scenario->filler : port->type.rank;
         for (int axis = 0; axis < input->rank; axis++)
             input->sizes[axis] = size_of(&planner, input, axis);
     }
     return PACK_OK;
 }
-

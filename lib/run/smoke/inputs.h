@@ -49,7 +49,7 @@ struct pack_made_input {
     int rank;
     struct pack_axis_size *sizes[PACK_MAX_RANK];
     const struct pack_state *state; /* or NULL */
-    bool is_shared; /* the state's output is written onto it */
+    bool is_shared;                 /* the state's output is written onto it */
 };
 
 struct pack_made_inputs {

@@ -36,14 +36,16 @@ static enum pack_status choose_parts(struct job *job, struct pack_error *error)
     PACK_EACH (part, inventory->parts)
         names_a_part = names_a_part || pack_streq((*part)->name, component);
     PACK_EACH (part, inventory->parts) {
-        bool chosen = names_a_part ? pack_streq((*part)->name, component) : !unit || (*part)->unit == unit;
+        bool chosen =
+            names_a_part ? pack_streq((*part)->name, component) : !unit || (*part)->unit == unit;
         if (chosen && is_testable(*part))
             PACK_APPEND(job->arena, job->parts, *part);
     }
     return PACK_OK;
 }
 
-static const struct pack_geometry *geometry_of(const struct pack_loaded_unit *loaded, const struct pack_graph *graph)
+static const struct pack_geometry *geometry_of(const struct pack_loaded_unit *loaded,
+                                               const struct pack_graph *graph)
 {
     PACK_EACH (program, loaded->programs) {
         const struct pack_geometry *geometry = (*program)->geometry;
@@ -53,11 +55,14 @@ static const struct pack_geometry *geometry_of(const struct pack_loaded_unit *lo
     return NULL;
 }
 
-static const struct pack_image_plan *image_of(struct pack_arena *arena, const struct pack_part *part)
+static const struct pack_image_plan *image_of(struct pack_arena *arena,
+                                              const struct pack_part *part)
 {
     struct pack_file *config = part->unit->genai_config;
     const struct pack_image_processor *processor =
-        config && pack_streq(part->role, "vision") ? pack_image_processor_read(arena, pack_genai_read(config)) : NULL;
+        config && pack_streq(part->role, "vision")
+            ? pack_image_processor_read(arena, pack_genai_read(config))
+            : NULL;
     if (!processor)
         return NULL;
     struct pack_image_plan *plan = PACK_NEW(arena, struct pack_image_plan);
@@ -74,25 +79,31 @@ static enum pack_status test_part(const struct job *job, struct pack_arena *scra
     if (!part->graph && part->status == PACK_PART_INCOMPLETE)
         return pack_fail(error, PACK_INVALID, "%s", part->reason);
     if (!part->graph)
-        return pack_fail(error, PACK_UNSUPPORTED, "it is in the form `%s`, which has no ONNX graph", part->form);
+        return pack_fail(error, PACK_UNSUPPORTED, "it is in the form `%s`, which has no ONNX graph",
+                         part->form);
     struct pack_runnable runnable = {0};
     struct pack_faults refusals = {0};
-    PACK_TRY(pack_run_prepare(scratch, validation, (struct pack_task){.graph = part}, &runnable, &refusals, error));
-    PACK_TRY(pack_load_check_needs(scratch, runnable.program, job->executor->options.backend, error));
+    PACK_TRY(pack_run_prepare(scratch, validation, (struct pack_task){.graph = part}, &runnable,
+                              &refusals, error));
+    PACK_TRY(
+        pack_load_check_needs(scratch, runnable.program, job->executor->options.backend, error));
 
     const struct pack_graph *graph = pack_graph_read(part->graph);
     struct pack_smoke_call call = {
         .arena = job->arena,
         .graph = graph,
-        .hints = {geometry_of(pack_loaded_unit(validation->loaded, part->unit), graph), image_of(scratch, part)},
+        .hints = {geometry_of(pack_loaded_unit(validation->loaded, part->unit), graph),
+                  image_of(scratch, part)},
         .test = test,
         .seconds = &job->result->timing.backend,
     };
     if (observer->loading)
-        observer->loading(observer->context, part->name, job->result->smoke.count - 1, job->parts.count);
+        observer->loading(observer->context, part->name, job->result->smoke.count - 1,
+                          job->parts.count);
     double start = pack_clock_seconds();
     struct pack_graph_edit unchanged = pack_graph_edit_begin(scratch, graph);
-    PACK_TRY(pack_load_graph(scratch, job->executor, part->name, &unchanged, (struct pack_model){0}, &call.session, error));
+    PACK_TRY(pack_load_graph(scratch, job->executor, part->name, &unchanged, (struct pack_model){0},
+                             &call.session, error));
     job->result->timing.load += pack_clock_seconds() - start;
     if (observer->calling)
         observer->calling(observer->context, part->name);
@@ -101,7 +112,8 @@ static enum pack_status test_part(const struct job *job, struct pack_arena *scra
 }
 
 /* PACK_OK unless some test has that status. */
-static enum pack_status name_first(const struct pack_result *result, enum pack_status status, struct pack_error *error)
+static enum pack_status name_first(const struct pack_result *result, enum pack_status status,
+                                   struct pack_error *error)
 {
     const struct pack_smoke_test *first = NULL;
     size_t count = 0;
@@ -114,7 +126,8 @@ static enum pack_status name_first(const struct pack_result *result, enum pack_s
     const char *outcome = status == PACK_INVALID ? "failed" : "could not be run";
     if (count == 1)
         return pack_fail(error, status, "`%s` %s: %s", first->component, outcome, first->reason);
-    return pack_fail(error, status, "%zu graphs %s, the first being `%s`: %s", count, outcome, first->component, first->reason);
+    return pack_fail(error, status, "%zu graphs %s, the first being `%s`: %s", count, outcome,
+                     first->component, first->reason);
 }
 
 /* Errors that would stop a run of the model, and are in none of its graphs. */
@@ -122,9 +135,10 @@ static enum pack_status refuse_model(const struct job *job, struct pack_error *e
 {
     struct pack_runnable runnable = {0};
     struct pack_task task = {.component = job->executor->options.component};
-    enum pack_status status = pack_run_prepare(job->arena, job->executor->validation, task, &runnable,
-                                               &job->result->refusals, error);
-    return job->result->refusals.count > 0 || !job->executor->validation->inventory ? status : PACK_OK;
+    enum pack_status status = pack_run_prepare(job->arena, job->executor->validation, task,
+                                               &runnable, &job->result->refusals, error);
+    return job->result->refusals.count > 0 || !job->executor->validation->inventory ? status
+                                                                                    : PACK_OK;
 }
 
 enum pack_status pack_smoke(struct pack_arena *arena, const struct pack_executor *executor,
@@ -150,5 +164,6 @@ enum pack_status pack_smoke(struct pack_arena *arena, const struct pack_executor
     PACK_TRY(refuse_model(&job, error));
     PACK_TRY(name_first(result, PACK_UNSUPPORTED, error));
     *error->message = '\0';
-    return job.parts.count ? PACK_OK : pack_fail(error, PACK_UNSUPPORTED, "there is no ONNX graph to run");
+    return job.parts.count ? PACK_OK
+                           : pack_fail(error, PACK_UNSUPPORTED, "there is no ONNX graph to run");
 }

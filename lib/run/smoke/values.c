@@ -48,8 +48,8 @@ static double scattered(const struct pack_made_input *input, size_t index)
     return 0.25 + (double)(bits >> 8) * 0x1p-25;
 }
 
-static double element(const struct pack_made_inputs *inputs, const struct pack_made_input *input, int64_t fresh,
-                         size_t index)
+static double element(const struct pack_made_inputs *inputs, const struct pack_made_input *input,
+                      int64_t fresh, size_t index)
 {
     int64_t past = inputs->scenario->past;
     int64_t row = input->rank ? input->sizes[input->rank - 1]->value : 1;
@@ -73,7 +73,8 @@ static double element(const struct pack_made_inputs *inputs, const struct pack_m
     case PACK_PURPOSE_PATCH_GRID:
         return (double)grid_size(inputs, index % 3);
     default:
-        return pack_dtype_is_integer(input->port->type.dtype) || input->port->type.dtype == PACK_BOOL
+        return pack_dtype_is_integer(input->port->type.dtype) ||
+                       input->port->type.dtype == PACK_BOOL
                    ? (double)inputs->scenario->filler
                    : scattered(input, index);
     }

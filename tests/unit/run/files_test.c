@@ -119,7 +119,7 @@ TEST(an_output_cannot_choose_its_path_or_take_another_name)
 {
     struct pack_result result = result_of(
         NAMED("../up") "," NAMED("/etc/x") "," NAMED("a/b") "," NAMED("A_B") "," NAMED("-rf"));
-    struct pack_exports exports;
+    struct pack_output_files exports;
     assert_ok(pack_export_outputs(test_arena, &result, &exports, &test_error));
     static const char *const names[] = {"_._up.npy", "_etc_x.npy", "a_b.npy", "A_B-4.npy",
                                         "_rf.npy"};
@@ -131,7 +131,7 @@ TEST(an_output_cannot_choose_its_path_or_take_another_name)
 TEST(a_tensor_is_saved_as_numpy_reads_it)
 {
     struct pack_result result = result_of(TENSOR("y", "bfloat16", "2", "1, -2"));
-    struct pack_exports exports;
+    struct pack_output_files exports;
     assert_ok(pack_export_outputs(test_arena, &result, &exports, &test_error));
     struct pack_slice file = exports.items[0].bytes;
     static const char head[] =

@@ -15,9 +15,11 @@ static enum pack_status smoke(struct pack_onnx_builder *graph, struct pack_smoke
     return status;
 }
 
-static void add_zeros(struct pack_onnx_builder *graph, const char *name, const char *type, size_t count)
+static void add_zeros(struct pack_onnx_builder *graph, const char *name, const char *type,
+                      size_t count)
 {
-    pack_onnx_initializer(graph, name, type, PACK_NEW_ARRAY(test_arena, float, count), count * sizeof(float));
+    pack_onnx_initializer(graph, name, type, PACK_NEW_ARRAY(test_arena, float, count),
+                          count * sizeof(float));
 }
 
 static void expect_output(struct pack_onnx_builder *graph, const char *type)
