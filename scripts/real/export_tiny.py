@@ -70,6 +70,7 @@ def run_builder(wanted: Export, checkpoint: Path, pack: Path, options: list[str]
         config = parsed["hf_details"]["hf_config"]
         for key, value in ARCHITECTURES[wanted.architecture].former_keys.items():
             setattr(config.get_text_config(), key, value)
+            setattr(config, key, value)
         builder.create_model(*arguments, **parsed)
 
 
