@@ -6,12 +6,20 @@
 
 static const struct pack_sequence new_tokens = {"tokens", "past"};
 
+/* The graphs that one trip calls, in order. */
+struct pass {
+    struct pack_wiring **items;
+    size_t count, capacity;
+};
+
 struct loop {
     struct pack_generator *generator;
     struct pack_program_builder *builder;
     struct pack_loop *loop;
+    struct pass passes[2]; /* of the first trip, and of the later ones */
     PACK_VEC(const struct pack_state *) carried;
-    bool has_cross_cache; /* that the first trip fills */
+    struct pack_map cells; /* by the name of a carried state's input */
+    bool has_cross_cache;  /* that the first trip fills */
 };
 
 struct pack_generator pack_generator_begin(struct pack_file *directory, struct pack_span span)
@@ -45,13 +53,6 @@ static void add_settings(struct pack_program_builder *builder)
     for (size_t i = 0; i < PACK_COUNT_OF(inputs); i++)
         pack_build_input(builder, inputs[i].name, inputs[i].role,
                          pack_type_parse(builder->arena, inputs[i].type));
-}
-
-static void require_output(const struct pack_wiring *wiring, const char *port)
-{
-    if (wiring->graph && !pack_graph_output(wiring->graph, port))
-        pack_build_obstacle(wiring->builder, PACK_INVALID, "`%s` has no output `%s`",
-                            wiring->graph->file->path, port);
 }
 
 /* The tensor that a run starts a state from. An axis that stays open takes the capacity. */
@@ -93,11 +94,7 @@ static void carry_state(struct loop *loop, const struct pack_state *state,
                                                  value_name(loop, "result", state->output.text));
     if (shared)
         pack_build_share(builder, carried, decoder->name, state);
-    pack_wiring_link(decoder, state->input.text, cell);
-
-    require_output(&loop->generator->prefill, state->output.text);
-    if (state->kind != PACK_STATE_CROSS_CACHE || !loop->generator->prefill.graph)
-        require_output(decoder, state->output.text);
+    pack_map_put(builder->arena, &loop->cells, state->input.text, cell);
     if (state->kind == PACK_STATE_CROSS_CACHE)
         loop->has_cross_cache = true;
     else if (state->sequence_axis >= 0 && state->window.value == PACK_UNKNOWN)
@@ -110,34 +107,81 @@ static void carry_states(struct loop *loop)
     struct pack_program_builder *builder = loop->builder;
     const struct pack_wiring *decoder = &loop->generator->decoder;
     struct pack_map in_place = {0};
-    if (builder->geometry->sharing.value == 1)
+    if (builder->geometry->sharing.value == 1 && !loop->generator->prefill.graph)
         in_place = pack_caches_in_place(builder->arena, decoder->graph);
     PACK_EACH (state, builder->geometry->states) {
-        if (!pack_wiring_is_fed(decoder, state->input.text))
+        const char *input = state->input.text;
+        if (!pack_wiring_is_fed(decoder, input) && !pack_map_get(&loop->cells, input))
             carry_state(loop, state, &in_place);
-        else if (state->kind != PACK_STATE_CROSS_CACHE) /* which an encoder may give */
-            pack_build_obstacle(builder, PACK_INVALID, "input `%s` of `%s` is fed twice",
-                                state->input.text, decoder->graph->file->path);
+        /* An encoder may give the cross cache, and each pass may have its own stage for a layer. */
+        else if (state->kind != PACK_STATE_CROSS_CACHE && !loop->generator->prefill.graph)
+            pack_build_obstacle(builder, PACK_INVALID, "input `%s` of `%s` is fed twice", input,
+                                decoder->graph->file->path);
     }
 }
 
-/* Its results are named `prefix` and the port. */
-static void call_decoder(struct loop *loop, struct pack_wiring *decoder, const char *prefix,
-                         bool keeps_cross_cache)
+/* Binds the outputs of one graph of a pass. Those that are still `wanted` are the pass's results,
+ * and are named `prefix` and the port. */
+static void bind_outputs(struct loop *loop, const struct pack_wiring *wiring, bool is_last,
+                         struct pack_invoke *invoke, struct pack_map *wanted, const char *prefix)
 {
-    const char *logits = loop->generator->logits;
-    pack_wiring_role(decoder, logits, "logits");
-    struct pack_invoke *invoke = pack_wiring_call(decoder, prefix, new_tokens);
-    pack_build_bind(loop->builder, &invoke->outputs, logits, value_name(loop, prefix, logits));
-    PACK_EACH (state, loop->carried) {
-        const char *port = (*state)->output.text;
-        if ((*state)->kind != PACK_STATE_CROSS_CACHE || !keeps_cross_cache)
-            pack_build_bind(loop->builder, &invoke->outputs, port, value_name(loop, prefix, port));
+    PACK_EACH (port, wiring->graph->main->outputs) {
+        bool is_result = pack_map_get(wanted, port->name);
+        if (is_result)
+            pack_map_put(loop->builder->arena, wanted, port->name, NULL);
+        if (is_result || (!is_last && port == pack_graph_output(wiring->graph, port->name)))
+            pack_build_bind(loop->builder, &invoke->outputs, port->name,
+                            is_result ? value_name(loop, prefix, port->name)
+                                      : pack_wiring_result(wiring, port->name));
     }
 }
 
-/* The first trip differs from the rest: it has a graph of its own, or it fills the cross cache. */
-static void call_decoder_by_trip(struct loop *loop)
+static struct pack_invoke *call_stage(struct loop *loop, struct pack_wiring *wiring,
+                                      const char *prefix)
+{
+    PACK_EACH (port, wiring->graph->main->inputs) {
+        const char *cell = pack_map_get(&loop->cells, port->name);
+        if (cell)
+            pack_wiring_link(wiring, port->name, cell);
+    }
+    if (pack_graph_output(wiring->graph, loop->generator->logits))
+        pack_wiring_role(wiring, loop->generator->logits, "logits");
+    return pack_wiring_call(wiring, value_name(loop, prefix, wiring->name.text), new_tokens);
+}
+
+/* The results are the logits and each state, but later trips keep the cross cache that they have. A
+ * result that no graph gives is still bound, so that the rest of the program stays whole. */
+static void call_pass(struct loop *loop, bool is_later, const char *prefix)
+{
+    struct pack_program_builder *builder = loop->builder;
+    struct pack_strings results = {0};
+    struct pack_map wanted = {0};
+    PACK_APPEND(builder->arena, results, loop->generator->logits);
+    PACK_EACH (state, loop->carried) {
+        if ((*state)->kind != PACK_STATE_CROSS_CACHE || !is_later)
+            PACK_APPEND(builder->arena, results, (*state)->output.text);
+    }
+    PACK_EACH (port, results)
+        pack_map_add(builder->arena, &wanted, *port);
+
+    const struct pass *pass = &loop->passes[is_later];
+    struct pack_wiring *last = pass->items[pass->count - 1];
+    for (size_t i = 0; i + 1 < pass->count; i++)
+        bind_outputs(loop, pass->items[i], false, call_stage(loop, pass->items[i], prefix), &wanted,
+                     prefix);
+    struct pack_invoke *invoke = call_stage(loop, last, prefix);
+    bind_outputs(loop, last, true, invoke, &wanted, prefix);
+    PACK_EACH (port, results) {
+        if (!pack_map_get(&wanted, *port))
+            continue;
+        pack_build_obstacle(builder, PACK_INVALID, "`%s` has no output `%s`",
+                            last->graph->file->path, *port);
+        pack_build_bind(builder, &invoke->outputs, *port, value_name(loop, prefix, *port));
+    }
+}
+
+/* The first trip differs from the rest: it has graphs of its own, or it fills the cross cache. */
+static void call_pass_by_trip(struct loop *loop)
 {
     struct pack_generator *generator = loop->generator;
     struct pack_program_builder *builder = loop->builder;
@@ -145,10 +189,9 @@ static void call_decoder_by_trip(struct loop *loop)
                      pack_type_parse(builder->arena, "bool[1]"));
     struct pack_branch *branch = pack_build_branch(builder, "has_cache");
     builder->steps = pack_build_arm(branch, false);
-    call_decoder(loop, generator->prefill.graph ? &generator->prefill : &generator->decoder,
-                 "first", false);
+    call_pass(loop, false, "first");
     builder->steps = pack_build_arm(branch, true);
-    call_decoder(loop, &generator->decoder, "later", true);
+    call_pass(loop, true, "later");
     builder->steps = &loop->loop->body;
 
     pack_build_join(builder, branch, value_name(loop, "result", generator->logits),
@@ -188,6 +231,16 @@ static void pick_token(struct loop *loop)
                     PACK_VALUES("next_tokens", "next_past"));
 }
 
+static struct pass pass_of(struct pack_arena *arena, const struct pack_wirings *earlier,
+                           struct pack_wiring *last)
+{
+    struct pass pass = {0};
+    PACK_EACH (stage, *earlier)
+        PACK_APPEND(arena, pass, stage);
+    PACK_APPEND(arena, pass, last);
+    return pass;
+}
+
 static void add_loop(struct pack_generator *generator)
 {
     struct pack_program_builder *builder = generator->builder;
@@ -196,6 +249,9 @@ static void add_loop(struct pack_generator *generator)
     struct loop loop = {generator, builder,
                         .loop = pack_build_loop(builder, "step", "budget", "active")};
     loop.loop->until_eos = true;
+    loop.passes[0] = pass_of(builder->arena, &generator->before_prefill,
+                             generator->prefill.graph ? &generator->prefill : &generator->decoder);
+    loop.passes[1] = pass_of(builder->arena, &generator->before_decoder, &generator->decoder);
 
     builder->steps = &loop.loop->setup;
     pack_build_host(builder, PACK_HOST_BEGIN, "begin",
@@ -209,27 +265,32 @@ static void add_loop(struct pack_generator *generator)
     builder->steps = &loop.loop->body;
     pack_wiring_call_all(&generator->embedding, new_tokens);
     if (generator->prefill.graph || loop.has_cross_cache)
-        call_decoder_by_trip(&loop);
+        call_pass_by_trip(&loop);
     else
-        call_decoder(&loop, &generator->decoder, "result", false);
+        call_pass(&loop, true, "result");
     pick_token(&loop);
+}
+
+/* A graph `takes_one` token if it never sees the prompt. */
+static void finish_graph(const struct pack_generator *generator, struct pack_wiring *wiring,
+                         bool takes_one)
+{
+    pack_wiring_add(wiring);
+    pack_wiring_require_any_length(wiring, takes_one);
+    pack_wiring_require_fed(wiring, generator->if_unfed);
 }
 
 struct pack_program *pack_generator_finish(struct pack_generator *generator)
 {
     if (generator->decoder.graph)
         add_loop(generator);
-    struct pack_wiring *graphs[] = {&generator->embedding, &generator->prefill,
-                                    &generator->decoder};
-    for (size_t i = 0; i < PACK_COUNT_OF(graphs); i++) {
-        bool only_new_tokens =
-            generator->prefill.graph || generator->builder->program->start_id >= 0;
-        pack_wiring_add(graphs[i]);
-        pack_wiring_require_any_length(graphs[i],
-                                       graphs[i] == &generator->decoder && only_new_tokens);
-        pack_wiring_require_fed(graphs[i], generator->if_unfed);
-    }
-    require_output(&generator->decoder, generator->logits);
-    require_output(&generator->prefill, generator->logits);
+    finish_graph(generator, &generator->embedding, false);
+    PACK_EACH (stage, generator->before_prefill)
+        finish_graph(generator, stage, false);
+    finish_graph(generator, &generator->prefill, false);
+    PACK_EACH (stage, generator->before_decoder)
+        finish_graph(generator, stage, true);
+    finish_graph(generator, &generator->decoder,
+                 generator->prefill.graph || generator->builder->program->start_id >= 0);
     return pack_build_finish(generator->builder);
 }

@@ -10,9 +10,10 @@ struct pack_generator {
     struct pack_wiring decoder;
     struct pack_wiring prefill;   /* takes the first trip in the decoder's place, without a cache */
     struct pack_wiring embedding; /* is called before either, on every trip */
-    const char *logits;           /* the decoder's output */
-    const char *prompt;           /* the value that holds the tokens of the first trip */
-    enum pack_status if_unfed;    /* what an input that nothing feeds makes of the program */
+    struct pack_wirings before_prefill, before_decoder; /* the earlier stages of a pipeline */
+    const char *logits;                                 /* the decoder's output */
+    const char *prompt;        /* the value that holds the tokens of the first trip */
+    enum pack_status if_unfed; /* what an input that nothing feeds makes of the program */
 };
 
 struct pack_generator pack_generator_begin(struct pack_file *directory, struct pack_span span);

@@ -16,6 +16,11 @@ struct pack_wiring {
     bool added;    /* to the program's components */
 };
 
+struct pack_wirings {
+    struct pack_wiring *items;
+    size_t count, capacity;
+};
+
 /* The values that the host makes a graph's tokens, masks and positions from. */
 struct pack_sequence {
     const char *tokens, *past;

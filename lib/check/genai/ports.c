@@ -2,6 +2,9 @@
 #include "check/ports/ports.h"
 
 #include "check/genai/genai.h"
+#include "runtime/target.h"
+
+#define SLIDING_IS_OPTIONAL PACK_RELEASE(0, 9, 0) /* from which both of its keys exist */
 
 static bool in_doubt(void *genai, const char *key)
 {
@@ -23,6 +26,42 @@ static void check_combined_cache(struct pack_genai_check *genai)
     pack_map_add(genai->arena, &genai->doubts, "model.decoder.inputs.past_names");
 }
 
+static void report_sliding(struct pack_genai_check *genai, const char *key, const char *consequence)
+{
+    const struct pack_node *decoder = genai->config->decoder;
+    const struct pack_node *value = pack_node_get(pack_node_get(decoder, "sliding_window"), key);
+    struct pack_diag *diag =
+        pack_report(genai->sink, &pack_rule_genai_invalid_value,
+                    (value ? value : pack_node_key(decoder, "sliding_window"))->span,
+                    "`%s` is true%s, %s", key, value ? "" : " by default", consequence);
+    pack_diag_help(genai->sink, diag, "set it to false, as the model builder does");
+}
+
+/* Sliding on the host is for graphs that were compiled for a fixed window, with a quantized cache.
+ */
+static void check_sliding(struct pack_genai_check *genai, const struct pack_geometry *geometry)
+{
+    const struct pack_node *decoder = genai->config->decoder;
+    const struct pack_node *window = pack_node_get(decoder, "sliding_window");
+    const struct pack_state *cache = geometry->states.items;
+    if (!window || !cache || cache->kind != PACK_STATE_CACHE ||
+        !pack_dtype_is_float(cache->dtype) || genai->config->kind == PACK_GENAI_PIPELINE ||
+        pack_genai_is_paged(genai->config) ||
+        pack_node_list_size(pack_node_path(decoder, "session_options.provider_options")))
+        return;
+    if (pack_node_bool(pack_node_get(window, "slide_key_value_cache"), true) &&
+        !in_doubt(genai, "decoder.sliding_window.slide_key_value_cache"))
+        report_sliding(genai, "slide_key_value_cache",
+                       pack_format(genai->arena, "which needs a cache of uint8, but `%s` is %s",
+                                   cache->port->name, pack_dtype_name(cache->dtype)));
+    else if (pack_node_bool(pack_node_get(window, "slide_inputs"), true) &&
+             !in_doubt(genai, "decoder.sliding_window.slide_inputs") &&
+             cache->sizes[cache->sequence_axis].value == PACK_UNKNOWN)
+        report_sliding(genai, "slide_inputs",
+                       "so the tokens and the mask are padded to fixed lengths, but the graph's "
+                       "cache has none");
+}
+
 void pack_genai_check_ports(struct pack_genai_check *genai)
 {
     const struct pack_program *program = pack_check_program_of(genai->check, genai->config->file);
@@ -35,6 +74,9 @@ void pack_genai_check_ports(struct pack_genai_check *genai)
         .context = genai,
     };
     check_combined_cache(genai);
-    if (program && pack_check_ports(genai->check, program, &rules))
-        pack_genai_check_geometry(genai, program->geometry);
+    if (!program || !pack_check_ports(genai->check, program, &rules))
+        return;
+    pack_genai_check_geometry(genai, program->geometry);
+    if (pack_target_genai(genai->check->options->target) >= SLIDING_IS_OPTIONAL)
+        check_sliding(genai, program->geometry);
 }

@@ -153,7 +153,8 @@ static bool check_graph(struct pack_port_checker *checker, const struct pack_pro
         if (!claim->is_template)
             pack_side_take(&checker->sides[claim->is_input], claim->name.text);
     }
-    take_bound_inputs(checker, program);
+    if (claims->feeding != PACK_FED_AS_LISTED)
+        take_bound_inputs(checker, program);
     bool has_whole_layers = pack_check_port_layers(checker);
     bool names_all = !checker->rules->leaves_inputs_unnamed;
     PACK_EACH (claim, claims->ports) {

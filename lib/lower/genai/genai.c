@@ -6,8 +6,14 @@
 /* What a pack of a kind that is not run needs, or NULL. */
 static const char *unmet_need(const struct pack_genai_config *config)
 {
-    if (config->kind == PACK_GENAI_PIPELINE)
-        return "a runtime that runs a pipeline of decoder stages";
+    if (config->kind == PACK_GENAI_PIPELINE && pack_genai_is_multimodal(config))
+        return "a runtime that runs a pipeline of vision and decoder stages";
+    /* Unless it says otherwise, a sliding window moves the inputs and the cache on the host. */
+    const struct pack_node *window = pack_node_get(config->decoder, "sliding_window");
+    if (window && (config->kind == PACK_GENAI_PIPELINE ||
+                   pack_node_bool(pack_node_get(window, "slide_inputs"), true) ||
+                   pack_node_bool(pack_node_get(window, "slide_key_value_cache"), true)))
+        return "a runtime that slides a window of fixed size over the sequence";
     if (config->kind == PACK_GENAI_TRANSDUCER)
         return "a runtime for speech transducers";
     if (pack_node_path(config->root, "engine.dynamic_batching"))
@@ -35,6 +41,13 @@ static struct pack_name name_of(struct pack_genai_lowering *lowering,
     return (struct pack_name){name, entry->filename.span};
 }
 
+struct pack_wiring pack_genai_open_entry(struct pack_genai_lowering *lowering,
+                                         const struct pack_genai_graph *entry)
+{
+    lowering->opened[entry - lowering->config->graphs.items] = true;
+    return pack_wiring_open(lowering->builder, name_of(lowering, entry), file_of(lowering, entry));
+}
+
 struct pack_wiring pack_genai_open(struct pack_genai_lowering *lowering, const char *section)
 {
     const struct pack_genai_graph *entry = pack_genai_graph_of(lowering->config, section);
@@ -43,8 +56,7 @@ struct pack_wiring pack_genai_open(struct pack_genai_lowering *lowering, const c
                             lowering->config->file->path, section);
         return (struct pack_wiring){0};
     }
-    pack_map_add(lowering->builder->arena, &lowering->opened, section);
-    return pack_wiring_open(lowering->builder, name_of(lowering, entry), file_of(lowering, entry));
+    return pack_genai_open_entry(lowering, entry);
 }
 
 void pack_genai_feed(const struct pack_genai_lowering *lowering, struct pack_wiring *wiring,
@@ -84,25 +96,26 @@ static bool has_fixed_cache(const struct pack_geometry *geometry)
     return first && first->sequence_axis >= 0 && first->sizes[first->sequence_axis].value > 0;
 }
 
-static int rank_of_positions(const struct pack_genai_lowering *lowering)
+static int rank_of_positions(const struct pack_genai_lowering *lowering,
+                             const struct pack_wiring *decoder)
 {
     const struct pack_graph_port *port =
-        pack_wiring_input(&lowering->generator.decoder, decoder_input(lowering, "position_ids"));
+        pack_wiring_input(decoder, decoder_input(lowering, "position_ids"));
     if (port && lowering->config->kind == PACK_GENAI_UNKNOWN)
         return port->type.rank == 3 ? 3 : 2;
     return port && port->type.rank != 2 && pack_genai_allows_3d_positions(lowering->config) ? 3 : 2;
 }
 
-static void feed_decoder(struct pack_genai_lowering *lowering)
+void pack_genai_feed_decoder(const struct pack_genai_lowering *lowering,
+                             struct pack_wiring *decoder)
 {
-    struct pack_wiring *decoder = &lowering->generator.decoder;
     pack_genai_feed(lowering, decoder, "decoder", "input_ids", PACK_HOST_TOKENS, 2);
     if (has_fixed_cache(lowering->builder->geometry))
         pack_wiring_feed(decoder, decoder_input(lowering, "attention_mask"), PACK_HOST_MASK);
     else
         pack_genai_feed(lowering, decoder, "decoder", "attention_mask", PACK_HOST_MASK, 2);
     pack_genai_feed(lowering, decoder, "decoder", "position_ids", PACK_HOST_POSITIONS,
-                    rank_of_positions(lowering));
+                    rank_of_positions(lowering, decoder));
     pack_wiring_feed(decoder, decoder_input(lowering, "current_sequence_length"),
                      PACK_HOST_TOTAL_LENGTH);
     pack_wiring_feed(decoder, decoder_input(lowering, "total_sequence_length"),
@@ -121,6 +134,10 @@ static void add_model(struct pack_genai_lowering *lowering)
     struct pack_generator *generator = &lowering->generator;
     const char *logits = pack_genai_output(config, "decoder", "logits").text;
     generator->logits = logits ? logits : "";
+    if (config->kind == PACK_GENAI_PIPELINE) {
+        pack_genai_lower_pipeline(lowering);
+        return;
+    }
     generator->decoder = pack_genai_open(lowering, "decoder");
     if (!generator->decoder.graph)
         return;
@@ -133,7 +150,7 @@ static void add_model(struct pack_genai_lowering *lowering)
     if (pack_genai_is_multimodal(config) ||
         (config->kind == PACK_GENAI_UNKNOWN && pack_genai_graph_of(config, "embedding")))
         add_embedding(lowering);
-    feed_decoder(lowering);
+    pack_genai_feed_decoder(lowering, &generator->decoder);
     if (lowering->sees_image)
         pack_genai_lower_vision(lowering);
 }
@@ -155,7 +172,7 @@ static void add_end_ids(const struct pack_genai_lowering *lowering)
 static void add_idle_graphs(struct pack_genai_lowering *lowering)
 {
     PACK_EACH (entry, lowering->config->graphs) {
-        if (!entry->stage && pack_map_get(&lowering->opened, entry->section))
+        if (lowering->opened[entry - lowering->config->graphs.items])
             continue;
         struct pack_file *file = file_of(lowering, entry);
         const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
@@ -195,6 +212,7 @@ static struct pack_program *lower(const struct pack_loaded_unit *loaded, bool se
                                                             : PACK_FILE_SPAN(config->file->path)),
     };
     lowering.builder = lowering.generator.builder;
+    lowering.opened = PACK_NEW_ARRAY(lowering.builder->arena, bool, config->graphs.count);
     lowering.builder->program->manifest = config->file;
     pack_genai_describe(&lowering);
     add_end_ids(&lowering);

@@ -87,6 +87,41 @@ TEST(a_vision_language_pack_answers_text_without_its_vision_graph)
     ck_assert_str_eq(result.unused.items[0], "vision");
 }
 
+/* The first stage embeds, and the two passes then have a decoder each. */
+TEST(a_pipeline_runs_the_stages_of_each_pass)
+{
+    static const char stages[] =
+        "'pipeline': [{"
+        "'embed': {'filename': 'embed.onnx', 'inputs': ['input_ids'], 'outputs': ['embedded'],"
+        " 'output_names_forwarder': {'embedded': 'inputs_embeds'}},"
+        "'context': {'filename': 'context.onnx', 'run_on_token_gen': false, %s},"
+        "'iterator': {'filename': 'model.onnx', 'run_on_prompt': false, %s}}],";
+    static const char ports[] =
+        "'inputs': ['inputs_embeds', 'attention_mask', 'position_ids', 'past_key_values.0.key',"
+        " 'past_key_values.0.value'], 'outputs': ['logits', 'present.0.key', 'present.0.value']";
+    const struct toy toy = {.cache = TOY_SEPARATE, .embedded = true, .flat_positions = true};
+    const char *pack =
+        genai_pack("decoder-pipeline", toy, pack_format(test_arena, stages, ports, ports));
+    toy_write(pack, "context.onnx", toy);
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    pack_onnx_input(graph, "input_ids", "int64[b, s]");
+    pack_onnx_output(graph, "embedded", "float32[b, s, 1]");
+    pack_onnx_initializer(graph, "last", "int64[1]", (int64_t[]){-1}, sizeof(int64_t));
+    pack_onnx_node(graph, "widen", "Unsqueeze", "input_ids,last", "column");
+    pack_onnx_node(graph, "cast", "Cast", "column", "embedded");
+    pack_onnx_int(graph, "to", PACK_FLOAT32);
+    test_write_bytes(pack, "embed.onnx", pack_onnx_finish(graph));
+    ck_assert_uint_eq(expect_toy_tokens(pack, NULL, 5, 5).used.count, 3);
+}
+
+TEST(a_window_that_slides_on_the_host_is_not_run)
+{
+    const char *keys = "'sliding_window': {'window_size': 4},"
+                       " 'session_options': {'provider_options': [{'QNN': {}}]},";
+    expect_refusal(genai_pack("llama", (struct toy){.cache = TOY_SEPARATE}, keys), PACK_UNSUPPORTED,
+                   "slides a window");
+}
+
 TEST(a_paged_cache_is_not_run)
 {
     const char *pack = plain_pack();

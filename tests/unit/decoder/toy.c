@@ -128,7 +128,8 @@ void toy_write(const char *directory, const char *name, struct toy toy)
                                  : pack_format(test_arena, "%s[b, s]", integer));
     pack_onnx_input(graph, "attention_mask", pack_format(test_arena, "%s[b, t]", integer));
     pack_onnx_input(graph, "position_ids",
-                    pack_format(test_arena, "%s[%sb, s]", integer, toy.embedded ? "3, " : ""));
+                    pack_format(test_arena, "%s[%sb, s]", integer,
+                                toy.embedded && !toy.flat_positions ? "3, " : ""));
     pack_onnx_output(graph, "logits", toy.narrow ? "float16[b, 1, 32]" : "float32[b, 1, 32]");
     integers(graph, "upright", (int64_t[]){1, 1, -1, 1}, 4);
     cast(graph, source, "reals", PACK_FLOAT32);

@@ -25,8 +25,9 @@ enum toy_cache {
 
 struct toy {
     enum toy_cache cache;
-    bool narrow;   /* int32 inputs and float16 logits */
-    bool embedded; /* takes `inputs_embeds`, and three rows of positions */
+    bool narrow;         /* int32 inputs and float16 logits */
+    bool embedded;       /* takes `inputs_embeds`, and three rows of positions */
+    bool flat_positions; /* one row even so */
 };
 
 void toy_write(const char *directory, const char *name, struct toy toy);
