@@ -1,7 +1,8 @@
 - id: pack-validate
   name: pack validate
-  description: Validate each model pack whose manifest changed.
-  entry: pack validate
-  language: system
-  files: (^|/)(inference_metadata\.(ya?ml|json)|genai_config\.json)$
+  description: Validate each model pack in which a file was added, changed or deleted.
+  entry: python -m onnx_pack.pre_commit
+  language: python
+  types: []
+  always_run: true
   require_serial: true

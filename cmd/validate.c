@@ -24,6 +24,7 @@ static const struct option_spec options[] = {
      "check against ort=V, genai=V, onnx-genai=V, provider=P, pack-run or a file", NULL},
     {"metadata-only", NULL, "check the documents, and open nothing that they name", NULL},
     {"deep", NULL, "read payloads too: digests, non-finite weights, large JSON adapters", NULL},
+    {"containing", NULL, "take any files, and validate the packs that they lie in", NULL},
     {"jobs", "N", "validate this many packs at a time; by default one per core, up to 8", NULL},
     {"no-config", NULL, "do not read " PACK_SETTINGS_FILE, NULL},
     {"verbose", NULL, "show like findings one by one, and notes in full", NULL},

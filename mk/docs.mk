@@ -19,6 +19,12 @@ installed-man: $(DOCS_GENERATOR)
 completions: $(DOCS_GENERATOR)
 	$(call generate,completions,$(PROGRAM_NAME),$(BUILD)/completions)
 
+# The README's picture. It ends with the digest of its source, for a test that needs no Graphviz.
+docs/flow.svg: $(BUILD)/pack
+	$< inspect testdata/example --format dot >$(BUILD)/flow.dot
+	dot -Tsvg -Gsize=6,6 $(BUILD)/flow.dot >$@
+	echo "<!-- $$(sha256sum <$(BUILD)/flow.dot | cut -c1-64) -->" >>$@
+
 test-cli: $(DOCS_GENERATOR)
 
 .PHONY: lint-docs

@@ -11,10 +11,12 @@ PUBLIC := $(BUILD)/public
 COMPLETION_bash = share/bash-completion/completions/$(PROGRAM_NAME)
 COMPLETION_zsh = share/zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)/_$(PROGRAM_NAME)
 COMPLETION_fish = share/fish/vendor_completions.d/$(PROGRAM_NAME).fish
-MANUAL = $(patsubst man/pack%,$(PROGRAM_NAME)%,$(wildcard man/*))
+MANUAL = $(patsubst pack%,$(PROGRAM_NAME)%,$(notdir $(wildcard man/*)))
+CMAKE_FILES = $(notdir $(wildcard cmake/*))
 manual_path = share/man/man$(subst .,,$(suffix $(1)))/$(1)
 INSTALLED = bin/$(PROGRAM_NAME) include/pack.h lib/libpack.a lib/libpack.so lib/$(SONAME) \
-	lib/libpack.so.$(VERSION) lib/pkgconfig/libpack.pc $(SCHEMAS:%=share/pack/%) \
+	lib/libpack.so.$(VERSION) lib/pkgconfig/libpack.pc $(CMAKE_FILES:%=lib/cmake/pack/%) \
+	$(SCHEMAS:%=share/pack/%) \
 	$(foreach page,$(MANUAL),$(call manual_path,$(page))) \
 	$(COMPLETION_bash) $(COMPLETION_zsh) $(COMPLETION_fish)
 
@@ -27,19 +29,31 @@ $(PUBLIC)/libpack.a: $(PUBLIC)/libpack.o
 	$(call say,AR,$@) rm -f $@; $(AR) rcs $@ $<
 
 $(PUBLIC)/libpack.so: $(PUBLIC)/libpack.o
-	$(call say,LINK,$@) $(LINK) -shared -Wl,-soname,$(SONAME),--no-undefined -o $@ $< $(PACK_LIBS)
+	$(call say,LINK,$@) $(LINK) -shared -Wl,-soname,$(SONAME),--no-undefined -o $@ $< $(LINK_LIBS)
 
 $(PUBLIC)/libpack.pc: FORCE
 	@mkdir -p $(@D)
 	@printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$${prefix}/lib' 'includedir=$${prefix}/include' '' \
-		'Name: libpack' 'Description: Lists the components of ONNX model packs' \
+		'Name: libpack' 'Description: Lists, validates and runs ONNX model packs' \
 		'Version: $(VERSION)' 'Cflags: -I$${includedir}' \
 		'Libs: -L$${libdir} $(if $(filter /usr,$(PREFIX)),,$(RUN_PATH) )-lpack' \
 		'Libs.private: $(PACK_LIBS)' >$@.new; $(update)
 RUN_PATH = -Wl,-rpath,$${libdir}
 
+$(PUBLIC)/%.cmake: cmake/%.cmake FORCE
+	@mkdir -p $(@D)
+	@sed 's/@VERSION@/$(VERSION)/; s/@SONAME@/$(SONAME)/; s/@PROGRAM_NAME@/$(PROGRAM_NAME)/' $< >$@
+
+# It sees only pack.h and what the library exports, as a user's program would.
+$(BUILD)/examples/%: examples/%.c $(PUBLIC)/libpack.a
+	@mkdir -p $(@D)
+	$(call say,LINK,$@) $(LINK) -std=c11 $(WARNINGS) -Ilib -o $@ $^ $(LINK_LIBS)
+
+test-cli: $(BUILD)/examples/chat
+
 .PHONY: install uninstall dist deb
-install: $(BUILD)/pack $(addprefix $(PUBLIC)/libpack.,a so pc) installed-man completions
+install: $(BUILD)/pack $(addprefix $(PUBLIC)/libpack.,a so pc) $(CMAKE_FILES:%=$(PUBLIC)/%) \
+		installed-man completions
 	install -D -m 755 $(BUILD)/pack '$(TOP)/bin/$(PROGRAM_NAME)'
 	install -D -m 644 lib/pack.h '$(TOP)/include/pack.h'
 	install -D -m 644 $(PUBLIC)/libpack.a '$(TOP)/lib/libpack.a'
@@ -47,6 +61,7 @@ install: $(BUILD)/pack $(addprefix $(PUBLIC)/libpack.,a so pc) installed-man com
 	ln -sf libpack.so.$(VERSION) '$(TOP)/lib/$(SONAME)'
 	ln -sf $(SONAME) '$(TOP)/lib/libpack.so'
 	install -D -m 644 $(PUBLIC)/libpack.pc '$(TOP)/lib/pkgconfig/libpack.pc'
+	install -D -m 644 -t '$(TOP)/lib/cmake/pack' $(CMAKE_FILES:%=$(PUBLIC)/%)
 	install -D -m 644 $(BUILD)/completions/*.bash '$(TOP)/$(COMPLETION_bash)'
 	install -D -m 644 $(BUILD)/completions/_* '$(TOP)/$(COMPLETION_zsh)'
 	install -D -m 644 $(BUILD)/completions/*.fish '$(TOP)/$(COMPLETION_fish)'
@@ -56,7 +71,7 @@ install: $(BUILD)/pack $(addprefix $(PUBLIC)/libpack.,a so pc) installed-man com
 
 uninstall:
 	$(call say,REMOVE,$(TOP)) rm -f $(INSTALLED:%='$(TOP)/%')
-	@rm -rf '$(TOP)/lib/pack'
+	@rm -rf '$(TOP)/lib/pack' '$(TOP)/lib/cmake/pack'
 	@test ! -d '$(TOP)/share/pack' || find '$(TOP)/share/pack' -type d -empty -delete
 
 # The source. It builds and installs as a checkout does.

@@ -1,10 +1,10 @@
 # Linters. `make lint FILES="lib/doc/*.c"` checks some C files only.
 
-FILES ?= $(shell find lib cmd tests scripts -name '*.[ch]')
+FILES ?= $(shell find lib cmd examples tests scripts -name '*.[ch]')
 SHELL_FILES = $(wildcard .ci/run) $(shell find scripts tests -name '*.sh')
 
-.PHONY: lint lint-c lint-shell lint-python format
-lint: lint-c lint-shell lint-python
+.PHONY: lint lint-c lint-shell lint-python lint-action format
+lint: lint-c lint-shell lint-python lint-action
 
 lint-c: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(wildcard $(FILES))))
 	clang-format --dry-run -Werror $(wildcard $(FILES))
@@ -19,9 +19,18 @@ lint-shell:
 	shellcheck -x $(SHELL_FILES)
 
 lint-python:
-	ruff check scripts tests
-	ruff format --check scripts tests
+	ruff check python scripts tests
+	ruff format --check python scripts tests
 	mypy scripts
+	mypy --strict --follow-imports=normal python/onnx_pack
+	mypy python/hatch_build.py
+
+# actionlint reads an action through a workflow that uses it, in a repository of the usual shape.
+lint-action:
+	@rm -rf $(BUILD)/action && mkdir -p $(BUILD)/action/.git && cp action.yml $(BUILD)/action
+	@install -D examples/workflow.yml $(BUILD)/action/.github/workflows/packs.yml
+	@if command -v actionlint; then cd $(BUILD)/action && actionlint; \
+		else echo 'There is no actionlint, so action.yml was not checked.'; fi
 
 format:
 	clang-format -i $(wildcard $(FILES))

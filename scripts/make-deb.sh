@@ -11,6 +11,7 @@ architecture=$(dpkg --print-architecture)
 owners() {
     local flag file
     echo libc6
+    [[ ! -d $stage/usr/lib/pack ]] || echo libstdc++6
     for flag; do
         [[ $flag == -l* ]] || continue
         file=$(realpath "$(${CC:-cc} -print-file-name="lib${flag#-l}.so")")
@@ -18,7 +19,27 @@ owners() {
     done
 }
 
-install -D -m 644 LICENSE "$stage/usr/share/doc/$name/copyright"
+# The licence of this project, and those of every library that the package carries.
+write_copyright() {
+    local carried=$stage/usr/lib/pack
+    cat LICENSE
+    [[ -d $carried ]] || return 0
+    if [[ ! -f $carried/LICENSE ]] || compgen -G "$carried/lib[!o]*" >/dev/null; then
+        echo "This ONNX Runtime comes without the licences of its libraries. Build with" \
+            "Microsoft's (ORT_HOME unset) or with none (ORT_FETCH=no)." >&2
+        exit 1
+    fi
+    printf '\n\nFiles: usr/lib/pack/* (ONNX Runtime)\n'
+    echo 'ThirdPartyNotices.txt, beside this file, covers the code of others that it contains.'
+    echo
+    cat "$carried/LICENSE"
+    mv "$carried/ThirdPartyNotices.txt" "$documents"
+}
+
+documents=$stage/usr/share/doc/$name
+install -d -m 755 "$documents"
+write_copyright >"$documents/copyright"
+chmod 644 "$documents/copyright"
 find "$stage/usr/share/man" -type f -exec gzip -9n {} +
 install -d -m 755 "$stage/DEBIAN"
 echo 'activate-noawait ldconfig' >"$stage/DEBIAN/triggers"

@@ -10,23 +10,15 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 unset MAKEFLAGS MAKELEVEL ORT_DEPS ORT_HOME PACK_ORT_LIB LD_LIBRARY_PATH
 export CFLAGS=-O0
-passed=0
 
-check() {
-    local claim=$1
-    shift
-    if ! "$@" >"$work/log" 2>&1; then
-        tail -n 30 "$work/log"
-        echo "failed: $claim"
-        echo "install: $passed passed, 1 failed"
-        exit 1
-    fi
-    passed=$((passed + 1))
-}
+# shellcheck source=tests/checks.sh
+source "$root/tests/checks.sh"
 
 fails() { ! "$@"; }
 answers() { [[ $("$1" run "$2" --prompt 'What is a pack?' --adapter brief) == 'A model in a folder.' ]]; }
-exports_only_api() { [[ $(nm -g --defined-only "$@" | awk 'NF == 3 {print $3}' | grep -vc '^pack_components_') == 0 ]]; }
+declared() { grep -ozP 'PACK_API [^;(]*\b\Kpack_\w+(?=\()' "$root/lib/pack.h" | tr '\0' '\n' | sort; }
+exports_only_api() { nm -g --defined-only "$@" | awk 'NF == 3 {print $3}' | sort | diff - <(declared); }
+chats() { [[ $("$1" "$root/testdata/example" 'What is a pack?') == 'A pack is a folder'* ]]; }
 lists() { [[ $("$1" "$root/testdata/example") == 'model text complete'* ]]; }
 skips_running() { [[ $("$1" --selftest) == *'skipped: '* ]]; }
 is_empty() { [[ -z $(find "$1" ! -type d) ]]; }
@@ -76,4 +68,10 @@ check 'a program builds through pkg-config' cc -o shared "$root/tests/install/li
 check 'and lists a pack' lists ./shared
 check 'a program builds on the static library' cc -o static "$root/tests/install/list.c" "${static[@]}"
 check 'and lists a pack' lists ./static
+check 'the example builds through CMake' cmake -S "$root/examples" -B examples -DCMAKE_PREFIX_PATH="$work/cloned"
+check 'and links' cmake --build examples
+check 'and validates and runs a pack' chats examples/chat
+check 'libpack(3) is installed' test -s cloned/share/man/man3/libpack.3
+check "the package has ONNX Runtime's licence" grep -q Microsoft debian/usr/share/doc/pack/copyright
+check 'and its notices' test -s debian/usr/share/doc/pack/ThirdPartyNotices.txt
 echo "install: $passed passed, 0 failed"

@@ -20,6 +20,7 @@ struct pack_options {
     struct pack_validate_options validate; /* but for its target, which comes from `targets` */
     struct pack_strings targets;
     struct pack_filter filter;
+    bool containing;
     int64_t jobs;
 
     struct pack_request request;

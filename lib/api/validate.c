@@ -2,6 +2,7 @@
 #include "api/handle.h"
 #include "api/jobs.h"
 #include "base/option.h"
+#include "discover/containing.h"
 #include "render/findings/formats.h"
 #include "runtime/target.h"
 
@@ -101,6 +102,8 @@ static enum pack_status validate_paths(struct pack_api_call *call)
         return pack_fail(call->error, PACK_FAILED, "no path was given");
     struct pack_validate_options depth;
     PACK_TRY(pack_call_validate_options(call, &depth));
+    if (call->options->containing)
+        paths = pack_find_containing(call->arena, &paths);
     return answer(call, pack_validate_batch(call->arena, &paths, &depth, call->options));
 }
 

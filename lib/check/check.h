@@ -49,7 +49,7 @@ const struct pack_safetensors *pack_require_safetensors(struct pack_check *check
                                                         struct pack_file *file,
                                                         struct pack_span claim, const char *what);
 
-/* For a unit with metadata. Under --metadata-only they open no file. */
+/* For a unit with metadata. Under `metadata_only` they open no file. */
 void pack_check_workflow(struct pack_check *check);     /* graphs, types, steps and state */
 void pack_check_declarations(struct pack_check *check); /* the rest of the document */
 void pack_check_adapters(struct pack_check *check);

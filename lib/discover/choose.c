@@ -1,4 +1,4 @@
-/* Resolves --component to a unit. */
+/* Resolves a component's name to a unit. */
 #include "discover/choose.h"
 
 #include "base/option.h"

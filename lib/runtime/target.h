@@ -1,4 +1,4 @@
-/* What a runtime offers, as stated with `--target`. */
+/* What a runtime offers, as the user states it in a target. */
 #ifndef PACK_RUNTIME_TARGET_H
 #define PACK_RUNTIME_TARGET_H
 

@@ -1,4 +1,4 @@
-/* Digests of a file's bytes, for `--deep`. */
+/* Digests of a file's bytes, for a deep validation. */
 #ifndef PACK_STORE_DIGEST_H
 #define PACK_STORE_DIGEST_H
 

@@ -15,6 +15,7 @@ void write_program_page(const struct page *page);
 void write_command_page(const struct page *page);
 void write_rules_page(const struct page *page);
 void write_config_page(const struct page *page);
+void write_library_page(const struct page *page);
 
 void write_bash(const struct page *page);
 void write_zsh(const struct page *page);

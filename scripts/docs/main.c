@@ -9,14 +9,11 @@ struct request {
     struct page page;
 };
 
-/* The file's name is the program's, between `prefix` and `suffix`. */
-static enum pack_status write_file(const struct request *request, const char *prefix,
-                                   const char *suffix, void (*write)(const struct page *),
-                                   struct pack_error *error)
+static enum pack_status write_named(const struct request *request, const char *name,
+                                    void (*write)(const struct page *), struct pack_error *error)
 {
     struct page page = request->page;
-    const char *path =
-        pack_format(page.arena, "%s/%s%s%s", request->directory, prefix, page.program, suffix);
+    const char *path = pack_format(page.arena, "%s/%s", request->directory, name);
     page.file = fopen(path, "w");
     if (!page.file)
         return pack_fail(error, PACK_FAILED, "%s: %s", path, strerror(errno));
@@ -25,6 +22,16 @@ static enum pack_status write_file(const struct request *request, const char *pr
     if (fclose(page.file) != 0 || failed)
         return pack_fail(error, PACK_FAILED, "%s: %s", path, strerror(errno));
     return PACK_OK;
+}
+
+/* The file's name is the program's, between `prefix` and `suffix`. */
+static enum pack_status write_file(const struct request *request, const char *prefix,
+                                   const char *suffix, void (*write)(const struct page *),
+                                   struct pack_error *error)
+{
+    const struct page *page = &request->page;
+    return write_named(request, pack_format(page->arena, "%s%s%s", prefix, page->program, suffix),
+                       write, error);
 }
 
 static enum pack_status generate(struct pack_arena *arena, void *context, struct pack_error *error)
@@ -39,6 +46,7 @@ static enum pack_status generate(struct pack_arena *arena, void *context, struct
     PACK_TRY(write_file(request, "", ".1", write_program_page, error));
     PACK_TRY(write_file(request, "", "-config.5", write_config_page, error));
     PACK_TRY(write_file(request, "", "-rules.7", write_rules_page, error));
+    PACK_TRY(write_named(request, "libpack.3", write_library_page, error));
     for (const struct command *const *command = all_commands; *command; command++) {
         request->page.command = *command;
         PACK_TRY(write_file(request, "", pack_format(arena, "-%s.1", (*command)->name),

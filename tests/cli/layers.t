@@ -13,3 +13,20 @@ $ cd "$ROOT/lib"; earlier=
 No struct or enum tag of the library is defined twice, but for the backend of a build without one.
 
 $ grep -rhoE --exclude=absent.c '(struct|enum) pack_\w+ \{' . | cut -d' ' -f2 | sort | uniq -d
+
+The command includes only pack.h and base/, and calls nothing else of the library.
+
+$ grep -rhE '^#include "' ../cmd | cut -d'"' -f2 | sort -u | grep -vE '^(base/|(pack|config)\.h$)' |
+>   while read -r header; do [[ -f ../cmd/$header ]] || echo $header; done
+$ find ../cmd -name '*.c' | sed "s,^\.\.,$BUILD/obj,; s/c$/o/" | xargs nm -u | grep -oE '\bpack_\w+' |
+>   sort -u | while read -r name; do grep -qw $name pack.h base/*.h || echo $name; done
+
+The library names none of the command's flags, and only options that exist.
+
+$ flags=$(grep -rhoP '^\s+\{"\K[a-z-]+(?=", ("[A-Z]|NULL))' ../cmd | sort -u | paste -sd'|')
+$ grep -rnE -e "(^|[ \"\`(])--($flags)\b[^-]" .; true
+$ grep -rhoP 'PACK_OPTION\(\K\w+' . | sort -u | grep -vxE "name|${flags//-/_}"; true
+
+It never ends the process, prints on its own, or sets the locale.
+
+$ nm -u "$BUILD/libpack.a" | grep -owE '_?_?exit|stdout|stderr|printf|puts|perror|setlocale'; true

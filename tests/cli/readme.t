@@ -8,7 +8,7 @@ $ { echo '$ mkdir testdata; cp -R "$EXAMPLE" testdata'; sed 's/^\(\$ .*\)/\1; tr
 $ "$ROOT/tests/transcript.sh" "$BUILD" readme.t
   transcripts: 1 passed, 0 failed
 
-Its drawing is the example's.
+Its drawing is the example's. If this fails, run `make docs/flow.svg`.
 
-$ awk '/^```/ {shown = $0 == "```mermaid"; next} shown' "$ROOT/README.md" |
->   diff - <(pack inspect "$EXAMPLE" --format mermaid)
+$ pack inspect "$EXAMPLE" --format dot | sha256sum | cut -c1-64 | grep -cFf - "$ROOT/docs/flow.svg"
+  1

@@ -1,4 +1,4 @@
-/* What --deep reads of a graph: the numbers of its weights, and recorded checksums. */
+/* What a deep validation reads of a graph: the numbers of its weights, and recorded checksums. */
 #include <string.h>
 #include <strings.h>
 

@@ -7,6 +7,7 @@
 #include "diag/rules/layout.def"
 #include "diag/rules/limit.def"
 #include "discover/state_layout.h"
+#include "base/option.h"
 
 static void report_store_problems(struct pack_check *check)
 {
@@ -103,7 +104,7 @@ static void require_a_document(struct pack_check *check)
         return;
     }
     pack_report(check->sink, &pack_rule_layout_no_documents, PACK_NO_CLAIM,
-                "there is no `inference_metadata.yaml` or `genai_config.json`, so --metadata-only "
+                "there is no `inference_metadata.yaml` or `genai_config.json`, so " PACK_OPTION(metadata_only) " "
                 "checked nothing");
     check->sink->undetermined = true;
 }

@@ -9,14 +9,14 @@
 #include "format/weights/ort_adapter.h"
 #include "format/weights/peft.h"
 
-/* Whether --deep is given. If not, lists the numbers as not checked. */
+/* Whether the validation is deep. If not, lists the numbers as not checked. */
 bool pack_check_reads_payloads(struct pack_check *check);
 
 /* Reports NaN and infinities. With `masks`, minus infinity may be meant, as it is in graphs. */
 void pack_check_finite(struct pack_check *check, struct pack_file *file,
                        struct pack_payloads *payloads, struct pack_span span, bool masks);
 
-/* The same for the tensors of a safetensors file or `.onnx_adapter`, under --deep. */
+/* The same for the tensors of a safetensors file or `.onnx_adapter`, if it is deep. */
 void pack_check_stored_numbers(struct pack_check *check, struct pack_file *file,
                                const struct pack_stored_tensor *tensors, size_t count,
                                struct pack_span span);
@@ -45,7 +45,7 @@ const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check
                                                         struct pack_span claim, const char *what,
                                                         const struct pack_graph *graph);
 
-/* Whether --deep scans tensors of the dtype. Lists floats that it does not scan as not checked. */
+/* Whether a deep validation scans tensors of the dtype. Lists floats that it does not scan as not checked. */
 bool pack_check_can_scan(struct pack_check *check, enum pack_dtype dtype);
 
 #endif

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "diag/rules/artifact.def"
 
-/* NULL under --metadata-only. */
+/* NULL under `metadata_only`. */
 static struct pack_file *find_file(struct pack_workflow_checker *checker, struct pack_name path)
 {
     if (checker->check->options->metadata_only || pack_is_blank(path.text))

@@ -4,7 +4,7 @@
 
 #include "format/weights/safetensors.h"
 
-/* Validation reads a JSON adapter up to this size even without --deep. */
+/* Validation reads a JSON adapter up to this size even when it is not deep. */
 #define PACK_JSON_ADAPTER_ALWAYS_READ (UINT64_C(4) << 20)
 
 /* Both are row-major. Shapes: [rank, in] for A, [out, rank] for B. */

@@ -1,9 +1,11 @@
 /* Findings as SARIF 2.1.0, in the shape that GitHub code scanning takes. */
 #include <string.h>
 
+#include "base/text.h"
 #include "render/findings/annotation.h"
 #include "render/findings/formats.h"
 #include "render/json.h"
+#include "store/digest.h"
 
 #define SARIF_SCHEMA                                                                               \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -12,6 +14,7 @@ struct log {
     struct pack_arena *arena;
     json_t *rules, *results, *notifications;
     struct pack_map rule_index; /* id to its place in `rules`, once it has a result */
+    struct pack_map seen;       /* how many results each identity has had */
 };
 
 static json_t *add_object(const struct log *log, json_t *parent, const char *key)
@@ -97,6 +100,30 @@ static size_t index_of_rule(struct log *log, const struct pack_rule *rule)
     return *index;
 }
 
+/* Code scanning follows a finding from commit to commit by this. It rests on the rule, the file and
+ * the message without its numbers, so it outlasts moved lines and changed sizes. Findings that
+ * differ in nothing else are numbered in order. */
+static const char *fingerprint_of(struct log *log, const struct pack_finding *finding)
+{
+    struct pack_arena *arena = log->arena;
+    const struct pack_place *place = &finding->place;
+    struct pack_buffer identity = {.arena = arena};
+    pack_buffer_printf(&identity, "%s\n%s\n%s\n", finding->rule->id,
+                       pack_annotation_place_of(arena, place).path,
+                       place->span.file ? place->span.file : "");
+    bool in_name = false;
+    for (const char *at = finding->message; *at; at++) {
+        in_name ^= *at == '`';
+        if (in_name || !strchr(PACK_DIGITS, *at))
+            pack_buffer_putc(&identity, *at);
+    }
+    const char *digest = pack_digest_bytes(arena, PACK_SHA256, pack_text_in(&identity));
+    size_t *count = pack_map_get(&log->seen, digest);
+    if (!count)
+        pack_map_put(arena, &log->seen, digest, count = PACK_NEW(arena, size_t));
+    return pack_format(arena, "%.32s:%zu", digest, ++*count);
+}
+
 static void add_result(struct log *log, const struct pack_finding *finding)
 {
     struct pack_arena *arena = log->arena;
@@ -110,6 +137,8 @@ static void add_result(struct log *log, const struct pack_finding *finding)
         text = pack_format(arena, "%s; help: %s", text, pack_inert(arena, finding->help));
     set_message(log, result, text);
     add_location(log, pack_json_set(arena, result, "locations", json_array()), &finding->place);
+    pack_json_set_text(arena, add_object(log, result, "partialFingerprints"), "packFinding/v1",
+ fingerprint_of(log, finding));
     if (!finding->related.count)
         return;
     json_t *others = pack_json_set(arena, result, "relatedLocations", json_array());

@@ -2,8 +2,10 @@
 #include "run/ort/ort.h"
 
 #ifndef PACK_ORT_ABSENT
+#include <dlfcn.h>
 #include <glob.h>
 #include <limits.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,6 +36,7 @@ static enum pack_status adopt(struct pack_backend *backend, const OrtApiBase *ba
     OrtApi *api = PACK_NEW(backend->arena, OrtApi);
 #define FUNCTION(position, result, name, ...) api->name = (__typeof__(api->name))table[position];
 #include "run/ort/functions.def"
+#include "base/option.h"
 #undef FUNCTION
     backend->api = api;
     return PACK_OK;
@@ -49,39 +52,6 @@ static enum pack_status load_from(struct pack_backend *backend, const char *libr
     PACK_TRY(pack_dynlib_load(library, names, PACK_COUNT_OF(names), &table, error));
     return adopt(backend, table.OrtGetApiBase(), library, error);
 }
-
-#ifdef PACK_ORT_LINKED
-static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
-{
-    return adopt(backend, OrtGetApiBase(), LIBRARY_NAME, error);
-}
-#else
-/* Where an installation carries its own copy; NULL if the executable cannot be found. */
-static const char *beside_executable(struct pack_arena *arena)
-{
-    char path[PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
-    const char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
-    if (!slash)
-        return NULL;
-    return pack_format(arena, "%.*s/../lib/pack/" LIBRARY_NAME, (int)(slash - path), path);
-}
-
-/* Reports the first candidate that exists, since that is the one that was meant to work. */
-static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
-{
-    const char *candidates[] = {beside_executable(backend->arena), PACK_ORT_LIBRARY};
-    struct pack_error later;
-    for (size_t i = 0; i < PACK_COUNT_OF(candidates); i++) {
-        if (!candidates[i] || access(candidates[i], F_OK) != 0)
-            continue;
-        if (load_from(backend, candidates[i], error) == PACK_OK)
-            return PACK_OK;
-        error = &later;
-    }
-    return load_from(backend, LIBRARY_NAME, error);
-}
-#endif
 
 /* The library of an installation, of the Python package, or of an environment that has that. */
 static const char *find_in_folder(struct pack_arena *arena, const char *folder)
@@ -101,6 +71,71 @@ static const char *find_in_folder(struct pack_arena *arena, const char *folder)
     globfree(&found);
     return *path ? pack_strdup(arena, path) : NULL;
 }
+
+#ifdef PACK_ORT_LINKED
+static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
+{
+    return adopt(backend, OrtGetApiBase(), LIBRARY_NAME, error);
+}
+#else
+/* Where this code is installed, as a command in `bin/`, a library in `lib/`, or a wheel's library.
+ * NULL anywhere else. */
+static const char *own_prefix(struct pack_arena *arena)
+{
+    static const char *const folders[] = {"/bin", "/lib", "/libexec/onnx-pack"};
+    Dl_info symbol;
+    struct link_map *object;
+    char path[PATH_MAX];
+    if (!dladdr1(folders, &symbol, (void **)&object, RTLD_DL_LINKMAP) ||
+        !realpath(*object->l_name ? object->l_name : "/proc/self/exe", path))
+        return NULL;
+    *strrchr(path, '/') = '\0';
+    for (size_t i = 0; i < PACK_COUNT_OF(folders); i++) {
+        if (pack_ends_with(path, folders[i]))
+            return pack_strndup(arena, path, strlen(path) - strlen(folders[i]));
+    }
+    return NULL;
+}
+
+/* The prefix of the Python whose packages a virtual environment shares, or NULL. */
+static const char *shared_prefix(struct pack_arena *arena, const char *prefix)
+{
+    FILE *settings = fopen(pack_format(arena, "%s/pyvenv.cfg", prefix), "re");
+    if (!settings)
+        return NULL;
+    char line[PATH_MAX];
+    bool shares = false;
+    while (!shares && fgets(line, sizeof line, settings))
+        shares = pack_starts_with(line, "include-system-site-packages = true");
+    fclose(settings);
+    if (!shares || !realpath(pack_format(arena, "%s/bin/python", prefix), line))
+        return NULL;
+    return pack_format(arena, "%.*s/..", (int)(strrchr(line, '/') - line), line);
+}
+
+/* Reports the first candidate that exists, since that is the one that was meant to work. */
+static enum pack_status search(struct pack_backend *backend, struct pack_error *error)
+{
+    struct pack_arena *arena = backend->arena;
+    const char *prefix = own_prefix(arena);
+    const char *shared = prefix ? shared_prefix(arena, prefix) : NULL;
+    const char *candidates[] = {
+        prefix ? pack_format(arena, "%s/lib/pack/" LIBRARY_NAME, prefix) : NULL,
+        prefix ? find_in_folder(arena, prefix) : NULL,
+        shared ? find_in_folder(arena, shared) : NULL,
+        PACK_ORT_LIBRARY,
+    };
+    struct pack_error later;
+    for (size_t i = 0; i < PACK_COUNT_OF(candidates); i++) {
+        if (!candidates[i] || access(candidates[i], F_OK) != 0)
+            continue;
+        if (load_from(backend, candidates[i], error) == PACK_OK)
+            return PACK_OK;
+        error = &later;
+    }
+    return load_from(backend, LIBRARY_NAME, error);
+}
+#endif
 
 static enum pack_status load_named(struct pack_backend *backend, const char *named,
                                    struct pack_error *error)
@@ -129,7 +164,7 @@ enum pack_status pack_ort_load(struct pack_backend *backend, struct pack_error *
         setenv("ORT_DISABLE_TELEMETRY", "1", 1) != 0)
         return pack_fail(error, PACK_FAILED, "cannot switch off ONNX Runtime's telemetry");
     const char *named = backend->options.library;
-    const char *source = "--ort-lib";
+    const char *source = PACK_OPTION(ort_lib);
     if (!named && !pack_is_blank(getenv("PACK_ORT_LIB"))) {
         named = backend->options.library = getenv("PACK_ORT_LIB");
         source = "$PACK_ORT_LIB";
@@ -137,8 +172,7 @@ enum pack_status pack_ort_load(struct pack_backend *backend, struct pack_error *
     if (!named) {
         if (search(backend, error) == PACK_OK)
             return PACK_OK;
-        pack_error_prefix(error, "cannot load ONNX Runtime (name its library with --ort-lib or "
-                                 "$PACK_ORT_LIB)");
+        pack_error_prefix(error, "cannot load ONNX Runtime (install onnx-pack[run], or name its library with " PACK_OPTION(ort_lib) " or $PACK_ORT_LIB)");
         return PACK_FAILED;
     }
     if (load_named(backend, named, error) == PACK_OK)

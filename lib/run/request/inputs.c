@@ -6,6 +6,7 @@
 
 #include "run/limits.h"
 #include "run/request/fill.h"
+#include "base/option.h"
 
 /* What the caller sized comes first, so that it binds the symbols. The count of the end ids is
  * last, since it falls back on them. */
@@ -105,13 +106,13 @@ static enum pack_status refuse_missing(const struct pack_machine *machine,
                                        const struct pack_input *input, enum pack_role role)
 {
     static const char *const remedies[PACK_ROLE_COUNT] = {
-        [PACK_ROLE_PROMPT] = "--prompt, --tokens or --request",
-        [PACK_ROLE_IMAGE] = "--image or --request",
-        [PACK_ROLE_AUDIO] = "--audio or --request",
+        [PACK_ROLE_PROMPT] = PACK_OPTION(prompt) ", " PACK_OPTION(tokens) " or " PACK_OPTION(request),
+        [PACK_ROLE_IMAGE] = PACK_OPTION(image) " or " PACK_OPTION(request),
+        [PACK_ROLE_AUDIO] = PACK_OPTION(audio) " or " PACK_OPTION(request),
     };
     return pack_fail(machine->error, PACK_FAILED, "the pack needs input `%s`, %s; give it with %s",
                      input->self.name.text, pack_type_format(machine->arena, &input->contract.type),
-                     remedies[role] ? remedies[role] : "--request");
+                     remedies[role] ? remedies[role] : PACK_OPTION(request));
 }
 
 static struct pack_tensor *fallback_for(const struct pack_binder *binder,
