@@ -58,14 +58,16 @@ void pack_options_attach(struct pack_options *options, struct pack_executor *exe
 enum pack_status pack_options_notify(struct pack_options *options, struct pack_event event,
                                      struct pack_error *error)
 {
-    if (options->listener && !atomic_load(&options->cancelled)) {
+    bool stop = atomic_load(&options->cancelled);
+    if (options->listener && !stop) {
         locale_t plain = uselocale(LC_GLOBAL_LOCALE);
-        int stop = options->listener(&event, options->payload);
+        stop = options->listener(&event, options->payload) || atomic_load(&options->cancelled);
         uselocale(plain);
-        if (stop)
-            pack_options_cancel(options);
     }
-    return atomic_load(&options->cancelled) ? pack_fail(error, PACK_FAILED, "cancelled") : PACK_OK;
+    if (!stop)
+        return PACK_OK;
+    pack_options_cancel(options); /* perhaps again: an executor forgets it between requests */
+    return pack_fail(error, PACK_FAILED, "cancelled");
 }
 
 enum pack_status pack_options_progress(struct pack_options *options, const char *phase,

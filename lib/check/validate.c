@@ -1,9 +1,9 @@
 #include "check/validate.h"
 
+#include "base/option.h"
 #include "check/check.h"
 #include "check/processor/processor.h"
 #include "diag/rules/archive.def"
-#include "base/option.h"
 
 static void check_metadata(struct pack_check *check)
 {
@@ -62,7 +62,8 @@ struct pack_validation *pack_validate_store(struct pack_store *store, const char
     check.unit = NULL;
     pack_check_layout(&check); /* last, so that a finding points at the manifest where it can */
     if (options->metadata_only)
-        pack_not_checked(check.sink, "graphs, weights, adapters and tokenizer", PACK_OPTION(metadata_only));
+        pack_not_checked(check.sink, "graphs, weights, adapters and tokenizer",
+                         PACK_OPTION(metadata_only));
     return validation;
 }
 

@@ -64,8 +64,8 @@ static const char *pack_around(struct pack_arena *arena, struct pack_map *known,
 {
     const char *best = NULL;
     unsigned best_claim = 0, own = sign_of(pack_path_name(file)) & HAS_MODEL;
-    for (const char *path = file; !pack_is_one_of(pack_path_name(path), ". ..") &&
-                                  !pack_streq(path, "/");) {
+    for (const char *path = file;
+         !pack_is_one_of(pack_path_name(path), ". ..") && !pack_streq(path, "/");) {
         path = dirname(pack_strdup(arena, path));
         unsigned signs = signs_in(arena, known, path);
         unsigned claim = claim_of(signs & HAS_CONFIG ? signs | own : signs);

@@ -1,7 +1,7 @@
 /* Which of a unit's programs a run means. None is ever picked by guessing. */
+#include "base/option.h"
 #include "lower/lowerings.h"
 #include "lower/model_io.h"
-#include "base/option.h"
 
 enum {
     SHOWN_CHOICES = 12,
@@ -100,9 +100,10 @@ static enum pack_status choose_for_model_io(struct pack_arena *arena,
     }
     struct pack_strings rivals = pack_model_io_rivals(loaded->inventory, loaded->unit);
     if (rivals.count)
-        return pack_fail(error, PACK_FAILED,
-                         "`model.io` could describe any of %s; choose one with " PACK_OPTION(component),
-                         pack_quote_list(arena, &rivals, SHOWN_CHOICES));
+        return pack_fail(
+            error, PACK_FAILED,
+            "`model.io` could describe any of %s; choose one with " PACK_OPTION(component),
+            pack_quote_list(arena, &rivals, SHOWN_CHOICES));
     return PACK_OK;
 }
 
@@ -121,7 +122,8 @@ enum pack_status pack_choose_program(const struct pack_loaded_unit *loaded,
         struct pack_strings names = {0};
         PACK_EACH (program, candidates)
             PACK_APPEND(arena, names, title_of(*program));
-        return pack_fail(error, PACK_FAILED, "%s are alternatives; choose one with " PACK_OPTION(component),
+        return pack_fail(error, PACK_FAILED,
+                         "%s are alternatives; choose one with " PACK_OPTION(component),
                          pack_quote_list(arena, &names, SHOWN_CHOICES));
     }
     *out_program = candidates.items[0];

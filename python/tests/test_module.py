@@ -155,6 +155,7 @@ class Running(Case):
         self.assertRaisesRegex(onnx_pack.CallError, "closed", session.run, QUESTION)
 
     def test_ctrl_c_from_a_thread_that_the_gil_lets_run(self):
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
         self.assertRaises(KeyboardInterrupt, onnx_pack.run, EXAMPLE, **ENDLESS)
         while threading.active_count() > 1:

@@ -71,15 +71,16 @@ void write_library_page(const struct page *page)
                 "Build with `pkg-config --cflags --libs libpack`, or with `find_package(pack)` and "
                 "the target `pack::pack` in CMake.");
     section(page, "DESCRIPTION");
-    prose(page,
-          "The library does all that the command does. A host opens a pack, makes calls on it with "
-          "a set of options, and reads or writes out their answers. The header states the contract "
-          "of each function.\n\n"
-          "It never exits, works in any locale, and prints only to a stream that it is given. "
-          "Objects may be freed in any order. A pack, with its sessions and answers, belongs to one "
-          "thread at a time; separate packs may be used from separate threads.\n\n"
-          "ONNX Runtime is loaded into the host's process by the first run, which sets "
-          "`ORT_DISABLE_TELEMETRY` in the environment. A crash inside it ends that process.");
+    prose(
+        page,
+        "The library does all that the command does. A host opens a pack, makes calls on it with "
+        "a set of options, and reads or writes out their answers. The header states the contract "
+        "of each function.\n\n"
+        "It never exits, works in any locale, and prints only to a stream that it is given. "
+        "Objects may be freed in any order. A pack, with its sessions and answers, belongs to one "
+        "thread at a time; separate packs may be used from separate threads.\n\n"
+        "ONNX Runtime is loaded into the host's process by the first run, which sets "
+        "`ORT_DISABLE_TELEMETRY` in the environment. A crash inside it ends that process.");
     section(page, "FUNCTIONS");
     items(page, functions);
     section(page, "OPTIONS");

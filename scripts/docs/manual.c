@@ -49,7 +49,9 @@ void write_program_page(const struct page *page)
     options(page, program_options);
     section(page, "ENVIRONMENT");
     entry(page, "NO_COLOR", "unless empty, turns colour off; `--color always` overrides it");
-    entry(page, "PACK_ORT_LIB", "the ONNX Runtime to load, unless `--ort-lib` names one: a library, a folder or a virtual environment");
+    entry(page, "PACK_ORT_LIB",
+          "the ONNX Runtime to load, unless `--ort-lib` names one: a library, a folder or a "
+          "virtual environment");
     entry(page, "TMPDIR", "where the files of an archive are extracted to be run");
     section(page, "EXIT STATUS");
     for (size_t status = 0; status < PACK_COUNT_OF(exit_meanings); status++)

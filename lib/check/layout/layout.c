@@ -1,13 +1,13 @@
 /* The pack as a whole, and whatever in it no manifest has named. */
 #include "check/layout/layout.h"
 
+#include "base/option.h"
 #include "check/digests.h"
 #include "diag/rules/archive.def"
 #include "diag/rules/file.def"
 #include "diag/rules/layout.def"
 #include "diag/rules/limit.def"
 #include "discover/state_layout.h"
-#include "base/option.h"
 
 static void report_store_problems(struct pack_check *check)
 {
@@ -104,8 +104,9 @@ static void require_a_document(struct pack_check *check)
         return;
     }
     pack_report(check->sink, &pack_rule_layout_no_documents, PACK_NO_CLAIM,
-                "there is no `inference_metadata.yaml` or `genai_config.json`, so " PACK_OPTION(metadata_only) " "
-                "checked nothing");
+                "there is no `inference_metadata.yaml` or `genai_config.json`, so " PACK_OPTION(
+                    metadata_only) " "
+                                   "checked nothing");
     check->sink->undetermined = true;
 }
 

@@ -45,7 +45,8 @@ const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check
                                                         struct pack_span claim, const char *what,
                                                         const struct pack_graph *graph);
 
-/* Whether a deep validation scans tensors of the dtype. Lists floats that it does not scan as not checked. */
+/* Whether a deep validation scans tensors of the dtype. Lists floats that it does not scan as not
+ * checked. */
 bool pack_check_can_scan(struct pack_check *check, enum pack_dtype dtype);
 
 #endif

@@ -138,7 +138,7 @@ static void add_result(struct log *log, const struct pack_finding *finding)
     set_message(log, result, text);
     add_location(log, pack_json_set(arena, result, "locations", json_array()), &finding->place);
     pack_json_set_text(arena, add_object(log, result, "partialFingerprints"), "packFinding/v1",
- fingerprint_of(log, finding));
+                       fingerprint_of(log, finding));
     if (!finding->related.count)
         return;
     json_t *others = pack_json_set(arena, result, "relatedLocations", json_array());

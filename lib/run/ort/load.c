@@ -35,8 +35,8 @@ static enum pack_status adopt(struct pack_backend *backend, const OrtApiBase *ba
                          library, version, API_VERSION);
     OrtApi *api = PACK_NEW(backend->arena, OrtApi);
 #define FUNCTION(position, result, name, ...) api->name = (__typeof__(api->name))table[position];
-#include "run/ort/functions.def"
 #include "base/option.h"
+#include "run/ort/functions.def"
 #undef FUNCTION
     backend->api = api;
     return PACK_OK;
@@ -172,7 +172,8 @@ enum pack_status pack_ort_load(struct pack_backend *backend, struct pack_error *
     if (!named) {
         if (search(backend, error) == PACK_OK)
             return PACK_OK;
-        pack_error_prefix(error, "cannot load ONNX Runtime (install onnx-pack[run], or name its library with " PACK_OPTION(ort_lib) " or $PACK_ORT_LIB)");
+        pack_error_prefix(error, "cannot load ONNX Runtime (install onnx-pack[run], or name its "
+                                 "library with " PACK_OPTION(ort_lib) " or $PACK_ORT_LIB)");
         return PACK_FAILED;
     }
     if (load_named(backend, named, error) == PACK_OK)

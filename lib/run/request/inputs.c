@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/option.h"
 #include "run/limits.h"
 #include "run/request/fill.h"
-#include "base/option.h"
 
 /* What the caller sized comes first, so that it binds the symbols. The count of the end ids is
  * last, since it falls back on them. */
@@ -106,7 +106,8 @@ static enum pack_status refuse_missing(const struct pack_machine *machine,
                                        const struct pack_input *input, enum pack_role role)
 {
     static const char *const remedies[PACK_ROLE_COUNT] = {
-        [PACK_ROLE_PROMPT] = PACK_OPTION(prompt) ", " PACK_OPTION(tokens) " or " PACK_OPTION(request),
+        [PACK_ROLE_PROMPT] =
+            PACK_OPTION(prompt) ", " PACK_OPTION(tokens) " or " PACK_OPTION(request),
         [PACK_ROLE_IMAGE] = PACK_OPTION(image) " or " PACK_OPTION(request),
         [PACK_ROLE_AUDIO] = PACK_OPTION(audio) " or " PACK_OPTION(request),
     };

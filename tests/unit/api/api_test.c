@@ -168,8 +168,8 @@ TEST(a_tensor_in_memory_is_an_input)
     assert_ok(pack_handle_tokenize(pack, with("prompt", QUESTION), &answer, &test_error));
     const struct pack_tokens *prompt = pack_answer_tokens(answer, 0);
     int64_t shape[] = {1, (int64_t)prompt->count};
-    assert_ok(
-        pack_options_add_input(options, "request.prompt", "int64", shape, 2, prompt->ids, &test_error));
+    assert_ok(pack_options_add_input(options, "request.prompt", "int64", shape, 2, prompt->ids,
+                                     &test_error));
     pack_answer_free(answer);
     assert_ok(pack_handle_run(pack, options, &answer, &test_error));
     ck_assert_str_eq(rendered(answer, "text"), ANSWER "\n");
@@ -212,8 +212,9 @@ TEST(a_wrong_call_is_refused)
 TEST(a_decimal_comma_in_the_host_changes_nothing)
 {
     const char *folder = test_directory();
-    test_write(folder, "source",
-               "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
+    test_write(
+        folder, "source",
+        "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
     test_shell(folder, "localedef -c -i source ./comma 2>/dev/null; test -f comma/LC_NUMERIC");
     setenv("LOCPATH", folder, 1);
     ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "comma"));
