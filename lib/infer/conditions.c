@@ -72,6 +72,15 @@ void pack_op_require_indices(struct pack_op *op, size_t input, size_t table, int
                  index.value, pack_op_describe(op, table), size.value, axis);
 }
 
+void pack_op_require_least(struct pack_op *op, size_t input, int64_t least)
+{
+    struct pack_num found = pack_op_input(op, input)->least;
+    if (pack_num_less(found, PACK_NUM(least)))
+        pack_op_fail_input(op, input, found, PACK_NUM_UNKNOWN,
+                           "hold nothing below %" PRId64 ", but it holds %" PRId64, least,
+                           found.value);
+}
+
 struct pack_num pack_op_require_int(struct pack_op *op, const char *name, int64_t fallback,
                                     int64_t least, int64_t most)
 {

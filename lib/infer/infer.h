@@ -19,7 +19,7 @@ enum pack_failure_kind {
 struct pack_failure {
     enum pack_failure_kind kind;
     const struct pack_graph_body *body;
-    const struct pack_graph_node *node; /* NULL if a declaration contradicts a stored tensor */
+    const struct pack_graph_node *node; /* NULL if the input of a subgraph is at fault */
     const char *text;      /* continues the node's name: "needs ..., but ..."; else stands alone */
     struct pack_num found; /* the number that breaks the condition; may be unknown */
     struct pack_num expected; /* the one that it was held against; may be unknown */

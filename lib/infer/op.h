@@ -89,6 +89,9 @@ void pack_op_require_scalar(struct pack_op *op, size_t input);
  * its end. */
 void pack_op_require_indices(struct pack_op *op, size_t input, size_t table, int64_t axis);
 
+/* No element of the input is less. */
+void pack_op_require_least(struct pack_op *op, size_t input, int64_t least);
+
 /* The attribute, which must lie within the bounds, or be one of the space-separated words. */
 struct pack_num pack_op_require_int(struct pack_op *op, const char *name, int64_t fallback,
                                     int64_t least, int64_t most);

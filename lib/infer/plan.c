@@ -107,13 +107,13 @@ static void define_inner_values(struct builder *builder, struct pack_block *bloc
     }
 }
 
+/* ONNX Runtime takes the first declaration of a value, and passes over those of a stored one. */
 static void declare(struct pack_slot *slot, enum pack_dtype dtype)
 {
-    if (slot && !slot->declared)
+    if (slot && !slot->declared && !slot->stored)
         slot->declared = (uint8_t)dtype;
 }
 
-/* Where there are several declarations, ONNX Runtime takes the first in this order. */
 static void declare_types(struct builder *builder, const struct pack_block *block)
 {
     PACK_EACH (port, block->body->inputs)

@@ -158,7 +158,7 @@ void pack_op_type_outputs(struct pack_op *op)
             continue;
         if (signature)
             require_allowed(op, pack_signature_output(signature, i), value, slot->name, "gives");
-        if (agrees_with_declaration(value, slot))
+        if (pack_graph_is_op(op->node, "", "Constant") || agrees_with_declaration(value, slot))
             continue;
         pack_op_fail_types(op, PACK_FAILS_DECLARED_TYPE, slot->name,
                            "gives %s, but %s `%.200s` is declared as %s",
@@ -176,9 +176,10 @@ void pack_walk_type_ports(struct pack_walk *walk)
         struct pack_dry_tensor *value = &walk->values[at];
         if (agrees_with_declaration(value, slot))
             continue;
-        pack_walk_fail_declaration(walk, slot->name, "`%.200s` is declared as %s, but %s %s",
-                                   slot->name, pack_dtype_name(slot->declared),
-                                   slot->is_constant ? "its initializer is" : "it is given",
+        pack_walk_fail_declaration(walk, slot->name,
+                                   "`%.200s` is declared as %s, but it is given %s", slot->name,
+                                   pack_dtype_name(slot->declared),
+
                                    pack_value_type_format(walk->arena, type_of(value)));
         *value = PACK_DRY_UNKNOWN;
     }

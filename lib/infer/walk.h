@@ -39,7 +39,7 @@ void pack_op_fail_types(struct pack_op *op, enum pack_failure_kind kind, const c
 void pack_op_type_inputs(struct pack_op *op);
 void pack_op_type_outputs(struct pack_op *op);
 
-/* Holds the inputs and initializers of the block being evaluated to their declarations. */
+/* Holds the inputs of the block being evaluated to their declarations. */
 void pack_walk_type_ports(struct pack_walk *walk);
 
 /* A value as a file has it. */

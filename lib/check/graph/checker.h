@@ -5,13 +5,17 @@
 #include "check/check.h"
 #include "diag/batch.h"
 #include "diag/rules/graph.def"
+#include "runtime/ort.h"
+
+struct pack_infer_plan;
 
 struct pack_graph_checker {
     struct pack_check *check;
     struct pack_sink *sink;
     struct pack_arena *scratch; /* ends with the checker */
     const struct pack_graph *graph;
-    struct pack_span span; /* where a document names the graph, else the graph itself */
+    struct pack_span span;       /* where a document names the graph, else the graph itself */
+    enum pack_provider provider; /* that is to run it, if anything names one */
     struct pack_batch batch;
 };
 
@@ -35,6 +39,8 @@ void pack_check_graph_signatures(struct pack_graph_checker *checker);
 void pack_check_graph_values(struct pack_graph_checker *checker);
 void pack_check_graph_tensors(struct pack_graph_checker *checker);
 void pack_check_graph_inference(struct pack_graph_checker *checker);
+void pack_check_graph_kernels(struct pack_graph_checker *checker,
+                              const struct pack_infer_plan *plan);
 void pack_check_graph_quantized(struct pack_graph_checker *checker);
 void pack_check_graph_data_files(struct pack_graph_checker *checker);
 void pack_check_graph_contexts(struct pack_graph_checker *checker);

@@ -1,6 +1,7 @@
 /* Examines a graph file once, whoever asks for it. */
 #include "check/graph/checker.h"
 #include "check/visit.h"
+#include "runtime/target.h"
 
 const char *pack_graph_checker_place(const struct pack_graph_checker *checker,
                                      const struct pack_graph_body *body)
@@ -51,6 +52,7 @@ static void check_graph(struct pack_check *check, const struct pack_graph *graph
         .scratch = pack_arena_child(check->arena),
         .graph = graph,
         .span = span,
+        .provider = check->options->target ? check->options->target->provider : PACK_PROVIDER_NONE,
         .batch = {.sink = check->sink, .subject = graph->file->path}};
     if (graph->file->size > INT32_MAX)
         PACK_GRAPH_REPORT(&checker, graph_too_large, "it has %s, and protobuf reads at most 2 GiB",
@@ -66,6 +68,8 @@ static void check_graph(struct pack_check *check, const struct pack_graph *graph
     pack_check_graph_contexts(&checker);
     pack_check_graph_cache_paths(&checker);
     /* Last: they keep quiet about what follows from a fault found above. */
+    pack_arena_destroy(checker.scratch); /* before the dry run takes its own memory */
+    checker.scratch = pack_arena_child(check->arena);
     pack_check_graph_inference(&checker);
     pack_check_graph_quantized(&checker);
     pack_arena_destroy(checker.scratch);

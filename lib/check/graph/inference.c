@@ -45,6 +45,9 @@ static void explain_number(struct pack_buffer *text, const struct pack_failure *
 
 static void report_failure(struct pack_graph_checker *checker, const struct pack_failure *failure)
 {
+    enum pack_provider provider = checker->provider;
+    if (failure->is_cpu_only && provider && provider != PACK_PROVIDER_CPU)
+        return;
     struct pack_buffer text = {.arena = checker->scratch};
     if (failure->node)
         pack_buffer_printf(&text, "%s ",
@@ -58,6 +61,8 @@ static void report_failure(struct pack_graph_checker *checker, const struct pack
         pack_batch_add(&checker->batch, rule_of(checker->graph, failure), checker->span, "`%s`: %s",
                        checker->graph->file->path, text.data);
     diag->subject.name = failure->value;
+    if (failure->is_cpu_only && !provider)
+        diag->severity = PACK_WARNING;
     diag->more += failure->more;
 }
 
@@ -110,8 +115,13 @@ void pack_check_graph_inference(struct pack_graph_checker *checker)
     const struct pack_infer_plan *plan =
         pack_infer_prepare(graph, pack_target_ort(checker->check->options->target));
     const struct pack_evaluation *declared = pack_infer_declared(plan);
-    PACK_EACH (failure, declared->failures)
+    bool has_sound_types = true;
+    PACK_EACH (failure, declared->failures) {
         report_failure(checker, failure);
+        has_sound_types &= failure->kind == PACK_FAILS_CONDITION;
+    }
+    if (has_sound_types)
+        pack_check_graph_kernels(checker, plan);
     for (size_t i = 0; i < graph->main->outputs.count && !declared->failures.count; i++)
         check_width(checker, &graph->main->outputs.items[i], &declared->outputs[i]);
     const struct pack_strings *without_rule = pack_infer_without_rule(plan);

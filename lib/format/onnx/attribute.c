@@ -4,7 +4,7 @@
 
 enum {
     LONGEST_KEPT_TEXT = 4096,
-    ITEM_BYTES = 32, /* of memory, for an item of a list */
+    ITEM_BYTES = 24, /* of memory, for an item of a list */
 };
 
 static struct pack_graph_tensor *keep_tensor(struct pack_onnx_reader *reader,
@@ -85,7 +85,7 @@ struct pack_graph_attribute pack_onnx_read_attribute(struct pack_onnx_reader *re
                                                      struct pack_graph_body *body)
 {
     struct pack_graph_attribute attribute = {.name = pack_onnx_no_name};
-    pack_onnx_charge(reader, 2 * sizeof attribute);
+    pack_onnx_charge(reader, sizeof attribute);
     for (struct pack_wire_field field = {0}; pack_wire_next(&reader->wire, end, &field);) {
         switch (field.tag) {
         case PACK_WIRE_MESSAGE(ONNX_ATTRIBUTE_NAME):

@@ -11,6 +11,6 @@
 #define PACK_MAX_GRAPH_RANK 64        /* axes of an ONNX tensor or port */
 #define PACK_MAX_FOLDED_ELEMENTS 64   /* elements of a tensor whose values the dry run follows */
 #define PACK_MAX_GRAPH_NAME 65536     /* bytes of an ONNX name, or of a port with its type */
-#define PACK_MAX_GRAPH_MEMORY_MIB 256 /* MiB of memory for the structure of an ONNX file */
+#define PACK_MAX_GRAPH_MEMORY_MIB 384 /* MiB of memory for the structure of an ONNX file */
 
 #endif

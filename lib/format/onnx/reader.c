@@ -218,9 +218,10 @@ static const char *keep_whole(struct pack_onnx_reader *reader, ProtobufCBinaryDa
 {
     if (!bytes.len)
         return "";
-    pack_onnx_charge(reader, bytes.len + alignof(max_align_t));
+
     if (memchr(bytes.data, '\0', bytes.len))
         reader->wire.fault = PACK_WIRE_MALFORMED;
+    pack_onnx_charge(reader, bytes.len + alignof(max_align_t) / 2);
     return pack_strndup(reader->arena, (const char *)bytes.data, bytes.len);
 }
 

@@ -90,7 +90,7 @@ static void keep_shape(struct pack_onnx_reader *reader, const struct shape *shap
                        struct pack_graph_tensor *tensor)
 {
     pack_onnx_within(reader, ++reader->tensors, PACK_MAX_GRAPH_TENSORS, "tensors in a graph");
-    pack_onnx_charge(reader, 3 * sizeof *tensor + shape->rank * sizeof *shape->dims);
+    pack_onnx_charge(reader, sizeof *tensor + shape->rank * sizeof *shape->dims);
     tensor->type.rank = (int)shape->rank;
     tensor->type.dims = PACK_NEW_ARRAY(reader->arena, struct pack_dim, shape->rank);
     memcpy(tensor->type.dims, shape->dims, shape->rank * sizeof *shape->dims);

@@ -6,6 +6,23 @@
 
 static void read_graph(struct pack_onnx_reader *reader, uint64_t end, struct pack_graph_body *body);
 
+/* A body's long lists grow in place. Doubling them in the arena would keep every earlier copy. */
+#define APPEND_IN_PLACE(reader, vec, item)                                                         \
+    do {                                                                                           \
+        __typeof__(*(vec).items) item_ = (item);                                                   \
+        if ((vec).count == (vec).capacity)                                                         \
+            (vec).items = grow(reader, (vec).items, &(vec).capacity, sizeof item_);                \
+        (vec).items[(vec).count++] = item_;                                                        \
+    } while (0)
+
+static void *grow(struct pack_onnx_reader *reader, void *items, size_t *capacity, size_t item_size)
+{
+    size_t added = *capacity / 4 + 4;
+    *capacity += added;
+    pack_onnx_charge(reader, added * item_size);
+    return pack_block_resize(reader->arena, items, *capacity * item_size);
+}
+
 static struct pack_graph_body *new_body(struct pack_onnx_reader *reader,
                                         struct pack_graph_body *parent)
 {
@@ -32,7 +49,7 @@ struct pack_graph_body *pack_onnx_read_subgraph(struct pack_onnx_reader *reader,
 static void read_name(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
                       struct pack_strings *names)
 {
-    pack_onnx_charge(reader, 4 * sizeof *names->items);
+    pack_onnx_charge(reader, 2 * sizeof *names->items);
     PACK_APPEND(reader->arena, *names, pack_onnx_read_name(reader, field));
 }
 
@@ -44,7 +61,7 @@ static void read_node(struct pack_onnx_reader *reader, const struct pack_wire_fi
                                    .domain = pack_onnx_no_name,
                                    .extent = {message->offset, message->value}};
     pack_onnx_within(reader, ++reader->nodes, PACK_MAX_GRAPH_NODES, "nodes in a graph");
-    pack_onnx_charge(reader, 2 * sizeof node);
+
     for (struct pack_wire_field field = {0}; pack_wire_next(&reader->wire, message->end, &field);) {
         if (field.tag == PACK_WIRE_MESSAGE(ONNX_NODE_INPUT))
             read_name(reader, &field, &node.inputs);
@@ -65,7 +82,7 @@ static void read_node(struct pack_onnx_reader *reader, const struct pack_wire_fi
     PACK_EACH (attribute, node.attributes)
         if (attribute->tensor && !*attribute->tensor->name && node.outputs.count)
             attribute->tensor->name = node.outputs.items[0];
-    PACK_APPEND(reader->arena, body->nodes, node);
+    APPEND_IN_PLACE(reader, body->nodes, node);
 }
 
 static enum pack_dtype read_tensor_dtype(struct pack_wire *wire, uint64_t end)
@@ -92,8 +109,8 @@ static void read_value_info(struct pack_onnx_reader *reader, uint64_t end,
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_VALUE_TYPE))
             info.dtype = read_tensor_dtype(&reader->wire, field.end);
     }
-    if (info.dtype && pack_onnx_charge(reader, 2 * sizeof info))
-        PACK_APPEND(reader->arena, body->value_info, info);
+    if (info.dtype)
+        APPEND_IN_PLACE(reader, body->value_info, info);
 }
 
 static void read_graph(struct pack_onnx_reader *reader, uint64_t end, struct pack_graph_body *body)
@@ -103,9 +120,9 @@ static void read_graph(struct pack_onnx_reader *reader, uint64_t end, struct pac
         if (field.tag == PACK_WIRE_MESSAGE(ONNX_GRAPH_NODE))
             read_node(reader, &field, body);
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_GRAPH_INITIALIZER))
-            PACK_APPEND(arena, body->initializers, pack_onnx_read_tensor(reader, field.end));
+            APPEND_IN_PLACE(reader, body->initializers, pack_onnx_read_tensor(reader, field.end));
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_GRAPH_SPARSE_INITIALIZER))
-            PACK_APPEND(arena, body->initializers, pack_onnx_read_sparse(reader, field.end));
+            APPEND_IN_PLACE(reader, body->initializers, pack_onnx_read_sparse(reader, field.end));
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_GRAPH_INPUT))
             PACK_APPEND(arena, body->inputs, pack_onnx_read_port(reader, &field));
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_GRAPH_OUTPUT))

@@ -5,6 +5,7 @@ static void identity(struct pack_op *op)
 {
     struct pack_dry_tensor *output = pack_op_output(op, 0);
     *output = *pack_op_input(op, 0);
+    output->stored = NULL;
     op->is_view = true;
 }
 
@@ -46,8 +47,8 @@ static void clip(struct pack_op *op)
 
 static void dropout(struct pack_op *op)
 {
-    pack_op_require_count(op, 1, PACK_NUM(1), "the ratio");
-    pack_op_require_count(op, 2, PACK_NUM(1), "the mode");
+    pack_op_require_rank(op, 1, 0, 0);
+    pack_op_require_rank(op, 2, 0, 0);
     pack_op_same_shape(op);
     pack_op_give_like(op, 1, 0);
 }

@@ -59,7 +59,7 @@ static void attention(struct pack_op *op)
     struct pack_num total = pack_num_add(op->arena, past, k.length);
     pack_op_require_shape(op, PAST_KEY, PACK_SHAPE(q.batch, k.count, past, k.width));
     pack_op_require_shape(op, PAST_VALUE, PACK_SHAPE(q.batch, v.count, past, v.width));
-    pack_op_require_shape(op, LENGTHS, PACK_SHAPE(q.batch));
+    pack_op_require_broadcast(op, LENGTHS, PACK_SHAPE(q.batch));
     pack_op_require_broadcast(op, MASK, PACK_SHAPE(q.batch, q.count, q.length, PACK_NUM_UNKNOWN));
     if (pack_num_less(total, pack_op_size(op, MASK, -1)))
         pack_op_require_size(op, MASK, -1, total, "the number of keys");
@@ -94,6 +94,7 @@ static void rotary_embedding(struct pack_op *op)
         pack_op_require_shape(op, COSINES, PACK_SHAPE(pack_op_size(op, COSINES, 0), half));
         pack_op_require_shape(op, POSITIONS, PACK_SHAPE(x.batch, x.length));
         pack_op_require_indices(op, POSITIONS, COSINES, 0);
+        pack_op_require_least(op, POSITIONS, 0);
     } else {
         pack_op_require_shape(op, COSINES, PACK_SHAPE(x.batch, x.length, half));
     }
@@ -116,6 +117,8 @@ static void linear_attention(struct pack_op *op)
     struct heads v = split_heads(op, VALUE, "kv_num_heads");
     struct pack_nums state = PACK_SHAPE(q.batch, k.count, k.width, v.width);
     require_same(op, KEY, k.width, q.width, "head size");
+    for (size_t input = KEY; input <= VALUE; input++)
+        pack_op_require_shape(op, input, PACK_SHAPE(q.batch, q.length, PACK_NUM_UNKNOWN));
     pack_op_require_shape(op, PAST, state);
     pack_op_give(op, 0, PACK_SHAPE(q.batch, q.length, pack_num_mul(op->arena, q.count, v.width)));
     pack_op_give(op, 1, state);

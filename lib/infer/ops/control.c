@@ -13,6 +13,11 @@ static struct pack_block *find_block(const struct pack_op *op, const char *attri
     return block;
 }
 
+static struct pack_dry_tensor only_type(struct pack_dry_tensor value)
+{
+    return (struct pack_dry_tensor){value.kind, value.dtype, .rank = PACK_UNKNOWN};
+}
+
 /* A value that has no type takes the one that its slot had. */
 static void assign(struct pack_dry_tensor *slot, struct pack_dry_tensor value)
 {
@@ -25,8 +30,12 @@ static void assign(struct pack_dry_tensor *slot, struct pack_dry_tensor value)
 static void pass(struct pack_op *op, const struct pack_block *block, size_t input,
                  struct pack_dry_tensor value)
 {
-    if (input < block->body->inputs.count)
-        assign(&op->walk->values[block->first_slot + input], value);
+    if (input >= block->body->inputs.count)
+        return;
+    struct pack_dry_tensor *slot = &op->walk->values[block->first_slot + input];
+    if (block->is_typed && (value.kind != slot->kind || value.dtype != slot->dtype))
+        value = only_type(*slot);
+    assign(slot, value);
 }
 
 /* Conditions are waived unless it is certain that the block runs. */
@@ -42,11 +51,6 @@ static struct pack_dry_tensor result(const struct pack_op *op, const struct pack
                                      size_t output)
 {
     return *pack_walk_result(op->walk, block, output);
-}
-
-static struct pack_dry_tensor only_type(struct pack_dry_tensor value)
-{
-    return (struct pack_dry_tensor){value.kind, value.dtype, .rank = PACK_UNKNOWN};
 }
 
 static bool require_ports(struct pack_op *op, const struct pack_block *block, size_t inputs,
@@ -94,8 +98,11 @@ static void branch(struct pack_op *op)
     if (!require_ports(op, yes, 0, op->output_count) || !require_ports(op, no, 0, op->output_count))
         return;
     struct pack_block *taken = condition.value ? yes : no, *other = condition.value ? no : yes;
-    if (!run(op, taken, condition.origin) ||
-        ((!condition.origin || op->walk->is_typing) && !run(op, other, false)))
+    /* A caller may choose either branch through an input. Any other unknown may guard a branch. */
+    bool is_free = !condition.origin && op->walk->slots &&
+                   pack_graph_input(op->walk->plan->graph, op->node->inputs.items[0]);
+    if (!run(op, taken, condition.origin || is_free) ||
+        ((!condition.origin || op->walk->is_typing) && !run(op, other, is_free)))
         return;
     for (size_t i = 0; i < op->output_count; i++) {
         struct pack_dry_tensor one = result(op, taken, i), second = result(op, other, i);

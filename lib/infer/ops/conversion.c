@@ -53,6 +53,7 @@ static void cast(struct pack_op *op)
 
 static void bit_cast(struct pack_op *op)
 {
+    pack_op_require_int(op, "to", 0, 1, LAST_DTYPE);
     pack_op_give_dtype(op, 0, "to", PACK_DTYPE_UNKNOWN);
     unsigned from = pack_dtype_bits(pack_op_input(op, 0)->dtype);
     unsigned to = pack_dtype_bits(pack_op_output(op, 0)->dtype);

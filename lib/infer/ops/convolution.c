@@ -143,6 +143,18 @@ static void quantized_convolution(struct pack_op *op)
 static void deformable_convolution(struct pack_op *op)
 {
     convolve(op, 1, 3);
+    struct pack_num taps =
+        pack_dry_product(op->arena, pack_op_input(op, 1), 2, pack_op_input(op, 1)->rank);
+    struct pack_num masks =
+        pack_num_mul(op->arena, taps, pack_op_require_int(op, "offset_group", 1, 1, INT64_MAX));
+    const struct pack_dry_tensor *output = pack_op_output(op, 0);
+    if (output->rank == PACK_UNKNOWN)
+        return;
+    struct pack_num *sizes = pack_op_copy(op, (struct pack_nums){output->rank, output->dims});
+    sizes[1] = masks;
+    pack_op_require_shape(op, 4, (struct pack_nums){output->rank, sizes});
+    sizes[1] = pack_num_mul(op->arena, masks, PACK_NUM(output->rank - 2));
+    pack_op_require_shape(op, 2, (struct pack_nums){output->rank, sizes});
 }
 
 /* The size of an input on which the window would stop at as many places as input 0 has. */

@@ -47,7 +47,7 @@ static void constant_of_shape(struct pack_op *op)
     const struct pack_graph_attribute *value = pack_graph_attribute(op->node, "value");
     struct pack_dry_tensor *output = pack_op_output(op, 0);
     output->dtype = PACK_FLOAT32;
-    pack_op_require_rank(op, 0, 1, 1);
+    pack_op_require_rank(op, 0, 1, PACK_MAX_GRAPH_RANK);
     pack_op_give(op, 0, pack_dry_list(pack_op_input(op, 0)));
     if (!value || !value->tensor)
         return;
@@ -81,8 +81,13 @@ static void range(struct pack_op *op)
     struct pack_arena *arena = op->arena;
     struct pack_num start = first_element(op, 0), limit = first_element(op, 1),
                     delta = first_element(op, 2);
-    for (size_t i = 0; i < op->input_count; i++)
+    /* Loading insists on scalars if it can see all three. The kernel also takes one axis. */
+    bool are_stored = pack_op_input(op, 0)->stored && pack_op_input(op, 1)->stored &&
+                      pack_op_input(op, 2)->stored;
+    for (size_t i = 0; i < op->input_count; i++) {
         pack_op_require_scalar(op, i);
+        pack_op_require_rank(op, i, 0, !are_stored);
+    }
     if (pack_num_is(delta, 0))
         pack_op_fail_input(op, 2, delta, PACK_NUM_UNKNOWN, "be a step other than 0");
     if (pack_dry_is_real(pack_op_input(op, 0))) {

@@ -20,11 +20,24 @@ static bool is_given(const struct pack_op *op, size_t input)
     return pack_op_has_input(op, input) && pack_dry_length(pack_op_input(op, input)) != 0;
 }
 
+static void require_modes(struct pack_op *op)
+{
+    pack_op_require_text(op, "mode", "nearest",
+                         pack_op_flag(op, "antialias", false) ? "linear cubic"
+                                                              : "nearest linear cubic");
+    pack_op_require_text(op, "nearest_mode", "floor",
+                         "round_prefer_floor round_prefer_ceil floor ceil");
+    pack_op_require_text(
+        op, "coordinate_transformation_mode", "half_pixel",
+        "half_pixel half_pixel_symmetric pytorch_half_pixel align_corners asymmetric "
+        "tf_half_pixel_for_nn tf_crop_and_resize");
+}
+
 static void resize(struct pack_op *op)
 {
     size_t scales = op->since < 11 ? 1 : 2, sizes = 3, given = is_given(op, sizes) ? sizes : scales;
     struct pack_nums shape = pack_op_shape(op, 0), axes = pack_op_ints(op, "axes");
-    pack_op_require_text(op, "mode", "nearest", "nearest linear cubic");
+    require_modes(op);
     if (!is_given(op, given) && !pack_op_has(op, "scales"))
         pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, "has neither scales nor sizes");
     if (pack_dry_length(pack_op_input(op, scales)) > 0 &&
@@ -133,6 +146,8 @@ static void affine_grid(struct pack_op *op)
                                "have 4 or 5 elements");
         return;
     }
+    pack_op_require_shape(
+        op, 0, PACK_SHAPE(size.items[0], PACK_NUM(size.count - 2), PACK_NUM(size.count - 1)));
     struct pack_num *dims = pack_op_give(op, 0, size);
     for (int axis = 1; axis < size.count; axis++)
         dims[axis] = axis + 1 < size.count ? size.items[axis + 1] : PACK_NUM(size.count - 2);

@@ -123,6 +123,7 @@ static void tensor_scatter(struct pack_op *op)
     update[axis] = end;
     pack_op_require_shape(op, 1, (struct pack_nums){cache.count, update});
     pack_op_require_shape(op, 2, PACK_SHAPE(cache.items[0]));
+    pack_op_require_least(op, 2, 0);
     if (!wraps)
         end = pack_num_or(pack_num_add(op->arena, pack_op_input(op, 2)->most, end), end);
     if (pack_num_less(cache.items[axis], end))
@@ -137,8 +138,7 @@ static void one_hot(struct pack_op *op)
     struct pack_num depth = pack_dry_uniform(pack_op_input(op, 1));
     pack_op_require_scalar(op, 1);
     pack_op_require_shape(op, 2, PACK_SHAPE(PACK_NUM(2)));
-    if (pack_num_less(depth, PACK_NUM(1)))
-        pack_op_fail_input(op, 1, depth, PACK_NUM_UNKNOWN, "be a depth of at least 1");
+    pack_op_require_least(op, 1, 1);
     if (indices.count == PACK_UNKNOWN)
         return;
     int axis = pack_op_require_axis(op, pack_op_int(op, "axis", -1), indices.count + 1);

@@ -72,10 +72,13 @@ static void lp_normalization(struct pack_op *op)
 
 static void local_response_normalization(struct pack_op *op)
 {
-    pack_op_require_int(op, "size", 1, 1, INT64_MAX);
+    struct pack_num size = pack_op_require_int(op, "size", 1, 1, INT64_MAX);
     pack_op_same_shape(op);
     op->is_cpu_only = true;
     pack_op_require_rank(op, 0, 4, 4);
+    if (size.value % 2 == 0)
+        pack_op_fail(op, size, PACK_NUM_UNKNOWN, "needs `size` to be odd, but it is %" PRId64,
+                     size.value);
 }
 
 const struct pack_op_rule pack_normalization_rules[] = {

@@ -34,6 +34,9 @@ static void recur(struct pack_op *op, int64_t gates)
     pack_op_give(op, 0, PACK_SHAPE(steps, ways, batch, hidden));
     pack_op_give(op, 1, state);
     pack_op_give(op, 2, state);
+    op->is_cpu_only = true;
+    if (pack_op_input(op, X)->dtype == PACK_FLOAT64) /* a kernel is registered, and fails */
+        pack_op_fail_input(op, X, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, "be float32 or float16");
 }
 
 static void rnn(struct pack_op *op)

@@ -5,12 +5,12 @@
 static bool give_reduced(struct pack_op *op, struct pack_nums axes, uint64_t *out_reduced)
 {
     struct pack_nums sizes = pack_op_shape(op, 0);
-    bool keeps = pack_op_flag(op, "keepdims", true);
+    bool keeps = pack_graph_int(op->node, "keepdims", 1) == 1;
     if (keeps)
         pack_op_give_rank(op, 0, sizes.count);
     if (!pack_op_require_axes(op, axes, sizes.count, out_reduced))
         return false;
-    if (!axes.count && !pack_op_flag(op, "noop_with_empty_axes", false))
+    if (!axes.count && pack_graph_int(op->node, "noop_with_empty_axes", 0) != 1)
         *out_reduced = UINT64_MAX;
     struct pack_num dims[PACK_MAX_GRAPH_RANK];
     int rank = 0;
@@ -107,6 +107,8 @@ static void find_extreme(struct pack_op *op)
 
 static int accumulate_along(struct pack_op *op)
 {
+    pack_op_require_int(op, "exclusive", 0, 0, 1);
+    pack_op_require_int(op, "reverse", 0, 0, 1);
     pack_op_require_scalar(op, 1);
     pack_op_require_rank(op, 0, 1, PACK_MAX_GRAPH_RANK);
     pack_op_same_shape(op);
@@ -151,7 +153,9 @@ static void loss(struct pack_op *op)
     pack_op_give_like(op, 1, 0);
     if (!pack_op_require_rank(op, 0, 2, PACK_MAX_GRAPH_RANK))
         return;
-    pack_op_require_rank(op, 1, scores.count - 1, scores.count - 1);
+    struct pack_num *places = pack_op_copy(op, scores);
+    places[1] = places[0];
+    pack_op_require_shape(op, 1, (struct pack_nums){scores.count - 1, places + 1});
     pack_op_require_rank(op, 2, 1, 1);
 }
 

@@ -41,7 +41,7 @@ static void reshape(struct pack_op *op)
 {
     const struct pack_dry_tensor *data = pack_op_input(op, 0);
     struct pack_nums target = pack_op_list(op, "shape", 1);
-    bool copies_zeros = !pack_op_flag(op, "allowzero", false);
+    bool copies_zeros = pack_graph_int(op->node, "allowzero", 0) != 1;
     pack_op_require_rank(op, 1, 1, 1);
     pack_op_keep_elements(op);
     if (target.count == PACK_UNKNOWN)
@@ -67,7 +67,7 @@ static void reshape(struct pack_op *op)
     }
     if (open)
         *open = pack_num_div(op->arena, held, wanted);
-    if (pack_dry_length(data) == 0 && (open || pack_dry_length(pack_op_output(op, 0)) == 0))
+    if (pack_dry_length(data) == 0 && (open || pack_dry_length(pack_op_output(op, 0)) <= 0))
         return;
     if (open ? pack_num_leaves_remainder(held, wanted) : pack_num_differ(held, wanted))
         fail_reshape(op, held, wanted, "");
@@ -158,7 +158,6 @@ static void expand(struct pack_op *op)
 {
     struct pack_nums sizes = pack_op_shape(op, 0);
     struct pack_nums result = pack_op_broadcast(op, sizes, pack_dry_list(pack_op_input(op, 1)));
-    pack_op_require_rank(op, 1, 0, 1);
     pack_op_give(op, 0, result);
     pack_op_keep_range(op);
     if (!pack_op_input(op, 0)->elements || result.count == PACK_UNKNOWN)

@@ -102,6 +102,7 @@ static void split_to_sequence(struct pack_op *op)
     struct pack_num each = !is_given          ? PACK_NUM(1)
                            : split->rank == 0 ? pack_dry_uniform(split)
                                               : PACK_NUM_UNKNOWN;
+    pack_op_require_least(op, 1, split->rank == 0);
     struct pack_num count = pack_num_ceil_div(op->arena, left, each);
     struct pack_nums sizes =
         split->rank == 1 ? pack_dry_list(split) : (struct pack_nums){PACK_UNKNOWN, NULL};

@@ -4,7 +4,7 @@
 
 static struct pack_num number(struct pack_op *op, size_t input)
 {
-    pack_op_require_scalar(op, input);
+    pack_op_require_rank(op, input, 0, 0);
     return pack_dry_uniform(pack_op_input(op, input));
 }
 
@@ -34,6 +34,11 @@ static void fourier_transform(struct pack_op *op)
         return;
     bool is_one_sided = pack_op_flag(op, "onesided", false),
          gives_real = is_one_sided && pack_op_flag(op, "inverse", false);
+    if (axis == shape.count - 1)
+        pack_op_fail(op, named, PACK_NUM_UNKNOWN,
+                     "names the last axis, which holds the parts of a number");
+    if (is_one_sided && !gives_real)
+        pack_op_require_size(op, 0, -1, PACK_NUM(1), "since one side describes only a real signal");
     struct pack_num *dims = pack_op_give(op, 0, shape), length = dims[axis];
     if (pack_op_has_input(op, 1))
         length = number(op, 1);
@@ -45,8 +50,12 @@ static void fourier_transform(struct pack_op *op)
 
 static void short_time_transform(struct pack_op *op)
 {
-    struct pack_num samples = pack_op_size(op, 0, 1), hop = number(op, 1);
-    struct pack_num frame = pack_op_require_size(op, 2, 0, number(op, 3), "the length of a frame");
+    struct pack_num samples = pack_op_size(op, 0, 1), hop = pack_dry_uniform(pack_op_input(op, 1));
+    pack_op_require_scalar(op, 1);
+    pack_op_require_least(op, 1, 1);
+    pack_op_require_rank(op, 2, 1, 1);
+    struct pack_num frame = pack_op_require_size(op, 2, 0, pack_dry_uniform(pack_op_input(op, 3)),
+                                                 "the length of a frame");
     pack_op_require_rank(op, 0, 2, 3);
     require_signal(op);
     if (pack_num_less(samples, frame))
@@ -61,6 +70,7 @@ static void short_time_transform(struct pack_op *op)
 static void window(struct pack_op *op)
 {
     pack_op_give_dtype(op, 0, "output_datatype", PACK_FLOAT32);
+    pack_op_require_least(op, 0, 1);
     pack_op_give(op, 0, PACK_SHAPE(number(op, 0)));
 }
 

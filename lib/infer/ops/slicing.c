@@ -223,7 +223,9 @@ static void pad(struct pack_op *op)
                      pads = pack_op_list(op, op->since < 2 ? "paddings" : "pads", 1);
     struct pack_nums axes = pack_op_list(op, "axes", 3);
     pack_op_require_text(op, "mode", "constant", "constant reflect edge wrap");
+    pack_op_require_rank(op, 1, 1, 1);
     pack_op_require_count(op, 2, PACK_NUM(1), "the value to pad with");
+    pack_op_require_rank(op, 3, 1, 1);
     pack_op_give_rank(op, 0, sizes.count);
     uint64_t named;
     if (!pack_op_require_axes(op, axes, sizes.count, &named) || pads.count == PACK_UNKNOWN)
@@ -268,10 +270,11 @@ static void triangle(struct pack_op *op)
 
 static void reverse_sequence(struct pack_op *op)
 {
-    struct pack_num batch = pack_op_require_int(op, "batch_axis", 1, 0, 1);
-    pack_op_require_int(op, "time_axis", 0, !batch.value, !batch.value);
+    struct pack_num batch = pack_op_require_int(op, "batch_axis", 1, INT64_MIN, 1);
+    pack_op_require_least(op, 1, 0);
     pack_op_require_rank(op, 0, 2, PACK_MAX_GRAPH_RANK);
-    pack_op_require_shape(op, 1, PACK_SHAPE(pack_op_size(op, 0, batch.value)));
+    pack_op_require_shape(
+        op, 1, PACK_SHAPE(batch.value < 0 ? PACK_NUM_UNKNOWN : pack_op_size(op, 0, batch.value)));
     pack_op_same_shape(op);
 }
 

@@ -1,5 +1,7 @@
 /* The findings of the dry run on a graph by itself. */
 #include "models.h"
+#include "runtime/target.h"
+#include "support/graph_text.h"
 
 TEST(sizes_that_cannot_be_multiplied)
 {
@@ -48,4 +50,37 @@ TEST(an_output_is_held_to_its_type)
     pack_onnx_node(model, "rectify", "Relu", "y", "z");
     pack_onnx_output(model, "z", "float16[batch, 3]");
     expect_only(examine(model), "graph-port-mismatch", 0, "`rectify` gives float32");
+}
+
+static const struct pack_sink *examine_for(enum pack_provider provider, const char *dtype)
+{
+    const struct pack_target target = {.provider = provider};
+    const char *listing =
+        pack_format(test_arena, "input x %s[2]\nMul x,x square\nAdd x,square y", dtype);
+    return examine_bytes(test_graph_from_text(listing),
+                         &(struct pack_validate_options){.target = &target});
+}
+
+TEST(a_missing_kernel_is_an_error_for_a_named_provider)
+{
+    const char *text = "cannot run Mul node `square` on bfloat16";
+    const struct pack_diag *diag =
+        expect_only(examine_for(PACK_PROVIDER_CPU, "bfloat16"), "graph-missing-kernel", 0, text);
+    ck_assert_int_eq(diag->severity, PACK_ERROR);
+    ck_assert_uint_eq(diag->more, 1);
+    diag =
+        expect_only(examine_for(PACK_PROVIDER_NONE, "bfloat16"), "graph-missing-kernel", 0, text);
+    ck_assert_int_eq(diag->severity, PACK_WARNING);
+    expect_clean(examine_for(PACK_PROVIDER_CUDA, "bfloat16"));
+    expect_clean(examine_for(PACK_PROVIDER_OTHER, "bfloat16"));
+}
+
+TEST(a_node_may_run_between_casts_or_as_a_function)
+{
+    expect_clean(examine_bytes(test_graph_from_text("input x float16[2]\nErf x y"), NULL));
+    expect_clean(
+        examine_bytes(test_graph_from_text("opset 18\ninput x float32[2]\nMish x y"), NULL));
+    expect_only(
+        examine_bytes(test_graph_from_text("opset 22\ninput x bfloat16[2]\nMish x y"), NULL),
+        "graph-missing-kernel", 0, "Mish");
 }

@@ -124,7 +124,7 @@ static const struct {
     {true, "w", "float16[2, 3]", "graph-port-mismatch", "its initializer is float32[2, 3]"},
     {true, "w", "float32[3, 2]", "graph-port-mismatch", "declared as float32[3, 2]"},
     {false, "scores", "float32[1]", "graph-undefined-output", "`scores`"},
-    {false, "w", "float16[2, 3]", "graph-port-mismatch", "its initializer is float32"},
+
     {false, "y", "float32[batch, 4]", "graph-output-width", "declared as 4"},
 };
 
