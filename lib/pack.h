@@ -64,6 +64,7 @@ struct pack_component {
     uint64_t bytes;        /* of the payload */
     uint64_t total_bytes;  /* with the support files */
     uint64_t shared_bytes; /* of that total, those that an earlier component has too */
+    const char *provider;  /* the execution provider that its config names; or NULL */
 };
 
 struct pack_diagnostic {

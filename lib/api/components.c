@@ -51,6 +51,7 @@ static struct pack_component record_of(struct pack_arena *arena, const struct pa
         .bytes = part->bytes,
         .total_bytes = part->total_bytes,
         .shared_bytes = part->shared_bytes,
+        .provider = part->provider,
     };
 }
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "discover/layouts.h"
-#include "format/genai/config.h"
+#include "format/genai/providers.h"
 
 static void add_support(struct pack_inventory *inventory, struct pack_part *part,
                         const struct pack_genai_support *support)
@@ -53,6 +53,7 @@ void pack_discover_genai(struct pack_inventory *inventory, struct pack_unit *uni
         struct pack_part *part = pack_part_from_graph(inventory, unit, file, "genai_config");
         part->name = name_of(graph);
         part->role = graph->role;
+        part->provider = pack_genai_provider_name(pack_genai_session_options(config, graph));
         PACK_EACH (support, graph->support) {
             if (!pack_is_blank(support->name.text))
                 add_support(inventory, part, support);

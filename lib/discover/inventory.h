@@ -44,6 +44,7 @@ struct pack_part {
     uint64_t shared_bytes; /* of the total, those that an earlier part has too */
     enum pack_part_status status;
     const char *reason, *variant_group; /* or NULL */
+    const char *provider;               /* as its GenAI config names it; or NULL */
 
     const char *stem;         /* of its main file, if the scan found it */
     struct pack_files states; /* the `.state` of each of its metastate sets, present or not */

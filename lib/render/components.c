@@ -30,13 +30,15 @@ static const char *joined(struct pack_arena *arena, const char *const *texts, co
 static void add_remarks(struct pack_table *table, const struct pack_component *component)
 {
     struct pack_arena *arena = table->arena;
-    const char *remarks[4] = {0};
+    const char *remarks[5] = {0};
     size_t count = 0;
     bool complete = pack_streq(component->status, "complete");
     if (!complete)
         remarks[count++] = is_stray(component) ? "not a component" : "incomplete";
     if (component->variant_group)
         remarks[count++] = "variant";
+    if (component->provider)
+        remarks[count++] = pack_format(arena, "provider %s", component->provider);
     if (component->needs[0])
         remarks[count++] = pack_format(arena, "needs %s", joined(arena, component->needs, ", "));
     enum pack_style style = component->variant_group ? PACK_STYLE_WARNING : PACK_STYLE_PLAIN;
@@ -126,6 +128,7 @@ void pack_components_print_json(struct pack_arena *arena, FILE *out,
         pack_json_set_text(arena, object, "reason", component->reason);
         pack_json_set_text(arena, object, "variant_group", component->variant_group);
         set_texts(arena, object, "needs", component->needs);
+        pack_json_set_text(arena, object, "provider", component->provider);
     }
     pack_json_print(arena, out, array);
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "check/graph/checker.h"
-#include "format/genai/config.h"
+#include "check/provider.h"
 #include "runtime/target.h"
 
 enum {
@@ -71,31 +71,12 @@ static bool offers(const struct pack_strings *domains, const char *name)
     return false;
 }
 
-/* Vendor operators are to be expected where the config asks for a vendor's runtime. */
-static bool declares_runtime(const struct pack_check *check)
-{
-    PACK_EACH (unit, check->inventory->units) {
-        if ((check->unit && *unit != check->unit) || !pack_file_is_usable((*unit)->genai_config))
-            continue;
-        PACK_EACH (graph, pack_genai_read((*unit)->genai_config)->graphs) {
-            const struct pack_node *options = pack_node_get(graph->node, "session_options");
-            const struct pack_node *providers = pack_node_get(options, "provider_options");
-            bool declared = pack_node_get(options, "custom_ops_library");
-            for (size_t i = 0; i < pack_node_list_size(providers); i++)
-                declared = declared || pack_node_map_size(providers->items[i]);
-            if (declared)
-                return true;
-        }
-    }
-    return false;
-}
-
 /* GenAI brings a vendor's operators along only if the config asks for them. */
 static bool targets_stock(const struct pack_check *check)
 {
     const struct pack_target *target = check->options->target;
     return target && !pack_target_is_past_ort(target) &&
-           (target->ort || (target->genai && !declares_runtime(check)));
+           (target->ort || (target->genai && !pack_check_expects_vendor(check)));
 }
 
 static void check_domain(struct pack_graph_checker *checker, const struct domain *domain)
@@ -116,7 +97,7 @@ static void check_domain(struct pack_graph_checker *checker, const struct domain
             checker, graph_vendor_operators,
             "it uses the operator domain `%s` (%s), which stock ONNX Runtime cannot run",
             domain->name, operators);
-        if (pack_batch_keeps(&checker->batch, diag) && declares_runtime(checker->check))
+        if (pack_batch_keeps(&checker->batch, diag) && pack_check_expects_vendor(checker->check))
             diag->severity = PACK_NOTE;
     }
     if (domain->is_vendor)

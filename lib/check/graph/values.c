@@ -64,6 +64,26 @@ static void define_outputs(struct walk *walk, struct scope *scope,
     }
 }
 
+/* The runtime turns a Constant into an initializer, so that its name counts for nothing. */
+static void check_node_name(struct pack_graph_checker *checker, const struct pack_graph_body *body,
+                            struct pack_map *names, const struct pack_graph_node *node)
+{
+    void **slot = pack_map_slot(checker->scratch, names, node->name, strlen(node->name));
+    const struct pack_graph_node *earlier = *slot;
+    bool is_constant = pack_graph_is_op(node, "", "Constant");
+    if (!earlier || !is_constant)
+        *slot = (void *)node;
+    if (!earlier)
+        return;
+    const char *place = pack_graph_checker_place(checker, body);
+    if (is_constant || pack_graph_is_op(earlier, "", "Constant"))
+        PACK_GRAPH_REPORT(checker, graph_constant_name,
+                          "a Constant%s shares the name `%s` with another node", place, node->name);
+    else
+        PACK_GRAPH_REPORT(checker, graph_duplicate_name, "two nodes%s are named `%s`", place,
+                          node->name);
+}
+
 static void define_nodes(struct walk *walk, struct scope *scope)
 {
     struct pack_graph_checker *checker = walk->checker;
@@ -73,9 +93,8 @@ static void define_nodes(struct walk *walk, struct scope *scope)
     pack_map_reserve(checker->scratch, &scope->producers, body->nodes.count);
     PACK_EACH (node, body->nodes) {
         define_outputs(walk, scope, node);
-        if (*node->name && !body->domain && !pack_map_add(checker->scratch, &names, node->name))
-            PACK_GRAPH_REPORT(checker, graph_duplicate_name, "two nodes%s are named `%s`",
-                              pack_graph_checker_place(checker, body), node->name);
+        if (*node->name && !body->domain)
+            check_node_name(checker, body, &names, node);
     }
 }
 

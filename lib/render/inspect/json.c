@@ -98,6 +98,7 @@ static void add_component(struct pack_arena *arena, json_t *list,
     pack_json_set_count(arena, object, "bytes", part->bytes);
     pack_json_set_count(arena, object, "total_bytes", part->total_bytes);
     pack_json_set_strings(arena, object, "needs", &part->needs);
+    pack_json_set_text(arena, object, "provider", part->provider);
     pack_json_set_count(arena, object, "parameters", component->total.elements);
     json_t *by_dtype = pack_json_set(arena, object, "parameters_by_dtype", json_object());
     PACK_EACH (row, component->parameters)

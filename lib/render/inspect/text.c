@@ -161,6 +161,8 @@ static void print_component(struct pack_arena *arena, const struct pack_terminal
                              pack_format_size(arena, row->count.bytes)));
     if (component->graph)
         add_graph(&block, component);
+    if (part->provider)
+        add_line(&block, "provider", part->provider);
     if (whole)
         add_floor(&block, component->floor, &part->needs);
     add_ports(&block, "inputs", &component->inputs);
