@@ -31,7 +31,8 @@ static struct pack_misfit operand_misfit(const struct pack_graph_node *node,
             continue;
         const struct pack_formal_operand *formal =
             is_output ? pack_signature_output(signature, i) : pack_signature_input(signature, i);
-        if (formal && formal->use == PACK_OPERAND_REQUIRED)
+        if (formal && (formal->use == PACK_OPERAND_REQUIRED ||
+                       (formal->use == PACK_OPERAND_VARIADIC && !is_output)))
             return (struct pack_misfit){PACK_MISFIT_EMPTY_OPERAND, formal->name, is_output};
     }
     return (struct pack_misfit){0};
@@ -46,8 +47,9 @@ static struct pack_misfit stated_attribute_misfit(const struct pack_graph_node *
         const struct pack_formal_attribute *formal = pack_signature_attribute(signature, name);
         if (!formal && !signature->takes_any_attribute && !pack_starts_with(name, "__"))
             return (struct pack_misfit){.kind = PACK_MISFIT_UNKNOWN_ATTRIBUTE, .name = name};
-        /* The runtime turns a Constant into an initializer by the type alone. */
-        if (formal && formal->type != attribute->type && !pack_graph_is_op(node, "", "Constant"))
+        if (formal && pack_graph_attribute(node, name) != attribute)
+            return (struct pack_misfit){.kind = PACK_MISFIT_REPEATED_ATTRIBUTE, .name = name};
+        if (formal && formal->type != attribute->type)
             return (struct pack_misfit){.kind = PACK_MISFIT_ATTRIBUTE_TYPE, .name = name};
     }
     return (struct pack_misfit){0};
@@ -68,6 +70,11 @@ static struct pack_misfit missing_attribute(const struct pack_graph_node *node,
 struct pack_misfit pack_node_misfit(const struct pack_graph_node *node,
                                     const struct pack_signature *signature)
 {
+    /* The runtime makes an initializer of a Constant's first attribute, whatever the opset. */
+    if (pack_graph_is_op(node, "", "Constant"))
+        return node->attributes.count
+                   ? operand_misfit(node, signature, true)
+                   : (struct pack_misfit){.kind = PACK_MISFIT_MISSING_ATTRIBUTE, .name = "value"};
     struct pack_misfit misfit = stated_attribute_misfit(node, signature);
     if (!misfit.kind)
         misfit = operand_misfit(node, signature, false);

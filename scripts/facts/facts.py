@@ -31,6 +31,7 @@ GENAI_WHEELS = dict.fromkeys(GENAI_RELEASES, ORT_RELEASES[-1])
 
 GENERATORS: dict[str, Callable[[], str]] = {
     "runtime/ort_facts": lambda: ort_tables.generate(ORT_RELEASES, ORT_RECORDED),
+    "format/onnx/domain_facts": lambda: ort_tables.generate_domains(ORT_RELEASES[-1]),
     "runtime/genai_facts": lambda: genai_tables.generate(GENAI_WHEELS),
     "format/genai/type_facts": lambda: genai_tables.generate_sections(GENAI_WHEELS),
 }

@@ -11,7 +11,7 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +61,19 @@ class Runtime:
         return "taken" if is_past_value else "odd"
 
 
+def survived(job: Callable[[], Any]) -> Any:
+    """The job's result, from a child process; None if the library aborts, as some do on a key."""
+    reader, writer = os.pipe()
+    if not os.fork():
+        os.write(writer, json.dumps(job()).encode())
+        os._exit(0)
+    os.close(writer)
+    with open(reader) as pipe:
+        text = pipe.read()
+    os.wait()
+    return json.loads(text or "null")
+
+
 class KeyWalk:
     def __init__(self, runtime: Runtime, words: Iterable[str]) -> None:
         self.runtime, self.words = runtime, sorted(words)
@@ -73,7 +86,9 @@ class KeyWalk:
 
     def kinds(self, start: str, is_named: bool) -> list[str]:
         """An odd refusal is of the sample's value, unless the key itself is what is refused."""
-        verdicts = self.verdicts(start, SAMPLES)
+        verdicts = survived(lambda: self.verdicts(start, SAMPLES))
+        if not verdicts:
+            return []
         scalars = [verdicts[kind] for kind in ("string", "integer", "bool")]
         good = ("taken", "odd") if is_named and scalars.count("odd") < len(scalars) else ("taken",)
         return [kind for kind, verdict in verdicts.items() if verdict in good]
@@ -109,9 +124,11 @@ class KeyWalk:
         return self.seen[likeness]
 
 
-def model_types(runtime: Runtime, words: Iterable[str]) -> list[str]:
-    unknown = "Unsupported model_type"
-    return sorted(word for word in words if unknown not in runtime.refusal_of_model(type=word))
+def model_types(runtime: Runtime, words: Iterable[str], has_pipelines: bool) -> list[str]:
+    """Some releases abort on a pipeline without a stage."""
+    decoder = {"pipeline": [{"stage": {"filename": NONSENSE}}]} if has_pipelines else {}
+    reasons = {word: runtime.refusal_of_model(type=word, decoder=decoder) for word in words}
+    return sorted(word for word in reasons if "Unsupported model_type" not in reasons[word])
 
 
 def loaded_sections(runtime: Runtime, model_type: str, sections: list[str]) -> list[str]:
@@ -152,9 +169,11 @@ def answer(runtime: Runtime, wants_sections: bool) -> dict[str, Any]:
     near = library_words.used_near(code, "num_key_value_heads", 120_000)
     used = {word for _, word in library_words.used(code)}
     keys = KeyWalk(runtime, filter(str.islower, near)).members("{")
-    types = model_types(runtime, filter(str.islower, used | library_words.stored(code)))
     members = keys["model"]["object"]
+    names = filter(str.islower, used | library_words.stored(code))
+    types = model_types(runtime, names, "pipeline" in members["decoder"]["object"])
     sections = [name for name, kinds in members.items() if "filename" in kinds.get("object", {})]
+    # A draft model changes how the others load, and `dspark` excludes `dflash2`.
     sections = [name for name in sections if name not in ("draft", "dspark")]
     return {
         "keys": keys,

@@ -149,6 +149,12 @@ class Tables:
             self.operators.add([(name, self.domain_index(domain), self.signatures.add(rows))])
 
 
+def generate_domains(release: str) -> str:
+    """The operator domains of a stock build, besides the default one."""
+    domains = wheels.ask(PROBE, {"onnxruntime": release}, "everything")["opsets"]
+    return f'{BANNER}static const char stock_domains[] = "{" ".join(sorted(domains)).strip()}";\n'
+
+
 def generate(releases: Sequence[str], recorded: Mapping[str, Json]) -> str:
     """`recorded` has the limits of releases that cannot be asked."""
     listing = [r for r in releases if number(r) >= number(FIRST_WITH_OPERATORS)]

@@ -1,5 +1,6 @@
 /* Examines a graph file once, whoever asks for it. */
 #include "check/graph/checker.h"
+#include "check/graph/functions.h"
 #include "check/visit.h"
 #include "runtime/target.h"
 
@@ -28,13 +29,14 @@ static void check_ports(struct pack_graph_checker *checker, const struct pack_gr
 {
     const char *direction = are_inputs ? "input" : "output";
     PACK_EACH (port, *ports) {
+        bool is_fed = are_inputs && !port->has_initializer;
         if (!*port->name) {
             PACK_GRAPH_REPORT(checker, graph_port_unnamed, "%s #%td has no name", direction,
                               port - ports->items);
-        } else if (are_inputs && (!port->kind || (port->is_tensor && !port->type.dtype))) {
+        } else if (is_fed && (!port->kind || (port->is_tensor && !port->type.dtype))) {
             PACK_GRAPH_REPORT(checker, graph_input_untyped, "input `%s` has no known element type",
                               port->name);
-        } else if (are_inputs && !port->is_tensor && checker->check->program) {
+        } else if (is_fed && !port->is_tensor && checker->check->program) {
             /* ONNX Runtime takes these; it is the workflow format that does not. */
             PACK_GRAPH_REPORT(checker, graph_input_untyped,
                               "input `%s` is of the kind %s, where a tensor is expected",
@@ -62,6 +64,7 @@ static void check_graph(struct pack_check *check, const struct pack_graph *graph
     pack_check_graph_versions(&checker);
     pack_check_graph_operators(&checker);
     pack_check_graph_signatures(&checker);
+    pack_check_graph_functions(&checker);
     pack_check_graph_values(&checker);
     pack_check_graph_tensors(&checker);
     pack_check_graph_data_files(&checker);

@@ -46,6 +46,8 @@ static const char *describe_misfit(struct pack_arena *arena, const struct pack_g
     case PACK_MISFIT_MISSING_ATTRIBUTE:
         return pack_format(arena, "lacks the attribute `%s`, which its operator needs",
                            misfit.name);
+    case PACK_MISFIT_REPEATED_ATTRIBUTE:
+        return pack_format(arena, "has the attribute `%s` twice", misfit.name);
     case PACK_MISFIT_ATTRIBUTE_TYPE:
         return pack_format(arena, "has the attribute `%s` as %s, where its operator takes %s",
                            misfit.name,
@@ -117,7 +119,9 @@ static void suggest_operator(const struct subject *subject, struct pack_diag *di
             return;
         }
     }
-    pack_diag_suggest(sink, diag, &nearest);
+    if (!pack_diag_suggest(sink, diag, &nearest))
+        pack_diag_help(sink, diag,
+                       "if a later ONNX Runtime has it, name that release as the target");
 }
 
 /* Why the release has no signature for a node whose operator some release has. */
@@ -169,12 +173,15 @@ static void help_with_opset(const struct subject *subject, const struct pack_sig
                        signature->since);
 }
 
-static void check_signature(const struct subject *subject, const struct pack_signature *signature)
+static void report_misfit(const struct subject *subject)
 {
     struct pack_graph_checker *checker = subject->checker;
+    const struct pack_signature *signature =
+        pack_node_signature(checker->graph, subject->body, subject->node, subject->release);
     struct pack_misfit misfit = pack_node_misfit(subject->node, signature);
-    if (!misfit.kind ||
-        (pack_starts_with(subject->node->domain, "com.") && leave_to_target(subject)))
+    bool may_be_new =
+        misfit.kind == PACK_MISFIT_UNKNOWN_ATTRIBUTE || misfit.kind == PACK_MISFIT_OPERAND_COUNT;
+    if (may_be_new && pack_starts_with(subject->node->domain, "com.") && leave_to_target(subject))
         return;
     struct pack_diag *diag =
         PACK_GRAPH_REPORT(checker, graph_node_signature, "%s %s in %s", describe_node(subject),
@@ -187,39 +194,44 @@ static void check_signature(const struct subject *subject, const struct pack_sig
 /* Whether the release has the node's domain in that opset. If not, other rules have said so. */
 static bool is_judged(const struct subject *subject)
 {
-    return subject->opset >= 1 &&
-           subject->opset <= pack_ort_max_opset(subject->node->domain, subject->release) &&
+    int64_t limit = pack_ort_max_opset(subject->node->domain, subject->release);
+    return limit && subject->opset <= limit && (subject->opset >= 1 || *subject->node->domain) &&
            !pack_graph_function(subject->checker->graph, subject->node);
 }
 
-/* Reports each unknown operator once. An opset that is too old for some operators also has old
- * forms of the others, so the forms are checked in a second pass, if that found nothing. */
-static void check_nodes(struct pack_graph_checker *checker, bool in_full)
+/* Returns whether the node has a signature, and departs from it. An unknown operator is reported
+ * once. */
+static bool survey(const struct subject *subject, struct pack_map *unknown)
 {
-    const struct pack_graph *graph = checker->graph;
-    int32_t release = pack_target_ort(checker->check->options->target);
-    struct pack_map unknown = {0};
-    PACK_EACH (body, graph->bodies) {
-        PACK_EACH (node, (*body)->nodes) {
-            struct subject subject = {checker, *body, node, release,
-                                      pack_domain_opset(graph, *body, node->domain, release)};
-            if (!is_judged(&subject))
-                continue;
-            const struct pack_signature *signature =
-                pack_node_signature(graph, *body, node, release);
-            if (signature && in_full)
-                check_signature(&subject, signature);
-            else if (!signature && !in_full && pack_map_add(checker->scratch, &unknown, node->op))
-                report_unknown(&subject);
-        }
-    }
+    struct pack_graph_checker *checker = subject->checker;
+    const struct pack_signature *signature =
+        pack_node_signature(checker->graph, subject->body, subject->node, subject->release);
+    if (signature)
+        return pack_node_misfit(subject->node, signature).kind && is_judged(subject);
+    if (is_judged(subject) && pack_map_add(checker->scratch, unknown, subject->node->op))
+        report_unknown(subject);
+    return false;
 }
 
 void pack_check_graph_signatures(struct pack_graph_checker *checker)
 {
-    if (!checker->graph->opsets.count)
+    const struct pack_graph *graph = checker->graph;
+    if (!graph->opsets.count)
         return;
-    check_nodes(checker, false);
-    if (!pack_batch_has(&checker->batch, &pack_rule_graph_unknown_operator))
-        check_nodes(checker, true);
+    int32_t release = pack_target_ort(checker->check->options->target);
+    struct pack_map unknown = {0};
+    PACK_VEC(struct subject) misfits = {0};
+    PACK_EACH (body, graph->bodies) {
+        PACK_EACH (node, (*body)->nodes) {
+            struct subject subject = {checker, *body, node, release,
+                                      pack_domain_opset(graph, *body, node->domain, release)};
+            if (survey(&subject, &unknown))
+                PACK_APPEND(checker->scratch, misfits, subject);
+        }
+    }
+    /* An opset that is too old for some operators also has old forms of the others. */
+    if (pack_batch_has(&checker->batch, &pack_rule_graph_unknown_operator))
+        return;
+    PACK_EACH (subject, misfits)
+        report_misfit(subject);
 }

@@ -22,6 +22,11 @@ struct walk {
     size_t overwritten; /* outputs that took another value's name, and so gave up their own */
 };
 
+static bool is_constant(const struct pack_graph_node *node)
+{
+    return pack_graph_is_op(node, "", "Constant");
+}
+
 static const char *outside_definition(const struct pack_graph_body *body, const char *name)
 {
     if (pack_map_get(&body->input_index, name))
@@ -43,24 +48,55 @@ static void check_declarations(struct pack_graph_checker *checker,
                               pack_graph_checker_place(checker, body));
 }
 
+/* The runtime takes a Constant for an initializer, of which the last one of a name counts. */
+static void report_redefinition(struct walk *walk, const struct pack_graph_body *body,
+                                const struct pack_graph_node *node, const char *name,
+                                const struct pack_graph_node *earlier)
+{
+    struct pack_graph_checker *checker = walk->checker;
+    struct pack_diag *diag = PACK_GRAPH_REPORT(
+        checker, graph_duplicate_name, "`%s` is defined twice: by %s and by %s", name,
+        earlier ? pack_graph_checker_node(checker, body, earlier) : outside_definition(body, name),
+        pack_graph_checker_node(checker, body, node));
+    if (is_constant(node) && (!earlier || is_constant(earlier)))
+        diag->severity = PACK_WARNING;
+    else
+        walk->overwritten++;
+}
+
+/* Whether a value of the graphs around counts as defined by then depends on the runtime's order. */
+static void check_shadowing(struct pack_graph_checker *checker, const struct scope *scope,
+                            const struct pack_graph_node *node, const char *name)
+{
+    for (const struct scope *outer = scope->outer; outer; outer = outer->outer) {
+        const struct pack_graph_node *producer = pack_map_get(&outer->producers, name);
+        bool is_certain =
+            outside_definition(outer->body, name) || (producer && is_constant(producer));
+        if (!is_certain && !(producer && producer < outer->current))
+            continue;
+        PACK_GRAPH_REPORT(checker, graph_duplicate_name,
+                          "%s defines `%s`, which the graph around it already has",
+                          pack_graph_checker_node(checker, scope->body, node), name)
+            ->severity = is_certain ? PACK_ERROR : PACK_WARNING;
+        return;
+    }
+}
+
 static void define_outputs(struct walk *walk, struct scope *scope,
                            const struct pack_graph_node *node)
 {
     struct pack_graph_checker *checker = walk->checker;
-    const struct pack_graph_body *body = scope->body;
     PACK_EACH (output, node->outputs) {
         if (!**output)
             continue;
         void **slot = pack_map_slot(checker->scratch, &scope->producers, *output, strlen(*output));
-        const char *outside = outside_definition(body, *output);
-        walk->overwritten += *slot || outside;
-        if (*slot || outside)
-            PACK_GRAPH_REPORT(checker, graph_duplicate_name,
-                              "`%s` is defined twice: by %s and by %s", *output,
-                              outside ? outside : pack_graph_checker_node(checker, body, *slot),
-                              pack_graph_checker_node(checker, body, node));
-        else
-            *slot = (void *)node;
+        if (*slot || outside_definition(scope->body, *output)) {
+            report_redefinition(walk, scope->body, node, *output, *slot);
+            continue;
+        }
+        *slot = (void *)node;
+        if (scope->outer && !is_constant(node))
+            check_shadowing(checker, scope, node, *output);
     }
 }
 
@@ -70,13 +106,12 @@ static void check_node_name(struct pack_graph_checker *checker, const struct pac
 {
     void **slot = pack_map_slot(checker->scratch, names, node->name, strlen(node->name));
     const struct pack_graph_node *earlier = *slot;
-    bool is_constant = pack_graph_is_op(node, "", "Constant");
-    if (!earlier || !is_constant)
+    if (!earlier || !is_constant(node))
         *slot = (void *)node;
     if (!earlier)
         return;
     const char *place = pack_graph_checker_place(checker, body);
-    if (is_constant || pack_graph_is_op(earlier, "", "Constant"))
+    if (is_constant(node) || is_constant(earlier))
         PACK_GRAPH_REPORT(checker, graph_constant_name,
                           "a Constant%s shares the name `%s` with another node", place, node->name);
     else
@@ -199,6 +234,28 @@ static void check_order(struct pack_graph_checker *checker, const struct scope *
                           pack_graph_checker_node(checker, scope->body, scope->early));
 }
 
+static void check_outputs(struct walk *walk, struct scope *scope)
+{
+    struct pack_graph_checker *checker = walk->checker;
+    const struct pack_graph_body *body = scope->body;
+    const char *place = pack_graph_checker_place(checker, body);
+    PACK_EACH (port, body->outputs) {
+        if (is_newly_undefined(walk, scope, port->name))
+            suggest_value(checker,
+                          PACK_GRAPH_REPORT(checker, graph_undefined_output,
+                                            "nothing produces the output `%s`%s", port->name,
+                                            place),
+                          body, port->name);
+        else if (scope->outer && !pack_map_get(&scope->producers, port->name) &&
+                 !outside_definition(body, port->name) &&
+                 resolve(checker->scratch, scope->outer, port->name))
+            PACK_GRAPH_REPORT(checker, graph_undefined_output,
+                              "the output `%s`%s is a value of the graph around it, which only an "
+                              "Identity node can pass on",
+                              port->name, place);
+    }
+}
+
 static void check_body(struct walk *walk, struct scope *outer, const struct pack_graph_body *body)
 {
     struct pack_graph_checker *checker = walk->checker;
@@ -224,14 +281,7 @@ static void check_body(struct walk *walk, struct scope *outer, const struct pack
         scope.first_read[node - body->nodes.items + 1] = scope.reads.count;
     }
     scope.current = NULL;
-    PACK_EACH (port, body->outputs) {
-        if (!is_newly_undefined(walk, &scope, port->name))
-            continue;
-        struct pack_diag *diag =
-            PACK_GRAPH_REPORT(checker, graph_undefined_output, "nothing produces the output `%s`%s",
-                              port->name, pack_graph_checker_place(checker, body));
-        suggest_value(checker, diag, body, port->name);
-    }
+    check_outputs(walk, &scope);
     check_order(checker, &scope);
 }
 

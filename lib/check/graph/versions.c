@@ -41,16 +41,6 @@ static void add_excess(struct pack_buffer *excess, const char *what, int64_t ver
                            excess->length ? ", and " : "", what, version, whose, limit);
 }
 
-static bool uses_domain(const struct pack_graph *graph, const char *domain)
-{
-    PACK_EACH (body, graph->bodies)
-        PACK_EACH (node, (*body)->nodes)
-            if (pack_streq(node->domain, domain))
-                return true;
-    return false;
-}
-
-/* ONNX's own domains are held to their limit on import, and the others once a node uses them. */
 static const char *find_excess(struct pack_graph_checker *checker, const struct pack_target *target,
                                const char *whose)
 {
@@ -66,8 +56,7 @@ static const char *find_excess(struct pack_graph_checker *checker, const struct 
         const struct pack_opset *import = pack_opset_find(&graph->opsets, name);
         int64_t limit =
             !*name && target->max_opset ? target->max_opset : pack_ort_max_opset(name, release);
-        if (import && import->version > limit &&
-            (!*name || pack_starts_with(name, "ai.onnx") || uses_domain(graph, name)))
+        if (import && import->version > limit)
             add_excess(&excess, *name ? pack_format(checker->scratch, "`%s` opset", name) : "opset",
                        import->version, limit, whose);
     }

@@ -4,9 +4,7 @@
 
 #include "format/onnx/reader.h"
 
-static const char stock_domains[] =
-    "ai.onnx.ml ai.onnx.training ai.onnx.preview.training com.microsoft com.microsoft.nchwc "
-    "com.microsoft.experimental com.ms.internal.nhwc";
+#include "format/onnx/domain_facts.def"
 
 static void index_ports(struct pack_arena *arena, struct pack_graph_ports *ports,
                         struct pack_map *index)
@@ -168,8 +166,8 @@ const struct pack_opset *pack_graph_import(const struct pack_graph *graph,
 {
     while (body->parent)
         body = body->parent;
-    const struct pack_opset *own = pack_opset_find(&body->opsets, domain);
-    return own ? own : pack_opset_find(&graph->opsets, domain);
+    const struct pack_opset *outer = pack_opset_find(&graph->opsets, domain);
+    return outer ? outer : pack_opset_find(&body->opsets, domain);
 }
 
 bool pack_graph_is_op(const struct pack_graph_node *node, const char *domain, const char *op)

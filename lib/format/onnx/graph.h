@@ -178,7 +178,8 @@ bool pack_graph_port_takes(const struct pack_graph_port *port, const struct pack
 /* The import of a domain, or NULL. Linear. */
 const struct pack_opset *pack_opset_find(const struct pack_opsets *opsets, const char *domain);
 
-/* The import that holds in a body: that of the function it is in, else the model's; or NULL. */
+/* The import that holds in a body: the model's, since runtimes inline functions; else that of the
+ * function it is in; or NULL. */
 const struct pack_opset *pack_graph_import(const struct pack_graph *graph,
                                            const struct pack_graph_body *body, const char *domain);
 

@@ -25,6 +25,11 @@ const struct pack_sink *examine_bytes(struct pack_slice model,
                                       const struct pack_validate_options *options);
 const struct pack_sink *examine(struct pack_onnx_builder *model);
 
+/* Examines the sound model with a call of a function of one node, which imports the default domain
+ * and its own, `local`. The function is `Twice`, and its input is `argument`. */
+const struct pack_sink *examine_function(const char *arguments, const char *domain, const char *op,
+                                         const char *read);
+
 /* A new directory that holds the model as `model.onnx`. */
 const char *directory_with(struct pack_slice model);
 

@@ -22,6 +22,11 @@ static const struct {
     {"extra", "Gelu", "y", "z", "graph-unknown-operator", "needs opset 20"},
     {"extra", "Add", "y", "z", "graph-node-signature", "1 input, where its operator takes 2"},
     {"extra", "Relu", "y", "z,more", "graph-node-signature", "has 2 outputs"},
+    {"extra", "Add", "y,", "z", "graph-node-signature", "leaves the input `B` empty"},
+    {"extra", "Sum", "y,,y", "z", "graph-node-signature", "leaves the input `data_0` empty"},
+    {"extra", "Constant", "", "z", "graph-node-signature", "lacks the attribute `value`"},
+    {"extra", "Upsample", "y,w", "z", "graph-unknown-operator", "was withdrawn in opset 10"},
+    {"extra", "FastGelu", "y", "z", "graph-unknown-operator", "of the domain `com.microsoft`"},
     {"extra", "Cast", "y", "z", "graph-node-signature", "lacks the attribute `to`"},
     {"extra", "com.microsoft:FastGelu", "y", "z", "graph-domain-not-imported", "`com.microsoft`"},
 };
@@ -87,30 +92,11 @@ TEST(subgraphs_see_the_values_around_them)
     expect_only(examine(with_branch("last")), "graph-cycle", 0, "`choice`");
 }
 
-static const struct pack_sink *examine_with_function(const char *read)
-{
-    struct pack_onnx_builder *model = sound_model();
-    pack_onnx_opset(model, "local", 1);
-    pack_onnx_node(model, "", "local:Twice", "y", "z");
-    struct pack_slice bytes = pack_onnx_finish(model);
-    struct pack_buffer node = {.arena = test_arena}, function = node, out = node;
-    pack_wire_put_text(&node, ONNX_NODE_INPUT, read);
-    pack_wire_put_text(&node, ONNX_NODE_OUTPUT, "result");
-    pack_wire_put_text(&node, ONNX_NODE_OP, "Relu");
-    pack_wire_put_text(&function, ONNX_FUNCTION_NAME, "Twice");
-    pack_wire_put_text(&function, ONNX_FUNCTION_DOMAIN, "local");
-    pack_wire_put_text(&function, ONNX_FUNCTION_INPUT, "argument");
-    pack_wire_put_text(&function, ONNX_FUNCTION_OUTPUT, "result");
-    put_message(&function, ONNX_FUNCTION_NODE, &node);
-    pack_buffer_add(&out, bytes.data, bytes.length);
-    put_message(&out, ONNX_MODEL_FUNCTION, &function);
-    return examine_bytes((struct pack_slice){out.data, out.length}, NULL);
-}
-
 TEST(functions_see_only_their_arguments)
 {
-    expect_clean(examine_with_function("argument"));
-    expect_only(examine_with_function("y"), "graph-undefined-value", 0, "in function `Twice`");
+    expect_clean(examine_function("y", "", "Relu", "argument"));
+    expect_only(examine_function("y", "", "Relu", "y"), "graph-undefined-value", 0,
+                "in function `Twice`");
 }
 
 static const struct {
