@@ -4,8 +4,7 @@
 
 #include "run/interpreter/machine.h"
 
-static const struct pack_step *host_step(const struct pack_steps *steps,
-                                         enum pack_builtin_kind kind)
+static const struct pack_step *host_step(const struct pack_steps *steps, enum pack_builtin_kind kind)
 {
     PACK_EACH (step, *steps) {
         if (step->kind == PACK_STEP_INVOKE && step->invoke.component->builtin == kind)
@@ -14,13 +13,26 @@ static const struct pack_step *host_step(const struct pack_steps *steps,
     return NULL;
 }
 
-/* The states are the cells that the decoder's results go to. */
-static void commit_states(struct pack_machine *machine, const struct pack_loop *loop)
+/* Sets the two cells that `advance` reads: the new tokens, and how many came before them. */
+static void offer_piece(struct pack_machine *machine, const struct pack_invoke *advance,
+                        const struct pack_tensor *prompt, int64_t start)
+{
+    int64_t left = (int64_t)prompt->count - start;
+    struct pack_tensor *past = pack_tensor_create(machine->arena, PACK_INT64, 1, (int64_t[]){1});
+    pack_tensor_set_int(past, 0, start);
+    pack_machine_bind(machine, advance->inputs.items[0].ref.value,
+                      pack_tensor_slice(machine->arena, prompt, 1, start,
+                                        left < PACK_PROMPT_PIECE ? left : PACK_PROMPT_PIECE));
+    pack_machine_bind(machine, advance->inputs.items[1].ref.value, past);
+}
+
+/* Gives each cell its first value again, or else its next one if it has one yet. */
+static void set_cells(struct pack_machine *machine, const struct pack_loop *loop, bool restart)
 {
     PACK_EACH (carry, loop->carries) {
-        struct pack_tensor *next = pack_machine_peek(machine, carry->next.value);
-        if (next)
-            pack_machine_bind(machine, carry->self.value, pack_tensor_retain(next));
+        struct pack_tensor *tensor = pack_machine_peek(machine, (restart ? carry->initial : carry->next).value);
+        if (tensor)
+            pack_machine_bind(machine, carry->self.value, pack_tensor_retain(tensor));
     }
 }
 
@@ -30,25 +42,24 @@ enum pack_status pack_machine_prefill(struct pack_machine *machine, const struct
     const struct pack_step *advance = host_step(&loop->body, PACK_HOST_ADVANCE);
     if (!sample || !advance)
         return PACK_OK;
-    const struct pack_steps reading = {loop->body.items,
-                                       .count = (size_t)(sample - loop->body.items)};
-    const struct pack_value *tokens = advance->invoke.inputs.items[0].ref.value;
-    const struct pack_value *past = advance->invoke.inputs.items[1].ref.value;
-    struct pack_tensor *prompt = pack_tensor_retain(pack_machine_peek(machine, tokens));
-    for (int64_t done = 0;; done += PACK_PROMPT_PIECE) {
-        int64_t left = (int64_t)prompt->count - done;
-        struct pack_tensor *position =
-            pack_tensor_create(machine->arena, PACK_INT64, 1, (int64_t[]){1});
-        pack_tensor_set_int(position, 0, done);
-        pack_machine_bind(machine, past, position);
-        pack_machine_bind(machine, tokens,
-                          pack_tensor_slice(machine->arena, prompt, 1, done,
-                                            left < PACK_PROMPT_PIECE ? left : PACK_PROMPT_PIECE));
-        if (left <= PACK_PROMPT_PIECE)
-            break;
-        PACK_TRY(pack_machine_steps(machine, &reading));
-        commit_states(machine, loop);
+    const struct pack_steps reading = {loop->body.items, .count = (size_t)(sample - loop->body.items)};
+    /* The cell's initializer keeps it alive. */
+    const struct pack_tensor *prompt = pack_machine_peek(machine, advance->invoke.inputs.items[0].ref.value);
+    if (prompt->count <= PACK_WHOLE_PROMPT)
+        return PACK_OK;
+    int64_t start = 0;
+    for (; start + PACK_PROMPT_PIECE < (int64_t)prompt->count; start += PACK_PROMPT_PIECE) {
+        offer_piece(machine, &advance->invoke, prompt, start);
+        enum pack_status status = pack_machine_steps(machine, &reading);
+        /* Some graphs build a mask that fits only a whole prompt or a single token. */
+        bool takes_no_pieces = status == PACK_INVALID && start == PACK_PROMPT_PIECE;
+        set_cells(machine, loop, takes_no_pieces);
+        if (takes_no_pieces) {
+            machine->failed_step = NULL;
+            return PACK_OK;
+        }
+        PACK_TRY(status);
     }
-    pack_tensor_release(prompt);
+    offer_piece(machine, &advance->invoke, prompt, start);
     return PACK_OK;
 }

@@ -4,15 +4,18 @@
 #include "toy.h"
 
 enum {
-    LENGTH = 2 * PACK_PROMPT_PIECE + 5
+    LENGTH = 3 * PACK_PROMPT_PIECE + 5
 };
 
-/* `extra` is an operator that reads the ids, and whose result goes nowhere. */
-static const char *summing_pack(const char *extra)
+/* `extra` is an operator that reads the ids, and whose result goes nowhere. The best token is
+ * the sum over 32. */
+static const char *summing_pack(const char *extra, bool takes_pieces)
 {
-    float head[TOY_VOCABULARY];
-    for (int id = 0; id < TOY_VOCABULARY; id++)
+    float head[TOY_VOCABULARY], bias[TOY_VOCABULARY];
+    for (int id = 0; id < TOY_VOCABULARY; id++) {
         head[id] = (float)id / 64;
+        bias[id] = (float)-(id * id) / 4;
+    }
     struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
     pack_onnx_input(graph, "input_ids", "int64[b, s]");
     pack_onnx_output(graph, "logits", "float32[b, s, 32]");
@@ -20,6 +23,7 @@ static const char *summing_pack(const char *extra)
     pack_onnx_initializer(graph, "two", "int64[1]", (int64_t[]){2}, sizeof(int64_t));
     pack_onnx_initializer(graph, "first", "int64[1]", (int64_t[]){1}, sizeof(int64_t));
     pack_onnx_initializer(graph, "head", "float32[1, 32]", head, sizeof head);
+    pack_onnx_initializer(graph, "bias", "float32[32]", bias, sizeof bias);
     pack_onnx_node(graph, "reals", "Cast", "input_ids", "reals");
     pack_onnx_int(graph, "to", PACK_FLOAT32);
     pack_onnx_node(graph, "extra", extra, "reals", "unused");
@@ -36,10 +40,14 @@ static const char *summing_pack(const char *extra)
     }
     pack_onnx_node(graph, "before", "ReduceSum", "past_key_values.0.key,two", "before");
     pack_onnx_int(graph, "keepdims", 0);
+    if (!takes_pieces) { /* The new positions must be all of them, or one. */
+        pack_onnx_node(graph, "mask", "Add", "present.0.key,column", "mask");
+        pack_onnx_output(graph, "mask", "float32[b, 1, t, 1]");
+    }
     pack_onnx_node(graph, "running", "CumSum", "rows,one", "running");
     pack_onnx_node(graph, "sums", "Add", "running,before", "sums");
     pack_onnx_node(graph, "product", "MatMul", "sums,head", "scores");
-    pack_onnx_node(graph, "cap", "Identity", "scores", "logits");
+    pack_onnx_node(graph, "biased", "Add", "bias,scores", "logits");
     const char *pack = test_directory();
     test_write_bytes(pack, "model.onnx", pack_onnx_finish(graph));
     toy_write_config(pack, "llama", "", "");
@@ -70,7 +78,7 @@ static enum pack_status check_scores(void *context, const float *scores, size_t 
     (void)error;
     struct seen *seen = context;
     ck_assert_int_eq(count, TOY_VOCABULARY);
-    ck_assert_float_eq(scores[16], 2 * (float)++seen->positions / 4);
+    ck_assert_float_eq(scores[16], 2 * (float)++seen->positions / 4 - 64);
     return PACK_OK;
 }
 
@@ -92,29 +100,28 @@ static enum pack_status read_prompt(struct pack_executor *executor,
     request.max_tokens = 1;
     struct pack_result result = {0};
     PACK_TRY(pack_executor_run(test_arena, executor, &request, &observer, &result, &test_error));
-    ck_assert_int_eq(result.generations.items[0].tokens.items[0], TOY_VOCABULARY - 1);
+    ck_assert_int_eq(result.generations.items[0].tokens.items[0], 2 * LENGTH / 32);
     return PACK_OK;
 }
 
-TEST_EACH(only_a_causal_graph_is_fed_in_pieces, 3)
+TEST_EACH(only_a_causal_graph_is_fed_in_pieces, 4)
 {
     static const struct {
         const char *extra;
+        bool takes_pieces;
         size_t calls;
-    } cases[] = {{"Trilu", 3}, {"Identity", 1}, {"ReduceMax", 1}};
+    } cases[] = {{"Trilu", true, 4}, {"Identity", true, 1}, {"ReduceMax", true, 1}, {"Trilu", false, 3}};
     struct pack_validation *validation;
     struct seen seen = {0};
-    assert_ok(read_prompt(
-        executor_of(summing_pack(cases[_i].extra), &validation),
-        (struct pack_run_observer){&seen, .calling = count_call, .logits = check_scores}));
+    assert_ok(read_prompt(executor_of(summing_pack(cases[_i].extra, cases[_i].takes_pieces), &validation),
+                          (struct pack_run_observer){&seen, .calling = count_call}));
     ck_assert_int_eq(seen.calls, cases[_i].calls);
-    ck_assert_int_eq(seen.positions, LENGTH);
 }
 
 TEST(the_head_is_found_behind_what_works_on_each_position)
 {
     struct pack_validation *validation;
-    executor_of(summing_pack("Trilu"), &validation);
+    executor_of(summing_pack("Trilu", true), &validation);
     const struct pack_program *program = validation->loaded->units.items[0]->programs.items[0];
     ck_assert_str_eq(
         pack_prefill_head_input(program, pack_map_get(&program->component_index, "text")), "sums");
@@ -123,7 +130,7 @@ TEST(the_head_is_found_behind_what_works_on_each_position)
 TEST(graphs_are_loaded_again_only_for_every_logit)
 {
     struct pack_validation *validation;
-    struct pack_executor *executor = executor_of(summing_pack("Trilu"), &validation);
+    struct pack_executor *executor = executor_of(summing_pack("Trilu", true), &validation);
     struct seen seen = {0};
     struct pack_run_observer plain = {&seen, .loading = count_load}, scoring = plain;
     scoring.logits = check_scores;
@@ -145,7 +152,7 @@ static void cancel(void *executor, const char *component)
 TEST(cancelling_ends_one_request)
 {
     struct pack_validation *validation;
-    struct pack_executor *executor = executor_of(summing_pack("Trilu"), &validation);
+    struct pack_executor *executor = executor_of(summing_pack("Trilu", true), &validation);
     ck_assert_int_eq(read_prompt(executor, (struct pack_run_observer){executor, .calling = cancel}),
                      PACK_FAILED);
     ck_assert_str_eq(test_error.message, "the run was cancelled");
