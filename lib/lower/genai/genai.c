@@ -1,6 +1,7 @@
 /* Lowers the model of a `genai_config.json`, fed as ONNX Runtime GenAI feeds it. */
 #include "lower/genai/genai.h"
 
+#include "format/weights/ort_adapter.h"
 #include "lower/lowerings.h"
 
 /* What a pack of a kind that is not run needs, or NULL. */
@@ -128,6 +129,22 @@ void pack_genai_feed_decoder(const struct pack_genai_lowering *lowering,
     }
 }
 
+/* An input that only an `.onnx_adapter` gives is zero, which changes nothing, until a run selects
+ * that adapter. */
+static void feed_adapter_inputs(const struct pack_genai_lowering *lowering, struct pack_wiring *decoder)
+{
+    PACK_EACH (part, lowering->loaded->inventory->parts) {
+        struct pack_file *file = (*part)->files.count ? (*part)->files.items[0] : NULL;
+        if ((*part)->unit != lowering->loaded->unit || !file || !pack_ends_with(file->name, ".onnx_adapter"))
+            continue;
+        PACK_EACH (parameter, pack_ort_adapter_read(file)->parameters) {
+            const struct pack_graph_port *port = pack_wiring_input(decoder, parameter->name);
+            if (port && !port->has_initializer && !pack_wiring_is_fed(decoder, port->name))
+                pack_wiring_zeros(decoder, port->name, parameter->type);
+        }
+    }
+}
+
 static void add_model(struct pack_genai_lowering *lowering)
 {
     const struct pack_genai_config *config = lowering->config;
@@ -151,6 +168,7 @@ static void add_model(struct pack_genai_lowering *lowering)
         (config->kind == PACK_GENAI_UNKNOWN && pack_genai_graph_of(config, "embedding")))
         add_embedding(lowering);
     pack_genai_feed_decoder(lowering, &generator->decoder);
+    feed_adapter_inputs(lowering, &generator->decoder);
     if (lowering->sees_image)
         pack_genai_lower_vision(lowering);
 }

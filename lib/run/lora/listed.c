@@ -195,26 +195,37 @@ static struct pack_tensor *scaled(struct pack_arena *scratch, const struct pack_
     return copy;
 }
 
+/* `places` leads from a name to its tensor in the feed. */
+static void put(struct pack_feed *feed, const struct pack_map *places, const char *name, struct pack_tensor *tensor)
+{
+    struct pack_tensor **place = pack_map_get(places, name);
+    if (!place) {
+        feed->names[feed->count] = name;
+        place = &feed->tensors[feed->count++];
+    }
+    *place = tensor;
+}
+
 enum pack_status pack_listed_adapter_feed(struct pack_arena *scratch,
                                           const struct pack_selection *selection,
                                           const struct pack_graph *graph, struct pack_feed *feed,
                                           struct pack_error *error)
 {
-    struct pack_map fed = {0};
+    struct pack_map given = {0}, places = {0};
+    for (size_t i = 0; selection->count > 0 && i < feed->count; i++)
+        pack_map_put(scratch, &places, feed->names[i], &feed->tensors[i]);
     PACK_EACH (selected, *selection) {
         const struct pack_adapter *adapter = selected->adapter;
         bool scalable = adapter->parameters.count == 0 || selected->scale == 1;
         PACK_EACH (parameter, adapter->parameters) {
-            scalable = scalable || is_second_factor(parameter);
-            if (!pack_graph_input(graph, parameter->name))
+            bool is_scaled = selected->scale != 1 && is_second_factor(parameter);
+            scalable = scalable || is_scaled;
+            if (selected->scale == 0 || !pack_graph_input(graph, parameter->name))
                 continue;
-            if (!pack_map_add(scratch, &fed, parameter->name))
-                return pack_fail(error, PACK_FAILED, "two adapters give input `%s`",
-                                 parameter->name);
-            feed->names[feed->count] = parameter->name;
-            feed->tensors[feed->count++] = selected->scale != 1 && is_second_factor(parameter)
-                                               ? scaled(scratch, parameter->tensor, selected->scale)
-                                               : parameter->tensor;
+            if (!pack_map_add(scratch, &given, parameter->name))
+                return pack_fail(error, PACK_FAILED, "two adapters give input `%s`", parameter->name);
+            put(feed, &places, parameter->name,
+                is_scaled ? scaled(scratch, parameter->tensor, selected->scale) : parameter->tensor);
         }
         if (!scalable)
             return pack_fail(error, PACK_UNSUPPORTED,

@@ -12,7 +12,7 @@ enum pack_status pack_listed_adapter_load(struct pack_arena *arena,
                                           struct pack_adapter *adapter,
                                           struct pack_error *error) PACK_MUST_USE;
 
-/* Adds to `feed` what the selected `.onnx_adapter` files have for the graph's inputs. It has room
+/* Puts in `feed` what the selected `.onnx_adapter` files have for the graph's inputs. It has room
  * for one more entry for each of those. */
 enum pack_status pack_listed_adapter_feed(struct pack_arena *scratch,
                                           const struct pack_selection *selection,
