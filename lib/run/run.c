@@ -65,7 +65,8 @@ static enum pack_status bind_row(struct job *job, struct pack_machine *machine, 
     machine->plan = &job->executor->plan;
     machine->interrupt = job->executor->interrupt;
     machine->observer = job->observer;
-    /* Logits that have been handed out cannot be taken back, if the graph refuses the next piece. */
+    /* Logits that have been handed out cannot be taken back, if the graph refuses the next piece.
+     */
     machine->splits_prompt = job->executor->splits_prompt && !job->observer->logits;
     PACK_TRY(pack_binder_bind(&job->binder, machine, row));
     /* A budget that comes as a tensor is the caller's own, and a breach is then an error. */

@@ -131,11 +131,13 @@ void pack_genai_feed_decoder(const struct pack_genai_lowering *lowering,
 
 /* An input that only an `.onnx_adapter` gives is zero, which changes nothing, until a run selects
  * that adapter. */
-static void feed_adapter_inputs(const struct pack_genai_lowering *lowering, struct pack_wiring *decoder)
+static void feed_adapter_inputs(const struct pack_genai_lowering *lowering,
+                                struct pack_wiring *decoder)
 {
     PACK_EACH (part, lowering->loaded->inventory->parts) {
         struct pack_file *file = (*part)->files.count ? (*part)->files.items[0] : NULL;
-        if ((*part)->unit != lowering->loaded->unit || !file || !pack_ends_with(file->name, ".onnx_adapter"))
+        if ((*part)->unit != lowering->loaded->unit || !file ||
+            !pack_ends_with(file->name, ".onnx_adapter"))
             continue;
         PACK_EACH (parameter, pack_ort_adapter_read(file)->parameters) {
             const struct pack_graph_port *port = pack_wiring_input(decoder, parameter->name);

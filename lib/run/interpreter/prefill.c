@@ -4,7 +4,8 @@
 
 #include "run/interpreter/machine.h"
 
-static const struct pack_step *host_step(const struct pack_steps *steps, enum pack_builtin_kind kind)
+static const struct pack_step *host_step(const struct pack_steps *steps,
+                                         enum pack_builtin_kind kind)
 {
     PACK_EACH (step, *steps) {
         if (step->kind == PACK_STEP_INVOKE && step->invoke.component->builtin == kind)
@@ -30,7 +31,8 @@ static void offer_piece(struct pack_machine *machine, const struct pack_invoke *
 static void set_cells(struct pack_machine *machine, const struct pack_loop *loop, bool restart)
 {
     PACK_EACH (carry, loop->carries) {
-        struct pack_tensor *tensor = pack_machine_peek(machine, (restart ? carry->initial : carry->next).value);
+        struct pack_tensor *tensor =
+            pack_machine_peek(machine, (restart ? carry->initial : carry->next).value);
         if (tensor)
             pack_machine_bind(machine, carry->self.value, pack_tensor_retain(tensor));
     }
@@ -42,9 +44,11 @@ enum pack_status pack_machine_prefill(struct pack_machine *machine, const struct
     const struct pack_step *advance = host_step(&loop->body, PACK_HOST_ADVANCE);
     if (!sample || !advance)
         return PACK_OK;
-    const struct pack_steps reading = {loop->body.items, .count = (size_t)(sample - loop->body.items)};
+    const struct pack_steps reading = {loop->body.items,
+                                       .count = (size_t)(sample - loop->body.items)};
     /* The cell's initializer keeps it alive. */
-    const struct pack_tensor *prompt = pack_machine_peek(machine, advance->invoke.inputs.items[0].ref.value);
+    const struct pack_tensor *prompt =
+        pack_machine_peek(machine, advance->invoke.inputs.items[0].ref.value);
     if (prompt->count <= PACK_WHOLE_PROMPT)
         return PACK_OK;
     int64_t start = 0;

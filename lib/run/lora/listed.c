@@ -196,7 +196,8 @@ static struct pack_tensor *scaled(struct pack_arena *scratch, const struct pack_
 }
 
 /* `places` leads from a name to its tensor in the feed. */
-static void put(struct pack_feed *feed, const struct pack_map *places, const char *name, struct pack_tensor *tensor)
+static void put(struct pack_feed *feed, const struct pack_map *places, const char *name,
+                struct pack_tensor *tensor)
 {
     struct pack_tensor **place = pack_map_get(places, name);
     if (!place) {
@@ -223,9 +224,11 @@ enum pack_status pack_listed_adapter_feed(struct pack_arena *scratch,
             if (selected->scale == 0 || !pack_graph_input(graph, parameter->name))
                 continue;
             if (!pack_map_add(scratch, &given, parameter->name))
-                return pack_fail(error, PACK_FAILED, "two adapters give input `%s`", parameter->name);
+                return pack_fail(error, PACK_FAILED, "two adapters give input `%s`",
+                                 parameter->name);
             put(feed, &places, parameter->name,
-                is_scaled ? scaled(scratch, parameter->tensor, selected->scale) : parameter->tensor);
+                is_scaled ? scaled(scratch, parameter->tensor, selected->scale)
+                          : parameter->tensor);
         }
         if (!scalable)
             return pack_fail(error, PACK_UNSUPPORTED,

@@ -110,11 +110,13 @@ TEST_EACH(only_a_causal_graph_is_fed_in_pieces, 4)
         const char *extra;
         bool takes_pieces;
         size_t calls;
-    } cases[] = {{"Trilu", true, 4}, {"Identity", true, 1}, {"ReduceMax", true, 1}, {"Trilu", false, 3}};
+    } cases[] = {
+        {"Trilu", true, 4}, {"Identity", true, 1}, {"ReduceMax", true, 1}, {"Trilu", false, 3}};
     struct pack_validation *validation;
     struct seen seen = {0};
-    assert_ok(read_prompt(executor_of(summing_pack(cases[_i].extra, cases[_i].takes_pieces), &validation),
-                          (struct pack_run_observer){&seen, .calling = count_call}));
+    assert_ok(
+        read_prompt(executor_of(summing_pack(cases[_i].extra, cases[_i].takes_pieces), &validation),
+                    (struct pack_run_observer){&seen, .calling = count_call}));
     ck_assert_int_eq(seen.calls, cases[_i].calls);
 }
 

@@ -20,14 +20,15 @@ static const char *peft_pack(const char *products, int width, const char *module
     PACK_EACH (name, names) {
         const char *weight = pack_format(test_arena, "onnx::MatMul_%s", *name);
         pack_onnx_initializer(graph, weight, type, (float[8]){0}, (size_t)width * sizeof(float));
-        pack_onnx_node(graph, pack_format(test_arena, "/model/layers.0/attn/%s/MatMul", *name), "MatMul",
-                       pack_format(test_arena, "x,%s", weight), *name);
+        pack_onnx_node(graph, pack_format(test_arena, "/model/layers.0/attn/%s/MatMul", *name),
+                       "MatMul", pack_format(test_arena, "x,%s", weight), *name);
         pack_onnx_output(graph, *name, type);
     }
     const char *pack = test_directory();
     fixture_save(pack, "model.onnx", graph);
 
-    const char *key = pack_format(test_arena, "base_model.model.model.layers.0.self_attn.%s", module);
+    const char *key =
+        pack_format(test_arena, "base_model.model.model.layers.0.self_attn.%s", module);
     const char *header = test_requote(pack_format(
         test_arena,
         "{'%s.lora_A.weight': {'dtype': 'F32', 'shape': [1, 1], 'data_offsets': [0, 4]}, "
@@ -38,7 +39,8 @@ static const char *peft_pack(const char *products, int width, const char *module
     pack_buffer_puts(&file, header);
     pack_buffer_add(&file, (float[]){1, 1, 2, 3, 4, 5, 6}, (size_t)(1 + rows) * sizeof(float));
     test_write_bytes(pack, "tuned/adapter_model.safetensors", pack_text_in(&file));
-    test_write(pack, "tuned/adapter_config.json", "{\"peft_type\": \"LORA\", \"r\": 1, \"lora_alpha\": 2}");
+    test_write(pack, "tuned/adapter_config.json",
+               "{\"peft_type\": \"LORA\", \"r\": 1, \"lora_alpha\": 2}");
     return pack;
 }
 
@@ -55,11 +57,14 @@ TEST_EACH(a_module_finds_its_place_however_it_was_exported, 6)
         {"qkv_proj", 4, "q_proj", 2, "qkv_proj float32[1, 4] 2 4 0 0"},
         {"qkv_proj", 4, "k_proj", 1, "qkv_proj float32[1, 4] 0 0 2 0"},
         {"qkv_proj", 4, "v_proj", 1, "qkv_proj float32[1, 4] 0 0 0 2"},
-        {"gate_proj up_proj", 2, "gate_up_proj", 4, "gate_proj float32[1, 2] 2 4; up_proj float32[1, 2] 6 8"},
+        {"gate_proj up_proj", 2, "gate_up_proj", 4,
+         "gate_proj float32[1, 2] 2 4; up_proj float32[1, 2] 6 8"},
         {"o_proj", 2, "o_proj", 3, "maps 1 features to 3, but `onnx::MatMul_o_proj` maps 1 to 2"},
     };
-    const char *pack = peft_pack(cases[_i].products, cases[_i].width, cases[_i].module, cases[_i].rows);
-    assert_contains(run_with(pack, TENSOR("x", "float32", "1, 1", "1"), "tuned", 1), cases[_i].result);
+    const char *pack =
+        peft_pack(cases[_i].products, cases[_i].width, cases[_i].module, cases[_i].rows);
+    assert_contains(run_with(pack, TENSOR("x", "float32", "1, 1", "1"), "tuned", 1),
+                    cases[_i].result);
 }
 
 /* The adapter holds `q.a` = [[1], [2]] and `q.b` = [[3, 4, 5]]. */
