@@ -4,7 +4,8 @@
 #include "infer/walk.h"
 
 enum {
-    MOST_FAILURES = 16
+    MOST_FAILURES = 16,
+    MOST_COMPARED = 1000, /* later failures are all counted with the first */
 };
 
 static bool share_origin(struct pack_num left, struct pack_num right)
@@ -53,7 +54,7 @@ static struct pack_failure *record(struct pack_walk *walk, struct pack_failure f
     walk->failure_count++;
     for (size_t i = 0; i < count; i++) {
         struct pack_failure *first = &walk->result.failures.items[i];
-        if (i + 1 == MOST_FAILURES ||
+        if (i + 1 == MOST_FAILURES || walk->failure_count > MOST_COMPARED ||
             have_one_cause(first, &failure, walk->formats.items[i] == format)) {
             first->more += first->node != failure.node;
             return NULL;

@@ -7,6 +7,7 @@
 #include "infer/tensor.h"
 
 #define PACK_MAX_INLINED_OPERANDS 2000000 /* operands in all the calls of a graph's functions */
+#define PACK_MAX_DRY_RUN_NUMBERS 10000000 /* sizes and elements in one dry run of a graph */
 
 enum pack_failure_kind {
     PACK_FAILS_CONDITION,     /* on a size, an attribute or an element */
@@ -35,6 +36,8 @@ struct pack_evaluation {
     /* The most that inner values and kernels' workspaces hold at one time. It leaves out inputs,
      * outputs, stored tensors, what is computed from those alone, and values of unknown size. */
     uint64_t peak_bytes;
+
+    bool is_cut_short; /* at PACK_MAX_DRY_RUN_NUMBERS, from where on all is unknown */
 };
 
 struct pack_infer_plan;

@@ -19,6 +19,23 @@ static void reset_outputs(struct pack_op *op)
             (struct pack_dry_tensor){outputs[i].kind, outputs[i].dtype, .rank = PACK_UNKNOWN};
 }
 
+static uint64_t numbers_in(const struct pack_dry_tensor *value)
+{
+    uint64_t numbers = (uint64_t)(value->rank + 1) + (uint64_t)value->count;
+    return value->items ? numbers * (sizeof *value / sizeof *value->dims) : numbers;
+}
+
+/* A rule's time and memory follow the numbers in its inputs, and the axes of its outputs. */
+static bool may_afford(const struct pack_op *op)
+{
+    struct pack_walk *walk = op->walk;
+    for (size_t i = 0; i < op->input_count; i++)
+        walk->numbers += numbers_in(pack_op_input(op, i));
+    uint64_t ahead = op->output_count * (uint64_t)(pack_op_input(op, 0)->rank + 1);
+    walk->result.is_cut_short |= walk->numbers + ahead > PACK_MAX_DRY_RUN_NUMBERS;
+    return !walk->result.is_cut_short;
+}
+
 static void settle_outputs(struct pack_op *op)
 {
     for (size_t i = 0; i < op->output_count; i++) {
@@ -29,6 +46,7 @@ static void settle_outputs(struct pack_op *op)
                     op, output->dims[axis], PACK_NUM_UNKNOWN, "would give the shape %s",
                     pack_nums_format(op->arena, (struct pack_nums){output->rank, output->dims}));
         pack_dry_settle(op->arena, output);
+        op->walk->numbers += numbers_in(output);
     }
     if (op->has_failed)
         reset_outputs(op);
@@ -93,7 +111,7 @@ static void run_step(struct pack_walk *walk, struct pack_infer_step *step)
     reset_outputs(&op);
     if (walk->is_typing)
         pack_op_type_inputs(&op);
-    if (step->apply && !step->has_failed && !op.has_failed)
+    if (step->apply && !step->has_failed && !op.has_failed && may_afford(&op))
         step->apply(&op);
     settle_outputs(&op);
     if (walk->is_typing) {

@@ -16,7 +16,8 @@ struct pack_walk {
     const struct pack_block *block;
     bool is_typing; /* this is the block's first evaluation */
     int doubts;     /* above 0, it is not known whether the block runs, and conditions are waived */
-    int64_t work_left;
+    int64_t work_left; /* operands that loops may still repeat */
+    uint64_t numbers;  /* handled so far */
     uint64_t live_bytes;
 };
 

@@ -1,8 +1,8 @@
 /* Examines a graph file once, whoever asks for it. */
 #include "check/graph/checker.h"
 #include "check/graph/functions.h"
+#include "check/provider.h"
 #include "check/visit.h"
-#include "runtime/target.h"
 
 const char *pack_graph_checker_place(const struct pack_graph_checker *checker,
                                      const struct pack_graph_body *body)
@@ -54,7 +54,7 @@ static void check_graph(struct pack_check *check, const struct pack_graph *graph
         .scratch = pack_arena_child(check->arena),
         .graph = graph,
         .span = span,
-        .provider = check->options->target ? check->options->target->provider : PACK_PROVIDER_NONE,
+        .provider = pack_check_provider(check, graph->file),
         .batch = {.sink = check->sink, .subject = graph->file->path}};
     if (graph->file->size > INT32_MAX)
         PACK_GRAPH_REPORT(&checker, graph_too_large, "it has %s, and protobuf reads at most 2 GiB",

@@ -96,6 +96,18 @@ static void check_width(struct pack_graph_checker *checker, const struct pack_gr
         ->subject.name = port->name;
 }
 
+static void list_gaps(struct pack_graph_checker *checker, const struct pack_infer_plan *plan)
+{
+    const char *what = pack_format(checker->scratch, "shapes in `%s`", checker->graph->file->path);
+    const struct pack_strings *without_rule = pack_infer_without_rule(plan);
+    if (pack_infer_declared(plan)->is_cut_short)
+        pack_not_checked(checker->sink, what, "the dry run stops after %d sizes and elements",
+                         PACK_MAX_DRY_RUN_NUMBERS);
+    else if (without_rule->count)
+        pack_not_checked(checker->sink, what, "the dry run has no rule for %s",
+                         pack_quote_list(checker->scratch, without_rule, MOST_LISTED));
+}
+
 /* A tensor whose type or shape is in doubt has been reported, and would be again by its readers. */
 static bool has_unsound_tensors(const struct pack_graph_checker *checker)
 {
@@ -124,10 +136,5 @@ void pack_check_graph_inference(struct pack_graph_checker *checker)
         pack_check_graph_kernels(checker, plan);
     for (size_t i = 0; i < graph->main->outputs.count && !declared->failures.count; i++)
         check_width(checker, &graph->main->outputs.items[i], &declared->outputs[i]);
-    const struct pack_strings *without_rule = pack_infer_without_rule(plan);
-    if (without_rule->count)
-        pack_not_checked(checker->sink,
-                         pack_format(checker->scratch, "shapes in `%s`", graph->file->path),
-                         "the dry run has no rule for %s",
-                         pack_quote_list(checker->scratch, without_rule, MOST_LISTED));
+    list_gaps(checker, plan);
 }

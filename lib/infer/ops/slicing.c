@@ -74,10 +74,11 @@ static void concat(struct pack_op *op)
     dims[axis] = PACK_NUM(0);
     for (size_t i = 0; i < op->input_count; i++) {
         pack_op_require_rank(op, i, rank, rank);
-        if (!pack_dry_length(pack_op_input(op, i)) && pack_dry_length(pack_op_input(op, model)))
+        bool is_empty = !pack_dry_length(pack_op_input(op, i));
+        if (is_empty && pack_dry_length(pack_op_input(op, model)))
             continue;
         dims[axis] = pack_num_add(op->arena, dims[axis], pack_op_size(op, i, axis));
-        for (int other = 0; other < rank && pack_dry_length(pack_op_input(op, i)); other++)
+        for (int other = 0; other < rank && !is_empty; other++)
             if (other != axis)
                 dims[other] =
                     pack_op_require_size(op, i, other, dims[other], "as the other parts have");

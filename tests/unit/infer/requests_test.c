@@ -103,3 +103,19 @@ TEST(a_shape_in_a_data_file_is_read)
     ck_assert_str_eq(outcome(pack_infer_declared(pack_infer_prepare(graph, pack_ort_newest()))),
                      "float32[3, 4]");
 }
+
+TEST(folding_stops_at_its_limit)
+{
+    struct pack_buffer listing = {.arena = test_arena};
+    pack_buffer_puts(&listing, "stored a int64[64] 1\n");
+    for (int i = 0; i < PACK_MAX_DRY_RUN_NUMBERS / (100 * PACK_MAX_FOLDED_ELEMENTS); i++) {
+        pack_buffer_puts(&listing, "Max a");
+        for (int operand = 1; operand < 100; operand++)
+            pack_buffer_puts(&listing, ",a");
+        pack_buffer_printf(&listing, " most%d\n", i);
+    }
+    pack_buffer_puts(&listing, "Neg a y\noutput y");
+    const struct pack_evaluation *result = pack_infer_declared(prepare(listing.data));
+    ck_assert(result->is_cut_short);
+    ck_assert_str_eq(outcome(result), "int64");
+}
