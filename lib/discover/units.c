@@ -57,22 +57,24 @@ static struct pack_file *workflow_tokenizer(const struct pack_unit *unit)
     return NULL;
 }
 
-static struct pack_file *find_tokenizer(const struct pack_unit *unit)
+static struct pack_file *tokenizer_directory(const struct pack_unit *unit)
+{
+    if (!pack_file_is_usable(unit->genai_config))
+        return unit->directory;
+    const struct pack_node *model = pack_genai_read(unit->genai_config)->model;
+    const char *text = pack_node_text(pack_node_get(model, "tokenizer_dir"));
+    struct pack_file *asset = pack_package_asset(unit->package, text);
+    return asset ? asset : text ? pack_file_find(unit->directory, text) : unit->directory;
+}
+
+static void find_tokenizer(struct pack_unit *unit)
 {
     struct pack_file *named = workflow_tokenizer(unit);
-    if (named)
-        return named;
-    struct pack_file *directory = unit->directory;
-    if (pack_file_is_usable(unit->genai_config)) {
-        const struct pack_node *model = pack_genai_read(unit->genai_config)->model;
-        const char *text = pack_node_text(pack_node_get(model, "tokenizer_dir"));
-        struct pack_file *asset = pack_package_asset(unit->package, text);
-        if (text)
-            directory = asset ? asset : pack_file_find(directory, text);
-    }
-    if (directory->kind != PACK_FILE_DIRECTORY)
-        return NULL;
-    return pack_file_if_present(directory, "tokenizer.json");
+    unit->tokenizer = named;
+    unit->tokenizer_directory =
+        named && named->kind == PACK_FILE_REGULAR ? named->parent : tokenizer_directory(unit);
+    if (!named && unit->tokenizer_directory->kind == PACK_FILE_DIRECTORY)
+        unit->tokenizer = pack_file_if_present(unit->tokenizer_directory, "tokenizer.json");
 }
 
 static struct pack_unit *make_unit(struct pack_arena *arena, struct place place,
@@ -85,7 +87,7 @@ static struct pack_unit *make_unit(struct pack_arena *arena, struct place place,
     unit->metadata = metadata ? metadata : metadata_in(place.directory);
     unit->genai_config = pack_file_if_present(place.directory, "genai_config.json");
     unit->config = pack_file_if_present(place.directory, "config.json");
-    unit->tokenizer = find_tokenizer(unit);
+    find_tokenizer(unit);
     return unit;
 }
 

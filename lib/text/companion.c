@@ -4,26 +4,12 @@
 #include "text/limits.h"
 #include "text/unicode.h"
 
-static bool read_bytes(struct pack_arena *arena, struct pack_file *file, uint64_t limit,
-                       struct pack_slice *bytes, struct pack_problem *problem)
-{
-    if (pack_file_lfs(file))
-        return pack_problem_set(arena, problem, PACK_PROBLEM_UNREADABLE, PACK_FILE_SPAN(file->path),
-                                "is a Git LFS pointer; run `git lfs pull`");
-    return pack_file_read(arena, file, limit, bytes, problem);
-}
-
-const struct pack_document *pack_companion_read(struct pack_file *directory, const char *name)
-{
-    return pack_hf_read(pack_file_find(directory, name));
-}
-
 struct pack_name pack_companion_token(struct pack_file *directory, const char *key)
 {
     const struct pack_node *token =
-        pack_node_get(pack_companion_read(directory, PACK_TOKENIZER_CONFIG)->root, key);
+        pack_node_get(pack_hf_tree(directory, PACK_TOKENIZER_CONFIG), key);
     if (!token)
-        token = pack_node_get(pack_companion_read(directory, PACK_SPECIAL_TOKENS_MAP)->root, key);
+        token = pack_node_get(pack_hf_tree(directory, PACK_SPECIAL_TOKENS_MAP), key);
     if (token && token->kind == PACK_NODE_MAP)
         token = pack_node_get(token, "content");
     return pack_node_name(token && token->kind == PACK_NODE_STRING ? token : NULL);
@@ -32,7 +18,7 @@ struct pack_name pack_companion_token(struct pack_file *directory, const char *k
 struct pack_companion_ids pack_companion_ids(struct pack_file *directory, const char *key)
 {
     const struct pack_node *value =
-        pack_node_get(pack_companion_read(directory, PACK_GENERATION_CONFIG)->root, key);
+        pack_node_get(pack_hf_tree(directory, PACK_GENERATION_CONFIG), key);
     if (!value)
         return (struct pack_companion_ids){0};
     if (value->kind == PACK_NODE_LIST)
@@ -54,10 +40,9 @@ static const struct pack_node *default_template(const struct pack_node *template
     return pack_node_get(templates, "default");
 }
 
-static struct pack_chat_source source_in_json(struct pack_arena *arena, struct pack_file *directory,
-                                              const char *name)
+static struct pack_chat_source source_in_json(struct pack_arena *arena, struct pack_file *file)
 {
-    const struct pack_document *document = pack_companion_read(directory, name);
+    const struct pack_document *document = pack_hf_read(file);
     struct pack_chat_source source = {.problem = document->problem};
     const struct pack_node *stated = pack_node_get(document->root, "chat_template");
     if (!stated)
@@ -72,23 +57,50 @@ static struct pack_chat_source source_in_json(struct pack_arena *arena, struct p
         pack_problem_set(arena, &source.problem, PACK_PROBLEM_MALFORMED, source.span,
                          "a chat template must be a string, found %s",
                          pack_node_describe(arena, chosen));
-    else if (*chosen->text)
+    else
         source.text = pack_text_of(chosen->text);
     return source;
 }
 
-struct pack_chat_source pack_companion_chat_source(struct pack_arena *arena,
-                                                   struct pack_file *directory)
+struct pack_chat_source pack_chat_source_in(struct pack_arena *arena, struct pack_file *directory,
+                                            const char *name)
 {
-    struct pack_file *file = pack_file_find(directory, PACK_CHAT_TEMPLATE_JINJA);
+    struct pack_file *file = pack_file_find(directory, name);
+    if (pack_ends_with(name, ".json"))
+        return source_in_json(arena, file);
     struct pack_chat_source source = {.span = PACK_FILE_SPAN(file->path)};
-    if (file->kind != PACK_FILE_MISSING) {
-        if (!read_bytes(arena, file, PACK_MAX_TEMPLATE_BYTES, &source.text, &source.problem))
-            source.text = (struct pack_slice){0};
-        return source;
-    }
-    source = source_in_json(arena, directory, PACK_TOKENIZER_CONFIG);
-    if (!source.text.data && source.problem.kind == PACK_PROBLEM_NONE)
-        source = source_in_json(arena, directory, PACK_CHAT_TEMPLATE_JSON);
+    if (pack_file_lfs(file))
+        pack_problem_set(arena, &source.problem, PACK_PROBLEM_UNREADABLE, source.span,
+                         "is a Git LFS pointer; run `git lfs pull`");
+    else if (file->kind != PACK_FILE_MISSING &&
+             !pack_file_read(arena, file, PACK_MAX_TEMPLATE_BYTES, &source.text, &source.problem))
+        source.text = (struct pack_slice){0};
     return source;
+}
+
+struct pack_chat_source pack_chat_source_among(struct pack_arena *arena,
+                                               struct pack_file *directory, const char *names)
+{
+    const struct pack_strings files = pack_words(arena, names);
+    PACK_EACH (name, files) {
+        struct pack_chat_source source = pack_chat_source_in(arena, directory, *name);
+        if (source.text.data || source.problem.kind != PACK_PROBLEM_NONE)
+            return source;
+    }
+    return (struct pack_chat_source){0};
+}
+
+const char *pack_own_template_files(struct pack_file *directory)
+{
+    static const char *const workflows[] = {"inference_metadata.yaml", "inference_metadata.yml",
+                                            "inference_metadata.json"};
+    for (; directory; directory = directory->parent) {
+        for (size_t i = 0; i < PACK_COUNT_OF(workflows); i++) {
+            if (pack_file_if_present(directory, workflows[i]))
+                return PACK_TRANSFORMERS_TEMPLATES;
+        }
+        if (pack_file_if_present(directory, "genai_config.json"))
+            return PACK_GENAI_TEMPLATES;
+    }
+    return PACK_TRANSFORMERS_TEMPLATES;
 }

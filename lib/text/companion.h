@@ -8,10 +8,6 @@
 #define PACK_CHAT_TEMPLATE_JSON "chat_template.json"
 #define PACK_CHAT_TEMPLATE_JINJA "chat_template.jinja"
 
-/* A JSON object as Python writes it, so with `Infinity`. Parsed once per file; never NULL. A
- * missing file has neither a root nor a problem. */
-const struct pack_document *pack_companion_read(struct pack_file *directory, const char *name);
-
 /* A token such as `eos_token`, whether it is written as a string or as an object. */
 struct pack_name pack_companion_token(struct pack_file *directory, const char *key);
 
@@ -29,7 +25,22 @@ struct pack_chat_source {
     struct pack_problem problem; /* why it is not known whether there is one */
 };
 
-struct pack_chat_source pack_companion_chat_source(struct pack_arena *arena,
-                                                   struct pack_file *directory);
+/* The template in one file: `chat_template.jinja`, or either of the JSON files. */
+struct pack_chat_source pack_chat_source_in(struct pack_arena *arena, struct pack_file *directory,
+                                            const char *name);
+
+/* The files that a loader looks in, in turn; separated by spaces. */
+#define PACK_TRANSFORMERS_TEMPLATES                                                                \
+    PACK_CHAT_TEMPLATE_JINJA " " PACK_TOKENIZER_CONFIG " " PACK_CHAT_TEMPLATE_JSON
+#define PACK_GENAI_TEMPLATES                                                                       \
+    PACK_TOKENIZER_CONFIG " " PACK_CHAT_TEMPLATE_JINJA " " PACK_CHAT_TEMPLATE_JSON
+
+/* The first template of those files. A file that cannot be read ends the search. */
+struct pack_chat_source pack_chat_source_among(struct pack_arena *arena,
+                                               struct pack_file *directory, const char *names);
+
+/* The files of the pack's own runtime, which is named by the nearest manifest at or above the
+ * directory: ONNX Runtime GenAI's for a `genai_config.json` alone, and else Transformers'. */
+const char *pack_own_template_files(struct pack_file *directory);
 
 #endif

@@ -140,3 +140,43 @@ int64_t pack_tokenizer_width(const struct pack_tokenizer *tokenizer)
 {
     return tokenizer->width;
 }
+
+static int64_t first_at_least(const struct pack_ids *ids, int64_t least)
+{
+    PACK_EACH (id, *ids) {
+        if (*id >= least)
+            return *id;
+    }
+    return -1;
+}
+
+/* Whether the model can give the token without a merge. */
+static bool is_given_whole(const struct pack_token_model *model, struct pack_slice text)
+{
+    if (model->kind != PACK_MODEL_BPE || model->ignore_merges)
+        return true;
+    return pack_text_count(text) == 1 ||
+           (model->byte_fallback && pack_text_starts_with(text, pack_text_of("<0x")));
+}
+
+int64_t pack_tokenizer_reachable_id(const struct pack_tokenizer *tokenizer, int64_t least)
+{
+    const struct pack_token_model *model = &tokenizer->model;
+    for (uint32_t entry = 0; entry < model->tokens.count; entry++) {
+        const int64_t id = model->tokens.entries[entry].id;
+        if (id >= least && !pack_added_with_id(tokenizer, id) &&
+            is_given_whole(model, pack_token_table_text(&model->tokens, entry)))
+            return id;
+    }
+    for (uint32_t rank = 0; rank < model->merge_count; rank++) {
+        if (model->merges[rank].result >= least)
+            return model->merges[rank].result;
+    }
+    const int64_t before = first_at_least(&tokenizer->before, least);
+    return before >= 0 ? before : first_at_least(&tokenizer->after, least);
+}
+
+const struct pack_tokenizer_outline *pack_tokenizer_outline(const struct pack_tokenizer *tokenizer)
+{
+    return &tokenizer->outline;
+}

@@ -2,6 +2,7 @@
 #ifndef PACK_TEXT_TOKENIZER_H
 #define PACK_TEXT_TOKENIZER_H
 
+#include "doc/node.h"
 #include "store/store.h"
 
 struct pack_tokenizer;
@@ -18,8 +19,10 @@ void pack_ids_append(struct pack_arena *arena, struct pack_ids *ids, const struc
 enum pack_tokenizer_fault {
     PACK_FAULT_SYNTAX,
     PACK_FAULT_LIMIT,
-    PACK_FAULT_SHAPE,
-    PACK_FAULT_MERGE,
+    PACK_FAULT_TABLE, /* the vocabulary, merges or added tokens cannot be read */
+    PACK_FAULT_SHAPE, /* they can, but something else is missing or of the wrong kind */
+    PACK_FAULT_MERGE_RESULT, /* two tokens merge into one that the vocabulary lacks */
+    PACK_FAULT_MERGE_PART,
     PACK_FAULT_PATTERN,
     PACK_FAULT_UNKNOWN_TYPE,
     PACK_FAULT_UNSUPPORTED,
@@ -66,6 +69,19 @@ int64_t pack_tokenizer_leading_added(const struct pack_tokenizer *tokenizer,
 
 /* One more than the highest id; 0 when the vocabulary could not be read. */
 int64_t pack_tokenizer_width(const struct pack_tokenizer *tokenizer);
+
+/* An id of `least` or more that plain text can give, through the alphabet, the merges or the
+ * post-processor; or -1. Linear. */
+int64_t pack_tokenizer_reachable_id(const struct pack_tokenizer *tokenizer, int64_t least);
+
+/* The file apart from its long tables, for holding it against another reader. */
+struct pack_tokenizer_outline {
+    const struct pack_node *stages; /* `pre_tokenizer`, `decoder` and the like; NULL if unread */
+    const struct pack_node *model;  /* its options */
+    bool has_merges, is_scored;     /* the latter if `vocab` is a list, as Unigram's is */
+};
+
+const struct pack_tokenizer_outline *pack_tokenizer_outline(const struct pack_tokenizer *tokenizer);
 
 /* The whole text of some ids, followed by a NUL. */
 struct pack_slice pack_tokenizer_decode(struct pack_arena *arena, struct pack_tokenizer *tokenizer,

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import genai_tables
+import genai_text_tables
 import ort_tables
 
 ORT_RELEASES = """
@@ -33,6 +34,7 @@ GENERATORS: dict[str, Callable[[], str]] = {
     "runtime/ort_facts": lambda: ort_tables.generate(ORT_RELEASES, ORT_RECORDED),
     "format/onnx/domain_facts": lambda: ort_tables.generate_domains(ORT_RELEASES[-1]),
     "runtime/genai_facts": lambda: genai_tables.generate(GENAI_WHEELS),
+    "runtime/genai_text_facts": lambda: genai_text_tables.generate(GENAI_WHEELS),
     "format/genai/type_facts": lambda: genai_tables.generate_sections(GENAI_WHEELS),
 }
 

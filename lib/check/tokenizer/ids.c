@@ -1,4 +1,4 @@
-/* End and special ids, and the tokenizer's own, against the logits and each other. */
+/* End and special ids, against the logits and the tokenizer. */
 #include <inttypes.h>
 
 #include "check/tokenizer/tokenizer.h"
@@ -48,7 +48,7 @@ static bool is_token(const struct pack_tokenizer_checker *checker, int64_t id)
 }
 
 /* "7 (`</s>`)", or "7" if the text is not known. */
-static const char *describe(const struct pack_tokenizer_checker *checker, int64_t id)
+const char *pack_describe_token(const struct pack_tokenizer_checker *checker, int64_t id)
 {
     if (!is_token(checker, id))
         return pack_format(checker->check->arena, "%" PRId64, id);
@@ -80,7 +80,7 @@ static void suggest_end(const struct pack_tokenizer_checker *checker, struct pac
                                                 : checker->turn_end;
     if (id >= 0 && !is_beyond(checker->check, id))
         pack_diag_help(checker->check->sink, diag, "the tokenizer ends an answer with %s",
-                       describe(checker, id));
+                       pack_describe_token(checker, id));
 }
 
 /* Returns whether the claim is sound. */
@@ -92,12 +92,12 @@ static bool check_end_id(const struct pack_tokenizer_checker *checker,
     if (claim->id < 0 || is_beyond(check, claim->id))
         diag = pack_report(check->sink, &pack_rule_tokenizer_end_id_out_of_range, claim->span,
                            "end id %s in `%s` can never be generated: %s",
-                           describe(checker, claim->id), claim->what, describe_range(check));
+                           pack_describe_token(checker, claim->id), claim->what, describe_range(check));
     else if (checker->tokenizer && !is_token(checker, claim->id))
         diag = pack_report(check->sink, &pack_rule_tokenizer_end_id_unknown, claim->span,
                            "end id %" PRId64 " in `%s` is not a token of `%s`, whose highest id is "
                            "%" PRId64,
-                           claim->id, claim->what, check->unit->tokenizer->path,
+                           claim->id, claim->what, checker->file->path,
                            pack_tokenizer_width(checker->tokenizer) - 1);
     if (diag)
         suggest_end(checker, diag);
@@ -127,28 +127,16 @@ static void check_turn_end(const struct pack_tokenizer_checker *checker)
             return;
         first = first ? first : claim;
         if (++count <= MOST_IDS_SHOWN)
-            pack_buffer_printf(&ends, "%s%s", count > 1 ? ", " : "", describe(checker, claim->id));
+            pack_buffer_printf(&ends, "%s%s", count > 1 ? ", " : "", pack_describe_token(checker, claim->id));
     }
     if (!first)
         return;
     struct pack_diag *diag =
         pack_report(check->sink, &pack_rule_tokenizer_end_id_misses_turn, first->span,
                     "the chat template ends an answer with %s, but generation stops only on %s%s",
-                    describe(checker, checker->turn_end), ends.data,
+                    pack_describe_token(checker, checker->turn_end), ends.data,
                     count > MOST_IDS_SHOWN ? " and others" : "");
     pack_diag_help(check->sink, diag, "add %" PRId64 " to the end ids", checker->turn_end);
-}
-
-static void check_width(const struct pack_tokenizer_checker *checker)
-{
-    struct pack_check *check = checker->check;
-    const int64_t highest = pack_tokenizer_width(checker->tokenizer) - 1;
-    const char *path = check->unit->tokenizer->path;
-    const struct pack_span claim = check->vocabulary.tokenizer_claim;
-    if (is_beyond(check, highest))
-        pack_report(check->sink, &pack_rule_tokenizer_wider_than_logits,
-                    claim.line ? claim : PACK_FILE_SPAN(path), "`%s` has ids up to %s, but %s",
-                    path, describe(checker, highest), describe_range(check));
 }
 
 /* Before version 1.2, metadata gave each special token as an id and its text. */
@@ -169,7 +157,7 @@ static void check_contents(const struct pack_tokenizer_checker *checker)
         struct pack_diag *diag =
             pack_report(check->sink, &pack_rule_tokenizer_content_mismatch, content.span,
                         "special token `%s` is given as `%s`, but the tokenizer has %s",
-                        tokens->keys[i]->text, content.text, describe(checker, id));
+                        tokens->keys[i]->text, content.text, pack_describe_token(checker, id));
         int64_t actual = pack_tokenizer_find(checker->tokenizer, content.text);
         if (actual >= 0)
             pack_diag_help(check->sink, diag, "`%s` has id %" PRId64, content.text, actual);
@@ -195,7 +183,7 @@ void pack_check_token_ids(const struct pack_tokenizer_checker *checker)
     if (check->vocabulary.claims.count && (checker->tokenizer || check->vocabulary.width > 0))
         pack_count_checked(check->sink, "token_ids", check->vocabulary.claims.count);
     if (checker->tokenizer && !width_is_reported)
-        check_width(checker);
+        pack_check_tokenizer_width(checker);
     if (ends_are_sound && checker->turn_end >= 0 && !is_beyond(check, checker->turn_end))
         check_turn_end(checker);
 }

@@ -41,13 +41,13 @@ static const char *ending_of(const struct pack_file *graph)
 }
 
 /* For each role, the graph at full precision, or else the first. Made once per folder. */
-static const struct pack_export *defaults_in(struct pack_file *directory)
+static const struct pack_export_graphs *defaults_in(struct pack_file *directory)
 {
     static const char key;
     void **memo = pack_file_memo(directory, &key);
     if (*memo)
         return *memo;
-    struct pack_export *defaults = PACK_NEW(pack_store_arena(directory->store), struct pack_export);
+    struct pack_export_graphs *defaults = PACK_NEW(pack_store_arena(directory->store), struct pack_export_graphs);
     struct pack_files entries = pack_file_list(directory);
     PACK_EACH (entry, entries) {
         enum pack_export_role role = pack_export_role(*entry);
@@ -80,9 +80,9 @@ static struct pack_file *leading_decoder(struct pack_file *graph)
     return found;
 }
 
-struct pack_export pack_export_of(struct pack_file *graph)
+struct pack_export_graphs pack_export_of(struct pack_file *graph)
 {
-    struct pack_export export = {0};
+    struct pack_export_graphs export = {0};
     const enum pack_export_role own = pack_export_role(graph);
     if (own == PACK_EXPORT_MODEL || own == PACK_EXPORT_OTHER) {
         export.graphs[PACK_EXPORT_MODEL] = graph;

@@ -23,14 +23,14 @@ const char *pack_export_stem(enum pack_export_role role);
 enum pack_export_role pack_export_role(const struct pack_file *graph);
 
 /* The graphs that a loader opens together. Each is NULL if the folder has none in that role. */
-struct pack_export {
+struct pack_export_graphs {
     struct pack_file *graphs[PACK_EXPORT_OTHER];
 };
 
 /* The partners of `graph`, itself included: for each role, the file beside it at its precision.
  * Precisions may be mixed, so failing that it is the one at full precision, or else the first. A
  * whole model has no partners, and the decoders all have one precision. */
-struct pack_export pack_export_of(struct pack_file *graph);
+struct pack_export_graphs pack_export_of(struct pack_file *graph);
 
 /* A graph's stem without its precision: `model` for `model_q4f16`. */
 const char *pack_optimum_base(struct pack_arena *arena, const char *stem);

@@ -9,7 +9,7 @@
 struct optimum {
     const struct pack_loaded_unit *loaded;
     struct pack_file *directory; /* of the configs */
-    struct pack_export export;
+    struct pack_export_graphs export;
     struct pack_generator generator;
     struct pack_wiring *decoders[2];
 };

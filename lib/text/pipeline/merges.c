@@ -57,23 +57,26 @@ static bool add_merge(void *context, struct pack_slice left_text, struct pack_sl
     return true;
 }
 
-static void report_absent(struct reader *reader, struct pack_slice text, const char *verb)
+static bool report_absent(struct reader *reader, struct pack_slice text,
+                          enum pack_tokenizer_fault fault)
 {
-    if (pack_token_table_entry(reader->tokens, text) == PACK_NO_TOKEN)
-        pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_MERGE, pack_json_span(reader->scanner),
-                             "merge %" PRIu32 " %s `%.*s`, which is not in the vocabulary",
-                             reader->tokenizer->model.merge_count + 1, verb, (int)text.length,
-                             text.data);
+    if (pack_token_table_entry(reader->tokens, text) != PACK_NO_TOKEN)
+        return false;
+    pack_tokenizer_fault(reader->tokenizer, fault, pack_json_span(reader->scanner),
+                         "merge %" PRIu32 " %s `%.*s`, which is not in the vocabulary",
+                         reader->tokenizer->model.merge_count + 1,
+                         fault == PACK_FAULT_MERGE_PART ? "names" : "makes", (int)text.length,
+                         text.data);
+    return true;
 }
 
 static void add_or_report(struct reader *reader, struct pack_slice left, struct pack_slice right)
 {
-    if (add_merge(reader, left, right))
+    if (add_merge(reader, left, right) || report_absent(reader, left, PACK_FAULT_MERGE_PART) ||
+        report_absent(reader, right, PACK_FAULT_MERGE_PART))
         return;
-    report_absent(reader, left, "names");
-    report_absent(reader, right, "names");
     if (result_of(reader, left, right) == PACK_NO_TOKEN)
-        report_absent(reader, pack_text_in(&reader->joined), "makes");
+        report_absent(reader, pack_text_in(&reader->joined), PACK_FAULT_MERGE_RESULT);
 }
 
 static bool read_spaced(struct reader *reader)
@@ -95,7 +98,7 @@ static bool read_paired(struct reader *reader)
     struct pack_slice left = pack_json_text(reader->scanner);
     reader->left.length = 0;
     pack_buffer_add(&reader->left, left.data, left.length);
-    report_absent(reader, left, "names"); /* while the scanner is at its place */
+    report_absent(reader, left, PACK_FAULT_MERGE_PART); /* while the scanner is at its place */
     if (pack_json_next(reader->scanner) != PACK_JSON_STRING)
         return false;
     add_or_report(reader, pack_text_in(&reader->left), pack_json_text(reader->scanner));
@@ -103,6 +106,13 @@ static bool read_paired(struct reader *reader)
         return false;
     pack_json_take_pairs(reader->scanner, add_merge, reader);
     return true;
+}
+
+/* Hugging Face's reader refuses what this one can go on from. */
+static void report_form(struct reader *reader)
+{
+    pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_SHAPE, pack_json_span(reader->scanner),
+                         PACK_MERGES_EXPECTED);
 }
 
 bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner *scanner,
@@ -115,17 +125,21 @@ bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner
                             .left = {.arena = tokenizer->arena},
                             .joined = {.arena = tokenizer->arena}};
     tokenizer->model.merge_count = 0;
-    tokenizer->faults[PACK_FAULT_MERGE] = (struct pack_problem){0};
-    if (pack_json_next(scanner) != PACK_JSON_ARRAY)
-        return false;
+    tokenizer->faults[PACK_FAULT_MERGE_PART] = (struct pack_problem){0};
+    tokenizer->faults[PACK_FAULT_MERGE_RESULT] = (struct pack_problem){0};
+    enum pack_json_token token = pack_json_next(scanner);
+    if (token == PACK_JSON_NULL)
+        report_form(&reader);
+    if (token != PACK_JSON_ARRAY)
+        return token == PACK_JSON_NULL;
     const enum pack_json_token spelling = pack_json_next(scanner);
-    enum pack_json_token token = spelling;
-    for (; token == spelling && token != PACK_JSON_ARRAY_END; token = pack_json_next(scanner)) {
+    for (token = spelling; token == PACK_JSON_STRING || token == PACK_JSON_ARRAY; token = pack_json_next(scanner)) {
+        if (token != spelling)
+            report_form(&reader);
         if (tokenizer->model.merge_count == PACK_MAX_MERGES)
             return pack_tokenizer_exceed(tokenizer, pack_json_span(scanner), "merges",
                                          PACK_MAX_MERGES);
-        if (token == PACK_JSON_STRING ? !read_spaced(&reader)
-                                      : token != PACK_JSON_ARRAY || !read_paired(&reader))
+        if (token == PACK_JSON_STRING ? !read_spaced(&reader) : !read_paired(&reader))
             return false;
     }
     return token == PACK_JSON_ARRAY_END;

@@ -52,6 +52,7 @@ struct pack_tokenizer {
     struct pack_arena *arena;
     const char *path;
     struct pack_problem faults[PACK_FAULT_COUNT];
+    struct pack_tokenizer_outline outline;
 
     PACK_VEC(struct pack_added_token) added;
     struct pack_map added_by_content, added_by_id;
@@ -125,6 +126,8 @@ void pack_tokenizer_scan(struct pack_tokenizer *tokenizer, struct pack_file *fil
 
 /* merges.c. Reads the list that is the scanner's next value, against the indexed vocabulary. False
  * at the first token that does not belong there. */
+#define PACK_MERGES_EXPECTED                                                                       \
+    "`merges` must list pairs of tokens, either all as \"a b\" or all as [\"a\", \"b\"]"
 bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner *scanner,
                       size_t prefix_length);
 

@@ -39,9 +39,17 @@ static bool reject(struct reader *reader, const char *message)
                                 problem->span, "%s", problem->message);
     }
     if (reader->tokenizer->faults[PACK_FAULT_LIMIT].kind == PACK_PROBLEM_NONE)
-        pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_SHAPE, pack_json_span(reader->scanner),
+        pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_TABLE, pack_json_span(reader->scanner),
                              "%s", message);
     return false;
+}
+
+/* Records a fault at the last token, and lets the scan go on. */
+static bool step_over(struct reader *reader, const char *message)
+{
+    pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_SHAPE, pack_json_span(reader->scanner), "%s",
+                         message);
+    return true;
 }
 
 static bool reject_syntax(struct reader *reader)
@@ -191,8 +199,7 @@ static bool read_merges(struct reader *reader)
     reader->merges_resolved = true;
     reader->prefix_length = stated_prefix_length(reader);
     return pack_merges_read(reader->tokenizer, reader->scanner, reader->prefix_length) ||
-           reject(reader, "`merges` must list pairs of tokens, either all as \"a b\" or all as "
-                          "[\"a\", \"b\"]");
+           reject(reader, PACK_MERGES_EXPECTED);
 }
 
 /* Calls `read` at each key of the object just opened. */
@@ -253,10 +260,10 @@ static bool read_added_tokens(struct reader *reader)
     static const char expected[] =
         "`added_tokens` must be a list of objects, each with an `id` and a `content`";
     struct pack_tokenizer *tokenizer = reader->tokenizer;
-    if (!next_is(reader, PACK_JSON_ARRAY))
-        return reject(reader, expected);
-    for (enum pack_json_token token;
-         (token = pack_json_next(reader->scanner)) != PACK_JSON_ARRAY_END;) {
+    enum pack_json_token token = pack_json_next(reader->scanner);
+    if (token != PACK_JSON_ARRAY)
+        return token == PACK_JSON_NULL ? step_over(reader, expected) : reject(reader, expected);
+    while ((token = pack_json_next(reader->scanner)) != PACK_JSON_ARRAY_END) {
         if (token != PACK_JSON_OBJECT)
             return reject(reader, expected);
         struct pack_added_token *added = PACK_PUSH(tokenizer->arena, tokenizer->added);
@@ -264,8 +271,11 @@ static bool read_added_tokens(struct reader *reader)
         if (!within(reader, tokenizer->added.count, "added tokens", PACK_MAX_ADDED_TOKENS) ||
             !read_members(reader, read_added_member))
             return false;
-        if (added->id == PACK_NO_TOKEN || !added->content.data)
-            return reject(reader, expected);
+        if (added->id == PACK_NO_TOKEN || !added->content.data) {
+            step_over(reader, expected);
+            tokenizer->added.count--;
+            *added = (struct pack_added_token){0};
+        }
     }
     return true;
 }
@@ -339,7 +349,7 @@ static bool read_file(struct reader *reader)
     if (!next_is(reader, PACK_JSON_END))
         return reject_syntax(reader);
     if (!reader->has_vocabulary)
-        return pack_tokenizer_fault(tokenizer, PACK_FAULT_SHAPE,
+        return pack_tokenizer_fault(tokenizer, PACK_FAULT_TABLE,
                                     reader->options.span.line ? reader->options.span : whole,
                                     "the tokenizer has no `model` with a `vocab`");
     /* With keys in another order, merges come before what is needed to resolve them. */
@@ -354,14 +364,19 @@ void pack_tokenizer_scan(struct pack_tokenizer *tokenizer, struct pack_file *fil
     struct reader reader = {.tokenizer = tokenizer, .file = file};
     tokenizer->model.tokens.text.arena = tokenizer->arena;
     if (read_file(&reader)) {
-        struct pack_node stages = as_node(&reader.stages), options = as_node(&reader.options);
+        struct pack_node *stages = PACK_NEW(tokenizer->arena, struct pack_node);
+        struct pack_node *options = PACK_NEW(tokenizer->arena, struct pack_node);
+        *stages = as_node(&reader.stages);
+        *options = as_node(&reader.options);
+        tokenizer->outline = (struct pack_tokenizer_outline){
+            stages, options, reader.has_merges, tokenizer->model.kind == PACK_MODEL_UNIGRAM};
         find_shared_id(&reader);
-        pack_model_read(tokenizer, &options, reader.has_merges);
+        pack_model_read(tokenizer, options, reader.has_merges);
         pack_added_assign_ids(tokenizer);
-        pack_normalizer_read(tokenizer, pack_node_get(&stages, "normalizer"));
-        pack_pretokenizer_read(tokenizer, pack_node_get(&stages, "pre_tokenizer"));
-        pack_postprocessor_read(tokenizer, pack_node_get(&stages, "post_processor"));
-        pack_decoder_read(tokenizer, pack_node_get(&stages, "decoder"));
+        pack_normalizer_read(tokenizer, pack_node_get(stages, "normalizer"));
+        pack_pretokenizer_read(tokenizer, pack_node_get(stages, "pre_tokenizer"));
+        pack_postprocessor_read(tokenizer, pack_node_get(stages, "post_processor"));
+        pack_decoder_read(tokenizer, pack_node_get(stages, "decoder"));
     }
     pack_arena_destroy(reader.pass);
 }

@@ -112,6 +112,8 @@ struct pack_object pack_object_subscript(struct pack_renderer *renderer, struct 
     if (key.kind == PACK_OBJECT_STRING && pack_render_spend(renderer, key.text.length))
         return pack_object_attribute(renderer, object,
                                      pack_strndup(renderer->arena, key.text.data, key.text.length));
+    if (object.kind == PACK_OBJECT_STRING && !pack_render_has(renderer, "text subscripts"))
+        return PACK_UNDEFINED;
     int64_t length = pack_object_is_integer(key) ? indexed_length(renderer, object) : -1;
     if (length < 0 || key.integer < -length || key.integer >= length)
         return PACK_UNDEFINED;

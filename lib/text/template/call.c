@@ -101,6 +101,8 @@ struct pack_object pack_object_filter(struct pack_renderer *renderer, const char
 {
     const struct pack_template_builtin *const tables[] = {pack_string_filters, pack_object_filters,
                                                           pack_list_filters};
+    if (!pack_render_require_call(renderer, "|", "filter", name, &arguments))
+        return PACK_UNDEFINED;
     for (size_t i = 0; i < PACK_COUNT_OF(tables); i++) {
         struct pack_object filter = pack_builtin_bind(renderer, tables[i], name, subject);
         if (filter.kind == PACK_OBJECT_CALLABLE)

@@ -59,10 +59,37 @@ static void add_argument(struct pack_renderer *renderer, const struct pack_synta
         pack_object_put_named(renderer, named, argument->word, value);
 }
 
+static struct pack_object call_method(struct pack_renderer *renderer, struct pack_object self,
+                                      const char *name, struct pack_arguments arguments)
+{
+    const char *prefix = self.kind == PACK_OBJECT_STRING ? "text."
+                         : self.kind == PACK_OBJECT_MAP  ? "map."
+                         : pack_object_is_array(self)    ? "list."
+                                                         : NULL;
+    if (prefix && !pack_render_require_call(renderer, prefix, "method", name, &arguments))
+        return PACK_UNDEFINED;
+    struct pack_object method = pack_object_attribute(renderer, self, name);
+    /* A dialect may change values in place, which Transformers' sandbox forbids. */
+    if (prefix && renderer->template->dialect && method.kind == PACK_OBJECT_UNDEFINED)
+        return pack_render_refuse(renderer, "the method `%s`", name);
+    return pack_object_call(renderer, method, arguments);
+}
+
+static struct pack_object call_function(struct pack_renderer *renderer, struct pack_object callee,
+                                        struct pack_arguments arguments)
+{
+    if (callee.kind == PACK_OBJECT_CALLABLE && callee.callable->builtin &&
+        !pack_render_require_call(renderer, "()", "function", callee.callable->name, &arguments))
+        return PACK_UNDEFINED;
+    return pack_object_call(renderer, callee, arguments);
+}
+
 static struct pack_object evaluate_call(struct pack_renderer *renderer,
                                         const struct pack_syntax *node)
 {
-    struct pack_object first = child(renderer, node, 0);
+    const struct pack_syntax *callee = node->children.items[0];
+    const bool is_method = node->kind == PACK_SYNTAX_CALL && callee->kind == PACK_SYNTAX_ATTRIBUTE;
+    struct pack_object first = child(renderer, is_method ? callee : node, 0);
     struct pack_object positional = pack_render_collection(renderer, PACK_OBJECT_LIST);
     struct pack_object named = pack_render_collection(renderer, PACK_OBJECT_MAP);
     for (size_t i = 1; i < node->children.count && renderer->work_left; i++)
@@ -72,8 +99,11 @@ static struct pack_object evaluate_call(struct pack_renderer *renderer,
     if (node->kind == PACK_SYNTAX_FILTER)
         return pack_object_filter(renderer, node->word, first, arguments);
     if (node->kind == PACK_SYNTAX_TEST)
-        return pack_object_test(renderer, node->word, first, arguments);
-    return pack_object_call(renderer, first, arguments);
+        return pack_render_require_name(renderer, "is ", "test", node->word)
+                   ? pack_object_test(renderer, node->word, first, arguments)
+                   : PACK_UNDEFINED;
+    return is_method ? call_method(renderer, first, callee->word, arguments)
+                     : call_function(renderer, first, arguments);
 }
 
 static struct pack_object evaluate_access(struct pack_renderer *renderer,

@@ -78,7 +78,8 @@ static enum flow execute_for(struct pack_renderer *renderer, struct pack_syntax 
     for (size_t i = 0; i < items->count && flow != BREAK && renderer->work_left; i++) {
         struct pack_template_loop *loop = PACK_NEW(renderer->arena, struct pack_template_loop);
         *loop = (struct pack_template_loop){items, i};
-        pack_template_enter(renderer, outer);
+        if (i == 0 || pack_render_has(renderer, "scope of a turn"))
+            pack_template_enter(renderer, outer);
         pack_template_define(renderer, "loop",
                              (struct pack_object){.kind = PACK_OBJECT_LOOP, .loop = loop});
         assign(renderer, parts[0], items->items[i]);
@@ -101,6 +102,12 @@ static void define_macro(struct pack_renderer *renderer, const struct pack_synta
     pack_render_spend(renderer, sizeof *macro);
     pack_template_define(renderer, node->word,
                          (struct pack_object){.kind = PACK_OBJECT_CALLABLE, .callable = macro});
+}
+
+static void print(struct pack_renderer *renderer, struct pack_buffer *out, struct pack_object value)
+{
+    if (value.kind != PACK_OBJECT_NONE || pack_render_has(renderer, "printed none"))
+        pack_object_print(renderer, out, value);
 }
 
 static enum flow execute_node(struct pack_renderer *renderer, const struct pack_syntax *node,
@@ -132,7 +139,7 @@ static enum flow execute_node(struct pack_renderer *renderer, const struct pack_
     case PACK_SYNTAX_CONTINUE:
         return CONTINUE;
     default:
-        pack_object_print(renderer, out, pack_template_evaluate(renderer, node));
+        print(renderer, out, pack_template_evaluate(renderer, node));
         return ONWARD;
     }
 }

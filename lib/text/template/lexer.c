@@ -28,6 +28,11 @@ static void fail(struct lexer *lexer, enum pack_problem_kind kind, size_t offset
     lexer->at = lexer->source.length;
 }
 
+static bool has(const struct lexer *lexer, const char *feature)
+{
+    return pack_dialect_has(lexer->parser->template->dialect, feature);
+}
+
 static struct pack_lexeme *add(struct lexer *lexer, enum pack_lexeme_kind kind)
 {
     struct pack_lexeme *lexeme = PACK_PUSH(lexer->parser->arena, lexer->parser->lexemes);
@@ -73,7 +78,7 @@ static void add_text(struct lexer *lexer, size_t tag)
         text = pack_text_strip(text, false, true, pack_template_is_space);
     } else if (tag < lexer->source.length && data[tag + 1] != '{' && data[tag + 2] != '+') {
         size_t end = lexer->at + pack_text_strip(text, false, true, is_indentation).length;
-        if (end == 0 || data[end - 1] == '\n')
+        if ((end == 0 || data[end - 1] == '\n') && has(lexer, "lstrip_blocks"))
             text.length = end - lexer->at;
     }
     if (text.length)
@@ -92,7 +97,7 @@ static bool skip_closer(struct lexer *lexer, const char *closer)
     lexer->at += signs + strlen(closer);
     if (sign == '-')
         skip_space(lexer);
-    else if (!signs && !is_output)
+    else if (!signs && !is_output && has(lexer, "trim_blocks"))
         skip(lexer, "\n");
     return true;
 }
@@ -125,6 +130,8 @@ static void read_escape(struct lexer *lexer, struct pack_buffer *out)
     if (simple) {
         pack_buffer_putc(out, meanings[simple - letters]);
         lexer->at++;
+    } else if (!has(lexer, "numeric escapes")) {
+        return; /* the backslash is dropped */
     } else if (letter >= '0' && letter <= '7') {
         read_code_point(lexer, 3, 8, out);
     } else if (letter && strchr("xuUN", letter)) {
@@ -221,6 +228,8 @@ static void read_tag(struct lexer *lexer, enum pack_lexeme_kind kind, const char
 {
     const size_t start = lexer->at;
     add_word(lexer, kind, 2);
+    if (kind == PACK_LEXEME_STATEMENT && *here(lexer) == '+')
+        pack_parser_require(lexer->parser, start, "{%+ +%}");
     lexer->at += is_sign(*here(lexer));
     size_t open_braces = 0; /* within a map, `}}` closes nothing */
     for (skip_space(lexer); lexer->at < lexer->source.length; skip_space(lexer)) {
@@ -268,6 +277,7 @@ static bool is_bare_tag(struct lexer lexer, size_t start, const char *name, size
 static void read_raw(struct lexer *lexer, size_t content)
 {
     size_t tag = content, end;
+    pack_parser_require(lexer->parser, lexer->at, "{% raw %}");
     while ((tag = pack_text_find(lexer->source, tag, pack_text_of("{%"))) != SIZE_MAX) {
         if (is_bare_tag(*lexer, tag, "endraw", &end)) {
             lexer->at = content;

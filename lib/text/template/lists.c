@@ -53,7 +53,7 @@ static struct pack_object length(struct pack_builtin_call *call)
         return pack_object_int((int64_t)pack_text_count(pack_object_text(call->renderer, self)));
     if (pack_object_is_array(self) || self.kind == PACK_OBJECT_MAP)
         return pack_object_int((int64_t)self.items->count / (self.kind == PACK_OBJECT_MAP ? 2 : 1));
-    return self.kind == PACK_OBJECT_UNDEFINED
+    return self.kind == PACK_OBJECT_UNDEFINED && pack_render_require(call->renderer, "undefined | length")
                ? pack_object_int(0)
                : pack_render_mismatch(call->renderer, call->name, self);
 }
@@ -61,6 +61,8 @@ static struct pack_object length(struct pack_builtin_call *call)
 /* Nothing changes a list once it is made, so the items can be shared. */
 static struct pack_object list(struct pack_builtin_call *call)
 {
+    if (call->self.kind == PACK_OBJECT_UNDEFINED || call->self.kind == PACK_OBJECT_STRING)
+        pack_render_require(call->renderer, call->self.kind == PACK_OBJECT_STRING ? "text | list" : "undefined | list");
     return (struct pack_object){PACK_OBJECT_LIST, .items = (struct pack_objects *)own_items(call)};
 }
 
@@ -224,6 +226,8 @@ static struct pack_object choose(struct pack_builtin_call *call)
     const struct pack_object path =
         pack_ends_with(call->name, "attr") ? shift(&call->arguments) : PACK_NONE;
     const char *test = shift_name(renderer, &call->arguments);
+    if (test && !pack_render_require_name(renderer, "select ", "test", test))
+        return PACK_UNDEFINED;
     const struct pack_objects *items = items_if_any(call);
     struct pack_object chosen = pack_render_collection(renderer, PACK_OBJECT_GENERATOR);
     for (size_t i = 0; i < items->count && renderer->work_left; i++) {

@@ -105,6 +105,12 @@ static bool repeats(struct pack_object value, struct pack_object times)
            pack_object_is_integer(times);
 }
 
+/* A dialect that adds anything to a text writes an undefined value as it writes none. */
+static struct pack_object as_written(struct pack_object value)
+{
+    return value.kind == PACK_OBJECT_UNDEFINED ? PACK_NONE : value;
+}
+
 struct pack_object pack_object_operate(struct pack_renderer *renderer, const char *symbol,
                                        struct pack_object left, struct pack_object right)
 {
@@ -124,7 +130,10 @@ struct pack_object pack_object_operate(struct pack_renderer *renderer, const cha
         return repeat(renderer, left, right.integer);
     if (pack_streq(symbol, "*") && repeats(right, left))
         return repeat(renderer, right, left.integer);
-    if (*symbol == '%' && left.kind == PACK_OBJECT_STRING) {
+    if (*symbol == '+' && !pack_render_has(renderer, "strict addition") &&
+        (left.kind == PACK_OBJECT_STRING || right.kind == PACK_OBJECT_STRING))
+        return concatenate(renderer, as_written(left), as_written(right));
+    if (*symbol == '%' && left.kind == PACK_OBJECT_STRING && pack_render_require(renderer, "text % x")) {
         const struct pack_objects single = {&right, 1, 1};
         return pack_object_interpolate(renderer, left.text,
                                        right.kind == PACK_OBJECT_TUPLE ? right.items : &single);

@@ -33,6 +33,12 @@ static struct pack_syntax *wrap(struct pack_template_parser *parser, enum pack_s
     return node;
 }
 
+/* The dialect must have the form that goes on at the next lexeme. */
+static void require(struct pack_template_parser *parser, const char *form)
+{
+    pack_parser_require(parser, pack_parser_peek(parser, 0)->offset, form);
+}
+
 static const char *take_word(struct pack_template_parser *parser)
 {
     return parser->lexemes.items[parser->at++].word;
@@ -50,6 +56,8 @@ static void parse_items(struct pack_template_parser *parser, struct pack_syntax 
         }
         if (!pack_parser_accept(parser, ","))
             break;
+        if (sees(parser, 0, closer))
+            require(parser, "[x,]");
     }
     pack_parser_expect(parser, closer);
 }
@@ -145,9 +153,12 @@ static struct pack_syntax *parse_postfix(struct pack_template_parser *parser,
             node = wrap(parser, PACK_SYNTAX_CALL, node);
             node->offset = callee_offset;
             parse_arguments(parser, node);
+            if (node->children.items[0]->kind == PACK_SYNTAX_NAME && sees(parser, 0, ". ["))
+                require(parser, "f().x");
         } else if (!pack_parser_accept(parser, ".")) {
             return node;
         } else if (pack_parser_peek(parser, 0)->value.kind == PACK_OBJECT_INT) {
+            require(parser, "x.0");
             node = wrap(parser, PACK_SYNTAX_SUBSCRIPT, node);
             pack_parser_add(parser, node, parse_primary(parser));
         } else {
@@ -180,6 +191,9 @@ static struct pack_syntax *parse_test(struct pack_template_parser *parser,
     else if (next == PACK_LEXEME_LITERAL || sees(parser, 0, "[ {") ||
              (next == PACK_LEXEME_NAME && !sees(parser, 0, "else or and")))
         pack_parser_add(parser, node, parse_postfix(parser, parse_primary(parser)));
+    if (node->children.count > 1)
+        pack_parser_require(parser, node->offset,
+                            pack_streq(node->word, "sameas") ? "x is sameas y" : "x is test y");
     if (negated) {
         node = wrap(parser, PACK_SYNTAX_UNARY, node);
         node->word = "not";
@@ -233,7 +247,9 @@ static struct pack_syntax *parse_comparison(struct pack_template_parser *parser)
         bool excludes = sees(parser, 0, "not") && sees(parser, 1, "in");
         if (!excludes && !sees(parser, 0, operators[COMPARISON]))
             return chain ? chain : first;
-        if (!chain)
+        if (chain)
+            require(parser, "x < y < z");
+        else
             chain = wrap(parser, PACK_SYNTAX_COMPARE, first);
         struct pack_syntax *link = pack_parser_node(parser, PACK_SYNTAX_UNARY);
         link->word = excludes ? "not in" : pack_parser_peek(parser, 0)->word;
@@ -281,11 +297,16 @@ struct pack_syntax *pack_parse_expression(struct pack_template_parser *parser)
 
 struct pack_syntax *pack_parse_tuple(struct pack_template_parser *parser, bool choices)
 {
+    const bool is_bracketed = pack_streq(parser->lexemes.items[parser->at - 1].word, "(");
     struct pack_syntax *node = parse_item(parser, choices);
     if (!sees(parser, 0, ","))
         return node;
+    if (!is_bracketed)
+        require(parser, "x, y");
     node = wrap(parser, PACK_SYNTAX_TUPLE, node);
     while (pack_parser_accept(parser, ",") && !sees(parser, 0, ") }} %}"))
         pack_parser_add(parser, node, parse_item(parser, choices));
+    if (pack_streq(parser->lexemes.items[parser->at - 1].word, ","))
+        require(parser, "[x,]");
     return node;
 }

@@ -38,7 +38,8 @@ static struct pack_syntax *parse_items(struct pack_template_parser *parser, cons
 static struct pack_syntax *parse_body(struct pack_template_parser *parser,
                                       const struct pack_lexeme *owner, const char *closers)
 {
-    pack_parser_accept(parser, ":");
+    if (pack_parser_accept(parser, ":"))
+        pack_parser_require(parser, owner->offset, "{% tag: %}");
     pack_parser_expect(parser, "%}");
     struct pack_syntax *body = parse_items(parser, closers);
     if (!pack_parser_accept(parser, "{%"))
@@ -78,6 +79,7 @@ static struct pack_syntax *parse_target(struct pack_template_parser *parser)
     pack_parser_descend(parser);
     do {
         if (pack_parser_accept(parser, "(")) {
+            pack_parser_require(parser, tuple->offset, "{% for (x, y) %}");
             target = parse_target(parser);
             pack_parser_expect(parser, ")");
         } else {
@@ -136,12 +138,14 @@ static void parse_set(struct pack_template_parser *parser, const struct pack_lex
 {
     node->kind = PACK_SYNTAX_SET;
     pack_parser_add(parser, node, parse_target(parser));
-    if (pack_parser_accept(parser, "="))
+    if (pack_parser_accept(parser, "=")) {
         pack_parser_add(parser, node, pack_parse_tuple(parser, true));
-    else if (pack_parser_accept(parser, "|"))
+    } else if (pack_parser_accept(parser, "|")) {
+        pack_parser_require(parser, tag->offset, "{% set x | filter %}");
         pack_parser_add(parser, node, parse_filtered_capture(parser, tag));
-    else
+    } else {
         pack_parser_add(parser, node, parse_capture(parser, tag));
+    }
 }
 
 static void parse_macro(struct pack_template_parser *parser, const struct pack_lexeme *tag,
@@ -179,6 +183,8 @@ static struct pack_syntax *parse_statement(struct pack_template_parser *parser)
     struct pack_syntax *node = pack_parser_node(parser, PACK_SYNTAX_BODY);
     const struct pack_lexeme *tag = pack_parser_peek(parser, 0);
     const char *name = pack_parser_name(parser);
+    if (parser->template->dialect && *name)
+        pack_parser_require(parser, tag->offset, pack_format(parser->arena, "{%% %s %%}", name));
     if (pack_streq(name, "if"))
         parse_if(parser, tag, node);
     else if (pack_streq(name, "for"))
@@ -200,13 +206,14 @@ static struct pack_syntax *parse_statement(struct pack_template_parser *parser)
     return node;
 }
 
-/* Line ends become LF, and a final one goes. */
-static struct pack_slice plain_lines(struct pack_arena *arena, struct pack_slice source)
+/* Line ends become LF, unless they are kept, and a final one goes. */
+static struct pack_slice plain_lines(struct pack_arena *arena, struct pack_slice source,
+                                     bool keeps_returns)
 {
     char *plain = pack_alloc(arena, source.length + 1, 1);
     size_t length = 0;
     for (size_t i = 0; i < source.length; i++) {
-        if (source.data[i] != '\r')
+        if (source.data[i] != '\r' || keeps_returns)
             plain[length++] = source.data[i];
         else if (i + 1 == source.length || source.data[i + 1] != '\n')
             plain[length++] = '\n';
@@ -218,6 +225,7 @@ static struct pack_slice plain_lines(struct pack_arena *arena, struct pack_slice
 
 const struct pack_template *pack_template_parse(struct pack_arena *arena, const char *file,
                                                 struct pack_slice source,
+                                                const struct pack_template_dialect *dialect,
                                                 struct pack_problem *problem)
 {
     if (source.length > PACK_MAX_TEMPLATE_BYTES) {
@@ -227,7 +235,7 @@ const struct pack_template *pack_template_parse(struct pack_arena *arena, const 
         return NULL;
     }
     struct pack_template *template = PACK_NEW(arena, struct pack_template);
-    *template = (struct pack_template){.file = file, .source = plain_lines(arena, source)};
+    *template = (struct pack_template){.file = file, .source = plain_lines(arena, source, !pack_dialect_has(dialect, "plain line ends")), .dialect = dialect};
     struct pack_template_parser parser = {arena, template, .problem = problem};
     size_t valid = pack_text_valid_length(template->source);
     if (valid < template->source.length) {

@@ -88,6 +88,15 @@ bool pack_render_append(struct pack_renderer *renderer, struct pack_object colle
 void pack_render_extend(struct pack_renderer *renderer, struct pack_object collection,
                         const struct pack_objects *more);
 
+/* dialect.c. Each of the last three fails, and returns false, if the dialect lacks what is used.
+ * `prefix` is how the features of that kind start, and `what` is the kind in words. */
+bool pack_render_has(const struct pack_renderer *renderer, const char *feature);
+bool pack_render_require(struct pack_renderer *renderer, const char *form);
+bool pack_render_require_name(struct pack_renderer *renderer, const char *prefix, const char *what,
+                              const char *name);
+bool pack_render_require_call(struct pack_renderer *renderer, const char *prefix, const char *what,
+                              const char *name, const struct pack_arguments *arguments);
+
 /* object.c */
 struct pack_object pack_object_int(int64_t integer);
 struct pack_object pack_object_real(double real);

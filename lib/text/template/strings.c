@@ -93,6 +93,8 @@ static struct pack_object has_affix(struct pack_builtin_call *call)
     const struct pack_objects single = {call->values, 1, 1};
     const struct pack_objects *affixes =
         given.kind == PACK_OBJECT_TUPLE ? pack_object_items(call->renderer, given) : &single;
+    if (affixes != &single)
+        pack_render_require(call->renderer, "startswith((x, y))");
     PACK_EACH (affix, *affixes) {
         if (affix->kind != PACK_OBJECT_STRING)
             return pack_render_mismatch(call->renderer, call->name, *affix);

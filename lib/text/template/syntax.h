@@ -64,6 +64,7 @@ struct pack_template {
     const char *file;
     struct pack_slice source; /* with plain line ends, and a NUL after it */
     const struct pack_syntax *body;
+    const struct pack_template_dialect *dialect;
 };
 
 /* After a problem the parser sees only the end, so that it unwinds without further checks. */
@@ -85,6 +86,10 @@ void pack_template_lex(struct pack_template_parser *parser);
 
 void pack_parser_fail(struct pack_template_parser *parser, enum pack_problem_kind kind,
                       size_t offset, const char *format, ...) PACK_PRINTF(4, 5);
+
+/* dialect.c. Fails unless the dialect has the form, which is named by an example. */
+void pack_parser_require(struct pack_template_parser *parser, size_t offset, const char *form);
+
 void pack_parser_unexpected(struct pack_template_parser *parser, const char *expected);
 const struct pack_lexeme *pack_parser_peek(const struct pack_template_parser *parser, size_t ahead);
 bool pack_parser_accept(struct pack_template_parser *parser, const char *word);

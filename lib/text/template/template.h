@@ -53,9 +53,20 @@ struct pack_object pack_object_collection(struct pack_arena *arena, enum pack_ob
 void pack_object_add(struct pack_arena *arena, struct pack_object map, const char *key,
                      struct pack_object value);
 
+/* Another renderer's Jinja. What is not among its features is refused, or done as that renderer
+ * does it. runtime/genai_text.h has the names of the features. */
+struct pack_template_dialect {
+    const char *name; /* for messages */
+    const struct pack_map *features;
+};
+
+/* NULL stands for Transformers, which has every feature. */
+bool pack_dialect_has(const struct pack_template_dialect *dialect, const char *feature);
+
 /* NULL on a problem. Problems have `file` as their file, and count lines within the source. */
 const struct pack_template *pack_template_parse(struct pack_arena *arena, const char *file,
                                                 struct pack_slice source,
+                                                const struct pack_template_dialect *dialect,
                                                 struct pack_problem *problem);
 
 /* `variables` is a map. `now` is what strftime_now() formats. */

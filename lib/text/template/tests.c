@@ -28,6 +28,8 @@ static struct pack_object has_kind(struct pack_builtin_call *call)
     unsigned kinds = 0;
     for (size_t i = 0; i < PACK_COUNT_OF(tests); i++)
         kinds |= pack_streq(call->name, tests[i].name) ? tests[i].kinds : 0;
+    if (pack_streq(call->name, "sequence") && !pack_render_has(call->renderer, "sequence test"))
+        kinds = KIND(LIST) | KIND(TUPLE) | KIND(GENERATOR);
     return pack_object_bool(kinds & (1U << call->self.kind));
 }
 

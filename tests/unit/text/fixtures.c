@@ -40,7 +40,7 @@ const char *render_template(const char *source, struct pack_object variables,
     timegm(&now); /* fills in the day of the week */
     *problem = (struct pack_problem){0};
     const struct pack_template *template =
-        pack_template_parse(test_arena, "t.jinja", pack_text_of(source), problem);
+        pack_template_parse(test_arena, "t.jinja", pack_text_of(source), NULL, problem);
     struct pack_slice text;
     return template && pack_template_render(test_arena, template, variables, &now, &text, problem)
                ? text.data
