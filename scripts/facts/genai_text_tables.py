@@ -86,6 +86,7 @@ FORMS: dict[str, tuple[str, str | None]] = {
     "text subscripts": ("{{ 'ab'[0] }}", "a"),
     "sequence test": ("{{ 'a' is sequence }}", "True"),
     "strict addition": ("{{ 'a' + x }}", None),
+    "strict tojson": ("{{ x | tojson }}", None),
     "printed none": ("{{ none }}", "None"),
     "scope of a turn": ("{% for x in [1, 2] %}{{ y }}{% set y = 1 %}{% endfor %}a", "a"),
     "variable tools": ("{{ tools is defined }}", "True"),

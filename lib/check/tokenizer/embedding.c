@@ -109,10 +109,10 @@ static bool check_reachable(const struct pack_tokenizer_checker *checker,
     struct pack_sink *sink = checker->check->sink;
     struct pack_diag *diag = pack_report(
         sink, &pack_rule_tokenizer_beyond_embedding, from_template ? checker->template_span : span,
-        "%s id %s of `%s`%s, but there are %" PRId64 " rows in %s",
+        "%s id %s of `%s`%s, but ids run from 0 to %" PRId64 ", by %s",
         from_template ? "the chat template puts" : "plain text can give",
         pack_describe_token(checker, id), checker->file->path,
-        from_template ? " in every prompt" : "", table.rows, table.from);
+        from_template ? " in every prompt" : "", table.rows - 1, table.from);
     if (!from_template)
         pack_diag_about(sink, diag, checker->file->path, NULL);
     return true;

@@ -103,6 +103,9 @@ struct pack_object pack_object_filter(struct pack_renderer *renderer, const char
                                                           pack_list_filters};
     if (!pack_render_require_call(renderer, "|", "filter", name, &arguments))
         return PACK_UNDEFINED;
+    if (subject.kind == PACK_OBJECT_UNDEFINED && pack_streq(name, "tojson") &&
+        !pack_render_has(renderer, "strict tojson"))
+        subject = PACK_NONE;
     for (size_t i = 0; i < PACK_COUNT_OF(tables); i++) {
         struct pack_object filter = pack_builtin_bind(renderer, tables[i], name, subject);
         if (filter.kind == PACK_OBJECT_CALLABLE)

@@ -84,15 +84,37 @@ TEST(a_lost_token_does_not_cascade_into_the_added_ids)
     expect_only(test_validate(pack, NULL), "tokenizer-merge-absent-token", 0, "`a`");
 }
 
-TEST(a_tokenizer_wider_than_the_logits_is_a_warning)
+TEST(an_id_beyond_the_embeddings_is_an_error_if_plain_text_gives_it)
 {
     const char *pack = test_copy(EXAMPLE_PACK);
     test_replace(pack, TOKENIZER, NULL, "\"$\": 3", "\"$\": 511");
     expect_clean(test_validate(pack, NULL));
     test_replace(pack, TOKENIZER, NULL, "\"$\": 511", "\"$\": 512");
+    expect_only(test_validate(pack, NULL), "tokenizer-beyond-embedding", 0, "512 (`$`)");
+    test_replace(pack, TOKENIZER, NULL, "\"$\": 512", "\"<spare>\": 512");
     const struct pack_diag *diag =
-        expect_only(test_validate(pack, NULL), "tokenizer-wider-than-logits", 0, "512 (`$`)");
+        expect_only(test_validate(pack, NULL), "tokenizer-wider-than-logits", 0, "512 (`<spare>`)");
     ck_assert_int_eq(diag->severity, PACK_WARNING);
+}
+
+TEST(a_template_must_write_the_prompt)
+{
+    static const char *const cases[][2] = {
+        {"", "is empty"},
+        {" \n", "is empty"},
+        {"Entry not found", "it starts `Entry not found`"},
+        {"<!DOCTYPE html>\n<title>404</title>", "it starts `<!DOCTYPE html>`"},
+        {"{% for m in messages %}{{ m.role }}{{ m.text }}{% endfor %}", "drops the user's text"},
+    };
+    const char *pack = test_copy(EXAMPLE_PACK);
+    for (size_t i = 0; i < PACK_COUNT_OF(cases); i++) {
+        test_write(pack, "chat_template.jinja", cases[i][0]);
+        expect_only(test_validate(pack, NULL), "tokenizer-template-drops-prompt", 0, cases[i][1]);
+    }
+    test_write(pack, "chat_template.jinja", "{{ messages[0].content | upper }}");
+    expect_clean(test_validate(pack, NULL));
+    test_write(pack, "chat_template.jinja", "\xEF\xBB\xBF{{ messages[0].content }}");
+    expect_only(test_validate(pack, NULL), "tokenizer-template-byte-order-mark", 1, NULL);
 }
 
 TEST(an_end_id_is_judged_without_a_tokenizer)
