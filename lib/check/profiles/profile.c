@@ -157,7 +157,7 @@ void pack_profile_require_template(const struct pack_profile *profile,
 {
     struct pack_arena *scratch = pack_arena_child(profile->checker->arena);
     struct pack_problem problem = {0};
-    pack_template_parse(scratch, source->span.file, pack_text_of(source->text), &problem);
+    pack_template_parse(scratch, source->span.file, pack_text_of(source->text), NULL, &problem);
     if (pack_is_blank(source->text))
         pack_profile_refuse(profile, source->span, "has a blank `prompt_template`");
     else if (problem.kind == PACK_PROBLEM_MALFORMED)
