@@ -19,9 +19,9 @@ struct pack_unit {
     struct pack_file *config;       /* config.json */
     struct pack_file *tokenizer;    /* the one a manifest names, else tokenizer.json */
     struct pack_file *tokenizer_directory; /* never NULL: where that is, or would be */
-    struct pack_file *package;      /* the manifest of the ORT model package around it */
-    bool is_top;                    /* it is the pack itself, or a cache entry's only snapshot */
-    bool unreadable;                /* a manifest is, so what it names is not known */
+    struct pack_file *package;             /* the manifest of the ORT model package around it */
+    bool is_top;     /* it is the pack itself, or a cache entry's only snapshot */
+    bool unreadable; /* a manifest is, so what it names is not known */
 };
 
 enum pack_part_status {

@@ -12,7 +12,7 @@ bool pack_finding_stops_run(const struct pack_diag *diag)
         &pack_rule_genai_unknown_key,         &pack_rule_genai_unknown_type,
         &pack_rule_genai_unknown_provider,    &pack_rule_genai_retired_key,
         &pack_rule_graph_version_unsupported, &pack_rule_graph_unknown_operator,
-        &pack_rule_graph_node_signature, &pack_rule_tokenizer_genai_class,
+        &pack_rule_graph_node_signature,      &pack_rule_tokenizer_genai_class,
     };
     for (size_t i = 0; i < PACK_COUNT_OF(unknown_to_releases); i++) {
         if (diag->rule == unknown_to_releases[i])

@@ -94,11 +94,12 @@ enum treatment {
     WRITES,
 };
 
-/* Two questions are compared, since a template may rewrite the one that it is given. */
+/* Two questions of one length are compared, since a template may rewrite the one that it is given.
+ */
 static enum treatment treatment_of_prompt(const struct pack_chat *chat, bool in_parts)
 {
     const struct pack_conversation one = {.question = pack_text_of("a question")};
-    const struct pack_conversation other = {.question = pack_text_of("something else")};
+    const struct pack_conversation other = {.question = pack_text_of("other text")};
     struct pack_slice first, second;
     struct pack_problem problem = {0};
     if (!render(chat, one, in_parts, &first, &problem))

@@ -12,7 +12,7 @@ struct pack_chat {
     const struct pack_template_dialect *dialect;
     const struct pack_template *template; /* NULL when there is none, or a problem */
     struct pack_problem problem;          /* of finding, parsing or rendering it */
-    struct tm now; /* one for all renders, so that they can be compared */
+    struct tm now;                        /* one for all renders, so that they can be compared */
     bool in_parts;     /* it writes a message's text only if that is given as a list of parts */
     bool drops_prompt; /* the problem is that it renders, but without the user's text */
 };

@@ -9,7 +9,8 @@ enum pack_status pack_prompt_frame(struct pack_arena *arena, struct pack_file *d
                                    struct pack_error *error)
 {
     struct pack_chat chat = pack_chat_read(arena, directory);
-    *out_framed = chat.template && pack_chat_render(&chat, (struct pack_conversation){.question = *text}, text);
+    *out_framed = chat.template &&
+                  pack_chat_render(&chat, (struct pack_conversation){.question = *text}, text);
     if (chat.problem.kind == PACK_PROBLEM_NONE)
         return PACK_OK;
     chat.problem.message = pack_format(

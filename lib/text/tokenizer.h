@@ -19,8 +19,8 @@ void pack_ids_append(struct pack_arena *arena, struct pack_ids *ids, const struc
 enum pack_tokenizer_fault {
     PACK_FAULT_SYNTAX,
     PACK_FAULT_LIMIT,
-    PACK_FAULT_TABLE, /* the vocabulary, merges or added tokens cannot be read */
-    PACK_FAULT_SHAPE, /* they can, but something else is missing or of the wrong kind */
+    PACK_FAULT_TABLE,        /* the vocabulary, merges or added tokens cannot be read */
+    PACK_FAULT_SHAPE,        /* they can, but something else is missing or of the wrong kind */
     PACK_FAULT_MERGE_RESULT, /* two tokens merge into one that the vocabulary lacks */
     PACK_FAULT_MERGE_PART,
     PACK_FAULT_PATTERN,

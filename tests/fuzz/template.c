@@ -12,7 +12,11 @@ static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
                    pack_text_of("{\"bos_token\": \"<s>\", \"eos_token\": \"</s>\"}"));
     struct pack_chat chat = pack_chat_read(arena, pack_store_root(store));
     struct pack_slice text;
-    if (chat.template && pack_chat_render(&chat, (struct pack_conversation){.question = pack_text_of(" \u00E9?\n"), .answer = "Yes."}, &text) &&
+    if (chat.template &&
+        pack_chat_render(
+            &chat,
+            (struct pack_conversation){.question = pack_text_of(" \u00E9?\n"), .answer = "Yes."},
+            &text) &&
         pack_text_valid_length(text) != text.length)
         abort();
     return PACK_OK;

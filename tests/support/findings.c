@@ -30,7 +30,8 @@ static size_t count_faults(const struct pack_sink *sink)
 {
     size_t count = 0;
     PACK_EACH (diag, sink->diags)
-        count += (*diag)->severity != PACK_NOTE && !pack_streq((*diag)->rule->id, "tokenizer-missing");
+        count +=
+            (*diag)->severity != PACK_NOTE && !pack_streq((*diag)->rule->id, "tokenizer-missing");
     return count;
 }
 

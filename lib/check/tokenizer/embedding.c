@@ -84,7 +84,8 @@ static int64_t template_id_beyond(const struct pack_tokenizer_checker *checker, 
     struct pack_tokenizer *tokenizer;
     struct pack_ids ids = {0};
     struct pack_error error;
-    if (!checker->prompt.data || pack_tokenizer_load(checker->file, &tokenizer, &error) != PACK_OK ||
+    if (!checker->prompt.data ||
+        pack_tokenizer_load(checker->file, &tokenizer, &error) != PACK_OK ||
         pack_tokenizer_encode(checker->check->arena, tokenizer, checker->prompt, false, &ids,
                               &error) != PACK_OK)
         return -1;

@@ -31,12 +31,11 @@ static void report_fault(const struct pack_tokenizer_checker *checker,
         [PACK_FAULT_UNKNOWN_TOKEN] = &pack_rule_tokenizer_absent_token,
     };
     struct pack_check *check = checker->check;
-    struct pack_diag *diag =
-        fault == PACK_FAULT_UNKNOWN_TYPE
-            ? pack_report(check->sink, &pack_rule_tokenizer_unknown_type, problem->span, "%s",
-                          problem->message)
-            : pack_report_problem(check->sink, rules[fault], problem,
-                                  check->vocabulary.tokenizer_claim);
+    struct pack_diag *diag = fault == PACK_FAULT_UNKNOWN_TYPE
+                                 ? pack_report(check->sink, &pack_rule_tokenizer_unknown_type,
+                                               problem->span, "%s", problem->message)
+                                 : pack_report_problem(check->sink, rules[fault], problem,
+                                                       check->vocabulary.tokenizer_claim);
     if (diag && checker->genai_only && genai_tolerates(fault)) {
         diag->severity = PACK_WARNING;
         pack_diag_help(check->sink, diag,
@@ -214,9 +213,9 @@ static void check_files(struct pack_tokenizer_checker *checker)
 void pack_check_tokenizer_in(struct pack_check *check, struct pack_file *directory,
                              const struct pack_parts *graphs)
 {
-    struct pack_tokenizer_checker checker = {
-        check, pack_file_if_present(directory, PACK_TOKENIZER_FILE), directory, graphs,
-        .turn_end = -1};
+    struct pack_tokenizer_checker checker = {check,
+                                             pack_file_if_present(directory, PACK_TOKENIZER_FILE),
+                                             directory, graphs, .turn_end = -1};
     check_files(&checker);
     pack_check_token_ids(&checker);
 }

@@ -107,7 +107,8 @@ static bool check_numbers(const struct pack_tokenizer_checker *checker,
 
 static void suggest_class(const struct pack_tokenizer_checker *checker, struct pack_diag *diag)
 {
-    const bool is_scored = checker->tokenizer && pack_tokenizer_outline(checker->tokenizer)->is_scored;
+    const bool is_scored =
+        checker->tokenizer && pack_tokenizer_outline(checker->tokenizer)->is_scored;
     pack_diag_help(checker->check->sink, diag,
                    "name a class that it knows, such as `%s`; if a later release has this one, "
                    "name that release with " PACK_OPTION(target),
@@ -178,7 +179,8 @@ static bool check_model(const struct pack_tokenizer_checker *checker,
     struct pack_sink *sink = checker->check->sink;
     struct pack_diag *diag = pack_report(
         sink, &pack_rule_tokenizer_genai_refused, outline->model->span, "with %s, %s reads %s",
-        *class ? pack_format(checker->check->arena, "the class `%s`", class) : "no `tokenizer_class`",
+        *class ? pack_format(checker->check->arena, "the class `%s`", class)
+               : "no `tokenizer_class`",
         checker->genai_name, misfit);
     if (stated)
         pack_diag_relate(sink, diag, stated->span, "the class is named here");
@@ -211,10 +213,10 @@ static bool check_decoder(const struct pack_tokenizer_checker *checker,
     if (step->kind != PACK_NODE_MAP)
         return refuse(checker, step, "a step of the decoder");
     const char *type = pack_node_text(pack_node_get(step, "type"));
-    const struct pack_node *text =
-        pack_streq(type, "Strip")     ? value_of(step, "content")
-        : pack_streq(type, "Replace") ? value_of(pack_node_get(step, "pattern"), "String")
-                                      : NULL;
+    const struct pack_node *text = pack_streq(type, "Strip") ? value_of(step, "content")
+                                   : pack_streq(type, "Replace")
+                                       ? value_of(pack_node_get(step, "pattern"), "String")
+                                       : NULL;
     return is_text_if_present(checker, value_of(step, "type"), "the `type` of a decoder") &&
            is_text_if_present(checker, text, "the text that a decoder removes");
 }

@@ -41,7 +41,8 @@ static void remove_alternative(char *pattern, const char *alternative)
 
 static int longer_first(const void *left, const void *right)
 {
-    const size_t one = strlen(*(const char *const *)left), other = strlen(*(const char *const *)right);
+    const size_t one = strlen(*(const char *const *)left),
+                 other = strlen(*(const char *const *)right);
     return one == other ? pack_strings_compare(left, right) : one < other ? 1 : -1;
 }
 
@@ -119,8 +120,8 @@ static void scan_pattern(struct scan *scan)
             continue;
         }
         if (strchr("(\\{", *at))
-            refuse_if_lacking(scan, at,
-                              pack_format(scan->checker->check->arena, "%.*s", *at == '{' ? 2 : 3, at));
+            refuse_if_lacking(
+                scan, at, pack_format(scan->checker->check->arena, "%.*s", *at == '{' ? 2 : 3, at));
         depth += (*at == '(') - (*at == ')');
         scan->at += *at == '\\' && at[1] ? 2 : 1;
     }
@@ -154,7 +155,8 @@ bool pack_check_genai_pattern(const struct pack_tokenizer_checker *checker,
                   pack_format(check->arena,
                               "%s reads `%.*s` in the pattern as so many letters, and so splits "
                               "text otherwise",
-                              checker->genai_name, (int)strcspn(scan.misread, "}") + 1, scan.misread))
+                              checker->genai_name, (int)strcspn(scan.misread, "}") + 1,
+                              scan.misread))
             : NULL;
     if (diag)
         diag->severity = PACK_WARNING;

@@ -34,7 +34,8 @@ static const char *why_unused(const struct pack_tokenizer_checker *checker,
         return "`tokenizer_config.json` names no `tokenizer_class`";
     if (!source->text.data)
         return "it does not look in this file";
-    const bool is_unigram = checker->tokenizer && pack_tokenizer_outline(checker->tokenizer)->is_scored;
+    const bool is_unigram =
+        checker->tokenizer && pack_tokenizer_outline(checker->tokenizer)->is_scored;
     return is_unigram && !pack_genai_text_has(checker, "unigram-templates")
                ? "the tokenizer is a Unigram model"
                : NULL;
@@ -108,9 +109,10 @@ static void compare_conversations(const struct pack_tokenizer_checker *checker,
     struct pack_arena *arena = checker->check->arena;
     const struct pack_chat_source source =
         pack_chat_source_among(arena, checker->directory, PACK_TRANSFORMERS_TEMPLATES);
-    const struct pack_chat reference = pack_streq(source.span.file, own->source.span.file)
-                                           ? *own
-                                           : pack_chat_parse(arena, checker->directory, source, NULL);
+    const struct pack_chat reference =
+        pack_streq(source.span.file, own->source.span.file)
+            ? *own
+            : pack_chat_parse(arena, checker->directory, source, NULL);
     if (!reference.template) {
         if (reference.problem.kind == PACK_PROBLEM_MALFORMED)
             pack_report(checker->check->sink, &pack_rule_tokenizer_genai_template_differs,
@@ -157,9 +159,10 @@ static bool check_rendering(const struct pack_tokenizer_checker *checker,
         return false;
     }
     if (genai.problem.kind != PACK_PROBLEM_MALFORMED) {
-        pack_not_checked(checker->check->sink,
-                         pack_format(checker->check->arena, "the chat template in %s", dialect.name),
-                         "%s", genai.problem.message);
+        pack_not_checked(
+            checker->check->sink,
+            pack_format(checker->check->arena, "the chat template in %s", dialect.name), "%s",
+            genai.problem.message);
         return false;
     }
     struct pack_diag *diag =

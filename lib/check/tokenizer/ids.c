@@ -92,7 +92,8 @@ static bool check_end_id(const struct pack_tokenizer_checker *checker,
     if (claim->id < 0 || is_beyond(check, claim->id))
         diag = pack_report(check->sink, &pack_rule_tokenizer_end_id_out_of_range, claim->span,
                            "end id %s in `%s` can never be generated: %s",
-                           pack_describe_token(checker, claim->id), claim->what, describe_range(check));
+                           pack_describe_token(checker, claim->id), claim->what,
+                           describe_range(check));
     else if (checker->tokenizer && !is_token(checker, claim->id))
         diag = pack_report(check->sink, &pack_rule_tokenizer_end_id_unknown, claim->span,
                            "end id %" PRId64 " in `%s` is not a token of `%s`, whose highest id is "
@@ -127,7 +128,8 @@ static void check_turn_end(const struct pack_tokenizer_checker *checker)
             return;
         first = first ? first : claim;
         if (++count <= MOST_IDS_SHOWN)
-            pack_buffer_printf(&ends, "%s%s", count > 1 ? ", " : "", pack_describe_token(checker, claim->id));
+            pack_buffer_printf(&ends, "%s%s", count > 1 ? ", " : "",
+                               pack_describe_token(checker, claim->id));
     }
     if (!first)
         return;

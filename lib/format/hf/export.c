@@ -47,7 +47,8 @@ static const struct pack_export_graphs *defaults_in(struct pack_file *directory)
     void **memo = pack_file_memo(directory, &key);
     if (*memo)
         return *memo;
-    struct pack_export_graphs *defaults = PACK_NEW(pack_store_arena(directory->store), struct pack_export_graphs);
+    struct pack_export_graphs *defaults =
+        PACK_NEW(pack_store_arena(directory->store), struct pack_export_graphs);
     struct pack_files entries = pack_file_list(directory);
     PACK_EACH (entry, entries) {
         enum pack_export_role role = pack_export_role(*entry);

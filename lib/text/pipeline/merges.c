@@ -133,7 +133,8 @@ bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner
     if (token != PACK_JSON_ARRAY)
         return token == PACK_JSON_NULL;
     const enum pack_json_token spelling = pack_json_next(scanner);
-    for (token = spelling; token == PACK_JSON_STRING || token == PACK_JSON_ARRAY; token = pack_json_next(scanner)) {
+    for (token = spelling; token == PACK_JSON_STRING || token == PACK_JSON_ARRAY;
+         token = pack_json_next(scanner)) {
         if (token != spelling)
             report_form(&reader);
         if (tokenizer->model.merge_count == PACK_MAX_MERGES)

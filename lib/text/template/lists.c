@@ -53,7 +53,8 @@ static struct pack_object length(struct pack_builtin_call *call)
         return pack_object_int((int64_t)pack_text_count(pack_object_text(call->renderer, self)));
     if (pack_object_is_array(self) || self.kind == PACK_OBJECT_MAP)
         return pack_object_int((int64_t)self.items->count / (self.kind == PACK_OBJECT_MAP ? 2 : 1));
-    return self.kind == PACK_OBJECT_UNDEFINED && pack_render_require(call->renderer, "undefined | length")
+    return self.kind == PACK_OBJECT_UNDEFINED &&
+                   pack_render_require(call->renderer, "undefined | length")
                ? pack_object_int(0)
                : pack_render_mismatch(call->renderer, call->name, self);
 }
@@ -62,7 +63,9 @@ static struct pack_object length(struct pack_builtin_call *call)
 static struct pack_object list(struct pack_builtin_call *call)
 {
     if (call->self.kind == PACK_OBJECT_UNDEFINED || call->self.kind == PACK_OBJECT_STRING)
-        pack_render_require(call->renderer, call->self.kind == PACK_OBJECT_STRING ? "text | list" : "undefined | list");
+        pack_render_require(call->renderer, call->self.kind == PACK_OBJECT_STRING
+                                                ? "text | list"
+                                                : "undefined | list");
     return (struct pack_object){PACK_OBJECT_LIST, .items = (struct pack_objects *)own_items(call)};
 }
 

@@ -133,7 +133,8 @@ struct pack_object pack_object_operate(struct pack_renderer *renderer, const cha
     if (*symbol == '+' && !pack_render_has(renderer, "strict addition") &&
         (left.kind == PACK_OBJECT_STRING || right.kind == PACK_OBJECT_STRING))
         return concatenate(renderer, as_written(left), as_written(right));
-    if (*symbol == '%' && left.kind == PACK_OBJECT_STRING && pack_render_require(renderer, "text % x")) {
+    if (*symbol == '%' && left.kind == PACK_OBJECT_STRING &&
+        pack_render_require(renderer, "text % x")) {
         const struct pack_objects single = {&right, 1, 1};
         return pack_object_interpolate(renderer, left.text,
                                        right.kind == PACK_OBJECT_TUPLE ? right.items : &single);

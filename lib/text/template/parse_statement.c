@@ -235,7 +235,10 @@ const struct pack_template *pack_template_parse(struct pack_arena *arena, const 
         return NULL;
     }
     struct pack_template *template = PACK_NEW(arena, struct pack_template);
-    *template = (struct pack_template){.file = file, .source = plain_lines(arena, source, !pack_dialect_has(dialect, "plain line ends")), .dialect = dialect};
+    *template = (struct pack_template){
+        .file = file,
+        .source = plain_lines(arena, source, !pack_dialect_has(dialect, "plain line ends")),
+        .dialect = dialect};
     struct pack_template_parser parser = {arena, template, .problem = problem};
     size_t valid = pack_text_valid_length(template->source);
     if (valid < template->source.length) {

@@ -7,7 +7,8 @@
 #define CONFIG "tokenizer_config.json"
 #define TEMPLATE "chat_template.jinja"
 #define CONTENT "{{ messages[-1].content }}"
-#define UNIGRAM "{'model': {'type': 'Unigram', 'unk_id': 0, 'vocab': [['a', 0], ['b', 0], ['</s>', 0]]}}"
+#define UNIGRAM                                                                                    \
+    "{'model': {'type': 'Unigram', 'unk_id': 0, 'vocab': [['a', 0], ['b', 0], ['</s>', 0]]}}"
 
 static void write_json(const char *pack, const char *name, const char *text)
 {
@@ -48,19 +49,22 @@ static const struct {
     const char *file, *old, *replacement, *rule, *text;
     bool warns;
 } edits[] = {
-    {CONFIG, "GPT2Tokenizer", "BloomTokenizerFast", "tokenizer-genai-class", "`BloomTokenizerFast`", false},
+    {CONFIG, "GPT2Tokenizer", "BloomTokenizerFast", "tokenizer-genai-class", "`BloomTokenizerFast`",
+     false},
     {CONFIG, "GPT2Tokenizer", "LlamaTokenizerFast", NULL, NULL, false},
     {CONFIG, "GPT2Tokenizer", "T5Tokenizer", NULL, NULL, false},
     {CONFIG, "'GPT2Tokenizer'", "null", REFUSED, "`tokenizer_class`", false},
     {CONFIG, "'tokenizer_class'", "'class'", "tokenizer-genai-template-unused", "names no", false},
-    {CONFIG, "'eos_token': '</s>'", "'eos_token': 2", REFUSED, "`eos_token` is the number 2", false},
+    {CONFIG, "'eos_token': '</s>'", "'eos_token': 2", REFUSED, "`eos_token` is the number 2",
+     false},
     {CONFIG, "'eos_token': '</s>'", "'eos_token': ['</s>']", REFUSED, "a list", false},
     {CONFIG, "'eos_token': '</s>'", "'eos_token': {'content': 2}", REFUSED, "`content`", false},
     {CONFIG, "'eos_token': '</s>'", "'eos_token': {'content': '</s>'}", NULL, NULL, false},
     {CONFIG, "'pad_token': '</s>'", "'pad_token': 2", NULL, NULL, false},
     {CONFIG, "64", "null", REFUSED, "`model_max_length`", false},
     {CONFIG, "64", "Infinity", REFUSED, "Infinity", false},
-    {CONFIG, "64", "64, 'chat_template': [{'name': 'default', 'template': 'a'}]", REFUSED, "`chat_template` is a list", false},
+    {CONFIG, "64", "64, 'chat_template': [{'name': 'default', 'template': 'a'}]", REFUSED,
+     "`chat_template` is a list", false},
     {CONFIG, "64", "64, 'added_tokens_decoder': {'2': '</s>'}", REFUSED, "a token in", false},
     {CONFIG, "64", "64, 'tiktoken_file': 'a.tiktoken'", "file-missing", "a.tiktoken", false},
     {CONFIG, "64", "64, 'chat_template': '{{ messages[0].content }}:'", DIFFERS, "keep one", true},
@@ -69,7 +73,8 @@ static const struct {
     {TOKENIZER, "'Fuse'", "null", REFUSED, "`type` of a decoder", false},
     {TOKENIZER, "'merges'", "'pairs'", REFUSED, "no `merges`", false},
     {TOKENIZER, "[['a', 'b']]", "null", "tokenizer-structure", "all the same", true},
-    {TOKENIZER, "['a', 'b']", "['a', 'b'], ['a', 'c']", "tokenizer-merge-absent-token", "names `c`", true},
+    {TOKENIZER, "['a', 'b']", "['a', 'b'], ['a', 'c']", "tokenizer-merge-absent-token", "names `c`",
+     true},
     {TOKENIZER, "['a', 'b']", "['b', 'a']", "tokenizer-merge-absent-token", "makes `ba`", false},
     {TOKENIZER, "'ab': 3", "'ab': 32", "tokenizer-beyond-embedding", "32 (`ab`)", false},
     {TOKENIZER, "PATTERN", "\\\\p{N}{1,3}|\\\\s+(?!\\\\S)|\\\\s+", NULL, NULL, false},
@@ -84,17 +89,21 @@ static const struct {
     {TEMPLATE, "content", "content | title", UNSUPPORTED, "the filter `title`", false},
     {TEMPLATE, "content", "content | center(9)", UNSUPPORTED, "the filter `center`", false},
     {TEMPLATE, "content", "content.split()[0]", UNSUPPORTED, "cannot take 0 arguments", false},
-    {TEMPLATE, "content", "content | tojson(ensure_ascii=false)", UNSUPPORTED, "`ensure_ascii`", false},
+    {TEMPLATE, "content", "content | tojson(ensure_ascii=false)", UNSUPPORTED, "`ensure_ascii`",
+     false},
     {TEMPLATE, "[-1]", ".0", UNSUPPORTED, "the form `x.0`", false},
     {TEMPLATE, "}}", "}}{{ [1,] if false }}", UNSUPPORTED, "the form `[x,]`", false},
     {TEMPLATE, "}}", "}}{{ 2 is even }}", UNSUPPORTED, "the test `even`", false},
     {TEMPLATE, "}}", "}}{{ dict(a=1) }}", UNSUPPORTED, "the function `dict`", false},
-    {TEMPLATE, "}}", "}}{{ 1 if tools is not none and tools | length }}", UNSUPPORTED, "length", false},
+    {TEMPLATE, "}}", "}}{{ 1 if tools is not none and tools | length }}", UNSUPPORTED, "length",
+     false},
     {TEMPLATE, "}}", "}}{% with a = 1 %}{% endwith %}", UNSUPPORTED, "`{% with %}`", false},
-    {TEMPLATE, "}}", "}}{{ 'a'.upper() if messages | length == 3 }}", UNSUPPORTED, "second turn", true},
+    {TEMPLATE, "}}", "}}{{ 'a'.upper() if messages | length == 3 }}", UNSUPPORTED, "second turn",
+     true},
     {TEMPLATE, "}}", "}}{{ 'a'.upper() if tools }}", NULL, NULL, false},
     {TEMPLATE, "content", "content.strip() | lower", NULL, NULL, false},
-    {TEMPLATE, "}}", "}}{% if true %}\n:{% endif %}", DIFFERS, "`Hello\\n:` in place of `Hello:`", true},
+    {TEMPLATE, "}}", "}}{% if true %}\n:{% endif %}", DIFFERS, "`Hello\\n:` in place of `Hello:`",
+     true},
     {TEMPLATE, "}}", "}}{% if true -%}\n:{% endif %}", NULL, NULL, false},
     {TEMPLATE, "}}", "}}\r\n:", DIFFERS, "CRLF", true},
     {TEMPLATE, "}}", "}}{{ ':' + pad_token }}", DIFFERS, "`Hello:None`", true},
@@ -154,7 +163,8 @@ static const char *framed(const char *pack)
     struct pack_slice text = pack_text_of("a");
     bool is_framed;
     assert_ok(pack_store_open(test_arena, pack, NULL, &store, &test_error));
-    assert_ok(pack_prompt_frame(test_arena, pack_store_root(store), &text, &is_framed, &test_error));
+    assert_ok(
+        pack_prompt_frame(test_arena, pack_store_root(store), &text, &is_framed, &test_error));
     return text.data;
 }
 

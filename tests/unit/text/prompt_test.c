@@ -29,6 +29,8 @@ static const char *fed(const struct files *files, bool raw, enum pack_status exp
                              : test_error.message;
 }
 
+#define TEXT "{{ messages[0].content }}"
+
 static const struct {
     struct files files;
     const char *fed;
@@ -37,16 +39,18 @@ static const struct {
     {{{CONFIG, "{'chat_template': null, 'model_max_length': Infinity}"}}, "<s>Hi"},
     {{{CONFIG, "{'bos_token': '<s>', 'chat_template': '{{ bos_token + messages[0].content }}!'}"}},
      "<s>Hi!"},
-    {{{CONFIG, "{'eos_token': {'content': '</s>'}, 'chat_template': '{{ eos_token }}'}"}}, "</s>"},
-    {{{CONFIG, "{'chat_template': '{{ eos_token }}'}", "special_tokens_map.json",
+    {{{CONFIG, "{'eos_token': {'content': '</s>'}, 'chat_template': '" TEXT "{{ eos_token }}'}"}},
+     "Hi</s>"},
+    {{{CONFIG, "{'chat_template': '" TEXT "{{ eos_token }}'}", "special_tokens_map.json",
        "{'eos_token': '</s>'}"}},
-     "</s>"},
+     "Hi</s>"},
     {{{CONFIG, "{'chat_template': [{'name': 'tools', 'template': 'a'}, "
-               "{'name': 'default', 'template': 'b'}]}"}},
-     "b"},
-    {{{CONFIG, "{'chat_template': 'a'}", "chat_template.jinja", "b\r\nc\r\n"}}, "b\nc"},
-    {{{CONFIG, "{'chat_template': 'a'}", "chat_template.json", "{'chat_template': 'b'}"}}, "a"},
-    {{{CONFIG, "{}", "chat_template.json", "{'chat_template': 'b'}"}}, "b"},
+               "{'name': 'default', 'template': 'b" TEXT "'}]}"}},
+     "bHi"},
+    {{{CONFIG, "{'chat_template': 'a'}", "chat_template.jinja", "b\r\n" TEXT "\r\n"}}, "b\nHi"},
+    {{{CONFIG, "{'chat_template': 'a" TEXT "'}", "chat_template.json", "{'chat_template': 'b'}"}},
+     "aHi"},
+    {{{CONFIG, "{}", "chat_template.json", "{'chat_template': 'b" TEXT "'}"}}, "bHi"},
     {{{"chat_template.jinja", "{{ tools }} {{ add_generation_prompt }} {{ messages }}"}},
      "None True [{'role': 'user', 'content': 'Hi'}]"},
     {{{"chat_template.jinja",
@@ -74,7 +78,9 @@ static const struct {
     {{{"chat_template.jinja", "{{ 1 | tojson(x=1) }}"}}, PACK_UNSUPPORTED, "`tojson` with these"},
     {{{"chat_template.jinja", "{{ 2 ** 64 }}"}}, PACK_UNSUPPORTED, "beyond 64 bits"},
     {{{"chat_template.jinja", "{{ raise_exception('no') }}"}}, PACK_INVALID, "raises: no"},
-    {{{"chat_template.jinja", "{{ 'a' * 200000 }}"}}, PACK_INVALID, "limit of 128.0 KiB"},
+    {{{"chat_template.jinja", TEXT "{{ 'a' * 200000 }}"}}, PACK_INVALID, "limit of 128.0 KiB"},
+    {{{"chat_template.jinja", ""}}, PACK_INVALID, "is empty"},
+    {{{"chat_template.jinja", "Entry not found"}}, PACK_INVALID, "error page"},
     {{{"chat_template.jinja", "a\xFF"}}, PACK_INVALID, ":1:2: the text is not valid UTF-8"},
     {{{CONFIG, "{'chat_template': 'a\\n{% if x %}'}"}},
      PACK_INVALID,
