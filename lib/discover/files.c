@@ -19,11 +19,6 @@ const char *pack_file_stem(const struct pack_file *file)
     return pack_strndup(pack_store_arena(file->store), file->name, (size_t)(dot - file->name));
 }
 
-const struct pack_node *pack_file_tree(struct pack_file *file)
-{
-    return pack_file_is_usable(file) ? pack_document_read(file)->root : NULL;
-}
-
 bool pack_is_named(const struct pack_inventory *inventory, const struct pack_file *file)
 {
     return pack_map_get(&inventory->named, file->path) != NULL;

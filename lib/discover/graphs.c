@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "discover/layouts.h"
 #include "discover/role.h"
+#include "format/onnx/data.h"
 
 /* A graph that cannot be read names nothing, so its data is known by convention alone. */
 static void hold_conventional_data(struct pack_inventory *inventory, struct pack_part *part)
@@ -33,7 +34,7 @@ static const struct pack_graph_tensor *first_cut_tensor(const struct pack_graph 
             continue;
         if (!pack_streq(location, tensor->location)) {
             location = tensor->location;
-            size = pack_file_find(graph->file->parent, location)->size;
+            size = pack_graph_data_file(graph, location)->size;
         }
         if (!pack_add_fits(tensor->extent.offset, tensor->extent.length, &end) || end > size)
             return tensor;
@@ -64,10 +65,10 @@ static void hold_named_data(struct pack_inventory *inventory, struct pack_part *
                             const struct pack_graph *graph)
 {
     PACK_EACH (location, graph->data_files)
-        pack_part_hold(inventory, part, pack_file_find(part->directory, *location));
+        pack_part_hold(inventory, part, pack_graph_data_file(graph, *location));
     const struct pack_graph_tensor *cut = facts_of(graph)->cut;
     if (cut) {
-        const struct pack_file *data = pack_file_find(part->directory, cut->location);
+        const struct pack_file *data = pack_graph_data_file(graph, cut->location);
         pack_part_spoil(part, data, "has %" PRIu64 " bytes, too few for tensor `%s`", data->size,
                         cut->name);
     }

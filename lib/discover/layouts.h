@@ -5,6 +5,7 @@
 #include "discover/inventory.h"
 #include "doc/node.h"
 #include "format/hf/export.h"
+#include "format/package/manifest.h"
 
 #define PACK_ROLE_UNKNOWN "unknown"
 #define PACK_STRATEGY_FILE "vision_strategy.yaml"
@@ -15,9 +16,6 @@ bool pack_file_has_suffix(const struct pack_file *file, const char *suffix);
 
 /* The name up to its last dot. */
 const char *pack_file_stem(const struct pack_file *file);
-
-/* The tree of a document, or NULL if the file is NULL or cannot be used or parsed. */
-const struct pack_node *pack_file_tree(struct pack_file *file);
 
 /* Lists every folder once, and gives each its unit. Does nothing a second time. */
 void pack_discover_folders(struct pack_inventory *inventory);
@@ -78,11 +76,5 @@ void pack_discover_variants(struct pack_inventory *inventory);
 
 /* The container that `config.json` names for a role, `vision` or `audio`; its text may be NULL. */
 struct pack_name pack_q4nx_tower(struct pack_file *directory, const char *role);
-
-/* The directory's `manifest.json`, if it is that of an ORT model package; else NULL. */
-struct pack_file *pack_package_manifest(struct pack_file *directory);
-
-/* Where `sha256:<hex>[/tail]` leads in a package; NULL for any other text. */
-struct pack_file *pack_package_asset(struct pack_file *manifest, const char *reference);
 
 #endif

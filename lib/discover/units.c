@@ -59,8 +59,11 @@ static struct pack_file *workflow_tokenizer(const struct pack_unit *unit)
 
 static struct pack_file *tokenizer_directory(const struct pack_unit *unit)
 {
-    if (!pack_file_is_usable(unit->genai_config))
-        return unit->directory;
+    if (!pack_file_is_usable(unit->genai_config)) {
+        bool may_share = unit->package && !pack_file_if_present(unit->directory, "tokenizer.json");
+        struct pack_file *shared = may_share ? pack_package_tokenizer(unit->package) : NULL;
+        return shared ? shared->parent : unit->directory;
+    }
     const struct pack_node *model = pack_genai_read(unit->genai_config)->model;
     const char *text = pack_node_text(pack_node_get(model, "tokenizer_dir"));
     struct pack_file *asset = pack_package_asset(unit->package, text);

@@ -27,3 +27,8 @@ const struct pack_document *pack_document_read(struct pack_file *file)
     }
     return *memo;
 }
+
+const struct pack_node *pack_file_tree(struct pack_file *file)
+{
+    return pack_file_is_usable(file) ? pack_document_read(file)->root : NULL;
+}

@@ -28,4 +28,7 @@ struct pack_document pack_document_parse(struct pack_arena *arena, struct pack_f
 /* The same, once per file, into the store's arena; never NULL. */
 const struct pack_document *pack_document_read(struct pack_file *file);
 
+/* Its tree; NULL if the file, which may be NULL, is absent or unreadable. */
+const struct pack_node *pack_file_tree(struct pack_file *file);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/shape.h"
 #include "check/graph/checker.h"
+#include "format/onnx/data.h"
 
 /* Beyond so many, absent files are one mishap: a graph that was copied without its data. */
 enum {
@@ -51,7 +52,7 @@ static struct data_files gather(struct pack_graph_checker *checker)
             continue;
         struct data_file *data = pack_map_get(&by_location, tensor->location);
         if (!data) {
-            struct pack_file *file = pack_file_find(checker->graph->file->parent, tensor->location);
+            struct pack_file *file = pack_graph_data_file(checker->graph, tensor->location);
             data = pack_map_get(&by_path, file->path);
             if (!data) {
                 data = PACK_NEW(arena, struct data_file);

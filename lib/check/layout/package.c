@@ -6,11 +6,14 @@
 #include "diag/rules/ortpackage.def"
 #include "doc/document.h"
 #include "doc/schema.h"
+#include "format/package/manifest.h"
 
 struct package {
     struct pack_check *check;
+    struct pack_file *manifest;
     const struct pack_schema *component_schema;
     bool portable;
+    bool has_own_executor; /* some variant has settings for onnx-genai, which takes any mixture */
     size_t genai_variants;
     struct pack_map choices; /* of the component in hand: provider and compatibility */
     PACK_VEC(const struct pack_node *) without_config, repeated; /* keys of variants */
@@ -52,7 +55,8 @@ static struct pack_file *locate(struct package *package, struct pack_file *direc
     }
     if (check->options->metadata_only)
         return NULL;
-    struct pack_file *file = pack_file_find(directory, path.text);
+    struct pack_file *asset = pack_package_asset(package->manifest, path.text);
+    struct pack_file *file = asset ? asset : pack_file_find(directory, path.text);
     if (package->portable || file->kind != PACK_FILE_OUTSIDE)
         return file;
     pack_not_checked(check->sink, path.text, "it is outside the package");
@@ -82,6 +86,9 @@ static void check_executors(struct package *package, struct pack_file *folder,
         if (file)
             info = read_json(check, file, info->span, "the settings of a variant");
         struct pack_name model = pack_node_name(pack_node_get(info, "model_file"));
+        const struct pack_node *data = pack_node_get(pack_node_get(info, "session_options"), PACK_DATA_FOLDER_OPTION);
+        if (data && !locate_folder(package, folder, pack_node_name(data), "the folder of external data"))
+            continue;
         struct pack_file *graph = locate(package, folder, model);
         if (graph && pack_file_has_suffix(graph, ".onnx"))
             pack_require_graph(check, graph, model.span, "the graph of a variant");
@@ -109,7 +116,11 @@ static void check_variant(struct package *package, struct pack_file *home,
 
     const struct pack_node *stated = pack_node_get(variant, "variant_directory");
     const char *what = pack_format(check->arena, "the folder of variant `%s`", key->text);
-    struct pack_file *folder =
+    const struct pack_node *executors = pack_node_get(variant, "executor_info");
+    const char *model = pack_node_text(pack_node_path(executors, "ort.model_file"));
+    package->has_own_executor |= pack_node_get(executors, "nxrt") != NULL;
+    /* A variant whose model is a shared asset need have no files of its own. */
+    struct pack_file *folder = !stated && pack_package_asset(package->manifest, model) ? locate(package, home, pack_node_name(key)) :
         locate_folder(package, home, pack_node_name(stated ? stated : key), what);
     if (!folder)
         return;
@@ -117,7 +128,7 @@ static void check_variant(struct package *package, struct pack_file *home,
         package->genai_variants++;
     else
         PACK_APPEND(check->arena, package->without_config, key);
-    check_executors(package, folder, pack_node_get(variant, "executor_info"));
+    check_executors(package, folder, executors);
 }
 
 static void check_component(struct package *package, struct pack_file *home,
@@ -183,13 +194,14 @@ void pack_check_package(struct pack_check *check, struct pack_file *manifest)
     conforms(check, pack_schema_builtin(check->arena, "ort-package.schema.json"), root);
     struct package package = {
         .check = check,
+        .manifest = manifest,
         .component_schema = pack_schema_builtin(check->arena, "ort-component.schema.json"),
         .portable = !pack_streq(pack_node_text(pack_node_get(root, "layout")), "installed"),
     };
     const struct pack_node *components = pack_node_get(root, "components");
     for (size_t i = 0; i < pack_node_map_size(components); i++)
         check_component(&package, manifest->parent, components->items[i]);
-    if (package.genai_variants)
+    if (package.genai_variants && !package.has_own_executor)
         check_for_genai(&package, components);
     const struct pack_node *moved = pack_node_get(root, "shared_assets");
     for (size_t i = 0; i < pack_node_map_size(moved); i++)

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/shape.h"
 #include "format/onnx/limits.h"
+#include "format/onnx/data.h"
 
 enum {
     MOST_REALS = 8
@@ -106,7 +107,7 @@ void pack_graph_load_elements(const struct pack_graph *graph)
     PACK_EACH (tensor, graph->tensors) {
         if (!is_external_index(*tensor))
             continue;
-        struct pack_file *file = pack_file_find(graph->file->parent, (*tensor)->location);
+        struct pack_file *file = pack_graph_data_file(graph, (*tensor)->location);
         if (pack_file_is_usable(file))
             PACK_APPEND(arena, all, (struct wanted){file, *tensor});
     }

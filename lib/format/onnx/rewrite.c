@@ -7,6 +7,7 @@
 #include "format/onnx/fields.h"
 #include "format/onnx/limits.h"
 #include "format/onnx/wire.h"
+#include "format/onnx/data.h"
 
 enum {
     LARGE_TENSOR = 4096, /* bytes; shape inference needs the small ones inline */
@@ -211,7 +212,7 @@ static enum pack_status find_files(struct copier *copier, const struct pack_grap
     *out_in_place = true;
     PACK_EACH (location, graph->data_files) {
         const char *path;
-        PACK_TRY(pack_file_real_path(pack_file_find(graph->file->parent, *location), &path, error));
+        PACK_TRY(pack_file_real_path(pack_graph_data_file(graph, *location), &path, error));
         pack_map_put(copier->arena, &copier->data_paths, *location, path);
         share_folder(copier, path);
         if (copier->folder_length < own_folder || !pack_streq(path + own_folder, *location))
