@@ -55,35 +55,19 @@ static void save_graphs(const char *directory)
     fixture_save(directory, "store.onnx", graph);
 }
 
-static const char *or_empty(const char *text)
-{
-    return text ? text : "";
-}
-
-const char *fixture_pack(const struct workflow *workflow)
+const char *fixture_pack(const char *name)
 {
     const char *directory = test_directory();
     save_graphs(directory);
-    const char *text = pack_format(
-        test_arena,
-        "{schema_version: v1, %s pipeline: {workflow: {\n"
-        "steps: [\n%s],\n"
-        "manifest: {adapter_abis: {onnx-genai.parameter-overlay: '1', example.unknown: '1'},\n"
-        "capabilities: [workflow_ssa, nested_control_flow, loop_induction_values, typed_emit,\n"
-        "emit_valid_length, linear_effects, bounded_state_recurrence, serving_service_contract,\n"
-        "streaming_emit, input_presence, parameter_adapters, heterogeneous_adapter_batching]},\n"
-        "inputs: {\n%s}, outputs: {\n%s}, components: {\n%s}, state: {\n%s}, %s}}}\n",
-        or_empty(workflow->top), workflow->steps, or_empty(workflow->inputs),
-        or_empty(workflow->outputs), or_empty(workflow->components), or_empty(workflow->state),
-        or_empty(workflow->more));
-    test_write(directory, "inference_metadata.yaml", text);
+    test_write_bytes(directory, METADATA,
+                     test_read("testdata/runs", pack_format(test_arena, "%s.yaml", name)));
     return directory;
 }
 
 struct pack_request fixture_request(const char *inputs)
 {
     struct pack_request request = PACK_REQUEST_INIT;
-    const char *text = pack_format(test_arena, "{\"inputs\": {%s}}", or_empty(inputs));
+    const char *text = pack_format(test_arena, "{\"inputs\": {%s}}", inputs ? inputs : "");
     assert_ok(
         pack_request_parse(test_arena, "request.json", pack_text_of(text), &request, &test_error));
     return request;

@@ -112,48 +112,18 @@ static const char *numbers(uint64_t seed, int rows, int columns)
     return text.data;
 }
 
-#define ARTIFACT(name, index)                                                                      \
-    name ": {index: " index ", identity: " name ", version: '1', rank: 2, alpha: 3.0, "            \
-         "dtype: float32, provenance: {producer: test}, bindings: [{target: t, weight_key: k}], "  \
-         "weights: [{location: adapters/" name                                                     \
-         "/a.json, format: json, scale_encoding: alpha_over_rank, "                                \
-         "loader_capability: onnx-genai.adapters.json@1}]},\n"
-#define MATRIX ROWS("float32", 2, "batch, 48")
-
 static const char *adapter_pack(const struct variant *variant)
 {
-    bool overlay = variant->form == OVERLAY;
-    struct workflow workflow = {
-        .inputs = pack_format(
-            test_arena,
-            GIVEN("x", ROWS("%s", 2, "batch, 48"))
-                ROLE("ids", ROWS("int64", 2, "batch, 2"), "adapter_segments")
-                    ROLE("counts", ROWS("int64", 1, "batch"), "adapter_counts")
-                        ROLE("scales", ROWS("float32", 2, "batch, 2"), "adapter_scales"),
-            variant->dtype),
-        .outputs =
-            pack_format(test_arena, OUTPUT("out", ROWS("%s", 2, "batch, 48")), variant->dtype),
-        .components = GRAPH(
-            "model") "overlay: {implementation: {kind: adapter, version: '1', "
-                     "abi: onnx-genai.parameter-overlay}, ports: {inputs: {input: " MATRIX
-                     ", base: " MATRIX "}, outputs: {output: " MATRIX "}}, contract: {version: "
-                     "'1', id: onnx-genai.parameter-overlay, bindings: {input: input, output: "
-                     "output}, parameters: {action: apply, component: model, parameter: w}}},\n",
-        .steps = overlay ? INVOKE("model", "x: x", "y: base")
-                               INVOKE("overlay", "input: x, base: base", "output: y")
-                                   EMIT("y", "out", "replace")
-                         : INVOKE("model", "x: x", "y: y") EMIT("y", "out", "replace"),
-        .top = pack_format(
-            test_arena,
-            "adapters: {target_manifest: {targets: [{id: t, component: model, initializer: w, "
-            "node_name: product, output_name: y, activation_dtype: %s, input_features: 48, "
-            "output_features: 48, output_slice: {role: part, offset: %d, width: %d}}]},\n"
-            "selection: {segments: ids, adapter_counts: counts, scales: scales, max_adapters: 2},\n"
-            "application_capability: onnx-genai.adapters@1, portable_fallback: true,\n"
-            "artifacts: {" ARTIFACT("first", "1") ARTIFACT("second", "0") "}},\n",
-            variant->dtype, variant->offset, variant->width),
-    };
-    const char *pack = fixture_pack(&workflow);
+    const char *pack = fixture_pack("adapted");
+    test_replace(pack, METADATA, NULL, "&dtype float32",
+                 pack_format(test_arena, "&dtype %s", variant->dtype));
+    test_replace(pack, METADATA, NULL, "offset: 0, width: 48",
+                 pack_format(test_arena, "offset: %d, width: %d", variant->offset, variant->width));
+    if (variant->form == OVERLAY)
+        test_replace(pack, METADATA, NULL, "outputs: {y: y}}",
+                     "outputs: {y: base}}\n"
+                     "    - {kind: invoke, component: overlay, inputs: {input: x, base: base}, "
+                     "outputs: {output: y}}");
     if (variant->form == QUANTIZED)
         save_quantized(pack);
     else
@@ -247,7 +217,8 @@ TEST_EACH(a_bad_selection_is_refused, PACK_COUNT_OF(bad_selections))
 TEST(a_target_that_no_step_would_use_is_refused)
 {
     const char *pack = adapter_pack(&variants[1]);
-    test_replace(pack, "inference_metadata.yaml", NULL, INVOKE("model", "x: x", "y: y"), "");
+    test_replace(pack, METADATA, NULL,
+                 "    - {kind: invoke, component: model, inputs: {x: x}, outputs: {y: y}}\n", "");
     test_replace(pack, "inference_metadata.yaml", NULL, "value: y", "value: x");
     assert_contains(fixture_run(pack, choosing("first", 1)),
                     "3: adapter `first` cannot be applied: its target `t` is in no graph");

@@ -4,17 +4,6 @@
 #include "support/findings.h"
 
 #define METADATA "inference_metadata.yaml"
-#define HEAD                                                                                       \
-    "schema_version: v1.2\n"                                                                       \
-    "pipeline:\n"                                                                                  \
-    "  workflow:\n"                                                                                \
-    "    manifest: {}\n"                                                                           \
-    "    inputs:\n"                                                                                \
-    "      x: {contract: {dtype: float32, shape: [batch, width]}, role: {kind: opaque},\n"         \
-    "          source: {kind: application, name: x}}\n"                                            \
-    "    outputs:\n"                                                                               \
-    "      y: {contract: {dtype: float32, shape: [batch, width]}, role: tensor, stage: "           \
-    "pre_adapter}\n"
 
 /* A graph that copies the input `in` to each of its outputs. */
 static struct pack_onnx_builder *copier(const char *type, const char *first, const char *second)
@@ -39,16 +28,7 @@ static const char *chain_pack(void)
     write_copier(pack, "source.onnx", "float32[batch, 384]");
     write_copier(pack, "relay.onnx", "float32[rows, size]");
     write_copier(pack, "sink.onnx", "float32[batch, 384]");
-    test_write(pack, METADATA,
-               HEAD "    components:\n"
-                    "      source: {implementation: {kind: onnx, artifact: source.onnx}}\n"
-                    "      relay: {implementation: {kind: onnx, artifact: relay.onnx}}\n"
-                    "      sink: {implementation: {kind: onnx, artifact: sink.onnx}}\n"
-                    "    steps:\n"
-                    "    - {kind: invoke, component: source, inputs: {in: x}, outputs: {out: a}}\n"
-                    "    - {kind: invoke, component: relay, inputs: {in: a}, outputs: {out: b}}\n"
-                    "    - {kind: invoke, component: sink, inputs: {in: b}, outputs: {out: c}}\n"
-                    "    - {kind: emit, value: c, output: y, mode: replace}\n");
+    test_write_bytes(pack, METADATA, test_read("testdata/workflow", "chain.yaml"));
     expect_clean(test_validate(pack, NULL));
     return pack;
 }
@@ -115,10 +95,7 @@ TEST(two_spellings_of_an_8_bit_float_do_not_meet)
     static const struct mutation mutation = {"type-dtype-mismatch", NULL, "float8_e5m2", "fp8_e5m2",
                                              "spell both alike",    NULL};
     const char *pack = test_directory();
-    test_write(pack, METADATA,
-               HEAD "    components: {unused: {implementation: {kind: binding}}}\n    steps:\n    "
-                    "- {kind: emit, value: x, output: y, mode: replace}\n");
-    test_shell(pack, "sed -i s/float32/float8_e5m2/ " METADATA);
+    test_write_bytes(pack, METADATA, test_read("testdata/workflow", "echo.yaml"));
     expect_mutation(pack, METADATA, &mutation, NULL);
 }
 
