@@ -83,7 +83,7 @@ void pack_check_adapters(struct pack_check *check)
                                         .batch = {.sink = check->sink}};
     if (!check->program->workflow && !check->options->metadata_only)
         checker.bare_decoder = pack_bare_decoder(check->unit);
-    /* From the nearest witness to the furthest: each passes over what an earlier one blamed. */
+    /* The document first, then the files that it names: each check skips what an earlier one blamed. */
     check_service(&checker);
     pack_check_lora_selection(&checker);
     pack_check_lora_targets(&checker);

@@ -116,7 +116,7 @@ static bool check_wiring(const struct site *site)
         suggest_from_weight(site, diag, true);
         return false;
     }
-    /* Of the three names, the one that the other two do not bear out is blamed. */
+    /* Of the three names, blame the one that does not fit the other two. */
     bool weight_is_odd = site->producer == site->node;
     struct pack_diag *diag = PACK_LORA_REPORT(
         site->checker, lora_target_miswired,

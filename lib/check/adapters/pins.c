@@ -1,5 +1,5 @@
 /* The `rank` and `alpha` that a target or its slice pins, against those of each binding. The side
- * of a disagreement that nothing else bears out is the one to blame. */
+ * of a disagreement that nothing else agrees with is the one to blame. */
 #include <math.h>
 
 #include "check/adapters/checker.h"
@@ -50,7 +50,7 @@ static void vote(const struct poll *poll, const struct pack_lora *lora, struct v
     }
 }
 
-static void judge(const struct poll *poll, const struct pack_lora *lora, const struct votes *own,
+static void check_votes(const struct poll *poll, const struct pack_lora *lora, const struct votes *own,
                   const struct pack_lora_binding *binding)
 {
     struct pack_lora_checker *checker = poll->checker;
@@ -86,7 +86,7 @@ static void check_pin(struct pack_lora_checker *checker, const char *key, bool b
     for (size_t i = 0; i < adapters->loras.count; i++)
         if (poll.by_lora[i].disagreeing)
             PACK_EACH (binding, adapters->loras.items[i].bindings)
-                judge(&poll, &adapters->loras.items[i], &poll.by_lora[i], binding);
+                check_votes(&poll, &adapters->loras.items[i], &poll.by_lora[i], binding);
 }
 
 void pack_check_lora_pins(struct pack_lora_checker *checker)

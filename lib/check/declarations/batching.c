@@ -129,7 +129,7 @@ void pack_check_declared_batching(struct pack_declaration_checker *checker)
         if (!pack_declaration_is_faulty(checker, stage))
             check_component(&batching, stage);
     }
-    /* The wiring can be judged only against sound declarations. */
+    /* The wiring can be checked only against sound declarations. */
     if (checker->sink->diags.count > findings)
         return;
     PACK_EACH (step, program->all_steps) {

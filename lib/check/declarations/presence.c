@@ -5,7 +5,7 @@
 
 struct guards {
     struct pack_declaration_checker *checker;
-    size_t *depth; /* per input: how many enclosing cases show it present, or excuse it */
+    size_t *depth; /* per input: how many enclosing cases show it present, or could not be read */
 };
 
 static const char *misuse_of(const struct pack_input *input)

@@ -45,7 +45,7 @@ static void check_input(struct pack_declaration_checker *checker, const struct p
 }
 
 struct search {
-    bool found; /* a component that can stop the loop, or one that cannot be judged */
+    bool found; /* a component that can stop the loop, or one that could not be read */
     const struct pack_stage *misspelt;
 };
 

@@ -1,4 +1,4 @@
-/* Speculative decoding: the ports and weights through which guesses are made and judged. */
+/* Speculative decoding: the ports and weights through which guesses are made and verified. */
 #include "check/speculation/proposal.h"
 
 const struct pack_port *pack_proposal_port(const struct pack_proposal *proposal,

@@ -16,7 +16,7 @@ struct speculation {
     const struct pack_node *node;
     const struct pack_stage *proposer, *target;
     int64_t width;
-    struct pack_map effects; /* declared, and not yet judged */
+    struct pack_map effects; /* declared, and not yet checked */
 
     /* Every invoked component in order, and the stretch of them that a guess runs. */
     PACK_VEC(const struct pack_stage *) invoked;
@@ -127,7 +127,7 @@ static void check_effects(struct speculation *speculation)
 {
     struct pack_declaration_checker *checker = speculation->checker;
     const struct pack_node *effects = pack_node_get(checker->program->workflow, "effects");
-    struct pack_map judged = {0};
+    struct pack_map checked = {0};
     for (size_t i = 0; i < pack_node_map_size(effects); i++)
         pack_map_put(checker->arena, &speculation->effects, effects->keys[i]->text,
                      effects->items[i]);
@@ -135,7 +135,7 @@ static void check_effects(struct speculation *speculation)
     check_effects_of(speculation, speculation->proposer);
     check_effects_of(speculation, speculation->target);
     for (size_t i = speculation->region_start; i < speculation->region_end; i++) {
-        if (pack_map_add(checker->arena, &judged, speculation->invoked.items[i]->name.text))
+        if (pack_map_add(checker->arena, &checked, speculation->invoked.items[i]->name.text))
             check_effects_of(speculation, speculation->invoked.items[i]);
     }
 }

@@ -4,7 +4,7 @@
  * axes. A value's type is a set of such claims, not all from one site, since a graph can pass a
  * size from an input to an output. Wherever a value flows, claims meet and agree or conflict.
  * Nothing is reported until all have met: a claim that conflicts with everything it meets is the
- * one at fault, and where both sides are borne out elsewhere, it is the wiring between them. */
+ * one at fault, and where each side agrees with some other claim, it is the wiring between them. */
 #ifndef PACK_CHECK_WORKFLOW_CLAIMS_H
 #define PACK_CHECK_WORKFLOW_CLAIMS_H
 
@@ -72,7 +72,7 @@ struct pack_site *pack_site_of_port(struct pack_workflow_checker *checker,
                                     const struct pack_stage *stage, enum pack_direction side,
                                     const char *name);
 
-/* "cell `key_0`", or "input `mask` of `model`" with its graph where that is the witness. */
+/* "cell `key_0`", or "input `mask` of `model`" with the name of its graph, if that has the port. */
 const char *pack_site_describe(struct pack_workflow_checker *checker, const struct pack_site *site);
 
 /* Where the document makes the claim; zeroed if only a graph does. */

@@ -103,9 +103,9 @@ struct pack_type pack_claims_type(struct pack_workflow_checker *checker,
     return type;
 }
 
-/* 0 for a claim that something bears out. A graph is doubted only on several counts, and at equal
- * counts less than a declaration. */
-static size_t suspicion(const struct pack_claim *claim)
+/* How likely the claim is the wrong one; 0 if another agrees with it. Blame a graph's port only if
+ * two or more claims disagree with it, and prefer a declaration that as many disagree with. */
+static size_t blame_score(const struct pack_claim *claim)
 {
     if (claim->agreements > 0 || (claim->from_graph && claim->conflicts < 2))
         return 0;
@@ -117,7 +117,7 @@ static struct pack_claim *culprit_of(const struct pack_conflict *conflict)
 {
     if (conflict->swap)
         return NULL;
-    size_t given = suspicion(conflict->given), wanted = suspicion(conflict->wanted);
+    size_t given = blame_score(conflict->given), wanted = blame_score(conflict->wanted);
     return given == wanted ? NULL : given > wanted ? conflict->given : conflict->wanted;
 }
 

@@ -50,7 +50,7 @@ static const char *cause_of(struct pack_workflow_checker *checker, const struct 
 }
 
 /* The nodes of a graph may still use the name that its port has lost. */
-static void absorb_renaming(struct pack_workflow_checker *checker, struct pack_diag *diag,
+static void fold_renaming(struct pack_workflow_checker *checker, struct pack_diag *diag,
                             const struct pack_stage *stage, enum pack_direction side,
                             const char *port)
 {
@@ -76,7 +76,7 @@ static void report_unknown(struct pack_workflow_checker *checker, const struct p
                                 "%s names the %s `%s`, which component `%s` does not declare", user,
                                 pack_direction_noun(side), port.text, stage->name.text);
     if (of_graph)
-        absorb_renaming(checker, diag, stage, side, port.text);
+        fold_renaming(checker, diag, stage, side, port.text);
     enum pack_direction other = side == PACK_INWARD ? PACK_OUTWARD : PACK_INWARD;
     struct pack_suggestion nearest = {.wanted = port.text};
     offer_ports(checker, stage, side, of_graph, &nearest);
@@ -100,9 +100,9 @@ bool pack_workflow_require_port(struct pack_workflow_checker *checker,
     if (inferred ? !stage->graph || pack_stage_actual(stage, side, port.text)
                  : pack_stage_declared(stage, side, port.text) != NULL)
         return true;
-    /* While a declaration is in doubt, this may be the name that it should have had. */
-    bool excused = notes->in_doubt && (!stage->graph || pack_stage_actual(stage, side, port.text));
-    if (first_report(checker, stage, side, port.text) && !excused)
+    /* If a declared port is not in the graph, this may be the name that it should have had. */
+    bool is_explained = notes->in_doubt && (!stage->graph || pack_stage_actual(stage, side, port.text));
+    if (first_report(checker, stage, side, port.text) && !is_explained)
         report_unknown(checker, stage, side, port, user, inferred);
     return false;
 }
@@ -112,18 +112,18 @@ bool pack_workflow_require_any_port(struct pack_workflow_checker *checker,
                                     const char *user)
 {
     struct pack_suggestion nearest = {.wanted = port.text};
-    bool excused = !port.text;
+    bool is_explained = !port.text;
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         const struct pack_port_notes *notes = pack_workflow_side(checker, stage, side);
         if (pack_stage_actual(stage, side, port.text) ||
             pack_stage_declared(stage, side, port.text))
             return true;
-        excused = excused || pack_map_get(&notes->reported, port.text) ||
+        is_explained = is_explained || pack_map_get(&notes->reported, port.text) ||
                   (notes->in_doubt && !stage->graph);
     }
     if (!stage->graph && pack_stage_infers_ports(stage))
         return true;
-    if (excused)
+    if (is_explained)
         return false;
     struct pack_diag *diag = pack_report(
         checker->sink, stage->graph ? &pack_rule_abi_unknown_port : &pack_rule_ssa_undeclared_port,

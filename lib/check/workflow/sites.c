@@ -45,7 +45,7 @@ const char *pack_site_describe(struct pack_workflow_checker *checker, const stru
 }
 
 /* An input's dtype travels until it meets another operand, or reaches an output. */
-static void absorb_input_dtype(struct pack_workflow_checker *checker, struct pack_diag *diag,
+static void fold_input_dtype(struct pack_workflow_checker *checker, struct pack_diag *diag,
                                const struct pack_stage *stage)
 {
     pack_workflow_fold_graph(checker, diag, stage, &pack_rule_graph_operand_mismatch, NULL);
@@ -64,7 +64,7 @@ void pack_claim_fold_graph(struct pack_workflow_checker *checker, struct pack_di
                                                                   : &pack_rule_graph_output_width,
                                  site->name);
     else if (claim->facet == PACK_FACET_DTYPE && claim->agreements == 0)
-        absorb_input_dtype(checker, diag, site->stage);
+        fold_input_dtype(checker, diag, site->stage);
 }
 
 static void report_drift(struct pack_workflow_checker *checker, const struct pack_site *site,

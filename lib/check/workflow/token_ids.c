@@ -1,4 +1,4 @@
-/* Gathers the token ids that a document states, for the tokenizer family to judge. */
+/* Gathers the token ids that a document states, for the tokenizer family to check. */
 #include "check/workflow/checker.h"
 
 static void add_id(struct pack_workflow_checker *checker, const char *what,

@@ -252,7 +252,7 @@ static void flow_emit(struct flow *flow, const struct pack_step *step)
         free_axes = last | (along & undeclared_axes(&emit->value));
     else if (emit->mode == PACK_EMIT_APPEND)
         free_axes = along & undeclared_axes(&emit->value);
-    /* The role bears out an output of integer tokens against a value that is no integer. */
+    /* An output of tokens is right to be an integer, so blame a value that is none. */
     const struct pack_claim *given = claims_of(flow, &emit->value).dtype;
     if (given && site->claims.dtype && pack_streq(emit->output->role.text, "tokens") &&
         pack_dtype_is_integer(emit->output->contract.type.dtype) &&

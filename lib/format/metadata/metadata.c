@@ -71,7 +71,7 @@ static const struct pack_node *find_version(const struct pack_node *root)
     return NULL;
 }
 
-/* Comes before all else: the fields of another version cannot be judged. */
+/* Comes before all else: the fields of another version cannot be checked. */
 static bool pass_version_gate(struct pack_sink *sink, struct pack_metadata *metadata)
 {
     const struct pack_node *version = find_version(metadata->root);
