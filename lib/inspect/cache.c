@@ -68,8 +68,8 @@ static void add_alias(const struct pack_program *program, const struct pack_grou
     const struct pack_input *bound = pack_map_get(&program->input_index, bound_name);
     if (sequence < type->rank && pack_type_extent(type, (int)sequence) > 0)
         cache->context_length = pack_type_extent(type, (int)sequence);
-    else if (bound && pack_node_int(bound->fallback, 0) > 0)
-        cache->context_length = pack_node_int(bound->fallback, 0);
+    else if (pack_input_integer(bound) > 0)
+        cache->context_length = pack_input_integer(bound);
 }
 
 static void from_groups(struct pack_arena *arena, struct pack_model_facts *model,

@@ -1,8 +1,8 @@
-/* 8-bit RGB images: files, filtering, and the geometry that a preprocessing program asks for. */
+/* 8-bit RGB images: files and filtering. */
 #ifndef PACK_MEDIA_IMAGE_H
 #define PACK_MEDIA_IMAGE_H
 
-#include "doc/node.h"
+#include "base/str.h"
 
 struct pack_image_size {
     int64_t width, height;
@@ -42,25 +42,5 @@ float *pack_image_resample(struct pack_arena *arena, const float *rgb, struct pa
 void pack_image_draw(struct pack_arena *arena, const struct pack_image *source,
                      struct pack_image_size size, enum pack_resampling filter,
                      struct pack_image *canvas, int64_t left, int64_t top);
-
-struct pack_tile {
-    const struct pack_image *image;
-    int64_t left, top;
-    struct pack_image_size content; /* the part that is not padding */
-};
-
-struct pack_tiles {
-    struct pack_tile *items;
-    size_t count, capacity;
-    struct pack_image_size size;        /* of each */
-    struct pack_image_size transformed; /* of the image that was cut */
-};
-
-/* Applies the transforms `resize` and `tile`; either may be NULL. With neither, the image is
- * stretched to `fixed`, where that is known. */
-enum pack_status pack_image_tile(struct pack_arena *arena, const struct pack_image *image,
-                                 const struct pack_node *resize, const struct pack_node *tile,
-                                 struct pack_image_size fixed, struct pack_tiles *out_tiles,
-                                 struct pack_error *error) PACK_MUST_USE;
 
 #endif

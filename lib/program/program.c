@@ -96,6 +96,11 @@ struct pack_cell *pack_program_require_cell(const struct pack_program *program,
     return NULL;
 }
 
+int64_t pack_input_integer(const struct pack_input *input)
+{
+    return input && input->literal.dtype == PACK_INT64 && !input->literal.is_list ? input->literal.elements[0].integer : PACK_UNKNOWN;
+}
+
 bool pack_stage_infers_ports(const struct pack_stage *stage)
 {
     return stage->implementation == PACK_IMPL_ONNX && stage->inputs.count == 0 &&

@@ -13,6 +13,7 @@
 #include "program/builtins.h"
 #include "program/claims.h"
 #include "program/geometry.h"
+#include "program/preprocessing.h"
 
 struct pack_names {
     struct pack_name *items;
@@ -89,6 +90,17 @@ enum pack_source_kind {
     PACK_SOURCE_ARTIFACT,
 };
 
+/* A scalar or a list. The dtype is bool, int64 or float64; unknown if it is absent or is none. */
+struct pack_literal {
+    enum pack_dtype dtype;
+    bool is_list;
+    size_t count;
+    union pack_element {
+        int64_t integer; /* a bool too */
+        double real;
+    } * elements;
+};
+
 struct pack_input {
     struct pack_ref self, presence;
     struct pack_contract contract;
@@ -96,7 +108,8 @@ struct pack_input {
     enum pack_source_kind source;
     struct pack_name source_name; /* the application's name, or the artifact's path */
     bool required, externally_suppliable, broken;
-    const struct pack_node *fallback; /* `default`: a scalar, a list of scalars, or NULL */
+    const struct pack_node *fallback; /* `default` as written, or NULL */
+    struct pack_literal literal;      /* its value */
     const struct pack_node *node;
 };
 
@@ -138,7 +151,7 @@ struct pack_stage {
     struct pack_pairs roles; /* port to role */
     struct pack_name contract_id, contract_version;
     struct pack_pairs contract_bindings; /* role to port */
-    const struct pack_node *parameters;  /* a map of scalars, or NULL */
+    struct pack_pairs parameters; /* of its contract */
     struct pack_names effects;
     bool overridable, broken;
     size_t invocations;
@@ -307,7 +320,7 @@ struct pack_program {
     struct pack_adapters *adapters;             /* or NULL */
     PACK_VEC(int64_t) end_ids;
     int64_t context_length;
-    const struct pack_node *preprocessing; /* programs for the built-ins, or NULL */
+    const struct pack_preprocessing *image, *audio; /* each may be NULL */
     struct pack_map unread_names; /* words in parts of the document that could not be read */
 
     /* Of a program that no workflow states. */
@@ -352,6 +365,9 @@ struct pack_stage *pack_program_require_component(const struct pack_program *pro
                                                   struct pack_sink *sink, struct pack_name name);
 struct pack_cell *pack_program_require_cell(const struct pack_program *program,
                                             struct pack_sink *sink, struct pack_name name);
+
+/* The input's default, if that is one integer; else PACK_UNKNOWN. Accepts NULL. */
+int64_t pack_input_integer(const struct pack_input *input);
 
 /* Whether the component is a graph that declares no ports, and so takes them from that graph. */
 bool pack_stage_infers_ports(const struct pack_stage *stage);

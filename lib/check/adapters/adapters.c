@@ -38,7 +38,7 @@ static struct pack_map sound_places(struct pack_lora_checker *checker)
 static struct pack_name overlay_parameter(struct pack_lora_checker *checker,
                                           const struct pack_stage *stage, const char *key)
 {
-    const struct pack_node *node = pack_node_get(stage->parameters, key);
+    const struct pack_node *node = pack_node_get(pack_node_path(stage->node, "contract.parameters"), key);
     if (node && node->kind == PACK_NODE_STRING && !pack_is_blank(node->text))
         return pack_node_name(node);
     if (!stage->node->tainted)

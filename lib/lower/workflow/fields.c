@@ -151,3 +151,34 @@ struct pack_contract pack_lower_contract(struct pack_lowering *lowering,
                                        pack_lower_name(padding->items[i], "valid_lengths")});
     return contract;
 }
+
+/* The dtype that holds every item. Integers among reals are reals. */
+static enum pack_dtype common_dtype(const struct pack_node *const *items, size_t count)
+{
+    size_t bools = 0, integers = 0, reals = 0;
+    for (size_t i = 0; i < count; i++) {
+        bools += items[i]->kind == PACK_NODE_BOOL;
+        integers += items[i]->kind == PACK_NODE_INT;
+        reals += items[i]->kind == PACK_NODE_REAL;
+    }
+    if (integers + reals == count)
+        return reals ? PACK_FLOAT64 : PACK_INT64;
+    return bools == count ? PACK_BOOL : PACK_DTYPE_UNKNOWN;
+}
+
+struct pack_literal pack_lower_literal(struct pack_lowering *lowering, const struct pack_node *node)
+{
+    if (!node)
+        return (struct pack_literal){0};
+    bool is_list = node->kind == PACK_NODE_LIST;
+    const struct pack_node *const *items = is_list ? (const struct pack_node *const *)node->items : &node;
+    size_t count = is_list ? node->count : 1;
+    struct pack_literal literal = {common_dtype(items, count), is_list, count, PACK_NEW_ARRAY(lowering->arena, union pack_element, count)};
+    for (size_t i = 0; i < count; i++) {
+        if (literal.dtype == PACK_FLOAT64)
+            literal.elements[i].real = pack_node_real(items[i], 0);
+        else
+            literal.elements[i].integer = pack_node_int(items[i], pack_node_bool(items[i], false));
+    }
+    return literal;
+}

@@ -39,6 +39,7 @@ static void lower_input(struct pack_lowering *lowering, const struct pack_named_
             pack_node_bool(pack_node_get(node, "externally_suppliable"), false),
         .broken = node->tainted,
         .fallback = pack_node_get(node, "default"),
+        .literal = pack_lower_literal(lowering, pack_node_get(node, "default")),
         .node = node,
     };
     if (field_is(role, "kind", "runtime")) {
@@ -108,7 +109,7 @@ static void lower_component(struct pack_lowering *lowering, const struct pack_na
         .contract_id = pack_lower_name(contract, "id"),
         .contract_version = pack_lower_name(contract, "version"),
         .contract_bindings = pack_lower_pairs(lowering, pack_node_get(contract, "bindings")),
-        .parameters = pack_node_get(contract, "parameters"),
+        .parameters = pack_lower_pairs(lowering, pack_node_get(contract, "parameters")),
         .effects = lower_names(lowering, pack_node_get(node, "effects")),
         .overridable = pack_node_bool(pack_node_get(node, "application_overridable"), false),
         .broken = node->tainted,
@@ -262,7 +263,8 @@ struct pack_program *pack_program_lower(struct pack_sink *sink,
         .capabilities = lower_names(&lowering, pack_node_path(workflow, "manifest.capabilities")),
         .adapters = pack_adapters_lower(sink->arena, pack_node_get(root, "adapters")),
         .context_length = pack_lower_count(pack_node_get(root, "model"), "max_sequence_length"),
-        .preprocessing = pack_node_get(root, "preprocessing"),
+        .image = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.image")),
+.audio = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.audio")),
     };
     lower_end_ids(program);
     lower_each(&lowering, "inputs", lower_input);

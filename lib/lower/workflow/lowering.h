@@ -37,6 +37,10 @@ struct pack_pairs pack_lower_pairs(struct pack_lowering *lowering, const struct 
 struct pack_contract pack_lower_contract(struct pack_lowering *lowering,
                                          const struct pack_node *node);
 
+/* Both accept NULL. */
+struct pack_literal pack_lower_literal(struct pack_lowering *lowering, const struct pack_node *node);
+const struct pack_preprocessing *pack_lower_preprocessing(struct pack_lowering *lowering, const struct pack_node *node);
+
 struct pack_steps pack_lower_steps(struct pack_lowering *lowering, const struct pack_node *list);
 
 /* Both take a resolved program, and report what they cannot use. */

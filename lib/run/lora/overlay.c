@@ -7,7 +7,7 @@
 
 static const char *parameter(const struct pack_stage *stage, const char *key)
 {
-    return pack_node_text(pack_node_get(stage->parameters, key));
+    return pack_pairs_get(&stage->parameters, key);
 }
 
 bool pack_overlay_covers(const struct pack_stage *stage, const struct pack_lora_target *target)

@@ -1,9 +1,9 @@
 /* `onnx-genai.image-preprocess`: from an encoded picture to planes or patches of numbers. */
 #include <inttypes.h>
 
-#include "media/image.h"
 #include "media/limits.h"
 #include "run/media/program.h"
+#include "run/media/tiles.h"
 
 #define IMAGE_OPS                                                                                  \
     "decode decode_rgb convert_rgb resize tile rescale normalize patchify flatten pad "            \
@@ -19,7 +19,8 @@ struct patching {
 
 struct job {
     struct pack_call *call;
-    const struct pack_node *program, *tile, *patchify, *pad;
+    const struct pack_preprocessing *program;
+    const struct pack_media_step *tile, *patchify, *pad;
     struct pack_image original;
     struct pack_tiles tiles;
     float values[3][256]; /* what the value stages make of each level of each channel */
@@ -30,22 +31,22 @@ struct patch_place {
     int64_t tile, row, column;
 };
 
-static const struct pack_node *transform(const struct job *job, const char *op)
+/* The fixed extents of a rank-4 pixel contract; zero elsewhere. `output` may be NULL. */
+static void contract_extents(const struct pack_media_result *output, int64_t extents[4])
 {
-    return pack_media_find(job->program, "transforms", "op", op);
+    for (int axis = 0; axis < 4; axis++) {
+        int64_t size = output && output->type.rank == 4 ? pack_type_extent(&output->type, axis) : 0;
+        extents[axis] = size > 0 ? size : 0;
+    }
 }
 
-static int64_t integer(const struct pack_node *node, const char *key, int64_t fallback)
+static const struct pack_media_result *pixels_of(const struct pack_preprocessing *program)
 {
-    return pack_node_int(pack_node_get(node, key), fallback);
-}
-
-/* The fixed extents of a rank-4 pixel contract; zero elsewhere. */
-static void contract_extents(const struct pack_node *output, int64_t extents[4])
-{
-    const struct pack_node *shape = pack_node_path(output, "contract.shape");
-    for (size_t axis = 0; axis < 4; axis++)
-        extents[axis] = pack_node_list_size(shape) == 4 ? pack_node_int(shape->items[axis], 0) : 0;
+    PACK_EACH (result, program->results) {
+        if (pack_streq(result->content, "pixels"))
+            return result;
+    }
+    return NULL;
 }
 
 static bool channels_last(const int64_t extents[4])
@@ -53,28 +54,17 @@ static bool channels_last(const int64_t extents[4])
     return extents[3] == 3 && extents[1] != 3;
 }
 
-static float channel_parameter(const struct pack_node *step, const char *key, size_t channel,
-                               double fallback)
-{
-    const struct pack_node *list = pack_node_get(step, key);
-    size_t count = pack_node_list_size(list);
-    return (float)pack_node_real(count ? list->items[channel % count] : list, fallback);
-}
-
 static void tabulate_values(struct job *job)
 {
-    const struct pack_node *steps = pack_node_get(job->program, "transforms");
     for (size_t channel = 0; channel < 3; channel++) {
         float *values = job->values[channel];
         for (int level = 0; level < 256; level++)
             values[level] = (float)level;
-        for (size_t i = 0; i < pack_node_list_size(steps); i++) {
-            const struct pack_node *step = steps->items[i];
-            const char *op = pack_media_text(step, "op", NULL);
-            bool normalize = pack_streq(op, "normalize");
-            float scale = pack_streq(op, "rescale") ? channel_parameter(step, "scale", 0, 1) : 1;
-            float mean = normalize ? channel_parameter(step, "mean", channel, 0) : 0;
-            float deviation = normalize ? channel_parameter(step, "std", channel, 1) : 1;
+        PACK_EACH (step, job->program->transforms) {
+            bool normalize = pack_streq(step->op, "normalize");
+            float scale = pack_streq(step->op, "rescale") ? (float)PACK_NUMBER_OR(step, scale, 1) : 1;
+            float mean = normalize ? (float)step->mean[channel] : 0;
+            float deviation = normalize ? (float)step->std[channel] : 1;
             for (int level = 0; level < 256; level++)
                 values[level] = (values[level] * scale - mean) / deviation;
         }
@@ -90,13 +80,13 @@ static float value_at(const struct job *job, int64_t tile, int64_t y, int64_t x,
 
 static enum pack_status plan_patches(struct job *job)
 {
-    const struct pack_node *op = job->patchify;
+    const struct pack_media_step *op = job->patchify;
     struct pack_image_size size = job->tiles.size;
     struct patching *plan = &job->patches;
-    bool raster = pack_streq(pack_media_text(op, "patch_order", NULL), "raster");
-    plan->side = integer(op, "patch_size", 0);
-    plan->frames = integer(op, "temporal_patch_size", 1);
-    plan->merge = raster ? 1 : integer(op, "merge_size", 1);
+    bool raster = pack_streq(PACK_WORD_OR(op, patch_order, NULL), "raster");
+    plan->side = PACK_COUNT_OR(op, patch_size, 0);
+    plan->frames = PACK_COUNT_OR(op, temporal_patch_size, 1);
+    plan->merge = raster ? 1 : PACK_COUNT_OR(op, merge_size, 1);
     if (plan->side < 1 || plan->merge < 1 || plan->frames < 1 ||
         plan->frames > PACK_MAX_IMAGE_SIDE || size.width % plan->side || size.height % plan->side ||
         size.width / plan->side % plan->merge || size.height / plan->side % plan->merge)
@@ -108,16 +98,16 @@ static enum pack_status plan_patches(struct job *job)
     plan->rows = size.height / plan->side;
     plan->columns = size.width / plan->side;
     plan->real = (int64_t)job->tiles.count * plan->rows * plan->columns;
-    plan->padded = integer(job->pad, "target_length", plan->real);
+    plan->padded = PACK_COUNT_OR(job->pad, target_length, plan->real);
     if (plan->padded < plan->real)
         return pack_fail(job->call->error, PACK_INVALID,
                          "the image has %" PRId64 " patches, but `target_length` is %" PRId64,
                          plan->real, plan->padded);
 
     int64_t area = plan->side * plan->side;
-    bool interleaved = pack_streq(pack_media_text(op, "channel_order", NULL), "channels_last");
+    bool interleaved = pack_streq(PACK_WORD_OR(op, channel_order, NULL), "channels_last");
     bool frames_first =
-        interleaved || pack_streq(pack_media_text(op, "temporal_order", NULL), "temporal_major");
+        interleaved || pack_streq(PACK_WORD_OR(op, temporal_order, NULL), "temporal_major");
     plan->pixel_stride = interleaved ? 3 : 1;
     plan->channel_stride = interleaved ? 1 : frames_first ? area : area * plan->frames;
     plan->frame_stride = frames_first ? area * 3 : area;
@@ -136,25 +126,25 @@ static struct patch_place place_of(const struct patching *plan, int64_t patch)
 }
 
 /* A tensor of `width` values per patch (0 for one, without an axis), with the padding filled in. */
-static enum pack_status per_patch(const struct job *job, const struct pack_node *output,
+static enum pack_status per_patch(const struct job *job, const struct pack_media_result *output,
                                   int64_t width, double padding, struct pack_tensor **out_tensor)
 {
     const int64_t dims[] = {1, job->patches.padded, width};
     int skipped = job->pad ? 0 : 1, rank = (width ? 3 : 2) - skipped;
     PACK_TRY(pack_media_output(job->call, output, rank, dims + skipped, out_tensor));
-    padding = pack_node_real(pack_node_get(output, "pad_value"), padding);
+    padding = PACK_NUMBER_OR(output, pad_value, padding);
     for (size_t i = (size_t)(job->patches.real * (width ? width : 1)); i < (*out_tensor)->count;
          i++)
         pack_tensor_set_real(*out_tensor, i, padding);
     return PACK_OK;
 }
 
-static enum pack_status emit_patches(const struct job *job, const struct pack_node *output)
+static enum pack_status emit_patches(const struct job *job, const struct pack_media_result *output)
 {
     const struct patching *plan = &job->patches;
     int64_t area = plan->side * plan->side, width = 3 * plan->frames * area;
     struct pack_tensor *tensor;
-    PACK_TRY(per_patch(job, output, width, pack_node_real(pack_node_get(job->pad, "pad_value"), 0),
+    PACK_TRY(per_patch(job, output, width, PACK_NUMBER_OR(job->pad, pad_value, 0),
                        &tensor));
     for (int64_t patch = 0; patch < plan->real; patch++) {
         struct patch_place place = place_of(plan, patch);
@@ -171,7 +161,7 @@ static enum pack_status emit_patches(const struct job *job, const struct pack_no
     return PACK_OK;
 }
 
-static enum pack_status emit_planes(const struct job *job, const struct pack_node *output)
+static enum pack_status emit_planes(const struct job *job, const struct pack_media_result *output)
 {
     int64_t extents[4], count = (int64_t)job->tiles.count;
     int64_t width = job->tiles.size.width, height = job->tiles.size.height, area = width * height;
@@ -188,11 +178,10 @@ static enum pack_status emit_planes(const struct job *job, const struct pack_nod
     return PACK_OK;
 }
 
-static enum pack_status emit_coordinates(const struct job *job, const struct pack_node *output)
+static enum pack_status emit_coordinates(const struct job *job, const struct pack_media_result *output)
 {
-    const char *order =
-        pack_media_text(transform(job, "emit_patch_coordinates"), "coordinate_order",
-                        pack_media_text(job->patchify, "coordinate_order", "yx"));
+    const struct pack_media_step *own = pack_media_transform(job->program, "emit_patch_coordinates");
+    const char *order = PACK_WORD_OR(own, coordinate_order, PACK_WORD_OR(job->patchify, coordinate_order, "yx"));
     size_t y_at = pack_streq(order, "xy");
     struct pack_tensor *tensor;
     PACK_TRY(per_patch(job, output, 2, -1, &tensor));
@@ -205,7 +194,7 @@ static enum pack_status emit_coordinates(const struct job *job, const struct pac
     return PACK_OK;
 }
 
-static enum pack_status emit_patch_mask(const struct job *job, const struct pack_node *output)
+static enum pack_status emit_patch_mask(const struct job *job, const struct pack_media_result *output)
 {
     struct pack_tensor *tensor;
     PACK_TRY(per_patch(job, output, 0, 0, &tensor));
@@ -214,7 +203,7 @@ static enum pack_status emit_patch_mask(const struct job *job, const struct pack
     return PACK_OK;
 }
 
-static enum pack_status emit_cell_mask(const struct job *job, const struct pack_node *output,
+static enum pack_status emit_cell_mask(const struct job *job, const struct pack_media_result *output,
                                        int64_t cell)
 {
     int64_t cells = job->tiles.size.width / cell;
@@ -229,7 +218,7 @@ static enum pack_status emit_cell_mask(const struct job *job, const struct pack_
     return PACK_OK;
 }
 
-static enum pack_status emit_row(const struct job *job, const struct pack_node *output,
+static enum pack_status emit_row(const struct job *job, const struct pack_media_result *output,
                                  int64_t count, const int64_t *values)
 {
     struct pack_tensor *tensor;
@@ -239,10 +228,10 @@ static enum pack_status emit_row(const struct job *job, const struct pack_node *
     return PACK_OK;
 }
 
-static enum pack_status emit(const struct job *job, const struct pack_node *output)
+static enum pack_status emit(const struct job *job, const struct pack_media_result *output)
 {
-    const char *content = pack_media_text(output, "content", "");
-    int64_t cell = integer(job->tile, "mask_patch_size", 0);
+    const char *content = output->content;
+    int64_t cell = PACK_COUNT_OR(job->tile, mask_patch_size, 0);
     if (pack_streq(content, "pixels"))
         return job->patchify ? emit_patches(job, output) : emit_planes(job, output);
     if (pack_is_one_of(content, "original_size transformed_size")) {
@@ -268,25 +257,24 @@ static enum pack_status emit(const struct job *job, const struct pack_node *outp
 
 enum pack_status pack_builtin_image(struct pack_call *call)
 {
-    struct job job = {.call = call};
+    struct job job = {.call = call, .program = call->program->image};
     struct pack_slice file;
-    PACK_TRY(pack_media_begin(call, "image", IMAGE_OPS, &job.program, &file));
-    job.tile = transform(&job, "tile");
-    job.patchify = transform(&job, "patchify");
-    job.pad = transform(&job, "pad");
+    PACK_TRY(pack_media_begin(call, "image", IMAGE_OPS, job.program, &file));
+    job.tile = pack_media_transform(job.program, "tile");
+    job.patchify = pack_media_transform(job.program, "patchify");
+    job.pad = pack_media_transform(job.program, "pad");
     PACK_TRY(pack_image_decode(call->scratch, file, &job.original, call->error));
 
     int64_t extents[4];
-    contract_extents(pack_media_find(job.program, "outputs", "content", "pixels"), extents);
+    contract_extents(pixels_of(job.program), extents);
     const int64_t *sides = extents + (channels_last(extents) ? 1 : 2);
-    PACK_TRY(pack_image_tile(call->scratch, &job.original, transform(&job, "resize"), job.tile,
+    PACK_TRY(pack_image_tile(call->scratch, &job.original, pack_media_transform(job.program, "resize"), job.tile,
                              (struct pack_image_size){sides[1], sides[0]}, &job.tiles,
                              call->error));
     tabulate_values(&job);
     if (job.patchify)
         PACK_TRY(plan_patches(&job));
-    const struct pack_node *outputs = pack_node_get(job.program, "outputs");
-    for (size_t i = 0; i < pack_node_list_size(outputs); i++)
-        PACK_TRY(emit(&job, outputs->items[i]));
+    PACK_EACH (result, job.program->results)
+        PACK_TRY(emit(&job, result));
     return PACK_OK;
 }

@@ -2,9 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "media/image.h"
 #include "media/limits.h"
-#include "run/media/program.h"
+#include "run/media/tiles.h"
 
 enum fit {
     FIT_STRETCH,
@@ -26,11 +25,6 @@ struct fitting {
 static int64_t whole(double value)
 {
     return (int64_t)fmin(fmax(value, 0), 0x1p40);
-}
-
-static double number(const struct pack_node *transform, const char *key, double fallback)
-{
-    return pack_node_real(pack_node_get(transform, key), fallback);
 }
 
 static struct pack_image_size scaled_size(struct pack_image_size from, struct pack_image_size box,
@@ -61,12 +55,12 @@ static enum pack_status fit_into(const struct fitting *how, struct pack_image_si
     return PACK_OK;
 }
 
-static enum pack_status area_size(const struct pack_node *resize, struct pack_image_size from,
+static enum pack_status area_size(const struct pack_media_step *resize, struct pack_image_size from,
                                   struct pack_image_size *size, struct pack_error *error)
 {
     double width = (double)from.width, height = (double)from.height;
-    double unit = fmax(number(resize, "size_multiple", 1), 1);
-    double least = number(resize, "min_pixels", 0), most = number(resize, "max_pixels", INFINITY);
+    double unit = fmax(PACK_NUMBER_OR(resize, size_multiple, 1), 1);
+    double least = PACK_NUMBER_OR(resize, min_pixels, 0), most = PACK_NUMBER_OR(resize, max_pixels, INFINITY);
     if (fmax(width, height) / fmin(width, height) > 200)
         return pack_fail(error, PACK_FAILED, "the image's aspect ratio is above 200");
     double across = nearbyint(width / unit), down = nearbyint(height / unit);
@@ -84,13 +78,13 @@ static enum pack_status area_size(const struct pack_node *resize, struct pack_im
     return PACK_OK;
 }
 
-static struct pack_image_size budget_size(const struct pack_node *resize,
+static struct pack_image_size budget_size(const struct pack_media_step *resize,
                                           struct pack_image_size from)
 {
     double width = (double)from.width, height = (double)from.height;
-    double patch = fmax(number(resize, "patch_size", 1), 1),
-           most = number(resize, "max_patches", 0);
-    double pooling = fmax(number(resize, "pooling_kernel_size", 1), 1), unit = patch * pooling;
+    double patch = fmax(PACK_NUMBER_OR(resize, patch_size, 1), 1),
+           most = PACK_NUMBER_OR(resize, max_patches, 0);
+    double pooling = fmax(PACK_NUMBER_OR(resize, pooling_kernel_size, 1), 1), unit = patch * pooling;
     double scale = sqrt(most * patch * patch / (width * height));
     double across = floor(width * scale / unit), down = floor(height * scale / unit);
     if (across == 0 || down == 0) {
@@ -102,10 +96,9 @@ static struct pack_image_size budget_size(const struct pack_node *resize,
     return (struct pack_image_size){whole(across * unit), whole(down * unit)};
 }
 
-static enum pack_status read_filter(const struct pack_node *transform, const char *key,
+static enum pack_status read_filter(const char *name,
                                     struct fitting *how)
 {
-    const char *name = pack_media_text(transform, key, NULL);
     if (pack_streq(name, "bilinear"))
         how->filter = PACK_FILTER_BILINEAR;
     else if (pack_streq(name, "bicubic"))
@@ -119,11 +112,11 @@ static enum pack_status read_filter(const struct pack_node *transform, const cha
 }
 
 /* Sets the fit and the filter, and `*size` if the transform states or implies one. */
-static enum pack_status read_resize(const struct pack_node *resize, struct fitting *how,
+static enum pack_status read_resize(const struct pack_media_step *resize, struct fitting *how,
                                     struct pack_image_size *size)
 {
-    PACK_TRY(read_filter(resize, "interpolation", how));
-    const char *mode = pack_media_text(resize, "mode", "stretch");
+    PACK_TRY(read_filter(PACK_WORD_OR(resize, interpolation, NULL), how));
+    const char *mode = PACK_WORD_OR(resize, mode, "stretch");
     if (pack_streq(mode, "pixel_area"))
         return area_size(resize, how->source->size, size, how->error);
     if (pack_streq(mode, "aspect_ratio_patch_budget")) {
@@ -136,12 +129,8 @@ static enum pack_status read_resize(const struct pack_node *resize, struct fitti
         how->fit = FIT_CENTRE;
     else if (!pack_is_one_of(mode, "stretch fixed fixed_size"))
         return pack_fail(how->error, PACK_UNSUPPORTED, "resize mode `%s` is not implemented", mode);
-    const struct pack_node *stated = pack_node_get(resize, "size");
-    if (stated) {
-        double side = pack_node_real(stated, 0);
-        *size = (struct pack_image_size){whole(number(stated, "width", side)),
-                                         whole(number(stated, "height", side))};
-    }
+    if (resize && !isnan(resize->width))
+        *size = (struct pack_image_size){whole(resize->width), whole(resize->height)};
     return PACK_OK;
 }
 
@@ -187,11 +176,11 @@ static struct pack_image_size covering_grid(struct pack_image_size image, int64_
     return best;
 }
 
-static enum pack_status choose_grid(const struct pack_node *tile, int64_t side, struct fitting *how,
+static enum pack_status choose_grid(const struct pack_media_step *tile, int64_t side, struct fitting *how,
                                     struct pack_image_size *grid)
 {
-    const char *mode = pack_media_text(tile, "mode", "dynamic_anyres");
-    int64_t most = whole(number(tile, "max_tiles", 6));
+    const char *mode = PACK_WORD_OR(tile, mode, "dynamic_anyres");
+    int64_t most = whole(PACK_NUMBER_OR(tile, max_tiles, 6));
     if (side < 1 || side > PACK_MAX_IMAGE_SIDE || most < 1 || most > PACK_MAX_IMAGE_TILES)
         return pack_fail(how->error, PACK_INVALID,
                          "`tile` needs a `tile_size` of 1 to %d, and `max_tiles` of 1 to %d",
@@ -203,30 +192,30 @@ static enum pack_status choose_grid(const struct pack_node *tile, int64_t side, 
     } else if (pack_streq(mode, "dynamic_hd")) {
         *grid = covering_grid(how->source->size, side, most);
         how->fit = FIT_CORNER;
-        how->background = (uint8_t)whole(fmin(number(tile, "canvas_pad_value", 0), 255));
+        how->background = (uint8_t)whole(fmin(PACK_NUMBER_OR(tile, canvas_pad_value, 0), 255));
     } else {
         return pack_fail(how->error, PACK_UNSUPPORTED, "tile mode `%s` is not implemented", mode);
     }
     return PACK_OK;
 }
 
-static enum pack_status add_thumbnail(const struct pack_node *tile, const char *place,
+static enum pack_status add_thumbnail(const struct pack_media_step *tile, const char *place,
                                       struct fitting how, struct pack_tiles *tiles)
 {
-    if (!pack_node_bool(pack_node_get(tile, "include_thumbnail"), false) ||
-        !pack_streq(pack_media_text(tile, "thumbnail_order", "prepend"), place))
+    if (!tile->include_thumbnail ||
+        !pack_streq(PACK_WORD_OR(tile, thumbnail_order, "prepend"), place))
         return PACK_OK;
-    PACK_TRY(read_filter(tile, "thumbnail_interpolation", &how));
+    PACK_TRY(read_filter(PACK_WORD_OR(tile, thumbnail_interpolation, NULL), &how));
     return fit_into(&how, tiles->size, PACK_PUSH(how.arena, *tiles));
 }
 
-static enum pack_status cut_tiles(const struct pack_node *tile, struct fitting how,
+static enum pack_status cut_tiles(const struct pack_media_step *tile, struct fitting how,
                                   struct pack_tiles *tiles)
 {
-    int64_t side = whole(number(tile, "tile_size", 0));
+    int64_t side = whole(PACK_NUMBER_OR(tile, tile_size, 0));
     struct pack_image_size grid;
     struct pack_tile canvas;
-    PACK_TRY(read_filter(tile, "interpolation", &how));
+    PACK_TRY(read_filter(PACK_WORD_OR(tile, interpolation, NULL), &how));
     PACK_TRY(choose_grid(tile, side, &how, &grid));
     tiles->size = (struct pack_image_size){side, side};
     tiles->transformed = (struct pack_image_size){grid.width * side, grid.height * side};
@@ -243,7 +232,7 @@ static enum pack_status cut_tiles(const struct pack_node *tile, struct fitting h
 }
 
 enum pack_status pack_image_tile(struct pack_arena *arena, const struct pack_image *image,
-                                 const struct pack_node *resize, const struct pack_node *tile,
+                                 const struct pack_media_step *resize, const struct pack_media_step *tile,
                                  struct pack_image_size fixed, struct pack_tiles *out_tiles,
                                  struct pack_error *error)
 {

@@ -9,38 +9,38 @@
     "decode downmix resample pad trim log_mel log_mel_spectrogram normalize emit_valid_frames "    \
     "emit_valid_samples emit_sample_lengths"
 
+#define ONLY_WHISPER " is not implemented: only Whisper's audio features are"
+
 struct job {
     struct pack_call *call;
     struct pack_sound sound;
     int64_t valid_samples, bins;
 };
 
-static enum pack_status refuse_other_front_ends(const struct pack_node *program,
-                                                struct pack_error *error)
+static enum pack_status refuse_other_front_end(const struct pack_media_step *transform, struct pack_error *error)
 {
-    static const struct {
-        const char *key, *allowed;
-    } fixed[] = {
-        {"sample_rate", "16000"}, {"channels", "1"},          {"n_fft", "400"},
-        {"win_length", "400"},    {"hop_length", "160"},      {"window", "hann"},
-        {"mel_scale", "slaney"},  {"num_mel_bins", "80 128"},
+    const struct {
+        const char *key;
+        double value, usual, other;
+    } numbers[] = {
+        {"sample_rate", transform->sample_rate, 16000, NAN}, {"channels", transform->channels, 1, NAN},
+        {"n_fft", transform->n_fft, 400, NAN}, {"win_length", transform->win_length, 400, NAN},
+        {"hop_length", transform->hop_length, 160, NAN}, {"num_mel_bins", transform->num_mel_bins, 80, 128},
     };
-    const struct pack_node *transforms = pack_node_get(program, "transforms");
-    for (size_t i = 0; i < pack_node_list_size(transforms); i++) {
-        for (size_t j = 0; j < PACK_COUNT_OF(fixed); j++) {
-            const char *value = pack_media_text(transforms->items[i], fixed[j].key, NULL);
-            if (value && !pack_is_one_of(value, fixed[j].allowed))
-                return pack_fail(error, PACK_UNSUPPORTED,
-                                 "`%s: %s` is not implemented: only Whisper's audio features are",
-                                 fixed[j].key, value);
-        }
+    for (size_t i = 0; i < PACK_COUNT_OF(numbers); i++) {
+        if (!isnan(numbers[i].value) && numbers[i].value != numbers[i].usual && numbers[i].value != numbers[i].other)
+            return pack_fail(error, PACK_UNSUPPORTED, "`%s: %.0f`" ONLY_WHISPER, numbers[i].key, numbers[i].value);
     }
+    if (transform->window && !pack_streq(transform->window, "hann"))
+        return pack_fail(error, PACK_UNSUPPORTED, "`window: %s`" ONLY_WHISPER, transform->window);
+    if (transform->mel_scale && !pack_streq(transform->mel_scale, "slaney"))
+        return pack_fail(error, PACK_UNSUPPORTED, "`mel_scale: %s`" ONLY_WHISPER, transform->mel_scale);
     return PACK_OK;
 }
 
-static enum pack_status fix_length(struct job *job, const struct pack_node *transform)
+static enum pack_status fix_length(struct job *job, const struct pack_media_step *transform)
 {
-    int64_t length = pack_node_int(pack_node_get(transform, "target_length"), job->valid_samples);
+    int64_t length = PACK_COUNT_OR(transform, target_length, job->valid_samples);
     if (length < 0 || length > PACK_MAX_AUDIO_SAMPLES)
         return pack_fail(job->call->error, PACK_INVALID,
                          "`target_length` is beyond the limit of %d samples",
@@ -54,9 +54,9 @@ static enum pack_status fix_length(struct job *job, const struct pack_node *tran
     return PACK_OK;
 }
 
-static enum pack_status emit(const struct job *job, const struct pack_node *output)
+static enum pack_status emit(const struct job *job, const struct pack_media_result *output)
 {
-    const char *content = pack_media_text(output, "content", "");
+    const char *content = output->content;
     int64_t samples = (int64_t)job->sound.count, frames = samples / PACK_MEL_HOP;
     struct pack_tensor *tensor;
     if (pack_is_one_of(content, "valid_samples sample_lengths valid_frames frame_lengths")) {
@@ -87,22 +87,21 @@ static enum pack_status emit(const struct job *job, const struct pack_node *outp
 
 enum pack_status pack_builtin_audio(struct pack_call *call)
 {
-    const struct pack_node *program;
+    const struct pack_preprocessing *program = call->program->audio;
     struct pack_slice file;
-    PACK_TRY(pack_media_begin(call, "audio", AUDIO_OPS, &program, &file));
-    PACK_TRY(refuse_other_front_ends(program, call->error));
-    const struct pack_node *mel =
-        pack_media_find(program, "transforms", "op", "log_mel log_mel_spectrogram");
-    struct job job = {.call = call, .bins = pack_node_int(pack_node_get(mel, "num_mel_bins"), 80)};
+    PACK_TRY(pack_media_begin(call, "audio", AUDIO_OPS, program, &file));
+    PACK_EACH (transform, program->transforms)
+        PACK_TRY(refuse_other_front_end(transform, call->error));
+    const struct pack_media_step *mel = pack_media_transform(program, "log_mel log_mel_spectrogram");
+    struct job job = {.call = call, .bins = PACK_COUNT_OR(mel, num_mel_bins, 80)};
 
     int channels;
     PACK_TRY(pack_sound_decode(call->scratch, file, &job.sound, &channels, call->error));
     PACK_TRY(pack_sound_resample(call->scratch, &job.sound, PACK_MEL_RATE, PACK_WINDOW_LANCZOS,
                                  call->error));
     job.valid_samples = (int64_t)job.sound.count;
-    PACK_TRY(fix_length(&job, pack_media_find(program, "transforms", "op", "pad trim")));
-    const struct pack_node *outputs = pack_node_get(program, "outputs");
-    for (size_t i = 0; i < pack_node_list_size(outputs); i++)
-        PACK_TRY(emit(&job, outputs->items[i]));
+    PACK_TRY(fix_length(&job, pack_media_transform(program, "pad trim")));
+    PACK_EACH (result, program->results)
+        PACK_TRY(emit(&job, result));
     return PACK_OK;
 }

@@ -27,11 +27,11 @@ static enum pack_status add_segment(struct pack_buffer *prompt, const struct pac
                                     const char *input, const char *instructions,
                                     struct pack_error *error)
 {
-    const char *field = pack_media_text(segment, "field", NULL);
+    const char *field = pack_speech_field(segment, "field", NULL);
     const char *text = pack_streq(field, "input") ? input
                        : pack_streq(field, "instructions")
                            ? instructions
-                           : pack_media_text(segment, "literal", NULL);
+                           : pack_speech_field(segment, "literal", NULL);
     if (!text)
         return pack_fail(error, PACK_INVALID,
                          "a segment needs a `literal`, or the `field` input or instructions");

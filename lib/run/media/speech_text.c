@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "media/limits.h"
-#include "run/media/program.h"
 
 #define BLANKS " \t\r"
 
@@ -101,8 +100,8 @@ static bool keep_leading_tags(struct pack_buffer *out, const struct pack_node *t
 
 static bool rewrite_tags(struct pack_buffer *out, const struct pack_node *transform, char *line)
 {
-    rewrite_spans(out, line, pack_media_text(transform, "open", ""),
-                  pack_media_text(transform, "close", ""), put_statement);
+    rewrite_spans(out, line, pack_speech_field(transform, "open", ""),
+                  pack_speech_field(transform, "close", ""), put_statement);
     return true;
 }
 
@@ -148,12 +147,12 @@ static char *collapse_newlines(struct pack_arena *arena, const char *text)
 enum pack_status pack_speech_transform(struct pack_arena *arena, const struct pack_node *transform,
                                        const char **text, struct pack_error *error)
 {
-    const char *kind = pack_media_text(transform, "kind", "");
+    const char *kind = pack_speech_field(transform, "kind", "");
     if (pack_streq(kind, "replace")) {
-        *text = replace_all(arena, *text, pack_media_text(transform, "from", ""),
-                            pack_media_text(transform, "to", ""));
+        *text = replace_all(arena, *text, pack_speech_field(transform, "from", ""),
+                            pack_speech_field(transform, "to", ""));
     } else if (pack_streq(kind, "prefix")) {
-        *text = pack_format(arena, "%s%s", pack_media_text(transform, "value", ""), *text);
+        *text = pack_format(arena, "%s%s", pack_speech_field(transform, "value", ""), *text);
     } else if (pack_streq(kind, "collapse_newlines")) {
         *text = collapse_newlines(arena, *text);
     } else if (pack_streq(kind, "lowercase_bracket_tags")) {
@@ -170,4 +169,10 @@ enum pack_status pack_speech_transform(struct pack_arena *arena, const struct pa
                          kind);
     }
     return PACK_OK;
+}
+
+const char *pack_speech_field(const struct pack_node *node, const char *key, const char *fallback)
+{
+    const char *text = pack_node_text(pack_node_get(node, key));
+    return text ? text : fallback;
 }

@@ -5,37 +5,17 @@
 
 #include "run/limits.h"
 
-static enum pack_dtype dtype_of(const struct pack_node *node)
-{
-    if (node->kind == PACK_NODE_BOOL)
-        return PACK_BOOL;
-    if (node->kind == PACK_NODE_INT)
-        return PACK_INT64;
-    return node->kind == PACK_NODE_REAL ? PACK_FLOAT64 : PACK_DTYPE_UNKNOWN;
-}
-
-enum pack_status pack_fill_source(struct pack_arena *arena, const struct pack_node *node,
+enum pack_status pack_fill_source(struct pack_arena *arena, const struct pack_literal *literal,
                                   struct pack_tensor **out_source, struct pack_error *error)
 {
-    bool is_list = node->kind == PACK_NODE_LIST;
-    size_t count = is_list ? node->count : 1;
-    enum pack_dtype dtype = PACK_INT64;
-    for (size_t i = 0; i < count; i++) {
-        const struct pack_node *item = is_list ? node->items[i] : node;
-        enum pack_dtype own = dtype_of(item);
-        if (own == PACK_DTYPE_UNKNOWN || (i > 0 && (own == PACK_BOOL) != (dtype == PACK_BOOL)))
-            return pack_fail(error, PACK_INVALID, "%s cannot be an element",
-                             pack_node_describe(arena, item));
-        dtype = dtype == PACK_FLOAT64 ? dtype : own;
-    }
-    struct pack_tensor *source =
-        pack_tensor_create(arena, dtype, is_list, (int64_t[]){(int64_t)count});
-    for (size_t i = 0; i < count; i++) {
-        const struct pack_node *item = is_list ? node->items[i] : node;
-        if (item->kind == PACK_NODE_REAL)
-            pack_tensor_set_real(source, i, item->real);
+    if (literal->dtype == PACK_DTYPE_UNKNOWN)
+        return pack_fail(error, PACK_INVALID, "the elements must be all numbers or all booleans");
+    struct pack_tensor *source = pack_tensor_create(arena, literal->dtype, literal->is_list, (int64_t[]){(int64_t)literal->count});
+    for (size_t i = 0; i < literal->count; i++) {
+        if (literal->dtype == PACK_FLOAT64)
+            pack_tensor_set_real(source, i, literal->elements[i].real);
         else
-            pack_tensor_set_int(source, i, dtype == PACK_BOOL ? item->boolean : item->integer);
+            pack_tensor_set_int(source, i, literal->elements[i].integer);
     }
     *out_source = source;
     return PACK_OK;

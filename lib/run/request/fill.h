@@ -5,7 +5,7 @@
 #include "run/contract.h"
 
 /* A `default` as a tensor of rank 0 or 1. */
-enum pack_status pack_fill_source(struct pack_arena *arena, const struct pack_node *node,
+enum pack_status pack_fill_source(struct pack_arena *arena, const struct pack_literal *literal,
                                   struct pack_tensor **out_source,
                                   struct pack_error *error) PACK_MUST_USE;
 

@@ -139,7 +139,7 @@ static enum pack_status make_up(struct pack_binder *binder, struct pack_machine 
     bool declared = !source && input->fallback && input->source != PACK_SOURCE_ARTIFACT;
     *out_blame = value->option ? PACK_FAILED : PACK_INVALID;
     if (declared)
-        PACK_TRY(pack_fill_source(machine->arena, input->fallback, &source, machine->error));
+        PACK_TRY(pack_fill_source(machine->arena, &input->literal, &source, machine->error));
     else if (!source)
         source = fallback_for(binder, machine, role);
     if (!source)

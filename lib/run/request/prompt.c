@@ -68,7 +68,7 @@ static int64_t context_length(const struct pack_program *program,
         if (cell->group && !pack_group_is_self_attention(cell->group))
             return PACK_UNKNOWN;
         if (cell->group && max && pack_streq(cell->group->kind.text, "full_attention"))
-            length = pack_node_int(max->fallback, PACK_UNKNOWN);
+            length = pack_input_integer(max);
     }
     return length;
 }

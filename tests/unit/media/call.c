@@ -1,5 +1,7 @@
 #include "unit/media/call.h"
 
+#include "lower/workflow/lowering.h"
+
 enum {
     MOST_PORTS = 8
 };
@@ -16,7 +18,11 @@ struct pack_call *begin_call(const char *settings, const char *outputs)
     struct pack_program *program = PACK_NEW(test_arena, struct pack_program);
     struct pack_invoke *invoke = PACK_NEW(test_arena, struct pack_invoke);
     invoke->component = PACK_NEW(test_arena, struct pack_stage);
-    program->preprocessing = invoke->component->parameters = parse_yaml(settings);
+    const struct pack_node *root = parse_yaml(settings);
+    struct pack_lowering lowering = {.arena = test_arena};
+    program->image = pack_lower_preprocessing(&lowering, pack_node_get(root, "image"));
+    program->audio = pack_lower_preprocessing(&lowering, pack_node_get(root, "audio"));
+    invoke->component->parameters = pack_lower_pairs(&lowering, root);
     for (char *rest = pack_strdup(test_arena, outputs); rest;) {
         struct pack_binding *binding = PACK_PUSH(test_arena, invoke->outputs);
         binding->port.text = binding->ref.name.text = strsep(&rest, " ");
