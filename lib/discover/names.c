@@ -23,7 +23,8 @@ static const char *own_name(struct naming *naming, const struct pack_part *part)
 {
     if (part->name)
         return part->name;
-    const struct pack_package_variant *variant = part->graph && part->unit->package ? pack_package_variant_of(part->graph) : NULL;
+    const struct pack_package_variant *variant =
+        part->graph && part->unit->package ? pack_package_variant_of(part->graph) : NULL;
     if (variant && variant->folder != part->directory) /* a shared asset, named by its digest */
         return variant->component;
     const struct pack_folder *folder =

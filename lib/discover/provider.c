@@ -8,17 +8,20 @@
 static bool names_provider(const char *stated, const char *wanted)
 {
     size_t length = strlen(wanted);
-    return stated && strncasecmp(stated, wanted, length) == 0 && (!stated[length] || pack_streq(stated + length, "ExecutionProvider"));
+    return stated && strncasecmp(stated, wanted, length) == 0 &&
+           (!stated[length] || pack_streq(stated + length, "ExecutionProvider"));
 }
 
-static const char *name_of(const struct pack_inventory *inventory, const struct pack_package_variant *variant)
+static const char *name_of(const struct pack_inventory *inventory,
+                           const struct pack_package_variant *variant)
 {
     PACK_EACH (unit, inventory->units) {
         if ((*unit)->directory == variant->folder)
             return variant->folder->path;
     }
     PACK_EACH (part, inventory->parts) {
-        if ((*part)->graph && (variant->graph ? (*part)->graph == variant->graph : (*part)->directory == variant->folder))
+        if ((*part)->graph && (variant->graph ? (*part)->graph == variant->graph
+                                              : (*part)->directory == variant->folder))
             return (*part)->name;
     }
     return NULL;

@@ -1,4 +1,5 @@
-/* What the image and audio built-ins of a workflow are to do: transforms, and the tensors to give. */
+/* What the image and audio built-ins of a workflow are to do: transforms, and the tensors to give.
+ */
 #ifndef PACK_PROGRAM_PREPROCESSING_H
 #define PACK_PROGRAM_PREPROCESSING_H
 
@@ -33,9 +34,12 @@ struct pack_media_step {
 };
 
 /* A setting of a transform, which may be NULL, or else the fallback. */
-#define PACK_WORD_OR(transform, key, fallback) ((transform) && (transform)->key ? (transform)->key : (fallback))
-#define PACK_NUMBER_OR(transform, key, fallback) ((transform) && !isnan((transform)->key) ? (transform)->key : (fallback))
-#define PACK_COUNT_OR(transform, key, fallback) ((int64_t)fmin(PACK_NUMBER_OR(transform, key, (double)(fallback)), 0x1p53))
+#define PACK_WORD_OR(transform, key, fallback)                                                     \
+    ((transform) && (transform)->key ? (transform)->key : (fallback))
+#define PACK_NUMBER_OR(transform, key, fallback)                                                   \
+    ((transform) && !isnan((transform)->key) ? (transform)->key : (fallback))
+#define PACK_COUNT_OR(transform, key, fallback)                                                    \
+    ((int64_t)fmin(PACK_NUMBER_OR(transform, key, (double)(fallback)), 0x1p53))
 
 struct pack_media_result {
     const char *name, *content;

@@ -98,7 +98,9 @@ struct pack_cell *pack_program_require_cell(const struct pack_program *program,
 
 int64_t pack_input_integer(const struct pack_input *input)
 {
-    return input && input->literal.dtype == PACK_INT64 && !input->literal.is_list ? input->literal.elements[0].integer : PACK_UNKNOWN;
+    return input && input->literal.dtype == PACK_INT64 && !input->literal.is_list
+               ? input->literal.elements[0].integer
+               : PACK_UNKNOWN;
 }
 
 bool pack_stage_infers_ports(const struct pack_stage *stage)

@@ -151,7 +151,7 @@ struct pack_stage {
     struct pack_pairs roles; /* port to role */
     struct pack_name contract_id, contract_version;
     struct pack_pairs contract_bindings; /* role to port */
-    struct pack_pairs parameters; /* of its contract */
+    struct pack_pairs parameters;        /* of its contract */
     struct pack_names effects;
     bool overridable, broken;
     size_t invocations;

@@ -96,8 +96,7 @@ static void publish(struct pack_call *call, const struct automaton *automaton,
 
 enum pack_status pack_builtin_grammar(struct pack_call *call)
 {
-    const char *action =
-        pack_pairs_get(&call->invoke->component->parameters, "action");
+    const char *action = pack_pairs_get(&call->invoke->component->parameters, "action");
     if (!pack_is_one_of(action, "clone lookahead commit"))
         return pack_fail(call->error, PACK_INVALID, "`action` must be clone, lookahead or commit");
     bool walks_tokens = !pack_streq(action, "clone");

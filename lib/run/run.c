@@ -49,7 +49,9 @@ static enum pack_status read_request(struct job *job, const struct pack_map *flo
     PACK_EACH (id, program->end_ids)
         PACK_APPEND(job->arena, job->end_ids, *id);
     if (job->end_ids.count == 0)
-        job->end_ids = pack_prompt_end_ids(job->arena, job->tokenizer, unit->package && unit->tokenizer ? unit->tokenizer->parent : unit->directory);
+        job->end_ids =
+            pack_prompt_end_ids(job->arena, job->tokenizer,
+                                unit->package ? unit->tokenizer_directory : unit->directory);
     PACK_TRY(pack_supplied_match(job->arena, program, floating, job->request, &job->supplied,
                                  job->error));
     PACK_TRY(pack_roles_from_request(job->arena, program, job->request, &job->end_ids,

@@ -6,8 +6,7 @@
 
 enum pack_status pack_builtin_telemetry(struct pack_call *call)
 {
-    const char *action =
-        pack_pairs_get(&call->invoke->component->parameters, "action");
+    const char *action = pack_pairs_get(&call->invoke->component->parameters, "action");
     const char *port = pack_call_port(call, "timestamp");
     if (pack_streq(action, "start")) {
         struct pack_tensor *timestamp = pack_tensor_create(call->arena, PACK_INT64, 0, NULL);

@@ -38,7 +38,8 @@ static struct pack_map sound_places(struct pack_lora_checker *checker)
 static struct pack_name overlay_parameter(struct pack_lora_checker *checker,
                                           const struct pack_stage *stage, const char *key)
 {
-    const struct pack_node *node = pack_node_get(pack_node_path(stage->node, "contract.parameters"), key);
+    const struct pack_node *node =
+        pack_node_get(pack_node_path(stage->node, "contract.parameters"), key);
     if (node && node->kind == PACK_NODE_STRING && !pack_is_blank(node->text))
         return pack_node_name(node);
     if (!stage->node->tainted)
@@ -83,7 +84,8 @@ void pack_check_adapters(struct pack_check *check)
                                         .batch = {.sink = check->sink}};
     if (!check->program->workflow && !check->options->metadata_only)
         checker.bare_decoder = pack_bare_decoder(check->unit);
-    /* The document first, then the files that it names: each check skips what an earlier one blamed. */
+    /* The document first, then the files that it names: each check skips what an earlier one
+     * blamed. */
     check_service(&checker);
     pack_check_lora_selection(&checker);
     pack_check_lora_targets(&checker);

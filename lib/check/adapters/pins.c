@@ -50,8 +50,8 @@ static void vote(const struct poll *poll, const struct pack_lora *lora, struct v
     }
 }
 
-static void check_votes(const struct poll *poll, const struct pack_lora *lora, const struct votes *own,
-                  const struct pack_lora_binding *binding)
+static void check_votes(const struct poll *poll, const struct pack_lora *lora,
+                        const struct votes *own, const struct pack_lora_binding *binding)
 {
     struct pack_lora_checker *checker = poll->checker;
     const struct pack_node *pin = pin_of(poll, binding);

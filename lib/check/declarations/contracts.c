@@ -150,7 +150,8 @@ static void check_role_types(struct pack_declaration_checker *checker,
 static void check_action(struct pack_declaration_checker *checker, const struct pack_stage *stage,
                          const char *id)
 {
-    struct pack_name chosen = pack_declaration_field(pack_node_path(stage->node, "contract.parameters"), "action");
+    struct pack_name chosen =
+        pack_declaration_field(pack_node_path(stage->node, "contract.parameters"), "action");
     struct pack_strings offered = {0};
     for (const struct action *action = actions; action < actions + PACK_COUNT_OF(actions);
          action++) {
@@ -200,7 +201,8 @@ static void check_custom(struct pack_declaration_checker *checker, const struct 
                          const struct custom *custom)
 {
     const struct pack_node *bindings = pack_node_path(stage->node, "contract.bindings");
-    report_misspelt(checker, stage, pack_node_path(stage->node, "contract.parameters"), "parameter", "batching inactive_rows mode");
+    report_misspelt(checker, stage, pack_node_path(stage->node, "contract.parameters"), "parameter",
+                    "batching inactive_rows mode");
     if (!pack_node_map_size(bindings) ||
         report_misspelt(checker, stage, bindings, "role",
                         pack_format(checker->arena, "%s %s", custom->essential, custom->others)))

@@ -211,7 +211,8 @@ static void check_direct_result(const struct media *media, const struct pack_nod
 static void check_without_adapter(const struct media *media)
 {
     struct pack_declaration_checker *checker = media->checker;
-    struct pack_span span = pack_declaration_key(pack_node_get(checker->root, "preprocessing"), media->kind);
+    struct pack_span span =
+        pack_declaration_key(pack_node_get(checker->root, "preprocessing"), media->kind);
     bool is_audio = pack_streq(media->kind, "audio");
     /* Below that version, this use has been reported as too new. */
     if (is_audio && (checker->metadata->minor >= PACK_DIRECT_AUDIO_MINOR ||

@@ -1,7 +1,7 @@
 /* Where the files that a graph names may lie: ONNX Runtime confines them to the graph's folder. */
 #include "check/graph/checker.h"
-#include "runtime/target.h"
 #include "format/onnx/data.h"
+#include "runtime/target.h"
 
 enum {
     MOST_LINK_HOPS = 8
@@ -75,7 +75,8 @@ bool pack_check_graph_location(struct pack_graph_checker *checker, const char *l
     struct pack_check *check = checker->check;
     if (!pack_require_file(check, file, checker->span, what))
         return false;
-    if (location[0] == '/' || (!is_below(checker->graph->file->parent, file) && !is_below(pack_graph_data_folder(checker->graph), file))) {
+    if (location[0] == '/' || (!is_below(checker->graph->file->parent, file) &&
+                               !is_below(pack_graph_data_folder(checker->graph), file))) {
         PACK_GRAPH_REPORT(checker, graph_external_outside,
                           "the location `%s` leads outside the graph's folder", location);
         return false;

@@ -86,8 +86,10 @@ static void check_executors(struct package *package, struct pack_file *folder,
         if (file)
             info = read_json(check, file, info->span, "the settings of a variant");
         struct pack_name model = pack_node_name(pack_node_get(info, "model_file"));
-        const struct pack_node *data = pack_node_get(pack_node_get(info, "session_options"), PACK_DATA_FOLDER_OPTION);
-        if (data && !locate_folder(package, folder, pack_node_name(data), "the folder of external data"))
+        const struct pack_node *data =
+            pack_node_get(pack_node_get(info, "session_options"), PACK_DATA_FOLDER_OPTION);
+        if (data &&
+            !locate_folder(package, folder, pack_node_name(data), "the folder of external data"))
             continue;
         struct pack_file *graph = locate(package, folder, model);
         if (graph && pack_file_has_suffix(graph, ".onnx"))
@@ -120,8 +122,10 @@ static void check_variant(struct package *package, struct pack_file *home,
     const char *model = pack_node_text(pack_node_path(executors, "ort.model_file"));
     package->has_own_executor |= pack_node_get(executors, "nxrt") != NULL;
     /* A variant whose model is a shared asset need have no files of its own. */
-    struct pack_file *folder = !stated && pack_package_asset(package->manifest, model) ? locate(package, home, pack_node_name(key)) :
-        locate_folder(package, home, pack_node_name(stated ? stated : key), what);
+    struct pack_file *folder =
+        !stated && pack_package_asset(package->manifest, model)
+            ? locate(package, home, pack_node_name(key))
+            : locate_folder(package, home, pack_node_name(stated ? stated : key), what);
     if (!folder)
         return;
     if (pack_file_if_present(folder, "genai_config.json"))

@@ -204,6 +204,8 @@ static void report_declaration(struct pack_workflow_checker *checker,
     pack_diag_relate(checker->sink, diag, conflict->meeting.value.span,
                      "they meet here, through `%s`", conflict->meeting.value.text);
     relate_claim(checker, diag, other);
+    if (culprit->facet == PACK_FACET_SIZE && other->from_graph)
+        pack_diag_edit(checker->sink, diag, pack_claim_span(culprit), "%" PRId64, other->value);
     PACK_BLAME(checker->sink, culprit->site->contract);
 }
 

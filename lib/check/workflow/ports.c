@@ -51,8 +51,8 @@ static const char *cause_of(struct pack_workflow_checker *checker, const struct 
 
 /* The nodes of a graph may still use the name that its port has lost. */
 static void fold_renaming(struct pack_workflow_checker *checker, struct pack_diag *diag,
-                            const struct pack_stage *stage, enum pack_direction side,
-                            const char *port)
+                          const struct pack_stage *stage, enum pack_direction side,
+                          const char *port)
 {
     if (pack_stage_actual(stage, side, ""))
         pack_workflow_fold_graph(checker, diag, stage, &pack_rule_graph_port_unnamed, NULL);
@@ -101,7 +101,8 @@ bool pack_workflow_require_port(struct pack_workflow_checker *checker,
                  : pack_stage_declared(stage, side, port.text) != NULL)
         return true;
     /* If a declared port is not in the graph, this may be the name that it should have had. */
-    bool is_explained = notes->in_doubt && (!stage->graph || pack_stage_actual(stage, side, port.text));
+    bool is_explained =
+        notes->in_doubt && (!stage->graph || pack_stage_actual(stage, side, port.text));
     if (first_report(checker, stage, side, port.text) && !is_explained)
         report_unknown(checker, stage, side, port, user, inferred);
     return false;
@@ -119,7 +120,7 @@ bool pack_workflow_require_any_port(struct pack_workflow_checker *checker,
             pack_stage_declared(stage, side, port.text))
             return true;
         is_explained = is_explained || pack_map_get(&notes->reported, port.text) ||
-                  (notes->in_doubt && !stage->graph);
+                       (notes->in_doubt && !stage->graph);
     }
     if (!stage->graph && pack_stage_infers_ports(stage))
         return true;

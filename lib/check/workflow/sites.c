@@ -46,7 +46,7 @@ const char *pack_site_describe(struct pack_workflow_checker *checker, const stru
 
 /* An input's dtype travels until it meets another operand, or reaches an output. */
 static void fold_input_dtype(struct pack_workflow_checker *checker, struct pack_diag *diag,
-                               const struct pack_stage *stage)
+                             const struct pack_stage *stage)
 {
     pack_workflow_fold_graph(checker, diag, stage, &pack_rule_graph_operand_mismatch, NULL);
     pack_workflow_fold_graph(checker, diag, stage, &pack_rule_graph_port_mismatch, NULL);
@@ -85,6 +85,8 @@ static void report_drift(struct pack_workflow_checker *checker, const struct pac
         site->stage->name.text, pack_type_format(checker->arena, &site->contract->type),
         site->stage->artifact.text, pack_type_format(checker->arena, &site->actual->type));
     pack_claim_fold_graph(checker, diag, declared);
+    if (declared->facet == PACK_FACET_SIZE)
+        pack_diag_edit(checker->sink, diag, pack_claim_span(declared), "%" PRId64, actual);
 }
 
 /* Where a declaration and its graph disagree, either may be the one that changed, so neither is

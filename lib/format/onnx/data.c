@@ -7,7 +7,8 @@ struct pack_file *pack_graph_data_folder(const struct pack_graph *graph)
     static const char key;
     if (!*pack_file_memo(graph->file, &key)) {
         const struct pack_package_variant *variant = pack_package_variant_of(graph->file);
-        *pack_file_memo(graph->file, &key) = variant && variant->data_folder ? variant->data_folder : graph->file->parent;
+        *pack_file_memo(graph->file, &key) =
+            variant && variant->data_folder ? variant->data_folder : graph->file->parent;
     }
     return *pack_file_memo(graph->file, &key);
 }

@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "base/shape.h"
-#include "format/onnx/limits.h"
 #include "format/onnx/data.h"
+#include "format/onnx/limits.h"
 
 enum {
     MOST_REALS = 8

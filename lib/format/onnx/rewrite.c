@@ -4,10 +4,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "format/onnx/data.h"
 #include "format/onnx/fields.h"
 #include "format/onnx/limits.h"
 #include "format/onnx/wire.h"
-#include "format/onnx/data.h"
 
 enum {
     LARGE_TENSOR = 4096, /* bytes; shape inference needs the small ones inline */

@@ -53,14 +53,17 @@ struct pack_file *pack_package_asset(struct pack_file *manifest, const char *ref
 }
 
 /* NULL if the node holds no path. */
-static struct pack_file *locate(struct pack_file *manifest, struct pack_file *folder, const struct pack_node *node)
+static struct pack_file *locate(struct pack_file *manifest, struct pack_file *folder,
+                                const struct pack_node *node)
 {
     const char *path = pack_node_text(node);
     struct pack_file *asset = pack_package_asset(manifest, path);
     return asset || !path ? asset : pack_file_find(folder, path);
 }
 
-static struct pack_package_variant read_variant(struct pack_file *manifest, struct pack_file *home, const struct pack_node *key, const struct pack_node *node)
+static struct pack_package_variant read_variant(struct pack_file *manifest, struct pack_file *home,
+                                                const struct pack_node *key,
+                                                const struct pack_node *node)
 {
     struct pack_file *stated = locate(manifest, home, pack_node_get(node, "variant_directory"));
     struct pack_file *folder = stated ? stated : pack_file_find(home, key->text);
@@ -72,12 +75,16 @@ static struct pack_package_variant read_variant(struct pack_file *manifest, stru
         .provider = pack_node_text(pack_node_get(node, "ep")),
         .folder = folder,
         .graph = locate(manifest, folder, pack_node_get(settings, "model_file")),
-        .data_folder = locate(manifest, folder, pack_node_get(pack_node_get(settings, "session_options"), PACK_DATA_FOLDER_OPTION)),
+        .data_folder = locate(
+            manifest, folder,
+            pack_node_get(pack_node_get(settings, "session_options"), PACK_DATA_FOLDER_OPTION)),
     };
 }
 
 /* `seen` holds the files of the components so far, since many may name one. */
-static void read_component(struct pack_file *manifest, const char *name, const struct pack_node *component, struct pack_map *seen, struct pack_package_variants *list)
+static void read_component(struct pack_file *manifest, const char *name,
+                           const struct pack_node *component, struct pack_map *seen,
+                           struct pack_package_variants *list)
 {
     struct pack_arena *arena = pack_store_arena(manifest->store);
     struct pack_file *home = manifest->parent, *file = locate(manifest, home, component);
@@ -88,7 +95,8 @@ static void read_component(struct pack_file *manifest, const char *name, const s
     }
     const struct pack_node *variants = pack_node_get(component, "variants");
     for (size_t i = 0; i < pack_node_map_size(variants); i++) {
-        struct pack_package_variant variant = read_variant(manifest, home, variants->keys[i], variants->items[i]);
+        struct pack_package_variant variant =
+            read_variant(manifest, home, variants->keys[i], variants->items[i]);
         variant.component = name;
         PACK_APPEND(arena, *list, variant);
     }
@@ -109,7 +117,8 @@ static const struct package *read_package(struct pack_file *manifest)
     const struct pack_node *components = pack_node_get(pack_file_tree(manifest), "components");
     struct pack_map seen = {0};
     for (size_t i = 0; i < pack_node_map_size(components); i++)
-        read_component(manifest, components->keys[i]->text, components->items[i], &seen, &package->variants);
+        read_component(manifest, components->keys[i]->text, components->items[i], &seen,
+                       &package->variants);
     PACK_EACH (variant, package->variants) {
         if (variant->graph && !pack_map_get(&package->by_graph, variant->graph->path))
             pack_map_put(arena, &package->by_graph, variant->graph->path, variant);
@@ -137,7 +146,9 @@ struct pack_file *pack_package_tokenizer(struct pack_file *manifest)
     struct pack_files assets = pack_file_list(pack_file_find(manifest->parent, "shared_assets"));
     struct pack_file *found = NULL;
     PACK_EACH (asset, assets) {
-        struct pack_file *file = (*asset)->kind == PACK_FILE_DIRECTORY ? pack_file_if_present(*asset, "tokenizer.json") : NULL;
+        struct pack_file *file = (*asset)->kind == PACK_FILE_DIRECTORY
+                                     ? pack_file_if_present(*asset, "tokenizer.json")
+                                     : NULL;
         if (file && found)
             return NULL;
         found = file ? file : found;

@@ -171,9 +171,11 @@ struct pack_literal pack_lower_literal(struct pack_lowering *lowering, const str
     if (!node)
         return (struct pack_literal){0};
     bool is_list = node->kind == PACK_NODE_LIST;
-    const struct pack_node *const *items = is_list ? (const struct pack_node *const *)node->items : &node;
+    const struct pack_node *const *items =
+        is_list ? (const struct pack_node *const *)node->items : &node;
     size_t count = is_list ? node->count : 1;
-    struct pack_literal literal = {common_dtype(items, count), is_list, count, PACK_NEW_ARRAY(lowering->arena, union pack_element, count)};
+    struct pack_literal literal = {common_dtype(items, count), is_list, count,
+                                   PACK_NEW_ARRAY(lowering->arena, union pack_element, count)};
     for (size_t i = 0; i < count; i++) {
         if (literal.dtype == PACK_FLOAT64)
             literal.elements[i].real = pack_node_real(items[i], 0);

@@ -264,7 +264,7 @@ struct pack_program *pack_program_lower(struct pack_sink *sink,
         .adapters = pack_adapters_lower(sink->arena, pack_node_get(root, "adapters")),
         .context_length = pack_lower_count(pack_node_get(root, "model"), "max_sequence_length"),
         .image = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.image")),
-.audio = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.audio")),
+        .audio = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.audio")),
     };
     lower_end_ids(program);
     lower_each(&lowering, "inputs", lower_input);

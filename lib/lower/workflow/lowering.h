@@ -38,8 +38,10 @@ struct pack_contract pack_lower_contract(struct pack_lowering *lowering,
                                          const struct pack_node *node);
 
 /* Both accept NULL. */
-struct pack_literal pack_lower_literal(struct pack_lowering *lowering, const struct pack_node *node);
-const struct pack_preprocessing *pack_lower_preprocessing(struct pack_lowering *lowering, const struct pack_node *node);
+struct pack_literal pack_lower_literal(struct pack_lowering *lowering,
+                                       const struct pack_node *node);
+const struct pack_preprocessing *pack_lower_preprocessing(struct pack_lowering *lowering,
+                                                          const struct pack_node *node);
 
 struct pack_steps pack_lower_steps(struct pack_lowering *lowering, const struct pack_node *list);
 

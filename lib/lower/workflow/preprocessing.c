@@ -28,9 +28,11 @@ static struct pack_media_step lower_transform(const struct pack_node *node)
     return transform;
 }
 
-static struct pack_media_result lower_result(struct pack_lowering *lowering, const struct pack_node *node)
+static struct pack_media_result lower_result(struct pack_lowering *lowering,
+                                             const struct pack_node *node)
 {
-    const char *name = pack_lower_name(node, "name").text, *content = pack_lower_name(node, "content").text;
+    const char *name = pack_lower_name(node, "name").text,
+               *content = pack_lower_name(node, "content").text;
     return (struct pack_media_result){
         .name = name ? name : "",
         .content = content ? content : "",
@@ -40,12 +42,14 @@ static struct pack_media_result lower_result(struct pack_lowering *lowering, con
     };
 }
 
-const struct pack_preprocessing *pack_lower_preprocessing(struct pack_lowering *lowering, const struct pack_node *node)
+const struct pack_preprocessing *pack_lower_preprocessing(struct pack_lowering *lowering,
+                                                          const struct pack_node *node)
 {
     if (!node)
         return NULL;
     struct pack_preprocessing *program = PACK_NEW(lowering->arena, struct pack_preprocessing);
-    const struct pack_node *transforms = pack_node_get(node, "transforms"), *results = pack_node_get(node, "outputs");
+    const struct pack_node *transforms = pack_node_get(node, "transforms"),
+                           *results = pack_node_get(node, "outputs");
     for (size_t i = 0; i < pack_node_list_size(transforms); i++)
         PACK_APPEND(lowering->arena, program->transforms, lower_transform(transforms->items[i]));
     for (size_t i = 0; i < pack_node_list_size(results); i++)

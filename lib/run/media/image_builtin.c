@@ -62,7 +62,8 @@ static void tabulate_values(struct job *job)
             values[level] = (float)level;
         PACK_EACH (step, job->program->transforms) {
             bool normalize = pack_streq(step->op, "normalize");
-            float scale = pack_streq(step->op, "rescale") ? (float)PACK_NUMBER_OR(step, scale, 1) : 1;
+            float scale =
+                pack_streq(step->op, "rescale") ? (float)PACK_NUMBER_OR(step, scale, 1) : 1;
             float mean = normalize ? (float)step->mean[channel] : 0;
             float deviation = normalize ? (float)step->std[channel] : 1;
             for (int level = 0; level < 256; level++)
@@ -144,8 +145,7 @@ static enum pack_status emit_patches(const struct job *job, const struct pack_me
     const struct patching *plan = &job->patches;
     int64_t area = plan->side * plan->side, width = 3 * plan->frames * area;
     struct pack_tensor *tensor;
-    PACK_TRY(per_patch(job, output, width, PACK_NUMBER_OR(job->pad, pad_value, 0),
-                       &tensor));
+    PACK_TRY(per_patch(job, output, width, PACK_NUMBER_OR(job->pad, pad_value, 0), &tensor));
     for (int64_t patch = 0; patch < plan->real; patch++) {
         struct patch_place place = place_of(plan, patch);
         for (int64_t i = 0; i < area * 3; i++) {
@@ -178,10 +178,13 @@ static enum pack_status emit_planes(const struct job *job, const struct pack_med
     return PACK_OK;
 }
 
-static enum pack_status emit_coordinates(const struct job *job, const struct pack_media_result *output)
+static enum pack_status emit_coordinates(const struct job *job,
+                                         const struct pack_media_result *output)
 {
-    const struct pack_media_step *own = pack_media_transform(job->program, "emit_patch_coordinates");
-    const char *order = PACK_WORD_OR(own, coordinate_order, PACK_WORD_OR(job->patchify, coordinate_order, "yx"));
+    const struct pack_media_step *own =
+        pack_media_transform(job->program, "emit_patch_coordinates");
+    const char *order =
+        PACK_WORD_OR(own, coordinate_order, PACK_WORD_OR(job->patchify, coordinate_order, "yx"));
     size_t y_at = pack_streq(order, "xy");
     struct pack_tensor *tensor;
     PACK_TRY(per_patch(job, output, 2, -1, &tensor));
@@ -194,7 +197,8 @@ static enum pack_status emit_coordinates(const struct job *job, const struct pac
     return PACK_OK;
 }
 
-static enum pack_status emit_patch_mask(const struct job *job, const struct pack_media_result *output)
+static enum pack_status emit_patch_mask(const struct job *job,
+                                        const struct pack_media_result *output)
 {
     struct pack_tensor *tensor;
     PACK_TRY(per_patch(job, output, 0, 0, &tensor));
@@ -203,8 +207,8 @@ static enum pack_status emit_patch_mask(const struct job *job, const struct pack
     return PACK_OK;
 }
 
-static enum pack_status emit_cell_mask(const struct job *job, const struct pack_media_result *output,
-                                       int64_t cell)
+static enum pack_status emit_cell_mask(const struct job *job,
+                                       const struct pack_media_result *output, int64_t cell)
 {
     int64_t cells = job->tiles.size.width / cell;
     const int64_t dims[] = {(int64_t)job->tiles.count, cells, cells};
@@ -268,9 +272,9 @@ enum pack_status pack_builtin_image(struct pack_call *call)
     int64_t extents[4];
     contract_extents(pixels_of(job.program), extents);
     const int64_t *sides = extents + (channels_last(extents) ? 1 : 2);
-    PACK_TRY(pack_image_tile(call->scratch, &job.original, pack_media_transform(job.program, "resize"), job.tile,
-                             (struct pack_image_size){sides[1], sides[0]}, &job.tiles,
-                             call->error));
+    PACK_TRY(pack_image_tile(
+        call->scratch, &job.original, pack_media_transform(job.program, "resize"), job.tile,
+        (struct pack_image_size){sides[1], sides[0]}, &job.tiles, call->error));
     tabulate_values(&job);
     if (job.patchify)
         PACK_TRY(plan_patches(&job));

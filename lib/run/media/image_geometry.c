@@ -60,7 +60,8 @@ static enum pack_status area_size(const struct pack_media_step *resize, struct p
 {
     double width = (double)from.width, height = (double)from.height;
     double unit = fmax(PACK_NUMBER_OR(resize, size_multiple, 1), 1);
-    double least = PACK_NUMBER_OR(resize, min_pixels, 0), most = PACK_NUMBER_OR(resize, max_pixels, INFINITY);
+    double least = PACK_NUMBER_OR(resize, min_pixels, 0),
+           most = PACK_NUMBER_OR(resize, max_pixels, INFINITY);
     if (fmax(width, height) / fmin(width, height) > 200)
         return pack_fail(error, PACK_FAILED, "the image's aspect ratio is above 200");
     double across = nearbyint(width / unit), down = nearbyint(height / unit);
@@ -84,7 +85,8 @@ static struct pack_image_size budget_size(const struct pack_media_step *resize,
     double width = (double)from.width, height = (double)from.height;
     double patch = fmax(PACK_NUMBER_OR(resize, patch_size, 1), 1),
            most = PACK_NUMBER_OR(resize, max_patches, 0);
-    double pooling = fmax(PACK_NUMBER_OR(resize, pooling_kernel_size, 1), 1), unit = patch * pooling;
+    double pooling = fmax(PACK_NUMBER_OR(resize, pooling_kernel_size, 1), 1),
+           unit = patch * pooling;
     double scale = sqrt(most * patch * patch / (width * height));
     double across = floor(width * scale / unit), down = floor(height * scale / unit);
     if (across == 0 || down == 0) {
@@ -96,8 +98,7 @@ static struct pack_image_size budget_size(const struct pack_media_step *resize,
     return (struct pack_image_size){whole(across * unit), whole(down * unit)};
 }
 
-static enum pack_status read_filter(const char *name,
-                                    struct fitting *how)
+static enum pack_status read_filter(const char *name, struct fitting *how)
 {
     if (pack_streq(name, "bilinear"))
         how->filter = PACK_FILTER_BILINEAR;
@@ -176,8 +177,8 @@ static struct pack_image_size covering_grid(struct pack_image_size image, int64_
     return best;
 }
 
-static enum pack_status choose_grid(const struct pack_media_step *tile, int64_t side, struct fitting *how,
-                                    struct pack_image_size *grid)
+static enum pack_status choose_grid(const struct pack_media_step *tile, int64_t side,
+                                    struct fitting *how, struct pack_image_size *grid)
 {
     const char *mode = PACK_WORD_OR(tile, mode, "dynamic_anyres");
     int64_t most = whole(PACK_NUMBER_OR(tile, max_tiles, 6));
@@ -232,9 +233,9 @@ static enum pack_status cut_tiles(const struct pack_media_step *tile, struct fit
 }
 
 enum pack_status pack_image_tile(struct pack_arena *arena, const struct pack_image *image,
-                                 const struct pack_media_step *resize, const struct pack_media_step *tile,
-                                 struct pack_image_size fixed, struct pack_tiles *out_tiles,
-                                 struct pack_error *error)
+                                 const struct pack_media_step *resize,
+                                 const struct pack_media_step *tile, struct pack_image_size fixed,
+                                 struct pack_tiles *out_tiles, struct pack_error *error)
 {
     struct fitting how = {arena, error, image, FIT_STRETCH, PACK_FILTER_BICUBIC, 0};
     struct pack_image_size size = fixed.width > 0 && fixed.height > 0 ? fixed : image->size;

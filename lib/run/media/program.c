@@ -9,7 +9,7 @@ enum pack_status pack_media_begin(struct pack_call *call, const char *kind, cons
     if (!program)
         return pack_fail(call->error, PACK_INVALID, "the pack has no `preprocessing.%s`", kind);
     PACK_EACH (transform, program->transforms) {
- const char *op = PACK_WORD_OR(transform, op, "");
+        const char *op = PACK_WORD_OR(transform, op, "");
         if (!pack_is_one_of(op, known_ops))
             return pack_fail(call->error, PACK_UNSUPPORTED,
                              "the %s transform `%s` is not implemented", kind, op);
@@ -21,7 +21,8 @@ enum pack_status pack_media_begin(struct pack_call *call, const char *kind, cons
     return PACK_OK;
 }
 
-const struct pack_media_step *pack_media_transform(const struct pack_preprocessing *program, const char *ops)
+const struct pack_media_step *pack_media_transform(const struct pack_preprocessing *program,
+                                                   const char *ops)
 {
     PACK_EACH (transform, program->transforms) {
         if (pack_is_one_of(transform->op, ops))
@@ -30,8 +31,8 @@ const struct pack_media_step *pack_media_transform(const struct pack_preprocessi
     return NULL;
 }
 
-enum pack_status pack_media_output(struct pack_call *call, const struct pack_media_result *output, int rank,
-                                   const int64_t *dims, struct pack_tensor **out_tensor)
+enum pack_status pack_media_output(struct pack_call *call, const struct pack_media_result *output,
+                                   int rank, const int64_t *dims, struct pack_tensor **out_tensor)
 {
     const char *name = output->name;
     enum pack_dtype dtype = output->dtype;

@@ -17,24 +17,31 @@ struct job {
     int64_t valid_samples, bins;
 };
 
-static enum pack_status refuse_other_front_end(const struct pack_media_step *transform, struct pack_error *error)
+static enum pack_status refuse_other_front_end(const struct pack_media_step *transform,
+                                               struct pack_error *error)
 {
     const struct {
         const char *key;
         double value, usual, other;
     } numbers[] = {
-        {"sample_rate", transform->sample_rate, 16000, NAN}, {"channels", transform->channels, 1, NAN},
-        {"n_fft", transform->n_fft, 400, NAN}, {"win_length", transform->win_length, 400, NAN},
-        {"hop_length", transform->hop_length, 160, NAN}, {"num_mel_bins", transform->num_mel_bins, 80, 128},
+        {"sample_rate", transform->sample_rate, 16000, NAN},
+        {"channels", transform->channels, 1, NAN},
+        {"n_fft", transform->n_fft, 400, NAN},
+        {"win_length", transform->win_length, 400, NAN},
+        {"hop_length", transform->hop_length, 160, NAN},
+        {"num_mel_bins", transform->num_mel_bins, 80, 128},
     };
     for (size_t i = 0; i < PACK_COUNT_OF(numbers); i++) {
-        if (!isnan(numbers[i].value) && numbers[i].value != numbers[i].usual && numbers[i].value != numbers[i].other)
-            return pack_fail(error, PACK_UNSUPPORTED, "`%s: %.0f`" ONLY_WHISPER, numbers[i].key, numbers[i].value);
+        if (!isnan(numbers[i].value) && numbers[i].value != numbers[i].usual &&
+            numbers[i].value != numbers[i].other)
+            return pack_fail(error, PACK_UNSUPPORTED, "`%s: %.0f`" ONLY_WHISPER, numbers[i].key,
+                             numbers[i].value);
     }
     if (transform->window && !pack_streq(transform->window, "hann"))
         return pack_fail(error, PACK_UNSUPPORTED, "`window: %s`" ONLY_WHISPER, transform->window);
     if (transform->mel_scale && !pack_streq(transform->mel_scale, "slaney"))
-        return pack_fail(error, PACK_UNSUPPORTED, "`mel_scale: %s`" ONLY_WHISPER, transform->mel_scale);
+        return pack_fail(error, PACK_UNSUPPORTED, "`mel_scale: %s`" ONLY_WHISPER,
+                         transform->mel_scale);
     return PACK_OK;
 }
 
@@ -92,7 +99,8 @@ enum pack_status pack_builtin_audio(struct pack_call *call)
     PACK_TRY(pack_media_begin(call, "audio", AUDIO_OPS, program, &file));
     PACK_EACH (transform, program->transforms)
         PACK_TRY(refuse_other_front_end(transform, call->error));
-    const struct pack_media_step *mel = pack_media_transform(program, "log_mel log_mel_spectrogram");
+    const struct pack_media_step *mel =
+        pack_media_transform(program, "log_mel log_mel_spectrogram");
     struct job job = {.call = call, .bins = PACK_COUNT_OR(mel, num_mel_bins, 80)};
 
     int channels;

@@ -21,8 +21,9 @@ struct pack_tiles {
 /* Applies the transforms `resize` and `tile`; either may be NULL. With neither, the image is
  * stretched to `fixed`, where that is known. */
 enum pack_status pack_image_tile(struct pack_arena *arena, const struct pack_image *image,
-                                 const struct pack_media_step *resize, const struct pack_media_step *tile,
-                                 struct pack_image_size fixed, struct pack_tiles *out_tiles,
+                                 const struct pack_media_step *resize,
+                                 const struct pack_media_step *tile, struct pack_image_size fixed,
+                                 struct pack_tiles *out_tiles,
                                  struct pack_error *error) PACK_MUST_USE;
 
 #endif

@@ -10,7 +10,8 @@ enum pack_status pack_fill_source(struct pack_arena *arena, const struct pack_li
 {
     if (literal->dtype == PACK_DTYPE_UNKNOWN)
         return pack_fail(error, PACK_INVALID, "the elements must be all numbers or all booleans");
-    struct pack_tensor *source = pack_tensor_create(arena, literal->dtype, literal->is_list, (int64_t[]){(int64_t)literal->count});
+    struct pack_tensor *source = pack_tensor_create(arena, literal->dtype, literal->is_list,
+                                                    (int64_t[]){(int64_t)literal->count});
     for (size_t i = 0; i < literal->count; i++) {
         if (literal->dtype == PACK_FLOAT64)
             pack_tensor_set_real(source, i, literal->elements[i].real);
