@@ -58,10 +58,11 @@ def change(random: Random, transforms: Transforms) -> Transforms:
 
 
 def write_image(random: Random, folder: Path) -> Path:
+    """No JPEG: the two decoders differ on subsampled colours."""
     size = [random.choice([random.randint(60, 700), 14 * random.randint(5, 21)]) for _ in range(2)]
     noise = np.random.default_rng(random.getrandbits(32)).integers(0, 256, (9, 9, 4), np.uint8)
-    mode, suffix = random.choice([("RGB", "png"), ("RGB", "jpg"), ("L", "png"), ("RGBA", "png")])
-    path = folder / f"{size[0]}x{size[1]}-{mode}.{suffix}"
+    mode = random.choice(["RGB", "L", "RGBA"])
+    path = folder / f"{size[0]}x{size[1]}-{mode}.png"
     Image.fromarray(noise).convert(mode).resize((size[0], size[1])).save(path)
     return path
 

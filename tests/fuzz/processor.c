@@ -6,9 +6,8 @@
 static void examine(struct pack_check *check, struct pack_store *store, struct pack_slice input)
 {
     struct pack_file *file = pack_store_add(store, "processor_config.json", input);
-    pack_audio_features_read(check->arena, file);
-    pack_audio_features_read(check->arena,
-                             pack_store_add(store, "preprocessor_config.json", input));
+    pack_audio_features_from_transforms(check->arena, file);
+    pack_audio_features_from_settings(check->arena, file);
     struct pack_image_processor processor = {
         file, .transforms = pack_transforms_read(check->arena, file, PACK_MEDIUM_IMAGE),
         .patch_size = 14, .merge_size = 2};

@@ -11,36 +11,37 @@ static int64_t count_frames(const struct pack_audio_features *features, int64_t 
                : PACK_UNKNOWN;
 }
 
-static void read_transforms(struct pack_arena *arena, struct pack_file *file,
-                            struct pack_audio_features *features)
+struct pack_audio_features pack_audio_features_from_transforms(struct pack_arena *arena, struct pack_file *file)
 {
+    struct pack_audio_features features = {0};
     static const enum pack_transform_kind order[] = {PACK_TRANSFORM_DECODE_AUDIO,
                                                      PACK_TRANSFORM_STFT, PACK_TRANSFORM_LOG_MEL};
     struct pack_transforms list = pack_transforms_read(arena, file, PACK_MEDIUM_AUDIO);
-    features->problem = list.problem;
+    features.problem = list.problem;
     if (list.opaque)
-        pack_problem_set(arena, &features->problem, PACK_PROBLEM_UNSUPPORTED,
+        pack_problem_set(arena, &features.problem, PACK_PROBLEM_UNSUPPORTED,
                          list.opaque->type.span, "the transform `%s` is not implemented",
                          list.opaque->type.text);
-    for (size_t i = 0; !features->problem.kind && i < PACK_COUNT_OF(order); i++) {
+    for (size_t i = 0; !features.problem.kind && i < PACK_COUNT_OF(order); i++) {
         if (list.count != PACK_COUNT_OF(order) || list.items[i].kind != order[i])
-            pack_problem_set(arena, &features->problem, PACK_PROBLEM_MALFORMED,
+            pack_problem_set(arena, &features.problem, PACK_PROBLEM_MALFORMED,
                              list.items[i].type.span,
                              "the transforms give no log-mel features: those take `AudioDecoder`, "
                              "`STFTNorm` and `LogMelSpectrum`, in that order");
     }
-    if (features->problem.kind)
-        return;
+    if (features.problem.kind)
+        return features;
     const struct pack_transform *mel = &list.items[2];
-    features->rate = 16000; /* LogMelSpectrum assumes it */
-    features->window = pack_transform_int(&list.items[1], "n_fft");
-    features->hop = pack_transform_int(mel, "hop_length");
-    features->bins = pack_transform_int(mel, "n_mel");
-    features->bins_span = pack_transform_span(mel, "n_mel");
-    features->frames = pack_transform_int(mel, "no_padding")
+    features.rate = 16000; /* LogMelSpectrum assumes it */
+    features.window = pack_transform_int(&list.items[1], "n_fft");
+    features.hop = pack_transform_int(mel, "hop_length");
+    features.bins = pack_transform_int(mel, "n_mel");
+    features.bins_span = pack_transform_span(mel, "n_mel");
+    features.frames = pack_transform_int(mel, "no_padding")
                            ? PACK_UNKNOWN
-                           : count_frames(features, pack_transform_int(mel, "chunk_size"));
-    features->frames_span = pack_transform_span(mel, "chunk_size");
+                           : count_frames(&features, pack_transform_int(mel, "chunk_size"));
+    features.frames_span = pack_transform_span(mel, "chunk_size");
+    return features;
 }
 
 static int64_t read_size(struct pack_arena *arena, const struct pack_node *root, const char *key,
@@ -60,34 +61,24 @@ static struct pack_span span_of(const struct pack_node *root, const char *key)
     return (value ? value : root)->span;
 }
 
-static void read_settings(struct pack_arena *arena, struct pack_file *file,
-                          struct pack_audio_features *features)
+struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *arena, struct pack_file *file)
 {
+    struct pack_audio_features features = {0};
     const struct pack_node *root = pack_hf_read(file)->root;
-    struct pack_problem *problem = &features->problem;
+    struct pack_problem *problem = &features.problem;
     *problem = pack_hf_read(file)->problem;
     const char *type = pack_node_text(pack_node_get(root, "feature_extractor_type"));
     if (!root || (type && !pack_streq(type, "WhisperFeatureExtractor"))) {
         pack_problem_set(arena, problem, PACK_PROBLEM_UNSUPPORTED, PACK_FILE_SPAN(file->path),
                          "only the features of `WhisperFeatureExtractor` are implemented");
-        return;
+        return features;
     }
-    features->rate = read_size(arena, root, "sampling_rate", 16000, problem);
-    features->window = read_size(arena, root, "n_fft", 400, problem);
-    features->hop = read_size(arena, root, "hop_length", 160, problem);
-    features->bins = read_size(arena, root, "feature_size", 80, problem);
-    features->bins_span = span_of(root, "feature_size");
-    features->frames = count_frames(features, read_size(arena, root, "chunk_length", 30, problem));
-    features->frames_span = span_of(root, "chunk_length");
-}
-
-struct pack_audio_features pack_audio_features_read(struct pack_arena *arena,
-                                                    struct pack_file *file)
-{
-    struct pack_audio_features features = {0};
-    if (pack_streq(file->name, PACK_PREPROCESSOR_CONFIG))
-        read_settings(arena, file, &features);
-    else
-        read_transforms(arena, file, &features);
+    features.rate = read_size(arena, root, "sampling_rate", 16000, problem);
+    features.window = read_size(arena, root, "n_fft", 400, problem);
+    features.hop = read_size(arena, root, "hop_length", 160, problem);
+    features.bins = read_size(arena, root, "feature_size", 80, problem);
+    features.bins_span = span_of(root, "feature_size");
+    features.frames = count_frames(&features, read_size(arena, root, "chunk_length", 30, problem));
+    features.frames_span = span_of(root, "chunk_length");
     return features;
 }

@@ -14,8 +14,8 @@ struct pack_audio_features {
     int64_t rate, window, hop; /* in samples: of a second, of a frame, and between frames */
 };
 
-/* From a `preprocessor_config.json` of Transformers, or else a list of transforms. */
-struct pack_audio_features pack_audio_features_read(struct pack_arena *arena,
-                                                    struct pack_file *file);
+/* From ONNX Runtime GenAI's config, and from a `preprocessor_config.json` of Transformers. */
+struct pack_audio_features pack_audio_features_from_transforms(struct pack_arena *arena, struct pack_file *file);
+struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *arena, struct pack_file *file);
 
 #endif

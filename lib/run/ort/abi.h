@@ -17,10 +17,6 @@ typedef struct OrtTensorTypeAndShapeInfo OrtTensorTypeAndShapeInfo;
 typedef struct OrtThreadingOptions OrtThreadingOptions;
 typedef struct OrtValue OrtValue;
 
-typedef const struct OrtCustomHandleType *(*OrtCustomCreateThreadFn)(void *, void (*)(void *),
-                                                                     void *);
-typedef void (*OrtCustomJoinThreadFn)(const struct OrtCustomHandleType *);
-
 /* Enumerations, and those of their values that are used. */
 typedef int ONNXTensorElementDataType, OrtAllocatorType, OrtErrorCode, OrtLoggingLevel, OrtMemType;
 enum {

@@ -1,6 +1,6 @@
-/* The environment and its threads. When a thread cannot be started, ONNX Runtime waits for ever on
- * those that were. So they are started here, and it is told of no failure until it can shut down.
- */
+/* The environment and its threads. If a thread cannot be started, or memory runs out while the
+ * environment is made, ONNX Runtime waits for ever on the threads that it has. So the machine is
+ * tried first. */
 #include "base/option.h"
 #include "run/ort/ort.h"
 
@@ -8,83 +8,86 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-struct worker {
-    pthread_t thread;
-    void (*work)(void *);
-    void *argument;
+#define ENVIRONMENT_BYTES ((size_t)32 << 20) /* more than its tables of operators take */
+
+struct trial {
+    sem_t started, ended;
 };
 
-static const struct worker never_started;
-
-static void *run_worker(void *context)
+/* A thread's first allocation reserves a heap, which a later thread takes over. */
+static void *stand_in(void *context)
 {
-    const struct worker *worker = context;
-    worker->work(worker->argument);
+    struct trial *trial = context;
+    void *volatile block = malloc(1);
+    free(block);
+    sem_post(&trial->started);
+    while (sem_wait(&trial->ended) != 0)
+        continue;
     return NULL;
 }
 
-/* `context` is where the first errno goes. The environment may outlive any arena. */
-static const struct OrtCustomHandleType *start_worker(void *context, void (*work)(void *),
-                                                      void *argument)
+/* 0 if there is room for the threads and the environment at once, else an errno. */
+static int try_threads(struct pack_arena *arena, int count)
 {
-    int *failure = context;
-    struct worker *worker = *failure ? NULL : malloc(sizeof *worker);
-    if (worker) {
-        *worker = (struct worker){.work = work, .argument = argument};
-        *failure = pthread_create(&worker->thread, NULL, run_worker, worker);
-    } else if (!*failure) {
-        *failure = ENOMEM;
+    pthread_t *threads = PACK_NEW_ARRAY(arena, pthread_t, (size_t)count);
+    struct trial trial;
+    int started = 0, failure = 0;
+    sem_init(&trial.started, 0, 0);
+    sem_init(&trial.ended, 0, 0);
+    void *room = mmap(NULL, ENVIRONMENT_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        return errno;
+    while (started < count && !(failure = pthread_create(&threads[started], NULL, stand_in, &trial))) {
+        while (sem_wait(&trial.started) != 0)
+            continue;
+        started++;
     }
-    if (*failure)
-        free(worker);
-    return (const struct OrtCustomHandleType *)(*failure ? &never_started : worker);
+    for (int i = 0; i < started; i++)
+        sem_post(&trial.ended);
+    for (int i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    munmap(room, ENVIRONMENT_BYTES);
+    return failure;
 }
 
-static void join_worker(const struct OrtCustomHandleType *handle)
+static int allowed_cores(void)
 {
-    struct worker *worker = (struct worker *)handle;
-    if (worker == &never_started)
-        return;
-    pthread_join(worker->thread, NULL);
-    free(worker);
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 /* Left to itself, ONNX Runtime counts the machine's cores even where few may be used. */
 static int default_threads(void)
 {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return 0;
-    return CPU_COUNT(&allowed) < sysconf(_SC_NPROCESSORS_ONLN) ? CPU_COUNT(&allowed) : 0;
+    return allowed_cores() < sysconf(_SC_NPROCESSORS_ONLN) ? allowed_cores() : 0;
 }
 
 /* All sessions share one pool, so the idle threads of one never spin against another's. */
 static enum pack_status create_environment(struct pack_backend *backend, struct pack_error *error)
 {
     const OrtApi *api = backend->api;
-    int *failure = PACK_NEW(backend->arena, int);
+    int threads = backend->options.threads ? backend->options.threads : allowed_cores();
+    int failure = try_threads(backend->arena, threads - 1); /* the caller's is one of them */
+    if (failure)
+        return pack_fail(error, PACK_FAILED, "the machine has no room for %d threads: %s; ask for fewer with %s",
+                         threads, strerror(failure), PACK_OPTION(threads));
     OrtThreadingOptions *threading;
     ORT_TRY(CreateThreadingOptions(&threading));
     ORT_DEFER(backend->arena, ThreadingOptions, threading);
     ORT_TRY(SetGlobalIntraOpNumThreads(
         threading, backend->options.threads ? backend->options.threads : default_threads()));
     ORT_TRY(SetGlobalInterOpNumThreads(threading, 1));
-    ORT_TRY(SetGlobalCustomCreateThreadFn(threading, start_worker));
-    ORT_TRY(SetGlobalCustomThreadCreationOptions(threading, failure));
-    ORT_TRY(SetGlobalCustomJoinThreadFn(threading, join_worker));
+    /* With more threads than cores, the idle ones would spin while the busy ones wait. */
+    if (threads > allowed_cores())
+        ORT_TRY(SetGlobalSpinControl(threading, 0));
     ORT_TRY(CreateEnvWithGlobalThreadPools(ORT_LOGGING_LEVEL_FATAL, PACK_PROGRAM_NAME, threading,
                                            &backend->environment));
-    if (*failure) {
-        api->ReleaseEnv(backend->environment);
-        return pack_fail(
-            error, PACK_FAILED,
-            "the machine cannot start the backend's threads: %s; ask for fewer with %s",
-            strerror(*failure), PACK_OPTION(threads));
-    }
     ORT_DEFER(backend->arena, Env, backend->environment);
     return PACK_OK;
 }

@@ -54,11 +54,12 @@ static const char *export_with(const char *input, const char *type, const char *
     return pack;
 }
 
-TEST_EACH(features_must_fit_the_encoder, 3)
+TEST_EACH(features_must_fit_the_encoder, 4)
 {
     static const struct mutation defects[] = {
-        {"processor-mismatch", NULL, "80", "128", "float32[?, 128, 3000]", NULL},
-        {"processor-mismatch", NULL, "30", "10", "float32[?, 80, 1000]", NULL},
+        {"processor-mismatch", NULL, "80", "128", "float32[1, 128, 3000]", NULL},
+        {"processor-mismatch", NULL, "30", "10", "float32[1, 80, 1000]", NULL},
+        {"processor-mismatch", NULL, "Whisper", "Wav2Vec2", "does not make the `input_features`", NULL},
         {"processor-config", NULL, "160", "0", "`hop_length`", NULL},
     };
     const char *pack = export_with("input_features", "float32[b, 80, 3000]",
@@ -75,5 +76,19 @@ TEST(the_crop_must_fit_the_graph)
         export_with("pixel_values", "float32[b, 3, 224, 224]",
                     "{'do_resize': true, 'size': {'shortest_edge': 256},\n"
                     "'do_center_crop': true, 'crop_size': {'height': 224, 'width': 224}}");
+    expect_mutation(pack, "preprocessor_config.json", &larger, NULL);
+}
+
+TEST(a_size_must_fit_within_the_graph_too)
+{
+    static const struct mutation larger = {"processor-mismatch", NULL, "4", "6", "for which a", NULL};
+    const char *pack = export_with("pixel_values", "float32[b, 3, h, w]",
+                                   "{'do_resize': true, 'size': {'height': 4, 'width': 4}}");
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    pack_onnx_input(graph, "pixel_values", "float32[b, 3, h, w]");
+    pack_onnx_output(graph, "last_hidden_state", "float32[b, 3, h, w]");
+    pack_onnx_initializer(graph, "positions", "float32[4, 4]", (float[16]){0}, 16 * sizeof(float));
+    pack_onnx_node(graph, "place", "Add", "pixel_values,positions", "last_hidden_state");
+    test_write_bytes(pack, "model.onnx", pack_onnx_finish(graph));
     expect_mutation(pack, "preprocessor_config.json", &larger, NULL);
 }
