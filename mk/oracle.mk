@@ -6,7 +6,7 @@ ORACLE_TEXTS ?= 3000
 ORACLE_SEED ?= 1
 ORACLE_RECORDS := $(BUILD)/oracle
 
-.PHONY: oracle oracle-fixtures
+.PHONY: oracle oracle-fixtures oracle-processors
 oracle: $(BUILD)/tests/text
 	rm -rf $(ORACLE_RECORDS)
 	$(ORACLE_PYTHON) scripts/oracle/record_tokens.py $(ORACLE_RECORDS)/tokenizers --all \
@@ -18,3 +18,7 @@ oracle-fixtures:
 	$(ORACLE_PYTHON) scripts/oracle/record_tokens.py testdata/tokenizers
 	$(ORACLE_PYTHON) scripts/oracle/record_templates.py testdata/templates
 	$(ORACLE_PYTHON) scripts/oracle/unicode_versions.py >lib/text/versions.def
+
+# Needs onnxruntime-genai and Pillow.
+oracle-processors: $(BUILD)/pack
+	PYTHONPATH=scripts/example $(ORACLE_PYTHON) scripts/oracle/processors.py $< testdata/vision

@@ -18,9 +18,10 @@ bool pack_processor_passes(struct pack_check *check, const struct pack_rule *rul
                            const struct pack_problem *problem);
 
 /* Against the port, and then in the graph's dry run. A size may be PACK_UNKNOWN. */
-void pack_check_fit(struct pack_check *check, struct pack_taker taker, struct pack_span span, int rank,
-                    const int64_t *sizes);
+void pack_check_fit(struct pack_check *check, struct pack_taker taker, struct pack_span span,
+                    int rank, const int64_t *sizes);
 
-void pack_check_features(struct pack_check *check, struct pack_taker taker, struct pack_audio_features features);
+void pack_check_features(struct pack_check *check, struct pack_taker taker,
+                         struct pack_audio_features features);
 
 #endif

@@ -7,13 +7,14 @@
 #include "diag/rules/processor.def"
 
 static struct pack_taker section_taker(const struct pack_genai_config *config, const char *section,
-                                  const char *input)
+                                       const char *input)
 {
     const struct pack_genai_graph *entry = pack_genai_graph_of(config, section);
     if (!entry || !entry->filename.text)
         return (struct pack_taker){0};
     const char *name = pack_node_text(pack_node_get(pack_node_get(entry->node, "inputs"), input));
-    return pack_taker_of(pack_file_find(config->directory, entry->filename.text), name ? name : input);
+    return pack_taker_of(pack_file_find(config->directory, entry->filename.text),
+                         name ? name : input);
 }
 
 /* Files that are missing or are no JSON have findings of their own. */
@@ -44,8 +45,8 @@ static bool loads(struct pack_check *check, struct pack_problem problem)
     return pack_processor_passes(check, &pack_rule_processor_config, &problem);
 }
 
-/* Two photographs of different shapes are tried. A graph of the Qwen family that was compiled for one
- * number of patches is meant for images that the application has sized. */
+/* Two photographs of different shapes are tried. A graph of the Qwen family that was compiled for
+ * one number of patches is meant for images that the application has sized. */
 static void check_image(struct pack_check *check, const struct pack_image_processor *processor,
                         struct pack_taker taker)
 {
@@ -59,18 +60,22 @@ static void check_image(struct pack_check *check, const struct pack_image_proces
         if (wide.pixels.dims[axis] != tall.pixels.dims[axis])
             wide.pixels.dims[axis] = PACK_UNKNOWN;
     }
-    pack_check_fit(check, taker, sizing_span(&processor->transforms), wide.pixels.rank, wide.pixels.dims);
+    pack_check_fit(check, taker, sizing_span(&processor->transforms), wide.pixels.rank,
+                   wide.pixels.dims);
 }
 
 static void check_audio(struct pack_check *check, const struct pack_genai_config *config)
 {
     const char *name = pack_node_text(pack_node_path(config->model, "speech.config_filename"));
-    struct pack_file *file = pack_file_find(config->directory, name ? name : PACK_AUDIO_PROCESSOR_CONFIG);
+    struct pack_file *file =
+        pack_file_find(config->directory, name ? name : PACK_AUDIO_PROCESSOR_CONFIG);
     const struct pack_genai_graph *speech = pack_genai_graph_of(config, "speech");
     bool is_whisper = pack_streq(config->type.text, "whisper");
-    bool is_read = is_whisper ? pack_require_file(check, file, config->type.span, "the audio processor's config")
+    bool is_read = is_whisper ? pack_require_file(check, file, config->type.span,
+                                                  "the audio processor's config")
                               : speech && speech->loaded && is_json(file);
-    if (!is_read || !loads(check, pack_transforms_read(check->arena, file, PACK_MEDIUM_AUDIO).problem))
+    if (!is_read ||
+        !loads(check, pack_transforms_read(check->arena, file, PACK_MEDIUM_AUDIO).problem))
         return;
     if (is_whisper)
         pack_check_features(check, section_taker(config, "encoder", "audio_features"),

@@ -25,7 +25,8 @@ static const struct pack_node *fixed_size(const struct pack_node *root)
     return plain && pack_node_bool(pack_node_get(root, "do_resize"), false) ? size : NULL;
 }
 
-static void check_hf_image(struct pack_check *check, struct pack_file *file, struct pack_taker taker)
+static void check_hf_image(struct pack_check *check, struct pack_file *file,
+                           struct pack_taker taker)
 {
     const struct pack_node *size = fixed_size(pack_hf_read(file)->root);
     int64_t side = pack_node_int(size, PACK_UNKNOWN);
@@ -35,9 +36,8 @@ static void check_hf_image(struct pack_check *check, struct pack_file *file, str
         return;
     }
     pack_check_fit(check, taker, size->span, 4,
-              (int64_t[]){1, PACK_UNKNOWN,
-                          pack_node_int(pack_node_get(size, "height"), side),
-                          pack_node_int(pack_node_get(size, "width"), side)});
+                   (int64_t[]){1, PACK_UNKNOWN, pack_node_int(pack_node_get(size, "height"), side),
+                               pack_node_int(pack_node_get(size, "width"), side)});
 }
 
 /* The name of the config's class, if that makes another kind of tensor; else NULL. */
@@ -63,12 +63,15 @@ static void check_export(struct pack_check *check, struct pack_file *graph)
     file = file ? file : pack_file_find(check->unit->directory, PACK_PREPROCESSOR_CONFIG);
     if (!pack_file_is_usable(file) || !pack_hf_read(file)->root)
         return;
-    struct pack_taker sound = pack_taker_of(graph, "input_features"), image = pack_taker_of(graph, "pixel_values");
-    const struct pack_node *stranger = sound.port || image.port ? other_kind(file, sound.port) : NULL;
+    struct pack_taker sound = pack_taker_of(graph, "input_features"),
+                      image = pack_taker_of(graph, "pixel_values");
+    const struct pack_node *stranger =
+        sound.port || image.port ? other_kind(file, sound.port) : NULL;
     if (stranger)
-        pack_report_repeat(check->sink, pack_format(check->arena, "processor %s", file->path), &pack_rule_processor_mismatch, stranger->span,
-                    "`%s` does not make the `%s` that `%s` takes", stranger->text,
-                    (sound.port ? sound.port : image.port)->name, graph->path);
+        pack_report_repeat(check->sink, pack_format(check->arena, "processor %s", file->path),
+                           &pack_rule_processor_mismatch, stranger->span,
+                           "`%s` does not make the `%s` that `%s` takes", stranger->text,
+                           (sound.port ? sound.port : image.port)->name, graph->path);
     else if (sound.port)
         pack_check_features(check, sound, pack_audio_features_from_settings(check->arena, file));
     else if (image.port)

@@ -11,7 +11,8 @@ static int64_t count_frames(const struct pack_audio_features *features, int64_t 
                : PACK_UNKNOWN;
 }
 
-struct pack_audio_features pack_audio_features_from_transforms(struct pack_arena *arena, struct pack_file *file)
+struct pack_audio_features pack_audio_features_from_transforms(struct pack_arena *arena,
+                                                               struct pack_file *file)
 {
     struct pack_audio_features features = {0};
     static const enum pack_transform_kind order[] = {PACK_TRANSFORM_DECODE_AUDIO,
@@ -19,9 +20,8 @@ struct pack_audio_features pack_audio_features_from_transforms(struct pack_arena
     struct pack_transforms list = pack_transforms_read(arena, file, PACK_MEDIUM_AUDIO);
     features.problem = list.problem;
     if (list.opaque)
-        pack_problem_set(arena, &features.problem, PACK_PROBLEM_UNSUPPORTED,
-                         list.opaque->type.span, "the transform `%s` is not implemented",
-                         list.opaque->type.text);
+        pack_problem_set(arena, &features.problem, PACK_PROBLEM_UNSUPPORTED, list.opaque->type.span,
+                         "the transform `%s` is not implemented", list.opaque->type.text);
     for (size_t i = 0; !features.problem.kind && i < PACK_COUNT_OF(order); i++) {
         if (list.count != PACK_COUNT_OF(order) || list.items[i].kind != order[i])
             pack_problem_set(arena, &features.problem, PACK_PROBLEM_MALFORMED,
@@ -38,8 +38,8 @@ struct pack_audio_features pack_audio_features_from_transforms(struct pack_arena
     features.bins = pack_transform_int(mel, "n_mel");
     features.bins_span = pack_transform_span(mel, "n_mel");
     features.frames = pack_transform_int(mel, "no_padding")
-                           ? PACK_UNKNOWN
-                           : count_frames(&features, pack_transform_int(mel, "chunk_size"));
+                          ? PACK_UNKNOWN
+                          : count_frames(&features, pack_transform_int(mel, "chunk_size"));
     features.frames_span = pack_transform_span(mel, "chunk_size");
     return features;
 }
@@ -61,7 +61,8 @@ static struct pack_span span_of(const struct pack_node *root, const char *key)
     return (value ? value : root)->span;
 }
 
-struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *arena, struct pack_file *file)
+struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *arena,
+                                                             struct pack_file *file)
 {
     struct pack_audio_features features = {0};
     const struct pack_node *root = pack_hf_read(file)->root;

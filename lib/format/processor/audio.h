@@ -15,7 +15,9 @@ struct pack_audio_features {
 };
 
 /* From ONNX Runtime GenAI's config, and from a `preprocessor_config.json` of Transformers. */
-struct pack_audio_features pack_audio_features_from_transforms(struct pack_arena *arena, struct pack_file *file);
-struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *arena, struct pack_file *file);
+struct pack_audio_features pack_audio_features_from_transforms(struct pack_arena *arena,
+                                                               struct pack_file *file);
+struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *arena,
+                                                             struct pack_file *file);
 
 #endif

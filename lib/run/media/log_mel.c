@@ -25,7 +25,8 @@ static enum pack_status read_features(const struct pack_call *call,
         features->frames = frames > 0 ? frames : USUAL_FRAMES;
         return PACK_OK;
     }
-    *features = call->program->manifest ? pack_audio_features_from_transforms(call->scratch, file) : pack_audio_features_from_settings(call->scratch, file);
+    *features = call->program->manifest ? pack_audio_features_from_transforms(call->scratch, file)
+                                        : pack_audio_features_from_settings(call->scratch, file);
     PACK_TRY(pack_problem_status(&features->problem, call->error));
     if (features->rate != PACK_MEL_RATE || features->window != PACK_MEL_WINDOW ||
         features->hop != PACK_MEL_HOP)

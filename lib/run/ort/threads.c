@@ -40,10 +40,12 @@ static int try_threads(struct pack_arena *arena, int count)
     int started = 0, failure = 0;
     sem_init(&trial.started, 0, 0);
     sem_init(&trial.ended, 0, 0);
-    void *room = mmap(NULL, ENVIRONMENT_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *room =
+        mmap(NULL, ENVIRONMENT_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (room == MAP_FAILED)
         return errno;
-    while (started < count && !(failure = pthread_create(&threads[started], NULL, stand_in, &trial))) {
+    while (started < count &&
+           !(failure = pthread_create(&threads[started], NULL, stand_in, &trial))) {
         while (sem_wait(&trial.started) != 0)
             continue;
         started++;
@@ -59,7 +61,8 @@ static int try_threads(struct pack_arena *arena, int count)
 static int allowed_cores(void)
 {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : (int)sysconf(_SC_NPROCESSORS_ONLN);
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                               : (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 /* Left to itself, ONNX Runtime counts the machine's cores even where few may be used. */
@@ -75,7 +78,8 @@ static enum pack_status create_environment(struct pack_backend *backend, struct 
     int threads = backend->options.threads ? backend->options.threads : allowed_cores();
     int failure = try_threads(backend->arena, threads - 1); /* the caller's is one of them */
     if (failure)
-        return pack_fail(error, PACK_FAILED, "the machine has no room for %d threads: %s; ask for fewer with %s",
+        return pack_fail(error, PACK_FAILED,
+                         "the machine has no room for %d threads: %s; ask for fewer with %s",
                          threads, strerror(failure), PACK_OPTION(threads));
     OrtThreadingOptions *threading;
     ORT_TRY(CreateThreadingOptions(&threading));

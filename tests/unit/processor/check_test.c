@@ -59,7 +59,8 @@ TEST_EACH(features_must_fit_the_encoder, 4)
     static const struct mutation defects[] = {
         {"processor-mismatch", NULL, "80", "128", "float32[1, 128, 3000]", NULL},
         {"processor-mismatch", NULL, "30", "10", "float32[1, 80, 1000]", NULL},
-        {"processor-mismatch", NULL, "Whisper", "Wav2Vec2", "does not make the `input_features`", NULL},
+        {"processor-mismatch", NULL, "Whisper", "Wav2Vec2", "does not make the `input_features`",
+         NULL},
         {"processor-config", NULL, "160", "0", "`hop_length`", NULL},
     };
     const char *pack = export_with("input_features", "float32[b, 80, 3000]",
@@ -81,7 +82,8 @@ TEST(the_crop_must_fit_the_graph)
 
 TEST(a_size_must_fit_within_the_graph_too)
 {
-    static const struct mutation larger = {"processor-mismatch", NULL, "4", "6", "for which a", NULL};
+    static const struct mutation larger = {"processor-mismatch", NULL, "4", "6",
+                                           "for which a",        NULL};
     const char *pack = export_with("pixel_values", "float32[b, 3, h, w]",
                                    "{'do_resize': true, 'size': {'height': 4, 'width': 4}}");
     struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
