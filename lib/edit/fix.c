@@ -7,7 +7,7 @@
 #include "edit/round.h"
 #include "store/overlay.h"
 
-#define PACK_MAX_FIX_ROUNDS 16 /* rounds of edits and validation in mending a pack */
+#define PACK_MAX_FIX_ROUNDS 32 /* rounds of edits and validation in mending a pack */
 
 /* One run of rounds. It is repeated without the files that it made worse. */
 struct attempt {

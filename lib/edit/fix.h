@@ -23,8 +23,8 @@ struct pack_fix {
 struct pack_fix pack_plan_fix(const struct pack_validation *validation,
                               const struct pack_fix_options *options);
 
-/* Fails unless the store is a folder on disk. */
-enum pack_status pack_require_writable(struct pack_store *store, const char *path,
+/* Fails for an archive or a hub repository. */
+enum pack_status pack_require_writable(struct pack_arena *arena, const char *path,
                                        struct pack_error *error) PACK_MUST_USE;
 
 /* Replaces each file atomically, once all the new ones are on disk. Refuses a file that lies outside

@@ -17,7 +17,7 @@ struct replacement {
     char *temporary; /* NULL unless it exists */
 };
 
-enum pack_status pack_require_writable(struct pack_store *store, const char *path,
+enum pack_status pack_require_writable(struct pack_arena *arena, const char *path,
                                        struct pack_error *error)
 {
     if (pack_is_hub_address(path))
@@ -25,7 +25,7 @@ enum pack_status pack_require_writable(struct pack_store *store, const char *pat
                          "%s is a hub repository, which is never written; download it with `hf "
                          "download --local-dir`, and mend that folder",
                          path);
-    if (!store || pack_store_is_archive(store))
+    if (pack_is_archive(arena, path))
         return pack_fail(error, PACK_FAILED,
                          "%s is an archive, which is never written; unpack it, and mend the folder",
                          path);

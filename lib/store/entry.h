@@ -64,6 +64,7 @@ struct pack_store {
     struct pack_entry *cache;     /* the Hugging Face cache entry that holds the pack, or NULL */
     struct pack_file *root, *named;
     struct pack_map refused; /* paths that lead to no place in the pack */
+    struct pack_map overlays; /* other bytes for some entries, by their address */
     size_t listed_entries;
     size_t paths_below_missing;
     struct pack_problems problems;
@@ -99,6 +100,13 @@ struct pack_entry *pack_entry_follow(struct pack_store *store, struct pack_entry
 /* Follows a path as the system would. */
 struct pack_entry *pack_entry_walk(struct pack_store *store, struct pack_entry *directory,
                                    const char *path);
+
+/* The bytes that stand in for the entry's own, or NULL. */
+const struct pack_slice *pack_entry_overlay(const struct pack_store *store,
+                                            const struct pack_entry *entry);
+
+/* Reads from memory, which must last. */
+struct pack_source pack_memory_source(const char *bytes);
 
 bool pack_entry_is_under(const struct pack_entry *entry, const struct pack_entry *ancestor);
 

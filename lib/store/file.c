@@ -78,10 +78,11 @@ static void describe(struct path *path, struct pack_entry *entry)
         return;
     }
     path->entry = entry;
+    const struct pack_slice *overlay = pack_entry_overlay(store, entry);
     switch (entry->type) {
     case PACK_ENTRY_REGULAR:
         mark(file, PACK_FILE_REGULAR, NULL);
-        file->size = entry->size;
+        file->size = overlay ? overlay->length : entry->size;
         break;
     case PACK_ENTRY_DIRECTORY:
         mark(file, PACK_FILE_DIRECTORY, NULL);

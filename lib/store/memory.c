@@ -8,9 +8,13 @@ static size_t read_at(void *context, uint64_t offset, void *buffer, size_t count
                       const char **out_failure)
 {
     (void)out_failure;
-    const struct pack_entry *entry = context;
-    memcpy(buffer, (const char *)entry->content + offset, count);
+    memcpy(buffer, (const char *)context + offset, count);
     return count;
+}
+
+struct pack_source pack_memory_source(const char *bytes)
+{
+    return (struct pack_source){.read = read_at, .context = (void *)bytes};
 }
 
 static struct pack_source open_entry(struct pack_arena *arena, struct pack_store *store,
@@ -18,7 +22,7 @@ static struct pack_source open_entry(struct pack_arena *arena, struct pack_store
 {
     (void)arena;
     (void)store;
-    return (struct pack_source){.read = read_at, .context = entry};
+    return pack_memory_source(entry->content);
 }
 
 static enum pack_status real_path(struct pack_file *file, const char **out_path,

@@ -81,6 +81,13 @@ static enum pack_status open_around(struct pack_arena *arena, const char *path,
     return PACK_OK;
 }
 
+bool pack_is_archive(struct pack_arena *arena, const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           (pack_archive_stem_length(path) < strlen(path) || pack_unpacker_recognises(arena, path));
+}
+
 enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
                                  const struct pack_store_options *options,
                                  struct pack_store **out_store, struct pack_error *error)
@@ -96,7 +103,7 @@ enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
         return pack_fail(error, PACK_FAILED,
                          "%s %s; expected a directory, an archive or a metadata file", path,
                          pack_special_detail(status.st_mode));
-    if (pack_archive_stem_length(path) < strlen(path) || pack_unpacker_recognises(arena, path))
+    if (pack_is_archive(arena, path))
         return pack_archive_open(arena, path, options, out_store, error);
     if (may_be_document(arena, path))
         return open_around(arena, path, out_store, error);

@@ -73,6 +73,9 @@ enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
                                  struct pack_store **out_store,
                                  struct pack_error *error) PACK_MUST_USE;
 
+/* Whether pack_store_open() would take the path for an archive. */
+bool pack_is_archive(struct pack_arena *arena, const char *path);
+
 /* A store of files in memory, for fuzzing and small tests. The bytes are not copied. */
 struct pack_store *pack_store_in_memory(struct pack_arena *arena);
 struct pack_file *pack_store_add(struct pack_store *store, const char *path,

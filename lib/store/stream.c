@@ -33,7 +33,10 @@ struct pack_stream *pack_stream_open(struct pack_arena *arena, struct pack_file 
 {
     struct pack_arena *own = pack_arena_child(arena);
     struct pack_source source = {.failure = file->detail ? file->detail : "is a directory"};
-    if (file->kind == PACK_FILE_REGULAR)
+    const struct pack_slice *overlay = pack_entry_overlay(file->store, pack_file_entry(file));
+    if (overlay)
+        source = pack_memory_source(overlay->data);
+    else if (file->kind == PACK_FILE_REGULAR)
         source = file->store->backend->open(own, file->store, pack_file_entry(file));
     return pack_stream_from_source(own, source, file->size);
 }
