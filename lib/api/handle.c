@@ -32,6 +32,12 @@ enum pack_status pack_handle_validation(struct pack_handle *pack,
     return PACK_OK;
 }
 
+void pack_handle_forget(struct pack_handle *pack)
+{
+    pack->store = NULL;
+    pack->validation = NULL;
+}
+
 struct opening {
     struct pack_handle *pack;
     const char *path;

@@ -17,6 +17,9 @@ enum pack_status pack_handle_validation(struct pack_handle *pack,
                                         const struct pack_validation **out_validation,
                                         struct pack_error *error) PACK_MUST_USE;
 
+/* After its files have changed: later calls read them anew. */
+void pack_handle_forget(struct pack_handle *pack);
+
 /* What the options of a call ask of a validation, with their targets resolved. */
 enum pack_status pack_call_validate_options(struct pack_api_call *call,
                                             struct pack_validate_options *out) PACK_MUST_USE;

@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    LONGEST_NAME = 128
+    LONGEST_NAME = 128,
+    LONGEST_SLIP = 2,
 };
 
 static size_t smaller(size_t left, size_t right)
@@ -53,11 +54,20 @@ void pack_suggest_offer(struct pack_suggestion *suggestion, const char *candidat
         length > wanted + most)
         return;
     size_t distance = edit_distance(suggestion->wanted, wanted, candidate, length, most);
-    if (distance <= most && distance < wanted &&
-        (!suggestion->best || distance < suggestion->distance)) {
+    if (distance > most || distance >= wanted)
+        return;
+    if (!suggestion->best || distance < suggestion->distance) {
         suggestion->best = candidate;
         suggestion->distance = distance;
+        suggestion->tied = false;
+    } else if (distance == suggestion->distance && !pack_streq(candidate, suggestion->best)) {
+        suggestion->tied = true;
     }
+}
+
+bool pack_suggestion_is_sure(const struct pack_suggestion *suggestion)
+{
+    return suggestion->best && !suggestion->tied && suggestion->distance <= LONGEST_SLIP;
 }
 
 enum pack_status pack_refuse_unknown(struct pack_error *error, const char *kind,

@@ -153,6 +153,15 @@ static struct guess guess_property(const struct visit *visit, size_t index)
                           suits && nearest.best && nearest.distance <= PACK_SCHEMA_SLIP};
 }
 
+/* Unlike a guess, this weighs the keys that are present too. */
+static bool is_sure(const struct visit *visit, const struct pack_node *key, const char *meant)
+{
+    struct pack_suggestion nearest = {.wanted = key->text};
+    for (size_t i = 0; i < visit->schema->property_count; i++)
+        pack_suggest_offer(&nearest, visit->schema->properties[i].name);
+    return pack_suggestion_is_sure(&nearest) && pack_streq(nearest.best, meant);
+}
+
 static void report_unknown(const struct visit *visit, const struct pack_node *key,
                            const struct pack_schema_property *guess, bool refused)
 {
@@ -177,6 +186,8 @@ static void report_unknown(const struct visit *visit, const struct pack_node *ke
     }
     if (guess) {
         pack_diag_help(sink, diag, "did you mean `%s`?", guess->name);
+        if (is_sure(visit, key, guess->name))
+            pack_diag_edit(sink, diag, key->span, "%s", guess->name);
         return;
     }
     struct pack_strings names = {0};

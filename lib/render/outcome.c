@@ -4,7 +4,9 @@
 
 #include "base/option.h"
 #include "base/path.h"
+#include "edit/remedies.h"
 #include "render/rules.h"
+#include "store/hub/hub.h"
 
 struct builder {
     struct pack_arena *arena;
@@ -13,6 +15,7 @@ struct builder {
     const char *prefix;       /* what goes before a file's path inside the pack */
     const char *anchor;       /* the file on disk that stands for the whole pack */
     const char *option_prefix;
+    struct pack_remedy_finder *remedies;
 };
 
 /* The length of the longest selector that covers the rule, or 0. */
@@ -27,7 +30,7 @@ static size_t best_match(const struct pack_strings *selectors, const struct pack
 }
 
 /* The more specific selector decides, and `ignore` wins a tie. */
-static bool is_shown(const struct pack_filter *filter, const struct pack_rule *rule)
+bool pack_filter_shows(const struct pack_filter *filter, const struct pack_rule *rule)
 {
     size_t ignored = best_match(&filter->ignore, rule);
     return filter->select.count ? best_match(&filter->select, rule) > ignored : !ignored;
@@ -115,6 +118,12 @@ static struct pack_finding finding_of(const struct builder *builder, const struc
         struct pack_place place = place_of(builder, related->span, related->message);
         PACK_APPEND(builder->arena, finding.related, place);
     }
+    struct pack_edits edits = pack_find_remedy(builder->remedies, diag).edits;
+    PACK_EACH (edit, edits) {
+        struct pack_finding_edit copy = {place_of(builder, edit->span, NULL),
+                                         copied(builder, edit->text)};
+        PACK_APPEND(builder->arena, finding.edits, copy);
+    }
     return finding;
 }
 
@@ -141,7 +150,7 @@ static void add_findings(const struct builder *builder, struct pack_outcome *out
 {
     struct pack_sink shown = {0};
     PACK_EACH (diag, found->diags) {
-        if (is_shown(filter, (*diag)->rule))
+        if (pack_filter_shows(filter, (*diag)->rule))
             PACK_APPEND(builder->arena, shown.diags, *diag);
         else
             outcome->hidden += 1 + (*diag)->more;
@@ -153,6 +162,7 @@ static void add_findings(const struct builder *builder, struct pack_outcome *out
         outcome->status = finding.fails ? PACK_INVALID : outcome->status;
         PACK_APPEND(builder->arena, outcome->findings, finding);
         outcome->counts[finding.severity] += 1 + finding.more;
+        outcome->mendable += finding.edits.count > 0;
     }
     if (builder->store)
         add_excerpts(builder, outcome);
@@ -171,7 +181,11 @@ struct pack_outcome pack_outcome_of(struct pack_arena *arena,
     builder.anchor = anchor_of(&builder, inventory);
 
     struct pack_outcome outcome = {.path = builder.given};
+    outcome.revision = builder.store ? copied(&builder, pack_hub_commit(builder.store)) : NULL;
+    struct pack_arena *scratch = pack_arena_child(arena);
+    builder.remedies = pack_remedy_finder_create(scratch, validation);
     add_findings(&builder, &outcome, sink, filter);
+    pack_arena_destroy(scratch);
     PACK_EACH (tally, sink->checked) {
         struct pack_tally copy = {copied(&builder, tally->what), tally->count};
         PACK_APPEND(arena, outcome.checked, copy);

@@ -11,6 +11,8 @@ struct pack_filter {
     bool strict; /* a warning makes the pack invalid */
 };
 
+bool pack_filter_shows(const struct pack_filter *filter, const struct pack_rule *rule);
+
 struct pack_place {
     struct pack_span span;
     const char *path;    /* as the user would name it from the working directory */
@@ -20,22 +22,31 @@ struct pack_place {
     const char *label; /* of a related place */
 };
 
+/* Replaces the bytes of its place. */
+struct pack_finding_edit {
+    struct pack_place place;
+    const char *text;
+};
+
 struct pack_finding {
     const struct pack_rule *rule;
     enum pack_severity severity;
     const char *message, *help;
     struct pack_place place;
     PACK_VEC(struct pack_place) related;
+    PACK_VEC(struct pack_finding_edit) edits; /* that `fix` would make, by file and offset */
     bool fails;  /* it makes the pack invalid */
     size_t more; /* like findings that it stands for, besides itself */
 };
 
 struct pack_outcome {
     const char *path;
+    const char *revision; /* the commit of a hub repository, or NULL */
     const char *failure;                    /* why the pack could not be examined at all, or NULL */
     enum pack_status status;                /* its exit code */
     PACK_VEC(struct pack_finding) findings; /* by file and place */
     size_t counts[PACK_ERROR + 1];          /* by severity */
+    size_t mendable; /* findings with edits */
     size_t hidden;                          /* by the filter */
     PACK_VEC(struct pack_tally) checked;
     PACK_VEC(struct pack_unchecked) unchecked;

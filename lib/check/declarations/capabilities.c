@@ -38,8 +38,11 @@ static void report_missing(struct lists *lists, const struct pack_need *need)
         pack_map_add(checker->arena, &lists->settled, listed->text);
         pack_diag_relate(checker->sink, diag, listed->span, "the list has `%s`", listed->text);
         pack_diag_help(checker->sink, diag, "did you mean `%s` there?", need->name);
+        if (pack_suggestion_is_sure(&nearest))
+            pack_diag_edit(checker->sink, diag, listed->span, "%s", need->name);
         return;
     }
+    diag->subject.name = need->name;
     pack_diag_relate(checker->sink, diag, pack_declaration_key(manifest, "capabilities"),
                      "the list is here");
 }
@@ -58,11 +61,16 @@ static void check_complete(struct lists *lists)
             report_missing(lists, need);
         PACK_APPEND(checker->arena, names, need->name);
     }
-    if (!lists->listed.count && names.count)
-        pack_report(checker->sink, &pack_rule_capability_missing,
-                    pack_declaration_key(workflow, "manifest"),
-                    "`manifest.capabilities` lists nothing, but the workflow needs %s",
-                    pack_quote_list(checker->arena, &names, names.count));
+    if (lists->listed.count || !names.count)
+        return;
+    struct pack_buffer subject = {.arena = checker->arena};
+    PACK_EACH (name, names)
+        pack_buffer_printf(&subject, "%s%s", subject.length ? " " : "", *name);
+    pack_report(checker->sink, &pack_rule_capability_missing,
+                pack_declaration_key(workflow, "manifest"),
+                "`manifest.capabilities` lists nothing, but the workflow needs %s",
+                pack_quote_list(checker->arena, &names, names.count))
+        ->subject.name = subject.data;
 }
 
 static void report_unknown(struct lists *lists, struct pack_name name)

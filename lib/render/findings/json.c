@@ -7,7 +7,7 @@ static void set_position(struct pack_arena *arena, json_t *object, const char *k
     pack_json_set(arena, object, key, number ? json_integer(number) : json_null());
 }
 
-static void set_place(struct pack_arena *arena, json_t *object, struct pack_span span)
+void pack_json_set_place(struct pack_arena *arena, json_t *object, struct pack_span span)
 {
     pack_json_set_text(arena, object, "file", span.file ? span.file : ".");
     set_position(arena, object, "line", span.line);
@@ -20,21 +20,23 @@ static void add_finding(struct pack_arena *arena, json_t *list, const struct pac
     pack_json_set_text(arena, object, "rule", finding->rule->id);
     pack_json_set_text(arena, object, "severity", pack_severity_name(finding->severity));
     pack_json_set_text(arena, object, "message", pack_finding_message(arena, finding));
-    set_place(arena, object, finding->place.span);
+    pack_json_set_place(arena, object, finding->place.span);
     pack_json_set_text(arena, object, "help", finding->help);
     json_t *places = pack_json_set(arena, object, "related", json_array());
     PACK_EACH (related, finding->related) {
         json_t *place = pack_json_append(arena, places, json_object());
         pack_json_set_text(arena, place, "message", related->label);
-        set_place(arena, place, related->span);
+        pack_json_set_place(arena, place, related->span);
     }
     pack_json_set_count(arena, object, "count", 1 + finding->more);
+    pack_json_set(arena, object, "fixable", json_boolean(finding->edits.count));
 }
 
-static void add_pack(struct pack_arena *arena, json_t *list, const struct pack_outcome *outcome)
+void pack_json_set_outcome(struct pack_arena *arena, json_t *object, const struct pack_outcome *outcome)
 {
-    json_t *object = pack_json_append(arena, list, json_object());
     pack_json_set_text(arena, object, "path", outcome->path);
+    if (outcome->revision)
+        pack_json_set_text(arena, object, "revision", outcome->revision);
     pack_json_set_text(arena, object, "verdict", pack_outcome_verdict(outcome));
     if (outcome->failure)
         pack_json_set_text(arena, object, "error", outcome->failure);
@@ -51,6 +53,7 @@ static void add_pack(struct pack_arena *arena, json_t *list, const struct pack_o
         pack_json_set_text(arena, item, "reason", entry->reason);
     }
     pack_json_set_count(arena, object, "hidden", outcome->hidden);
+    pack_json_set_count(arena, object, "fixable", outcome->mendable);
 }
 
 void pack_render_json(const struct pack_rendering *rendering, struct pack_outcomes outcomes)
@@ -64,6 +67,6 @@ void pack_render_json(const struct pack_rendering *rendering, struct pack_outcom
     }
     json_t *packs = pack_json_set(arena, root, "packs", json_array());
     PACK_EACH (outcome, outcomes)
-        add_pack(arena, packs, outcome);
+        pack_json_set_outcome(arena, pack_json_append(arena, packs, json_object()), outcome);
     pack_json_print(arena, rendering->out->file, root);
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "config.h"
 #include "render/findings/formats.h"
 
 enum {
@@ -144,6 +145,10 @@ void pack_render_verdict(const struct pack_rendering *rendering, const struct pa
     }
     if (outcome->hidden)
         fprintf(out->file, ", %zu finding%s hidden", outcome->hidden, pack_plural(outcome->hidden));
+    if (outcome->mendable)
+        fprintf(out->file, "; `" PACK_PROGRAM_NAME " fix` can mend %zu", outcome->mendable);
+    if (outcome->revision)
+        fprintf(out->file, "; commit %s", outcome->revision);
     print_checked(rendering, outcome);
     if (reasons.count == 1) {
         fputs("; not checked: ", out->file);

@@ -1,0 +1,29 @@
+required_capabilities: [kv_cache] # old
+package:
+  tokenizer:
+    algorithm: bpe
+    vocab_size: 4
+    special_tokens:
+      eos:
+        # the end
+        id: 2
+        content: </s>
+pipeline:
+  workflow:
+    manifest:
+      capabilities:
+      - workflow_ssa
+    inputs:
+      x: {contract: &c {dtype: int64, rank: 1}, role: {kind: opaque}, sorce: {kind: request}}
+      package.eos_ids: {contract: *c, role: {kind: opaque}, source: {kind: literal}, default: 2}
+    outputs:
+      y:
+        contract:
+          dtype: int64
+          rank: 1
+          shape: [n]
+        role: tensor
+        stage: pre_adapter
+    components: {}
+    steps:
+    - {kind: emit, value: x, output: y, mode: replace}
