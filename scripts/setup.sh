@@ -8,7 +8,7 @@ declare -A groups=(
     [build]='gcc libc6-dev binutils make pkgconf protobuf-c-compiler libprotobuf-c-dev libyaml-dev
         libjansson-dev libarchive-dev libpcre2-dev libutf8proc-dev nettle-dev libpng-dev zlib1g-dev
         libturbojpeg0-dev libsndfile1-dev libcurl4-openssl-dev ca-certificates python3-pip'
-    [test]='check cmake jq libxml2-utils locales mandoc xz-utils zip zstd'
+    [test]='check cmake jq libxml2-utils locales mandoc patch xz-utils zip zstd'
     [lint]='clang-format clang-tidy git python3-venv shellcheck'
     [python]='git python3-venv'
     [fuzz]='clang libclang-rt-dev'

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "api/session.h"
 #include "base/suggest.h"
 
 #define RECORD(answer, list, index)                                                                \
@@ -28,11 +29,23 @@ static enum pack_status adopt(struct pack_arena *arena, void *context, struct pa
                                                   : PACK_OK;
 }
 
+static void serve(const struct pack_api_call *call, struct pack_api_call *served)
+{
+    struct pack_handle *packs[] = {call->pack, call->other_pack,
+                                   call->session ? call->session->pack : NULL};
+    for (size_t i = 0; i < PACK_COUNT_OF(packs); i++) {
+        if (packs[i])
+            packs[i]->call = served;
+    }
+}
+
 static enum pack_status work(struct pack_arena *arena, void *context, struct pack_error *error)
 {
     struct pack_api_call *call = context;
     call->arena = arena;
     call->error = error;
+    call->thread = pthread_self();
+    serve(call, call);
     return call->work(call);
 }
 
@@ -45,6 +58,7 @@ enum pack_status pack_call(struct pack_api_call *call, struct pack_answer **out_
                                      : pack_fail(&error, PACK_FAILED, "out of memory");
     if (status == PACK_OK) {
         status = pack_object_enter(&answer->object, work, call, &error);
+        serve(call, NULL);
         pack_options_attach(call->options, NULL);
     }
     pack_error_export(status, &error, answer ? answer->option_prefix : NULL, out_error);

@@ -34,6 +34,7 @@ struct pack_api_call {
     struct pack_answer *answer;
     struct pack_arena *arena; /* the answer's */
     struct pack_error *error;
+    pthread_t thread;
 };
 
 /* Does the work. The host gets the answer if pack_call_answer() was reached, whatever the status. A

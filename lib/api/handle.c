@@ -2,13 +2,29 @@
 
 #include <sys/stat.h>
 
+#include "api/remote.h"
+#include "store/hub/hub.h"
+
 enum pack_status pack_handle_store(struct pack_handle *pack, struct pack_store **out_store,
                                    struct pack_error *error)
 {
     *out_store = pack->store;
-    if (!*out_store)
-        PACK_TRY(pack_open(pack->object.arena, pack->path, out_store, error));
+    if (*out_store)
+        return PACK_OK;
+    PACK_TRY(pack_open(pack->object.arena, pack->path, out_store, error));
     pack->store = *out_store;
+    pack_watch_remote(&pack->call, *out_store, pack->path);
+    return PACK_OK;
+}
+
+enum pack_status pack_handle_localize(struct pack_handle *pack, struct pack_error *error)
+{
+    struct pack_store *store = pack->store;
+    if (!pack_is_hub_address(pack->path) || (store && !pack_hub_remote_bytes(store)))
+        return PACK_OK;
+    PACK_TRY(pack_hub_open_snapshot(pack->object.arena, pack->path, &store, error));
+    pack->store = store;
+    pack->validation = NULL;
     return PACK_OK;
 }
 
@@ -20,6 +36,9 @@ enum pack_status pack_handle_validation(struct pack_handle *pack,
         struct pack_arena *arena = pack->object.arena;
         struct pack_validate_options *options = PACK_NEW(arena, struct pack_validate_options);
         struct pack_validation *validation;
+        struct pack_store *store;
+        if (pack_is_hub_address(pack->path))
+            PACK_TRY(pack_handle_store(pack, &store, error));
         if (pack->store)
             validation = pack_validate_store(pack->store, pack->path, options);
         else
@@ -44,7 +63,7 @@ struct opening {
 };
 
 /* An archive waits, so that a run can load ONNX Runtime first: libarchive brings in the system's
- * libstdc++, which is too old for some builds of it. */
+ * libstdc++, which is too old for some builds of it. A hub waits to learn whether a run wants it. */
 static enum pack_status open_pack(struct pack_arena *arena, void *context, struct pack_error *error)
 {
     const struct opening *opening = context;
@@ -53,7 +72,7 @@ static enum pack_status open_pack(struct pack_arena *arena, void *context, struc
     opening->pack->path = pack_strdup(arena, opening->path);
     struct stat file;
     struct pack_store *store;
-    if (stat(opening->path, &file) == 0 && S_ISREG(file.st_mode))
+    if (pack_is_hub_address(opening->path) || (stat(opening->path, &file) == 0 && S_ISREG(file.st_mode)))
         return PACK_OK;
     return pack_handle_store(opening->pack, &store, error);
 }

@@ -9,6 +9,7 @@ struct pack_handle {
     const char *path;
     _Atomic(struct pack_store *) store;
     struct pack_validation *validation; /* with the default options */
+    struct pack_api_call *call;         /* that it is serving, or NULL */
 };
 
 enum pack_status pack_handle_store(struct pack_handle *pack, struct pack_store **out_store,
@@ -16,6 +17,10 @@ enum pack_status pack_handle_store(struct pack_handle *pack, struct pack_store *
 enum pack_status pack_handle_validation(struct pack_handle *pack,
                                         const struct pack_validation **out_validation,
                                         struct pack_error *error) PACK_MUST_USE;
+
+/* For a run: puts a hub repository's snapshot in the local cache in its place. */
+enum pack_status pack_handle_localize(struct pack_handle *pack,
+                                      struct pack_error *error) PACK_MUST_USE;
 
 /* After its files have changed: later calls read them anew. */
 void pack_handle_forget(struct pack_handle *pack);

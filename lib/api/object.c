@@ -67,9 +67,11 @@ static enum pack_status guard_next(struct pack_arena *arena, void *context,
     }
     struct pack_api_object *object = entry->reached[entry->guarded++];
     if (object->exhausted)
-        return pack_fail(error, PACK_FAILED, "out of memory");
+        return pack_fail(error, PACK_FAILED, "%s", object->cause.message);
     enum pack_status status = pack_arena_guard(object->arena, guard_next, entry, error);
     object->exhausted = !entry->returned;
+    if (object->exhausted)
+        object->cause = *error;
     return status;
 }
 

@@ -12,7 +12,8 @@ struct pack_api_object {
     atomic_size_t references;
     PACK_VEC(struct pack_api_object *)
     parents;        /* work on this object may allocate in their arenas */
-    bool exhausted; /* memory ran out, and left it half changed */
+    bool exhausted; /* a job was abandoned, as when memory ran out, and left it half changed */
+    struct pack_error cause; /* of that */
 };
 
 /* Zeroed, with one reference; NULL when memory is exhausted. */

@@ -62,6 +62,7 @@ enum pack_status pack_call_executor(struct pack_api_call *call, struct pack_aren
                                             pack_backend_load(arena, &backend)};
     const struct pack_validation *validation;
     PACK_TRY(pack_options_progress(options, "validating", call->error));
+    PACK_TRY(pack_handle_localize(pack, call->error));
     PACK_TRY(pack_handle_validation(pack, &validation, call->error));
     *out_executor = pack_executor_create(arena, validation, &choices);
     pack_options_attach(options, *out_executor);

@@ -7,7 +7,7 @@ $ read -r HF_ENDPOINT < <(exec "$BUILD/tests/hub-server" served log)
 $ export HF_ENDPOINT HF_HOME=$PWD/home HF_HUB_DOWNLOAD_TIMEOUT=20
 $ commit=0123456789abcdef0123456789abcdef01234567
 $ hub() { : >log; pack "$@" 2>&1 | sed 's/127.0.0.1:[0-9]*/HOST/'; return "${PIPESTATUS[0]}"; }
-$ verdict() { hub validate "$@" | tail -n 1 | sed 's/; checked.*//'; }
+$ verdict() { hub validate "$@" | tail -n 1 | cut -d';' -f1; }
 $ findings() { pack validate --json "$@" 2>/dev/null | jq -S '.packs[0] | del(.path, .revision)'; }
 $ same() { diff <(findings "served/$1" "${@:3}") <(findings "hf://$2" "${@:3}") && findings "served/$1" | jq -r .verdict; }
 
@@ -162,3 +162,14 @@ $ printf $commit >$cache/refs/main && cp -r "$EXAMPLE" $cache/snapshots/$commit
 $ HF_HUB_OFFLINE=1 verdict hf://acme/model; wc -l <log
   hf://acme/model: valid
   0
+
+`run` takes the snapshot if it is complete, and fetches nothing of it.
+
+$ hub run hf://acme/model --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens' | diff - <(pack run "$EXAMPLE" --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens'); grep -c resolve log
+$ rm $cache/snapshots/$commit/model.onnx.data; hub run hf://acme/model --prompt hello
+$ hub run 'hf://acme/variants@refs/pr/1/cpu #1/int4' --prompt hello
+
+The report names the commit, and --deep says what it may read.
+
+$ pack validate hf://acme/model --json | jq -r '.packs[0].revision'
+$ hub validate hf://acme/model --deep | head -n 1 | sed 's/[0-9.]* KiB/SIZE/'

@@ -157,7 +157,7 @@ enum pack_status pack_hub_fetch(struct pack_hub *hub, struct pack_hub_request *r
         }
         count = left;
         if (hub->observer)
-            hub->observer(hub->observer_context, hub->received);
+            PACK_TRY(hub->observer(hub->observer_context, hub->received, error));
     }
     return PACK_OK;
 }

@@ -1,0 +1,37 @@
+#include "api/remote.h"
+
+#include <string.h>
+
+#include "store/hub/hub.h"
+
+/* The listener is called only on the caller's thread. */
+static bool can_tell(const struct pack_api_call *call)
+{
+    return call && pthread_equal(call->thread, pthread_self());
+}
+
+static enum pack_status on_received(void *context, uint64_t received, struct pack_error *error)
+{
+    static const char phase[] = "fetching";
+    const struct pack_api_call *call = *(struct pack_api_call **)context;
+    struct pack_event event = {PACK_EVENT_PROGRESS, phase, strlen(phase), .done = (size_t)received};
+    return can_tell(call) ? pack_options_notify(call->options, event, error) : PACK_OK;
+}
+
+void pack_watch_remote(struct pack_api_call **call, struct pack_store *store, const char *path)
+{
+    struct pack_arena *arena = pack_store_arena(store);
+    uint64_t bytes = pack_hub_remote_bytes(store);
+    pack_hub_observe(store, on_received, call);
+    if (!bytes || !can_tell(*call) || !(*call)->options->validate.deep)
+        return;
+    const char *note = pack_spell_options(
+        arena,
+        pack_format(arena, "%s: " PACK_OPTION(deep) " will read up to %s from the hub", path,
+                    pack_format_size(arena, bytes)),
+        (*call)->options->option_prefix);
+    struct pack_error cancelled; /* the first read then fails */
+    pack_options_notify((*call)->options,
+                        (struct pack_event){PACK_EVENT_NOTE, note, .length = strlen(note)},
+                        &cancelled);
+}
