@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "progress.h"
+
 static void free_options(void *options)
 {
     pack_options_free(options);
@@ -24,6 +26,7 @@ enum pack_status begin_asking(struct invocation *call)
         pack_arena_exhausted(call->arena);
     pack_arena_defer(call->arena, free_options, call->options);
     pack_arena_defer(call->arena, free_answer, call);
+    pack_options_listen(call->options, progress_listen, call);
     return pack_options_set(call->options, "option_prefix", "--", call->error);
 }
 
@@ -79,6 +82,7 @@ enum pack_status write_answer(struct invocation *call, const char *format,
                      (terminal->interactive ? PACK_WRITE_TERMINAL : 0) |
                      (option_given(call, "verbose") ? PACK_WRITE_VERBOSE : 0);
     struct pack_error failure;
+    progress_clear(call);
     if (call->answer &&
         pack_answer_write(call->answer, format, flags, terminal->file, &failure) != PACK_OK)
         return pack_fail(call->error, PACK_FAILED, "%s", failure.message);

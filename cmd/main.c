@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "config.h"
 #include "help.h"
+#include "progress.h"
 
 struct program {
     char **words; /* after the program's name */
@@ -140,6 +141,7 @@ static enum pack_status dispatch(struct pack_arena *arena, void *context, struct
     PACK_TRY(parsed);
     PACK_TRY(begin_asking(call));
     enum pack_status status = call->command->run(call);
+    progress_clear(call);
     flush_output(call);
     return status;
 }
