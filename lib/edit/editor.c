@@ -47,8 +47,8 @@ static void cut(struct pack_editor *editor, const struct pack_node *node, size_t
         next = pack_source_next_line(source, at);
         size_t first = skip_indent(source, at), line_end = pack_source_line_end(source, at);
         if (comment < last && *comment < next)
-            splice(editor, first, *comment++, "");
-        else if (next <= end && at == pack_source_line_start(source, at))
+            splice(editor, first, *comment++, begins_line(source, first) || first > at ? "" : " ");
+        else if (at == pack_source_line_start(source, at) && line_end <= end)
             splice(editor, at, next, "");
         else if (first < end)
             splice(editor, first, line_end < end ? line_end : end, "");

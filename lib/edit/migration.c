@@ -124,6 +124,15 @@ static void offer_path(struct search *search, const struct pack_node *owner,
     }
 }
 
+/* Whether the node is written inside the form's value. */
+static bool is_within(const struct pack_old_form *form, const struct pack_node *node)
+{
+    const struct pack_node *value = pack_node_get(form->map, form->key->text);
+    return value && value->span.offset > form->key->span.offset &&
+           node->span.offset >= value->span.offset &&
+           node->span.offset - value->span.offset < value->span.size;
+}
+
 /* The schema knows where contracts are: an adapter's `rank` is another thing. */
 static void offer_contracts(struct search *search, const struct pack_node *root)
 {
@@ -133,7 +142,17 @@ static void offer_contracts(struct search *search, const struct pack_node *root)
         .rule = &pack_rule_doc_invalid_value, .null_is_absent = true, .yaml = true, .marks = &marks};
     pack_schema_check(&unheard, pack_schema_builtin(search->arena, "inference-metadata.schema.json"),
                       pack_node_copy(search->arena, root), &options);
+    PACK_VEC(struct pack_old_form) inputs = {0};
+    PACK_EACH (form, search->forms) {
+        if (form->renew == pack_renew_end_input)
+            PACK_APPEND(search->arena, inputs, *form);
+    }
     PACK_EACH (mark, marks) {
+        bool is_dropped = false;
+        PACK_EACH (input, inputs)
+            is_dropped |= is_within(input, mark->value);
+        if (is_dropped)
+            continue;
         if (pack_node_key(mark->schema, "x-contract"))
             offer(search, mark->key, mark->value, "rank", renew_rank);
         else if (pack_node_key(mark->schema, "x-packed"))
@@ -162,9 +181,9 @@ struct pack_old_forms pack_find_old_forms(struct pack_arena *arena,
     const struct pack_metadata *metadata = unit->declared->metadata;
     const struct pack_node *root = pack_document_read(metadata->file)->root;
     struct search search = {.arena = arena};
-    offer_contracts(&search, root);
     for (size_t i = 0; i < PACK_COUNT_OF(places); i++)
         offer_path(&search, NULL, root, places[i].path, places[i].renew);
+    offer_contracts(&search, root); /* but for those of the inputs that are to go */
     if (pack_node_get(root, "speculative") && !pack_node_path(root, "speculative.identity"))
         offer(&search, NULL, root, "speculative", refuse_speculative);
     if (metadata->mobius) { /* both repeat what the graph says */

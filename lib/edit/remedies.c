@@ -137,6 +137,18 @@ static bool is_about_an_old_form(const struct pack_diag *diag)
            diag->rule == &pack_rule_eos_second_authority;
 }
 
+static void refuse_overlap(struct pack_arena *arena, struct pack_remedy *remedy)
+{
+    for (size_t i = 1; i < remedy->edits.count; i++) {
+        struct pack_span span = remedy->edits.items[i - 1].span, next = remedy->edits.items[i].span;
+        if (!pack_streq(span.file, next.file) || span.offset + span.size <= next.offset)
+            continue;
+        PACK_APPEND(arena, remedy->obstacles,
+                    (struct pack_edit_obstacle){remedy->diag->span, "its edits would overlap"});
+        remedy->edits.count = 0;
+    }
+}
+
 struct pack_remedy pack_find_remedy(struct pack_remedy_finder *finder, const struct pack_diag *diag)
 {
     struct pack_remedy remedy = {.diag = diag, .migrates = calls_for_migration(diag)};
@@ -151,6 +163,7 @@ struct pack_remedy pack_find_remedy(struct pack_remedy_finder *finder, const str
             renew(finder->arena, document, &remedy);
     }
     pack_edits_sort(finder->arena, &remedy.edits);
+    refuse_overlap(finder->arena, &remedy);
     return remedy;
 }
 

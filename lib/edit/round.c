@@ -28,16 +28,10 @@ static bool is_free(struct pack_round *round, const struct pack_edit *edit)
            !memchr(claims_of(round, file) + edit->span.offset, true, edit->span.size + 1);
 }
 
-static bool overlap(const struct pack_edit *edit, const struct pack_edit *next)
-{
-    return pack_streq(edit->span.file, next->span.file) &&
-           edit->span.offset + edit->span.size > next->span.offset;
-}
-
 bool pack_round_take(struct pack_round *round, struct pack_edits edits)
 {
     PACK_EACH (edit, edits) {
-        if (!is_free(round, edit) || (edit > edits.items && overlap(edit - 1, edit)))
+        if (!is_free(round, edit))
             return false;
     }
     PACK_EACH (edit, edits) {

@@ -88,7 +88,7 @@ void pack_render_fix_remarks(const struct pack_rendering *rendering,
         mention_digests(rendering, fix);
     fprintf(out, "%s: ", pack_inert(rendering->arena, report->outcome.path));
     if (!fix->drafts.count) {
-        fprintf(out, "nothing to mend; it is %s\n", pack_outcome_verdict(&report->outcome));
+        fprintf(out, "nothing %s; it is %s\n", fix->obstacles.count ? "was mended" : "to mend", pack_outcome_verdict(&report->outcome));
         return;
     }
     fprintf(out, "%s %zu finding%s in %zu file%s; it %s %s%s\n",

@@ -51,7 +51,7 @@ $ pack fix m --write 2>&1 | tail -n 1
 Only the chosen rules are mended, and the exit status is that of validating the result.
 
 $ ranked; sed -i -e '/- emit_valid_length/d' -e '0,/required: false/s//requierd: false/' $yaml; rm m/policies/stop.onnx
-$ pack fix m --ignore capability --json >out.json; echo $?; jq -c '[.mended[].rule], [.diagnostics[] | select(.severity == "error") | .rule]' out.json
+$ pack fix m --ignore capability --json >out.json 2>/dev/null; echo $?; jq -c '[.mended[].rule], [.diagnostics[] | select(.severity == "error") | .rule]' out.json
   error[file-missing]: `policies/stop.onnx`, the graph of component `stop`, does not exist
      --> m/inference_metadata.yaml:290:48
       |
@@ -168,7 +168,7 @@ $ ranked; sed -i "s/^\( *\)layout: bnsh/&\n\1checkpoint: {adapter: saver, versio
 $ pack fix m $newest --write 2>&1 | tail -n 2; cmp $yaml before
   left as it is: inference_metadata.yaml:463:13: the reader refuses every `checkpoint`; remove it, and with it any output of the group's state
   m: nothing to mend; it is invalid
-$ ranked; sed -i '0,/rank: 2/s//rank: 3/' $yaml; pack fix m $newest --json | jq -c .obstacles
+$ ranked; sed -i '0,/rank: 2/s//rank: 3/' $yaml; pack fix m $newest --json 2>/dev/null | jq -c .obstacles
   error[doc-old-dialect]: the document is in an older dialect, with `rank` in contracts, which onnx-genai 0.1.0.dev6 refuses
     --> m/inference_metadata.yaml:27:11
      |
@@ -224,7 +224,7 @@ $ head -n 8 $yaml; grep -A1 '^                cache.1' $yaml
 
 So does the same as Mobius 0.1.0 writes it.
 
-$ { echo 'required_capabilities: [kv_cache]'; cat io.yaml; printf '    kv_update: append\n    inputs: []\n    outputs: []\n  architecture: llama\nkv_cache: {native_dtype: float32}\n'; } >mobius.yaml
+$ { sed '1a required_capabilities: [kv_cache]' io.yaml; printf '    kv_update: append\n    inputs: []\n    outputs: []\n  architecture: llama\nkv_cache: {native_dtype: float32}\n'; } >mobius.yaml
 $ cp $yaml migrated; cp mobius.yaml $yaml; pack fix m $newest --write >/dev/null; diff $yaml migrated
   m: mended 1 finding in 1 file; it is now valid
   1d0

@@ -39,6 +39,10 @@ static void report_old_dialect(struct pack_declaration_checker *checker, const c
             pack_report(checker->sink, &pack_rule_doc_old_dialect, metadata->dialect_span,
                         "the document is in an older dialect, with %s, which onnx-genai %s refuses",
                         pack_dialect_trait(metadata->dialect), reader);
+    else if (metadata->retired)
+        diag = pack_report(checker->sink, &pack_rule_doc_old_dialect, metadata->retired->span,
+                           "the document has `%s` in a form that onnx-genai %s refuses",
+                           metadata->retired->text, reader);
     else
         return;
     pack_diag_help(

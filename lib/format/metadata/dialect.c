@@ -81,7 +81,7 @@ static struct pack_diag *report_retired(struct pack_sink *sink,
     return diag;
 }
 
-static void check_retired(struct pack_sink *sink, const struct pack_metadata *metadata,
+static void check_retired(struct pack_sink *sink, struct pack_metadata *metadata,
                           const struct pack_schema_mark *mark)
 {
     const char *help = pack_node_text(pack_node_get(mark->schema, "x-retired"));
@@ -92,6 +92,8 @@ static void check_retired(struct pack_sink *sink, const struct pack_metadata *me
         return;
     if (help && (metadata->dialect == PACK_DIALECT_C || outlived))
         report_retired(sink, metadata, pack_mark_span(mark), pack_mark_name(mark), help);
+    else if (help && !metadata->retired)
+        metadata->retired = mark->key;
 }
 
 static void check_current(struct pack_sink *sink, const struct pack_metadata *metadata)

@@ -14,8 +14,9 @@ pipeline:
       capabilities:
       - workflow_ssa
     inputs:
-      x: {contract: &c {dtype: int64, rank: 1}, role: {kind: opaque}, sorce: {kind: request}}
-      package.eos_ids: {contract: *c, role: {kind: opaque}, source: {kind: literal}, default: 2}
+      x: {contract: &c {dtype: int64, rank: 1}, role: {kind: opaque}, sorce: {kind: application, name: x}}
+      package.eos_ids: {contract: {dtype: int64, rank: 1}, role: {kind: opaque}, source: {kind: literal}, default: 2}
+      z: {contract: *c, role: {kind: opaque}, source: {kind: literal}, default: 2}
     outputs:
       y:
         contract:
