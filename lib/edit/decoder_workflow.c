@@ -10,6 +10,7 @@
 enum {
     FAMILY_MINOR = 5,
     PUBLICATION_MINOR = 7,
+    HEADLESS_RANK = 3,
     COMBINED_RANK = 5, /* keys and values in one tensor */
 };
 
@@ -202,6 +203,13 @@ static const char *scatter_update(struct writer *writer, const struct pack_state
                        quoted(writer, indices->name), quoted(writer, lengths->name));
 }
 
+static const char *usual_layout(const struct pack_state *state)
+{
+    if (state->rank == HEADLESS_RANK)
+        return "bsh";
+    return state->sequence_axis == state->rank - 2 ? "head_major_bnsh" : "seq_major_bsnh";
+}
+
 static void add_cache_group(struct writer *writer, enum pack_state_kind kind, const char *name)
 {
     const struct pack_decoder_ports *ports = writer->ports;
@@ -214,7 +222,7 @@ static void add_cache_group(struct writer *writer, enum pack_state_kind kind, co
     pack_buffer_printf(&writer->groups,
                        "%s: {kind: full_attention, layout: %s, sequence_axis: %d, aliasing: %s, %s, "
                        "ports: {decoder: {%s}}}, ",
-                       name, quoted(writer, ports->layout ? ports->layout : "head_major_bnsh"),
+                       name, quoted(writer, ports->layout ? ports->layout : usual_layout(state)),
                        state->sequence_axis,
                        quoted(writer, ports->aliasing ? ports->aliasing : "forbidden"), update,
                        add_states(writer, kind, name));

@@ -124,6 +124,34 @@ static const char *fingerprint_of(struct log *log, const struct pack_finding *fi
     return pack_format(arena, "%.32s:%zu", digest, ++*count);
 }
 
+static void add_replacement(const struct log *log, json_t *list, const struct pack_finding_edit *edit)
+{
+    json_t *replacement = push_object(log, list);
+    json_t *region = add_object(log, replacement, "deletedRegion");
+    pack_json_set_count(log->arena, region, "byteOffset", edit->place.span.offset);
+    pack_json_set_count(log->arena, region, "byteLength", edit->place.span.size);
+    pack_json_set_text(log->arena, add_object(log, replacement, "insertedContent"), "text", edit->text);
+}
+
+static void add_fix(const struct log *log, json_t *result, const struct pack_finding *finding)
+{
+    struct pack_arena *arena = log->arena;
+    if (!finding->edits.count || !finding->edits.items->place.in_place)
+        return;
+    json_t *fix = push_object(log, pack_json_set(arena, result, "fixes", json_array()));
+    pack_json_set_text(arena, add_object(log, fix, "description"), "text", "the edit of `pack fix`");
+    json_t *changes = pack_json_set(arena, fix, "artifactChanges", json_array()), *list = NULL;
+    PACK_EACH (edit, finding->edits) {
+        if (!list || !pack_streq(edit->place.path, edit[-1].place.path)) {
+            json_t *change = push_object(log, changes);
+            pack_json_set_text(arena, add_object(log, change, "artifactLocation"), "uri",
+                               uri_of(arena, pack_annotation_place_of(arena, &edit->place).path));
+            list = pack_json_set(arena, change, "replacements", json_array());
+        }
+        add_replacement(log, list, edit);
+    }
+}
+
 static void add_result(struct log *log, const struct pack_finding *finding)
 {
     struct pack_arena *arena = log->arena;
@@ -139,6 +167,7 @@ static void add_result(struct log *log, const struct pack_finding *finding)
     add_location(log, pack_json_set(arena, result, "locations", json_array()), &finding->place);
     pack_json_set_text(arena, add_object(log, result, "partialFingerprints"), "packFinding/v1",
                        fingerprint_of(log, finding));
+    add_fix(log, result, finding);
     if (!finding->related.count)
         return;
     json_t *others = pack_json_set(arena, result, "relatedLocations", json_array());
