@@ -1,5 +1,6 @@
 /* pack run: execute a pack. */
 #include "ask.h"
+#include "progress.h"
 #include "supervisor.h"
 
 #define RUN_SCHEMA "pack.run/1"
@@ -13,25 +14,8 @@ enum {
 struct display {
     struct invocation *call;
     struct activity *activity;
-    size_t progress_width; /* of the line on the terminal, or 0 */
     bool line_open;        /* text has been streamed without its line's end */
 };
-
-static void clear_progress(struct display *display)
-{
-    if (display->progress_width > 0)
-        fprintf(display->call->err.file, "\r%*s\r", (int)display->progress_width, "");
-    display->progress_width = 0;
-}
-
-static void show_progress(struct display *display, const char *text)
-{
-    clear_progress(display);
-    if (!display->call->err.interactive)
-        return;
-    pack_print(&display->call->err, PACK_STYLE_DIM, "%s", text);
-    display->progress_width = pack_text_width(text);
-}
 
 static void on_progress(struct display *display, const struct pack_event *event)
 {
@@ -47,14 +31,7 @@ static void on_progress(struct display *display, const struct pack_event *event)
                             event->done + 1, event->total);
     }
     if (!display->line_open)
-        show_progress(display, pack_format(arena, "%s...", phase));
-}
-
-static void on_note(struct display *display, const char *message)
-{
-    clear_progress(display);
-    pack_print(&display->call->err, PACK_STYLE_NOTE, "note");
-    fprintf(display->call->err.file, ": %s\n", pack_inert(display->call->arena, message));
+        progress_show(display->call, pack_format(arena, "%s...", phase));
 }
 
 static void on_text(struct display *display, struct pack_slice text, bool ends_line)
@@ -62,7 +39,7 @@ static void on_text(struct display *display, struct pack_slice text, bool ends_l
     struct invocation *call = display->call;
     if (option_given(call, "json"))
         return;
-    clear_progress(display);
+    progress_clear(call);
     activity_set(display->activity, "writing the output", NULL);
     pack_print_decoded(call->arena, &call->out, text);
     if (ends_line)
@@ -77,7 +54,7 @@ static int on_event(const struct pack_event *event, void *payload)
     if (event->kind == PACK_EVENT_PROGRESS)
         on_progress(display, event);
     else if (event->kind == PACK_EVENT_NOTE)
-        on_note(display, event->text);
+        progress_listen(event, display->call);
     else if (event->kind == PACK_EVENT_TEXT || event->kind == PACK_EVENT_END)
         on_text(display, (struct pack_slice){event->text, event->length},
                 event->kind == PACK_EVENT_END);
@@ -91,7 +68,7 @@ static enum pack_status serve(struct invocation *call, struct activity *activity
     enum pack_status status = ask_pack(call, pack_handle_run);
     activity->saving = false;
     activity_set(activity, "writing the output", NULL);
-    clear_progress(&display);
+    progress_clear(call);
     if (call->write_error) { /* main reports it, as for every command */
         *call->error->message = '\0';
         return PACK_FAILED;

@@ -68,7 +68,8 @@ void pack_diag_edit(struct pack_sink *sink, struct pack_diag *diag, struct pack_
     va_start(args, format);
     struct pack_edit edit = {own_span(sink, span), pack_vformat(sink->arena, format, args)};
     va_end(args);
-    PACK_APPEND(sink->arena, diag->edits, edit);
+    struct pack_diag *shown = diag->folded_into ? diag->folded_into : diag;
+    PACK_APPEND(sink->arena, shown->edits, edit);
 }
 
 void pack_diag_help(struct pack_sink *sink, struct pack_diag *diag, const char *format, ...)

@@ -22,7 +22,8 @@ struct pack_subject {
     const char *name; /* of a port, value, node or key in that file, or NULL */
 };
 
-/* Replaces the bytes of `span` with `text`. A span of size 0 inserts. */
+/* Replaces the bytes of `span` with `text`. In a finding, `span` is a scalar of a document, and its
+ * anchor and quotes stay. */
 struct pack_edit {
     struct pack_span span;
     const char *text;
@@ -39,6 +40,7 @@ struct pack_diag {
     PACK_VEC(struct pack_related) related;
     PACK_VEC(struct pack_edit) edits; /* a remedy that is beyond doubt */
     size_t more;                      /* like findings that this one stands for, besides itself */
+    struct pack_diag *folded_into; /* the finding that takes its edits, or NULL */
     bool is_folded;                   /* into another: it may be written to, but is never shown */
 };
 

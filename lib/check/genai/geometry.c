@@ -86,9 +86,10 @@ static bool asks_graph(const struct checker *checker, int32_t since)
            !checker->is_paged && pack_target_genai(checker->genai->check->options->target) >= since;
 }
 
-/* Where the runtime asks the graph, the size misleads only its older releases. */
+/* Where the runtime asks the graph, the size misleads only its older releases. `settled` is the
+ * one size that suits the graph, or PACK_UNKNOWN. */
 static void report_size(const struct checker *checker, const struct pack_rule *rule,
-                        const struct pack_size *size, int32_t since, const char *found)
+                        const struct pack_size *size, int32_t since, int64_t settled, const char *found)
 {
     struct pack_genai_check *genai = checker->genai;
     const struct pack_node *node = pack_node_path(genai->config->root, size->key);
@@ -97,6 +98,8 @@ static void report_size(const struct checker *checker, const struct pack_rule *r
     struct pack_diag *diag = pack_report_cause(
         genai->sink, pack_size_cause(genai->arena, size), rule, size->span, "`%s` is %s, but %s",
         pack_size_name(size), node ? node->text : "missing", found);
+    if (node && settled != PACK_UNKNOWN)
+        pack_diag_edit(genai->sink, diag, node->span, "%" PRId64, settled);
     if (asks_graph(checker, since))
         diag->severity = PACK_WARNING;
     if (asks_graph(checker, 0))
@@ -106,11 +109,16 @@ static void report_size(const struct checker *checker, const struct pack_rule *r
 }
 
 /* A quantized cache packs two elements into a byte. */
+static bool may_be_packed(const struct pack_type *type, int axis)
+{
+    return axis == -1 && pack_dtype_bits(type->dtype) == 8;
+}
+
 static bool size_fits(const struct pack_type *type, int axis, int64_t stated)
 {
     int64_t size = pack_type_extent(type, axis);
     return !differ(size, stated) ||
-           (axis == -1 && pack_dtype_bits(type->dtype) == 8 && size == (stated + 1) / 2);
+           (may_be_packed(type, axis) && size == (stated + 1) / 2);
 }
 
 static void check_size(const struct checker *checker, const struct pack_size *size, int axis,
@@ -129,6 +137,7 @@ static void check_size(const struct checker *checker, const struct pack_size *si
     }
     if (odd && !(varies && (asks_graph(checker, since) || checker->is_paged)))
         report_size(checker, &pack_rule_genai_cache_shape, size, since,
+ varies || may_be_packed(&odd->port->type, axis) ? PACK_UNKNOWN : first,
                     pack_format(checker->genai->arena, "%s, which has %" PRId64,
                                 describe(checker, odd), pack_type_extent(&odd->port->type, axis)));
 }
@@ -168,6 +177,7 @@ static void check_layer_count(const struct checker *checker)
         (plausible && (asks_graph(checker, READS_LAYERS) || checker->is_paged)))
         return;
     report_size(checker, &pack_rule_genai_layer_count, &checker->geometry->layers, READS_LAYERS,
+ layers.cached == layers.all && layers.highest == layers.all - 1 ? layers.all : PACK_UNKNOWN,
                 pack_format(checker->genai->arena,
                             "`%s` has caches for %" PRId64 " layer%s, the last numbered %" PRId64,
                             checker->geometry->states.items[0].graph->file->path, layers.cached,

@@ -74,8 +74,21 @@ static void report_unknown(struct pack_genai_check *genai, const struct place *p
         for (const char *name; !row.dropped && (name = strsep(&names, " "));)
             pack_suggest_offer(&nearest, name);
     }
-    if (pack_diag_suggest(genai->sink, diag, &nearest) && !pack_node_key(place->map, nearest.best))
-        pack_map_add(genai->arena, &genai->doubts, path_of(genai, place, nearest.best));
+    if (!pack_diag_suggest(genai->sink, diag, &nearest) || pack_node_key(place->map, nearest.best))
+        return;
+    pack_map_add(genai->arena, &genai->doubts, path_of(genai, place, nearest.best));
+    if (pack_suggestion_is_sure(&nearest))
+        pack_diag_edit(genai->sink, diag, key->span, "%s", nearest.best);
+}
+
+/* The new name of a port's key that was only renamed, unless the config has that too. */
+static const char *successor(struct pack_genai_check *genai, const struct place *place,
+                             const struct pack_genai_key *row)
+{
+    if (row->shape == PACK_KEY_OBJECT || !row->instead || row->instead[0] != '`')
+        return NULL;
+    const char *name = pack_strndup(genai->arena, row->instead + 1, strcspn(row->instead + 1, "`"));
+    return pack_node_key(place->map, name) ? NULL : name;
 }
 
 static const struct shape {
@@ -154,7 +167,7 @@ static void check_entry(struct pack_genai_check *genai, const struct place *plac
     if (row.since || row.dropped)
         PACK_APPEND(genai->arena, genai->dated_keys,
                     (struct pack_genai_dated_key){inner.path, key->span, row.since, row.dropped,
-                                                  row.instead, row.vendor});
+                                                  row.instead, successor(genai, place, &row), row.vendor});
     const struct shape *shape = &shapes[row.shape];
     if (shape->list && value->kind == PACK_NODE_LIST) {
         for (size_t i = 0; i < value->count; i++)

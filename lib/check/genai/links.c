@@ -56,6 +56,7 @@ static bool check_width(struct pack_genai_check *genai, const struct pack_rule *
         genai->sink, rule, node->span, "`%s` is %" PRId64 ", but `%s` of `%s` is %" PRId64 " wide",
         path, stated, port->name, graph->file->path, width);
     pack_diag_about(genai->sink, diag, graph->file->path, port->name);
+    pack_diag_edit(genai->sink, diag, node->span, "%" PRId64, width);
     return false;
 }
 

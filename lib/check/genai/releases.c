@@ -64,6 +64,8 @@ static void report_retired(struct pack_genai_check *genai, const struct pack_gen
     if (conflicts)
         pack_diag_relate(genai->sink, diag, newest->span, "first read by %s", newest->since);
     pack_diag_help(genai->sink, diag, "from %s on, use %s", key->dropped, key->instead);
+    if (key->successor)
+        pack_diag_edit(genai->sink, diag, key->span, "%s", key->successor);
 }
 
 void pack_genai_check_releases(struct pack_genai_check *genai)

@@ -51,10 +51,13 @@ static void measure_vocabulary(struct pack_workflow_checker *checker)
         const struct pack_node *node = pack_node_path(root, vocabulary_keys[i]);
         int64_t size = declared_size(node);
         /* Logits are often padded beyond the tokenizer. */
-        if (size > width->value || (i == 0 && size != PACK_UNKNOWN && size < width->value))
-            pack_report_cause(checker->sink, "vocabulary", &pack_rule_abi_vocab_size_mismatch,
+        if (size <= width->value && (i > 0 || size == PACK_UNKNOWN || size == width->value))
+            continue;
+        struct pack_diag *diag = pack_report_cause(checker->sink, "vocabulary", &pack_rule_abi_vocab_size_mismatch,
                               node->span, "`%s` is %" PRId64 ", but %s are %" PRId64 " wide",
                               vocabulary_keys[i], size, vocabulary->width_from, width->value);
+        if (i == 0 && width->from_graph)
+            pack_diag_edit(checker->sink, diag, node->span, "%" PRId64, width->value);
     }
 }
 
@@ -106,6 +109,7 @@ static void check_attention(struct pack_workflow_checker *checker, const char *k
     const struct pack_node *node = pack_node_path(checker->program->metadata->root, key);
     int64_t declared = declared_size(node);
     const struct pack_claim *other = NULL;
+    bool is_settled = true;
     if (declared == PACK_UNKNOWN)
         return;
     PACK_EACH (group, checker->program->groups) {
@@ -117,12 +121,16 @@ static void check_attention(struct pack_workflow_checker *checker, const char *k
                 (size && (size->value == declared || size->conflicts > 0)))
                 return;
             other = other ? other : size;
+            is_settled &= !size || (size->from_graph && size->value == other->value);
         }
     }
-    if (other)
-        pack_report(checker->sink, &pack_rule_abi_attention_mismatch, node->span,
+    if (!other)
+        return;
+    struct pack_diag *diag = pack_report(checker->sink, &pack_rule_abi_attention_mismatch, node->span,
                     "`%s` is %" PRId64 ", but the cache %s has %" PRId64 " on axis %d", key,
                     declared, pack_site_describe(checker, other->site), other->value, other->axis);
+    if (is_settled)
+        pack_diag_edit(checker->sink, diag, node->span, "%" PRId64, other->value);
 }
 
 static void check_layouts(struct pack_workflow_checker *checker)
