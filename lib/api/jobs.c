@@ -5,8 +5,10 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "api/remote.h"
 #include "base/number.h"
 #include "base/option.h"
+#include "store/hub/hub.h"
 
 /* The readers bound their recursion with the main thread's usual stack in mind. */
 #define THREAD_STACK (8 * PACK_MIB)
@@ -16,7 +18,7 @@ enum {
 };
 
 struct task {
-    const struct batch *batch;
+    struct batch *batch;
     const char *path;
     struct pack_api_object *memory; /* its own, since an arena belongs to one thread */
     struct pack_outcome *outcome;
@@ -26,7 +28,7 @@ struct task {
 
 struct batch {
     const struct pack_validate_options *depth;
-    const struct pack_options *options;
+    struct pack_api_call *call;
     struct task *tasks;
     size_t count;
     atomic_size_t next;
@@ -36,13 +38,13 @@ static enum pack_status validate_one(struct pack_arena *arena, void *context,
                                      struct pack_error *error)
 {
     struct task *task = context;
-    const struct pack_options *options = task->batch->options;
+    const struct pack_options *options = task->batch->call->options;
     if (atomic_load(&options->cancelled))
         return pack_fail(error, PACK_FAILED, "cancelled");
     struct pack_arena *scratch = pack_arena_child(arena);
     struct pack_validation *validation;
     enum pack_status status =
-        pack_validate(scratch, task->path, task->batch->depth, &validation, error);
+        pack_validate_watched(scratch, &task->batch->call, task->path, task->batch->depth, &validation, error);
     if (status == PACK_OK)
         *task->outcome =
             pack_outcome_of(arena, validation, &options->filter, options->option_prefix);
@@ -92,6 +94,17 @@ static size_t jobs_that_fit(size_t jobs)
     return jobs < most ? jobs : most;
 }
 
+/* A deep validation of a hub repository first says how much it will download, and only the caller's
+ * thread can tell the host. */
+static size_t choose_jobs(const struct pack_strings *paths, const struct pack_options *options)
+{
+    PACK_EACH (path, *paths) {
+        if (paths->count == 1 || (options->validate.deep && pack_is_hub_address(*path)))
+            return 1;
+    }
+    return jobs_that_fit(options->jobs ? (size_t)options->jobs : default_jobs());
+}
+
 /* The caller's thread works too, so a thread that cannot be started only costs time. */
 static void work_in_threads(struct batch *batch, size_t jobs)
 {
@@ -113,22 +126,22 @@ static void work_in_threads(struct batch *batch, size_t jobs)
 static struct pack_outcome failed(struct pack_arena *arena, const struct task *task)
 {
     const char *cause =
-        pack_spell_options(arena, task->error.message, task->batch->options->option_prefix);
+        pack_spell_options(arena, task->error.message, task->batch->call->options->option_prefix);
     return (struct pack_outcome){
         .path = task->path,
         .failure =
             strstr(cause, task->path) ? cause : pack_format(arena, "%s: %s", task->path, cause),
-        .status = PACK_FAILED,
+        .status = task->status,
     };
 }
 
-struct pack_outcomes pack_validate_batch(struct pack_arena *arena, const struct pack_strings *paths,
-                                         const struct pack_validate_options *depth,
-                                         const struct pack_options *options)
+struct pack_outcomes pack_validate_batch(struct pack_api_call *call, const struct pack_strings *paths,
+                                         const struct pack_validate_options *depth)
 {
+    struct pack_arena *arena = call->arena;
     size_t count = paths->count;
     struct pack_outcomes outcomes = {PACK_NEW_ARRAY(arena, struct pack_outcome, count), count};
-    struct batch batch = {depth, options, PACK_NEW_ARRAY(arena, struct task, count), count, 0};
+    struct batch batch = {depth, call, PACK_NEW_ARRAY(arena, struct task, count), count, 0};
     for (size_t i = 0; i < count; i++) {
         struct task *task = &batch.tasks[i];
         *task = (struct task){&batch, paths->items[i], pack_object_create(sizeof *task->memory),
@@ -137,8 +150,7 @@ struct pack_outcomes pack_validate_batch(struct pack_arena *arena, const struct 
             pack_arena_exhausted(arena);
         pack_arena_defer(arena, release_memory, task);
     }
-    size_t jobs = options->jobs ? (size_t)options->jobs : default_jobs();
-    work_in_threads(&batch, count > 1 ? jobs_that_fit(jobs) : 1);
+    work_in_threads(&batch, choose_jobs(paths, call->options));
     for (size_t i = 0; i < count; i++) {
         if (batch.tasks[i].status != PACK_OK)
             outcomes.items[i] = failed(arena, &batch.tasks[i]);

@@ -35,3 +35,16 @@ void pack_watch_remote(struct pack_api_call **call, struct pack_store *store, co
                         (struct pack_event){PACK_EVENT_NOTE, note, .length = strlen(note)},
                         &cancelled);
 }
+
+enum pack_status pack_validate_watched(struct pack_arena *arena, struct pack_api_call **call, const char *path,
+                                       const struct pack_validate_options *options,
+                                       struct pack_validation **out_validation, struct pack_error *error)
+{
+    if (!pack_is_hub_address(path))
+        return pack_validate(arena, path, options, out_validation, error);
+    struct pack_store *store;
+    PACK_TRY(pack_open(arena, path, &store, error));
+    pack_watch_remote(call, store, path);
+    *out_validation = pack_validate_store(store, path, options);
+    return PACK_OK;
+}

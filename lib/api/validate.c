@@ -1,6 +1,7 @@
 /* Validating one open pack, or many paths. */
 #include "api/handle.h"
 #include "api/jobs.h"
+#include "api/remote.h"
 #include "base/option.h"
 #include "discover/containing.h"
 #include "render/findings/formats.h"
@@ -73,7 +74,7 @@ static enum pack_status validate_pack(struct pack_api_call *call)
     struct pack_validation *fresh = NULL;
     const struct pack_validation *kept = NULL;
     if (depth.metadata_only || depth.deep || depth.target || options->component)
-        PACK_TRY(pack_validate(scratch, call->pack->path, &depth, &fresh, call->error));
+        PACK_TRY(pack_validate_watched(scratch, &call->pack->call, call->pack->path, &depth, &fresh, call->error));
     else
         PACK_TRY(pack_handle_validation(call->pack, &kept, call->error));
     struct pack_outcome *outcome = PACK_NEW(call->arena, struct pack_outcome);
@@ -104,7 +105,7 @@ static enum pack_status validate_paths(struct pack_api_call *call)
     PACK_TRY(pack_call_validate_options(call, &depth));
     if (call->options->containing)
         paths = pack_find_containing(call->arena, &paths);
-    return answer(call, pack_validate_batch(call->arena, &paths, &depth, call->options));
+    return answer(call, pack_validate_batch(call, &paths, &depth));
 }
 
 enum pack_status pack_validate_paths(const char *const *paths, size_t count,

@@ -12,7 +12,7 @@ from ._call import Call, Stream, encode, log
 from ._library import lib
 from .errors import CallError, InvalidPackError, PackError, UnsupportedError
 from .options import StrPath
-from .results import Component, Diagnostic, Inspection, Rule, Run, Tokens, Validation
+from .results import Component, Diagnostic, Fix, Inspection, Rule, Run, Tokens, Validation
 from .running import Session, run, stream
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ __all__ = [
     "CallError",
     "Component",
     "Diagnostic",
+    "Fix",
     "Inspection",
     "InvalidPackError",
     "PackError",
@@ -34,6 +35,7 @@ __all__ = [
     "Validation",
     "components",
     "explain",
+    "fix",
     "inspect",
     "run",
     "stream",
@@ -61,6 +63,12 @@ def validate(path: StrPath, **options: Unpack[_options.ValidateOptions]) -> Vali
     if not result.ok:
         log.warning("%s", result)
     return result
+
+
+def fix(path: StrPath, **options: Unpack[_options.FixOptions]) -> Fix:
+    """The patch for the findings whose remedy is beyond doubt; `write=True` applies it."""
+    answer = Call(_options.FixOptions, options).answer(lib.pack_handle_fix, path)
+    return Fix(answer.data, answer.report)
 
 
 def inspect(

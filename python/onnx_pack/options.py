@@ -29,6 +29,11 @@ class ValidateOptions(SettingsOptions, total=False):
     verbose: bool
 
 
+class FixOptions(SettingsOptions, total=False):
+    metadata_only: bool
+    write: bool
+
+
 class InspectOptions(TypedDict, total=False):
     context: int | None
 

@@ -82,6 +82,7 @@ class Diagnostic(Place):
     help: str
     related: list[Place]
     count: int
+    fixable: bool
 
 
 class NotChecked(Record):
@@ -91,11 +92,13 @@ class NotChecked(Record):
 
 class Validation(Record):
     path: str
+    revision: str | None
     verdict: str
     diagnostics: list[Diagnostic]
     checked: dict[str, int]
     not_checked: list[NotChecked]
     hidden: int
+    fixable: int
 
     @property
     def ok(self) -> bool:
@@ -104,6 +107,24 @@ class Validation(Record):
 
     def __repr__(self) -> str:
         return f"<Validation {self}>"  # what pytest shows for a failed assertion
+
+
+class Mended(Place):
+    rule: str
+
+
+class Fix(Validation):
+    """The patch, and the validation of the pack with it applied."""
+
+    schema: str
+    patch: str
+    written: bool
+    files: list[str]
+    mended: list[Mended]
+    obstacles: list[Place]
+
+    def __repr__(self) -> str:
+        return f"<Fix of {len(self.mended)} findings, then {self.verdict}>"
 
 
 class Port(Record):

@@ -165,6 +165,18 @@ class Running(Case):
         self.assertRaises(TimeoutError, onnx_pack.run, EXAMPLE, timeout=0.05, **ENDLESS)
 
 
+class Fixing(Case):
+    def test_a_patch_is_applied_only_when_asked(self):
+        self.copy("m")
+        subprocess.run(["sed", "-i", "s/^model:/modle:/", "m/inference_metadata.yaml"], check=True)
+        self.assertIn("-modle:\n+model:\n", onnx_pack.fix("m").patch)
+        self.assertEqual(onnx_pack.validate("m").fixable, 1)
+        result = onnx_pack.fix("m", write=True)
+        self.assertTrue(result.ok and result.written)
+        self.assertEqual([item.rule for item in result.mended], ["doc-unknown-key"])
+        self.assertEqual(onnx_pack.fix("m").patch, "")
+
+
 class Hook(Case):
     def hook(self, *files):
         hook = [sys.executable, "-m", "onnx_pack.pre_commit", *files]

@@ -48,6 +48,17 @@ $ chmod 640 $yaml; pack fix m --write 2>&1 | tail -n 1; diff -r m patched; stat 
 $ pack fix m --write 2>&1 | tail -n 1
   m: nothing to mend; it is valid
 
+Sizes that the graph settles: in the contracts of every layer, and in a GenAI config.
+
+$ copy; sed -i -e 's/cached, 16]/cached, 32]/' -e 's/vocab_size: 512/vocab_size: \&size 600/' $yaml
+$ pack fix m --write 2>&1 | tail -n 1; diff $yaml "$EXAMPLE"
+$ copy; rm -r $yaml m/policies m/adapters; cat >m/genai_config.json <<'END'
+> {"model": {"type": "llama", "context_length": 64, "eos_token_id": 425, "vocab_size": 600,
+>   "decoder": {"filename": "model.onnx", "head_size": 32, "num_key_value_heads": 3,
+>     "num_hidden_layers": 5, "hiden_size": 48, "inputs": {"total_seq_len": "total"}}}}
+> END
+$ pack fix m 2>/dev/null | grep '^+'
+
 Only the chosen rules are mended, and the exit status is that of validating the result.
 
 $ ranked; sed -i -e '/- emit_valid_length/d' -e '0,/required: false/s//requierd: false/' $yaml; rm m/policies/stop.onnx

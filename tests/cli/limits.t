@@ -58,3 +58,7 @@ $ truncate -s 2G large.json; (capped run "$EXAMPLE" --request large.json)
 $ printf '{\0}\0' >wide.json; pack validate "$EXAMPLE" --target wide.json
   error: wide.json:1:2: expected a key in double quotes, found the byte 0x00 (JSON is UTF-8, not UTF-16)
   [2]
+
+An archive that cannot be decoded here is no fault of the pack.
+
+$ tar -C "$EXAMPLE" -c . | zstd -q1 --long=31 >long.tar.zst; pack validate long.tar.zst
