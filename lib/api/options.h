@@ -15,6 +15,7 @@ struct pack_options {
     struct pack_api_object object;
     const char *option_prefix; /* as pack_spell_options() takes it */
     const char *component;
+    bool write;
     bool all, special;
 
     struct pack_validate_options validate; /* but for its target, which comes from `targets` */

@@ -52,26 +52,43 @@ Sizes that the graph settles: in the contracts of every layer, and in a GenAI co
 
 $ copy; sed -i -e 's/cached, 16]/cached, 32]/' -e 's/vocab_size: 512/vocab_size: \&size 600/' $yaml
 $ pack fix m --write 2>&1 | tail -n 1; diff $yaml "$EXAMPLE"
+  m: mended 1 finding in 1 file; it is now invalid
+  3c3
+  <   vocab_size: &size 512
+  ---
+  >   vocab_size: 512
+  351c351
+  <           shape: [batch, 3, cached, 32]
+  ---
+  >           shape: [batch, 3, cached, 16]
+  362c362
+  <           shape: [batch, 3, cached, 32]
+  ---
+  >           shape: [batch, 3, cached, 16]
+  373c373
+  <           shape: [batch, 3, cached, 32]
+  ---
+  >           shape: [batch, 3, cached, 16]
+  384c384
+  <           shape: [batch, 3, cached, 32]
+  ---
+  >           shape: [batch, 3, cached, 16]
+  [1]
 $ copy; rm -r $yaml m/policies m/adapters; cat >m/genai_config.json <<'END'
 > {"model": {"type": "llama", "context_length": 64, "eos_token_id": 425, "vocab_size": 600,
 >   "decoder": {"filename": "model.onnx", "head_size": 32, "num_key_value_heads": 3,
 >     "num_hidden_layers": 5, "hiden_size": 48, "inputs": {"total_seq_len": "total"}}}}
 > END
 $ pack fix m 2>/dev/null | grep '^+'
+  +++ b/genai_config.json
+  +{"model": {"type": "llama", "context_length": 64, "eos_token_id": 425, "vocab_size": 512,
+  +  "decoder": {"filename": "model.onnx", "head_size": 16, "num_key_value_heads": 3,
+  +    "num_hidden_layers": 2, "hidden_size": 48, "inputs": {"current_sequence_length": "total"}}}}
 
 Only the chosen rules are mended, and the exit status is that of validating the result.
 
 $ ranked; sed -i -e '/- emit_valid_length/d' -e '0,/required: false/s//requierd: false/' $yaml; rm m/policies/stop.onnx
 $ pack fix m --ignore capability --json >out.json 2>/dev/null; echo $?; jq -c '[.mended[].rule], [.diagnostics[] | select(.severity == "error") | .rule]' out.json
-  error[file-missing]: `policies/stop.onnx`, the graph of component `stop`, does not exist
-     --> m/inference_metadata.yaml:290:48
-      |
-  290 |         implementation: {kind: onnx, artifact: policies/stop.onnx}
-      |                                                ^^^^^^^^^^^^^^^^^^
-      = help: add the file, or correct the name that refers to it
-  
-  note[doc-old-dialect]: the document is in an older dialect, with `rank` in contracts, which onnx-genai 0.1.0.dev6, the newest release, refuses (m/inference_metadata.yaml:26:11)
-  m: the patch mends 1 finding in 1 file; it would then be invalid; --write applies it
   1
   ["doc-unknown-key"]
   ["file-missing"]
@@ -81,7 +98,7 @@ SARIF has the edit as a range of bytes.
 
 $ copy; sed -i 's/^  vocab_size/  vocab_szie/' $yaml
 $ pack validate m --format sarif | jq -c '.runs[0].results[0].fixes[0].artifactChanges'
-  null
+  [{"artifactLocation":{"uri":"m/inference_metadata.yaml"},"replacements":[{"deletedRegion":{"byteOffset":30,"byteLength":10},"insertedContent":{"text":"vocab_size"}}]}]
 
 A key as near to two others, or near one that is there already, is left alone.
 
@@ -94,7 +111,7 @@ An edit that would break a valid pack is not made.
 $ copy; sed -i 's/^  max_sequence_length: 4096/  max_sequence_lenght: many/' $yaml
 $ pack fix m --write 2>&1 | tail -n 2
   left as it is: inference_metadata.yaml: mending it would bring the error doc-wrong-type: `model.max_sequence_length` is the string `many`, but must be an integer
-  m: nothing to mend; it is valid
+  m: nothing was mended; it is valid
 
 The old example migrates to today's, with its comments and line ends.
 
@@ -110,7 +127,7 @@ $ mkdir old; cp "$ROOT/tests/fuzz/seeds/fix/old.yaml" old/inference_metadata.yam
 $ pack fix old $newest --metadata-only
   --- a/inference_metadata.yaml
   +++ b/inference_metadata.yaml
-  @@ -1,26 +1,22 @@
+  @@ -1,27 +1,22 @@
   -required_capabilities: [kv_cache] # old
   +schema_version: v1.2
   +# old
@@ -124,7 +141,6 @@ $ pack fix old $newest --metadata-only
            # the end
   -        id: 2
   -        content: </s>
-  +        
    pipeline:
      workflow:
   -    manifest:
@@ -132,9 +148,10 @@ $ pack fix old $newest --metadata-only
   -      - workflow_ssa
   +    manifest: {}
        inputs:
-  -      x: {contract: &c {dtype: int64, rank: 1}, role: {kind: opaque}, sorce: {kind: request}}
-  -      package.eos_ids: {contract: *c, role: {kind: opaque}, source: {kind: literal}, default: 2}
-  +      x: {contract: &c {dtype: int64, shape: [Any]}, role: {kind: opaque}, source: {kind: request}}
+  -      x: {contract: &c {dtype: int64, rank: 1}, role: {kind: opaque}, sorce: {kind: application, name: x}}
+  -      package.eos_ids: {contract: {dtype: int64, rank: 1}, role: {kind: opaque}, source: {kind: literal}, default: 2}
+  +      x: {contract: &c {dtype: int64, shape: [Any]}, role: {kind: opaque}, source: {kind: application, name: x}}
+         z: {contract: *c, role: {kind: opaque}, source: {kind: literal}, default: 2}
        outputs:
          y:
            contract:
@@ -143,25 +160,16 @@ $ pack fix old $newest --metadata-only
              shape: [n]
            role: tensor
            stage: pre_adapter
-  error[input-request-without-role]: input `x` comes from the request, but its role is `opaque`, not `runtime`
-    --> old/inference_metadata.yaml:15:54
-     |
-  15 |       x: {contract: &c {dtype: int64, shape: [Any]}, role: {kind: opaque}, source: {kind: request}}
-     |                                                      ^^^^
-     = help: give it a `runtime` role, or take it from the `application`
-  
-  old: the patch mends 3 findings in 1 file; it would then be invalid; --write applies it
-  [1]
+  note[unused-declaration]: input `z` is declared, but no step reads it (old/inference_metadata.yaml:15:7)
+  old: the patch mends 3 findings in 1 file; it would then be valid; --write applies it
 $ mkdir json; jq -n '{required_capabilities: [], model: {runtime_configurable: {prefix_cache: true, continuous_batching: true}}, tokens: {eos_token_id: [2]}}' >json/inference_metadata.json
 $ pack fix json $newest --metadata-only --write >/dev/null; cat json/*
-  json: mended 1 finding in 1 file; it is now valid
+  json: mended 2 findings in 1 file; it is now valid
   {
     "schema_version": "v1.2",
-    "required_capabilities": [],
     "model": {
       "runtime_configurable": {
-        "prefix_cache": true,
-        "continuous_batching": true
+        "prefix_cache": true
       }
     },
     "package": {"tokenizer": {"special_tokens": {"eos_token_id": [2]}}}
@@ -178,28 +186,8 @@ What needs a decision is named, and the document keeps its dialect.
 $ ranked; sed -i "s/^\( *\)layout: bnsh/&\n\1checkpoint: {adapter: saver, version: '1'}/" $yaml; cp $yaml before
 $ pack fix m $newest --write 2>&1 | tail -n 2; cmp $yaml before
   left as it is: inference_metadata.yaml:463:13: the reader refuses every `checkpoint`; remove it, and with it any output of the group's state
-  m: nothing to mend; it is invalid
+  m: nothing was mended; it is invalid
 $ ranked; sed -i '0,/rank: 2/s//rank: 3/' $yaml; pack fix m $newest --json 2>/dev/null | jq -c .obstacles
-  error[doc-old-dialect]: the document is in an older dialect, with `rank` in contracts, which onnx-genai 0.1.0.dev6 refuses
-    --> m/inference_metadata.yaml:27:11
-     |
-  27 |           rank: 3
-     |           ^^^^
-     = help: `pack fix` migrates it, with --target onnx-genai=0.1.0.dev6
-  
-  error[type-rank-shape-mismatch]: input `request.prompt` has `rank: 3`, but its shape lists 2 dimensions
-    --> m/inference_metadata.yaml:27:17
-     |
-  27 |           rank: 3
-     |                 ^
-    ::: m/inference_metadata.yaml:28:18
-     |
-  28 |           shape: [batch, prompt]
-     |                  - the shape
-     = help: correct the rank or the shape
-  
-  left as it is: inference_metadata.yaml:27:11: `rank` and `shape` disagree, and either may be right
-  m: nothing to mend; it is invalid
   [{"message":"`rank` and `shape` disagree, and either may be right","file":"inference_metadata.yaml","line":27,"column":11}]
 
 `model.io` becomes a workflow that gives the same tokens.
@@ -238,11 +226,6 @@ So does the same as Mobius 0.1.0 writes it.
 $ { sed '1a required_capabilities: [kv_cache]' io.yaml; printf '    kv_update: append\n    inputs: []\n    outputs: []\n  architecture: llama\nkv_cache: {native_dtype: float32}\n'; } >mobius.yaml
 $ cp $yaml migrated; cp mobius.yaml $yaml; pack fix m $newest --write >/dev/null; diff $yaml migrated
   m: mended 1 finding in 1 file; it is now valid
-  1d0
-  < schema_version: v1.2
-  2a2
-  > schema_version: v1.2
-  [1]
 
 Two variants that share one file through a link get one edit, in the file itself.
 

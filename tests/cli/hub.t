@@ -166,10 +166,18 @@ $ HF_HUB_OFFLINE=1 verdict hf://acme/model; wc -l <log
 `run` takes the snapshot if it is complete, and fetches nothing of it.
 
 $ hub run hf://acme/model --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens' | diff - <(pack run "$EXAMPLE" --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens'); grep -c resolve log
+  0
+  [1]
 $ rm $cache/snapshots/$commit/model.onnx.data; hub run hf://acme/model --prompt hello
+  error: hf://acme/model: the local Hugging Face cache lacks `model.onnx.data` of commit 0123456; download it with: hf download acme/model
+  [2]
 $ hub run 'hf://acme/variants@refs/pr/1/cpu #1/int4' --prompt hello
+  error: hf://acme/variants@refs/pr/1/cpu #1/int4: the local Hugging Face cache lacks `cpu #1/int4/adapters/brief/adapter_config.json` of commit 0123456; download it with: hf download acme/variants --revision 'refs/pr/1' --include 'cpu #1/int4/*'
+  [2]
 
 The report names the commit, and --deep says what it may read.
 
 $ pack validate hf://acme/model --json | jq -r '.packs[0].revision'
+  0123456789abcdef0123456789abcdef01234567
 $ hub validate hf://acme/model --deep | head -n 1 | sed 's/[0-9.]* KiB/SIZE/'
+  note: hf://acme/model: --deep will read up to SIZE from the hub

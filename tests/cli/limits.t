@@ -62,3 +62,5 @@ $ printf '{\0}\0' >wide.json; pack validate "$EXAMPLE" --target wide.json
 An archive that cannot be decoded here is no fault of the pack.
 
 $ tar -C "$EXAMPLE" -c . | zstd -q1 --long=31 >long.tar.zst; pack validate long.tar.zst
+  error: cannot read the archive long.tar.zst: its zstd window is larger than libarchive decodes; unpack it first, with `zstd -d --long=31`
+  [3]
