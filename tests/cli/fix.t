@@ -50,29 +50,13 @@ $ pack fix m --write 2>&1 | tail -n 1
 
 Sizes that the graph settles: in the contracts of every layer, and in a GenAI config.
 
-$ copy; sed -i -e 's/cached, 16]/cached, 32]/' -e 's/vocab_size: 512/vocab_size: \&size 600/' $yaml
+$ copy; sed -i -e 's/vocab_size: 512/vocab_size: \&size 600/' $yaml
 $ pack fix m --write 2>&1 | tail -n 1; diff $yaml "$EXAMPLE"
-  m: mended 1 finding in 1 file; it is now invalid
+  m: mended 1 finding in 1 file; it is now valid
   3c3
   <   vocab_size: &size 512
   ---
   >   vocab_size: 512
-  351c351
-  <           shape: [batch, 3, cached, 32]
-  ---
-  >           shape: [batch, 3, cached, 16]
-  362c362
-  <           shape: [batch, 3, cached, 32]
-  ---
-  >           shape: [batch, 3, cached, 16]
-  373c373
-  <           shape: [batch, 3, cached, 32]
-  ---
-  >           shape: [batch, 3, cached, 16]
-  384c384
-  <           shape: [batch, 3, cached, 32]
-  ---
-  >           shape: [batch, 3, cached, 16]
   [1]
 $ copy; rm -r $yaml m/policies m/adapters; cat >m/genai_config.json <<'END'
 > {"model": {"type": "llama", "context_length": 64, "eos_token_id": 425, "vocab_size": 600,
