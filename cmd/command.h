@@ -22,9 +22,9 @@ struct invocation {
     struct pack_answer *answer;
     struct pack_error *error;
     size_t progress_width; /* of the line on the terminal, or 0 */
-    int write_error; /* why standard output failed, or 0 */
-    bool cut_short;  /* in the middle of what it was printing, perhaps */
-    bool answered;   /* standard output has a result, or the start of one */
+    int write_error;       /* why standard output failed, or 0 */
+    bool cut_short;        /* in the middle of what it was printing, perhaps */
+    bool answered;         /* standard output has a result, or the start of one */
 };
 
 struct command {

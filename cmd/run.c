@@ -14,7 +14,7 @@ enum {
 struct display {
     struct invocation *call;
     struct activity *activity;
-    bool line_open;        /* text has been streamed without its line's end */
+    bool line_open; /* text has been streamed without its line's end */
 };
 
 static void on_progress(struct display *display, const struct pack_event *event)

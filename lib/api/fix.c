@@ -34,7 +34,8 @@ static enum pack_status fix(struct pack_api_call *call)
     if (options->write)
         PACK_TRY(pack_require_writable(call->arena, path, call->error));
     struct pack_validation *validation;
-    PACK_TRY(pack_validate_watched(call->arena, &call->pack->call, path, depth, &validation, call->error));
+    PACK_TRY(pack_validate_watched(call->arena, &call->pack->call, path, depth, &validation,
+                                   call->error));
 
     struct pack_fix_report *report = PACK_NEW(call->arena, struct pack_fix_report);
     report->fix =

@@ -63,7 +63,8 @@ struct opening {
 };
 
 /* An archive waits, so that a run can load ONNX Runtime first: libarchive brings in the system's
- * libstdc++, which is too old for some builds of it. A hub waits to learn whether a run wants it. */
+ * libstdc++, which is too old for some builds of it. A hub waits to learn whether a run wants it.
+ */
 static enum pack_status open_pack(struct pack_arena *arena, void *context, struct pack_error *error)
 {
     const struct opening *opening = context;
@@ -72,7 +73,8 @@ static enum pack_status open_pack(struct pack_arena *arena, void *context, struc
     opening->pack->path = pack_strdup(arena, opening->path);
     struct stat file;
     struct pack_store *store;
-    if (pack_is_hub_address(opening->path) || (stat(opening->path, &file) == 0 && S_ISREG(file.st_mode)))
+    if (pack_is_hub_address(opening->path) ||
+        (stat(opening->path, &file) == 0 && S_ISREG(file.st_mode)))
         return PACK_OK;
     return pack_handle_store(opening->pack, &store, error);
 }

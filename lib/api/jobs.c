@@ -43,8 +43,8 @@ static enum pack_status validate_one(struct pack_arena *arena, void *context,
         return pack_fail(error, PACK_FAILED, "cancelled");
     struct pack_arena *scratch = pack_arena_child(arena);
     struct pack_validation *validation;
-    enum pack_status status =
-        pack_validate_watched(scratch, &task->batch->call, task->path, task->batch->depth, &validation, error);
+    enum pack_status status = pack_validate_watched(scratch, &task->batch->call, task->path,
+                                                    task->batch->depth, &validation, error);
     if (status == PACK_OK)
         *task->outcome =
             pack_outcome_of(arena, validation, &options->filter, options->option_prefix);
@@ -135,7 +135,8 @@ static struct pack_outcome failed(struct pack_arena *arena, const struct task *t
     };
 }
 
-struct pack_outcomes pack_validate_batch(struct pack_api_call *call, const struct pack_strings *paths,
+struct pack_outcomes pack_validate_batch(struct pack_api_call *call,
+                                         const struct pack_strings *paths,
                                          const struct pack_validate_options *depth)
 {
     struct pack_arena *arena = call->arena;

@@ -36,9 +36,11 @@ void pack_watch_remote(struct pack_api_call **call, struct pack_store *store, co
                         &cancelled);
 }
 
-enum pack_status pack_validate_watched(struct pack_arena *arena, struct pack_api_call **call, const char *path,
+enum pack_status pack_validate_watched(struct pack_arena *arena, struct pack_api_call **call,
+                                       const char *path,
                                        const struct pack_validate_options *options,
-                                       struct pack_validation **out_validation, struct pack_error *error)
+                                       struct pack_validation **out_validation,
+                                       struct pack_error *error)
 {
     if (!pack_is_hub_address(path))
         return pack_validate(arena, path, options, out_validation, error);

@@ -9,8 +9,10 @@
 void pack_watch_remote(struct pack_api_call **call, struct pack_store *store, const char *path);
 
 /* pack_validate() with a hub repository watched for `*call`. */
-enum pack_status pack_validate_watched(struct pack_arena *arena, struct pack_api_call **call, const char *path,
+enum pack_status pack_validate_watched(struct pack_arena *arena, struct pack_api_call **call,
+                                       const char *path,
                                        const struct pack_validate_options *options,
-                                       struct pack_validation **out_validation, struct pack_error *error) PACK_MUST_USE;
+                                       struct pack_validation **out_validation,
+                                       struct pack_error *error) PACK_MUST_USE;
 
 #endif

@@ -74,7 +74,8 @@ static enum pack_status validate_pack(struct pack_api_call *call)
     struct pack_validation *fresh = NULL;
     const struct pack_validation *kept = NULL;
     if (depth.metadata_only || depth.deep || depth.target || options->component)
-        PACK_TRY(pack_validate_watched(scratch, &call->pack->call, call->pack->path, &depth, &fresh, call->error));
+        PACK_TRY(pack_validate_watched(scratch, &call->pack->call, call->pack->path, &depth, &fresh,
+                                       call->error));
     else
         PACK_TRY(pack_handle_validation(call->pack, &kept, call->error));
     struct pack_outcome *outcome = PACK_NEW(call->arena, struct pack_outcome);

@@ -88,7 +88,8 @@ static struct pack_diag *add_symptom(struct pack_sink *sink, struct pack_cause *
         add_place(sink, cause, span, format, args);
     else if (cause->shown[0])
         add_repeat(sink, cause);
-    cause->folded = (struct pack_diag){.rule = rule, .message = "", .is_folded = true, .folded_into = cause->shown[0]};
+    cause->folded = (struct pack_diag){
+        .rule = rule, .message = "", .is_folded = true, .folded_into = cause->shown[0]};
     return &cause->folded;
 }
 

@@ -40,7 +40,7 @@ struct pack_diag {
     PACK_VEC(struct pack_related) related;
     PACK_VEC(struct pack_edit) edits; /* a remedy that is beyond doubt */
     size_t more;                      /* like findings that this one stands for, besides itself */
-    struct pack_diag *folded_into; /* the finding that takes its edits, or NULL */
+    struct pack_diag *folded_into;    /* the finding that takes its edits, or NULL */
     bool is_folded;                   /* into another: it may be written to, but is never shown */
 };
 

@@ -91,7 +91,8 @@ static void add_made_input(struct writer *writer, const struct pack_graph_port *
     feed(writer, port->name, pack_format(writer->arena, "application.%s", role));
 }
 
-static void add_literal(struct writer *writer, const char *name, const char *type, const char *value)
+static void add_literal(struct writer *writer, const char *name, const char *type,
+                        const char *value)
 {
     if (pack_map_add(writer->arena, &writer->literals, name))
         pack_buffer_printf(&writer->inputs,
@@ -104,8 +105,9 @@ static void add_row_cell(struct writer *writer, const char *name, const char *ty
                          const char *value, const char *next)
 {
     add_literal(writer, name, type, value);
-    pack_buffer_printf(&writer->cells, "%s: {contract: %s, initializer: package.%s, " INVARIANT "}, ",
-                       name, type, name);
+    pack_buffer_printf(&writer->cells,
+                       "%s: {contract: %s, initializer: package.%s, " INVARIANT "}, ", name, type,
+                       name);
     pack_buffer_printf(&writer->carried, "{cell: %s, next: %s}, ", name, next);
 }
 
@@ -219,13 +221,13 @@ static void add_cache_group(struct writer *writer, enum pack_state_kind kind, co
         (is_static && (!ports->write_indices || !ports->lengths)))
         return; /* its ports stay unbound, as validating the result shows */
     const char *update = is_static ? scatter_update(writer, state) : "update: {kind: append}";
-    pack_buffer_printf(&writer->groups,
-                       "%s: {kind: full_attention, layout: %s, sequence_axis: %d, aliasing: %s, %s, "
-                       "ports: {decoder: {%s}}}, ",
-                       name, quoted(writer, ports->layout ? ports->layout : usual_layout(state)),
-                       state->sequence_axis,
-                       quoted(writer, ports->aliasing ? ports->aliasing : "forbidden"), update,
-                       add_states(writer, kind, name));
+    pack_buffer_printf(
+        &writer->groups,
+        "%s: {kind: full_attention, layout: %s, sequence_axis: %d, aliasing: %s, %s, "
+        "ports: {decoder: {%s}}}, ",
+        name, quoted(writer, ports->layout ? ports->layout : usual_layout(state)),
+        state->sequence_axis, quoted(writer, ports->aliasing ? ports->aliasing : "forbidden"),
+        update, add_states(writer, kind, name));
 }
 
 static void add_groups(struct writer *writer)

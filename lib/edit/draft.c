@@ -40,7 +40,8 @@ static struct pack_slice apply(struct pack_arena *arena, struct pack_slice text,
 struct pack_draft pack_draft_apply(struct pack_arena *arena, const struct pack_draft *draft,
                                    struct pack_edits edits)
 {
-    struct pack_draft next = {draft->path, draft->original, .text = apply(arena, draft->text, edits)};
+    struct pack_draft next = {draft->path, draft->original,
+                              .text = apply(arena, draft->text, edits)};
     struct pack_offsets old = pack_draft_lines(arena, draft->text);
     struct pack_offsets new = pack_draft_lines(arena, next.text);
     for (size_t i = 1; i < new.count; i++)
@@ -50,7 +51,9 @@ struct pack_draft pack_draft_apply(struct pack_arena *arena, const struct pack_d
     size_t done = 0, added = 0, removed = 0, line = 0;
     for (size_t i = 0; i + 1 < old.count; i++) {
         size_t start = old.items[i];
-        for (; done < edits.count && edits.items[done].span.offset + edits.items[done].span.size <= start; done++) {
+        for (; done < edits.count &&
+               edits.items[done].span.offset + edits.items[done].span.size <= start;
+             done++) {
             added += strlen(edits.items[done].text);
             removed += edits.items[done].span.size;
         }
@@ -58,8 +61,8 @@ struct pack_draft pack_draft_apply(struct pack_arena *arena, const struct pack_d
             continue;
         while (new.items[line] < start + added - removed)
             line++;
-        if (new.items[line] == start + added - removed &&
-            new.items[line + 1] - new.items[line] == old.items[i + 1] - start)
+        if (new.items[line] == start + added - removed &&new.items[line + 1] - new.items[line] ==
+            old.items[i + 1] - start)
             next.origins.items[line] = draft->origins.items[i];
     }
     return next;

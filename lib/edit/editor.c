@@ -69,7 +69,8 @@ static void **removal(struct pack_editor *editor, const struct pack_node *key)
                          sizeof key->span.offset);
 }
 
-/* The nearest entry that is not removed, going from `index` by `step`; SIZE_MAX if there is none. */
+/* The nearest entry that is not removed, going from `index` by `step`; SIZE_MAX if there is none.
+ */
 static size_t next_kept(struct pack_editor *editor, const struct pack_node *map, size_t index,
                         int step)
 {

@@ -50,13 +50,15 @@ static void apply_to_draft(const struct attempt *attempt, struct pack_fix *fix,
     *draft = pack_draft_apply(attempt->arena, draft, edits);
 }
 
-static void apply_round(const struct attempt *attempt, struct pack_fix *fix, struct pack_edits edits)
+static void apply_round(const struct attempt *attempt, struct pack_fix *fix,
+                        struct pack_edits edits)
 {
     for (size_t first = 0, end = 0; first < edits.count; first = end) {
         while (end < edits.count &&
                pack_streq(edits.items[end].span.file, edits.items[first].span.file))
             end++;
-        apply_to_draft(attempt, fix, (struct pack_edits){edits.items + first, .count = end - first});
+        apply_to_draft(attempt, fix,
+                       (struct pack_edits){edits.items + first, .count = end - first});
     }
     struct pack_overlays overlays = {0};
     PACK_EACH (draft, fix->drafts)
@@ -176,9 +178,11 @@ struct pack_fix pack_plan_fix(const struct pack_validation *validation,
     struct pack_fix fix = {.validation = validation};
     if (!validation->inventory)
         return fix;
-    struct attempt attempt = {validation->sink.arena, options, .store = validation->inventory->store};
+    struct attempt attempt = {validation->sink.arena, options,
+                              .store = validation->inventory->store};
     fix = settle(&attempt, &fix);
-    attempt.migrates = true; /* second, so that a document that cannot be migrated is still mended */
+    attempt.migrates =
+        true; /* second, so that a document that cannot be migrated is still mended */
     fix = settle(&attempt, &fix);
     PACK_EACH (refusal, attempt.refusals)
         PACK_APPEND(attempt.arena, fix.obstacles, *refusal);

@@ -27,8 +27,8 @@ struct pack_fix pack_plan_fix(const struct pack_validation *validation,
 enum pack_status pack_require_writable(struct pack_arena *arena, const char *path,
                                        struct pack_error *error) PACK_MUST_USE;
 
-/* Replaces each file atomically, once all the new ones are on disk. Refuses a file that lies outside
- * the pack, or has changed since it was read. */
+/* Replaces each file atomically, once all the new ones are on disk. Refuses a file that lies
+ * outside the pack, or has changed since it was read. */
 enum pack_status pack_write_drafts(struct pack_store *store, struct pack_drafts drafts,
                                    struct pack_error *error) PACK_MUST_USE;
 

@@ -37,7 +37,8 @@ static void renew_rank(struct pack_migration *migration, const struct pack_old_f
 {
     const struct pack_node *shape = pack_node_get(form->map, "shape");
     int64_t rank = pack_node_int(pack_node_get(form->map, "rank"), PACK_UNKNOWN);
-    if (shape && (!pack_node_get(form->map, "rank") || rank == (int64_t)pack_node_list_size(shape))) {
+    if (shape &&
+        (!pack_node_get(form->map, "rank") || rank == (int64_t)pack_node_list_size(shape))) {
         drop(migration, form);
         return;
     }
@@ -75,9 +76,10 @@ static void renew_packing(struct pack_migration *migration, const struct pack_ol
 
 static void refuse_checkpoint(struct pack_migration *migration, const struct pack_old_form *form)
 {
-    pack_migration_refuse(migration, form->key,
-                          "the reader refuses every `checkpoint`; remove it, and with it any output "
-                          "of the group's state");
+    pack_migration_refuse(
+        migration, form->key,
+        "the reader refuses every `checkpoint`; remove it, and with it any output "
+        "of the group's state");
 }
 
 static void refuse_speculative(struct pack_migration *migration, const struct pack_old_form *form)
@@ -138,9 +140,12 @@ static void offer_contracts(struct search *search, const struct pack_node *root)
 {
     struct pack_sink unheard = {.arena = search->arena};
     struct pack_schema_marks marks = {0};
-    const struct pack_schema_options options = {
-        .rule = &pack_rule_doc_invalid_value, .null_is_absent = true, .yaml = true, .marks = &marks};
-    pack_schema_check(&unheard, pack_schema_builtin(search->arena, "inference-metadata.schema.json"),
+    const struct pack_schema_options options = {.rule = &pack_rule_doc_invalid_value,
+                                                .null_is_absent = true,
+                                                .yaml = true,
+                                                .marks = &marks};
+    pack_schema_check(&unheard,
+                      pack_schema_builtin(search->arena, "inference-metadata.schema.json"),
                       pack_node_copy(search->arena, root), &options);
     PACK_VEC(struct pack_old_form) inputs = {0};
     PACK_EACH (form, search->forms) {

@@ -43,7 +43,8 @@ struct pack_old_forms pack_find_old_forms(struct pack_arena *arena,
 
 /* Fills the editor with the edits that renew those forms, and the version if they need a later one.
  * The edits are of no use if there are obstacles. */
-void pack_migrate(struct pack_migration *migration, const struct pack_old_form *forms, size_t count);
+void pack_migrate(struct pack_migration *migration, const struct pack_old_form *forms,
+                  size_t count);
 
 /* For the functions that renew. */
 void pack_migration_refuse(struct pack_migration *migration, const struct pack_node *at,
@@ -53,8 +54,8 @@ void pack_migration_require(struct pack_migration *migration, unsigned minor);
 #define PACK_TOKEN_IDS_PATH "package.tokenizer.special_tokens"
 #define PACK_TOKEN_IDS_MINOR 2
 
-/* In token_ids.c: `special_tokens` with `{id, content}`, top-level `tokens`, and an input that holds
- * the end ids. */
+/* In token_ids.c: `special_tokens` with `{id, content}`, top-level `tokens`, and an input that
+ * holds the end ids. */
 void pack_renew_special_tokens(struct pack_migration *migration, const struct pack_old_form *form);
 void pack_renew_top_tokens(struct pack_migration *migration, const struct pack_old_form *form);
 void pack_renew_end_input(struct pack_migration *migration, const struct pack_old_form *form);

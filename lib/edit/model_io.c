@@ -116,7 +116,8 @@ void pack_renew_model_io(struct pack_migration *migration, const struct pack_old
     if (!need && (!ports.tokens || !ports.logits))
         need = "its graph lacks the port for tokens or for logits";
     if (need) {
-        pack_migration_refuse(migration, form->key, "`model.io` cannot become a workflow: %s", need);
+        pack_migration_refuse(migration, form->key, "`model.io` cannot become a workflow: %s",
+                              need);
         return;
     }
     state_end_ids(migration, form);

@@ -28,9 +28,13 @@ static struct lines merge(struct pack_arena *arena, const struct pack_draft *dra
         while (kept < origins->count && origins->items[kept] == PACK_NEW_LINE)
             kept++;
         for (; from < (kept < origins->count ? origins->items[kept] : old.count - 1); from++)
-            PACK_APPEND(arena, lines, (struct line){'-', pack_text_part(draft->original, old.items[from], old.items[from + 1])});
+            PACK_APPEND(arena, lines,
+                        (struct line){'-', pack_text_part(draft->original, old.items[from],
+                                                          old.items[from + 1])});
         for (size_t i = to; i <= kept && i < origins->count; i++)
-            PACK_APPEND(arena, lines, (struct line){i < kept ? '+' : ' ', pack_text_part(draft->text, new.items[i], new.items[i + 1])});
+            PACK_APPEND(arena, lines,
+                        (struct line){i < kept ? '+' : ' ',
+                                      pack_text_part(draft->text, new.items[i], new.items[i + 1])});
         to = kept;
     }
     return lines;

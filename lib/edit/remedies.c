@@ -49,7 +49,8 @@ static struct document *open_document(struct pack_remedy_finder *finder, const c
     if (!document) {
         document = PACK_NEW(finder->arena, struct document);
         pack_map_put(finder->arena, &finder->documents, path, document);
-        struct pack_file *file = pack_file_find(pack_store_root(validation->inventory->store), path);
+        struct pack_file *file =
+            pack_file_find(pack_store_root(validation->inventory->store), path);
         struct pack_problem problem = {0};
         struct pack_slice text;
         if (pack_file_read(finder->arena, file, PACK_MAX_YAML_BYTES, &text, &problem))
@@ -79,7 +80,8 @@ static struct pack_edits add_capabilities(struct pack_arena *arena, const struct
                                           const struct pack_diag *diag)
 {
     struct pack_editor editor = {arena, .source = &document->source};
-    const struct pack_node *root = pack_document_read(document->unit->declared->metadata->file)->root;
+    const struct pack_node *root =
+        pack_document_read(document->unit->declared->metadata->file)->root;
     const struct pack_node *workflow = pack_node_path(root, "pipeline.workflow");
     const struct pack_node *list = pack_node_path(workflow, "manifest.capabilities");
     struct pack_strings names = pack_words(arena, diag->subject.name);
@@ -110,7 +112,8 @@ static void search_forms(struct pack_arena *arena, struct document *document)
 static void renew(struct pack_arena *arena, struct document *document, struct pack_remedy *remedy)
 {
     search_forms(arena, document);
-    struct pack_migration migration = {document->unit, .editor = {arena, .source = &document->source}};
+    struct pack_migration migration = {document->unit,
+                                       .editor = {arena, .source = &document->source}};
     const uint32_t *offset = &remedy->diag->span.offset;
     const struct pack_old_form *form =
         pack_map_get_bytes(&document->form_index, offset, sizeof *offset);
@@ -186,7 +189,8 @@ static bool repeats(const struct pack_edit *edit, const struct pack_edit *previo
 {
     return edit->span.size && edit->span.size == previous->span.size &&
            edit->span.offset == previous->span.offset &&
-           pack_streq(edit->span.file, previous->span.file) && pack_streq(edit->text, previous->text);
+           pack_streq(edit->span.file, previous->span.file) &&
+           pack_streq(edit->text, previous->text);
 }
 
 void pack_edits_sort(struct pack_arena *arena, struct pack_edits *edits)

@@ -19,7 +19,8 @@ struct pack_remedy_finder *pack_remedy_finder_create(struct pack_arena *arena,
                                                      const struct pack_validation *validation);
 
 /* Most findings have no edits. */
-struct pack_remedy pack_find_remedy(struct pack_remedy_finder *finder, const struct pack_diag *diag);
+struct pack_remedy pack_find_remedy(struct pack_remedy_finder *finder,
+                                    const struct pack_diag *diag);
 
 /* Orders edits by file and offset, with insertions first. Insertions at one place keep their order.
  */

@@ -12,7 +12,9 @@ struct pack_source_text pack_source_of(const char *file, struct pack_slice text)
     return (struct pack_source_text){
         .file = file,
         .text = text,
-        .newline = pack_starts_with(end, "\r\n") ? "\r\n" : *end == '\r' ? "\r" : "\n",
+        .newline = pack_starts_with(end, "\r\n") ? "\r\n"
+                   : *end == '\r'                ? "\r"
+                                                 : "\n",
         .is_json = *first == '{' && strchr("\"}", first[1 + strspn(first + 1, SPACE)]),
     };
 }

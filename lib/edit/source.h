@@ -21,7 +21,8 @@ struct pack_source_text {
 struct pack_source_text pack_source_of(const char *file, struct pack_slice text);
 
 size_t pack_source_line_start(const struct pack_source_text *source, size_t at);
-size_t pack_source_line_end(const struct pack_source_text *source, size_t at); /* before its break */
+size_t pack_source_line_end(const struct pack_source_text *source,
+                            size_t at); /* before its break */
 size_t pack_source_next_line(const struct pack_source_text *source, size_t at);
 
 /* Where a value begins, after any anchor and tag. */

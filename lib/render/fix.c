@@ -88,13 +88,15 @@ void pack_render_fix_remarks(const struct pack_rendering *rendering,
         mention_digests(rendering, fix);
     fprintf(out, "%s: ", pack_inert(rendering->arena, report->outcome.path));
     if (!fix->drafts.count) {
-        fprintf(out, "nothing %s; it is %s\n", fix->obstacles.count ? "was mended" : "to mend", pack_outcome_verdict(&report->outcome));
+        fprintf(out, "nothing %s; it is %s\n", fix->obstacles.count ? "was mended" : "to mend",
+                pack_outcome_verdict(&report->outcome));
         return;
     }
     fprintf(out, "%s %zu finding%s in %zu file%s; it %s %s%s\n",
             report->written ? "mended" : "the patch mends", fix->mended.count,
             pack_plural(fix->mended.count), fix->drafts.count, pack_plural(fix->drafts.count),
             report->written ? "is now" : "would then be", pack_outcome_verdict(&report->outcome),
-            report->written ? ""
-                            : pack_render_message(rendering, "; " PACK_OPTION(write) " applies it"));
+            report->written
+                ? ""
+                : pack_render_message(rendering, "; " PACK_OPTION(write) " applies it"));
 }

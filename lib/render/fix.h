@@ -12,7 +12,8 @@ struct pack_fix_report {
     bool written;
 };
 
-void pack_render_patch(const struct pack_rendering *rendering, const struct pack_fix_report *report);
+void pack_render_patch(const struct pack_rendering *rendering,
+                       const struct pack_fix_report *report);
 void pack_render_fix_json(const struct pack_rendering *rendering,
                           const struct pack_fix_report *report);
 

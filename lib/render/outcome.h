@@ -35,18 +35,18 @@ struct pack_finding {
     struct pack_place place;
     PACK_VEC(struct pack_place) related;
     PACK_VEC(struct pack_finding_edit) edits; /* that `fix` would make, by file and offset */
-    bool fails;  /* it makes the pack invalid */
-    size_t more; /* like findings that it stands for, besides itself */
+    bool fails;                               /* it makes the pack invalid */
+    size_t more;                              /* like findings that it stands for, besides itself */
 };
 
 struct pack_outcome {
     const char *path;
-    const char *revision; /* the commit of a hub repository, or NULL */
+    const char *revision;                   /* the commit of a hub repository, or NULL */
     const char *failure;                    /* why the pack could not be examined at all, or NULL */
     enum pack_status status;                /* its exit code */
     PACK_VEC(struct pack_finding) findings; /* by file and place */
     size_t counts[PACK_ERROR + 1];          /* by severity */
-    size_t mendable; /* findings with edits */
+    size_t mendable;                        /* findings with edits */
     size_t hidden;                          /* by the filter */
     PACK_VEC(struct pack_tally) checked;
     PACK_VEC(struct pack_unchecked) unchecked;

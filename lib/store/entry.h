@@ -63,7 +63,7 @@ struct pack_store {
     struct pack_entry *base;      /* the pack's own directory */
     struct pack_entry *cache;     /* the Hugging Face cache entry that holds the pack, or NULL */
     struct pack_file *root, *named;
-    struct pack_map refused; /* paths that lead to no place in the pack */
+    struct pack_map refused;  /* paths that lead to no place in the pack */
     struct pack_map overlays; /* other bytes for some entries, by their address */
     size_t listed_entries;
     size_t paths_below_missing;

@@ -13,7 +13,7 @@ struct pack_genai_dated_key {
     struct pack_span span;
     const char *since, *dropped; /* either may be NULL */
     const char *instead;         /* what took a dropped key's place, as a phrase */
-    const char *successor; /* the key to rename it to, or NULL */
+    const char *successor;       /* the key to rename it to, or NULL */
     bool vendor;                 /* it is meant for a vendor's build */
 };
 

@@ -89,7 +89,8 @@ static bool asks_graph(const struct checker *checker, int32_t since)
 /* Where the runtime asks the graph, the size misleads only its older releases. `settled` is the
  * one size that suits the graph, or PACK_UNKNOWN. */
 static void report_size(const struct checker *checker, const struct pack_rule *rule,
-                        const struct pack_size *size, int32_t since, int64_t settled, const char *found)
+                        const struct pack_size *size, int32_t since, int64_t settled,
+                        const char *found)
 {
     struct pack_genai_check *genai = checker->genai;
     const struct pack_node *node = pack_node_path(genai->config->root, size->key);
@@ -117,8 +118,7 @@ static bool may_be_packed(const struct pack_type *type, int axis)
 static bool size_fits(const struct pack_type *type, int axis, int64_t stated)
 {
     int64_t size = pack_type_extent(type, axis);
-    return !differ(size, stated) ||
-           (may_be_packed(type, axis) && size == (stated + 1) / 2);
+    return !differ(size, stated) || (may_be_packed(type, axis) && size == (stated + 1) / 2);
 }
 
 static void check_size(const struct checker *checker, const struct pack_size *size, int axis,
@@ -137,7 +137,7 @@ static void check_size(const struct checker *checker, const struct pack_size *si
     }
     if (odd && !(varies && (asks_graph(checker, since) || checker->is_paged)))
         report_size(checker, &pack_rule_genai_cache_shape, size, since,
- varies || may_be_packed(&odd->port->type, axis) ? PACK_UNKNOWN : first,
+                    varies || may_be_packed(&odd->port->type, axis) ? PACK_UNKNOWN : first,
                     pack_format(checker->genai->arena, "%s, which has %" PRId64,
                                 describe(checker, odd), pack_type_extent(&odd->port->type, axis)));
 }
@@ -177,7 +177,8 @@ static void check_layer_count(const struct checker *checker)
         (plausible && (asks_graph(checker, READS_LAYERS) || checker->is_paged)))
         return;
     report_size(checker, &pack_rule_genai_layer_count, &checker->geometry->layers, READS_LAYERS,
- layers.cached == layers.all && layers.highest == layers.all - 1 ? layers.all : PACK_UNKNOWN,
+                layers.cached == layers.all && layers.highest == layers.all - 1 ? layers.all
+                                                                                : PACK_UNKNOWN,
                 pack_format(checker->genai->arena,
                             "`%s` has caches for %" PRId64 " layer%s, the last numbered %" PRId64,
                             checker->geometry->states.items[0].graph->file->path, layers.cached,

@@ -167,7 +167,8 @@ static void check_entry(struct pack_genai_check *genai, const struct place *plac
     if (row.since || row.dropped)
         PACK_APPEND(genai->arena, genai->dated_keys,
                     (struct pack_genai_dated_key){inner.path, key->span, row.since, row.dropped,
-                                                  row.instead, successor(genai, place, &row), row.vendor});
+                                                  row.instead, successor(genai, place, &row),
+                                                  row.vendor});
     const struct shape *shape = &shapes[row.shape];
     if (shape->list && value->kind == PACK_NODE_LIST) {
         for (size_t i = 0; i < value->count; i++)

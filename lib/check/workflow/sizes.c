@@ -53,7 +53,8 @@ static void measure_vocabulary(struct pack_workflow_checker *checker)
         /* Logits are often padded beyond the tokenizer. */
         if (size <= width->value && (i > 0 || size == PACK_UNKNOWN || size == width->value))
             continue;
-        struct pack_diag *diag = pack_report_cause(checker->sink, "vocabulary", &pack_rule_abi_vocab_size_mismatch,
+        struct pack_diag *diag =
+            pack_report_cause(checker->sink, "vocabulary", &pack_rule_abi_vocab_size_mismatch,
                               node->span, "`%s` is %" PRId64 ", but %s are %" PRId64 " wide",
                               vocabulary_keys[i], size, vocabulary->width_from, width->value);
         if (i == 0 && width->from_graph)
@@ -126,7 +127,8 @@ static void check_attention(struct pack_workflow_checker *checker, const char *k
     }
     if (!other)
         return;
-    struct pack_diag *diag = pack_report(checker->sink, &pack_rule_abi_attention_mismatch, node->span,
+    struct pack_diag *diag =
+        pack_report(checker->sink, &pack_rule_abi_attention_mismatch, node->span,
                     "`%s` is %" PRId64 ", but the cache %s has %" PRId64 " on axis %d", key,
                     declared, pack_site_describe(checker, other->site), other->value, other->axis);
     if (is_settled)

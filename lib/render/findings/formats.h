@@ -16,7 +16,8 @@ void pack_render_junit(const struct pack_rendering *rendering, struct pack_outco
 
 /* Parts of the JSON format, for other commands' JSON. */
 void pack_json_set_place(struct pack_arena *arena, json_t *object, struct pack_span span);
-void pack_json_set_outcome(struct pack_arena *arena, json_t *object, const struct pack_outcome *outcome);
+void pack_json_set_outcome(struct pack_arena *arena, json_t *object,
+                           const struct pack_outcome *outcome);
 
 /* The end of the text format: what was not checked and why, then the verdict on one line. */
 void pack_render_verdict(const struct pack_rendering *rendering,

@@ -32,7 +32,8 @@ static void add_finding(struct pack_arena *arena, json_t *list, const struct pac
     pack_json_set(arena, object, "fixable", json_boolean(finding->edits.count));
 }
 
-void pack_json_set_outcome(struct pack_arena *arena, json_t *object, const struct pack_outcome *outcome)
+void pack_json_set_outcome(struct pack_arena *arena, json_t *object,
+                           const struct pack_outcome *outcome)
 {
     pack_json_set_text(arena, object, "path", outcome->path);
     if (outcome->revision)

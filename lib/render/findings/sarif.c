@@ -124,13 +124,15 @@ static const char *fingerprint_of(struct log *log, const struct pack_finding *fi
     return pack_format(arena, "%.32s:%zu", digest, ++*count);
 }
 
-static void add_replacement(const struct log *log, json_t *list, const struct pack_finding_edit *edit)
+static void add_replacement(const struct log *log, json_t *list,
+                            const struct pack_finding_edit *edit)
 {
     json_t *replacement = push_object(log, list);
     json_t *region = add_object(log, replacement, "deletedRegion");
     pack_json_set_count(log->arena, region, "byteOffset", edit->place.span.offset);
     pack_json_set_count(log->arena, region, "byteLength", edit->place.span.size);
-    pack_json_set_text(log->arena, add_object(log, replacement, "insertedContent"), "text", edit->text);
+    pack_json_set_text(log->arena, add_object(log, replacement, "insertedContent"), "text",
+                       edit->text);
 }
 
 static void add_fix(const struct log *log, json_t *result, const struct pack_finding *finding)
@@ -139,7 +141,8 @@ static void add_fix(const struct log *log, json_t *result, const struct pack_fin
     if (!finding->edits.count || !finding->edits.items->place.in_place)
         return;
     json_t *fix = push_object(log, pack_json_set(arena, result, "fixes", json_array()));
-    pack_json_set_text(arena, add_object(log, fix, "description"), "text", "the edit of `pack fix`");
+    pack_json_set_text(arena, add_object(log, fix, "description"), "text",
+                       "the edit of `pack fix`");
     json_t *changes = pack_json_set(arena, fix, "artifactChanges", json_array()), *list = NULL;
     PACK_EACH (edit, finding->edits) {
         if (!list || !pack_streq(edit->place.path, edit[-1].place.path)) {

@@ -5,7 +5,8 @@
 #include "store/store.h"
 
 /* Told the bytes received so far, after each round of requests. If it fails, so does the read. */
-typedef enum pack_status (*pack_hub_observer)(void *context, uint64_t received, struct pack_error *error);
+typedef enum pack_status (*pack_hub_observer)(void *context, uint64_t received,
+                                              struct pack_error *error);
 
 /* Whether a path has the form `hf://ORG/NAME[@REVISION][/FOLDER]`, or is meant to. */
 bool pack_is_hub_address(const char *path);
