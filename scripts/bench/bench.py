@@ -59,7 +59,9 @@ Pairs = list[tuple[Run, Run]]
 UNITS: dict[Figure, str] = {speed: "tok/s", memory: "MiB"}
 
 
-def report(work: str, pairs: Pairs, figure: Figure = milliseconds, peer: Figure | None = None) -> None:
+def report(
+    work: str, pairs: Pairs, figure: Figure = milliseconds, peer: Figure | None = None
+) -> None:
     ours = median(figure(pair[0]) for pair in pairs)
     theirs = median((peer or figure)(pair[1]) for pair in pairs)
     unit = UNITS.get(figure, "ms")
@@ -89,12 +91,17 @@ class Bench:
     def validate(self) -> None:
         floor: Command = [self.tools / "floor", self.full / "inference_metadata.yaml"]
         full: Command = [self.pack, "validate", self.full]
-        report("validate --metadata-only / floor", self.in_turn([*full, "--metadata-only"], floor, 20))
+        report(
+            "validate --metadata-only / floor", self.in_turn([*full, "--metadata-only"], floor, 20)
+        )
         pairs = self.in_turn(full, floor, 20)
         report("validate / floor", pairs)
         report("  peak memory", pairs, memory)
         for name in ("inline", "layers280"):
-            report(f"validate, {name} / full", self.in_turn([self.pack, "validate", self.packs / name], full, 5))
+            report(
+                f"validate, {name} / full",
+                self.in_turn([self.pack, "validate", self.packs / name], full, 5),
+            )
 
     def archive(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
@@ -118,7 +125,15 @@ class Bench:
 
     def generation(self, pack: Path, prompt: int, count: int) -> tuple[Command, Command]:
         """By pack and by onnxruntime-genai, on the library of the Python package."""
-        request: Command = [pack, "--tokens", ids(prompt), "--max-tokens", str(count), "--threads", THREADS]
+        request: Command = [
+            pack,
+            "--tokens",
+            ids(prompt),
+            "--max-tokens",
+            str(count),
+            "--threads",
+            THREADS,
+        ]
         library: Command = ["--ort-lib", genai_peer.runtime_library()]
         ours: Command = [self.pack, "run", *request, *library, "--json", "--ignore-eos"]
         return ours, [sys.executable, genai_peer.__file__, *request]
@@ -136,10 +151,16 @@ class Bench:
 
     def adapter(self) -> None:
         base, _ = self.generation(self.packs / "int4", 32, 128)
-        report("decoding, rank-16 adapter / none", self.in_turn([*base, "--adapter", "noise"], base), speed)
+        report(
+            "decoding, rank-16 adapter / none",
+            self.in_turn([*base, "--adapter", "noise"], base),
+            speed,
+        )
 
     def float16(self) -> None:
-        pairs = self.in_turn(self.generation(self.full, 4, 4)[0], [*PEERS, "session", self.full, "4"])
+        pairs = self.in_turn(
+            self.generation(self.full, 4, 4)[0], [*PEERS, "session", self.full, "4"]
+        )
         report("float16, 4 tokens / default session", pairs)
         report("  peak memory", pairs, memory)
 

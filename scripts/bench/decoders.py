@@ -52,7 +52,9 @@ class Decoder(Graph):
         for layer in range(self.geometry.layers):
             x = self.op("Add", x, self.attention(self.normalise(x), layer))
             x = self.op("Add", x, self.feed_forward(self.normalise(x), layer))
-        logits = self.product(self.normalise(x), "lm_head", architecture.hidden, self.geometry.vocab)
+        logits = self.product(
+            self.normalise(x), "lm_head", architecture.hidden, self.geometry.vocab
+        )
         self.output(logits, "logits", self.geometry.dtype, "batch", "length", self.geometry.vocab)
 
     def floats(self, name: str, values: np.ndarray) -> str:
@@ -62,7 +64,9 @@ class Decoder(Graph):
         """A weight of [outputs, inputs], and its scales if it is quantized."""
         name, blocks = f"{module}.weight", inputs // BLOCK
         if self.geometry.dtype == "float16":
-            tensor = onnx.TensorProto(name=name, dims=[outputs, inputs], data_type=element_type("float16"))
+            tensor = onnx.TensorProto(
+                name=name, dims=[outputs, inputs], data_type=element_type("float16")
+            )
             self.zeros.append((tensor, 2 * inputs * outputs))
             return [name]
         packed = self.random.integers(0, 256, (outputs, blocks, BLOCK // 2), np.uint8)
@@ -75,21 +79,39 @@ class Decoder(Graph):
         if len(self.table) == 1:
             return self.op("Gather", self.table[0], ids)
         rows = self.op("Reshape", self.table[0], [self.geometry.vocab, -1])
-        return self.op("GatherBlockQuantized", rows, ids, self.table[1], domain=VENDOR, bits=4, block_size=BLOCK)
+        return self.op(
+            "GatherBlockQuantized",
+            rows,
+            ids,
+            self.table[1],
+            domain=VENDOR,
+            bits=4,
+            block_size=BLOCK,
+        )
 
     def product(self, x: str, module: str, inputs: int, outputs: int) -> str:
         weight = self.table if module == "lm_head" else self.stored(module, inputs, outputs)
         if len(weight) == 1:
             return self.op("MatMul", x, self.op("Transpose", weight[0]), result=module)
         return self.op(
-            "MatMulNBits", x, *weight, result=module, domain=VENDOR,
-            K=inputs, N=outputs, bits=4, block_size=BLOCK, accuracy_level=4,
+            "MatMulNBits",
+            x,
+            *weight,
+            result=module,
+            domain=VENDOR,
+            K=inputs,
+            N=outputs,
+            bits=4,
+            block_size=BLOCK,
+            accuracy_level=4,
         )
 
     def linear(self, x: str, layer: int, name: str, inputs: int, outputs: int) -> str:
         module = f"model.layers.{layer}.{name}_proj"
         node, dtype = f"{module}:node", self.geometry.dtype
-        self.targets.append(Target(module, f"{module}.weight", node, module, inputs, outputs, layer, "model", dtype))
+        self.targets.append(
+            Target(module, f"{module}.weight", node, module, inputs, outputs, layer, "model", dtype)
+        )
         return self.product(x, module, inputs, outputs)
 
     def normalise(self, x: str) -> str:
@@ -101,12 +123,29 @@ class Decoder(Graph):
         projected = [self.linear(x, layer, f"self_attn.{n}", hidden, w) for n, w in widths.items()]
         ports = [f"{layer}.key", f"{layer}.value"]
         past = [
-            self.input(f"past_key_values.{port}", geometry.dtype, "batch", geometry.kv_heads, "past", geometry.head_size)
+            self.input(
+                f"past_key_values.{port}",
+                geometry.dtype,
+                "batch",
+                geometry.kv_heads,
+                "past",
+                geometry.head_size,
+            )
             for port in ports
         ]
         mixed, *_ = self.op_many(
-            "GroupQueryAttention", 3, *projected, *past, self.last, self.total, self.cos, self.sin,
-            domain=VENDOR, num_heads=self.architecture.heads, kv_num_heads=geometry.kv_heads, do_rotary=1,
+            "GroupQueryAttention",
+            3,
+            *projected,
+            *past,
+            self.last,
+            self.total,
+            self.cos,
+            self.sin,
+            domain=VENDOR,
+            num_heads=self.architecture.heads,
+            kv_num_heads=geometry.kv_heads,
+            do_rotary=1,
         )
         self.nodes[-1].output[1:] = [f"present.{port}" for port in ports]
         shape = ("batch", geometry.kv_heads, "total", geometry.head_size)
@@ -123,14 +162,18 @@ class Decoder(Graph):
         model = self.model()
         model.opset_import.append(helper.make_opsetid(VENDOR, 1))
         if not self.zeros:
-            onnx.save(model, pack / "model.onnx", save_as_external_data=True, location="model.onnx.data")
+            onnx.save(
+                model, pack / "model.onnx", save_as_external_data=True, location="model.onnx.data"
+            )
         elif inline:
             append_inline(pack / "model.onnx", model, self.zeros)
         else:
             refer_to_hole(pack / "model.onnx", model, self.zeros)
 
 
-def refer_to_hole(path: Path, model: onnx.ModelProto, zeros: list[tuple[onnx.TensorProto, int]]) -> None:
+def refer_to_hole(
+    path: Path, model: onnx.ModelProto, zeros: list[tuple[onnx.TensorProto, int]]
+) -> None:
     data, offset = path.with_suffix(".onnx.data"), 0
     for tensor, size in zeros:
         tensor.data_location = onnx.TensorProto.EXTERNAL
@@ -152,16 +195,26 @@ def field_head(number: int, length: int) -> bytes:
     return bytes([*head, length])
 
 
-def append_inline(path: Path, model: onnx.ModelProto, zeros: list[tuple[onnx.TensorProto, int]]) -> None:
+def append_inline(
+    path: Path, model: onnx.ModelProto, zeros: list[tuple[onnx.TensorProto, int]]
+) -> None:
     """Writes the graph last and by hand, so that each payload can be a hole in the file."""
     body, heads = model.graph.SerializeToString(), []
     for tensor, size in zeros:
-        start = tensor.SerializeToString() + field_head(onnx.TensorProto.RAW_DATA_FIELD_NUMBER, size)
-        heads.append((field_head(onnx.GraphProto.INITIALIZER_FIELD_NUMBER, len(start) + size) + start, size))
+        start = tensor.SerializeToString() + field_head(
+            onnx.TensorProto.RAW_DATA_FIELD_NUMBER, size
+        )
+        heads.append(
+            (field_head(onnx.GraphProto.INITIALIZER_FIELD_NUMBER, len(start) + size) + start, size)
+        )
     model.ClearField("graph")
     length = len(body) + sum(len(head) + size for head, size in heads)
     with path.open("wb") as file:
-        file.write(model.SerializeToString() + field_head(onnx.ModelProto.GRAPH_FIELD_NUMBER, length) + body)
+        file.write(
+            model.SerializeToString()
+            + field_head(onnx.ModelProto.GRAPH_FIELD_NUMBER, length)
+            + body
+        )
         for head, size in heads:
             file.write(head)
             file.seek(size, os.SEEK_CUR)

@@ -32,7 +32,9 @@ SMOLLM2_135M = Architecture(Geometry(30, 3, 64, 49152, 8192, "float32", False), 
 def write_tokenizer(pack: Path, size: int) -> None:
     """Byte-level BPE with random merges of letters. The end token has the last id."""
     random = Random(0)
-    vocabulary = {byte: index for index, byte in enumerate(sorted(pre_tokenizers.ByteLevel.alphabet()))}
+    vocabulary = {
+        byte: index for index, byte in enumerate(sorted(pre_tokenizers.ByteLevel.alphabet()))
+    }
     pieces = list("Ġabcdefghijklmnopqrstuvwxyz")
     merges: list[tuple[str, str]] = []
     while len(vocabulary) < size - 1:
@@ -54,7 +56,10 @@ def write_tokenizer(pack: Path, size: int) -> None:
 def noise(decoder: Decoder, rank: int) -> adapters.Adapter:
     normal = decoder.random.normal
     factors = {
-        target.id: (normal(0, 0.02, (rank, target.input_features)), normal(0, 0.02, (target.output_features, rank)))
+        target.id: (
+            normal(0, 0.02, (rank, target.input_features)),
+            normal(0, 0.02, (target.output_features, rank)),
+        )
         for target in decoder.targets
     }
     return adapters.Adapter("noise", rank, rank, factors)

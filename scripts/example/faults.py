@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import onnx
+
 from graph import Graph
 
 

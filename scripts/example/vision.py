@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 import onnx
-from graph import Graph
 from PIL import Image
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+
+from graph import Graph
 
 WIDTH = 8
 SPECIAL = [

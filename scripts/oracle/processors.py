@@ -26,7 +26,23 @@ import vision
 
 Transforms = list[tuple[str, dict[str, Any]]]
 
-VALUES: list[Any] = [0, 1, 2, 14, 16, 32, 48, 4000, 0.5, 32.0, True, "LINEAR", "LANCZOS", "BGR", "x"]
+VALUES: list[Any] = [
+    0,
+    1,
+    2,
+    14,
+    16,
+    32,
+    48,
+    4000,
+    0.5,
+    32.0,
+    True,
+    "LINEAR",
+    "LANCZOS",
+    "BGR",
+    "x",
+]
 VALUES += [[0.1, 0.2, 0.3], [1, 1, 1], [0.5], [2, 0, 1], [2, 1, 0]]
 KEYS = {
     "DecodeImage": ["color_space"],

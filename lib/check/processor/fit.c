@@ -79,7 +79,7 @@ void pack_check_fit(struct pack_check *check, struct pack_taker taker, struct pa
     const struct pack_failure *failure = objection_to(check, taker, &given);
     if (failure)
         pack_report_repeat(check->sink, cause, &pack_rule_processor_mismatch, span,
-                           "the processor gives %s, for which a %s of `%s` %s",
+                           "the processor gives %s, for which one %s node of `%s` %s",
                            pack_type_format(arena, &given), failure->node->op, path, failure->text);
 }
 

@@ -71,9 +71,10 @@ static void check_audio(struct pack_check *check, const struct pack_genai_config
         pack_file_find(config->directory, name ? name : PACK_AUDIO_PROCESSOR_CONFIG);
     const struct pack_genai_graph *speech = pack_genai_graph_of(config, "speech");
     bool is_whisper = pack_streq(config->type.text, "whisper");
+    bool has_list = pack_is_one_of(config->type.text, "phi4mm gemma4 gemma4_unified");
     bool is_read = is_whisper ? pack_require_file(check, file, config->type.span,
                                                   "the audio processor's config")
-                              : speech && speech->loaded && is_json(file);
+                              : has_list && speech && speech->loaded && is_json(file);
     if (!is_read ||
         !loads(check, pack_transforms_read(check->arena, file, PACK_MEDIUM_AUDIO).problem))
         return;

@@ -52,7 +52,7 @@ static int64_t read_size(struct pack_arena *arena, const struct pack_node *root,
         pack_problem_set(arena, problem, PACK_PROBLEM_MALFORMED, value->span,
                          "`%s` is %s, and must be a positive integer", key,
                          pack_node_describe(arena, value));
-    return pack_node_int(value, 0) < 1 ? fallback : value->integer;
+    return pack_node_int(value, 0) < 1 ? fallback : pack_node_int(value, 0);
 }
 
 static struct pack_span span_of(const struct pack_node *root, const char *key)

@@ -105,7 +105,7 @@ void pack_ort_explain(const char *message, struct pack_error *error)
             message = after_condition(rest);
             continue;
         }
-        cause.message[length++] = *message == '\n' ? ' ' : *message;
+        cause.message[length++] = (char)(*message == '\n' ? ' ' : *message);
         kept = strchr(" .\n", *message++) ? kept : length;
     }
     pack_error_set(error, "ONNX Runtime: %.*s%s", (int)kept, cause.message, node.message);

@@ -48,9 +48,9 @@ TEST_EACH(a_module_finds_its_place_however_it_was_exported, 6)
 {
     static const struct {
         const char *products;
-        int width;
+        int64_t width;
         const char *module;
-        int rows;
+        int64_t rows;
         const char *result;
     } cases[] = {
         {"o_proj", 2, "o_proj", 2, "o_proj float32[1, 2] 2 4"},
@@ -62,7 +62,7 @@ TEST_EACH(a_module_finds_its_place_however_it_was_exported, 6)
         {"o_proj", 2, "o_proj", 3, "maps 1 features to 3, but `onnx::MatMul_o_proj` maps 1 to 2"},
     };
     const char *pack =
-        peft_pack(cases[_i].products, cases[_i].width, cases[_i].module, cases[_i].rows);
+        peft_pack(cases[_i].products, (int)cases[_i].width, cases[_i].module, (int)cases[_i].rows);
     assert_contains(run_with(pack, TENSOR("x", "float32", "1, 1", "1"), "tuned", 1),
                     cases[_i].result);
 }
