@@ -83,7 +83,7 @@ TEST(the_crop_must_fit_the_graph)
 TEST(a_size_must_fit_within_the_graph_too)
 {
     static const struct mutation larger = {"processor-mismatch", NULL, "4", "6",
-                                           "one Add node",        NULL};
+                                           "one Add node",       NULL};
     const char *pack = export_with("pixel_values", "float32[b, 3, h, w]",
                                    "{'do_resize': true, 'size': {'height': 4, 'width': 4}}");
     struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
