@@ -26,6 +26,7 @@ static void check_unit(struct pack_check *check, const struct pack_loaded_unit *
     check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
     check_metadata(check);
     pack_check_genai(check);
+    pack_check_decoders(check);
     if (!check->options->metadata_only)
         pack_check_processors(check);
     pack_check_tokenizer(check); /* last: the manifests have gathered the vocabulary */

@@ -74,13 +74,25 @@ static enum pack_status refuse(struct pack_arena *arena, const struct pack_loade
                      pack_quote_list(arena, &needs, SHOWN_NEEDS));
 }
 
-static struct pack_obstacle no_task(struct pack_arena *arena, const struct pack_part *chosen)
+static const char *titles_of(struct pack_arena *arena, const struct pack_programs *programs)
 {
-    const char *what = "no workflow, and no ONNX text decoder or encoder";
-    return (struct pack_obstacle){
-        PACK_UNSUPPORTED,
-        chosen ? pack_format(arena, "`%s` is no ONNX text decoder or encoder", chosen->name)
-               : pack_format(arena, "the pack has %s (a graph that takes `input_ids`)", what)};
+    struct pack_strings names = {0};
+    PACK_EACH (program, *programs)
+        PACK_APPEND(arena, names, title_of(*program));
+    return pack_quote_list(arena, &names, SHOWN_CHOICES);
+}
+
+/* `graphs` are programs that take nothing but tensors. */
+static struct pack_obstacle no_task(struct pack_arena *arena, const struct pack_part *chosen,
+                                    const struct pack_programs *graphs)
+{
+    const char *message = chosen ? pack_format(arena, "`%s` is no ONNX graph", chosen->name)
+                                 : "the pack has no workflow, and no ONNX text decoder or encoder";
+    if (graphs->count)
+        message = pack_format(arena,
+                              "%s; %s run only on tensors: use " PACK_OPTION(smoke) ", or " PACK_OPTION(component) " with " PACK_OPTION(request),
+                              message, titles_of(arena, graphs));
+    return (struct pack_obstacle){PACK_UNSUPPORTED, message};
 }
 
 /* `model.io` names no file, so among several graphs it describes the one that the user chose. */
@@ -117,15 +129,11 @@ enum pack_status pack_choose_program(const struct pack_loaded_unit *loaded,
     PACK_TRY(choose_for_model_io(arena, loaded, chosen, &candidates, error));
     if (!candidates.count ||
         (candidates.count > 1 && candidates.items[0]->kind == PACK_PROGRAM_GRAPH))
-        return refuse(arena, loaded, no_task(arena, chosen), error);
-    if (candidates.count > 1) {
-        struct pack_strings names = {0};
-        PACK_EACH (program, candidates)
-            PACK_APPEND(arena, names, title_of(*program));
+        return refuse(arena, loaded, no_task(arena, chosen, &candidates), error);
+    if (candidates.count > 1)
         return pack_fail(error, PACK_FAILED,
                          "%s are alternatives; choose one with " PACK_OPTION(component),
-                         pack_quote_list(arena, &names, SHOWN_CHOICES));
-    }
+                         titles_of(arena, &candidates));
     *out_program = candidates.items[0];
     struct pack_obstacle obstacle = candidates.items[0]->obstacle;
     return obstacle.status == PACK_OK ? PACK_OK : refuse(arena, loaded, obstacle, error);

@@ -55,8 +55,11 @@ static void lower_layouts(struct loader *loader)
     }
     add_program(loader, pack_lower_diffusers(loaded));
     PACK_EACH (part, loaded->graphs) {
-        if (is_left(loader, *part))
-            add_program(loader, pack_lower_optimum(loaded, *part));
+        struct pack_program *program =
+            is_left(loader, *part) ? pack_lower_optimum(loaded, *part) : NULL;
+        if (program)
+            pack_hf_claim_ports(program, *part);
+        add_program(loader, program);
     }
     PACK_EACH (part, loaded->graphs) {
         if (!is_left(loader, *part))

@@ -21,6 +21,10 @@ struct pack_program *pack_lower_diffusers(const struct pack_loaded_unit *loaded)
 struct pack_program *pack_lower_optimum(const struct pack_loaded_unit *loaded,
                                         const struct pack_part *part);
 
+/* Records what its loader expects of that model's graphs, if there is a `config.json` to show that
+ * it has one. */
+void pack_hf_claim_ports(struct pack_program *program, const struct pack_part *decoder);
+
 /* NULL unless the graph needs nothing but the tokens of a text. */
 struct pack_program *pack_lower_encoder(const struct pack_part *part);
 

@@ -20,7 +20,7 @@ enum pack_claim_content {
 };
 
 struct pack_port_claim {
-    const char *key;       /* that names the port, as a path */
+    const char *key;       /* that names the port, as a path; NULL where a convention does */
     struct pack_name name; /* no text for a key that names no port, but may be in doubt */
     bool is_input;
     bool is_default;  /* the key is absent, and the name is the runtime's */

@@ -29,11 +29,15 @@ bool pack_claim_in_doubt(const struct pack_port_checker *checker,
 struct pack_diag *pack_claim_report_missing(struct pack_port_checker *checker,
                                             const struct pack_port_claim *claim)
 {
-    struct pack_diag *diag =
-        pack_report(checker->check->sink, checker->rules->missing, claim->name.span,
-                    "`%s` has no %s `%s`, which `%s` names%s", path_of(checker),
-                    pack_side_noun(&checker->sides[claim->is_input]), claim->name.text, claim->key,
-                    claim->is_default ? " by default" : "");
+    struct pack_sink *sink = checker->check->sink;
+    const char *user = claim->key ? pack_format(sink->arena, "`%s` names%s", claim->key,
+                                                claim->is_default ? " by default" : "")
+                                  : "its loader reads";
+    /* Ports that no key names go missing together, as a layer does. */
+    const char *cause = claim->key ? NULL : pack_cause_in(sink, "ports", checker->claims->graph);
+    struct pack_diag *diag = pack_report_cause(
+        sink, cause, checker->rules->missing, claim->name.span, "`%s` has no %s `%s`, which %s",
+        path_of(checker), pack_side_noun(&checker->sides[claim->is_input]), claim->name.text, user);
     return about(checker, diag, claim->name.text);
 }
 

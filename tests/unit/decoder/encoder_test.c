@@ -1,6 +1,7 @@
 /* Encoder-decoder models. The toy's next token is the sum of the source, the length of its mask and
  * the decoder's own tokens, modulo the vocabulary; each other token scores less the further off it
  * is. From the source 3, 1, 4 and the start token 2, it gives 13, 26, 20, 8. */
+#include "support/findings.h"
 #include "toy.h"
 
 #define PAST_SELF "past_key_values.0.decoder.key"
@@ -210,4 +211,48 @@ TEST(marian_reads_the_source_with_its_end_id_and_carries_its_state)
                             " 'pad_token_id': 31, 'decoder': {'filename': 'decoder.onnx'},"
                             " 'encoder': {'filename': 'encoder.onnx', 'hidden_size': 1}}}"));
     expect_tokens(pack, NULL, "23 29 21 21");
+}
+
+/* A graph with the inputs `input_ids` and `input`, both of which it gives back under other names. */
+static struct pack_slice build_stub(const char *input, const char *output, enum pack_dtype dtype)
+{
+    struct pack_onnx_builder *graph = begin();
+    pack_onnx_input(graph, "input_ids", "int64[b, s]");
+    pack_onnx_input(graph, input, "float32[b, 1, p, 1]");
+    pack_onnx_output(graph, output, pack_format(test_arena, "%s[b, 1, t, 1]", pack_dtype_name(dtype)));
+    node(graph, "Cast", input, output);
+    pack_onnx_int(graph, "to", dtype);
+    return finish(graph, "input_ids", "float32[1, 1, 32]");
+}
+
+static const struct {
+    const char *input, *output;
+    enum pack_dtype dtype;
+    const char *rule, *text;
+} stubs[] = {
+    {"past_key_values.0.key", "presents.0.key", PACK_FLOAT32, "decoder-port-missing",
+     "did you mean `presents.0.key`"},
+    {"mask", "present.0.key", PACK_FLOAT32, "decoder-unfed-input", "`mask`"},
+    {"past_key_values.0.key", "present.0.key", PACK_FLOAT16, "decoder-state-mismatch", "float16"},
+};
+
+TEST_EACH(the_ports_of_an_optimum_decoder_are_those_of_its_loader, PACK_COUNT_OF(stubs))
+{
+    const char *pack = test_directory();
+    test_write(pack, "config.json", "{\"architectures\": [\"LlamaForCausalLM\"]}");
+    toy_write(pack, "model.onnx", (struct toy){.cache = TOY_SEPARATE});
+    expect_clean(test_validate(pack, NULL));
+    test_write_bytes(pack, "model.onnx", build_stub(stubs[_i].input, stubs[_i].output, stubs[_i].dtype));
+    expect_only(test_validate(pack, NULL), stubs[_i].rule, 0, stubs[_i].text);
+}
+
+TEST(the_first_half_of_a_decoder_must_give_every_cache_of_the_second)
+{
+    const char *pack = optimum_pack("");
+    expect_clean(test_validate(pack, NULL));
+    struct pack_onnx_builder *graph = begin();
+    pack_onnx_input(graph, "input_ids", "int64[b, s]");
+    add_cross_output(graph, FIRST);
+    test_write_bytes(pack, "decoder_model.onnx", finish(graph, "input_ids", "float32[1, 1, 32]"));
+    expect_only(test_validate(pack, NULL), "decoder-port-missing", 0, PRESENT_SELF);
 }
