@@ -8,6 +8,7 @@
 #define READS_LAYERS PACK_RELEASE(0, 12, 2)
 #define READS_HEAD_SIZE PACK_RELEASE(0, 14, 0)
 #define READS_HEADS PACK_RELEASE(0, 15, 0)
+#define NEVER INT32_MAX
 
 struct checker {
     struct pack_genai_check *genai;
@@ -103,7 +104,7 @@ static void report_size(const struct checker *checker, const struct pack_rule *r
         pack_diag_edit(genai->sink, diag, node->span, "%" PRId64, settled);
     if (asks_graph(checker, since))
         diag->severity = PACK_WARNING;
-    if (asks_graph(checker, 0))
+    if (asks_graph(checker, 0) && since != NEVER)
         pack_diag_help(genai->sink, diag,
                        "correct the config; ONNX Runtime GenAI goes by the graph only from %s on",
                        pack_release_format(genai->arena, since));
@@ -142,6 +143,21 @@ static void check_size(const struct checker *checker, const struct pack_size *si
                                 describe(checker, odd), pack_type_extent(&odd->port->type, axis)));
 }
 
+/* Gives whether the sizes that come from the config are those of the ports. */
+static bool check_cross_cache(const struct checker *checker)
+{
+    PACK_EACH (state, checker->geometry->states) {
+        for (int axis = 0; axis < state->rank && state->kind == PACK_STATE_CROSS_CACHE; axis++) {
+            const struct pack_size *size = &state->sizes[axis];
+            if (!size->key || !differ(size->value, pack_type_extent(&state->port->type, axis)))
+                continue;
+            report_size(checker, &pack_rule_genai_cache_shape, size, NEVER, pack_type_extent(&state->port->type, axis), describe(checker, state));
+            return false;
+        }
+    }
+    return true;
+}
+
 struct layers {
     int64_t cached, all, highest;
 };
@@ -165,6 +181,8 @@ static struct layers count_layers(const struct checker *checker)
 
 static void check_layer_count(const struct checker *checker)
 {
+    /* There is a cross cache for each layer that the config counts. */
+    int32_t since = checker->kind == PACK_GENAI_ENCODER_DECODER ? NEVER : READS_LAYERS;
     int64_t stated = checker->geometry->layers.value;
     struct layers layers = count_layers(checker);
     bool exact = stated == layers.cached && layers.highest == stated - 1;
@@ -174,9 +192,9 @@ static void check_layer_count(const struct checker *checker)
         stated == layers.cached || stated == layers.all || stated == layers.highest + 1 ||
         (stated > layers.all && pack_starts_with(checker->genai->config->type.text, "gemma4"));
     if (exact || !layers.all ||
-        (plausible && (asks_graph(checker, READS_LAYERS) || checker->is_paged)))
+        (plausible && (asks_graph(checker, since) || checker->is_paged)))
         return;
-    report_size(checker, &pack_rule_genai_layer_count, &checker->geometry->layers, READS_LAYERS,
+    report_size(checker, &pack_rule_genai_layer_count, &checker->geometry->layers, since,
                 layers.cached == layers.all && layers.highest == layers.all - 1 ? layers.all
                                                                                 : PACK_UNKNOWN,
                 pack_format(checker->genai->arena,
@@ -256,7 +274,7 @@ void pack_genai_check_geometry(struct pack_genai_check *genai, const struct pack
     const struct checker checker = {genai, geometry, genai->config->kind,
                                     pack_genai_is_paged(genai->config)};
     if (!geometry->states.count || geometry->states.items[0].is_opaque ||
-        !check_allocation(&checker))
+        !check_allocation(&checker) || !check_cross_cache(&checker))
         return;
     bool has_heads_third = checker.kind == PACK_GENAI_COMBINED || checker.is_paged;
     check_size(&checker, &geometry->heads, has_heads_third ? 2 : 1, READS_HEADS);

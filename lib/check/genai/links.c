@@ -107,6 +107,26 @@ static void check_cross_cache(struct pack_genai_check *genai, const char *output
     }
 }
 
+/* The runtime allocates the encoder's result itself. */
+static void check_encoder_width(struct pack_genai_check *genai)
+{
+    static const char path[] = "model.encoder.hidden_size";
+    const struct pack_genai_config *config = genai->config;
+    const struct pack_graph *encoder = pack_genai_section_graph(genai, "encoder");
+    const char *key =
+        pack_streq(config->type.text, "whisper") ? "encoder_hidden_states" : "encoder_outputs";
+    const struct pack_graph_port *states =
+        encoder ? pack_graph_output(encoder, pack_genai_output(config, "encoder", key).text) : NULL;
+    if (!states || pack_genai_in_doubt(genai, path))
+        return;
+    if (pack_node_path(config->root, path))
+        check_width(genai, &pack_rule_genai_hidden_size, path, encoder, states);
+    else
+        pack_report(genai->sink, &pack_rule_genai_missing_key,
+                    pack_node_key(config->model, "encoder")->span,
+                    "`%s` is missing, and the buffer for `%s` is sized from it", path, states->name);
+}
+
 static void check_vocabulary(struct pack_genai_check *genai)
 {
     struct pack_vocabulary *vocabulary = &genai->check->vocabulary;
@@ -133,5 +153,6 @@ void pack_genai_check_links(struct pack_genai_check *genai)
     check_links(genai);
     check_cross_cache(genai, "cross_present_key_names", "cross_past_key_names");
     check_cross_cache(genai, "cross_present_value_names", "cross_past_value_names");
+    check_encoder_width(genai);
     check_vocabulary(genai);
 }

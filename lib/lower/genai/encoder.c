@@ -48,6 +48,21 @@ static void start_transcription(struct pack_genai_lowering *lowering)
     }
 }
 
+/* The runtime allocates it for the encoder to fill, and asks no graph for its sizes. */
+static void describe_cross_cache(const struct pack_genai_lowering *lowering,
+                                 const struct pack_graph_port *port, struct pack_name output,
+                                 int64_t layer)
+{
+    struct pack_state *state =
+        pack_describe_state(lowering->builder, PACK_STATE_CROSS_CACHE,
+                            lowering->generator.decoder.graph, port, output, false);
+    state->layer = layer;
+    if (state->rank != 4)
+        return;
+    state->sizes[1] = pack_genai_size(lowering->config, "model.decoder.num_attention_heads", 0);
+    state->sizes[3] = lowering->builder->geometry->head_size;
+}
+
 static void connect_cross_cache(struct pack_genai_lowering *lowering,
                                 const struct pack_wiring *encoder, const char *output_key,
                                 const char *input_key)
@@ -63,9 +78,7 @@ static void connect_cross_cache(struct pack_genai_lowering *lowering,
             pack_template_expand(lowering->builder->arena, present.text, layer), present.span};
         pack_wiring_connect(decoder, port->name, encoder, output.text);
         if (pack_wiring_is_fed(decoder, port->name))
-            pack_describe_state(lowering->builder, PACK_STATE_CROSS_CACHE, decoder->graph, port,
-                                output, false)
-                ->layer = layer;
+            describe_cross_cache(lowering, port, output, layer);
     }
 }
 

@@ -107,11 +107,11 @@ const struct sketch pipeline_pack = {{
 const struct sketch whisper_pack = {{
     {"genai_config.json",
      CONFIG("whisper", FILENAME "'inputs': {'cross_past_key_names': 'cross_%d'},\n",
-            "'encoder': {'filename': 'encoder.onnx'},\n")},
+            "'encoder': {'filename': 'encoder.onnx', 'hidden_size': 16},\n")},
     {"model.onnx",
-     IDS "cross_0:float32[b,2,9,8] " PAST("0") PAST("1") LOGITS PRESENT("0") PRESENT("1")},
+     IDS "cross_0:float32[b,4,9,8] " PAST("0") PAST("1") LOGITS PRESENT("0") PRESENT("1")},
     {"encoder.onnx", "audio_features:float32[b,80,18] -> encoder_hidden_states:float32[b,9,16] "
-                     "present_key_cross_0:float32[b,2,9,8]"},
+                     "present_key_cross_0:float32[b,4,9,8]"},
     {"audio_processor_config.json",
      "{'feature_extraction': {'sequence': [{'operation': {'name': 'a', 'type': 'AudioDecoder'}},\n"
      "{'operation': {'name': 'b', 'type': 'STFTNorm', 'attrs': {'n_fft': 400, 'frame_length': 400, "
