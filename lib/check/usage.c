@@ -19,14 +19,12 @@ static void add_components(struct pack_usage *usage)
 {
     const struct pack_program *program = usage->program;
     PACK_EACH (stage, program->components) {
-        if (stage->invocations > 0) {
+        if (stage->invocations > 0 || !program->steps.count) {
             add_graph(&usage->used, program, stage);
-        } else if (stage->implementation == PACK_IMPL_ONNX && program->steps.count) {
+        } else if (stage->implementation == PACK_IMPL_ONNX) {
             add_graph(&usage->idle, program, stage);
             pack_region_add_node(&usage->idle, stage->node);
             pack_region_add_place(&usage->idle, stage->name.span);
-        } else if (stage->implementation == PACK_IMPL_ONNX) {
-            add_graph(&usage->used, program, stage);
         }
     }
 }

@@ -140,7 +140,7 @@ static void bind_ports(struct pack_program_builder *builder, struct pack_binding
                        const char *ports, const char *const *values)
 {
     struct pack_strings names = pack_words(builder->arena, ports);
-    for (size_t i = 0; i < names.count; i++)
+    for (size_t i = 0; i < names.count && values[i]; i++)
         pack_build_bind(builder, bindings, names.items[i], values[i]);
 }
 

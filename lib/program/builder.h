@@ -15,7 +15,7 @@ struct pack_program_builder {
 };
 
 /* Names of values, in the order of a host step's ports. */
-#define PACK_VALUES(...) ((const char *const[]){__VA_ARGS__})
+#define PACK_VALUES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct pack_program_builder *pack_build_begin(enum pack_program_kind kind,
                                               struct pack_file *directory, struct pack_span span);

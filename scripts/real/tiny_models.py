@@ -100,7 +100,9 @@ ARCHITECTURES = {
     "gemma4": Architecture(
         "Gemma4ForConditionalGeneration", GEMMA4 | EXPERTS | GEMMA4_EXPERTS, VISION, GEMMA4_FORMER
     ),
-    "gemma4-unified": Architecture("Gemma4UnifiedForConditionalGeneration", GEMMA4, {}, GEMMA4_FORMER),
+    "gemma4-unified": Architecture(
+        "Gemma4UnifiedForConditionalGeneration", GEMMA4, {}, GEMMA4_FORMER
+    ),
     "gptoss": Architecture("GptOssForCausalLM", SLIDING | EXPERTS | {"num_local_experts": 4}),
     "granite": Architecture("GraniteForCausalLM"),
     "granite-moe": Architecture(

@@ -34,7 +34,7 @@ static void ask_for_noise(struct pack_wiring *unet)
 {
     static const char name[] = "request.noise";
     const struct pack_graph_port *port = pack_wiring_input(unet, "sample");
-    if (!port || port->type.rank != 4)
+    if (!unet->graph || !port || port->type.rank != 4)
         return;
     const struct pack_node *config = pack_hf_tree(unet->graph->file->parent, PACK_MODEL_CONFIG);
     int64_t side = pack_node_int(pack_node_get(config, "sample_size"), PACK_UNKNOWN);
@@ -54,7 +54,7 @@ static void encode_text(struct pack_wiring *encoder)
 {
     static const char name[] = "request.input_ids";
     const struct pack_graph_port *port = pack_wiring_input(encoder, "input_ids");
-    if (port && port->type.rank == 2) {
+    if (encoder->graph && port && port->type.rank == 2) {
         const struct pack_node *config =
             pack_hf_tree(encoder->graph->file->parent, PACK_MODEL_CONFIG);
         struct pack_type type = pack_type_parse(encoder->builder->arena, "int64[1, ?]");
