@@ -89,9 +89,11 @@ static struct pack_obstacle no_task(struct pack_arena *arena, const struct pack_
     const char *message = chosen ? pack_format(arena, "`%s` is no ONNX graph", chosen->name)
                                  : "the pack has no workflow, and no ONNX text decoder or encoder";
     if (graphs->count)
-        message = pack_format(arena,
-                              "%s; %s run only on tensors: use " PACK_OPTION(smoke) ", or " PACK_OPTION(component) " with " PACK_OPTION(request),
-                              message, titles_of(arena, graphs));
+        message =
+            pack_format(arena,
+                        "%s; %s run only on tensors: use " PACK_OPTION(smoke) ", or " PACK_OPTION(
+                            component) " with " PACK_OPTION(request),
+                        message, titles_of(arena, graphs));
     return (struct pack_obstacle){PACK_UNSUPPORTED, message};
 }
 

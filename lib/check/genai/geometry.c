@@ -151,7 +151,8 @@ static bool check_cross_cache(const struct checker *checker)
             const struct pack_size *size = &state->sizes[axis];
             if (!size->key || !differ(size->value, pack_type_extent(&state->port->type, axis)))
                 continue;
-            report_size(checker, &pack_rule_genai_cache_shape, size, NEVER, pack_type_extent(&state->port->type, axis), describe(checker, state));
+            report_size(checker, &pack_rule_genai_cache_shape, size, NEVER,
+                        pack_type_extent(&state->port->type, axis), describe(checker, state));
             return false;
         }
     }
@@ -191,8 +192,7 @@ static void check_layer_count(const struct checker *checker)
     bool plausible =
         stated == layers.cached || stated == layers.all || stated == layers.highest + 1 ||
         (stated > layers.all && pack_starts_with(checker->genai->config->type.text, "gemma4"));
-    if (exact || !layers.all ||
-        (plausible && (asks_graph(checker, since) || checker->is_paged)))
+    if (exact || !layers.all || (plausible && (asks_graph(checker, since) || checker->is_paged)))
         return;
     report_size(checker, &pack_rule_genai_layer_count, &checker->geometry->layers, since,
                 layers.cached == layers.all && layers.highest == layers.all - 1 ? layers.all

@@ -124,7 +124,8 @@ static void check_encoder_width(struct pack_genai_check *genai)
     else
         pack_report(genai->sink, &pack_rule_genai_missing_key,
                     pack_node_key(config->model, "encoder")->span,
-                    "`%s` is missing, and the buffer for `%s` is sized from it", path, states->name);
+                    "`%s` is missing, and the buffer for `%s` is sized from it", path,
+                    states->name);
 }
 
 static void check_vocabulary(struct pack_genai_check *genai)

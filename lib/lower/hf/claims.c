@@ -36,7 +36,8 @@ static void claim_call(struct pack_arena *arena, struct pack_port_claims *claims
         if (!pack_starts_with(port->name, PAST) || strstr(port->name, ".encoder."))
             continue;
         add_claim(arena, claims, port->name, true);
-        add_claim(arena, claims, pack_format(arena, "present.%s", port->name + strlen(PAST)), false);
+        add_claim(arena, claims, pack_format(arena, "present.%s", port->name + strlen(PAST)),
+                  false);
     }
 }
 

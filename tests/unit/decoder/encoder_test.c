@@ -213,13 +213,15 @@ TEST(marian_reads_the_source_with_its_end_id_and_carries_its_state)
     expect_tokens(pack, NULL, "23 29 21 21");
 }
 
-/* A graph with the inputs `input_ids` and `input`, both of which it gives back under other names. */
+/* A graph with the inputs `input_ids` and `input`, both of which it gives back under other names.
+ */
 static struct pack_slice build_stub(const char *input, const char *output, enum pack_dtype dtype)
 {
     struct pack_onnx_builder *graph = begin();
     pack_onnx_input(graph, "input_ids", "int64[b, s]");
     pack_onnx_input(graph, input, "float32[b, 1, p, 1]");
-    pack_onnx_output(graph, output, pack_format(test_arena, "%s[b, 1, t, 1]", pack_dtype_name(dtype)));
+    pack_onnx_output(graph, output,
+                     pack_format(test_arena, "%s[b, 1, t, 1]", pack_dtype_name(dtype)));
     node(graph, "Cast", input, output);
     pack_onnx_int(graph, "to", dtype);
     return finish(graph, "input_ids", "float32[1, 1, 32]");
@@ -242,7 +244,8 @@ TEST_EACH(the_ports_of_an_optimum_decoder_are_those_of_its_loader, PACK_COUNT_OF
     test_write(pack, "config.json", "{\"architectures\": [\"LlamaForCausalLM\"]}");
     toy_write(pack, "model.onnx", (struct toy){.cache = TOY_SEPARATE});
     expect_clean(test_validate(pack, NULL));
-    test_write_bytes(pack, "model.onnx", build_stub(stubs[_i].input, stubs[_i].output, stubs[_i].dtype));
+    test_write_bytes(pack, "model.onnx",
+                     build_stub(stubs[_i].input, stubs[_i].output, stubs[_i].dtype));
     expect_only(test_validate(pack, NULL), stubs[_i].rule, 0, stubs[_i].text);
 }
 
