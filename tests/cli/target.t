@@ -17,3 +17,9 @@ $ pack validate "$EXAMPLE" --target ort=latest 2>/dev/null
 The target in the manual is one.
 
 $ sed -n '/^{$/,/^}$/p' "$ROOT/docs/metadata.md" | "$BUILD/tests/schema-check" target.schema.json
+
+So is one that an earlier release read.
+
+$ rules "$EXAMPLE" --target "$ROOT/testdata/stored/target-1.json"
+  exit 1
+  the `adapters` section needs the capability `parameter_adapters`, which target `our phone runtime` does not offer
