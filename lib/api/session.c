@@ -1,4 +1,5 @@
 #include "api/session.h"
+#include "discover/provider.h"
 
 #include <string.h>
 
@@ -64,6 +65,8 @@ enum pack_status pack_call_executor(struct pack_api_call *call, struct pack_aren
     PACK_TRY(pack_options_progress(options, "validating", call->error));
     PACK_TRY(pack_handle_localize(pack, call->error));
     PACK_TRY(pack_handle_validation(pack, &validation, call->error));
+    if (!choices.component && backend.provider && validation->inventory)
+        choices.component = pack_variant_for_provider(validation->inventory, backend.provider);
     *out_executor = pack_executor_create(arena, validation, &choices);
     pack_options_attach(options, *out_executor);
     return PACK_OK;
