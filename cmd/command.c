@@ -5,7 +5,7 @@
 
 const struct command *const all_commands[] = {
     &components_command, &validate_command, &inspect_command,  &run_command, &tokenize_command,
-    &fix_command,        &explain_command,  &selftest_command, NULL,
+    &diff_command, &fix_command,        &explain_command,  &selftest_command, NULL,
 };
 
 const struct option_spec common_options[] = {

@@ -42,7 +42,7 @@ struct command {
 };
 
 extern const struct command components_command, validate_command, run_command, inspect_command,
-    tokenize_command, fix_command, explain_command, selftest_command;
+    tokenize_command, diff_command, fix_command, explain_command, selftest_command;
 
 extern const struct command *const all_commands[]; /* in the order of --help; ends with NULL */
 extern const struct option_spec common_options[];  /* which every command takes */

@@ -31,6 +31,9 @@ struct pack_options {
     const char *expected_file; /* or NULL */
     struct pack_expectation expectation;
 
+    bool run;
+    double min_agreement;
+
     pack_listener listener;
     void *payload;
     atomic_bool cancelled;

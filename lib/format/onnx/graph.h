@@ -48,6 +48,7 @@ struct pack_graph_tensor {
 
     /* Of a list: bounds on its length. Long lists of varints are not counted exactly. */
     uint64_t least_values, most_values;
+    struct pack_extent varints; /* of a packed list of integers, whose `extent` is empty */
 
     /* Of external data. The extent's length is the stated one, else that of the shape. */
     const char *checksum;

@@ -19,7 +19,7 @@ struct shape {
 /* One of a tensor's typed lists. Which one counts depends on the dtype, which may come last. */
 struct list {
     uint64_t least, most;
-    struct pack_extent packed;
+    struct pack_extent packed, varints;
 };
 
 /* The start of a payload, in either form, kept until the dtype and the shape are known. */
@@ -110,9 +110,11 @@ static void count_values(struct pack_wire *wire, const struct pack_wire_field *f
         add_packed_reals(wire, field, width, head);
         list->packed = (struct pack_extent){field->offset, field->value};
     } else if (field->value <= LONGEST_COUNTED_LIST) {
+        list->varints = (struct pack_extent){field->offset, field->value};
         for (uint64_t value; pack_wire_next_packed(wire, field->end, &value); count++)
             add_listed(head, value);
     } else {
+        list->varints = (struct pack_extent){field->offset, field->value};
         list->least += field->value / LONGEST_VARINT;
         list->most += field->value;
     }
@@ -182,6 +184,7 @@ static void settle_storage(struct pack_graph_tensor *tensor, bool is_external,
     tensor->location = NULL;
     tensor->storage = raw->offset ? PACK_STORED_RAW : PACK_STORED_VALUES;
     tensor->extent = raw->offset ? *raw : list->packed;
+    tensor->varints = raw->offset ? (struct pack_extent){0} : list->varints;
     tensor->least_values = list->least;
     tensor->most_values = list->most;
 }
