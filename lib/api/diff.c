@@ -68,10 +68,10 @@ static enum pack_status compare_answers(struct pack_api_call *call, struct pack_
                                         struct pack_diff *diff)
 {
     const struct pack_options *options = call->options;
-    struct pack_runnable runnables[2];
+    struct pack_runnable runnables[2] = {0};
     struct pack_task task = {options->component, .has_image = options->request.image.data};
     struct pack_faults refusals = {0};
-    for (size_t side = 0; side < 2; side++)
+    for (size_t side = 0; side < 2 && !options->request.inputs.count; side++)
         PACK_TRY(blame(call, packs[side],
                        pack_run_prepare(call->arena, packs[side]->validation, task,
                                         &runnables[side], &refusals, call->error)));

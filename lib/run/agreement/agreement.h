@@ -19,8 +19,8 @@ struct pack_agreement {
 
 struct pack_trial;
 
-/* Chooses the tokens: those of the request, else those of a built-in text. The programs are the
- * ones that will be run. It ends with `arena`. */
+/* Chooses the tokens: those of the request, else those of a built-in text. `unit` is the old
+ * pack's. It and the programs that will be run may be NULL for a request of tensors. */
 enum pack_status pack_trial_begin(struct pack_arena *arena, const struct pack_request *request,
                                   const struct pack_unit *unit,
                                   const struct pack_program *const programs[2],

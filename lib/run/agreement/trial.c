@@ -107,6 +107,15 @@ static enum pack_status choose_text(struct pack_trial *trial, const struct pack_
     return pack_scores_create(arena, &trial->tokens, !follows_encoder, &trial->scores, error);
 }
 
+static bool takes_tokens(const struct pack_program *program)
+{
+    PACK_EACH (input, program->inputs) {
+        if (pack_streq(input->role.text, "prompt_tokens"))
+            return true;
+    }
+    return program->kind == PACK_PROGRAM_ENCODER;
+}
+
 enum pack_status pack_trial_begin(struct pack_arena *arena, const struct pack_request *given,
                                   const struct pack_unit *unit,
                                   const struct pack_program *const programs[2],
@@ -115,12 +124,15 @@ enum pack_status pack_trial_begin(struct pack_arena *arena, const struct pack_re
     struct pack_trial *trial = *out_trial = PACK_NEW(arena, struct pack_trial);
     *trial = (struct pack_trial){arena, .request = PACK_REQUEST_INIT,
                                  .agreement = {0, NAN, NAN, {NAN, NAN}, NAN, .least_cosine = NAN}};
-    if (pack_file_is_usable(unit->tokenizer))
+    if (unit && pack_file_is_usable(unit->tokenizer))
         PACK_TRY(pack_tokenizer_load(unit->tokenizer, &trial->tokenizer, error));
     if (given->inputs.count || given->image.data || given->audio.data) {
         trial->request = *given;
         return PACK_OK;
     }
+    if (!unit || !takes_tokens(programs[0]))
+        return pack_fail(error, PACK_FAILED, "the packs take no text; give %s, %s or %s",
+                         PACK_OPTION(audio), PACK_OPTION(image), PACK_OPTION(request));
     trial->request.adapters = given->adapters;
     if (programs[0]->kind == PACK_PROGRAM_ENCODER)
         return choose_rows(trial, given, programs[0], error);
