@@ -11,6 +11,7 @@
 #define PACK_MAX_JOBS 256     /* packs validated at one time */
 #define PACK_MAX_THREADS 1024 /* threads of the backend */
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): grouped by the calls that read them */
 struct pack_options {
     struct pack_api_object object;
     const char *option_prefix; /* as pack_spell_options() takes it */

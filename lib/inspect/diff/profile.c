@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "discover/layouts.h"
+#include "format/hf/config.h"
 #include "runtime/release.h"
-#include "text/companion.h"
 
 static const char *describe_adapter(struct pack_arena *arena,
                                     const struct pack_adapter_facts *adapter)
@@ -120,8 +120,7 @@ static void add_configs(struct pack_profile *profile, const struct pack_inventor
                 continue;
             const char *name = pack_format(profile->arena, "%s%s", owner->scope,
                                            pack_file_relative(home, *file));
-            const struct pack_document *document = pack_companion_read((*file)->parent, (*file)->name);
-            pack_profile_document(profile, owner, name, document->root);
+            pack_profile_document(profile, owner, name, pack_hf_read(*file)->root);
         }
     }
 }

@@ -77,7 +77,7 @@ enum pack_status pack_profile_gather(struct pack_arena *arena,
                                      struct pack_error *error) PACK_MUST_USE;
 
 /* For the parts of gathering, one per file. A name that its scope already has is numbered. */
-struct pack_trait *pack_profile_add(struct pack_profile *profile, struct pack_trait trait);
+struct pack_trait *pack_profile_add(struct pack_profile *profile, struct pack_trait given);
 struct pack_trait_value pack_trait_integer(struct pack_arena *arena, int64_t value);
 void pack_profile_skip(struct pack_profile *profile, const char *what, const char *reason);
 bool pack_profile_is_full(const struct pack_profile *profile);
@@ -93,7 +93,7 @@ void pack_profile_graph(struct pack_profile *profile, const struct pack_trait *o
                         const struct pack_component_facts *component);
 void pack_profile_payloads(struct pack_profile *profile, const struct pack_trait *owner,
                            const struct pack_component_facts *component);
-void pack_profile_tokenizer(struct pack_profile *profile, const struct pack_trait *owner,
+void pack_profile_tokenizer(struct pack_profile *profile, const struct pack_trait *model,
                             struct pack_file *file);
 
 /* `name` is that under which the other pack would have the file. */

@@ -50,16 +50,19 @@ static void add_chat(struct pack_profile *profile, const struct pack_trait *owne
 {
     struct pack_arena *arena = profile->arena;
     struct pack_chat chat = pack_chat_read(arena, directory);
-    struct pack_slice question = pack_text_of("{question}"), text;
+    struct pack_conversation turn = {.question = pack_text_of("{question}")};
+    struct pack_conversation longer = {"{system}", turn.question, "{answer}", "{next question}"};
+    struct pack_slice text;
+    chat.now = (struct tm){.tm_year = 100, .tm_mday = 1}; /* the same for both packs */
     if (!chat.source.text.data)
         return;
-    bool renders = chat.template && pack_chat_render(&chat, question, NULL, &text);
+    bool renders = chat.template && pack_chat_render(&chat, turn, &text);
     struct pack_trait prompt = {PACK_TRAIT_CHAT_PROMPT, NULL, "chat prompt",
                                 .value = {renders ? text_of(arena, text) : "a template that cannot be rendered"},
                                 .owner = owner};
     owner = pack_profile_add(profile, prompt);
-    if (renders && pack_chat_render(&chat, question, "{answer}", &text))
-        pack_profile_add(profile, (struct pack_trait){PACK_TRAIT_CHAT_PROMPT, NULL, "answered turn",
+    if (renders && pack_chat_render(&chat, longer, &text))
+        pack_profile_add(profile, (struct pack_trait){PACK_TRAIT_CHAT_PROMPT, NULL, "conversation",
                                                       .value = {text_of(arena, text)}, .owner = owner,
                                                       .is_minor = true});
 }

@@ -34,7 +34,7 @@ struct pack_diff_figures {
 };
 
 struct pack_diff_figures pack_diff_figures(struct pack_arena *arena,
-                                           const struct pack_agreement *agreement);
+                                           const struct pack_agreement *found);
 const char *pack_diff_summary(struct pack_arena *arena, const struct pack_diff *diff);
 
 /* Short enough for a table. Of two long values, it shows where they start to differ. */

@@ -21,7 +21,7 @@ struct pack_trial;
 
 /* Chooses the tokens: those of the request, else those of a built-in text. `unit` is the old
  * pack's. It and the programs that will be run may be NULL for a request of tensors. */
-enum pack_status pack_trial_begin(struct pack_arena *arena, const struct pack_request *request,
+enum pack_status pack_trial_begin(struct pack_arena *arena, const struct pack_request *given,
                                   const struct pack_unit *unit,
                                   const struct pack_program *const programs[2],
                                   struct pack_trial **out_trial,

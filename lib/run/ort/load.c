@@ -6,6 +6,7 @@
 #include <glob.h>
 #include <limits.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -67,7 +68,7 @@ static const char *find_in_folder(struct pack_arena *arena, const char *folder)
     glob_t found;
     char path[PATH_MAX] = "";
     if (glob(pattern.data, GLOB_BRACE, NULL, &found) == 0)
-        strncat(path, found.gl_pathv[0], sizeof path - 1);
+        snprintf(path, sizeof path, "%s", found.gl_pathv[0]);
     globfree(&found);
     return *path ? pack_strdup(arena, path) : NULL;
 }

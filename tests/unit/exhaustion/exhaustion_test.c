@@ -77,6 +77,28 @@ static enum pack_status run(struct pack_arena *arena, void *context, struct pack
     return PACK_OK;
 }
 
+static enum pack_status compare(struct pack_arena *arena, void *context, struct pack_error *error)
+{
+    (void)arena;
+    const struct job *job = context;
+    struct pack_handle *pack = NULL;
+    struct pack_answer *answer = NULL;
+    struct pack_options *options = pack_options_create();
+    const char *text = "";
+    enum pack_status status = pack_options_set(options, "deep", "true", error);
+    if (status == PACK_OK)
+        status = pack_handle_open(job->path, &pack, error);
+    if (status == PACK_OK)
+        status = pack_handle_diff(pack, pack, options, &answer, error);
+    if (status == PACK_OK)
+        status = pack_answer_render(answer, "json", 0, &text, NULL, error);
+    fputs(text, job->out);
+    pack_handle_free(pack);
+    pack_options_free(options);
+    pack_answer_free(answer);
+    return status;
+}
+
 static void fail_each_allocation(pack_job work, const char *path)
 {
     static char output[1 << 16], usual[sizeof output];
@@ -139,4 +161,9 @@ TEST(running)
 TEST(tokenizing)
 {
     fail_each_allocation(tokenize, EXAMPLE_PACK);
+}
+
+TEST(comparing_through_the_public_header)
+{
+    fail_each_allocation(compare, EXAMPLE_PACK "/policies");
 }
