@@ -4,8 +4,8 @@
 #include <errno.h>
 
 const struct command *const all_commands[] = {
-    &components_command, &validate_command, &inspect_command,  &run_command, &tokenize_command,
-    &diff_command, &fix_command,        &explain_command,  &selftest_command, NULL,
+    &components_command, &validate_command, &inspect_command, &run_command,      &tokenize_command,
+    &diff_command,       &fix_command,      &explain_command, &selftest_command, NULL,
 };
 
 const struct option_spec common_options[] = {

@@ -49,7 +49,8 @@ static const struct option_spec options[] = {
     {"component", "NAME", "the variant to run, if the packs have several", NULL},
     {"threads", "N", "threads for the backend (one per core)", NULL},
     {"provider", "NAME", "the execution provider of ONNX Runtime (cpu)", NULL},
-    {"ort-lib", "FILE", "load this ONNX Runtime: a library, a folder or a virtual environment", NULL},
+    {"ort-lib", "FILE", "load this ONNX Runtime: a library, a folder or a virtual environment",
+     NULL},
     {0},
 };
 

@@ -5,35 +5,37 @@
 #include "render/diff/formats.h"
 #include "run/prepare.h"
 
-static enum pack_status profile_of(struct pack_api_call *call, struct pack_handle *pack,
-                                   struct pack_profile *out_profile, size_t *out_errors)
+static enum pack_status outline_of(struct pack_api_call *call, struct pack_handle *pack,
+                                   struct pack_outline *out_outline, size_t *out_errors)
 {
     const struct pack_validation *validation;
     PACK_TRY(pack_options_progress(call->options, "validating", call->error));
+    if (call->options->run)
+        PACK_TRY(pack_handle_localize(pack, call->error));
     PACK_TRY(pack_handle_validation(pack, &validation, call->error));
     const struct pack_sink *sink = &validation->sink;
     if (!validation->inventory)
         return pack_fail(call->error, sink->undetermined ? PACK_UNSUPPORTED : PACK_INVALID, "%s",
                          sink->diags.items[0]->message);
     *out_errors = pack_sink_count(sink, PACK_ERROR);
-    return pack_profile_gather(call->arena, validation, call->options->validate.deep, out_profile,
+    return pack_outline_gather(call->arena, validation, call->options->validate.deep, out_outline,
                                call->error);
 }
 
 static enum pack_status compare_contents(struct pack_api_call *call, struct pack_handle *packs[2],
                                          struct pack_diff *diff)
 {
-    struct pack_profile profiles[2];
+    struct pack_outline outlines[2];
     struct pack_map skipped = {0};
     for (size_t side = 0; side < 2; side++) {
         diff->paths[side] = packs[side]->path;
-        PACK_TRY(profile_of(call, packs[side], &profiles[side], &diff->errors[side]));
-        PACK_EACH (entry, profiles[side].skipped) {
+        PACK_TRY(outline_of(call, packs[side], &outlines[side], &diff->errors[side]));
+        PACK_EACH (entry, outlines[side].skipped) {
             if (pack_map_add(call->arena, &skipped, entry->what))
                 PACK_APPEND(call->arena, diff->skipped, *entry);
         }
     }
-    diff->changes = pack_profiles_compare(call->arena, &profiles[0], &profiles[1]);
+    diff->changes = pack_outlines_compare(call->arena, &outlines[0], &outlines[1]);
     PACK_EACH (change, diff->changes)
         diff->breaking += change->breaking;
     return PACK_OK;
@@ -85,15 +87,16 @@ static enum pack_status compare_answers(struct pack_api_call *call, struct pack_
     struct pack_agreement *agreement = PACK_NEW(call->arena, struct pack_agreement);
     *agreement = pack_trial_result(trial);
     if (!agreement->positions)
-        return pack_fail(call->error, PACK_UNSUPPORTED,
-                         "the packs give neither tokens nor float outputs of the same name and shape");
+        return pack_fail(
+            call->error, PACK_UNSUPPORTED,
+            "the packs give neither tokens nor float outputs of the same name and shape");
     diff->agreement = agreement;
     bool by_tokens = !isnan(agreement->top1);
     double figure = by_tokens ? agreement->top1 : agreement->cosine;
     if (options->min_agreement > 0 && figure < options->min_agreement)
-        return pack_fail(call->error, PACK_INVALID, "%s is %.3f, below the %g of " PACK_OPTION(min_agreement),
-                         by_tokens ? "top-1 agreement" : "cosine similarity", figure,
-                         options->min_agreement);
+        return pack_fail(
+            call->error, PACK_INVALID, "%s is %.3f, below the %g of " PACK_OPTION(min_agreement),
+            by_tokens ? "top-1 agreement" : "cosine similarity", figure, options->min_agreement);
     return PACK_OK;
 }
 
@@ -108,8 +111,9 @@ static enum pack_status compare(struct pack_api_call *call)
     };
     const struct pack_options *options = call->options;
     const struct pack_request *request = &options->request;
-    if (!options->run && (options->min_agreement > 0 || request->prompts.count || request->token_rows.count ||
-                          request->inputs.count || request->image.data || request->audio.data))
+    if (!options->run &&
+        (options->min_agreement > 0 || request->prompts.count || request->token_rows.count ||
+         request->inputs.count || request->image.data || request->audio.data))
         return pack_fail(call->error, PACK_FAILED, "a request or %s needs %s",
                          PACK_OPTION(min_agreement), PACK_OPTION(run));
     struct pack_handle *packs[] = {call->pack, call->other_pack};

@@ -12,7 +12,7 @@ from ._call import Call, Stream, encode, log
 from ._library import lib
 from .errors import CallError, InvalidPackError, PackError, UnsupportedError
 from .options import StrPath
-from .results import Component, Diagnostic, Fix, Inspection, Rule, Run, Tokens, Validation
+from .results import Component, Diagnostic, Diff, Fix, Inspection, Rule, Run, Tokens, Validation
 from .running import Session, run, stream
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ __all__ = [
     "CallError",
     "Component",
     "Diagnostic",
+    "Diff",
     "Fix",
     "Inspection",
     "InvalidPackError",
@@ -34,6 +35,7 @@ __all__ = [
     "UnsupportedError",
     "Validation",
     "components",
+    "diff",
     "explain",
     "fix",
     "inspect",
@@ -62,6 +64,15 @@ def validate(path: StrPath, **options: Unpack[_options.ValidateOptions]) -> Vali
     result = Validation(answer.data["packs"][0], answer.report)
     if not result.ok:
         log.warning("%s", result)
+    return result
+
+
+def diff(old: StrPath, new: StrPath, **options: Unpack[_options.DiffOptions]) -> Diff:
+    """What changed between two packs. A breaking change does not raise; a failed run does."""
+    answer = Call(_options.DiffOptions, options).answer(lib.pack_handle_diff, old, new)
+    result = Diff(answer.data, answer.report)
+    if result.error is not None and result.agreement is None:
+        raise answer.failure(result)
     return result
 
 

@@ -43,6 +43,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "handle_validate": _QUESTION,
     "handle_inspect": _QUESTION,
     "handle_tokenize": _QUESTION,
+    "handle_diff": (c_int, c_void_p, c_void_p, c_void_p, _OUT, _ERROR),
     "handle_fix": _QUESTION,
     "handle_run": _QUESTION,
     "session_open": _QUESTION,

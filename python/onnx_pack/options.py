@@ -75,3 +75,18 @@ class RequestOptions(TypedDict, total=False):
 
 class RunOptions(SessionOptions, RequestOptions, total=False):
     pass
+
+
+class DiffOptions(SessionOptions, total=False):
+    deep: bool
+    run: bool
+    min_agreement: float | None
+    prompt: Names | None
+    tokens: Sequence[int] | Sequence[Sequence[int]] | None
+    raw: bool
+    request: Document | None
+    image: Contents | None
+    audio: Contents | None
+    adapter: Names | None
+    max_tokens: int | None
+    verbose: bool

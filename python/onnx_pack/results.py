@@ -66,6 +66,7 @@ class Component(Record):
     status: str
     reason: str | None
     variant_group: str | None
+    provider: str | None
     needs: list[str]
 
 
@@ -175,6 +176,7 @@ class InspectedComponent(Record):
     total_bytes: int
     needs: list[str]
     parameters: int
+    provider: str | None
     parameters_by_dtype: dict[str, Any]
     inputs: list[Port]
     outputs: list[Port]
@@ -306,6 +308,46 @@ class Run(Record):
     def text(self) -> str | None:
         """The text of the first generation, if there is one."""
         return self.generations[0].text if self.generations else None
+
+
+class Change(Record):
+    kind: str
+    subject: str
+    old: str | float | bool | None
+    new: str | float | bool | None
+    breaking: bool
+    count: int
+
+
+class FirstDifference(Record):
+    index: int
+    after: str
+    old: str
+    new: str
+
+
+class Agreement(Record):
+    positions: int
+    top1: float | None
+    mean_kl: float | None
+    perplexity: list[float | None]
+    cosine: float | None
+    min_cosine: float | None
+    first_difference: FirstDifference | None
+
+
+class Diff(Record):
+    schema: str
+    changes: list[Change]
+    agreement: Agreement | None
+    validation_errors: list[int]
+    not_compared: list[NotChecked]
+    error: str | None
+
+    @property
+    def ok(self) -> bool:
+        """Whether the command would exit with 0."""
+        return self.error is None and not any(change.breaking for change in self.changes)
 
 
 class Rule(Record):

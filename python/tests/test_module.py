@@ -71,6 +71,8 @@ class Results(Case):
         check(onnx_pack.components(EXAMPLE))
         check(onnx_pack.inspect(EXAMPLE))
         check(onnx_pack.run(EXAMPLE, QUESTION, adapter="brief"))
+        check(onnx_pack.run(EXAMPLE, smoke=True))
+        check(onnx_pack.diff(EXAMPLE, "broken"))
         check(onnx_pack.explain("abi"))
 
     def test_every_option_of_the_library_is_a_keyword(self):
@@ -139,6 +141,15 @@ class Running(Case):
         with self.assertRaisesRegex(onnx_pack.InvalidPackError, "differs") as caught:
             onnx_pack.run(EXAMPLE, QUESTION, expect=first.to_dict(), adapter="brief")
         self.assertEqual(caught.exception.result.text, "A model in a folder.")
+
+    def test_a_comparison_fails_on_lost_agreement(self):
+        weights = self.copy() / "model.onnx.data"
+        self.assertTrue(onnx_pack.diff(EXAMPLE, "copy", run=True, min_agreement=1).ok)
+        weights.write_bytes(bytes(weights.stat().st_size))
+        result = onnx_pack.diff(EXAMPLE, "copy", deep=True, run=True, min_agreement=0.5)
+        self.assertFalse(result.ok)
+        self.assertLess(result.agreement.top1, 0.5)
+        self.assertEqual({change.kind for change in result.changes}, {"tensor"})
 
     def test_a_stream_comes_in_pieces(self):
         stream = onnx_pack.stream(EXAMPLE, [QUESTION, QUESTION])

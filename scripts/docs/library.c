@@ -35,7 +35,8 @@ static const struct item functions[] = {
     {"pack_options_set, pack_options_set_bytes, pack_options_read, pack_options_add_input",
      "set an option from text, memory or a stream; add an input tensor"},
     {"pack_options_load", "lay a settings file beneath the options"},
-    {"pack_options_listen", "receive progress, notes and generated text as they come"},
+    {"pack_options_listen", "receive progress, notes and generated text as they come. In the phase "
+                            "`fetching`, `done` counts bytes"},
     {"pack_options_cancel", "from any thread, make the call that has these options fail soon"},
     {"pack_answer_component, pack_answer_diagnostic, pack_answer_tokens, pack_answer_output",
      "read the records of an answer by index, up to a NULL"},

@@ -7,9 +7,9 @@ Under another name, the pages and completions follow.
 $ mkdir other && for kind in man completions; do "$BUILD/generate-docs" $kind onnx-pack other; done
 $ ls other | xargs -n 4
   _onnx-pack libpack.3 onnx-pack-components.1 onnx-pack-config.5
-  onnx-pack-explain.1 onnx-pack-fix.1 onnx-pack-inspect.1 onnx-pack-rules.7
-  onnx-pack-run.1 onnx-pack-selftest.1 onnx-pack-tokenize.1 onnx-pack-validate.1
-  onnx-pack.1 onnx-pack.bash onnx-pack.fish
+  onnx-pack-diff.1 onnx-pack-explain.1 onnx-pack-fix.1 onnx-pack-inspect.1
+  onnx-pack-rules.7 onnx-pack-run.1 onnx-pack-selftest.1 onnx-pack-tokenize.1
+  onnx-pack-validate.1 onnx-pack.1 onnx-pack.bash onnx-pack.fish
 $ grep -c "^onnx.-pack validate" other/onnx-pack-validate.1
   4
 

@@ -12,7 +12,7 @@ struct difference {
 
 struct comparison {
     struct pack_arena *arena;
-    const struct pack_profile *old, *new;
+    const struct pack_outline *old, *new;
     PACK_VEC(struct difference) differences;
     struct pack_map changed_owners; /* keys of the traits of which something has changed */
 };
@@ -20,10 +20,10 @@ struct comparison {
 const char *pack_trait_kind_name(enum pack_trait_kind kind)
 {
     static const char *const names[PACK_TRAIT_KIND_COUNT] = {
-        "component", "input",     "output",     "adapter",       "context",
-        "runtime",   "requirement", "precision", "size",         "tokenizer",
+        "component",  "input",         "output",      "adapter", "context",
+        "runtime",    "requirement",   "precision",   "size",    "tokenizer",
         "vocabulary", "special-token", "chat-prompt", "config",  "workflow",
-        "opset",     "operator",  "attribute",  "wiring",        "tensor",
+        "opset",      "operator",      "attribute",   "wiring",  "tensor",
     };
     return names[kind];
 }
@@ -50,7 +50,8 @@ static bool is_same(const struct pack_trait *old, const struct pack_trait *new)
 static bool port_breaks(const struct pack_trait *old, const struct pack_trait *new)
 {
     const struct pack_type *before = old->type, *after = new->type;
-    if (!before || !after || before->dtype != after->dtype || !pack_shapes_agree(before, after, PACK_UNKNOWN))
+    if (!before || !after || before->dtype != after->dtype ||
+        !pack_shapes_agree(before, after, PACK_UNKNOWN))
         return true;
     bool narrows = new->is_needed && !old->is_needed;
     for (int axis = 0; axis < after->rank; axis++)
@@ -67,15 +68,15 @@ static bool breaks(enum pack_trait_kind kind, const struct pack_trait *old,
         return old && (!new || old->is_needed);
     case PACK_TRAIT_INPUT:
     case PACK_TRAIT_OUTPUT:
-        return old ? !new || port_breaks(old, new) : kind == PACK_TRAIT_INPUT && new->is_needed;
+        return old ? !new || port_breaks(old, new) : kind == PACK_TRAIT_INPUT &&new->is_needed;
     case PACK_TRAIT_ADAPTER:
         return !new;
     case PACK_TRAIT_TOKENIZER:
         return !new && old->is_needed;
     case PACK_TRAIT_CONTEXT:
-        return old && new && new->number < old->number;
+        return old && new &&new->number < old->number;
     case PACK_TRAIT_RUNTIME:
-        return old && new && new->number > old->number;
+        return old && new &&new->number > old->number;
     case PACK_TRAIT_REQUIREMENT:
         return !old;
     default:
@@ -83,7 +84,7 @@ static bool breaks(enum pack_trait_kind kind, const struct pack_trait *old,
     }
 }
 
-static const struct pack_trait *counterpart(const struct pack_profile *other,
+static const struct pack_trait *counterpart(const struct pack_outline *other,
                                             const struct pack_trait *trait)
 {
     return pack_map_get(&other->index, trait->key);
@@ -108,8 +109,8 @@ static const char *contents_of(struct pack_arena *arena, const struct pack_trait
 
 /* Exporters number the tensors that have no name of their own, and differently each time. So a
  * tensor is new only if its values are: not those of one that the other pack alone has. */
-static void add_unmatched(struct comparison *comparison, const struct pack_profile *own,
-                          const struct pack_profile *other)
+static void add_unmatched(struct comparison *comparison, const struct pack_outline *own,
+                          const struct pack_outline *other)
 {
     struct pack_arena *arena = comparison->arena;
     struct pack_map renamed = {0};
@@ -133,7 +134,8 @@ static struct pack_trait *describe_token(struct pack_arena *arena, const struct 
     struct pack_trait *trait = PACK_NEW(arena, struct pack_trait);
     *trait = *size;
     trait->name = name;
-    trait->value = (struct pack_trait_value){token.data ? pack_strndup(arena, token.data, token.length) : NULL, false};
+    trait->value = (struct pack_trait_value){
+        token.data ? pack_strndup(arena, token.data, token.length) : NULL, false};
     return trait;
 }
 
@@ -143,8 +145,12 @@ static void compare_tokens(struct comparison *comparison, const struct pack_voca
 {
     struct pack_arena *arena = comparison->arena;
     int64_t first = 0, count = 0;
-    for (int64_t id = 0; id < pack_tokenizer_width(old->tokenizer) && id < pack_tokenizer_width(new->tokenizer); id++) {
-        if (!pack_text_equal(pack_tokenizer_text(old->tokenizer, id), pack_tokenizer_text(new->tokenizer, id)) && !count++)
+    for (int64_t id = 0;
+         id < pack_tokenizer_width(old->tokenizer) && id < pack_tokenizer_width(new->tokenizer);
+         id++) {
+        if (!pack_text_equal(pack_tokenizer_text(old->tokenizer, id),
+                             pack_tokenizer_text(new->tokenizer, id)) &&
+            !count++)
             first = id;
     }
     if (!count)
@@ -152,9 +158,10 @@ static void compare_tokens(struct comparison *comparison, const struct pack_voca
     const char *name = pack_format(arena, "token %" PRId64, first);
     if (count > 1)
         name = pack_format(arena, "%s, and %" PRId64 " more", name, count - 1);
-    add_difference(comparison,
-                   describe_token(arena, old->trait, name, pack_tokenizer_text(old->tokenizer, first)),
-                   describe_token(arena, new->trait, name, pack_tokenizer_text(new->tokenizer, first)));
+    add_difference(
+        comparison,
+        describe_token(arena, old->trait, name, pack_tokenizer_text(old->tokenizer, first)),
+        describe_token(arena, new->trait, name, pack_tokenizer_text(new->tokenizer, first)));
 }
 
 static void find_differences(struct comparison *comparison)
@@ -184,7 +191,7 @@ static struct pack_change change_of(struct pack_arena *arena, struct difference 
         change.old = old->value;
     if (new)
         change.new = new->value;
-    if (old && new && pack_streq(old->value.text, new->value.text))
+    if (old && new &&pack_streq(old->value.text, new->value.text))
         change.new.text = pack_format(arena, "%s, %s", new->value.text,
                                       trait->kind != PACK_TRAIT_INPUT ? "changed"
                                       : new->is_needed                ? "required"
@@ -214,15 +221,16 @@ static void add_group(struct pack_arena *arena, const struct group *group,
         struct pack_change change = group->change;
         const char *name = pack_fold_name(arena, *fold);
         change.count = (*fold)->numbers.count ? (*fold)->numbers.count : 1;
-        change.subject = pack_format(arena, "%s%s%s", group->scope, *group->scope && *name ? ": " : "", name);
+        change.subject =
+            pack_format(arena, "%s%s%s", group->scope, *group->scope && *name ? ": " : "", name);
         if (!*change.subject)
             change.subject = ".";
         PACK_APPEND(arena, *changes, change);
     }
 }
 
-struct pack_changes pack_profiles_compare(struct pack_arena *arena, const struct pack_profile *old,
-                                          const struct pack_profile *new)
+struct pack_changes pack_outlines_compare(struct pack_arena *arena, const struct pack_outline *old,
+                                          const struct pack_outline *new)
 {
     struct comparison comparison = {arena, old, .new = new};
     find_differences(&comparison);
@@ -233,8 +241,8 @@ struct pack_changes pack_profiles_compare(struct pack_arena *arena, const struct
         if (trait->is_minor && pack_map_get(&comparison.changed_owners, trait->owner->key))
             continue;
         struct pack_change change = change_of(arena, *difference);
-        const char *key = pack_format(arena, "%d %d %s\n%s\n%s", change.kind, change.breaking, trait->scope,
-                                      change.old.text ? change.old.text : "\n",
+        const char *key = pack_format(arena, "%d %d %s\n%s\n%s", change.kind, change.breaking,
+                                      trait->scope, change.old.text ? change.old.text : "\n",
                                       change.new.text ? change.new.text : "\n");
         struct group *group = pack_map_get(&index, key);
         if (!group) {

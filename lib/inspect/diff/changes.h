@@ -2,7 +2,7 @@
 #ifndef PACK_INSPECT_DIFF_CHANGES_H
 #define PACK_INSPECT_DIFF_CHANGES_H
 
-#include "inspect/diff/profile.h"
+#include "inspect/diff/outline.h"
 
 struct pack_change {
     enum pack_trait_kind kind;
@@ -18,8 +18,8 @@ struct pack_changes {
 };
 
 /* Breaking ones first, then by kind. Those that differ only in a layer's number are one. */
-struct pack_changes pack_profiles_compare(struct pack_arena *arena, const struct pack_profile *old,
-                                          const struct pack_profile *new);
+struct pack_changes pack_outlines_compare(struct pack_arena *arena, const struct pack_outline *old,
+                                          const struct pack_outline *new);
 
 const char *pack_trait_kind_name(enum pack_trait_kind kind);
 

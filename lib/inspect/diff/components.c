@@ -2,29 +2,29 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "inspect/diff/profile.h"
+#include "inspect/diff/outline.h"
 
-static void add_port(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_port(struct pack_outline *outline, const struct pack_trait *owner,
                      enum pack_trait_kind kind, const struct pack_graph_port *port)
 {
     bool is_other = port->kind && !port->is_tensor;
-    const char *text = is_other ? port->kind : pack_type_format(profile->arena, &port->type);
-    pack_profile_add(profile, (struct pack_trait){kind, .name = port->name, .value = {text},
-                                                  .owner = owner,
-                                                  .is_needed = !port->has_initializer,
-                                                  .type = is_other ? NULL : &port->type});
+    const char *text = is_other ? port->kind : pack_type_format(outline->arena, &port->type);
+    pack_outline_add(outline,
+                     (struct pack_trait){kind, .name = port->name, .value = {text}, .owner = owner,
+                                         .is_needed = !port->has_initializer,
+                                         .type = is_other ? NULL : &port->type});
 }
 
-static void add_ports(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_ports(struct pack_outline *outline, const struct pack_trait *owner,
                       const struct pack_component_facts *component)
 {
     const int64_t first_with_defaults = 4; /* before, every initializer had to be an input too */
     const struct pack_graph *graph = component->graph;
     bool has_defaults = graph && graph->ir_version >= first_with_defaults;
     PACK_EACH (port, *(has_defaults ? &graph->main->inputs : &component->inputs))
-        add_port(profile, owner, PACK_TRAIT_INPUT, port);
+        add_port(outline, owner, PACK_TRAIT_INPUT, port);
     PACK_EACH (port, component->outputs)
-        add_port(profile, owner, PACK_TRAIT_OUTPUT, port);
+        add_port(outline, owner, PACK_TRAIT_OUTPUT, port);
 }
 
 /* The formats that hold at least a hundredth of the weights, the largest first. */
@@ -43,34 +43,35 @@ static const char *precision_of(struct pack_arena *arena,
     return text.length ? text.data : "none";
 }
 
-static void add_size(struct pack_profile *profile, const struct pack_trait *owner, const char *name,
+static void add_size(struct pack_outline *outline, const struct pack_trait *owner, const char *name,
                      uint64_t size)
 {
-    pack_profile_add(profile,
-                     (struct pack_trait){PACK_TRAIT_SIZE, .name = name, .owner = owner,
-                                         .value = pack_trait_integer(profile->arena, (int64_t)size)});
+    pack_outline_add(
+        outline, (struct pack_trait){PACK_TRAIT_SIZE, .name = name, .owner = owner,
+                                     .value = pack_trait_integer(outline->arena, (int64_t)size)});
 }
 
-static void add_weights(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_weights(struct pack_outline *outline, const struct pack_trait *owner,
                         const struct pack_component_facts *component)
 {
     if (!component->graph && !component->total.tensors) {
         if (!pack_streq(component->part->role, "adapter"))
-            add_size(profile, owner, "bytes", component->part->bytes);
+            add_size(outline, owner, "bytes", component->part->bytes);
         return;
     }
-    pack_profile_add(profile, (struct pack_trait){PACK_TRAIT_PRECISION, .owner = owner,
-                                                  .value = {precision_of(profile->arena, component)}});
-    add_size(profile, owner, "stored parameters", component->total.elements);
-    add_size(profile, owner, "bytes of weights", component->total.bytes);
+    pack_outline_add(outline,
+                     (struct pack_trait){PACK_TRAIT_PRECISION, .owner = owner,
+                                         .value = {precision_of(outline->arena, component)}});
+    add_size(outline, owner, "stored parameters", component->total.elements);
+    add_size(outline, owner, "bytes of weights", component->total.bytes);
 }
 
 /* The files of an adapter belong to the trait that it already has. */
-static const struct pack_trait *adapter_named(const struct pack_profile *profile, const char *name)
+static const struct pack_trait *adapter_named(const struct pack_outline *outline, const char *name)
 {
     const char *key =
-        pack_format(profile->arena, "%d %zu %s", PACK_TRAIT_ADAPTER, strlen(name), name);
-    return pack_map_get(&profile->index, key);
+        pack_format(outline->arena, "%d %zu %s", PACK_TRAIT_ADAPTER, strlen(name), name);
+    return pack_map_get(&outline->index, key);
 }
 
 /* Two graphs that are each named as a pack are rivals, whatever their files are called. */
@@ -80,49 +81,49 @@ static const char *name_of(const struct pack_part *part)
     return named && named == part->graph ? part->role : part->name;
 }
 
-void pack_profile_component(struct pack_profile *profile, const struct pack_trait *model,
-                          const struct pack_component_facts *component, bool deep)
+void pack_outline_component(struct pack_outline *outline, const struct pack_trait *model,
+                            const struct pack_component_facts *component, bool deep)
 {
     const struct pack_part *part = component->part;
     bool is_whole = part->status == PACK_PART_COMPLETE;
-    const char *text = pack_format(profile->arena, "%s, %s%s", part->role, part->form,
+    const char *text = pack_format(outline->arena, "%s, %s%s", part->role, part->form,
                                    is_whole ? "" : ", incomplete");
     const struct pack_trait *owner =
-        pack_streq(part->role, "adapter") ? adapter_named(profile, part->name) : NULL;
+        pack_streq(part->role, "adapter") ? adapter_named(outline, part->name) : NULL;
     if (!owner)
-        owner = pack_profile_add(profile,
-                                 (struct pack_trait){PACK_TRAIT_COMPONENT, name_of(part), "", .value = {text},
-                                                     .owner = model, .is_needed = is_whole});
+        owner = pack_outline_add(outline, (struct pack_trait){PACK_TRAIT_COMPONENT, name_of(part),
+                                                              "", .value = {text}, .owner = model,
+                                                              .is_needed = is_whole});
     if (part->graph && !component->graph) {
-        pack_profile_skip(profile, part->graph->path, "it cannot be read");
+        pack_outline_skip(outline, part->graph->path, "it cannot be read");
         return;
     }
-    add_ports(profile, owner, component);
-    add_weights(profile, owner, component);
+    add_ports(outline, owner, component);
+    add_weights(outline, owner, component);
     if (component->graph)
-        pack_profile_graph(profile, owner, component);
+        pack_outline_graph(outline, owner, component);
     if (deep)
-        pack_profile_payloads(profile, owner, component);
+        pack_outline_payloads(outline, owner, component);
 }
 
 /* What a workflow takes and gives are ports of the pack itself. */
-void pack_profile_workflow_ports(struct pack_profile *profile, const struct pack_trait *model,
-                               const struct pack_program *program)
+void pack_outline_workflow_ports(struct pack_outline *outline, const struct pack_trait *model,
+                                 const struct pack_program *program)
 {
-    const struct pack_trait *owner = pack_profile_add(
-        profile, (struct pack_trait){PACK_TRAIT_COMPONENT,
-                                     pack_format(profile->arena, "%sworkflow", model->scope), "",
+    const struct pack_trait *owner = pack_outline_add(
+        outline, (struct pack_trait){PACK_TRAIT_COMPONENT,
+                                     pack_format(outline->arena, "%sworkflow", model->scope), "",
                                      .value = {"workflow"}, .owner = model, .is_needed = true});
     PACK_EACH (input, program->inputs) {
-        struct pack_graph_port *port = PACK_NEW(profile->arena, struct pack_graph_port);
+        struct pack_graph_port *port = PACK_NEW(outline->arena, struct pack_graph_port);
         *port = (struct pack_graph_port){input->self.name.text, input->contract.type,
                                          .has_initializer = !input->required || input->fallback};
         if (input->source == PACK_SOURCE_REQUEST || input->source == PACK_SOURCE_APPLICATION)
-            add_port(profile, owner, PACK_TRAIT_INPUT, port);
+            add_port(outline, owner, PACK_TRAIT_INPUT, port);
     }
     PACK_EACH (output, program->outputs) {
-        struct pack_graph_port *port = PACK_NEW(profile->arena, struct pack_graph_port);
+        struct pack_graph_port *port = PACK_NEW(outline->arena, struct pack_graph_port);
         *port = (struct pack_graph_port){output->name.text, .type = output->contract.type};
-        add_port(profile, owner, PACK_TRAIT_OUTPUT, port);
+        add_port(outline, owner, PACK_TRAIT_OUTPUT, port);
     }
 }

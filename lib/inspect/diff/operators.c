@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "inspect/diff/profile.h"
+#include "inspect/diff/outline.h"
 
 enum {
     MOST_SHOWN = 4 /* values of one attribute */
@@ -34,7 +34,8 @@ static uint64_t hash_text(const char *text, uint64_t salt)
 }
 
 /* NULL for a tensor or a graph, which are compared as such. */
-static const char *attribute_text(struct pack_arena *arena, const struct pack_graph_attribute *value)
+static const char *attribute_text(struct pack_arena *arena,
+                                  const struct pack_graph_attribute *value)
 {
     if (value->type == PACK_ATTRIBUTE_INT)
         return pack_format(arena, "%" PRId64, value->integer);
@@ -72,11 +73,11 @@ static void survey_node(struct survey *survey, const struct pack_graph_node *nod
     }
 }
 
-static void add_attribute(struct pack_profile *profile, struct attribute_values *values)
+static void add_attribute(struct pack_outline *outline, struct attribute_values *values)
 {
     struct pack_trait trait = {PACK_TRAIT_ATTRIBUTE, .owner = values->owner,
-                               .name = pack_strdup(profile->arena, values->name)};
-    struct pack_buffer text = {.arena = profile->arena};
+                               .name = pack_strdup(outline->arena, values->name)};
+    struct pack_buffer text = {.arena = outline->arena};
     PACK_SORT(values->texts, pack_strings_compare);
     for (size_t i = 0; i < values->texts.count; i++) {
         trait.digest = hash_text(values->texts.items[i], trait.digest);
@@ -85,7 +86,7 @@ static void add_attribute(struct pack_profile *profile, struct attribute_values 
                                i < MOST_SHOWN ? values->texts.items[i] : "...");
     }
     trait.value.text = pack_buffer_text(&text);
-    pack_profile_add(profile, trait);
+    pack_outline_add(outline, trait);
 }
 
 /* A sum over the edges, each known by the operators and positions at its two ends. `sources` has
@@ -95,7 +96,8 @@ static uint64_t digest_wiring(const struct pack_graph_body *body, uint64_t *sour
     uint64_t sum = 0;
     PACK_EACH (port, body->inputs) {
         if (!port->has_initializer)
-            sources[pack_graph_name_number(port->name)] = hash_text(body->parent ? "" : port->name, 0);
+            sources[pack_graph_name_number(port->name)] =
+                hash_text(body->parent ? "" : port->name, 0);
     }
     PACK_EACH (node, body->nodes) {
         for (size_t i = 0; i < node->outputs.count; i++)
@@ -107,29 +109,32 @@ static uint64_t digest_wiring(const struct pack_graph_body *body, uint64_t *sour
             sum += hash_text(node->op, sources[pack_graph_name_number(node->inputs.items[i])] + i);
     }
     PACK_EACH (port, body->outputs)
-        sum += hash_text(body->parent ? "" : port->name, sources[pack_graph_name_number(port->name)]);
+        sum +=
+            hash_text(body->parent ? "" : port->name, sources[pack_graph_name_number(port->name)]);
     return sum;
 }
 
-void pack_profile_graph(struct pack_profile *profile, const struct pack_trait *owner,
+void pack_outline_graph(struct pack_outline *outline, const struct pack_trait *owner,
                         const struct pack_component_facts *component)
 {
-    struct pack_arena *arena = profile->arena;
+    struct pack_arena *arena = outline->arena;
     const struct pack_graph *graph = component->graph;
-    pack_profile_add(profile, (struct pack_trait){PACK_TRAIT_OPSET, NULL, "IR version",
+    pack_outline_add(outline, (struct pack_trait){PACK_TRAIT_OPSET, NULL, "IR version",
                                                   pack_trait_integer(arena, graph->ir_version),
                                                   .owner = owner});
     PACK_EACH (opset, graph->opsets)
-        pack_profile_add(profile,
-                         (struct pack_trait){PACK_TRAIT_OPSET, NULL,
-                                             *opset->domain ? opset->domain : "ai.onnx",
-                                             pack_trait_integer(arena, opset->version), .owner = owner});
+        pack_outline_add(outline, (struct pack_trait){PACK_TRAIT_OPSET, NULL,
+                                                      *opset->domain ? opset->domain : "ai.onnx",
+                                                      pack_trait_integer(arena, opset->version),
+                                                      .owner = owner});
 
     struct survey survey = {.scratch = pack_arena_child(arena)};
     PACK_EACH (row, component->summary.operators) {
-        struct pack_trait trait = {PACK_TRAIT_OPERATOR, NULL, operator_name(arena, row->domain, row->op),
+        struct pack_trait trait = {PACK_TRAIT_OPERATOR, NULL,
+                                   operator_name(arena, row->domain, row->op),
                                    pack_trait_integer(arena, (int64_t)row->count), .owner = owner};
-        pack_map_put(survey.scratch, &survey.operators, trait.name, pack_profile_add(profile, trait));
+        pack_map_put(survey.scratch, &survey.operators, trait.name,
+                     pack_outline_add(outline, trait));
     }
     struct pack_trait wiring = {PACK_TRAIT_WIRING, .value = {"connections between nodes"},
                                 .owner = owner, .is_minor = true};
@@ -140,7 +145,7 @@ void pack_profile_graph(struct pack_profile *profile, const struct pack_trait *o
             survey_node(&survey, node);
     }
     PACK_EACH (values, survey.attributes)
-        add_attribute(profile, *values);
-    pack_profile_add(profile, wiring);
+        add_attribute(outline, *values);
+    pack_outline_add(outline, wiring);
     pack_arena_destroy(survey.scratch);
 }

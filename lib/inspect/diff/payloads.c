@@ -3,7 +3,7 @@
 
 #include "format/onnx/wire.h"
 #include "format/weights/ort_adapter.h"
-#include "inspect/diff/profile.h"
+#include "inspect/diff/outline.h"
 
 enum {
     BLOCK = 64 * 1024
@@ -34,7 +34,8 @@ static void add_block(struct reading *reading, const char *bytes, size_t length)
     reading->has_nonzero |= bytes[0] || memcmp(bytes, bytes + 1, length - 1) != 0;
 }
 
-static bool read_raw(struct pack_stream *stream, uint64_t length, char *block, struct reading *reading)
+static bool read_raw(struct pack_stream *stream, uint64_t length, char *block,
+                     struct reading *reading)
 {
     for (size_t size; length > 0; length -= size) {
         size = length < BLOCK ? (size_t)length : BLOCK;
@@ -52,7 +53,8 @@ static bool read_varints(struct pack_stream *stream, const struct payload *paylo
     struct pack_wire wire = pack_wire_on_stream(stream);
     wire.position = wire.window_start = payload->extent.offset;
     size_t size = 0;
-    for (uint64_t value; pack_wire_next_packed(&wire, payload->extent.offset + payload->extent.length, &value);) {
+    for (uint64_t value;
+         pack_wire_next_packed(&wire, payload->extent.offset + payload->extent.length, &value);) {
         value = htole64(value);
         memcpy(block + size, &value, payload->varint_width);
         size = (size + payload->varint_width) % BLOCK;
@@ -71,21 +73,21 @@ static int compare_places(const void *left, const void *right)
     return order ? order : pack_uint64_compare(&a->extent.offset, &b->extent.offset);
 }
 
-static void add_trait(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_trait(struct pack_outline *outline, const struct pack_trait *owner,
                       const struct payload *payload, struct reading reading)
 {
-    struct pack_arena *arena = profile->arena;
+    struct pack_arena *arena = outline->arena;
     const char *type = payload->type ? pack_type_format(arena, payload->type) : "a file";
-    const char *state = !reading.whole                                 ? ", unreadable"
+    const char *state = !reading.whole                                   ? ", unreadable"
                         : !reading.has_nonzero && payload->extent.length ? ", all zeros"
-                                                                       : "";
-    pack_profile_add(profile, (struct pack_trait){PACK_TRAIT_TENSOR, NULL, payload->name,
-                                                  .value = {pack_format(arena, "%s%s", type, state)},
-                                                  .owner = owner,
-                                                  .digest = reading.whole ? reading.digest : 0});
+                                                                         : "";
+    pack_outline_add(
+        outline, (struct pack_trait){PACK_TRAIT_TENSOR, NULL, payload->name,
+                                     .value = {pack_format(arena, "%s%s", type, state)},
+                                     .owner = owner, .digest = reading.whole ? reading.digest : 0});
 }
 
-static void read_payloads(struct pack_profile *profile, const struct pack_trait *owner,
+static void read_payloads(struct pack_outline *outline, const struct pack_trait *owner,
                           struct pack_arena *scratch, struct payloads payloads)
 {
     char *block = pack_alloc(scratch, BLOCK, 1);
@@ -101,17 +103,18 @@ static void read_payloads(struct pack_profile *profile, const struct pack_trait 
                 stream = pack_stream_open(scratch, payload->file);
             }
             reading = (struct reading){.digest = 1};
-            reading.whole = pack_stream_skip(stream, extent->offset - pack_stream_position(stream)) &&
-                            (payload->varint_width ? read_varints(stream, payload, block, &reading)
-                                                   : read_raw(stream, extent->length, block, &reading));
+            reading.whole =
+                pack_stream_skip(stream, extent->offset - pack_stream_position(stream)) &&
+                (payload->varint_width ? read_varints(stream, payload, block, &reading)
+                                       : read_raw(stream, extent->length, block, &reading));
         }
         if (!reading.whole)
-            pack_profile_skip(profile, payload->name, "its values cannot be read");
-        add_trait(profile, owner, payload, reading);
+            pack_outline_skip(outline, payload->name, "its values cannot be read");
+        add_trait(outline, owner, payload, reading);
     }
 }
 
-static void list_graph(struct pack_profile *profile, struct pack_arena *scratch,
+static void list_graph(struct pack_outline *outline, struct pack_arena *scratch,
                        const struct pack_graph *graph, struct payloads *payloads)
 {
     PACK_EACH (item, graph->tensors) {
@@ -124,7 +127,7 @@ static void list_graph(struct pack_profile *profile, struct pack_arena *scratch,
             payload.varint_width = (pack_dtype_bits(tensor->type.dtype) + 7) / 8;
         }
         if (tensor->most_values && !payload.extent.length)
-            pack_profile_skip(profile, tensor->name, "its values are strings, or not packed");
+            pack_outline_skip(outline, tensor->name, "its values are strings, or not packed");
         else if (tensor->storage != PACK_STORED_SPARSE)
             PACK_APPEND(scratch, *payloads, payload);
     }
@@ -136,8 +139,11 @@ static void list_stored(struct pack_arena *scratch, struct pack_file *file,
 {
     for (size_t i = 0; i < count; i++)
         PACK_APPEND(scratch, *payloads,
-                    (struct payload){tensors[i].name, &tensors[i].type, file,
-                                     {tensors[i].offset, tensors[i].length}, 0});
+                    (struct payload){tensors[i].name,
+                                     &tensors[i].type,
+                                     file,
+                                     {tensors[i].offset, tensors[i].length},
+                                     0});
 }
 
 /* A file of an unknown format counts as one tensor. Configs have their own traits. */
@@ -154,22 +160,22 @@ static void list_file(struct pack_arena *scratch, const struct pack_part *part,
     }
     if (payloads->count == before && !pack_ends_with(file->name, "config.json"))
         PACK_APPEND(scratch, *payloads,
-                    (struct payload){pack_file_relative(part->directory, file), NULL, file,
-                                     {0, file->size}, 0});
+                    (struct payload){
+                        pack_file_relative(part->directory, file), NULL, file, {0, file->size}, 0});
 }
 
-void pack_profile_payloads(struct pack_profile *profile, const struct pack_trait *owner,
+void pack_outline_payloads(struct pack_outline *outline, const struct pack_trait *owner,
                            const struct pack_component_facts *component)
 {
-    struct pack_arena *scratch = pack_arena_child(profile->arena);
+    struct pack_arena *scratch = pack_arena_child(outline->arena);
     struct payloads payloads = {0};
     const struct pack_part *part = component->part;
     if (component->graph)
-        list_graph(profile, scratch, component->graph, &payloads);
+        list_graph(outline, scratch, component->graph, &payloads);
     PACK_EACH (file, part->files) {
         if ((!component->graph || !pack_streq(part->form, "onnx")) && *file != part->graph)
             list_file(scratch, part, *file, &payloads);
     }
-    read_payloads(profile, owner, scratch, payloads);
+    read_payloads(outline, owner, scratch, payloads);
     pack_arena_destroy(scratch);
 }

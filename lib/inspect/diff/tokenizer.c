@@ -1,11 +1,11 @@
 /* The traits of a tokenizer and its chat template. */
 #include "base/text.h"
-#include "inspect/diff/profile.h"
+#include "inspect/diff/outline.h"
 #include "text/chat.h"
 
 /* Shows what the vocabulary alone does not: the merges, normalizer, splitting and added tokens. */
 #define SAMPLE                                                                                     \
-    "Hello, World! It's 12345.678 km to the Café in Zürich;  the tokenizer doesn't mind.\n\n"       \
+    "Hello, World! It's 12345.678 km to the Café in Zürich;  the tokenizer doesn't mind.\n\n"    \
     "\tint main(void) { return 0; } // 你好，世界 Привет ﬁ ｆ 🙂 "
 
 static const char *text_of(struct pack_arena *arena, struct pack_slice text)
@@ -13,42 +13,44 @@ static const char *text_of(struct pack_arena *arena, struct pack_slice text)
     return pack_strndup(arena, text.data, text.length);
 }
 
-static void add_special_tokens(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_special_tokens(struct pack_outline *outline, const struct pack_trait *owner,
                                const struct pack_tokenizer *tokenizer)
 {
     int64_t width = pack_tokenizer_width(tokenizer);
     for (int64_t id = 0; id < width; id++) {
         if (pack_tokenizer_is_special(tokenizer, id))
-            pack_profile_add(profile,
-                             (struct pack_trait){PACK_TRAIT_SPECIAL_TOKEN, NULL,
-                                                 text_of(profile->arena, pack_tokenizer_text(tokenizer, id)),
-                                                 pack_trait_integer(profile->arena, id), .owner = owner});
+            pack_outline_add(
+                outline,
+                (struct pack_trait){PACK_TRAIT_SPECIAL_TOKEN, NULL,
+                                    text_of(outline->arena, pack_tokenizer_text(tokenizer, id)),
+                                    pack_trait_integer(outline->arena, id), .owner = owner});
     }
 }
 
-static void add_sample(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_sample(struct pack_outline *outline, const struct pack_trait *owner,
                        struct pack_file *file)
 {
     struct pack_tokenizer *tokenizer;
     struct pack_ids ids = {0};
     struct pack_error error;
     if (pack_tokenizer_load(file, &tokenizer, &error) != PACK_OK ||
-        pack_tokenizer_encode(profile->arena, tokenizer, pack_text_of(SAMPLE), true, &ids, &error) != PACK_OK) {
-        pack_profile_skip(profile, "how text is split into tokens",
-                          pack_strdup(profile->arena, error.message));
+        pack_tokenizer_encode(outline->arena, tokenizer, pack_text_of(SAMPLE), true, &ids,
+                              &error) != PACK_OK) {
+        pack_outline_skip(outline, "how text is split into tokens",
+                          pack_strdup(outline->arena, error.message));
         return;
     }
-    const char *text = pack_format(profile->arena, "%zu tokens", ids.count);
-    pack_profile_add(profile, (struct pack_trait){
-                                  PACK_TRAIT_TOKENIZER, NULL, "ids of a sample text", .value = {text},
-                                  .owner = owner,
+    const char *text = pack_format(outline->arena, "%zu tokens", ids.count);
+    pack_outline_add(outline, (struct pack_trait){
+                                  PACK_TRAIT_TOKENIZER, NULL, "ids of a sample text",
+                                  .value = {text}, .owner = owner,
                                   .digest = pack_hash(ids.items, ids.count * sizeof *ids.items)});
 }
 
-static void add_chat(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_chat(struct pack_outline *outline, const struct pack_trait *owner,
                      struct pack_file *directory)
 {
-    struct pack_arena *arena = profile->arena;
+    struct pack_arena *arena = outline->arena;
     struct pack_chat chat = pack_chat_read(arena, directory);
     struct pack_conversation turn = {.question = pack_text_of("{question}")};
     struct pack_conversation longer = {"{system}", turn.question, "{answer}", "{next question}"};
@@ -57,37 +59,39 @@ static void add_chat(struct pack_profile *profile, const struct pack_trait *owne
     if (!chat.source.text.data)
         return;
     bool renders = chat.template && pack_chat_render(&chat, turn, &text);
-    struct pack_trait prompt = {PACK_TRAIT_CHAT_PROMPT, NULL, "chat prompt",
-                                .value = {renders ? text_of(arena, text) : "a template that cannot be rendered"},
-                                .owner = owner};
-    owner = pack_profile_add(profile, prompt);
+    struct pack_trait prompt = {
+        PACK_TRAIT_CHAT_PROMPT, NULL, "chat prompt",
+        .value = {renders ? text_of(arena, text) : "a template that cannot be rendered"},
+        .owner = owner};
+    owner = pack_outline_add(outline, prompt);
     if (renders && pack_chat_render(&chat, longer, &text))
-        pack_profile_add(profile, (struct pack_trait){PACK_TRAIT_CHAT_PROMPT, NULL, "conversation",
-                                                      .value = {text_of(arena, text)}, .owner = owner,
-                                                      .is_minor = true});
+        pack_outline_add(outline, (struct pack_trait){PACK_TRAIT_CHAT_PROMPT, NULL, "conversation",
+                                                      .value = {text_of(arena, text)},
+                                                      .owner = owner, .is_minor = true});
 }
 
-void pack_profile_tokenizer(struct pack_profile *profile, const struct pack_trait *model,
+void pack_outline_tokenizer(struct pack_outline *outline, const struct pack_trait *model,
                             struct pack_file *file)
 {
-    struct pack_arena *arena = profile->arena;
+    struct pack_arena *arena = outline->arena;
     if (file->kind != PACK_FILE_REGULAR)
         return;
-    const struct pack_trait *owner = pack_profile_add(
-        profile, (struct pack_trait){PACK_TRAIT_TOKENIZER, pack_format(arena, "%stokenizer", model->scope),
-                                     "", .value = {"a tokenizer"}, .owner = model, .is_needed = true});
-    add_chat(profile, owner, file->parent);
+    const struct pack_trait *owner = pack_outline_add(
+        outline,
+        (struct pack_trait){PACK_TRAIT_TOKENIZER, pack_format(arena, "%stokenizer", model->scope),
+                            "", .value = {"a tokenizer"}, .owner = model, .is_needed = true});
+    add_chat(outline, owner, file->parent);
     const struct pack_tokenizer *tokenizer =
         pack_tokenizer_is_readable(file) ? pack_tokenizer_read(file) : NULL;
     if (!tokenizer || !pack_tokenizer_width(tokenizer)) {
-        pack_profile_skip(profile, file->path, "its vocabulary cannot be read");
+        pack_outline_skip(outline, file->path, "its vocabulary cannot be read");
         return;
     }
     struct pack_trait size = {PACK_TRAIT_VOCABULARY, NULL, "vocabulary size",
                               pack_trait_integer(arena, pack_tokenizer_width(tokenizer)),
                               .owner = owner};
-    struct pack_vocabulary_source source = {pack_profile_add(profile, size), tokenizer};
-    PACK_APPEND(arena, profile->vocabularies, source);
-    add_special_tokens(profile, owner, tokenizer);
-    add_sample(profile, owner, file);
+    struct pack_vocabulary_source source = {pack_outline_add(outline, size), tokenizer};
+    PACK_APPEND(arena, outline->vocabularies, source);
+    add_special_tokens(outline, owner, tokenizer);
+    add_sample(outline, owner, file);
 }

@@ -1,23 +1,24 @@
-/* Adding to a profile. */
+/* Adding to an outline. */
 #include <inttypes.h>
 #include <string.h>
 
-#include "inspect/diff/profile.h"
+#include "inspect/diff/outline.h"
 
-struct pack_trait *pack_profile_add(struct pack_profile *profile, struct pack_trait given)
+struct pack_trait *pack_outline_add(struct pack_outline *outline, struct pack_trait given)
 {
-    struct pack_arena *arena = profile->arena;
+    struct pack_arena *arena = outline->arena;
     struct pack_trait *trait = PACK_NEW(arena, struct pack_trait);
     *trait = given;
     trait->scope = given.scope ? given.scope : given.owner ? given.owner->scope : "";
     trait->name = given.name ? given.name : "";
     trait->key = pack_format(arena, "%d %zu %s%s", trait->kind, strlen(trait->scope), trait->scope,
                              trait->name);
-    if (pack_map_get(&profile->index, trait->key))
-        trait->key = pack_format(arena, "%zu:%s", pack_count_repeat(arena, &profile->repeats, trait->key), trait->key);
-    pack_map_put(arena, &profile->index, trait->key, trait);
-    PACK_APPEND(arena, profile->traits, trait);
-    profile->bytes += sizeof *trait + 2 * strlen(trait->key) +
+    if (pack_map_get(&outline->index, trait->key))
+        trait->key = pack_format(
+            arena, "%zu:%s", pack_count_repeat(arena, &outline->repeats, trait->key), trait->key);
+    pack_map_put(arena, &outline->index, trait->key, trait);
+    PACK_APPEND(arena, outline->traits, trait);
+    outline->bytes += sizeof *trait + 2 * strlen(trait->key) +
                       (trait->value.text ? strlen(trait->value.text) : 0);
     return trait;
 }
@@ -35,12 +36,12 @@ struct pack_trait_value pack_trait_integer(struct pack_arena *arena, int64_t val
     return (struct pack_trait_value){pack_format(arena, "%" PRId64, value), true};
 }
 
-void pack_profile_skip(struct pack_profile *profile, const char *what, const char *reason)
+void pack_outline_skip(struct pack_outline *outline, const char *what, const char *reason)
 {
-    PACK_APPEND(profile->arena, profile->skipped, (struct pack_unchecked){what, reason});
+    PACK_APPEND(outline->arena, outline->skipped, (struct pack_unchecked){what, reason});
 }
 
-bool pack_profile_is_full(const struct pack_profile *profile)
+bool pack_outline_is_full(const struct pack_outline *outline)
 {
-    return profile->bytes > PACK_MAX_PROFILE_BYTES;
+    return outline->bytes > PACK_MAX_OUTLINE_BYTES;
 }

@@ -64,7 +64,8 @@ void pack_render_diff_json(const struct pack_rendering *rendering, const void *c
     PACK_EACH (change, diff->changes)
         set_change(arena, pack_json_append(arena, changes, json_object()), change);
     if (diff->agreement)
-        set_agreement(arena, pack_json_set(arena, root, "agreement", json_object()), diff->agreement);
+        set_agreement(arena, pack_json_set(arena, root, "agreement", json_object()),
+                      diff->agreement);
     json_t *errors = pack_json_set(arena, root, "validation_errors", json_array());
     for (size_t side = 0; side < 2; side++)
         pack_json_append(arena, errors, json_integer((json_int_t)diff->errors[side]));

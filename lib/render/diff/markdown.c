@@ -25,7 +25,8 @@ static void print_code(const struct pack_rendering *rendering, const char *raw)
     fputs("</code>", file);
 }
 
-static void print_value(const struct pack_rendering *rendering, const char *value, const char *other)
+static void print_value(const struct pack_rendering *rendering, const char *value,
+                        const char *other)
 {
     fputs(" | ", rendering->out->file);
     if (value)
@@ -34,7 +35,8 @@ static void print_value(const struct pack_rendering *rendering, const char *valu
         fputs("*none*", rendering->out->file);
 }
 
-static void print_changes(const struct pack_rendering *rendering, const struct pack_changes *changes)
+static void print_changes(const struct pack_rendering *rendering,
+                          const struct pack_changes *changes)
 {
     FILE *file = rendering->out->file;
     fputs("\n| | Kind | Subject | Old | New |\n|---|---|---|---|---|\n", file);

@@ -100,7 +100,8 @@ static void add_changes(const struct pack_rendering *rendering, const struct pac
                 break;
             }
             pack_table_cell(table, PACK_STYLE_BOLD, "%s", changes->items[i].subject);
-            pack_table_cell(table, PACK_STYLE_PLAIN, "%s", describe(table->arena, &changes->items[i]));
+            pack_table_cell(table, PACK_STYLE_PLAIN, "%s",
+                            describe(table->arena, &changes->items[i]));
         }
     }
 }
@@ -153,5 +154,6 @@ void pack_render_diff_remarks(const struct pack_rendering *rendering, const void
                    pack_inert(arena, pack_render_message(rendering, entry->reason)));
     }
     if (diff->skipped.count > MOST_SKIPPED)
-        pack_print(out, PACK_STYLE_DIM, "not compared: %zu more\n", diff->skipped.count - MOST_SKIPPED);
+        pack_print(out, PACK_STYLE_DIM, "not compared: %zu more\n",
+                   diff->skipped.count - MOST_SKIPPED);
 }

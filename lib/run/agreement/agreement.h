@@ -12,8 +12,8 @@ struct pack_agreement {
     double cosine, least_cosine; /* over the vectors of every float output */
 
     bool generated;
-    size_t alike;  /* leading tokens that both generate greedily */
-    bool parted;   /* after those */
+    size_t alike;                          /* leading tokens that both generate greedily */
+    bool parted;                           /* after those */
     const char *common, *continuations[2]; /* as text, or else as ids */
 };
 

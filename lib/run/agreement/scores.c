@@ -57,7 +57,8 @@ enum pack_status pack_scores_keep(struct pack_scores *scores, size_t position, c
     }
     size_t size = width * sizeof *logits;
     errno = ENOSPC; /* the cause of a short write */
-    if (width == scores->width && pwrite(scores->file, logits, size, (off_t)(position * size)) != (ssize_t)size)
+    if (width == scores->width &&
+        pwrite(scores->file, logits, size, (off_t)(position * size)) != (ssize_t)size)
         return fail_on_file(error);
     scores->kept[position] = width == scores->width;
     return PACK_OK;
@@ -89,7 +90,8 @@ enum pack_status pack_scores_compare(struct pack_scores *scores, size_t position
     if (pread(scores->file, scores->row, size, (off_t)(position * size)) != (ssize_t)size)
         return fail_on_file(error);
     width = width < scores->width ? width : scores->width;
-    struct distribution old = distribution_of(scores->row, width), new = distribution_of(logits, width);
+    struct distribution old = distribution_of(scores->row, width),
+                        new = distribution_of(logits, width);
     scores->positions++;
     scores->agreed += old.best == new.best && !isnan(old.log_sum + new.log_sum);
     for (size_t id = 0; id < width; id++) {

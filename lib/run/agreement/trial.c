@@ -25,7 +25,7 @@ struct pack_trial {
     struct pack_ids tokens;           /* whose logits are; may be empty */
     struct pack_scores *scores;
     const struct pack_run_observer *observer; /* of the model that is running */
-    size_t side; /* 0 while the old model runs, then 1 */
+    size_t side;                              /* 0 while the old model runs, then 1 */
     struct pack_ids generated[2];
     struct pack_map vectors;
     struct pack_agreement agreement;
@@ -43,7 +43,8 @@ static int64_t shorter_context(const struct pack_program *const programs[2])
 
 /* Without a tokenizer, bytes stand for tokens. */
 static enum pack_status encode(struct pack_trial *trial, const struct pack_program *program,
-                               struct pack_slice text, struct pack_ids *ids, struct pack_error *error)
+                               struct pack_slice text, struct pack_ids *ids,
+                               struct pack_error *error)
 {
     if (trial->tokenizer)
         return pack_tokenizer_encode(trial->arena, trial->tokenizer, text, true, ids, error);
@@ -61,7 +62,8 @@ static enum pack_status choose_rows(struct pack_trial *trial, const struct pack_
     PACK_EACH (ids, given->token_rows)
         PACK_APPEND(trial->arena, request->token_rows, *ids);
     PACK_EACH (prompt, given->prompts)
-        PACK_TRY(encode(trial, program, *prompt, PACK_PUSH(trial->arena, request->token_rows), error));
+        PACK_TRY(
+            encode(trial, program, *prompt, PACK_PUSH(trial->arena, request->token_rows), error));
     for (const char *line = request->token_rows.count ? "" : pack_sample_text; *line;) {
         struct pack_slice text = {line, strcspn(line, "\n")};
         PACK_TRY(encode(trial, program, text, PACK_PUSH(trial->arena, request->token_rows), error));
@@ -86,11 +88,14 @@ static enum pack_status choose_text(struct pack_trial *trial, const struct pack_
     struct pack_ids *prompt = PACK_PUSH(arena, trial->request.token_rows);
     bool has_prompt = given->prompts.count, is_own = has_prompt || given->token_rows.count;
     if (given->prompts.count + given->token_rows.count > 1)
-        return pack_fail(error, PACK_FAILED, "give one " PACK_OPTION(prompt) " or one " PACK_OPTION(tokens));
+        return pack_fail(error, PACK_FAILED,
+                         "give one " PACK_OPTION(prompt) " or one " PACK_OPTION(tokens));
     if (given->token_rows.count)
         trial->tokens = given->token_rows.items[0];
     else
-        PACK_TRY(encode(trial, programs[0], has_prompt ? given->prompts.items[0] : pack_text_of(pack_sample_text), &trial->tokens, error));
+        PACK_TRY(encode(trial, programs[0],
+                        has_prompt ? given->prompts.items[0] : pack_text_of(pack_sample_text),
+                        &trial->tokens, error));
     if (trial->tokenizer && !given->token_rows.count)
         PACK_TRY(pack_prompt_encode(arena, trial->tokenizer, unit->tokenizer->parent,
                                     has_prompt ? given->prompts.items[0] : pack_text_of(QUESTION),
@@ -136,7 +141,8 @@ enum pack_status pack_trial_begin(struct pack_arena *arena, const struct pack_re
     trial->request.adapters = given->adapters;
     if (programs[0]->kind == PACK_PROGRAM_ENCODER)
         return choose_rows(trial, given, programs[0], error);
-    trial->request.max_tokens = given->max_tokens == PACK_UNKNOWN ? GREEDY_TOKENS : given->max_tokens;
+    trial->request.max_tokens =
+        given->max_tokens == PACK_UNKNOWN ? GREEDY_TOKENS : given->max_tokens;
     return choose_text(trial, given, unit, programs, error);
 }
 
@@ -173,7 +179,8 @@ static enum pack_status run_prefix(struct scoring *scoring, struct pack_executor
     struct pack_request request = PACK_REQUEST_INIT;
     request.adapters = trial->request.adapters;
     request.max_tokens = 1;
-    PACK_APPEND(scratch, request.token_rows, (struct pack_ids){trial->tokens.items, length, length});
+    PACK_APPEND(scratch, request.token_rows,
+                (struct pack_ids){trial->tokens.items, length, length});
     struct pack_run_observer observer = {scoring, .calling = on_calling, .logits = take_logits};
     enum pack_status status = pack_executor_run(scratch, executor, &request, &observer,
                                                 PACK_NEW(scratch, struct pack_result), error);
@@ -202,10 +209,12 @@ enum pack_status pack_trial_run(struct pack_trial *trial, struct pack_executor *
     struct pack_arena *scratch = pack_arena_child(trial->arena);
     struct pack_result result = {0};
     trial->observer = observer;
-    enum pack_status status = pack_executor_run(scratch, executor, &trial->request, observer, &result, error);
+    enum pack_status status =
+        pack_executor_run(scratch, executor, &trial->request, observer, &result, error);
     if (status == PACK_OK && result.generations.count) {
         trial->agreement.generated = true;
-        pack_ids_append(trial->arena, &trial->generated[trial->side], &result.generations.items[0].tokens);
+        pack_ids_append(trial->arena, &trial->generated[trial->side],
+                        &result.generations.items[0].tokens);
     } else if (status == PACK_OK && trial->side == 0) {
         trial->vectors = pack_vectors_keep(trial->arena, &result);
     } else if (status == PACK_OK) {
@@ -227,8 +236,9 @@ static const char *excerpt(const struct pack_trial *trial, const struct pack_ids
         PACK_APPEND(trial->arena, ids, all->items[i]);
         pack_buffer_printf(&numbers, "%s%" PRId64, i > start ? "," : "", all->items[i]);
     }
-    return trial->tokenizer ? pack_tokenizer_decode(trial->arena, trial->tokenizer, &ids, false).data
-                            : pack_buffer_text(&numbers);
+    return trial->tokenizer
+               ? pack_tokenizer_decode(trial->arena, trial->tokenizer, &ids, false).data
+               : pack_buffer_text(&numbers);
 }
 
 struct pack_agreement pack_trial_result(const struct pack_trial *trial)

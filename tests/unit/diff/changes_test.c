@@ -8,14 +8,15 @@
 static const char *changes(const char *old, const char *new, bool deep)
 {
     const char *paths[] = {old, new};
-    struct pack_profile profiles[2];
+    struct pack_outline outlines[2];
     for (size_t i = 0; i < 2; i++) {
         struct pack_validation *validation;
-        assert_ok(pack_validate(test_arena, paths[i], PACK_NEW(test_arena, struct pack_validate_options),
-                                &validation, &test_error));
-        assert_ok(pack_profile_gather(test_arena, validation, deep, &profiles[i], &test_error));
+        assert_ok(pack_validate(test_arena, paths[i],
+                                PACK_NEW(test_arena, struct pack_validate_options), &validation,
+                                &test_error));
+        assert_ok(pack_outline_gather(test_arena, validation, deep, &outlines[i], &test_error));
     }
-    struct pack_changes found = pack_profiles_compare(test_arena, &profiles[0], &profiles[1]);
+    struct pack_changes found = pack_outlines_compare(test_arena, &outlines[0], &outlines[1]);
     struct pack_buffer text = {.arena = test_arena};
     PACK_EACH (change, found)
         pack_buffer_printf(&text, "%s%s %s: %s > %s\n", change->breaking ? "!" : "",
@@ -174,7 +175,8 @@ static const char *configured(const char *config)
 TEST(configs_compare_by_value)
 {
     const char *old = configured("{'a': 1, 'b': {'c': 1e-5, 'd': [1, 2]}, 'e': null}");
-    ck_assert_str_eq(changes(old, configured("{'b': {'d': [1, 2.0], 'c': 0.00001}, 'a': 1.0}"), false), "");
+    ck_assert_str_eq(
+        changes(old, configured("{'b': {'d': [1, 2.0], 'c': 0.00001}, 'a': 1.0}"), false), "");
     ck_assert_str_eq(changes(old, configured("{'a': 2, 'e': true}"), false),
                      "config config.json: a: 1 > 2\n"
                      "config config.json: b: ... > -\n"

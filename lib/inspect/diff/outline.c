@@ -1,5 +1,5 @@
 /* The traits of a pack's models. */
-#include "inspect/diff/profile.h"
+#include "inspect/diff/outline.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,22 +22,22 @@ static const char *describe_adapter(struct pack_arena *arena,
     return text.data;
 }
 
-static void add_adapters(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_adapters(struct pack_outline *outline, const struct pack_trait *owner,
                          const struct pack_model_facts *model)
 {
     PACK_EACH (adapter, model->adapters) {
         struct pack_trait trait = {PACK_TRAIT_ADAPTER, adapter->name, .owner = owner,
-                                   .value = {describe_adapter(profile->arena, adapter)}};
+                                   .value = {describe_adapter(outline->arena, adapter)}};
         PACK_EACH (target, adapter->targets)
             trait.digest += pack_hash(*target, strlen(*target));
-        pack_profile_add(profile, trait);
+        pack_outline_add(outline, trait);
     }
 }
 
-static void add_requirement(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_requirement(struct pack_outline *outline, const struct pack_trait *owner,
                             const char *name)
 {
-    pack_profile_add(profile, (struct pack_trait){PACK_TRAIT_REQUIREMENT, .name = name,
+    pack_outline_add(outline, (struct pack_trait){PACK_TRAIT_REQUIREMENT, .name = name,
                                                   .value = {"needed"}, .owner = owner});
 }
 
@@ -51,52 +51,52 @@ static int64_t context_of(const struct pack_model_facts *model)
     return context;
 }
 
-static void add_limits(struct pack_profile *profile, const struct pack_trait *owner,
+static void add_limits(struct pack_outline *outline, const struct pack_trait *owner,
                        const struct pack_model_facts *model)
 {
     int64_t context = context_of(model);
     if (context > 0)
-        pack_profile_add(profile, (struct pack_trait){
+        pack_outline_add(outline, (struct pack_trait){
                                       PACK_TRAIT_CONTEXT, .name = "context length", .owner = owner,
-                                      .value = pack_trait_integer(profile->arena, context),
+                                      .value = pack_trait_integer(outline->arena, context),
                                       .number = context});
     const char *release = model->floor.release;
     if (model->floor.because)
-        pack_profile_add(profile, (struct pack_trait){
-                                      PACK_TRAIT_RUNTIME, .name = "minimum onnxruntime",
-                                      .value = {release ? release : "newer than any known"},
-                                      .owner = owner,
-                                      .number = release ? pack_release_parse(release) : INT64_MAX});
+        pack_outline_add(outline,
+                         (struct pack_trait){
+                             PACK_TRAIT_RUNTIME, .name = "minimum onnxruntime",
+                             .value = {release ? release : "newer than any known"}, .owner = owner,
+                             .number = release ? pack_release_parse(release) : INT64_MAX});
     PACK_EACH (need, model->needs)
-        add_requirement(profile, owner, *need);
+        add_requirement(outline, owner, *need);
     PACK_EACH (capability, model->capabilities) {
         if (capability->needed)
-            add_requirement(profile, owner, capability->name);
+            add_requirement(outline, owner, capability->name);
     }
 }
 
 /* A model's scope is what goes before the path of one of its files. */
-static const struct pack_trait *add_model(struct pack_profile *profile,
+static const struct pack_trait *add_model(struct pack_outline *outline,
                                           const struct pack_model_facts *model, bool deep)
 {
     const struct pack_unit *unit = model->unit;
     bool is_top = unit->is_top || !unit->directory->parent;
-    const struct pack_trait *owner = pack_profile_add(
-        profile,
+    const struct pack_trait *owner = pack_outline_add(
+        outline,
         (struct pack_trait){PACK_TRAIT_COMPONENT,
-                            is_top ? "" : pack_format(profile->arena, "%s/", unit->directory->path),
+                            is_top ? "" : pack_format(outline->arena, "%s/", unit->directory->path),
                             "", .value = {"model"}, .is_needed = true});
-    add_limits(profile, owner, model);
-    add_adapters(profile, owner, model);
+    add_limits(outline, owner, model);
+    add_adapters(outline, owner, model);
     PACK_EACH (component, model->components)
-        pack_profile_component(profile, owner, *component, deep);
+        pack_outline_component(outline, owner, *component, deep);
     if (model->program && model->program->workflow)
-        pack_profile_workflow_ports(profile, owner, model->program);
+        pack_outline_workflow_ports(outline, owner, model->program);
     if (unit->tokenizer)
-        pack_profile_tokenizer(profile, owner, unit->tokenizer);
+        pack_outline_tokenizer(outline, owner, unit->tokenizer);
     if (unit->metadata)
-        pack_profile_document(profile, owner,
-                              pack_format(profile->arena, "%smetadata", owner->scope),
+        pack_outline_document(outline, owner,
+                              pack_format(outline->arena, "%smetadata", owner->scope),
                               pack_file_tree(unit->metadata));
     return owner;
 }
@@ -108,7 +108,7 @@ static bool is_config(const struct pack_file *file)
             pack_is_one_of(file->name, "model_index.json STATE_LAYOUT.json"));
 }
 
-static void add_configs(struct pack_profile *profile, const struct pack_inventory *inventory,
+static void add_configs(struct pack_outline *outline, const struct pack_inventory *inventory,
                         const struct pack_map *models)
 {
     PACK_EACH (folder, inventory->folders) {
@@ -118,18 +118,18 @@ static void add_configs(struct pack_profile *profile, const struct pack_inventor
         PACK_EACH (file, files) {
             if (!owner || !is_config(*file))
                 continue;
-            const char *name = pack_format(profile->arena, "%s%s", owner->scope,
-                                           pack_file_relative(home, *file));
-            pack_profile_document(profile, owner, name, pack_hf_read(*file)->root);
+            const char *name =
+                pack_format(outline->arena, "%s%s", owner->scope, pack_file_relative(home, *file));
+            pack_outline_document(outline, owner, name, pack_hf_read(*file)->root);
         }
     }
 }
 
-enum pack_status pack_profile_gather(struct pack_arena *arena,
+enum pack_status pack_outline_gather(struct pack_arena *arena,
                                      const struct pack_validation *validation, bool deep,
-                                     struct pack_profile *out, struct pack_error *error)
+                                     struct pack_outline *out, struct pack_error *error)
 {
-    *out = (struct pack_profile){.arena = arena};
+    *out = (struct pack_outline){.arena = arena};
     struct pack_facts *facts = PACK_NEW(arena, struct pack_facts);
     PACK_TRY(pack_facts_gather(arena, validation, NULL, facts, error));
     struct pack_map models = {0};
@@ -139,8 +139,8 @@ enum pack_status pack_profile_gather(struct pack_arena *arena,
     if (!facts->models.count)
         return pack_fail(error, validation->sink.undetermined ? PACK_UNSUPPORTED : PACK_INVALID,
                          "%s has no components to compare", validation->path);
-    if (pack_profile_is_full(out))
+    if (pack_outline_is_full(out))
         return pack_fail(error, PACK_UNSUPPORTED, "%s takes more than %s to describe",
-                         validation->path, pack_format_size(arena, PACK_MAX_PROFILE_BYTES));
+                         validation->path, pack_format_size(arena, PACK_MAX_OUTLINE_BYTES));
     return PACK_OK;
 }

@@ -1,13 +1,13 @@
 /* A pack's meaning as a flat list of traits, which leaves out order, style and where bytes lie. Two
  * packs are compared by joining their traits on kind, owner and name. */
-#ifndef PACK_INSPECT_DIFF_PROFILE_H
-#define PACK_INSPECT_DIFF_PROFILE_H
+#ifndef PACK_INSPECT_DIFF_OUTLINE_H
+#define PACK_INSPECT_DIFF_OUTLINE_H
 
 #include "base/number.h"
 #include "inspect/facts.h"
 #include "text/tokenizer.h"
 
-#define PACK_MAX_PROFILE_BYTES (128 * PACK_MIB) /* bytes that describe one pack in a comparison */
+#define PACK_MAX_OUTLINE_BYTES (128 * PACK_MIB) /* bytes that describe one pack in a comparison */
 
 /* In the order in which changes are listed. */
 enum pack_trait_kind {
@@ -55,10 +55,10 @@ struct pack_trait {
     uint64_t digest;              /* of what the value leaves out; or 0 */
     int64_t number;               /* of a context or a release */
     const struct pack_type *type; /* of a port; it is compared instead of the value */
-    const char *key;              /* set by pack_profile_add() */
+    const char *key;              /* set by pack_outline_add() */
 };
 
-struct pack_profile {
+struct pack_outline {
     struct pack_arena *arena;
     PACK_VEC(struct pack_trait *) traits; /* each after its owner */
     struct pack_map index, repeats;
@@ -71,33 +71,33 @@ struct pack_profile {
 };
 
 /* `deep` reads every payload. The validation has an inventory. */
-enum pack_status pack_profile_gather(struct pack_arena *arena,
+enum pack_status pack_outline_gather(struct pack_arena *arena,
                                      const struct pack_validation *validation, bool deep,
-                                     struct pack_profile *out,
+                                     struct pack_outline *out,
                                      struct pack_error *error) PACK_MUST_USE;
 
 /* For the parts of gathering, one per file. A name that its scope already has is numbered. */
-struct pack_trait *pack_profile_add(struct pack_profile *profile, struct pack_trait given);
+struct pack_trait *pack_outline_add(struct pack_outline *outline, struct pack_trait given);
 struct pack_trait_value pack_trait_integer(struct pack_arena *arena, int64_t value);
-void pack_profile_skip(struct pack_profile *profile, const char *what, const char *reason);
-bool pack_profile_is_full(const struct pack_profile *profile);
+void pack_outline_skip(struct pack_outline *outline, const char *what, const char *reason);
+bool pack_outline_is_full(const struct pack_outline *outline);
 
 /* Counts one more of `key`, and returns how many there now are. */
 size_t pack_count_repeat(struct pack_arena *arena, struct pack_map *counts, const char *key);
 
-void pack_profile_component(struct pack_profile *profile, const struct pack_trait *model,
+void pack_outline_component(struct pack_outline *outline, const struct pack_trait *model,
                             const struct pack_component_facts *component, bool deep);
-void pack_profile_workflow_ports(struct pack_profile *profile, const struct pack_trait *model,
+void pack_outline_workflow_ports(struct pack_outline *outline, const struct pack_trait *model,
                                  const struct pack_program *program);
-void pack_profile_graph(struct pack_profile *profile, const struct pack_trait *owner,
+void pack_outline_graph(struct pack_outline *outline, const struct pack_trait *owner,
                         const struct pack_component_facts *component);
-void pack_profile_payloads(struct pack_profile *profile, const struct pack_trait *owner,
+void pack_outline_payloads(struct pack_outline *outline, const struct pack_trait *owner,
                            const struct pack_component_facts *component);
-void pack_profile_tokenizer(struct pack_profile *profile, const struct pack_trait *model,
+void pack_outline_tokenizer(struct pack_outline *outline, const struct pack_trait *model,
                             struct pack_file *file);
 
 /* `name` is that under which the other pack would have the file. */
-void pack_profile_document(struct pack_profile *profile, const struct pack_trait *owner,
+void pack_outline_document(struct pack_outline *outline, const struct pack_trait *owner,
                            const char *name, const struct pack_node *root);
 
 #endif
