@@ -52,6 +52,16 @@ void pack_op_require_shape(struct pack_op *op, size_t input, struct pack_nums ex
                            "have the shape %s", pack_nums_format(op->arena, expected));
 }
 
+struct pack_num pack_op_require_multiple(struct pack_op *op, size_t input, int axis,
+                                         struct pack_num divisor)
+{
+    struct pack_num size = pack_op_size(op, input, axis);
+    if (pack_num_leaves_remainder(size, divisor))
+        pack_op_fail_input(op, input, size, divisor, "have a multiple of %" PRId64 " on axis %d",
+                           divisor.value, axis);
+    return pack_num_div(op->arena, size, divisor);
+}
+
 void pack_op_require_scalar(struct pack_op *op, size_t input)
 {
     struct pack_num size = pack_op_size(op, input, 0);

@@ -82,6 +82,10 @@ void pack_op_require_count(struct pack_op *op, size_t input, struct pack_num exp
                            const char *what);
 void pack_op_require_shape(struct pack_op *op, size_t input, struct pack_nums expected);
 
+/* Returns the quotient. */
+struct pack_num pack_op_require_multiple(struct pack_op *op, size_t input, int axis,
+                                         struct pack_num divisor);
+
 /* Of rank 0, or of rank 1 with one element. */
 void pack_op_require_scalar(struct pack_op *op, size_t input);
 

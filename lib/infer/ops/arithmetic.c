@@ -136,7 +136,9 @@ static struct pack_num floored_remainder(struct pack_arena *arena, struct pack_n
 
 static void modulo(struct pack_op *op)
 {
-    if (pack_op_require_int(op, "fmod", 0, 0, 1).value)
+    enum pack_dtype dtype = pack_op_input(op, 0)->dtype;
+    bool needs_fmod = op->since < 28 && (pack_dtype_is_float(dtype) || dtype == PACK_FLOAT64);
+    if (pack_op_require_int(op, "fmod", 0, needs_fmod, 1).value)
         give_broadcast(op);
     else
         binary(op, (struct arithmetic){floored_remainder, NULL, false});

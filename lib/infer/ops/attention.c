@@ -14,11 +14,9 @@ static struct heads split_heads(struct pack_op *op, size_t input, const char *at
     if (pack_op_input(op, input)->rank == 4)
         return (struct heads){batch, pack_op_size(op, input, 1), pack_op_size(op, input, 2), last};
     struct pack_num count = pack_op_require_int(op, attribute, 0, 1, INT64_MAX);
-    if (pack_num_leaves_remainder(last, count))
-        pack_op_fail_input(op, input, last, count,
-                           "have a last axis that divides into %" PRId64 " heads", count.value);
+
     return (struct heads){batch, count, pack_op_size(op, input, 1),
-                          pack_num_div(op->arena, last, count)};
+                          pack_op_require_multiple(op, input, 2, count)};
 }
 
 static void require_same(struct pack_op *op, size_t input, struct pack_num found,
@@ -61,7 +59,8 @@ static void attention(struct pack_op *op)
     pack_op_require_shape(op, PAST_VALUE, PACK_SHAPE(q.batch, v.count, past, v.width));
     pack_op_require_broadcast(op, LENGTHS, PACK_SHAPE(q.batch));
     pack_op_require_broadcast(op, MASK, PACK_SHAPE(q.batch, q.count, q.length, PACK_NUM_UNKNOWN));
-    if (pack_num_less(total, pack_op_size(op, MASK, -1)))
+    if (op->since < 24 ||
+        pack_num_less(total, pack_op_size(op, MASK, -1))) /* later, a short one is padded */
         pack_op_require_size(op, MASK, -1, total, "the number of keys");
     if (pack_op_input(op, QUERY)->rank == 4)
         pack_op_give(op, 0, PACK_SHAPE(q.batch, q.count, q.length, v.width));
@@ -110,15 +109,16 @@ static void linear_attention(struct pack_op *op)
         VALUE,
         PAST
     };
-    for (size_t input = QUERY; input <= VALUE; input++)
-        pack_op_require_rank(op, input, 3, 3);
+    pack_op_require_text(op, "update_rule", "linear", "linear gated delta gated_delta");
+    pack_op_require_rank(op, QUERY, 3, 3);
     struct heads q = split_heads(op, QUERY, "q_num_heads"),
                  k = split_heads(op, KEY, "kv_num_heads");
     struct heads v = split_heads(op, VALUE, "kv_num_heads");
     struct pack_nums state = PACK_SHAPE(q.batch, k.count, k.width, v.width);
     require_same(op, KEY, k.width, q.width, "head size");
-    for (size_t input = KEY; input <= VALUE; input++)
-        pack_op_require_shape(op, input, PACK_SHAPE(q.batch, q.length, PACK_NUM_UNKNOWN));
+    for (size_t input = KEY; input < op->input_count; input++)
+        if (input != PAST)
+            pack_op_require_shape(op, input, PACK_SHAPE(q.batch, q.length, PACK_NUM_UNKNOWN));
     pack_op_require_shape(op, PAST, state);
     pack_op_give(op, 0, PACK_SHAPE(q.batch, q.length, pack_num_mul(op->arena, q.count, v.width)));
     pack_op_give(op, 1, state);

@@ -257,6 +257,20 @@ static struct pack_dry_tensor scanned(struct pack_op *op, size_t input, struct p
     return slice;
 }
 
+/* Unlike other declared shapes, those of a scan's body are held to what it is given. */
+static void require_declared_shapes(struct pack_op *op, const struct pack_block *body)
+{
+    for (size_t i = 0; i < op->input_count; i++) {
+        const struct pack_graph_port *port = &body->body->inputs.items[i];
+        struct pack_type given = pack_dry_type(op->arena, &op->walk->values[body->first_slot + i]);
+        if (!pack_shapes_agree(&port->type, &given, PACK_UNKNOWN))
+            pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
+                         "gives its body %s for `%.200s`, which is declared as %s",
+                         pack_type_format(op->arena, &given), port->name,
+                         pack_type_format(op->arena, &port->type));
+    }
+}
+
 /* In opset 8 a list of lengths comes first, and every operand has a batch axis. */
 static void scan(struct pack_op *op)
 {
@@ -278,6 +292,8 @@ static void scan(struct pack_op *op)
         else
             pass(op, body, i, scanned(op, i, listed_axis(input_axes, i - states), &rounds));
     }
+    if (!first && !body->is_typed)
+        require_declared_shapes(op, body);
     if (!run(op, body, pack_num_less(PACK_NUM(0), rounds)))
         return;
     for (size_t i = 0; i < op->output_count; i++) {

@@ -61,16 +61,16 @@ static struct pack_num padding(struct pack_arena *arena, const struct window *wi
 }
 
 /* With `ceil_mode`, a last window may overhang, unless it would start in the padding. */
-static struct pack_num count_windows(struct pack_op *op, const struct window *window, int axis)
+static struct pack_num count_windows(struct pack_op *op, const struct window *window, int axis,
+                                     struct pack_num size)
 {
     struct pack_arena *arena = op->arena;
-    struct pack_num size = pack_op_size(op, 0, 2 + axis),
-                    stride = item_or(window->strides, axis, PACK_NUM(1));
+    struct pack_num stride = item_or(window->strides, axis, PACK_NUM(1));
     if (window->is_padded_to_same)
         return pack_num_ceil_div(arena, size, stride);
     struct pack_num room = pack_num_sub(
         arena, pack_num_add(arena, size, padding(arena, window, axis)), reach(arena, window, axis));
-    if (!pack_op_flag(op, "ceil_mode", false))
+    if (pack_graph_int(op->node, "ceil_mode", 0) != 1)
         return pack_num_add(arena, pack_num_div(arena, room, stride), PACK_NUM(1));
     struct pack_num before =
         window->is_unpadded ? PACK_NUM(0) : item_or(window->pads, axis, PACK_NUM(0));
@@ -95,13 +95,6 @@ static bool require_filter(struct pack_op *op, size_t weights, struct window *ou
     return !op->has_failed;
 }
 
-static void require_groups(struct pack_op *op, size_t weights, struct pack_num groups)
-{
-    if (pack_num_leaves_remainder(pack_op_size(op, weights, 0), groups))
-        pack_op_fail_input(op, weights, pack_op_size(op, weights, 0), groups,
-                           "have a first axis that divides into %" PRId64 " groups", groups.value);
-}
-
 static void convolve(struct pack_op *op, size_t weights, size_t bias)
 {
     struct pack_num groups = pack_op_require_int(op, "group", 1, 1, INT64_MAX),
@@ -111,13 +104,13 @@ static void convolve(struct pack_op *op, size_t weights, size_t bias)
         return;
     pack_op_require_size(op, 0, 1, pack_num_mul(op->arena, pack_op_size(op, weights, 1), groups),
                          "the channels that its weights take");
-    require_groups(op, weights, groups);
+    pack_op_require_multiple(op, weights, 0, groups);
     pack_op_require_count(op, bias, maps, "one for each output channel");
     struct pack_num *dims = pack_op_give_rank(op, 0, 2 + window.axes);
     dims[0] = pack_op_size(op, 0, 0);
     dims[1] = maps;
     for (int axis = 0; axis < window.axes; axis++) {
-        dims[2 + axis] = count_windows(op, &window, axis);
+        dims[2 + axis] = count_windows(op, &window, axis, pack_op_size(op, 0, 2 + axis));
         if (pack_num_less(dims[2 + axis], PACK_NUM(1)))
             pack_op_fail_input(op, 0, pack_op_size(op, 0, 2 + axis),
                                reach(op->arena, &window, axis), "hold a whole window on axis %d",
@@ -179,13 +172,20 @@ static void transposed_convolution(struct pack_op *op)
     if (!require_filter(op, 1, &window))
         return;
     pack_op_require_size(op, 0, 1, pack_op_size(op, 1, 0), "the channels that its weights take");
-    require_groups(op, 1, groups);
+    pack_op_require_multiple(op, 1, 0, groups);
     struct pack_nums extra = require_list(op, "output_padding", window.axes, 0),
                      stated = pack_op_ints(op, "output_shape");
     struct pack_num *dims = pack_op_give_rank(op, 0, 2 + window.axes);
     dims[0] = pack_op_size(op, 0, 0);
     dims[1] = pack_num_mul(op->arena, pack_op_size(op, 1, 1), groups);
     pack_op_require_count(op, 2, dims[1], "one for each output channel");
+    for (int axis = 0; axis < extra.count; axis++) {
+        struct pack_num step = pack_num_max(item_or(window.strides, axis, PACK_NUM(1)),
+                                            item_or(window.dilations, axis, PACK_NUM(1)));
+        if (extra.items[axis].value >= step.value)
+            pack_op_fail(op, extra.items[axis], step,
+                         "needs its `output_padding` to be less than its stride or dilation");
+    }
     for (int axis = 0; axis < window.axes; axis++)
         dims[2 + axis] = stated.count >= window.axes
                              ? stated.items[stated.count - window.axes + axis]
@@ -206,7 +206,7 @@ static void pool(struct pack_op *op)
     for (int axis = 0; axis < window.axes; axis++)
         dims[2 + axis] = window.is_padded_to_same && window.dilations.count
                              ? PACK_NUM_UNKNOWN
-                             : count_windows(op, &window, axis);
+                             : count_windows(op, &window, axis, dims[2 + axis]);
     pack_op_give(op, 1, (struct pack_nums){2 + window.axes, dims});
 }
 
@@ -231,6 +231,31 @@ static void global_pool(struct pack_op *op)
         dims[axis] = PACK_NUM(1);
 }
 
+/* Each column holds one window of an image whose size is input 1. */
+static void columns_to_image(struct pack_op *op)
+{
+    struct pack_nums image = pack_dry_list(pack_op_input(op, 1)),
+                     block = pack_dry_list(pack_op_input(op, 2));
+    pack_op_require_rank(op, 0, 3, 3);
+    pack_op_require_rank(op, 1, 1, 1);
+    pack_op_require_shape(op, 2, pack_op_shape(op, 1));
+    if (image.count == PACK_UNKNOWN || block.count != image.count)
+        return;
+    struct window window = require_window(op, 2 + image.count);
+    window.kernel = block;
+    struct pack_num *dims = pack_op_give_rank(op, 0, 2 + image.count), area = PACK_NUM(1),
+                    columns = area;
+    for (int axis = 0; axis < image.count; axis++) {
+        area = pack_num_mul(op->arena, area, block.items[axis]);
+        columns =
+            pack_num_mul(op->arena, columns, count_windows(op, &window, axis, image.items[axis]));
+        dims[2 + axis] = image.items[axis];
+    }
+    pack_op_require_size(op, 0, 2, columns, "one for each window");
+    dims[0] = pack_op_size(op, 0, 0);
+    dims[1] = pack_op_require_multiple(op, 0, 1, area);
+}
+
 const struct pack_op_rule pack_convolution_rules[] = {
     {"Conv", convolution},
     {"ConvInteger", integer_convolution},
@@ -239,6 +264,7 @@ const struct pack_op_rule pack_convolution_rules[] = {
     {"ConvTranspose", transposed_convolution},
     {"MaxPool AveragePool LpPool", pool},
     {"MaxUnpool", unpool},
+    {"Col2Im", columns_to_image},
     {"GlobalAveragePool GlobalMaxPool GlobalLpPool", global_pool},
     {0},
 };

@@ -25,6 +25,8 @@ static void require_modes(struct pack_op *op)
     pack_op_require_text(op, "mode", "nearest",
                          pack_op_flag(op, "antialias", false) ? "linear cubic"
                                                               : "nearest linear cubic");
+    pack_op_require_text(op, "keep_aspect_ratio_policy", "stretch",
+                         "stretch not_larger not_smaller");
     pack_op_require_text(op, "nearest_mode", "floor",
                          "round_prefer_floor round_prefer_ceil floor ceil");
     pack_op_require_text(
@@ -65,15 +67,6 @@ static void resize(struct pack_op *op)
     }
 }
 
-static struct pack_num exact_quotient(struct pack_op *op, int axis, struct pack_num divisor)
-{
-    struct pack_num size = pack_op_size(op, 0, axis);
-    if (pack_num_leaves_remainder(size, divisor))
-        pack_op_fail_input(op, 0, size, divisor, "have a multiple of %" PRId64 " on axis %d",
-                           divisor.value, axis);
-    return pack_num_div(op->arena, size, divisor);
-}
-
 static struct pack_num require_block(struct pack_op *op)
 {
     pack_op_require_rank(op, 0, 4, 4);
@@ -85,7 +78,7 @@ static void depth_to_space(struct pack_op *op)
 {
     struct pack_num block = require_block(op), area = pack_num_mul(op->arena, block, block);
     pack_op_give(op, 0,
-                 PACK_SHAPE(pack_op_size(op, 0, 0), exact_quotient(op, 1, area),
+                 PACK_SHAPE(pack_op_size(op, 0, 0), pack_op_require_multiple(op, 0, 1, area),
                             pack_num_mul(op->arena, pack_op_size(op, 0, 2), block),
                             pack_num_mul(op->arena, pack_op_size(op, 0, 3), block)));
 }
@@ -93,28 +86,11 @@ static void depth_to_space(struct pack_op *op)
 static void space_to_depth(struct pack_op *op)
 {
     struct pack_num block = require_block(op), area = pack_num_mul(op->arena, block, block);
-    struct pack_num height = exact_quotient(op, 2, block), width = exact_quotient(op, 3, block);
+    struct pack_num height = pack_op_require_multiple(op, 0, 2, block),
+                    width = pack_op_require_multiple(op, 0, 3, block);
     pack_op_give(op, 0,
                  PACK_SHAPE(pack_op_size(op, 0, 0),
                             pack_num_mul(op->arena, pack_op_size(op, 0, 1), area), height, width));
-}
-
-static void columns_to_image(struct pack_op *op)
-{
-    struct pack_nums image = pack_dry_list(pack_op_input(op, 1)),
-                     block = pack_dry_list(pack_op_input(op, 2));
-    pack_op_require_rank(op, 0, 3, 3);
-    pack_op_require_rank(op, 1, 1, 1);
-    pack_op_require_shape(op, 2, pack_op_shape(op, 1));
-    if (image.count == PACK_UNKNOWN || block.count != image.count)
-        return;
-    struct pack_num *dims = pack_op_give_rank(op, 0, 2 + image.count), area = PACK_NUM(1);
-    for (int axis = 0; axis < image.count; axis++) {
-        area = pack_num_mul(op->arena, area, block.items[axis]);
-        dims[2 + axis] = image.items[axis];
-    }
-    dims[0] = pack_op_size(op, 0, 0);
-    dims[1] = exact_quotient(op, 1, area);
 }
 
 static void grid_sample(struct pack_op *op)
@@ -200,7 +176,6 @@ const struct pack_op_rule pack_image_rules[] = {
     {"Resize Upsample", resize},
     {"DepthToSpace", depth_to_space},
     {"SpaceToDepth", space_to_depth},
-    {"Col2Im", columns_to_image},
     {"GridSample", grid_sample},
     {"AffineGrid", affine_grid},
     {"RoiAlign", align_regions},

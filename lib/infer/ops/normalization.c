@@ -53,9 +53,7 @@ static void group_normalization(struct pack_op *op)
     struct pack_num groups = pack_op_require_int(op, "num_groups", 1, 1, INT64_MAX),
                     channels = pack_op_size(op, 0, 1);
     pack_op_require_rank(op, 0, 2, PACK_MAX_GRAPH_RANK);
-    if (pack_num_leaves_remainder(channels, groups))
-        pack_op_fail_input(op, 0, channels, groups,
-                           "have channels that divide into %" PRId64 " groups", groups.value);
+    pack_op_require_multiple(op, 0, 1, groups);
     for (size_t i = 1; i < op->input_count; i++)
         if (pack_dry_length(pack_op_input(op, i)) != 1)
             pack_op_require_count(op, i, op->since < 21 ? groups : channels,

@@ -272,6 +272,12 @@ static void triangle(struct pack_op *op)
 static void reverse_sequence(struct pack_op *op)
 {
     struct pack_num batch = pack_op_require_int(op, "batch_axis", 1, INT64_MIN, 1);
+    struct pack_num time = pack_op_require_int(op, "time_axis", 0, INT64_MIN, 1);
+    struct pack_num longest = pack_op_input(op, 1)->most, steps = pack_op_size(op, 0, time.value);
+    if (batch.value == time.value)
+        pack_op_fail(op, batch, time, "has one axis for the batch and for time");
+    if (time.value >= 0 && pack_num_less(steps, longest))
+        pack_op_fail_input(op, 1, longest, steps, "hold no length above %" PRId64, steps.value);
     pack_op_require_least(op, 1, 0);
     pack_op_require_rank(op, 0, 2, PACK_MAX_GRAPH_RANK);
     pack_op_require_shape(
