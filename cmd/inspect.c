@@ -15,6 +15,7 @@ static const struct option_spec options[] = {
     {"format", "FORMAT", "how to show it; the last two draw the data flow",
      "text json dot mermaid"},
     {"json", NULL, "the same as --format json", NULL},
+    {"context", "N", "estimate the peak memory of a run of N tokens on the CPU", NULL},
     {0},
 };
 
@@ -23,6 +24,8 @@ static const char *const examples[] = {
     "./model",
     "list every port and operator of one component",
     "./model vision",
+    "see how much memory 2,000 tokens take",
+    "./model --context 2000",
     "draw the data flow",
     "./model --format dot | dot -Tsvg > flow.svg",
     NULL,

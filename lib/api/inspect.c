@@ -65,6 +65,10 @@ static enum pack_status inspect(struct pack_api_call *call)
                          "%s has no components to inspect; `" PACK_PROGRAM_NAME
                          " validate` says why",
                          call->pack->path);
+    PACK_EACH (model, inspection->facts.models) {
+        if (call->options->context > 0)
+            model->memory = pack_gather_memory(call->arena, model, call->options->context);
+    }
     pack_call_answer(call, formats, inspection);
     return PACK_OK;
 }

@@ -18,6 +18,7 @@ struct pack_options {
     const char *component;
     bool write;
     bool all, special;
+    int64_t context;
 
     struct pack_validate_options validate; /* but for its target, which comes from `targets` */
     struct pack_strings targets;

@@ -58,6 +58,7 @@ void pack_check_model_io(struct pack_check *check);
 /* For every unit. */
 void pack_check_genai(struct pack_check *check);
 void pack_check_decoders(struct pack_check *check); /* that no manifest describes */
+void pack_check_dry_run(struct pack_check *check);
 void pack_check_tokenizer(struct pack_check *check);
 
 /* For the pack: whatever no manifest has named. */

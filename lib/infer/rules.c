@@ -7,6 +7,10 @@ extern const struct pack_op_rule pack_activation_rules[], pack_arithmetic_rules[
     pack_normalization_rules[], pack_recurrent_rules[], pack_reduction_rules[],
     pack_reshaping_rules[], pack_sequence_rules[], pack_signal_rules[], pack_slicing_rules[],
     pack_text_rules[];
+extern const struct pack_op_rule pack_contrib_activation_rules[],
+    pack_contrib_normalization_rules[], pack_contrib_product_rules[],
+    pack_contrib_recurrent_rules[], pack_expert_rules[], pack_grouped_attention_rules[],
+    pack_multi_head_attention_rules[], pack_rotary_rules[];
 
 static const struct {
     const char *domain;
@@ -18,6 +22,14 @@ static const struct {
     {"", pack_activation_rules},  {"", pack_control_rules},   {"", pack_attention_rules},
     {"", pack_convolution_rules}, {"", pack_image_rules},     {"", pack_recurrent_rules},
     {"", pack_sequence_rules},    {"", pack_signal_rules},    {"", pack_text_rules},
+    {"com.microsoft", pack_contrib_product_rules},
+    {"com.microsoft", pack_contrib_normalization_rules},
+    {"com.microsoft", pack_grouped_attention_rules},
+    {"com.microsoft", pack_contrib_activation_rules},
+    {"com.microsoft", pack_rotary_rules},
+    {"com.microsoft", pack_multi_head_attention_rules},
+    {"com.microsoft", pack_expert_rules},
+    {"com.microsoft", pack_contrib_recurrent_rules},
 };
 
 const struct pack_op_rule *pack_op_rule_find(const char *domain, const char *name)

@@ -50,6 +50,13 @@ struct pack_cache_facts {
     int64_t context_length, bytes_at_full_context;
 };
 
+/* The estimated peak of a run on the CPU. The total includes the backend's own memory. */
+struct pack_memory_facts {
+    int64_t tokens;       /* 0 unless it was asked for */
+    const char *obstacle; /* why there is no estimate, or NULL */
+    int64_t weights_bytes, cache_bytes, activation_bytes, total_bytes;
+};
+
 struct pack_statement {
     const char *key;
     const struct pack_node *value; /* a scalar */
@@ -81,6 +88,7 @@ struct pack_model_facts {
     PACK_VEC(struct pack_capability_facts) capabilities;
     PACK_VEC(struct pack_adapter_facts) adapters;
     PACK_VEC(struct pack_cache_facts) caches;
+    struct pack_memory_facts memory;
     struct pack_listing listing;
     PACK_VEC(struct pack_statement) state_layout; /* what `STATE_LAYOUT.json` says, but its map */
 };
@@ -97,6 +105,10 @@ struct pack_facts {
 enum pack_status pack_facts_gather(struct pack_arena *arena,
                                    const struct pack_validation *validation, const char *component,
                                    struct pack_facts *out, struct pack_error *error) PACK_MUST_USE;
+
+/* For a request of so many tokens, prompt and answer together. */
+struct pack_memory_facts pack_gather_memory(struct pack_arena *arena,
+                                            const struct pack_model_facts *model, int64_t tokens);
 
 /* Whether it is one of the networks, rather than an adapter or the plumbing around them. */
 bool pack_component_is_model(const struct pack_component_facts *component);

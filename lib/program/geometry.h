@@ -9,6 +9,7 @@ struct pack_size {
     int64_t value;         /* PACK_UNKNOWN if nothing says */
     const char *key;       /* its path in the config; NULL if a graph or a convention gives it */
     struct pack_span span; /* of the key's value; of its section, if the key is absent */
+    bool is_absent;
 };
 
 #define PACK_SIZE(number) ((struct pack_size){.value = (number)})

@@ -28,9 +28,9 @@ struct pack_size pack_genai_size(const struct pack_genai_config *config, const c
 {
     const struct pack_node *node = pack_node_path(config->root, path);
     if (!node)
-        return (struct pack_size){fallback, path, section_span(config, path)};
+        return (struct pack_size){fallback, path, section_span(config, path), .is_absent = true};
     int64_t value = pack_genai_int(node, PACK_UNKNOWN);
-    return (struct pack_size){value < 0 ? PACK_UNKNOWN : value, path, node->span};
+    return (struct pack_size){value < 0 ? PACK_UNKNOWN : value, path, .span = node->span};
 }
 
 static struct pack_size sharing_of(const struct pack_genai_config *config, int64_t beams)

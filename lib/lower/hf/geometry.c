@@ -20,7 +20,7 @@ struct pack_file *pack_hf_directory(const struct pack_part *part)
 static struct pack_size size_of(struct pack_hf_setting setting)
 {
     return (struct pack_size){setting.value, setting.value == PACK_UNKNOWN ? NULL : setting.key,
-                              setting.span};
+                              .span = setting.span};
 }
 
 static struct pack_size context_of(const struct pack_node *config)

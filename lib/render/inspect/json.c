@@ -131,6 +131,21 @@ static void add_cache(struct pack_arena *arena, json_t *list, const struct pack_
     set_number(arena, object, "bytes_at_full_context", cache->bytes_at_full_context);
 }
 
+static void set_memory(struct pack_arena *arena, json_t *model,
+                       const struct pack_memory_facts *memory)
+{
+    json_t *object =
+        pack_json_set(arena, model, "memory", memory->obstacle ? json_null() : json_object());
+    if (memory->obstacle) {
+        pack_json_set_text(arena, model, "memory_reason", memory->obstacle);
+        return;
+    }
+    set_number(arena, object, "weights_bytes", memory->weights_bytes);
+    set_number(arena, object, "cache_bytes", memory->cache_bytes);
+    set_number(arena, object, "activation_bytes", memory->activation_bytes);
+    set_number(arena, object, "total_bytes", memory->total_bytes);
+}
+
 static json_t *scalar_of(struct pack_arena *arena, const struct pack_node *node)
 {
     if (node->kind == PACK_NODE_BOOL)
@@ -163,6 +178,8 @@ static void add_model(struct pack_arena *arena, json_t *list, const struct pack_
     json_t *caches = add_array(arena, object, "caches");
     PACK_EACH (cache, model->caches)
         add_cache(arena, caches, cache);
+    if (model->memory.tokens)
+        set_memory(arena, object, &model->memory);
     json_t *layout = pack_json_set(arena, object, "state_layout",
                                    model->state_layout.count ? json_object() : json_null());
     PACK_EACH (statement, model->state_layout)

@@ -240,6 +240,23 @@ static void add_cache(struct block *block, const struct pack_cache_facts *cache)
                              counted(arena, (uint64_t)cache->context_length, "token")));
 }
 
+static void add_memory(struct block *block, const struct pack_memory_facts *memory)
+{
+    struct pack_arena *arena = block->arena;
+    const char *tokens = counted(arena, (uint64_t)memory->tokens, "token");
+    if (memory->obstacle) {
+        add_line(block, "memory",
+                 pack_format(arena, "no estimate at %s: %s", tokens, memory->obstacle));
+        return;
+    }
+    add_line(block, "memory",
+             pack_format(arena, "about %s at %s: weights %s, cache %s, activations %s",
+                         pack_format_size(arena, (uint64_t)memory->total_bytes), tokens,
+                         pack_format_size(arena, (uint64_t)memory->weights_bytes),
+                         pack_format_size(arena, (uint64_t)memory->cache_bytes),
+                         pack_format_size(arena, (uint64_t)memory->activation_bytes)));
+}
+
 static void print_model(struct pack_arena *arena, const struct pack_terminal *out,
                         const struct pack_model_facts *model)
 {
@@ -250,6 +267,8 @@ static void print_model(struct pack_arena *arena, const struct pack_terminal *ou
         add_adapter(&block, adapter);
     PACK_EACH (cache, model->caches)
         add_cache(&block, cache);
+    if (model->memory.tokens)
+        add_memory(&block, &model->memory);
     const char *source =
         pack_inert(arena, model->manifest ? model->manifest : model->unit->directory->path);
     if (block.table.cells.count) {

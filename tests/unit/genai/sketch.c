@@ -22,16 +22,20 @@ static struct pack_slice build_graph(const char *signature)
         if (!is_output && !pack_starts_with(name, "unread"))
             pack_onnx_node(builder, pack_format(test_arena, "%s/reader", name), "Identity", name,
                            pack_format(test_arena, "%s/read", name));
-        if (source) { /* "type+input" concatenates that input */
+        if (!is_output)
+            continue;
+        /* Squeezing the result of NonZero gives a value of which no size is known. */
+        const char *found = pack_format(test_arena, "%s/found", name);
+        const char *hidden = pack_format(test_arena, "%s/source", name);
+        const char *typed = source ? pack_format(test_arena, "%s/new", name) : name;
+        pack_onnx_node(builder, found, "NonZero", first, found);
+        pack_onnx_node(builder, hidden, "Squeeze", found, hidden);
+        pack_onnx_node(builder, typed, "Cast", hidden, typed);
+        pack_onnx_int(builder, "to", pack_type_parse(test_arena, type).dtype);
+        if (source) { /* "type+input" extends that input */
             pack_onnx_node(builder, name, "Concat",
-                           pack_format(test_arena, "%s,%s", source + 1, source + 1), name);
+                           pack_format(test_arena, "%s,%s", source + 1, typed), name);
             pack_onnx_int(builder, "axis", 2);
-        } else if (is_output) {
-            /* NonZero hides the width of the input from the graph checks. */
-            const char *hidden = pack_format(test_arena, "%s/source", name);
-            pack_onnx_node(builder, hidden, "NonZero", first, hidden);
-            pack_onnx_node(builder, name, "Cast", hidden, name);
-            pack_onnx_int(builder, "to", pack_type_parse(test_arena, type).dtype);
         }
     }
     return pack_onnx_finish(builder);

@@ -29,8 +29,15 @@ static void add_decoder(struct pack_onnx_builder *graph)
     static const float table[32][32];
     pack_onnx_initializer(graph, "table", "float32[32, 32]", table, sizeof table);
     pack_onnx_node(graph, "head", "Gather", "table,input_ids", "logits");
-    pack_onnx_node(graph, "keys", "Identity", "past_key_values.0.key", "present.0.key");
-    pack_onnx_node(graph, "values", "Identity", "past_key_values.0.value", "present.0.value");
+    static const int64_t heads[] = {0, 2, -1, 4};
+    pack_onnx_initializer(graph, "rows", "float32[32, 8]", table, sizeof table / 4);
+    pack_onnx_initializer(graph, "heads", "int64[4]", heads, sizeof heads);
+    pack_onnx_node(graph, "embed", "Gather", "rows,input_ids", "embedded");
+    pack_onnx_node(graph, "split", "Reshape", "embedded,heads", "new");
+    pack_onnx_node(graph, "keys", "Concat", "past_key_values.0.key,new", "present.0.key");
+    pack_onnx_int(graph, "axis", 2);
+    pack_onnx_node(graph, "values", "Concat", "past_key_values.0.value,new", "present.0.value");
+    pack_onnx_int(graph, "axis", 2);
 }
 
 void write_graph(const char *pack, const char *name, enum graph_kind kind, const char *data)

@@ -1,0 +1,72 @@
+/* The dry run of every program of a unit. */
+#include "check/dry_run/blame.h"
+#include "runtime/target.h"
+
+/* The rules about ports and sizes, after which a dry run would only meet the same defect again. */
+static bool is_about_ports(const struct pack_rule *rule)
+{
+    static const char *const families[] = {
+        "genai-port-",  "genai-state-", "genai-cache-",   "genai-layer-", "genai-vocab-",
+        "genai-hidden-", "genai-link-", "genai-missing-", "genai-unfed-", "io-",
+    };
+    for (size_t i = 0; i < PACK_COUNT_OF(families); i++) {
+        if (pack_starts_with(rule->id, families[i]))
+            return true;
+    }
+    return false;
+}
+
+/* The steps of a workflow cannot be followed past any error in its document. */
+static bool has_earlier_error(const struct pack_check *check, const struct pack_program *program)
+{
+    const struct pack_file *manifest = program->workflow ? check->unit->metadata : program->manifest;
+    PACK_EACH (item, check->sink->diags) {
+        const struct pack_diag *diag = *item;
+        if (manifest && diag->severity == PACK_ERROR &&
+            pack_streq(diag->span.file, manifest->path) &&
+            (program->workflow || is_about_ports(diag->rule)))
+            return true;
+    }
+    return false;
+}
+
+static void check_program(struct pack_check *check, const struct pack_program *program)
+{
+    if (program->obstacle.status == PACK_INVALID || has_earlier_error(check, program))
+        return;
+    if (!program->steps.count) {
+        if (program->obstacle.status != PACK_OK)
+            pack_not_checked(check->sink, "the sizes of requests", "%s", program->obstacle.message);
+        return;
+    }
+    struct pack_arena *scratch = pack_arena_child(check->arena);
+    int32_t release = pack_target_ort(check->options->target);
+    struct pack_dry_verdict verdict = pack_dry_run_promises(scratch, program, release);
+    const struct pack_program *with_image = pack_lower_with_image(check->loaded_unit, program);
+    if (!verdict.result.misfits.count && with_image != program &&
+        with_image->obstacle.status == PACK_OK) {
+        program = with_image;
+        verdict.result = pack_dry_run(scratch, program, release, pack_dry_usual_request(program));
+        verdict.requests++;
+    }
+    PACK_EACH (misfit, verdict.result.misfits)
+        pack_blame_misfit(check, program, &verdict, misfit);
+    if (verdict.requests)
+        pack_count_checked(check->sink, "requests", verdict.requests);
+    else
+        pack_not_checked(check->sink, "the sizes of requests", "%s",
+                         program->obstacle.message ? program->obstacle.message
+                                                   : "the program is too long to follow");
+    pack_arena_destroy(scratch);
+}
+
+void pack_check_dry_run(struct pack_check *check)
+{
+    if (check->options->metadata_only)
+        return;
+    PACK_EACH (program, check->loaded_unit->programs) {
+        /* A graph by itself promises no sizes but those that it declares. */
+        if ((*program)->kind != PACK_PROGRAM_GRAPH)
+            check_program(check, *program);
+    }
+}

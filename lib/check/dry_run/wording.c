@@ -1,0 +1,63 @@
+#include <inttypes.h>
+
+#include "check/dry_run/blame.h"
+#include "check/graph/checker.h"
+
+const char *pack_word_request(struct pack_arena *arena, const struct pack_program *program,
+                              const struct pack_dry_result *result)
+{
+    const struct pack_dry_request *request = &result->request;
+    int64_t first = pack_dry_follows_encoder(program) ? request->start : request->prompt;
+    if (program->kind == PACK_PROGRAM_GENERATOR && (result->trip || request->start > 1))
+        return pack_format(arena, "on token %" PRId64, first + result->trip);
+    if (!pack_dry_prompt(program))
+        return result->trip ? "on the second trip of its loop" : "on any request";
+    return pack_format(arena, "%s a prompt of %" PRId64 " token%s",
+                       result->trip ? "on the second trip after" : "with", request->prompt,
+                       pack_plural((uint64_t)request->prompt));
+}
+
+static const char *shape_of(struct pack_arena *arena, const struct pack_dry_tensor *tensor)
+{
+    return pack_nums_format(arena, (struct pack_nums){tensor->rank, tensor->dims});
+}
+
+/* The graph that gave an input its value, as ", from `x` of `encoder.onnx`"; else "". */
+static const char *source_of(struct pack_arena *arena, const struct pack_binding *binding)
+{
+    const struct pack_value *value = binding ? binding->ref.value : NULL;
+    const struct pack_stage *stage =
+        value && value->binding && value->step ? value->step->invoke.component : NULL;
+    if (!stage || !stage->graph)
+        return "";
+    return pack_format(arena, " from `%s` of `%s`", value->binding->port.text,
+                       stage->graph->file->path);
+}
+
+const char *pack_word_misfit(struct pack_arena *arena, const struct pack_dry_misfit *misfit)
+{
+    const char *path = misfit->stage ? misfit->stage->graph->file->path : NULL;
+    if (misfit->kind == PACK_DRY_MISFIT_NODE)
+        return pack_format(arena, "%s of `%s` %s",
+                           pack_graph_checker_node(&(struct pack_graph_checker){.scratch = arena, .graph = misfit->stage->graph}, misfit->failure->body,
+                                                 misfit->failure->node),
+                           path, misfit->failure->text);
+    const char *shape = shape_of(arena, &misfit->tensor), *wanted = shape_of(arena, &misfit->wanted);
+    if (misfit->kind == PACK_DRY_MISFIT_CELL)
+        return pack_format(arena, "cell `%s` goes from %s to %s (`%s`)",
+                           misfit->carry->self.name.text, wanted, shape,
+                           misfit->carry->next.name.text);
+    const char *name = misfit->port->name, *source = source_of(arena, misfit->binding);
+    const char *declared = pack_type_format(arena, &misfit->port->type);
+    if (misfit->kind == PACK_DRY_MISFIT_INPUT)
+        return pack_format(arena, "input `%s` of `%s` is declared as %s, and is fed %s%s", name, path,
+                           declared, shape, source);
+    if (misfit->kind == PACK_DRY_MISFIT_DECLARED)
+        return pack_format(arena, "output `%s` of `%s` is declared as %s, and its buffer is %s", name,
+                           path, declared, shape);
+    if (misfit->binding)
+        return pack_format(arena, "input `%s` of `%s` gets %s%s, and its buffer is %s", name, path,
+                           shape, source, wanted);
+    return pack_format(arena, "`%s` of `%s` comes out as %s, and its buffer is %s", name, path, shape,
+                       wanted);
+}
