@@ -38,7 +38,7 @@ static void describe_sharing(struct pack_geometry *geometry, const struct pack_n
 {
     const struct pack_node *aliasing = pack_node_path(root, "model.io.aliasing");
     if (pack_is_one_of(pack_node_text(aliasing), "permitted required"))
-        geometry->sharing = (struct pack_size){1, "model.io.aliasing", aliasing->span};
+        geometry->sharing = (struct pack_size){1, "model.io.aliasing", .span = aliasing->span};
 }
 
 static void add_state(struct pack_wiring *decoder, const struct pack_node *io,

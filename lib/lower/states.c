@@ -105,7 +105,7 @@ struct pack_map pack_caches_in_place(struct pack_arena *arena, const struct pack
 static struct pack_size size_at(const struct pack_node *root, const char *path)
 {
     const struct pack_node *node = pack_node_path(root, path);
-    return pack_node_int(node, 0) > 0 ? (struct pack_size){node->integer, path, node->span}
+    return pack_node_int(node, 0) > 0 ? (struct pack_size){node->integer, path, .span = node->span}
                                       : PACK_SIZE(PACK_UNKNOWN);
 }
 

@@ -7,7 +7,7 @@ static bool is_about_ports(const struct pack_rule *rule)
 {
     static const char *const families[] = {
         "genai-port-",  "genai-state-", "genai-cache-",   "genai-layer-", "genai-vocab-",
-        "genai-hidden-", "genai-link-", "genai-missing-", "genai-unfed-", "io-",
+        "genai-hidden-", "genai-link-", "genai-missing-", "genai-unfed-", "io-", "decoder-",
     };
     for (size_t i = 0; i < PACK_COUNT_OF(families); i++) {
         if (pack_starts_with(rule->id, families[i]))
@@ -20,10 +20,16 @@ static bool is_about_ports(const struct pack_rule *rule)
 static bool has_earlier_error(const struct pack_check *check, const struct pack_program *program)
 {
     const struct pack_file *manifest = program->workflow ? check->unit->metadata : program->manifest;
+    struct pack_map files = {0};
+    if (manifest)
+        pack_map_add(check->arena, &files, manifest->path);
+    PACK_EACH (stage, program->components) {
+        if (stage->graph && !manifest)
+            pack_map_add(check->arena, &files, stage->graph->file->path);
+    }
     PACK_EACH (item, check->sink->diags) {
         const struct pack_diag *diag = *item;
-        if (manifest && diag->severity == PACK_ERROR &&
-            pack_streq(diag->span.file, manifest->path) &&
+        if (diag->severity == PACK_ERROR && pack_map_get(&files, diag->span.file) &&
             (program->workflow || is_about_ports(diag->rule)))
             return true;
     }

@@ -91,6 +91,7 @@ static void mix(struct pack_op *op, struct mixture mixture)
         require_layers(op, mixture, is_gated);
     pack_op_give_like(op, 0, INPUT);
     op->is_cpu_only = true;
+    pack_op_require_text(op, "activation_type", "relu", "relu gelu silu swiglu identity");
     if (pack_streq(activation, "swiglu"))
         pack_op_require_int(op, "swiglu_fusion", 0, 1, 1);
 }

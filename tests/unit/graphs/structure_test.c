@@ -259,9 +259,9 @@ static const struct {
     {4, 16, "uint8[0]", "float32[0]", "uint8[0]", "graph-quantized-nodes", NULL},
     {3, 16, "uint8[2, 3, 6]", "float32[6]", "uint8[4]", "graph-quantized-attribute", "`bits` 3"},
     {4, 24, "uint8[2, 2, 12]", "float32[4]", "uint8[2]", "graph-quantized-attribute", "power of"},
-    {4, 16, "uint8[3, 2, 8]", "float32[6]", "uint8[4]", "graph-quantized-shape", "uint8[2, 3, 8]"},
-    {4, 16, "uint8[2, 3, 8]", "float32[5]", "uint8[4]", "graph-quantized-shape", "the scales"},
-    {4, 16, "uint8[2, 3, 8]", "float32[6]", "uint8[3]", "graph-quantized-shape", "zero points"},
+    {4, 16, "uint8[3, 2, 8]", "float32[6]", "uint8[4]", "graph-quantized-shape", "[2, 3, 8]"},
+    {4, 16, "uint8[2, 3, 8]", "float32[5]", "uint8[4]", "graph-quantized-shape", "shape [6]"},
+    {4, 16, "uint8[2, 3, 8]", "float32[6]", "uint8[3]", "graph-quantized-shape", "shape [4]"},
 };
 
 static void add_zeros(struct pack_onnx_builder *model, const char *name, const char *type)
