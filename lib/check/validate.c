@@ -30,7 +30,7 @@ static void check_unit(struct pack_check *check, const struct pack_loaded_unit *
     if (!check->options->metadata_only)
         pack_check_processors(check);
     pack_check_tokenizer(check); /* the manifests have gathered the vocabulary */
-    pack_check_dry_run(check); /* it passes over what the others have explained */
+    pack_check_dry_run(check);   /* it passes over what the others have explained */
 }
 
 static struct pack_validation *begin(struct pack_arena *arena, const char *path)

@@ -29,7 +29,7 @@ static struct pack_dry_request filling(const struct pack_program *program, int64
         .prompt = tokens, .start = 1, .capacity = tokens, .trips = 1, .measures = true};
     if (pack_dry_follows_encoder(program) && tokens > 1)
         request.start = tokens - (request.step = 1);
-    else if (pack_prefill_can_split(program) && tokens > PACK_PROMPT_PIECE)
+    else if (pack_prefill_can_split(program) && tokens > PACK_WHOLE_PROMPT)
         request.prompt = tokens - (request.step = PACK_PROMPT_PIECE);
     request.trips += request.step > 0;
     return request;

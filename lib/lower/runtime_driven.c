@@ -36,7 +36,8 @@ static void add_group(struct pack_wiring *decoder, const struct pack_stage *stag
     struct pack_program_builder *builder = decoder->builder;
     bool may_share = pack_is_one_of(group->aliasing.text, "permitted required");
     if (may_share)
-        builder->geometry->sharing = (struct pack_size){1, "aliasing", .span = group->aliasing.span};
+        builder->geometry->sharing =
+            (struct pack_size){1, "aliasing", .span = group->aliasing.span};
     pack_wiring_feed(decoder, pack_pairs_get(&group->write_indices_ports, stage->name.text),
                      PACK_HOST_PAST_LENGTH);
     pack_wiring_feed(decoder, pack_pairs_get(&group->kv_length_ports, stage->name.text),

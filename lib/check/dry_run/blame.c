@@ -66,18 +66,20 @@ static struct pack_diag *report_key(const struct blame *blame, const struct pack
 {
     struct pack_sink *sink = blame->check->sink;
     const char *cause = pack_format(sink->arena, "request:%s", pack_size_cause(sink->arena, size));
-    struct pack_diag *earlier = pack_cause_finding(sink, cause) ? NULL : earlier_finding(sink, size);
+    struct pack_diag *earlier =
+        pack_cause_finding(sink, cause) ? NULL : earlier_finding(sink, size);
     if (earlier && earlier->severity == PACK_ERROR)
         return NULL;
     struct pack_diag *diag =
-        pack_report_repeat(sink, cause, rule, size->span, "`%s` is %s, but %s", pack_size_name(size),
-                           word_setting(blame, size), blame->symptom);
+        pack_report_repeat(sink, cause, rule, size->span, "`%s` is %s, but %s",
+                           pack_size_name(size), word_setting(blame, size), blame->symptom);
     pack_diag_fold(sink, diag, earlier);
     return pack_diag_about(sink, diag, blame->misfit->stage->graph->file->path, NULL);
 }
 
 /* The size that the graph calls for, if the key gave the other one as it stands. */
-static struct pack_num right_size(const struct pack_dry_misfit *misfit, const struct pack_size *size)
+static struct pack_num right_size(const struct pack_dry_misfit *misfit,
+                                  const struct pack_size *size)
 {
     if (key_behind(misfit->found) == size && pack_num_is(misfit->found, size->value))
         return misfit->expected;

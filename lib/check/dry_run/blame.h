@@ -6,7 +6,8 @@
 #include "infer/program/dry_run.h"
 
 void pack_blame_misfit(struct pack_check *check, const struct pack_program *program,
-                       const struct pack_dry_verdict *verdict, const struct pack_dry_misfit *misfit);
+                       const struct pack_dry_verdict *verdict,
+                       const struct pack_dry_misfit *misfit);
 
 /* The request that shows the failure: "on token 25". */
 const char *pack_word_request(struct pack_arena *arena, const struct pack_program *program,

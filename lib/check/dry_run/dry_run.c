@@ -6,8 +6,9 @@
 static bool is_about_ports(const struct pack_rule *rule)
 {
     static const char *const families[] = {
-        "genai-port-",  "genai-state-", "genai-cache-",   "genai-layer-", "genai-vocab-",
-        "genai-hidden-", "genai-link-", "genai-missing-", "genai-unfed-", "io-", "decoder-",
+        "genai-port-",  "genai-state-",  "genai-cache-", "genai-layer-",
+        "genai-vocab-", "genai-hidden-", "genai-link-",  "genai-missing-",
+        "genai-unfed-", "io-",           "decoder-",
     };
     for (size_t i = 0; i < PACK_COUNT_OF(families); i++) {
         if (pack_starts_with(rule->id, families[i]))
@@ -19,7 +20,8 @@ static bool is_about_ports(const struct pack_rule *rule)
 /* The steps of a workflow cannot be followed past any error in its document. */
 static bool has_earlier_error(const struct pack_check *check, const struct pack_program *program)
 {
-    const struct pack_file *manifest = program->workflow ? check->unit->metadata : program->manifest;
+    const struct pack_file *manifest =
+        program->workflow ? check->unit->metadata : program->manifest;
     struct pack_map files = {0};
     if (manifest)
         pack_map_add(check->arena, &files, manifest->path);
@@ -61,8 +63,9 @@ static void check_program(struct pack_check *check, const struct pack_program *p
         pack_count_checked(check->sink, "requests", verdict.requests);
     else
         pack_not_checked(check->sink, "the sizes of requests", "%s",
-                         program->obstacle.message ? program->obstacle.message
-                                                   : "the program is too long to follow");
+                         program->obstacle.message
+                             ? program->obstacle.message
+                             : "the program takes no request of one row, or is too long to follow");
     pack_arena_destroy(scratch);
 }
 

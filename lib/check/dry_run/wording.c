@@ -38,11 +38,14 @@ const char *pack_word_misfit(struct pack_arena *arena, const struct pack_dry_mis
 {
     const char *path = misfit->stage ? misfit->stage->graph->file->path : NULL;
     if (misfit->kind == PACK_DRY_MISFIT_NODE)
-        return pack_format(arena, "%s of `%s` %s",
-                           pack_graph_checker_node(&(struct pack_graph_checker){.scratch = arena, .graph = misfit->stage->graph}, misfit->failure->body,
-                                                 misfit->failure->node),
-                           path, misfit->failure->text);
-    const char *shape = shape_of(arena, &misfit->tensor), *wanted = shape_of(arena, &misfit->wanted);
+        return pack_format(
+            arena, "%s of `%s` %s",
+            pack_graph_checker_node(
+                &(struct pack_graph_checker){.scratch = arena, .graph = misfit->stage->graph},
+                misfit->failure->body, misfit->failure->node),
+            path, misfit->failure->text);
+    const char *shape = shape_of(arena, &misfit->tensor),
+               *wanted = shape_of(arena, &misfit->wanted);
     if (misfit->kind == PACK_DRY_MISFIT_CELL)
         return pack_format(arena, "cell `%s` goes from %s to %s (`%s`)",
                            misfit->carry->self.name.text, wanted, shape,
@@ -50,14 +53,14 @@ const char *pack_word_misfit(struct pack_arena *arena, const struct pack_dry_mis
     const char *name = misfit->port->name, *source = source_of(arena, misfit->binding);
     const char *declared = pack_type_format(arena, &misfit->port->type);
     if (misfit->kind == PACK_DRY_MISFIT_INPUT)
-        return pack_format(arena, "input `%s` of `%s` is declared as %s, and is fed %s%s", name, path,
-                           declared, shape, source);
+        return pack_format(arena, "input `%s` of `%s` is declared as %s, and is fed %s%s", name,
+                           path, declared, shape, source);
     if (misfit->kind == PACK_DRY_MISFIT_DECLARED)
-        return pack_format(arena, "output `%s` of `%s` is declared as %s, and its buffer is %s", name,
-                           path, declared, shape);
+        return pack_format(arena, "output `%s` of `%s` is declared as %s, and its buffer is %s",
+                           name, path, declared, shape);
     if (misfit->binding)
         return pack_format(arena, "input `%s` of `%s` gets %s%s, and its buffer is %s", name, path,
                            shape, source, wanted);
-    return pack_format(arena, "`%s` of `%s` comes out as %s, and its buffer is %s", name, path, shape,
-                       wanted);
+    return pack_format(arena, "`%s` of `%s` comes out as %s, and its buffer is %s", name, path,
+                       shape, wanted);
 }

@@ -31,7 +31,12 @@ static void swi_glu(struct pack_op *op)
 
 static void gated_add(struct pack_op *op)
 {
-    enum { INPUT, GATED, GATE, GATE_WEIGHTS };
+    enum {
+        INPUT,
+        GATED,
+        GATE,
+        GATE_WEIGHTS
+    };
     int rank = pack_op_input(op, INPUT)->rank;
     pack_op_require_shape(op, GATED, pack_op_shape(op, INPUT));
     if (rank != PACK_UNKNOWN)

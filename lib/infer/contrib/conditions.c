@@ -59,6 +59,6 @@ void pack_op_require_attention_bias(struct pack_op *op, size_t input, struct pac
 
 void pack_op_hold(struct pack_op *op, struct pack_nums shape)
 {
-    op->workspace_bytes += pack_dry_bytes(&(struct pack_dry_tensor){
-        .dtype = PACK_FLOAT32, .rank = shape.count, .dims = shape.items});
+    op->workspace_bytes += pack_dry_bytes(
+        &(struct pack_dry_tensor){.dtype = PACK_FLOAT32, .rank = shape.count, .dims = shape.items});
 }

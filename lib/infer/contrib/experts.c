@@ -29,12 +29,11 @@ static void require_scales(struct pack_op *op, size_t scales, struct pack_num ex
     if (pack_op_input(op, FIRST_WEIGHTS + 1)->rank == 2)
         pack_op_require_shape(op, scales, PACK_SHAPE(experts, width));
     else
-        pack_op_require_shape(
-            op, scales,
-            PACK_SHAPE(experts, width,
-                       pack_num_is(block_size, 0)
-                           ? PACK_NUM(1)
-                           : pack_num_ceil_div(op->arena, depth, block_size)));
+        pack_op_require_shape(op, scales,
+                              PACK_SHAPE(experts, width,
+                                         pack_num_is(block_size, 0)
+                                             ? PACK_NUM(1)
+                                             : pack_num_ceil_div(op->arena, depth, block_size)));
 }
 
 static void require_layer(struct pack_op *op, const struct mixture *mixture, size_t layer,
@@ -120,10 +119,11 @@ static void quantized_moe(struct pack_op *op)
                     !pack_op_has(op, "fc1_expert_weight_bits") &&
                     !pack_op_has(op, "fc2_expert_weight_bits") &&
                     !pack_op_has(op, "fc3_expert_weight_bits");
-    mix(op, (struct mixture){
-                .per_byte = is_plain ? pack_num_div(op->arena, PACK_NUM(8), bits) : PACK_NUM_UNKNOWN,
-                .is_quantized = true,
-            });
+    mix(op,
+        (struct mixture){
+            .per_byte = is_plain ? pack_num_div(op->arena, PACK_NUM(8), bits) : PACK_NUM_UNKNOWN,
+            .is_quantized = true,
+        });
 }
 
 const struct pack_op_rule pack_expert_rules[] = {

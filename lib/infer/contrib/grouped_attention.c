@@ -143,9 +143,8 @@ static struct pack_num growing_length(struct pack_op *op, struct pack_num total,
                            total.value, pack_num_sub(op->arena, total, added).value);
     struct pack_num length = pack_op_has_input(op, PAST_KEY) ? pack_num_max(past, total) : total;
     const struct pack_dry_tensor *last = pack_op_input(op, LAST_POSITIONS);
-    struct pack_num first = pack_num_less(added, total)
-                                ? pack_num_sub(op->arena, added, PACK_NUM(1))
-                                : PACK_NUM(0);
+    struct pack_num first =
+        pack_num_less(added, total) ? pack_num_sub(op->arena, added, PACK_NUM(1)) : PACK_NUM(0);
     bool is_early = pack_num_less(last->least, pack_num_max(first, PACK_NUM(0)));
     if (is_early || (length.origin && last->most.origin && last->most.value >= length.value))
         pack_op_fail_input(op, LAST_POSITIONS, is_early ? last->least : last->most, total,

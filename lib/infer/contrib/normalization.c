@@ -10,7 +10,10 @@ static void require_epsilon(struct pack_op *op)
 /* The operands after the input and the residual each have a number per feature. */
 static void skip_layer_normalization(struct pack_op *op)
 {
-    enum { INPUT, SKIP };
+    enum {
+        INPUT,
+        SKIP
+    };
     struct pack_num width = pack_num_or(pack_op_size(op, INPUT, -1), pack_op_size(op, SKIP, -1));
     require_epsilon(op);
     pack_op_require_rank(op, INPUT, 2, 3);
@@ -27,7 +30,11 @@ static void skip_layer_normalization(struct pack_op *op)
 
 static void gated_rms_norm(struct pack_op *op)
 {
-    enum { INPUT, SCALE, GATE };
+    enum {
+        INPUT,
+        SCALE,
+        GATE
+    };
     pack_op_require_text(op, "activation", "silu", "silu swish sigmoid");
     pack_op_require_shape(op, GATE, pack_op_shape(op, INPUT));
     pack_op_require_split(op, INPUT, -1, pack_dry_count(op->arena, pack_op_input(op, SCALE)),
@@ -37,7 +44,17 @@ static void gated_rms_norm(struct pack_op *op)
 
 static void embed_layer_normalization(struct pack_op *op)
 {
-    enum { IDS, SEGMENTS, WORDS, PLACES, KINDS, SCALE, SHIFT, MASK, POSITIONS };
+    enum {
+        IDS,
+        SEGMENTS,
+        WORDS,
+        PLACES,
+        KINDS,
+        SCALE,
+        SHIFT,
+        MASK,
+        POSITIONS
+    };
     struct pack_num batch = pack_op_size(op, IDS, 0), length = pack_op_size(op, IDS, 1);
     struct pack_num width = pack_op_size(op, WORDS, 1);
     require_epsilon(op);

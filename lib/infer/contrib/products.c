@@ -50,7 +50,13 @@ static void multiply_by_k_and_n(struct pack_op *op)
 
 static void mat_mul_n_bits(struct pack_op *op)
 {
-    enum { WEIGHTS = 1, SCALES, ZERO_POINTS, GROUPS, BIAS };
+    enum {
+        WEIGHTS = 1,
+        SCALES,
+        ZERO_POINTS,
+        GROUPS,
+        BIAS
+    };
     struct pack_num bits = require_bits(op), block_size = require_block_size(op, 0);
     multiply_by_k_and_n(op);
     /* Weights that are empty are kept elsewhere, and prepacked ones have a provider's layout. */

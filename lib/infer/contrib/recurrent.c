@@ -23,7 +23,9 @@ static void carry_state(struct pack_op *op, size_t past, struct pack_nums state)
 /* Returns how many earlier positions the kernel reaches. */
 static struct pack_num require_depthwise(struct pack_op *op, size_t bias, struct pack_num channels)
 {
-    enum { WEIGHTS = 1 };
+    enum {
+        WEIGHTS = 1
+    };
     pack_op_require_text(op, "activation", "none", "none silu swish");
     pack_op_require_size(op, WEIGHTS, 0, channels, "the channels of its input");
     pack_op_require_size(op, WEIGHTS, 1, PACK_NUM(1), "as each channel is on its own");
@@ -35,7 +37,12 @@ static struct pack_num require_depthwise(struct pack_op *op, size_t bias, struct
 
 static void causal_conv(struct pack_op *op)
 {
-    enum { INPUT, WEIGHTS, BIAS, PAST };
+    enum {
+        INPUT,
+        WEIGHTS,
+        BIAS,
+        PAST
+    };
     struct pack_num axes = pack_op_require_int(op, "ndim", 1, 1, 3);
     /* These forms select channels, or lay the state out in other ways. */
     if (op->has_failed || pack_op_flag(op, "input_channels", false))
@@ -59,7 +66,13 @@ static void causal_conv(struct pack_op *op)
 /* The same over the tokens of several sequences, one after another. */
 static void packed_causal_conv(struct pack_op *op)
 {
-    enum { INPUT, WEIGHTS, OFFSETS, BIAS, PAST };
+    enum {
+        INPUT,
+        WEIGHTS,
+        OFFSETS,
+        BIAS,
+        PAST
+    };
     struct pack_num batch = pack_num_sub(op->arena, pack_op_size(op, OFFSETS, 0), PACK_NUM(1));
     struct pack_num channels = pack_op_size(op, INPUT, 1);
     pack_op_require_rank(op, INPUT, 2, 2);
@@ -82,7 +95,14 @@ static void require_update(struct pack_op *op, size_t decay, size_t rate)
 
 static void linear_attention(struct pack_op *op)
 {
-    enum { QUERY, KEY, VALUE, PAST, DECAY, RATE };
+    enum {
+        QUERY,
+        KEY,
+        VALUE,
+        PAST,
+        DECAY,
+        RATE
+    };
     struct pack_num batch = pack_op_size(op, QUERY, 0), length = pack_op_size(op, QUERY, 1);
     struct pack_num query_heads = pack_op_require_positive(op, "q_num_heads", 0);
     struct pack_num heads = pack_op_require_positive(op, "kv_num_heads", 0);
@@ -106,7 +126,12 @@ static void linear_attention(struct pack_op *op)
 
 static void linear_attention_gate(struct pack_op *op)
 {
-    enum { DECAY, DECAY_BIAS, DECAY_SCALE, RATE };
+    enum {
+        DECAY,
+        DECAY_BIAS,
+        DECAY_SCALE,
+        RATE
+    };
     pack_op_require_count(op, DECAY_BIAS, pack_op_size(op, DECAY, -1), "one for each head");
     pack_op_require_count(op, DECAY_SCALE, pack_op_size(op, DECAY, -1), "one for each head");
     if (pack_op_has_output(op, 1)) {
@@ -120,7 +145,15 @@ static void linear_attention_gate(struct pack_op *op)
 /* Its operands end in [heads, head size], or in one axis if the query holds all three. */
 static void gated_delta_net(struct pack_op *op)
 {
-    enum { QUERY, KEY, VALUE, OFFSETS, DECAY, RATE, PAST };
+    enum {
+        QUERY,
+        KEY,
+        VALUE,
+        OFFSETS,
+        DECAY,
+        RATE,
+        PAST
+    };
     require_update(op, DECAY, RATE);
     pack_op_require_pair(op, KEY, "`key` and `value`");
     pack_op_require_rank(op, PAST, 4, 4);
@@ -144,7 +177,10 @@ static void gated_delta_net(struct pack_op *op)
 
 static void quantized_lstm(struct pack_op *op)
 {
-    enum { INPUT, WEIGHTS };
+    enum {
+        INPUT,
+        WEIGHTS
+    };
     struct pack_num directions = pack_op_size(op, WEIGHTS, 0), batch = pack_op_size(op, INPUT, 1);
     struct pack_num hidden = pack_op_require_positive(op, "hidden_size", 0);
     pack_op_require_rank(op, INPUT, 3, 3);

@@ -55,8 +55,8 @@ static struct pack_num total(struct call call)
 static struct pack_dry_tensor value_of(struct call call, struct pack_num length, bool has_rows)
 {
     struct pack_num *dims;
-    struct pack_dry_tensor value =
-        pack_dry_of_type(call.machine, &call.invoke->component->outputs.items[0].contract.type, &dims);
+    struct pack_dry_tensor value = pack_dry_of_type(
+        call.machine, &call.invoke->component->outputs.items[0].contract.type, &dims);
     for (int axis = 0; axis < value.rank; axis++)
         dims[axis] = pack_num_or(dims[axis], length);
     if (has_rows)

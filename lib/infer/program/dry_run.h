@@ -27,7 +27,7 @@ enum pack_dry_misfit_kind {
     PACK_DRY_MISFIT_INPUT,    /* what is fed is not what the port declares */
     PACK_DRY_MISFIT_DECLARED, /* the runtime's buffer for an output is not what the port declares */
     PACK_DRY_MISFIT_BUFFER,   /* what a graph computes for a port is not the runtime's buffer */
-    PACK_DRY_MISFIT_CELL,     /* a cell changes its shape where its recurrence says that it does not */
+    PACK_DRY_MISFIT_CELL, /* a cell changes its shape where its recurrence says that it does not */
 };
 
 /* One reason why a request fails. */
@@ -46,7 +46,7 @@ struct pack_dry_misfit {
 struct pack_dry_result {
     struct pack_dry_request request;
     PACK_VEC(struct pack_dry_misfit) misfits; /* all of the first step that fails */
-    int trip;                             /* of the outermost loop, in which it fails; from 0 */
+    int trip;                                 /* of the outermost loop, in which it fails; from 0 */
     bool is_refused; /* the pack does not take this request, or it is too much work to follow */
 
     /* Of the calls outside loops and in their last trips. Sizes that are unknown count as 0. */
@@ -71,9 +71,9 @@ bool pack_dry_follows_encoder(const struct pack_program *program);
 struct pack_dry_request pack_dry_usual_request(const struct pack_program *program);
 
 struct pack_dry_verdict {
-    struct pack_dry_result result; /* of the first request that fails, else of the last */
-    size_t requests;               /* that were followed */
-    bool is_late;                  /* short requests pass, and this is the shortest that fails */
+    struct pack_dry_result result;   /* of the first request that fails, else of the last */
+    size_t requests;                 /* that were followed */
+    bool is_late;                    /* short requests pass, and this is the shortest that fails */
     const struct pack_size *setting; /* of beams or sharing, if the request passes with another */
 };
 

@@ -12,8 +12,9 @@ struct call {
 };
 
 static struct pack_dry_misfit misfit_at(const struct call *call, enum pack_dry_misfit_kind kind,
-                                    const struct pack_graph_port *port,
-                                    struct pack_dry_tensor tensor, struct pack_dry_tensor wanted)
+                                        const struct pack_graph_port *port,
+                                        struct pack_dry_tensor tensor,
+                                        struct pack_dry_tensor wanted)
 {
     return (struct pack_dry_misfit){
         .kind = kind, .stage = call->stage, .port = port, .tensor = tensor, .wanted = wanted};
@@ -97,9 +98,10 @@ static void write_into(const struct call *call, const struct pack_graph_port *po
                     call->machine,
                     misfit_at(call, PACK_DRY_MISFIT_BUFFER, port, *result_at(call, port), buffer),
                     PACK_UNKNOWN))
-        pack_dry_require_fit(call->machine,
-                             misfit_at(call, PACK_DRY_MISFIT_DECLARED, port, buffer, enforced(call, port)),
-                             PACK_UNKNOWN);
+        pack_dry_require_fit(
+            call->machine,
+            misfit_at(call, PACK_DRY_MISFIT_DECLARED, port, buffer, enforced(call, port)),
+            PACK_UNKNOWN);
 }
 
 /* A graph may declare that it gives the last position only. One that takes its tokens as a plain
@@ -113,7 +115,8 @@ static void write_logits(const struct call *call, const struct pack_graph_port *
     struct pack_dry_tensor shape = enforced(call, port);
     const struct pack_dry_tensor *inferred =
         &pack_infer_declared(call->plan)->outputs[port - call->main->outputs.items];
-    bool is_last_only = pack_num_is(pack_num_or(pack_dry_size(&shape, 1), pack_dry_size(inferred, 1)), 1);
+    bool is_last_only =
+        pack_num_is(pack_num_or(pack_dry_size(&shape, 1), pack_dry_size(inferred, 1)), 1);
     struct pack_dry_tensor buffer =
         sequence_buffer(call, is_last_only ? PACK_NUM(1) : call->machine->fresh,
                         &call->machine->program->geometry->vocabulary);
@@ -158,13 +161,15 @@ void pack_dry_call_graph(struct pack_dry_machine *machine, const struct pack_inv
     if (machine->result.misfits.count)
         return;
     call.evaluation = pack_infer_evaluate(machine->arena, call.plan, call.inputs);
-    PACK_EACH (failure, call.evaluation.failures)
-        PACK_APPEND(machine->arena, machine->result.misfits,
-                    (struct pack_dry_misfit){.kind = PACK_DRY_MISFIT_NODE,
-                                         .stage = call.stage,
-                                         .failure = failure,
-                                         .found = failure->found,
-                                         .expected = failure->expected});
+    PACK_EACH (failure, call.evaluation.failures) {
+        if (!failure->is_cpu_only)
+            PACK_APPEND(machine->arena, machine->result.misfits,
+                        (struct pack_dry_misfit){.kind = PACK_DRY_MISFIT_NODE,
+                                                 .stage = call.stage,
+                                                 .failure = failure,
+                                                 .found = failure->found,
+                                                 .expected = failure->expected});
+    }
     if (preallocates(&call) && !machine->result.misfits.count)
         write_outputs(&call, invoke);
     PACK_EACH (binding, invoke->outputs)

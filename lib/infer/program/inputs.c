@@ -31,13 +31,11 @@ const struct pack_input *pack_dry_prompt(const struct pack_program *program)
 
 struct pack_num pack_dry_literal(const struct pack_input *input)
 {
-    const struct pack_node *node =
-        input && input->source == PACK_SOURCE_LITERAL ? input->fallback : NULL;
-    if (pack_node_list_size(node) == 1)
-        node = node->items[0];
-    if (node && node->kind == PACK_NODE_BOOL)
-        return PACK_NUM(node->boolean);
-    return node && node->kind == PACK_NODE_INT ? PACK_NUM(node->integer) : PACK_NUM_UNKNOWN;
+    const struct pack_literal *literal =
+        input && input->source == PACK_SOURCE_LITERAL ? &input->literal : NULL;
+    bool is_integer = literal && (literal->dtype == PACK_INT64 || literal->dtype == PACK_BOOL);
+    return is_integer && literal->count == 1 ? PACK_NUM(literal->elements[0].integer)
+                                             : PACK_NUM_UNKNOWN;
 }
 
 static struct pack_dry_tensor make_input(struct pack_dry_machine *machine,
@@ -48,13 +46,14 @@ static struct pack_dry_tensor make_input(struct pack_dry_machine *machine,
     struct pack_num *dims;
     struct pack_dry_tensor tensor = pack_dry_of_type(machine, &contract->type, &dims);
     for (int axis = 0; axis < tensor.rank; axis++) {
-        if (dims[axis].origin)
-            continue;
+        struct pack_num size = PACK_NUM_UNKNOWN;
         if (axis == pack_contract_row_axis(contract) && contract->layout != PACK_LAYOUT_PACKED)
-            dims[axis] = PACK_NUM(contract->factor > 1 ? contract->factor : 1);
+            size = PACK_NUM(contract->factor > 1 ? contract->factor : 1);
         else if ((is_prompt && axis == tensor.rank - 1) ||
                  (symbol && pack_streq(symbol, pack_type_symbol(&contract->type, axis))))
-            dims[axis] = PACK_NUM(machine->result.request.prompt);
+            size = PACK_NUM(machine->result.request.prompt);
+        machine->result.is_refused |= pack_num_differ(dims[axis], size);
+        dims[axis] = pack_num_or(dims[axis], size);
     }
     return pack_dry_ranging(machine, tensor, pack_dry_literal(input), pack_dry_literal(input));
 }

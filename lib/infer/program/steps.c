@@ -22,11 +22,13 @@ static void commit_cells(struct pack_dry_machine *machine, const struct pack_loo
         const struct pack_cell *cell = carry->cell;
         next[i] = *pack_dry_read(machine, &carry->next);
         if (cell && cell->contract.node)
-            pack_dry_require_fit(
-                machine,
-                (struct pack_dry_misfit){
-                    .kind = PACK_DRY_MISFIT_CELL, .carry = carry, .tensor = next[i], .wanted = *current},
-                cell->recurrence == PACK_RECUR_INVARIANT ? PACK_UNKNOWN : cell->axis);
+            pack_dry_require_fit(machine,
+                                 (struct pack_dry_misfit){.kind = PACK_DRY_MISFIT_CELL,
+                                                          .carry = carry,
+                                                          .tensor = next[i],
+                                                          .wanted = *current},
+                                 cell->recurrence == PACK_RECUR_INVARIANT ? PACK_UNKNOWN
+                                                                          : cell->axis);
         /* What follows the loop can rely only on what its trips leave as it is. */
         if (may_go_on)
             next[i] = pack_dry_either(machine->arena, current, &next[i]);
@@ -52,7 +54,8 @@ static void run_loop(struct pack_dry_machine *machine, const struct pack_loop *l
         pack_dry_bind(machine, &carry->self, *pack_dry_read(machine, &carry->initial));
     machine->depth++;
     int trips = machine->result.request.trips;
-    for (int trip = 0; trip < trips && goes_on(machine) && makes_trip(machine, loop, trip); trip++) {
+    for (int trip = 0; trip < trips && goes_on(machine) && makes_trip(machine, loop, trip);
+         trip++) {
         struct pack_dry_tensor counter =
             pack_dry_of_type(machine, &loop->iteration_contract.type, NULL);
         pack_dry_bind(machine, &loop->iteration,

@@ -65,11 +65,11 @@ TEST(a_prompt_beyond_the_context_or_the_vocabulary_is_refused)
     expect_refusal(pack, PACK_FAILED, "the prompt has 3 tokens");
 }
 
-TEST(a_graph_that_concatenates_runs_whatever_the_config_says_of_sharing)
+TEST(a_graph_that_concatenates_cannot_share_a_buffer)
 {
     const char *pack = plain_pack();
     test_replace(pack, "genai_config.json", NULL, "false", "true");
-    expect_toy_tokens(pack, NULL, 4, 4);
+    expect_refusal(pack, PACK_INVALID, "`past_present_share_buffer` is true");
 }
 
 TEST(a_vision_language_pack_answers_text_without_its_vision_graph)

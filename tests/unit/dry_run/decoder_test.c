@@ -1,8 +1,9 @@
 /* Decoders of `genai_config.json`, with caches as their runtime allocates them. */
 #include "listing.h"
 
-#define WINDOW "'sliding_window': {\n'window_size': 8, 'slide_inputs': false, " \
-               "'slide_key_value_cache': false},\n'head_size'"
+#define WINDOW                                                                                     \
+    "'sliding_window': {\n'window_size': 8, 'slide_inputs': false, "                               \
+    "'slide_key_value_cache': false},\n'head_size'"
 #define SLIDES "do_rotary=1 local_window_size=8 sliding_window_cache=1"
 
 static const struct edit sizes_edits[] = {
@@ -34,7 +35,8 @@ static const struct edit caches_edits[] = {
     {&fused_decoder, "do_rotary=1", SLIDES, .rule = "request-cache", "`num_beams` is 2",
      "'num_beams'", "'num_beams': 1,\n  'past_present_share_buffer': true", "'num_beams': 2"},
     {&fused_decoder, "true", "false", .rule = NULL},
-    {&standard_decoder, "false", "true", .rule = "request-cache", "share_buffer` is true", "'past_present"},
+    {&standard_decoder, "false", "true", .rule = "request-cache", "share_buffer` is true",
+     "'past_present"},
     {&standard_decoder, "'num_beams': 1", "'num_beams': 3", .rule = NULL},
     {&standard_decoder, "'num_beams': 1", "'num_beams': 3", .rule = "request-cache",
      "is declared as int64[1, new], and is fed [3, 5]", "'num_beams'", "int64[batch, new]",
@@ -45,8 +47,8 @@ TEST_EDITS(caches)
 static const struct edit contexts_edits[] = {
     {&fused_decoder, "[64, 8]\nstored sin float32[64", "[24, 8]\nstored sin float32[24",
      .rule = "request-context", "`context_length` is 64, but on token 25", "'context_length'"},
-    {&standard_decoder, "'context_length': 64", "'context_length': 131072", .rule = "request-context",
-     "on token 65, Gather node `place`", "'context_length'"},
+    {&standard_decoder, "'context_length': 64", "'context_length': 131072",
+     .rule = "request-context", "on token 65, Gather node `place`", "'context_length'"},
     /* The token that fills the context is never fed back. */
     {&standard_decoder, "'context_length': 64", "'context_length': 65", .rule = NULL},
     {&standard_decoder, "'context_length': 64", "'context_length': 3", .rule = NULL},
@@ -65,8 +67,7 @@ static const struct edit graphs_edits[] = {
     {&fused_decoder, "heads, total, size]", "3, total, size]", .rule = NULL},
     {&standard_decoder, "0 0 2 16", "1 7 2 16", .rule = "request-node",
      "with a prompt of 5 tokens, Reshape node `heads`"},
-    {&fused_decoder, "Sub count", "Add count", .rule = "request-node", "the last position",
-     .other_old = "true", "false"},
+    {&fused_decoder, "Sub count,one", "Sub one,count", .rule = "request-node", "the last position"},
 };
 TEST_EDITS(graphs)
 
@@ -82,8 +83,8 @@ TEST(two_causes_give_two_findings)
 TEST(the_size_that_the_graph_calls_for_is_an_edit)
 {
     struct edit edit = {&fused_decoder, "'head_size': 16", .replacement = "'head_size': 32"};
-    const struct pack_diag *diag =
-        expect_finding(test_validate(listing_write(edit.pack, &edit), NULL), "request-size", 0, NULL);
+    const struct pack_diag *diag = expect_finding(
+        test_validate(listing_write(edit.pack, &edit), NULL), "request-size", 0, NULL);
     ck_assert_uint_eq(diag->edits.count, 1);
     ck_assert_str_eq(diag->edits.items[0].text, "16");
 }

@@ -1,72 +1,7 @@
 #include "listing.h"
 
-#include <stdlib.h>
-
-#include "base/number.h"
-#include "base/shape.h"
-#include "format/onnx/build.h"
 #include "runtime/target.h"
-
-static void add_stored(struct pack_onnx_builder *builder, const char *name, char *rest)
-{
-    char *elements = strchr(rest, ']') + 1;
-    const char *spelt = pack_strndup(test_arena, rest, (size_t)(elements - rest));
-    struct pack_type type = pack_type_parse(test_arena, spelt);
-    uint64_t count;
-    ck_assert(pack_type_elements(&type, &count));
-    size_t width = pack_dtype_bits(type.dtype) / 8;
-    char *data = pack_alloc(test_arena, count + 1, width);
-    for (size_t i = 0; i < count && *elements; i++) {
-        int64_t element = strtoll(elements, &elements, 10);
-        memcpy(data + i * width, &element, width);
-    }
-    pack_onnx_initializer(builder, name, spelt, data, count * width);
-}
-
-static void add_attribute(struct pack_onnx_builder *builder, char *value)
-{
-    const char *name = strsep(&value, "=");
-    int64_t numbers[8];
-    size_t count = 0;
-    if (pack_parse_int(value, numbers)) {
-        pack_onnx_int(builder, name, numbers[0]);
-    } else if (strchr(value, ',')) {
-        for (const char *item; (item = strsep(&value, ",")) && *item;)
-            numbers[count++] = strtoll(item, NULL, 10);
-        pack_onnx_ints(builder, name, numbers, count);
-    } else {
-        pack_onnx_text(builder, name, value);
-    }
-}
-
-static void add_line(struct pack_onnx_builder *builder, char *rest)
-{
-    const char *head = strsep(&rest, " "), *second = strsep(&rest, " ");
-    if (pack_is_one_of(head, "input output")) {
-        (*head == 'i' ? pack_onnx_input : pack_onnx_output)(builder, second, rest);
-    } else if (pack_streq(head, "stored")) {
-        add_stored(builder, second, rest);
-    } else {
-        const char *outputs = strsep(&rest, " ");
-        pack_onnx_node(builder, pack_strndup(test_arena, outputs, strcspn(outputs, ",")),
-                       *head == ':' ? pack_format(test_arena, "com.microsoft%s", head) : head,
-                       second, outputs);
-        for (char *attribute; (attribute = strsep(&rest, " "));)
-            add_attribute(builder, attribute);
-    }
-}
-
-static struct pack_slice build_graph(const char *listing)
-{
-    struct pack_onnx_builder *builder = pack_onnx_begin(test_arena);
-    pack_onnx_opset(builder, "com.microsoft", 1);
-    char *rest = pack_strdup(test_arena, listing);
-    for (char *line; (line = strsep(&rest, "\n"));) {
-        if (*line)
-            add_line(builder, line);
-    }
-    return pack_onnx_finish(builder);
-}
+#include "support/graph_text.h"
 
 /* Sets `*old` to NULL once it has been found. */
 static const char *replace(const char *text, const char **old, const char *replacement)
@@ -88,7 +23,7 @@ const char *listing_write(const struct listed_pack *pack, const struct edit *edi
         const char *text = replace(pack->files[i].text, &left.old, left.replacement);
         text = replace(text, &left.other_old, left.other_replacement);
         if (pack_ends_with(name, ".onnx"))
-            test_write_bytes(directory, name, build_graph(text));
+            test_write_bytes(directory, name, test_graph_from_text(text));
         else
             test_write(directory, name, test_requote(text));
     }

@@ -1,12 +1,4 @@
-/* Packs whose graphs are written as listings, a line to a port, tensor or node:
- *
- *     input ids int64[batch, length]
- *     stored axes int64[1] 1          (the elements of an int64 or int32 tensor, else zeros)
- *     Gather table,ids hidden axis=0  (the operator, its inputs, its outputs, its attributes)
- *     output hidden float32[batch, length, 8]
- *
- * An operator that starts with `:` is of `com.microsoft`.
- */
+/* Packs whose graphs are listings, as support/graph_text.h reads them. */
 #ifndef PACK_TESTS_DRY_RUN_LISTING_H
 #define PACK_TESTS_DRY_RUN_LISTING_H
 

@@ -9,10 +9,10 @@ NODE(grouped, "input q float32[1, 3, 128]\ninput k float32[1, 2, 10, 16]\n"
               "stored cos float32[20, 8]\nstored sin float32[20, 8]\n"
               ":GroupQueryAttention q,,,k,v,last,total,cos,sin y,pk,pv num_heads=4 kv_num_heads=2 "
               "do_rotary=1\noutput y float32[1, 3, 64]");
-NODE(paged, "input q float32[7, 128]\ninput k float32[9, 256, 2, 16]\n"
-            "input v float32[9, 256, 2, 16]\ninput o int32[3]\ninput p int32[2]\n"
+NODE(paged, "input q float16[7, 128]\ninput k float16[9, 256, 2, 16]\n"
+            "input v float16[9, 256, 2, 16]\ninput o int32[3]\ninput p int32[2]\n"
             "input t int32[2, 4]\n:PagedAttention q,,,k,v,o,p,t y num_heads=4 kv_num_heads=2\n"
-            "output y float32[7, 64]");
+            "output y float16[7, 64]");
 NODE(multi_head, "input q float32[2, 3, 32]\ninput k float32[2, 4, 7, 8]\n"
                  "input v float32[2, 4, 7, 8]\n:MultiHeadAttention q,k,v y num_heads=4\n"
                  "output y float32[2, 3, 32]");
@@ -52,10 +52,12 @@ NODE(linear, "input q float32[2, 3, 16]\ninput v float32[2, 3, 24]\n"
 
 static const struct edit operators_edits[] = {
     {&grouped, "num_heads=4", "num_heads=3", .rule = FAILS, "no multiple of `kv_num_heads` 2"},
-    {&grouped, "[1, 3, 128]", "[1, 3, 127]", .rule = FAILS, "a multiple of 8 (`num_heads` and twice"},
+    {&grouped, "[1, 3, 128]", "[1, 3, 127]", .rule = FAILS,
+     "a multiple of 8 (`num_heads` and twice"},
     {&grouped, "10, 16]", "10, 8]", .rule = FAILS, "to have 16 on axis 3, the head size"},
     {&grouped, "k,v,last", "k,,last", .rule = FAILS, "only one of `past_key` and `past_value`"},
-    {&grouped, "int32[1] 5", "int32[1] 12", .rule = FAILS, "room for 12 positions, or hold the 9 before"},
+    {&grouped, "int32[1] 5", "int32[1] 12", .rule = FAILS,
+     "room for 12 positions, or hold the 9 before"},
     {&grouped, "int32[1] 5", "int32[1] 13", .rule = NULL},
     {&grouped, ",cos,sin", "", .rule = FAILS, "`cos_cache`, which it needs for `do_rotary`"},
     {&grouped, "sin float32[20", "sin float32[19", .rule = FAILS, "to have the shape [20, 8]"},
@@ -64,11 +66,13 @@ static const struct edit operators_edits[] = {
      "hold the 11 positions"},
     {&grouped, "do_rotary=1", "kv_cache_bit_width=8", .rule = FAILS, "`k_quant_type` calls for 0"},
     {&multi_head, "num_heads=4", "num_heads=2", .rule = FAILS, "to have the shape [2, 2, 7, 16]"},
-    {&projecting, "int32[2, 8]", "int32[2, 3]", .rule = FAILS, "8 on axis 1, the number of all positions"},
+    {&projecting, "int32[2, 8]", "int32[2, 3]", .rule = FAILS,
+     "8 on axis 1, the number of all positions"},
     {&projecting, "num_heads=4", "num_heads=5", .rule = FAILS, "split into 5 heads"},
     {&rotary, "7 8 9", "8 9 10", .rule = FAILS, "to have a row for position 10"},
     {&three_axes, "4,2,2", "4,2,4", .rule = FAILS, "`mrope_section` [4, 2, 4]"},
-    {&quantized, "uint8[6, 2, 16]", "uint8[6, 4, 8]", .rule = "graph-quantized-shape", "[6, 2, 16]"},
+    {&quantized, "uint8[6, 2, 16]", "uint8[6, 4, 8]", .rule = "graph-quantized-shape",
+     "[6, 2, 16]"},
     {&quantized, "uint8[6, 1]", "uint8[6, 2]", .rule = "graph-quantized-shape", "[6, 1]"},
     {&quantized, "float32[12]", "float32[6, 2]", .rule = NULL},
     {&quantized, "bits=4", "bits=3", .rule = "graph-quantized-attribute", "2, 4 or 8"},
@@ -89,7 +93,8 @@ TEST_EDITS(operators)
 /* It has no kernel for the CPU, so no provider is named. */
 TEST(a_paged_cache_has_the_heads_of_its_node)
 {
-    struct edit edit = {&paged, "k float32[9, 256, 2", .replacement = "k float32[9, 256, 4"};
-    ck_assert_uint_eq(pack_sink_count(test_validate(listing_write(&paged, NULL), NULL), PACK_ERROR), 0);
+    struct edit edit = {&paged, "k float16[9, 256, 2", .replacement = "k float16[9, 256, 4"};
+    ck_assert_uint_eq(pack_sink_count(test_validate(listing_write(&paged, NULL), NULL), PACK_ERROR),
+                      0);
     expect_finding(test_validate(listing_write(&paged, &edit), NULL), FAILS, 0, "`kv_num_heads`");
 }

@@ -76,11 +76,12 @@ static const struct listed_pack workflow = {{
 
 static const struct edit programs_edits[] = {
     {&translator, "table float32[40, 8]", "table float32[40, 12]", .rule = "request-node",
-     "12 comes from axis 1 of the stored tensor `table`"},
+     "the inner sizes are 12 and 8"},
     {&translator, "'max_position_embeddings': 32", "'max_position_embeddings': 64",
      .rule = "request-context", "is 64, but on token 33", "'max_position_embeddings'"},
     {&workflow, "Add x,part y", "Concat x,part y axis=1", .rule = "request-cell",
      "cell `text` goes from [1, 5] to [1, 10]", "cell: text"},
-    {&workflow, "int64[1, 200]", "int64[1, 100]", .rule = "request-context", "a prompt of 101 tokens"},
+    {&workflow, "int64[1, 200]", "int64[1, 100]", .rule = "request-context",
+     "a prompt of 101 tokens"},
 };
 TEST_EDITS(programs)
