@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "check/genai/genai.h"
+#include "check/ports/ports.h"
 #include "runtime/target.h"
 
 /* From these releases on, the runtime asks the graph and not the config. */
@@ -22,12 +23,6 @@ static const char *describe(const struct checker *checker, const struct pack_sta
     struct pack_arena *arena = checker->genai->arena;
     return pack_format(arena, "`%s` of `%s` is %s", state->port->name, state->graph->file->path,
                        pack_type_format(arena, &state->port->type));
-}
-
-static struct pack_diag *about(const struct checker *checker, struct pack_diag *diag,
-                               const struct pack_state *state)
-{
-    return pack_diag_about(checker->genai->sink, diag, state->graph->file->path, state->port->name);
 }
 
 static bool differ(int64_t left, int64_t right)
@@ -72,10 +67,11 @@ static bool check_allocation(const struct checker *checker)
         const char *fault = allocation_fault(checker, state);
         if (!fault)
             continue;
-        about(checker,
-              pack_report(checker->genai->sink, &pack_rule_genai_state_type, state->input.span,
-                          "%s, but %s", describe(checker, state), fault),
-              state);
+        struct pack_sink *sink = checker->genai->sink;
+        struct pack_diag *diag = pack_report(sink, &pack_rule_genai_state_type, state->input.span,
+                                             "%s, but %s", describe(checker, state), fault);
+        pack_fold_mistyped_port(
+            sink, pack_diag_about(sink, diag, state->graph->file->path, state->port->name));
         return false;
     }
     return true;

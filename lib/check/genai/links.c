@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "check/genai/genai.h"
+#include "check/ports/ports.h"
 
 static const struct link {
     const char *from, *output, *to, *input;
@@ -31,15 +32,24 @@ bool pack_genai_check_link(struct pack_genai_check *genai, struct pack_span span
     if (!source || !sink)
         return true;
     bool retyped = source->type.dtype && sink->type.dtype && source->type.dtype != sink->type.dtype;
-    if (!retyped && !widths_differ(&source->type, &sink->type))
+    struct pack_type given = pack_output_type(genai->check, from, source);
+    if (!retyped && !widths_differ(&given, &sink->type))
         return true;
     struct pack_diag *diag =
         pack_report(genai->sink, &pack_rule_genai_link_mismatch, span,
                     "`%s` gives `%s` as %s, but `%s` takes `%s` as %s", from->file->path, output,
-                    pack_type_format(genai->arena, &source->type), to->file->path, input,
+                    pack_type_format(genai->arena, &given), to->file->path, input,
                     pack_type_format(genai->arena, &sink->type));
     pack_diag_about(genai->sink, diag, from->file->path, output);
     return false;
+}
+
+static int64_t width_of(const struct pack_genai_check *genai, const struct pack_graph *graph,
+                        const struct pack_graph_port *port)
+{
+    bool is_output = port == pack_graph_output(graph, port->name);
+    struct pack_type type = is_output ? pack_output_type(genai->check, graph, port) : port->type;
+    return pack_type_extent(&type, -1);
 }
 
 /* Whether a width that the config states is that of a port. Either may be NULL. */
@@ -49,7 +59,7 @@ static bool check_width(struct pack_genai_check *genai, const struct pack_rule *
 {
     const struct pack_node *node = pack_node_path(genai->config->root, path);
     int64_t stated = pack_genai_int(node, 0);
-    int64_t width = port ? pack_type_extent(&port->type, -1) : PACK_UNKNOWN;
+    int64_t width = port ? width_of(genai, graph, port) : PACK_UNKNOWN;
     if (stated <= 0 || width == PACK_UNKNOWN || width == stated)
         return true;
     struct pack_diag *diag = pack_report(
@@ -135,11 +145,11 @@ static void check_vocabulary(struct pack_genai_check *genai)
         const struct pack_graph *graph = pack_genai_loaded(genai, entry);
         const char *name = pack_genai_output(genai->config, entry->section, "logits").text;
         const struct pack_graph_port *logits = graph ? pack_graph_output(graph, name) : NULL;
-        if (!logits || pack_type_extent(&logits->type, -1) == PACK_UNKNOWN)
+        if (!logits || width_of(genai, graph, logits) == PACK_UNKNOWN)
             continue;
         check_width(genai, &pack_rule_genai_vocab_size, "model.vocab_size", graph, logits);
         if (vocabulary->width == PACK_UNKNOWN || vocabulary->width_is_declared) {
-            vocabulary->width = pack_type_extent(&logits->type, -1);
+            vocabulary->width = width_of(genai, graph, logits);
             vocabulary->width_from =
                 pack_format(genai->arena, "the logits of `%s`", graph->file->path);
             vocabulary->width_is_declared = false;

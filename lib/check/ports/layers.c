@@ -18,8 +18,9 @@ static bool check_partner(struct pack_port_checker *checker, const struct pack_p
             pack_report(check->sink, checker->rules->missing, partner->name.span,
                         "`%s` has `%s`, but no %s `%s` to go with it", side->graph->file->path,
                         port->name, pack_side_noun(side), name);
-        pack_side_explain(side, pack_diag_about(check->sink, diag, side->graph->file->path, name),
-                          name);
+        pack_diag_about(check->sink, diag, side->graph->file->path, name);
+        pack_fold_undefined_port(check->sink, diag);
+        pack_side_explain(side, diag, name);
         return false;
     }
     return true;

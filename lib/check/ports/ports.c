@@ -38,7 +38,8 @@ struct pack_diag *pack_claim_report_missing(struct pack_port_checker *checker,
     struct pack_diag *diag = pack_report_cause(
         sink, cause, checker->rules->missing, claim->name.span, "`%s` has no %s `%s`, which %s",
         path_of(checker), pack_side_noun(&checker->sides[claim->is_input]), claim->name.text, user);
-    return about(checker, diag, claim->name.text);
+    pack_fold_undefined_port(sink, about(checker, diag, claim->name.text));
+    return diag;
 }
 
 static void check_required(struct pack_port_checker *checker, const struct pack_port_claim *claim)
@@ -87,12 +88,12 @@ static void check_content(const struct pack_port_checker *checker,
         (wants_integers ? pack_dtype_is_integer(dtype)
                         : pack_dtype_is_float(dtype) || dtype == PACK_FLOAT64))
         return;
-    about(checker,
-          pack_report(checker->check->sink, checker->rules->type, claim->name.span,
-                      "`%s` of `%s` is %s, but `%s` holds %s", port->name, path_of(checker),
-                      pack_type_format(checker->check->arena, &port->type), claim->key,
-                      wants_integers ? "integers" : "floating-point numbers"),
-          port->name);
+    struct pack_diag *diag =
+        pack_report(checker->check->sink, checker->rules->type, claim->name.span,
+                    "`%s` of `%s` is %s, but `%s` holds %s", port->name, path_of(checker),
+                    pack_type_format(checker->check->arena, &port->type), claim->key,
+                    wants_integers ? "integers" : "floating-point numbers");
+    pack_fold_mistyped_port(checker->check->sink, about(checker, diag, port->name));
 }
 
 /* Gives false if the claim is in doubt, so that the port which it meant may be left over. */

@@ -22,6 +22,16 @@ struct pack_port_rules {
 bool pack_check_ports(struct pack_check *check, const struct pack_program *program,
                       const struct pack_port_rules *rules);
 
+/* The type that an output has. ONNX Runtime forgets a declared rank or size that the graph's nodes
+ * contradict, and so does this. */
+struct pack_type pack_output_type(const struct pack_check *check, const struct pack_graph *graph,
+                                  const struct pack_graph_port *output);
+
+/* The nodes of a graph fail on a port that is gone, or has the wrong type or rank. These fold such
+ * findings into the one about the port, whose subject must be set. */
+void pack_fold_undefined_port(struct pack_sink *sink, struct pack_diag *diag);
+void pack_fold_mistyped_port(struct pack_sink *sink, struct pack_diag *diag);
+
 /* The program that the unit's manifest `file` was lowered to, or NULL. */
 const struct pack_program *pack_check_program_of(const struct pack_check *check,
                                                  const struct pack_file *file);

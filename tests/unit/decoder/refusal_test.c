@@ -1,4 +1,4 @@
-/* Which of a pack's errors stop a run on token ids. */
+/* Which defects of a decoder are errors, and which of those stop a run on token ids. */
 #include "support/findings.h"
 #include "toy.h"
 
@@ -54,4 +54,36 @@ TEST(a_vision_graph_with_the_wrong_ports_does_not_stop_a_run_on_text)
     toy_write_embedding(pack, "embedding.onnx");
     toy_write_embedding(pack, "vision.onnx");
     expect_error_and_tokens(pack);
+}
+
+/* One lookup in a table, from ids to logits, with those declared types. */
+static const char *ported_pack(const char *ids, const char *logits)
+{
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    float table[TOY_VOCABULARY * TOY_VOCABULARY] = {0};
+    pack_onnx_input(graph, "input_ids", ids);
+    pack_onnx_output(graph, "logits", logits);
+    pack_onnx_initializer(graph, "table", "float32[32, 32]", table, sizeof table);
+    pack_onnx_node(graph, "embed", "Gather", "table,input_ids", "logits");
+    const char *pack = test_directory();
+    test_write_bytes(pack, "model.onnx", pack_onnx_finish(graph));
+    toy_write_config(pack, "llama", "",
+                     "'session_options': {'provider_options':"
+                     " [{'OpenVINO': {'enable_causallm': 'True'}}]},");
+    return pack;
+}
+
+TEST(a_port_of_the_wrong_type_is_one_finding_although_its_reader_fails_too)
+{
+    expect_only(test_validate(ported_pack("float32[b, s]", "float32[b, s, 32]"), NULL),
+                "genai-port-type", 0, "int32 or int64");
+}
+
+static const char *const contradicted[] = {"float32[b, 32]", "float32[b, s, 64]"};
+
+TEST_EACH(a_declared_shape_that_the_nodes_contradict_is_no_error, PACK_COUNT_OF(contradicted))
+{
+    const struct pack_sink *sink =
+        test_validate(ported_pack("int64[b, s]", contradicted[_i]), NULL);
+    ck_assert_uint_eq(pack_sink_count(sink, PACK_ERROR), 0);
 }
