@@ -1,6 +1,7 @@
 #include "check/usage.h"
 
 #include "discover/state_layout.h"
+#include "format/onnx/data.h"
 
 static void add_graph(struct pack_region *region, const struct pack_program *program,
                       const struct pack_stage *stage)
@@ -8,7 +9,7 @@ static void add_graph(struct pack_region *region, const struct pack_program *pro
     if (stage->graph) {
         pack_region_add_file(region, stage->graph->file);
         PACK_EACH (name, stage->graph->data_files)
-            pack_region_add_file(region, pack_file_find(stage->graph->file->parent, *name));
+            pack_region_add_file(region, pack_graph_data_file(stage->graph, *name));
     } else if (stage->artifact.text) {
         pack_region_add_file(region, pack_file_find(program->directory, stage->artifact.text));
     }
