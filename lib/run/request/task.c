@@ -46,6 +46,8 @@ static bool is_meant(const struct pack_loaded *loaded, const struct pack_part *p
     const struct pack_loaded_unit *unit = pack_loaded_unit(loaded, part->unit);
     const struct pack_graph *graph = pack_graph_read(part->graph);
     bool has_workflow = unit->declared && unit->declared->workflow;
+    if (request->inputs.count == 0)
+        return component && !graph->problem.kind && is_complete(graph, request);
     if (is_for_a_model(unit, request))
         return false;
     if (component)
@@ -58,8 +60,8 @@ enum pack_status pack_task_of(struct pack_arena *arena, const struct pack_valida
                               struct pack_task *out_task, struct pack_error *error)
 {
     *out_task = (struct pack_task){component, .has_image = request->image.data != NULL};
-    if (!validation->loaded || request->inputs.count == 0 || request->prompts.count > 0 ||
-        request->token_rows.count > 0 || request->image.data || request->audio.data)
+    if (!validation->loaded || request->prompts.count > 0 || request->token_rows.count > 0 ||
+        request->image.data || request->audio.data)
         return PACK_OK;
     struct pack_strings names = {0};
     PACK_EACH (part, validation->inventory->parts) {
