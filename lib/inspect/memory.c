@@ -4,8 +4,10 @@
 #include "program/prefill.h"
 #include "runtime/target.h"
 
-/* Measured on ONNX Runtime 1.32, as docs/performance.md describes. */
-#define BACKEND_BYTES (48.0 * 1024 * 1024) /* its code and tables, and a tokenizer */
+/* Both are measured on ONNX Runtime 1.32: what it takes with a tiny model, and how much it holds
+ * for each byte of weights, since it copies matrices into the layout of its kernels. */
+#define BACKEND_BYTES (35.0 * 1024 * 1024)
+#define LOADED_PER_STORED_BYTE 1.6
 
 static int64_t whole(double bytes)
 {
@@ -56,8 +58,8 @@ struct pack_memory_facts pack_gather_memory(struct pack_arena *arena,
     memory.weights_bytes = whole(weights_of(model));
     memory.cache_bytes = whole(cache);
     memory.activation_bytes = whole(result.memory.peak > cache ? result.memory.peak - cache : 0);
-    memory.total_bytes =
-        whole(BACKEND_BYTES) + memory.weights_bytes + memory.cache_bytes + memory.activation_bytes;
+    memory.total_bytes = whole(BACKEND_BYTES + LOADED_PER_STORED_BYTE * weights_of(model)) +
+                         memory.cache_bytes + memory.activation_bytes;
     pack_arena_destroy(scratch);
     return memory;
 }

@@ -15,9 +15,9 @@ enum {
 static bool check_plausibility(struct pack_graph_checker *checker, int64_t opset, bool has_opset)
 {
     int64_t ir_version = checker->graph->ir_version;
-    bool bad_ir = ir_version < 1 || ir_version > LAST_PLAUSIBLE_IR;
+    bool bad_ir = ir_version < 0 || ir_version > LAST_PLAUSIBLE_IR;
     bool bad_opset = has_opset && (opset < 1 || opset > LAST_PLAUSIBLE_OPSET);
-    if (bad_ir && ir_version == 0)
+    if (ir_version == PACK_UNKNOWN)
         PACK_GRAPH_REPORT(checker, graph_version_invalid, "it states no %s", "IR version");
     else if (bad_ir)
         PACK_GRAPH_REPORT(checker, graph_version_invalid, "IR version %" PRId64 " does not exist",

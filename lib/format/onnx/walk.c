@@ -188,6 +188,7 @@ static bool read_model(struct pack_onnx_reader *reader)
     struct pack_graph *graph = reader->graph;
     struct pack_wire *wire = &reader->wire;
     bool has_graph = false;
+    graph->ir_version = PACK_UNKNOWN;
     for (struct pack_wire_field field = {0}; pack_wire_next(wire, wire->size, &field);) {
         if (field.tag == PACK_WIRE_VARINT(ONNX_MODEL_IR_VERSION)) {
             graph->ir_version = (int64_t)field.value;

@@ -141,16 +141,21 @@ static struct pack_num growing_length(struct pack_op *op, struct pack_num total,
                            "have room for %" PRId64 " positions, or hold the %" PRId64
                            " before the new ones",
                            total.value, pack_num_sub(op->arena, total, added).value);
-    struct pack_num length = pack_op_has_input(op, PAST_KEY) ? pack_num_max(past, total) : total;
+    return pack_op_has_input(op, PAST_KEY) ? pack_num_max(past, total) : total;
+}
+
+/* Only a first prompt may be padded, and so end before its new positions do. */
+static void require_last_positions(struct pack_op *op, struct pack_num added, struct pack_num total,
+                                   struct pack_num end)
+{
     const struct pack_dry_tensor *last = pack_op_input(op, LAST_POSITIONS);
-    struct pack_num first =
-        pack_num_less(added, total) ? pack_num_sub(op->arena, added, PACK_NUM(1)) : PACK_NUM(0);
-    bool is_early = pack_num_less(last->least, pack_num_max(first, PACK_NUM(0)));
-    if (is_early || (length.origin && last->most.origin && last->most.value >= length.value))
-        pack_op_fail_input(op, LAST_POSITIONS, is_early ? last->least : last->most, total,
-                           "give the last position of each sequence, not %" PRId64,
-                           is_early ? last->least.value : last->most.value);
-    return length;
+    bool is_early = pack_num_less(last->least, PACK_NUM(0)) ||
+                    (pack_num_less(added, total) &&
+                     pack_num_less(last->least, pack_num_sub(op->arena, added, PACK_NUM(1))));
+    struct pack_num found = is_early ? last->least : last->most;
+    if (is_early || (end.origin && found.origin && found.value >= end.value))
+        pack_op_fail_input(op, LAST_POSITIONS, found, total,
+                           "give the last position of each sequence, not %" PRId64, found.value);
 }
 
 static struct pack_num present_length(struct pack_op *op, struct pack_num total)
@@ -167,9 +172,12 @@ static struct pack_num present_length(struct pack_op *op, struct pack_num total)
     if (pack_num_less(PACK_NUM(1), batch) && pack_num_less(PACK_NUM(1), length) &&
         pack_num_differ(length, total))
         pack_op_fail(op, batch, PACK_NUM(1), "continues only one sequence by several tokens");
-    return pack_num_is(pack_op_int(op, "sliding_window_cache", 0), 1)
-               ? sliding_length(op)
-               : growing_length(op, total, added);
+    bool slides = pack_num_is(pack_op_int(op, "sliding_window_cache", 0), 1);
+    struct pack_num present = slides ? sliding_length(op) : growing_length(op, total, added);
+    /* A sliding cache takes no padded prompt. */
+    require_last_positions(op, added, slides ? PACK_NUM(INT64_MAX) : total,
+                           slides ? PACK_NUM_UNKNOWN : present);
+    return present;
 }
 
 static void require_cache_scales(struct pack_op *op, struct heads heads, struct pack_num bits)
@@ -227,10 +235,14 @@ static void group_query_attention(struct pack_op *op)
     require_cpu_support(op, heads, bits);
 
     give_mixed(op, heads, 3);
-    for (size_t output = 1; output <= 2; output++)
-        pack_op_give(op, output,
-                     PACK_SHAPE(batch, heads.shared_count, present,
-                                pack_num_or(stored.size, pack_op_size(op, PAST_KEY, 3))));
+    /* Like ONNX Runtime, this learns no size of a cache that the past leaves open, so that the
+     * sizes which an output declares are still enforced. */
+    for (size_t output = 1; output <= 2; output++) {
+        if (pack_op_has_input(op, PAST_KEY))
+            pack_op_give_resized(op, output, PAST_KEY + output - 1, 2, present);
+        else
+            pack_op_give(op, output, PACK_SHAPE(batch, heads.shared_count, present, stored.size));
+    }
     pack_op_give(op, 3, scores);
     pack_op_hold(op, scores);
 }

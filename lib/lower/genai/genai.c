@@ -104,6 +104,8 @@ static int rank_of_positions(const struct pack_genai_lowering *lowering,
         pack_wiring_input(decoder, decoder_input(lowering, "position_ids"));
     if (port && lowering->config->kind == PACK_GENAI_UNKNOWN)
         return port->type.rank == 3 ? 3 : 2;
+    if (port && port->type.rank == PACK_UNKNOWN)
+        return pack_genai_has_3d_positions(lowering->config) ? 3 : 2;
     return port && port->type.rank != 2 && pack_genai_allows_3d_positions(lowering->config) ? 3 : 2;
 }
 

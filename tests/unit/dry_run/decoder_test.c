@@ -63,8 +63,9 @@ static const struct edit graphs_edits[] = {
     {&fused_decoder, "heads, total, size]", "heads, 64, size]", .rule = "request-port",
      "output `present.0.key` of `model.onnx` is declared as float32[batch, heads, 64, size], and "
      "its buffer is [1, 2, 22, 16]"},
+    {&fused_decoder, "heads, total, size]", "heads, total, 1]", .rule = "request-port", "total, 1]"},
     /* The runtime forgets a declared size that the nodes contradict. */
-    {&fused_decoder, "heads, total, size]", "3, total, size]", .rule = NULL},
+    {&standard_decoder, "heads, total, size]", "3, total, size]", .rule = NULL},
     {&standard_decoder, "0 0 2 16", "1 7 2 16", .rule = "request-node",
      "with a prompt of 5 tokens, Reshape node `heads`"},
     {&fused_decoder, "Sub count,one", "Sub one,count", .rule = "request-node", "the last position"},

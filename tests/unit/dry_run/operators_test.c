@@ -65,6 +65,7 @@ static const struct edit operators_edits[] = {
     {&grouped, "do_rotary=1", "sliding_window_cache=1 local_window_size=11", .rule = FAILS,
      "hold the 11 positions"},
     {&grouped, "do_rotary=1", "kv_cache_bit_width=8", .rule = FAILS, "`k_quant_type` calls for 0"},
+    {&grouped, "last int32[1] 4", "last int32[1] 1", .rule = FAILS, "the last position"},
     {&multi_head, "num_heads=4", "num_heads=2", .rule = FAILS, "to have the shape [2, 2, 7, 16]"},
     {&projecting, "int32[2, 8]", "int32[2, 3]", .rule = FAILS,
      "8 on axis 1, the number of all positions"},
