@@ -50,7 +50,8 @@ struct pack_cache_facts {
     int64_t context_length, bytes_at_full_context;
 };
 
-/* The estimated peak of a run on the CPU. The total includes the backend and its copies of weights. */
+/* The estimated peak of a run on the CPU. The total includes the backend and its copies of weights.
+ */
 struct pack_memory_facts {
     int64_t tokens;       /* 0 unless it was asked for */
     const char *obstacle; /* why there is no estimate, or NULL */

@@ -63,7 +63,8 @@ static const struct edit graphs_edits[] = {
     {&fused_decoder, "heads, total, size]", "heads, 64, size]", .rule = "request-port",
      "output `present.0.key` of `model.onnx` is declared as float32[batch, heads, 64, size], and "
      "its buffer is [1, 2, 22, 16]"},
-    {&fused_decoder, "heads, total, size]", "heads, total, 1]", .rule = "request-port", "total, 1]"},
+    {&fused_decoder, "heads, total, size]", "heads, total, 1]", .rule = "request-port",
+     "total, 1]"},
     /* The runtime forgets a declared size that the nodes contradict. */
     {&standard_decoder, "heads, total, size]", "3, total, size]", .rule = NULL},
     {&standard_decoder, "0 0 2 16", "1 7 2 16", .rule = "request-node",

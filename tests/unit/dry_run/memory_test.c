@@ -7,7 +7,8 @@ static struct pack_memory_facts estimate(const struct listed_pack *pack, int64_t
     static const struct pack_validate_options options = {0};
     struct pack_validation *validation;
     struct pack_facts facts;
-    assert_ok(pack_validate(test_arena, listing_write(pack, NULL), &options, &validation, &test_error));
+    assert_ok(
+        pack_validate(test_arena, listing_write(pack, NULL), &options, &validation, &test_error));
     assert_ok(pack_facts_gather(test_arena, validation, NULL, &facts, &test_error));
     return pack_gather_memory(test_arena, facts.models.items, tokens);
 }
