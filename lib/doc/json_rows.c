@@ -82,13 +82,14 @@ HOT bool read_count(struct cursor *cursor, uint32_t *count)
     return *cursor->at == ',';
 }
 
-/* A cursor past the comma that ends an entry of a collection with this closer. */
-HOT bool begin(const struct pack_json_scanner *scanner, char closer, struct cursor *cursor)
+/* A cursor past the comma `at`, which ends an entry of a collection with this closer. */
+HOT bool begin(const struct pack_json_scanner *scanner, const char *at, char closer,
+               struct cursor *cursor)
 {
     if (scanner->state != PACK_JSON_AFTER_VALUE || scanner->closers[scanner->depth] != closer ||
-        scanner->end - scanner->at <= MARGIN || *scanner->at != ',')
+        scanner->end - at <= MARGIN || *at != ',')
         return false;
-    *cursor = (struct cursor){.at = scanner->at + 1, .limit = scanner->end - MARGIN};
+    *cursor = (struct cursor){.at = at + 1, .limit = scanner->end - MARGIN};
     return true;
 }
 
@@ -101,17 +102,31 @@ HOT void commit(struct pack_json_scanner *scanner, const struct cursor *cursor)
     scanner->origin += cursor->extra_bytes;
 }
 
+HOT bool read_pair(struct cursor *cursor, struct pack_slice *texts)
+{
+    return read_mark(cursor, '[') && read_string(cursor, &texts[0]) && *cursor->at++ == ',' &&
+           read_string(cursor, &texts[1]) && read_mark(cursor, ']');
+}
+
 void pack_json_take_pairs(struct pack_json_scanner *scanner,
-                          bool (*take)(void *context, struct pack_slice left,
-                                       struct pack_slice right),
+                          size_t (*take)(void *context, const struct pack_slice *texts,
+                                         size_t pairs),
                           void *context)
 {
-    struct cursor cursor;
-    struct pack_slice left, right;
-    while (scanner->depth < PACK_MAX_DOCUMENT_DEPTH && begin(scanner, ']', &cursor) &&
-           read_mark(&cursor, '[') && read_string(&cursor, &left) && *cursor.at++ == ',' &&
-           read_string(&cursor, &right) && read_mark(&cursor, ']') && take(context, left, right))
-        commit(scanner, &cursor);
+    size_t taken = scanner->depth < PACK_MAX_DOCUMENT_DEPTH ? PACK_JSON_PAIRS : 0;
+    while (taken == PACK_JSON_PAIRS) {
+        struct cursor cursor, ends[PACK_JSON_PAIRS];
+        struct pack_slice texts[2 * PACK_JSON_PAIRS];
+        size_t pairs = 0;
+        for (const char *at = scanner->at;
+             pairs < PACK_JSON_PAIRS && begin(scanner, at, ']', &cursor) &&
+             read_pair(&cursor, &texts[2 * pairs]);
+             at = cursor.at)
+            ends[pairs++] = cursor;
+        taken = pairs ? take(context, texts, pairs) : 0;
+        for (size_t i = 0; i < taken && i < pairs; i++)
+            commit(scanner, &ends[i]);
+    }
 }
 
 void pack_json_take_counts(struct pack_json_scanner *scanner,
@@ -121,7 +136,7 @@ void pack_json_take_counts(struct pack_json_scanner *scanner,
     struct cursor cursor;
     struct pack_slice key;
     uint32_t count;
-    while (begin(scanner, '}', &cursor) && read_string(&cursor, &key) && *cursor.at++ == ':' &&
-           read_count(&cursor, &count) && take(context, key, count))
+    while (begin(scanner, scanner->at, '}', &cursor) && read_string(&cursor, &key) &&
+           *cursor.at++ == ':' && read_count(&cursor, &count) && take(context, key, count))
         commit(scanner, &cursor);
 }

@@ -8,10 +8,15 @@
 
 #include "doc/json_scan.h"
 
-/* Items such as `["a", "b"]`. */
+enum {
+    PACK_JSON_PAIRS = 16
+};
+
+/* Items such as `["a", "b"]`, up to PACK_JSON_PAIRS at a time, with two texts for each. This `take`
+ * returns how many pairs it took. */
 void pack_json_take_pairs(struct pack_json_scanner *scanner,
-                          bool (*take)(void *context, struct pack_slice left,
-                                       struct pack_slice right),
+                          size_t (*take)(void *context, const struct pack_slice *texts,
+                                         size_t pairs),
                           void *context);
 
 /* Members such as `"a": 7`, with numbers of up to seven digits. */

@@ -35,14 +35,11 @@ static uint32_t result_of(struct reader *reader, struct pack_slice left, struct 
 }
 
 /* False if the vocabulary lacks a part or the result, or there is no room. */
-static bool add_merge(void *context, struct pack_slice left_text, struct pack_slice right_text)
+static bool add_merge(struct reader *reader, const struct pack_slice *texts, const uint32_t *ids)
 {
-    struct reader *reader = context;
     struct pack_token_model *model = &reader->tokenizer->model;
     const struct pack_token_table *tokens = reader->tokens;
-    const uint32_t result = result_of(reader, left_text, right_text);
-    const uint32_t left = pack_token_table_id(tokens, left_text);
-    const uint32_t right = pack_token_table_id(tokens, right_text);
+    const uint32_t result = result_of(reader, texts[0], texts[1]), left = ids[0], right = ids[1];
     if (left == PACK_NO_TOKEN || right == PACK_NO_TOKEN || result == PACK_NO_TOKEN ||
         model->merge_count == PACK_MAX_MERGES)
         return false;
@@ -55,6 +52,17 @@ static bool add_merge(void *context, struct pack_slice left_text, struct pack_sl
         (struct pack_merge){left, right, tokens->entries[result].id};
     reader->last_result = result;
     return true;
+}
+
+static size_t add_merges(void *context, const struct pack_slice *texts, size_t pairs)
+{
+    struct reader *reader = context;
+    uint32_t ids[2 * PACK_JSON_PAIRS];
+    pack_token_table_ids(reader->tokens, texts, 2 * pairs, ids);
+    size_t added = 0;
+    while (added < pairs && add_merge(reader, &texts[2 * added], &ids[2 * added]))
+        added++;
+    return added;
 }
 
 static bool report_absent(struct reader *reader, struct pack_slice text,
@@ -72,7 +80,8 @@ static bool report_absent(struct reader *reader, struct pack_slice text,
 
 static void add_or_report(struct reader *reader, struct pack_slice left, struct pack_slice right)
 {
-    if (add_merge(reader, left, right) || report_absent(reader, left, PACK_FAULT_MERGE_PART) ||
+    if (add_merges(reader, (struct pack_slice[]){left, right}, 1) ||
+        report_absent(reader, left, PACK_FAULT_MERGE_PART) ||
         report_absent(reader, right, PACK_FAULT_MERGE_PART))
         return;
     if (result_of(reader, left, right) == PACK_NO_TOKEN)
@@ -104,7 +113,7 @@ static bool read_paired(struct reader *reader)
     add_or_report(reader, pack_text_in(&reader->left), pack_json_text(reader->scanner));
     if (pack_json_next(reader->scanner) != PACK_JSON_ARRAY_END)
         return false;
-    pack_json_take_pairs(reader->scanner, add_merge, reader);
+    pack_json_take_pairs(reader->scanner, add_merges, reader);
     return true;
 }
 

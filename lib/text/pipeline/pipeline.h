@@ -43,7 +43,10 @@ struct pack_token_model {
     uint32_t merge_count;
     uint32_t *merge_slots, merge_mask; /* built on first use */
 
-    PACK_VEC(double) scores; /* Unigram, by id */
+    /* Unigram, by id. The scores are kept as written, each ended by a NUL, until their first use.
+     */
+    struct pack_buffer written_scores;
+    double *scores;
     double unknown_score;
     struct pack_prefix_set pieces; /* built on first use */
 };

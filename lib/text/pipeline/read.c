@@ -155,6 +155,7 @@ static bool read_scored_tokens(struct reader *reader)
     static const char expected[] = "a `vocab` that is a list must hold [text, score] pairs";
     struct pack_tokenizer *tokenizer = reader->tokenizer;
     tokenizer->model.kind = PACK_MODEL_UNIGRAM;
+    tokenizer->model.written_scores.arena = tokenizer->arena;
     for (enum pack_json_token token;
          (token = pack_json_next(reader->scanner)) != PACK_JSON_ARRAY_END;) {
         if (token != PACK_JSON_ARRAY || !next_is(reader, PACK_JSON_STRING))
@@ -163,7 +164,9 @@ static bool read_scored_tokens(struct reader *reader)
             return false;
         if (!next_is(reader, PACK_JSON_NUMBER))
             return reject(reader, expected);
-        PACK_APPEND(tokenizer->arena, tokenizer->model.scores, pack_json_real(reader->scanner));
+        struct pack_slice score = pack_json_text(reader->scanner);
+        pack_buffer_add(&tokenizer->model.written_scores, score.data, score.length);
+        pack_buffer_putc(&tokenizer->model.written_scores, '\0');
         if (!next_is(reader, PACK_JSON_ARRAY_END))
             return reject(reader, expected);
     }

@@ -1,6 +1,8 @@
 /* The Unigram model: the best-scoring way to cover a word with tokens. */
+#include <math.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "text/pipeline/pipeline.h"
 
 #define UNKNOWN_PENALTY 10.0
@@ -13,15 +15,27 @@ struct path {
     uint32_t onward; /* where the next token of the winning path ends */
 };
 
+static void read_scores(struct pack_arena *arena, struct pack_token_model *model)
+{
+    model->scores = PACK_NEW_ARRAY(arena, double, model->tokens.count);
+    const struct pack_buffer *written = &model->written_scores;
+    for (size_t id = 0, at = 0; id < model->tokens.count && at < written->length; id++) {
+        if (!pack_parse_real(written->data + at, &model->scores[id]))
+            model->scores[id] = -INFINITY;
+        at += strlen(written->data + at) + 1;
+    }
+}
+
 static void index_pieces(struct pack_arena *arena, struct pack_token_model *model)
 {
+    read_scores(arena, model);
     PACK_RESERVE(arena, model->pieces.keys, model->tokens.count + 1);
     for (uint32_t id = 0; id < model->tokens.count; id++) {
         struct pack_slice text = pack_token_table_text(&model->tokens, id);
         if (pack_token_table_id(&model->tokens, text) == id)
             PACK_APPEND(arena, model->pieces.keys, (struct pack_prefix_key){text, id});
-        if (id == 0 || model->scores.items[id] < model->unknown_score)
-            model->unknown_score = model->scores.items[id];
+        if (id == 0 || model->scores[id] < model->unknown_score)
+            model->unknown_score = model->scores[id];
     }
     model->unknown_score -= UNKNOWN_PENALTY;
     pack_prefix_sort(&model->pieces);
@@ -46,7 +60,7 @@ static enum pack_status find_paths(struct pack_encoding *encoding, struct pack_s
             pack_prefix_search(&model->pieces, pack_text_part(word, start, word.length));
         bool known = false;
         for (const struct pack_prefix_key *key; (key = pack_prefix_next(&search));) {
-            extend(&paths[start], key->text.length, key->value, model->scores.items[key->value]);
+            extend(&paths[start], key->text.length, key->value, model->scores[key->value]);
             known |= key->text.length == end - start;
         }
         if (!known && extend(&paths[start], end - start, model->unknown, model->unknown_score) &&

@@ -109,6 +109,36 @@ uint32_t pack_token_table_id(const struct pack_token_table *table, struct pack_s
     return entry == PACK_NO_TOKEN || !table->by_id ? entry : table->entries[entry].id;
 }
 
+/* A lookup reads a slot, an entry and a text, and each is likely to miss the cache. A batch takes
+ * every step for all its texts before the next, so that the misses overlap. */
+static void find_batch(const struct pack_token_table *table, const struct pack_slice *texts,
+                       size_t count, uint32_t *out_ids)
+{
+    uint64_t hashes[BATCH];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = pack_hash(texts[i].data, texts[i].length);
+        __builtin_prefetch(&table->slots[hashes[i] & table->slot_mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = table->slots[hashes[i] & table->slot_mask] & ENTRY_MASK;
+        __builtin_prefetch(pack_token_table_text(table, slot - !!slot).data);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = *probe(table, texts[i], hashes[i]), entry = (slot & ENTRY_MASK) - 1;
+        out_ids[i] = !slot ? PACK_NO_TOKEN : table->by_id ? table->entries[entry].id : entry;
+    }
+}
+
+void pack_token_table_ids(const struct pack_token_table *table, const struct pack_slice *texts,
+                          size_t count, uint32_t *out_ids)
+{
+    for (size_t i = 0; i < count; i++)
+        out_ids[i] = PACK_NO_TOKEN;
+    for (size_t first = 0; table->slots && table->count && first < count; first += BATCH)
+        find_batch(table, texts + first, count - first < BATCH ? count - first : BATCH,
+                   out_ids + first);
+}
+
 uint32_t pack_token_table_entry_of_id(const struct pack_token_table *table, int64_t id)
 {
     if (id < 0)

@@ -43,6 +43,10 @@ uint32_t pack_token_table_entry(const struct pack_token_table *table, struct pac
 uint32_t pack_token_table_id(const struct pack_token_table *table, struct pack_slice text);
 uint32_t pack_token_table_entry_of_id(const struct pack_token_table *table, int64_t id);
 
+/* The ids of several texts, found faster than one by one. */
+void pack_token_table_ids(const struct pack_token_table *table, const struct pack_slice *texts,
+                          size_t count, uint32_t *out_ids);
+
 /* One more than the highest id. */
 int64_t pack_token_table_width(const struct pack_token_table *table);
 
