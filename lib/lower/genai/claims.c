@@ -80,6 +80,10 @@ static void add_port(const struct section *section, bool is_input, const char *k
             section->is_causal && pack_is_one_of(key, "input_ids attention_mask position_ids")
                 ? PACK_CLAIM_CUSTOMARY
                 : PACK_CLAIM_STATED;
+    /* An empty name switches off only a port that is optional. */
+    if (claim->need == PACK_CLAIM_REQUIRED && !claim->name.text && !claim->is_default &&
+        !pack_streq(key, "per_layer_inputs"))
+        claim->name.text = "";
     if (section->is_causal && claim->need == PACK_CLAIM_REQUIRED && pack_streq(key, "input_ids")) {
         const char *embeds = pack_genai_input(section->config, "decoder", "inputs_embeds").text;
         claim->rival = (struct pack_claim_rival){

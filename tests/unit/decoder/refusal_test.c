@@ -44,6 +44,14 @@ TEST(an_end_id_beyond_the_logits_stops_a_run)
     assert_contains(test_error.message, "tokenizer-end-id-out-of-range");
 }
 
+TEST(logits_without_a_name_are_missing)
+{
+    const char *pack = test_directory();
+    toy_write(pack, "model.onnx", (struct toy){.cache = TOY_SEPARATE});
+    toy_write_config(pack, "llama", "", "'outputs': {'logits': ''},");
+    expect_only(test_validate(pack, NULL), "genai-port-missing", 1, "`decoder.outputs.logits`");
+}
+
 /* The finding points at the config, and its subject is the vision graph. */
 TEST(a_vision_graph_with_the_wrong_ports_does_not_stop_a_run_on_text)
 {
