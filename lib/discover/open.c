@@ -50,6 +50,9 @@ static void skim(struct pack_arena *scratch, const char *path, struct pack_strea
     } else if (is_text(name, head) && !memchr(head.data, '\0', head.length) &&
                pack_stream_size(stream) <= LARGEST_KEPT_TEXT) {
         pack_stream_skim_whole(stream);
+    } else if (strstr(name, ".onnx")) {
+        /* External data, whose small tensors of shapes and indexes most writers put first. */
+        pack_stream_peek(stream, PACK_KEPT_WHOLE);
     }
 }
 
