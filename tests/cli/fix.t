@@ -52,7 +52,7 @@ Sizes that the graph settles: in the contracts of every layer, and in a GenAI co
 
 $ copy; sed -i -e 's/cached, 16]/cached, 32]/' -e 's/vocab_size: 512/vocab_size: \&size 600/' $yaml
 $ pack fix m --write 2>&1 | tail -n 1; diff $yaml "$EXAMPLE"
-  m: mended 1 finding in 1 file; it is now valid
+  m: mended 2 findings in 1 file; it is now valid
   3c3
   <   vocab_size: &size 512
   ---

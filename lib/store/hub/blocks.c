@@ -9,7 +9,8 @@
 #define CACHED_BYTES (96 * PACK_MIB)
 
 enum {
-    HTTP_PARTIAL_CONTENT = 206
+    HTTP_PARTIAL_CONTENT = 206,
+    MOST_STALE_SHORTCUTS = 3, /* in a row; then a signature is taken to serve one request only */
 };
 
 struct pack_hub_blocks {
@@ -17,6 +18,7 @@ struct pack_hub_blocks {
     PACK_VEC(struct pack_hub_block *) queue; /* in the order of their arrival */
     size_t oldest;                           /* in the queue */
     uint64_t bytes;
+    unsigned stale_shortcuts;
 };
 
 static struct pack_hub_file *describe_file(struct pack_store *store, const struct pack_entry *entry)
@@ -169,7 +171,7 @@ static enum pack_status try_fetch(struct pack_hub *hub, const struct pack_hub_bl
             continue;
         }
         keep(hub, &planned[i], exchange->body);
-        if (requests[i].redirects)
+        if (requests[i].redirects && hub->blocks->stale_shortcuts < MOST_STALE_SHORTCUTS)
             planned[i].file->shortcut = exchange->url;
     }
     return status;
@@ -181,7 +183,10 @@ void pack_hub_fetch_blocks(struct pack_hub *hub, const struct pack_hub_block *pl
     struct pack_hub_file *file = planned->file;
     bool took_shortcut = file->shortcut != NULL;
     enum pack_status status = try_fetch(hub, planned, count, &error);
-    if (status != PACK_OK && took_shortcut && !hub->unreachable) {
+    if (status == PACK_OK && took_shortcut) {
+        hub->blocks->stale_shortcuts = 0;
+    } else if (took_shortcut && !hub->unreachable) {
+        hub->blocks->stale_shortcuts++;
         file->shortcut = NULL; /* its signature may have expired */
         status = try_fetch(hub, planned, 1, &error);
     }
