@@ -8,7 +8,7 @@
 void progress_show(struct invocation *call, const char *text);
 void progress_clear(struct invocation *call);
 
-/* A listener, for an invocation, that shows notes and what is fetched from a hub. */
-int progress_listen(const struct pack_event *event, void *call);
+/* A listener, whose payload is an invocation, that shows notes and what is fetched from a hub. */
+int progress_listen(const struct pack_event *event, void *payload);
 
 #endif

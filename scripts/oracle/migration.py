@@ -40,7 +40,9 @@ def judge(pack: str, reader: str, folder: Path) -> tuple[bool, str]:
     if call(pack, "fix", folder, *TARGET).stdout:
         return False, "a second fix changes it"
     after = tokens(pack, folder)
-    return before == after, f"loads; tokens {before}" + ("" if before == after else f", now {after}")
+    return before == after, f"loads; tokens {before}" + (
+        "" if before == after else f", now {after}"
+    )
 
 
 def main() -> int:
