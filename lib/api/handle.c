@@ -13,6 +13,7 @@ enum pack_status pack_handle_store(struct pack_handle *pack, struct pack_store *
         return PACK_OK;
     PACK_TRY(pack_open(pack->object.arena, pack->path, out_store, error));
     pack->store = *out_store;
+    pack_tell_revision(pack->call, *out_store, pack->path);
     pack_watch_remote(&pack->call, *out_store, pack->path);
     return PACK_OK;
 }
@@ -23,6 +24,7 @@ enum pack_status pack_handle_localize(struct pack_handle *pack, struct pack_erro
     if (!pack_is_hub_address(pack->path) || (store && !pack_hub_remote_bytes(store)))
         return PACK_OK;
     PACK_TRY(pack_hub_open_snapshot(pack->object.arena, pack->path, &store, error));
+    pack_tell_revision(pack->call, store, pack->path);
     pack->store = store;
     pack->validation = NULL;
     return PACK_OK;

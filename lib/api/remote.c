@@ -18,22 +18,33 @@ static enum pack_status on_received(void *context, uint64_t received, struct pac
     return can_tell(call) ? pack_options_notify(call->options, event, error) : PACK_OK;
 }
 
+static void tell(const struct pack_api_call *call, struct pack_arena *arena, const char *message)
+{
+    if (!can_tell(call))
+        return;
+    const char *note = pack_spell_options(arena, message, call->options->option_prefix);
+    struct pack_error cancelled; /* the next read then fails */
+    pack_options_notify(call->options,
+                        (struct pack_event){PACK_EVENT_NOTE, note, .length = strlen(note)},
+                        &cancelled);
+}
+
+void pack_tell_revision(const struct pack_api_call *call, struct pack_store *store, const char *path)
+{
+    struct pack_arena *arena = pack_store_arena(store);
+    if (pack_hub_commit(store))
+        tell(call, arena, pack_format(arena, "%s is at commit %s", path, pack_hub_commit(store)));
+}
+
 void pack_watch_remote(struct pack_api_call **call, struct pack_store *store, const char *path)
 {
     struct pack_arena *arena = pack_store_arena(store);
     uint64_t bytes = pack_hub_remote_bytes(store);
     pack_hub_observe(store, on_received, call);
-    if (!bytes || !can_tell(*call) || !(*call)->options->validate.deep)
-        return;
-    const char *note = pack_spell_options(
-        arena,
-        pack_format(arena, "%s: " PACK_OPTION(deep) " will read up to %s from the hub", path,
-                    pack_format_size(arena, bytes)),
-        (*call)->options->option_prefix);
-    struct pack_error cancelled; /* the first read then fails */
-    pack_options_notify((*call)->options,
-                        (struct pack_event){PACK_EVENT_NOTE, note, .length = strlen(note)},
-                        &cancelled);
+    if (bytes && *call && (*call)->options->validate.deep)
+        tell(*call, arena,
+             pack_format(arena, "%s: " PACK_OPTION(deep) " will read up to about %s from the hub", path,
+                         pack_format_size(arena, bytes)));
 }
 
 enum pack_status pack_validate_watched(struct pack_arena *arena, struct pack_api_call **call,

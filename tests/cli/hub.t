@@ -25,6 +25,7 @@ $ same 'variants/cpu #1/int4' 'acme/variants/cpu #1/int4'; same variants acme/va
 $ same model/inference_metadata.yaml acme/model/inference_metadata.yaml
   valid
 $ diff <(pack components served/model --json) <(pack components hf://acme/model --json)
+$ pack diff served/model hf://acme/model --deep 2>&1 | sed 's/[0-9.]* KiB/SIZE/'
 $ diff <(pack tokenize served/model --prompt hello) <(pack tokenize hf://acme/model --prompt hello)
 
 Only the first request names the revision, no file is fetched twice, and connections are kept.
@@ -165,7 +166,7 @@ $ HF_HUB_OFFLINE=1 verdict hf://acme/model; wc -l <log
 
 `run` takes the snapshot if it is complete, and fetches nothing of it.
 
-$ hub run hf://acme/model --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens' | diff - <(pack run "$EXAMPLE" --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens'); grep -c resolve log
+$ : >log; pack run hf://acme/model --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens' | diff - <(pack run "$EXAMPLE" --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens'); grep -c resolve log
   0
   [1]
 $ rm $cache/snapshots/$commit/model.onnx.data; hub run hf://acme/model --prompt hello

@@ -9,7 +9,7 @@
 #define HEAD_BYTES (64 * PACK_KIB)
 #define AFTER_JUMP_BYTES (16 * PACK_KIB)
 #define LARGEST_BLOCK (8 * PACK_MIB)
-#define STREAMED_ABOVE (64 * PACK_MIB) /* a larger file that is read through is not read twice */
+#define STREAMED_AFTER PACK_MIB /* a longer run is of weights, which are not read twice */
 
 enum {
     GROWTH = 3,         /* a sequential read is followed by this many times what it has covered */
@@ -74,6 +74,12 @@ static void add_next_landings(struct reader *reader, struct plan *plan)
     }
 }
 
+static bool is_streamed(const struct reader *reader, const struct pack_hub_block *block)
+{
+    return block->run > STREAMED_AFTER && !pack_ends_with(reader->entry->name, ".json") &&
+           !pack_ends_with(reader->entry->name, ".yaml");
+}
+
 static struct pack_hub_block plan_sequel(struct reader *reader, struct pack_hub_block *previous,
                                          size_t wanted)
 {
@@ -82,7 +88,7 @@ static struct pack_hub_block plan_sequel(struct reader *reader, struct pack_hub_
         pack_hub_plan_block(reader->file, previous->offset + previous->length,
                             length < LARGEST_BLOCK ? length : LARGEST_BLOCK);
     block.run += previous->run;
-    if (reader->file->size > STREAMED_ABOVE && previous->run > LARGEST_BLOCK)
+    if (is_streamed(reader, previous))
         pack_hub_drop_block(reader->store->hub, previous);
     return block;
 }
@@ -113,11 +119,13 @@ static size_t read_at(void *context, uint64_t offset, void *buffer, size_t count
         pack_strides_note(&reader->strides, offset);
     if (!pack_hub_block_at(reader->file, offset))
         fetch_around(reader, offset, count);
-    const struct pack_hub_block *block = pack_hub_block_at(reader->file, offset);
+    struct pack_hub_block *block = pack_hub_block_at(reader->file, offset);
     size_t skipped = (size_t)(offset - block->offset);
     count = count < block->length - skipped ? count : block->length - skipped;
     memcpy(buffer, block->bytes + skipped, count);
     reader->position = offset + count;
+    if (reader->position == reader->file->size && is_streamed(reader, block))
+        pack_hub_drop_block(reader->store->hub, block);
     return count;
 }
 
