@@ -25,8 +25,11 @@ $ same 'variants/cpu #1/int4' 'acme/variants/cpu #1/int4'; same variants acme/va
 $ same model/inference_metadata.yaml acme/model/inference_metadata.yaml
   valid
 $ diff <(pack components served/model --json) <(pack components hf://acme/model --json)
+  note: hf://acme/model is at commit 0123456789abcdef0123456789abcdef01234567
 $ pack diff served/model hf://acme/model --deep 2>&1 | sed 's/[0-9.]* KiB/SIZE/'
+  served/model -> hf://acme/model: no changes
 $ diff <(pack tokenize served/model --prompt hello) <(pack tokenize hf://acme/model --prompt hello)
+  note: hf://acme/model is at commit 0123456789abcdef0123456789abcdef01234567
 
 Only the first request names the revision, no file is fetched twice, and connections are kept.
 
@@ -118,6 +121,7 @@ $ hub validate hf://model
   error: hf://model: expected hf://ORG/NAME[@REVISION][/FOLDER]
   [2]
 $ hub components hf://gated/model
+  note: hf://gated/model is at commit 0123456789abcdef0123456789abcdef01234567
   error: hf://gated/model: the repository is gated; ask for access on its page, then set HF_TOKEN or run `hf auth login`
   [2]
 $ hub validate hf://failing/model; grep -c inference_metadata log
@@ -136,7 +140,7 @@ $ hub validate hf://circular/model
   error: hf://circular/model: the hub redirects the revision more than 10 times; check HF_ENDPOINT
   [2]
 $ hub validate hf://ftp/model
-  error: hf://ftp/model: cannot get the revision from ftp://HOST: Unsupported protocol; check the network, HF_ENDPOINT and any proxy
+  error: hf://ftp/model: cannot get the revision from ftp://HOST: Unsupported protocol; check SSL_CERT_FILE, HF_ENDPOINT and any proxy
   [2]
 $ hub validate hf://endless/model
   error: hf://endless/model: the hub's listing does not end within 5000 pages
@@ -167,6 +171,7 @@ $ HF_HUB_OFFLINE=1 verdict hf://acme/model; wc -l <log
 `run` takes the snapshot if it is complete, and fetches nothing of it.
 
 $ : >log; pack run hf://acme/model --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens' | diff - <(pack run "$EXAMPLE" --tokens 4,5 --max-tokens 2 --json | jq -c '.generations[0].tokens'); grep -c resolve log
+  note: hf://acme/model is at commit 0123456789abcdef0123456789abcdef01234567
   0
   [1]
 $ rm $cache/snapshots/$commit/model.onnx.data; hub run hf://acme/model --prompt hello
@@ -181,4 +186,4 @@ The report names the commit, and --deep says what it may read.
 $ pack validate hf://acme/model --json | jq -r '.packs[0].revision'
   0123456789abcdef0123456789abcdef01234567
 $ hub validate hf://acme/model --deep | head -n 1 | sed 's/[0-9.]* KiB/SIZE/'
-  note: hf://acme/model: --deep will read up to SIZE from the hub
+  note: hf://acme/model: --deep will read up to about SIZE from the hub
