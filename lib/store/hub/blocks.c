@@ -79,7 +79,7 @@ struct pack_hub_block pack_hub_plan_block(struct pack_hub_file *file, uint64_t o
     uint64_t room =
         (place < file->blocks.count ? file->blocks.items[place]->offset : file->size) - offset;
     length = length < room ? length : room;
-    return (struct pack_hub_block){file, offset, (size_t)length, .run = length};
+    return (struct pack_hub_block){file, offset, (size_t)length, .bytes = NULL};
 }
 
 void pack_hub_drop_block(struct pack_hub *hub, struct pack_hub_block *block)

@@ -8,7 +8,6 @@ struct pack_hub_block {
     struct pack_hub_file *file;
     uint64_t offset;
     size_t length;
-    uint64_t run; /* the bytes of the adjoining blocks that end with this one */
     char *bytes;  /* NULL until it is fetched, and after it is dropped */
 };
 

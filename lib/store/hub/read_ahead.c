@@ -74,40 +74,28 @@ static void add_next_landings(struct reader *reader, struct plan *plan)
     }
 }
 
-static bool is_streamed(const struct reader *reader, const struct pack_hub_block *block)
-{
-    return block->run > STREAMED_AFTER && !pack_ends_with(reader->entry->name, ".json") &&
-           !pack_ends_with(reader->entry->name, ".yaml");
-}
-
-static struct pack_hub_block plan_sequel(struct reader *reader, struct pack_hub_block *previous,
-                                         size_t wanted)
-{
-    uint64_t length = GROWTH * previous->run > wanted ? GROWTH * previous->run : wanted;
-    struct pack_hub_block block =
-        pack_hub_plan_block(reader->file, previous->offset + previous->length,
-                            length < LARGEST_BLOCK ? length : LARGEST_BLOCK);
-    block.run += previous->run;
-    if (is_streamed(reader, previous))
-        pack_hub_drop_block(reader->store->hub, previous);
-    return block;
-}
-
 static void fetch_around(struct reader *reader, uint64_t offset, size_t wanted)
 {
     struct pack_hub_file *file = reader->file;
-    struct pack_hub_block *previous = offset ? pack_hub_block_at(file, offset - 1) : NULL;
     struct plan plan = {.count = 1};
-    if (previous) {
-        plan.blocks[0] = plan_sequel(reader, previous, wanted);
-    } else if (!offset || (!file->blocks.count && file->size <= WHOLE_UP_TO)) {
+    if (!offset || (!file->blocks.count && file->size <= WHOLE_UP_TO)) {
         plan.blocks[0] = plan_head(file);
         add_neighbours(reader, &plan);
-    } else {
+    } else if (offset == reader->strides.landing) {
         plan.blocks[0] = pack_hub_plan_block(file, offset, AFTER_JUMP_BYTES);
         add_next_landings(reader, &plan);
+    } else {
+        uint64_t length = GROWTH * (offset - reader->strides.landing) + wanted;
+        plan.blocks[0] =
+            pack_hub_plan_block(file, offset, length < LARGEST_BLOCK ? length : LARGEST_BLOCK);
     }
     pack_hub_fetch_blocks(reader->store->hub, plan.blocks, plan.count);
+}
+
+static bool is_streaming(const struct reader *reader)
+{
+    return reader->position - reader->strides.landing > STREAMED_AFTER &&
+           !pack_is_one_of(strrchr(reader->entry->name, '.'), ".json .yaml .yml");
 }
 
 static size_t read_at(void *context, uint64_t offset, void *buffer, size_t count,
@@ -124,7 +112,7 @@ static size_t read_at(void *context, uint64_t offset, void *buffer, size_t count
     count = count < block->length - skipped ? count : block->length - skipped;
     memcpy(buffer, block->bytes + skipped, count);
     reader->position = offset + count;
-    if (reader->position == reader->file->size && is_streamed(reader, block))
+    if (skipped + count == block->length && is_streaming(reader))
         pack_hub_drop_block(reader->store->hub, block);
     return count;
 }
