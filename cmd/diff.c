@@ -1,12 +1,19 @@
 /* pack diff: what changed between two releases of a pack, and whether it matters. */
 #include "ask.h"
+#include "progress.h"
 #include "supervisor.h"
 
-static int on_event(const struct pack_event *event, void *activity)
+struct display {
+    struct invocation *call;
+    struct activity *activity;
+};
+
+static int on_event(const struct pack_event *event, void *payload)
 {
+    const struct display *display = payload;
     if (event->kind == PACK_EVENT_PROGRESS)
-        activity_set(activity, event->text, event->component);
-    return 0;
+        activity_set(display->activity, event->text, event->component);
+    return progress_listen(event, display->call);
 }
 
 static enum pack_status compare(struct invocation *call, struct activity *activity)
@@ -17,7 +24,8 @@ static enum pack_status compare(struct invocation *call, struct activity *activi
     PACK_TRY(hand_over_options(call));
     PACK_TRY(open_operand(call, 0, &old_pack));
     PACK_TRY(open_operand(call, 1, &new_pack));
-    pack_options_listen(call->options, on_event, activity);
+    struct display display = {call, activity};
+    pack_options_listen(call->options, on_event, &display);
     enum pack_status status =
         pack_handle_diff(old_pack, new_pack, call->options, &call->answer, call->error);
     activity->answering = call->answer != NULL;

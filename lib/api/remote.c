@@ -29,7 +29,8 @@ static void tell(const struct pack_api_call *call, struct pack_arena *arena, con
                         &cancelled);
 }
 
-void pack_tell_revision(const struct pack_api_call *call, struct pack_store *store, const char *path)
+void pack_tell_revision(const struct pack_api_call *call, struct pack_store *store,
+                        const char *path)
 {
     struct pack_arena *arena = pack_store_arena(store);
     if (pack_hub_commit(store))
@@ -43,8 +44,8 @@ void pack_watch_remote(struct pack_api_call **call, struct pack_store *store, co
     pack_hub_observe(store, on_received, call);
     if (bytes && *call && (*call)->options->validate.deep)
         tell(*call, arena,
-             pack_format(arena, "%s: " PACK_OPTION(deep) " will read up to about %s from the hub", path,
-                         pack_format_size(arena, bytes)));
+             pack_format(arena, "%s: " PACK_OPTION(deep) " will read up to about %s from the hub",
+                         path, pack_format_size(arena, bytes)));
 }
 
 enum pack_status pack_validate_watched(struct pack_arena *arena, struct pack_api_call **call,

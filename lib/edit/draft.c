@@ -61,8 +61,9 @@ struct pack_draft pack_draft_apply(struct pack_arena *arena, const struct pack_d
             continue;
         while (new.items[line] < start + added - removed)
             line++;
-        if (line < next.origins.count && new.items[line] == start + added - removed &&new.items[line + 1] - new.items[line] ==
-            old.items[i + 1] - start)
+        if (line < next.origins.count &&
+            new.items[line] == start + added - removed &&new.items[line + 1] - new.items[line] ==
+                old.items[i + 1] - start)
             next.origins.items[line] = draft->origins.items[i];
     }
     return next;

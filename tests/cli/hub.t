@@ -27,6 +27,8 @@ $ same model/inference_metadata.yaml acme/model/inference_metadata.yaml
 $ diff <(pack components served/model --json) <(pack components hf://acme/model --json)
   note: hf://acme/model is at commit 0123456789abcdef0123456789abcdef01234567
 $ pack diff served/model hf://acme/model --deep 2>&1 | sed 's/[0-9.]* KiB/SIZE/'
+  note: hf://acme/model is at commit 0123456789abcdef0123456789abcdef01234567
+  note: hf://acme/model: --deep will read up to about SIZE from the hub
   served/model -> hf://acme/model: no changes
 $ diff <(pack tokenize served/model --prompt hello) <(pack tokenize hf://acme/model --prompt hello)
   note: hf://acme/model is at commit 0123456789abcdef0123456789abcdef01234567

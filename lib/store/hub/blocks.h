@@ -8,7 +8,7 @@ struct pack_hub_block {
     struct pack_hub_file *file;
     uint64_t offset;
     size_t length;
-    char *bytes;  /* NULL until it is fetched, and after it is dropped */
+    char *bytes; /* NULL until it is fetched, and after it is dropped */
 };
 
 /* Files with one digest share one of these. */

@@ -84,7 +84,8 @@ static const char *describe_outage(const struct pack_hub *hub,
                            what, hub->settings.timeout);
     if (answer->fault != PACK_HTTP_ANSWERED)
         return pack_format(hub->arena, "%s: %s; check %s, HF_ENDPOINT and any proxy", what,
-                           answer->reason, answer->fault == PACK_HTTP_REFUSED ? "SSL_CERT_FILE" : "the network");
+                           answer->reason,
+                           answer->fault == PACK_HTTP_REFUSED ? "SSL_CERT_FILE" : "the network");
     uint32_t pause = requested_pause(answer);
     return pack_format(hub->arena, "%s: %s (HTTP %ld); try again %s", what,
                        answer->status == HTTP_TOO_MANY_REQUESTS ? "too many requests"
