@@ -136,8 +136,11 @@ static void blame_graph(const struct blame *blame, const struct pack_rule *rule)
     struct pack_span span = misfit->stage->artifact.span;
     if (is_broken(sink, file))
         return;
-    /* The ports of all layers fail alike, and variants of a model may share a graph. */
-    const void *place = misfit->failure ? (const void *)misfit->failure->node : file;
+    /* The ports of all layers fail alike, as do all the graphs that one other graph feeds. */
+    const struct pack_graph *source = pack_misfit_source(misfit);
+    const void *place = misfit->failure ? (const void *)misfit->failure->node
+                        : source        ? source->file
+                                        : file;
     struct pack_diag *diag =
         pack_report_repeat(sink, pack_cause_in(sink, rule->id, place), rule,
                            span.file ? span : PACK_FILE_SPAN(file->path), "%s", blame->symptom);

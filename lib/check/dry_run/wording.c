@@ -22,16 +22,20 @@ static const char *shape_of(struct pack_arena *arena, const struct pack_dry_tens
     return pack_nums_format(arena, (struct pack_nums){tensor->rank, tensor->dims});
 }
 
-/* The graph that gave an input its value, as ", from `x` of `encoder.onnx`"; else "". */
-static const char *source_of(struct pack_arena *arena, const struct pack_binding *binding)
+const struct pack_graph *pack_misfit_source(const struct pack_dry_misfit *misfit)
 {
-    const struct pack_value *value = binding ? binding->ref.value : NULL;
+    const struct pack_value *value = misfit->binding ? misfit->binding->ref.value : NULL;
     const struct pack_stage *stage =
         value && value->binding && value->step ? value->step->invoke.component : NULL;
-    if (!stage || !stage->graph)
-        return "";
-    return pack_format(arena, " from `%s` of `%s`", value->binding->port.text,
-                       stage->graph->file->path);
+    return stage ? stage->graph : NULL;
+}
+
+static const char *source_of(struct pack_arena *arena, const struct pack_dry_misfit *misfit)
+{
+    const struct pack_graph *source = pack_misfit_source(misfit);
+    return source ? pack_format(arena, " from `%s` of `%s`",
+                                misfit->binding->ref.value->binding->port.text, source->file->path)
+                  : "";
 }
 
 const char *pack_word_misfit(struct pack_arena *arena, const struct pack_dry_misfit *misfit)
@@ -50,7 +54,7 @@ const char *pack_word_misfit(struct pack_arena *arena, const struct pack_dry_mis
         return pack_format(arena, "cell `%s` goes from %s to %s (`%s`)",
                            misfit->carry->self.name.text, wanted, shape,
                            misfit->carry->next.name.text);
-    const char *name = misfit->port->name, *source = source_of(arena, misfit->binding);
+    const char *name = misfit->port->name, *source = source_of(arena, misfit);
     const char *declared = pack_type_format(arena, &misfit->port->type);
     if (misfit->kind == PACK_DRY_MISFIT_INPUT)
         return pack_format(arena, "input `%s` of `%s` is declared as %s, and is fed %s%s", name,

@@ -1,4 +1,5 @@
 /* The requests that stand for all that a pack promises to serve. */
+#include "format/onnx/flow.h"
 #include "infer/program/machine.h"
 
 enum {
@@ -111,6 +112,38 @@ static bool long_request_fails(struct trial *trial, int64_t length)
     return true;
 }
 
+static const struct pack_graph_tensor *constant_named(const struct pack_graph *graph,
+                                                      const char *name)
+{
+    const struct pack_graph_node *node = name ? pack_graph_producer(graph, name) : NULL;
+    const struct pack_graph_attribute *value = node ? pack_graph_attribute(node, "value") : NULL;
+    return value ? value->tensor : pack_graph_initializer(graph, name);
+}
+
+/* The length up to which a decoder's first `If` takes one branch, as when it picks a short table of
+ * positions; else PACK_UNKNOWN. */
+static int64_t switching_length(const struct pack_program *program)
+{
+    const struct pack_stage *decoder = pack_program_decoder(program);
+    const struct pack_graph *graph = decoder ? decoder->graph : NULL;
+    if (!graph || graph->bodies.count < 2)
+        return PACK_UNKNOWN;
+    PACK_EACH (node, graph->main->nodes) {
+        const char *condition = pack_graph_operand(&node->inputs, 0);
+        if (!condition || !pack_graph_is_op(node, "", "If"))
+            continue;
+        const struct pack_graph_node *test = pack_graph_producer(graph, condition);
+        const struct pack_graph_tensor *bound =
+            test && pack_graph_is_op(test, "", "Greater")
+                ? constant_named(graph, pack_graph_operand(&test->inputs, 1))
+                : NULL;
+        bool is_number = bound && bound->elements && bound->type.rank == 0 &&
+                         pack_dtype_is_integer(bound->type.dtype);
+        return is_number ? bound->elements[0].integer : PACK_UNKNOWN;
+    }
+    return PACK_UNKNOWN;
+}
+
 static bool passes(const struct trial *trial, struct pack_dry_request request)
 {
     struct trial other = {trial->parent, .program = trial->program, .release = trial->release};
@@ -141,9 +174,12 @@ static bool any_request_fails(struct trial *trial)
         return false;
     if (fails(trial, one_token(program)))
         return true;
-    if (pack_dry_prompt(program) || pack_dry_follows_encoder(program))
-        trial->verdict.is_late = (window < limit && long_request_fails(trial, window + 1)) ||
-                                 long_request_fails(trial, limit);
+    if (!pack_dry_prompt(program) && !pack_dry_follows_encoder(program))
+        return false;
+    int64_t switching = switching_length(program);
+    trial->verdict.is_late = (window < limit && long_request_fails(trial, window + 1)) ||
+                             (switching < limit && long_request_fails(trial, switching)) ||
+                             long_request_fails(trial, limit);
     return trial->verdict.is_late;
 }
 

@@ -4,6 +4,14 @@
 #define WINDOW                                                                                     \
     "'sliding_window': {\n'window_size': 8, 'slide_inputs': false, "                               \
     "'slide_key_value_cache': false},\n'head_size'"
+#define TWO_TABLES(short_rows) \
+    "stored at int64[] 1\nstored limit int64[] 32\n" \
+    "stored long float32[64, 8]\nstored short float32[" short_rows ", 8]\n" \
+    "Shape attention_mask sizes\nGather sizes,at length\nGreater length,limit is_long\n" \
+    "If is_long cos\n" \
+    "graph then_branch\nIdentity long a\noutput a float32[n, 8]\nend\n" \
+    "graph else_branch\nIdentity short b\noutput b float32[n, 8]\nend\n" \
+    "Identity cos sin\n"
 #define SLIDES "do_rotary=1 local_window_size=8 sliding_window_cache=1"
 
 static const struct edit sizes_edits[] = {
@@ -49,6 +57,10 @@ static const struct edit contexts_edits[] = {
      .rule = "request-context", "`context_length` is 64, but on token 25", "'context_length'"},
     {&standard_decoder, "'context_length': 64", "'context_length': 131072",
      .rule = "request-context", "on token 65, Gather node `place`", "'context_length'"},
+    {&fused_decoder, "stored cos float32[64, 8]\nstored sin float32[64, 8]\n", TWO_TABLES("32"),
+     .rule = NULL},
+    {&fused_decoder, "stored cos float32[64, 8]\nstored sin float32[64, 8]\n", TWO_TABLES("20"),
+     .rule = "request-context", "on token 21"},
     /* The token that fills the context is never fed back. */
     {&standard_decoder, "'context_length': 64", "'context_length': 65", .rule = NULL},
     {&standard_decoder, "'context_length': 64", "'context_length': 3", .rule = NULL},
