@@ -26,8 +26,7 @@ static const struct edit sizes_edits[] = {
      "set it to 2", "'num_key_value_heads'"},
     {&standard_decoder, "'head_size': 16", "'head_size': 8", .rule = "request-size", "set it to 16",
      "'head_size'"},
-    {&standard_decoder, "'vocab_size': 40", "'vocab_size': 41", .rule = "request-size",
-     "`logits` of `model.onnx` comes out as [1, 5, 40], and its buffer is [1, 5, 41]",
+    {&standard_decoder, "'vocab_size': 40", "'vocab_size': 41", .rule = "genai-vocab-size", "is 40 wide",
      "'vocab_size'"},
 };
 TEST_EDITS(sizes)
