@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 import onnx
-from graph import Graph, Port
 from onnx import helper
+
+from graph import Graph, Port
 
 VOCABULARY, CONTEXT, HEADS, HEAD_SIZE, LAYERS, BLOCK = 96, 48, 2, 16, 2, 16
 WIDTH = HEADS * HEAD_SIZE

@@ -20,9 +20,10 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import numpy as np  # noqa: E402
 import onnx  # noqa: E402
 import onnxruntime  # noqa: E402
+from onnx import helper, numpy_helper  # noqa: E402
+
 from edits import other_shapes, other_values  # noqa: E402
 from judge import Score, ask_pack, ask_runtime  # noqa: E402
-from onnx import helper, numpy_helper  # noqa: E402
 
 
 @dataclass(frozen=True)

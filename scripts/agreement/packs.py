@@ -14,6 +14,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np  # noqa: E402
 import onnxruntime_genai as genai  # noqa: E402
+
 from decoders import write_packs  # noqa: E402
 from edits import CONFIG, KINDS, Draft  # noqa: E402
 from judge import Score, ask_pack, ask_runtime  # noqa: E402

@@ -4,13 +4,13 @@
 #define WINDOW                                                                                     \
     "'sliding_window': {\n'window_size': 8, 'slide_inputs': false, "                               \
     "'slide_key_value_cache': false},\n'head_size'"
-#define TWO_TABLES(short_rows) \
-    "stored at int64[] 1\nstored limit int64[] 32\n" \
-    "stored long float32[64, 8]\nstored short float32[" short_rows ", 8]\n" \
-    "Shape attention_mask sizes\nGather sizes,at length\nGreater length,limit is_long\n" \
-    "If is_long cos\n" \
-    "graph then_branch\nIdentity long a\noutput a float32[n, 8]\nend\n" \
-    "graph else_branch\nIdentity short b\noutput b float32[n, 8]\nend\n" \
+#define TWO_TABLES(short_rows)                                                                     \
+    "stored at int64[] 1\nstored limit int64[] 32\n"                                               \
+    "stored long float32[64, 8]\nstored short float32[" short_rows ", 8]\n"                        \
+    "Shape attention_mask sizes\nGather sizes,at length\nGreater length,limit is_long\n"           \
+    "If is_long cos\n"                                                                             \
+    "graph then_branch\nIdentity long a\noutput a float32[n, 8]\nend\n"                            \
+    "graph else_branch\nIdentity short b\noutput b float32[n, 8]\nend\n"                           \
     "Identity cos sin\n"
 #define SLIDES "do_rotary=1 local_window_size=8 sliding_window_cache=1"
 
@@ -26,8 +26,8 @@ static const struct edit sizes_edits[] = {
      "set it to 2", "'num_key_value_heads'"},
     {&standard_decoder, "'head_size': 16", "'head_size': 8", .rule = "request-size", "set it to 16",
      "'head_size'"},
-    {&standard_decoder, "'vocab_size': 40", "'vocab_size': 41", .rule = "genai-vocab-size", "is 40 wide",
-     "'vocab_size'"},
+    {&standard_decoder, "'vocab_size': 40", "'vocab_size': 41", .rule = "genai-vocab-size",
+     "is 40 wide", "'vocab_size'"},
 };
 TEST_EDITS(sizes)
 
