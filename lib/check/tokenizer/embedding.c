@@ -51,25 +51,25 @@ static const struct pack_graph_tensor *table_in(const struct pack_graph_body *bo
     return NULL;
 }
 
-static const struct pack_graph_tensor *table_of(const struct pack_graph *graph)
+static const struct pack_graph_tensor *table_of(const struct pack_graph *graph, const char *input)
 {
-    if (graph->problem.kind != PACK_PROBLEM_NONE || !pack_graph_input(graph, "input_ids"))
+    if (graph->problem.kind != PACK_PROBLEM_NONE || !pack_graph_input(graph, input))
         return NULL;
     PACK_EACH (body, graph->bodies) {
-        const struct pack_graph_tensor *table = table_in(*body, (struct ids){{"input_ids"}, 1});
+        const struct pack_graph_tensor *table = table_in(*body, (struct ids){{input}, 1});
         if (table && table->type.rank == 2)
             return table;
     }
     return NULL;
 }
 
-struct pack_embedding pack_embedding_of(struct pack_arena *arena, const struct pack_parts *graphs)
+struct pack_embedding pack_embedding_of(struct pack_arena *arena, const struct pack_parts *graphs, const char *input)
 {
     struct pack_embedding largest = {PACK_UNKNOWN, NULL};
     PACK_EACH (part, *graphs) {
         struct pack_file *file = (*part)->graph;
         const struct pack_graph_tensor *table =
-            pack_file_is_usable(file) ? table_of(pack_graph_read(file)) : NULL;
+            pack_file_is_usable(file) ? table_of(pack_graph_read(file), input) : NULL;
         if (table && pack_type_extent(&table->type, 0) > largest.rows)
             largest = (struct pack_embedding){
                 pack_type_extent(&table->type, 0),
@@ -124,7 +124,7 @@ void pack_check_tokenizer_width(const struct pack_tokenizer_checker *checker)
     struct pack_check *check = checker->check;
     const struct pack_vocabulary *vocabulary = &check->vocabulary;
     const struct pack_embedding logits = {vocabulary->width, vocabulary->width_from};
-    struct pack_embedding table = pack_embedding_of(check->arena, checker->graphs);
+    struct pack_embedding table = pack_embedding_of(check->arena, checker->graphs, "input_ids");
     const bool is_seen = table.rows > 0 || !vocabulary->width_is_declared;
     if (table.rows <= 0)
         table = logits;

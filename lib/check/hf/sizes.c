@@ -1,0 +1,157 @@
+/* The sizes in `config.json`, against the ports of the graphs. Loaders make the first, empty cache
+ * from them. */
+#include <inttypes.h>
+
+#include "check/hf/hf.h"
+
+#define PAST "past_key_values."
+
+struct pack_hf_setting pack_setting_of(const struct pack_node *config, const char *key)
+{
+    const struct pack_node *node = pack_node_get(config, key);
+    return pack_node_int(node, 0) > 0 ? (struct pack_hf_setting){key, node->integer, node->span}
+                                      : (struct pack_hf_setting){key, PACK_UNKNOWN, {0}};
+}
+
+static int64_t size_on(const struct pack_graph_port *port, int axis)
+{
+    return port ? pack_type_extent(&port->type, axis) : PACK_UNKNOWN;
+}
+
+/* A config of another model is wrong in many sizes, and is one finding. */
+static struct pack_diag *report(struct pack_check *check, struct pack_hf_setting setting,
+                                const char *claim, const struct pack_graph *graph,
+                                const struct pack_graph_port *port)
+{
+    const char *cause = pack_format(check->arena, "sizes of %s", setting.span.file);
+    return pack_report_cause(check->sink, cause, &pack_rule_export_config_mismatch, setting.span,
+                             "`%s` %s %" PRId64 ", but `%s` of `%s` is %s", setting.key, claim,
+                             setting.value, port->name, graph->file->path,
+                             pack_type_format(check->arena, &port->type));
+}
+
+static bool differs(struct pack_hf_setting setting, const struct pack_graph_port *port, int axis)
+{
+    return setting.value > 0 && size_on(port, axis) > 0 && size_on(port, axis) != setting.value;
+}
+
+struct pack_diag *pack_compare_setting(struct pack_check *check, struct pack_hf_setting setting,
+                                       const struct pack_graph *graph,
+                                       const struct pack_graph_port *port, int axis)
+{
+    if (setting.value > 0 && size_on(port, axis) > 0)
+        pack_count_checked(check->sink, "model_config_fields", 1);
+    return differs(setting, port, axis) ? report(check, setting, "is", graph, port) : NULL;
+}
+
+static bool is_cache(const struct pack_graph_port *port)
+{
+    return port->type.rank == 4 && pack_starts_with(port->name, PAST) &&
+           (pack_ends_with(port->name, ".key") || pack_ends_with(port->name, ".value"));
+}
+
+/* Sizes may vary by layer, so the first cache is returned only if none has the size. */
+static const struct pack_graph_port *cache_against(const struct pack_graph *graph,
+                                                   struct pack_hf_setting setting, int axis)
+{
+    const struct pack_graph_port *first = NULL;
+    PACK_EACH (port, graph->main->inputs) {
+        if (is_cache(port) && !differs(setting, port, axis))
+            return NULL;
+        if (is_cache(port) && !first)
+            first = port;
+    }
+    return first;
+}
+
+/* Some architectures have keys of their own for the cache, and a nested config leaves out what has
+ * its default value. Then only the usual keys that are stated can be trusted. */
+static bool has_usual_cache(const struct pack_node *config)
+{
+    for (size_t i = 0; i < pack_node_map_size(config); i++) {
+        if (pack_is_one_of(config->keys[i]->text,
+                           "text_config language_config decoder multi_query num_kv_heads n_head_kv "
+                           "multi_query_group_num kv_channels kv_lora_rank attn_config "
+                           "attention_head_dim"))
+            return false;
+    }
+    return true;
+}
+
+static void check_cache(const struct pack_export_folder *folder, const struct pack_graph *graph)
+{
+    const struct pack_hf_setting stated_size = pack_hf_size(folder->config, PACK_HF_HEAD_SIZE);
+    struct pack_hf_cache_shape shape = {pack_hf_size(folder->config, PACK_HF_KV_HEADS), stated_size};
+    if (has_usual_cache(folder->config))
+        shape = pack_hf_cache_shape(folder->config);
+    else if (pack_node_get(folder->config, "kv_lora_rank"))
+        return;
+    const struct pack_graph_port *port = cache_against(graph, shape.heads, 1);
+    if (port)
+        report(folder->check, shape.heads, "is", graph, port);
+    else if ((port = cache_against(graph, shape.head_size, 3)))
+        report(folder->check, shape.head_size,
+               stated_size.value > 0 ? "is" : "over the number of heads is", graph, port);
+}
+
+static bool has_cache(const struct pack_graph *graph)
+{
+    PACK_EACH (port, graph->main->inputs) {
+        if (is_cache(port))
+            return true;
+    }
+    return false;
+}
+
+static void check_used_sizes(const struct pack_export_folder *folder, const struct pack_graph *graph)
+{
+    struct pack_check *check = folder->check;
+    check_cache(folder, graph);
+    if (has_cache(graph))
+        pack_compare_setting(check, pack_setting_of(folder->config, "d_model"), graph,
+                             pack_graph_input(graph, "encoder_hidden_states"), -1);
+    /* Whisper cuts or pads its input to two frames for each position. */
+    struct pack_hf_setting frames = pack_setting_of(folder->config, "max_source_positions");
+    const struct pack_graph_port *features = pack_graph_input(graph, "input_features");
+    if (!pack_streq(pack_node_text(pack_node_get(folder->config, "model_type")), "whisper") ||
+        frames.value > INT32_MAX)
+        return;
+    frames.value *= 2;
+    if (differs(frames, features, -1))
+        report(check, frames, "times two is", graph, features);
+}
+
+/* Loaders do not use these, but they show that the config is another model's. */
+static void check_unused_sizes(const struct pack_export_folder *folder,
+                               const struct pack_graph *graph)
+{
+    struct pack_check *check = folder->check;
+    const struct pack_graph_port *logits = pack_graph_output(graph, "logits");
+    const bool is_text_encoder = pack_graph_input(graph, "input_ids") &&
+                                 !pack_node_get(folder->config, "word_embed_proj_dim") &&
+                                 !pack_node_get(folder->config, "is_encoder_decoder");
+    struct pack_diag *diags[] = {
+        pack_compare_setting(check, pack_hf_size(folder->config, PACK_HF_VOCAB_SIZE), graph,
+                             has_cache(graph) ? logits : NULL, -1),
+        pack_compare_setting(check, pack_setting_of(folder->config, "hidden_size"), graph,
+                             is_text_encoder ? pack_graph_output(graph, "last_hidden_state") : NULL,
+                             -1),
+    };
+    for (size_t i = 0; i < PACK_COUNT_OF(diags); i++) {
+        if (diags[i])
+            diags[i]->severity = PACK_WARNING;
+    }
+}
+
+void pack_check_export_sizes(const struct pack_export_folder *folder)
+{
+    void (*const passes[])(const struct pack_export_folder *,
+                           const struct pack_graph *) = {check_used_sizes, check_unused_sizes};
+    for (size_t i = 0; i < PACK_COUNT_OF(passes); i++) {
+        PACK_EACH (part, folder->graphs) {
+            const struct pack_graph *graph = pack_readable_graph((*part)->graph);
+            if (graph)
+                passes[i](folder, graph);
+        }
+    }
+}
