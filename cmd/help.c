@@ -85,7 +85,7 @@ void help_program(struct pack_arena *arena, const struct pack_terminal *out)
     heading(out, "Exit status");
     for (size_t status = 0; status < PACK_COUNT_OF(exit_meanings); status++)
         fprintf(out->file, "  %zu  %s\n", status, exit_meanings[status]);
-    fputs("\nA pack is a directory, an archive of one, or a metadata file inside one.\n"
+    fputs("\nA pack is a directory, an archive of one, or a metadata file or graph inside one.\n"
           "Run `" PACK_PROGRAM_NAME " help COMMAND` for a command's options.\n",
           out->file);
 }

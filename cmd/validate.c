@@ -17,6 +17,7 @@ static enum pack_status validate(struct invocation *call)
 static const struct option_spec options[] = {
     {"format", "FORMAT", "how to print the findings", "text json sarif github junit"},
     {"json", NULL, "the same as --format json", NULL},
+    {"component", "NAME", "judge only this variant, with the files that it shares", NULL},
     {"strict", NULL, "fail on warnings too", NULL},
     {"select", "RULES", "report only these rules or families, separated by commas", NULL},
     {"ignore", "RULES", "hide these rules or families, separated by commas", NULL},

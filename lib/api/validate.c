@@ -52,6 +52,7 @@ enum pack_status pack_call_validate_options(struct pack_api_call *call,
                                             struct pack_validate_options *out)
 {
     *out = call->options->validate;
+    out->component = call->options->component;
     struct pack_target *target = PACK_NEW(call->arena, struct pack_target);
     PACK_EACH (text, call->options->targets) {
         PACK_TRY(pack_target_add(call->arena, target, *text, call->error));

@@ -2,8 +2,10 @@
 
 #include "base/option.h"
 #include "check/check.h"
+#include "check/hf/hf.h"
 #include "check/processor/processor.h"
 #include "diag/rules/archive.def"
+#include "discover/focus.h"
 
 static void check_metadata(struct pack_check *check)
 {
@@ -29,7 +31,10 @@ static void check_unit(struct pack_check *check, const struct pack_loaded_unit *
     pack_check_decoders(check);
     if (!check->options->metadata_only)
         pack_check_processors(check);
-    pack_check_tokenizer(check); /* the manifests have gathered the vocabulary */
+    if (check->unit->metadata || check->unit->genai_config || check->options->metadata_only)
+        pack_check_tokenizer(check); /* last: the manifests have gathered the vocabulary */
+    else
+        pack_check_exports(check);
     pack_check_dry_run(check);   /* it passes over what the others have explained */
 }
 
@@ -58,6 +63,10 @@ struct pack_validation *pack_validate_store(struct pack_store *store, const char
     };
     PACK_EACH (unit, validation->loaded->units)
         check_unit(&check, *unit);
+    PACK_EACH (unit, validation->loaded->strays) {
+        if ((*unit)->graphs.count)
+            check_unit(&check, *unit);
+    }
     check.loaded_unit = NULL;
     check.program = NULL;
     pack_check_state_layouts(&check);
@@ -75,6 +84,8 @@ enum pack_status pack_validate(struct pack_arena *arena, const char *path,
 {
     struct pack_store *store;
     enum pack_status status = pack_open(arena, path, &store, error);
+    if (status == PACK_OK && options->component)
+        status = pack_focus_on(store, options->component, error);
     if (status == PACK_OK && options->deep)
         status = pack_store_verify(store, error);
     if (status == PACK_OK) {

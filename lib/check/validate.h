@@ -10,6 +10,7 @@ struct pack_validate_options {
     bool metadata_only;               /* open nothing that the documents name */
     bool deep;                        /* read payloads too */
     const struct pack_target *target; /* or NULL */
+    const char *component;            /* the one variant to judge; or NULL */
 };
 
 struct pack_validation {

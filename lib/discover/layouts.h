@@ -68,6 +68,7 @@ void pack_discover_metastate(struct pack_inventory *inventory, struct pack_folde
 void pack_discover_q4nx(struct pack_inventory *inventory, struct pack_folder *folder);
 void pack_discover_state_layout(struct pack_inventory *inventory, struct pack_folder *folder);
 void pack_discover_safetensors(struct pack_inventory *inventory, struct pack_folder *folder);
+void pack_discover_ort_models(struct pack_inventory *inventory, struct pack_folder *folder);
 void pack_discover_leftovers(struct pack_inventory *inventory, struct pack_folder *folder);
 void pack_discover_unlisted(struct pack_inventory *inventory); /* folders that cannot be read */
 

@@ -1,5 +1,6 @@
 /* Discovery from end to end: the layouts in turn, then order and sizes. */
 #include "base/number.h"
+#include "discover/focus.h"
 #include "discover/layouts.h"
 #include "discover/role.h"
 
@@ -82,7 +83,7 @@ void pack_discover_parts(struct pack_inventory *inventory)
     /* Each sees what those before it account for: a graph may keep its data in any file. */
     static const scanner scanners[] = {pack_discover_graphs,      pack_discover_metastate,
                                        pack_discover_q4nx,        pack_discover_state_layout,
-                                       pack_discover_safetensors, pack_discover_leftovers};
+                                       pack_discover_safetensors, pack_discover_ort_models, pack_discover_leftovers};
     pack_discover_folders(inventory);
     if (pack_store_is_beyond_limit(inventory->store))
         return; /* the refusal should come at once, and a part of a tree proves nothing */
@@ -102,6 +103,7 @@ void pack_discover_parts(struct pack_inventory *inventory)
     put_in_order(inventory);
     pack_discover_names(inventory);
     pack_discover_variants(inventory);
+    pack_narrow_to_focus(inventory);
 
     struct pack_arena *arena = pack_store_arena(inventory->store);
     struct pack_map counted = {0};

@@ -42,8 +42,11 @@ static const char *prefix_of(const struct builder *builder)
     while (pack_starts_with(path, "./"))
         path += 1 + strspn(path + 1, "/");
     size_t length = strlen(path);
-    if (builder->store && pack_store_named_file(builder->store))
-        return pack_strndup(builder->arena, path, (size_t)(pack_path_name(path) - path));
+    const struct pack_file *named = builder->store ? pack_store_named_file(builder->store) : NULL;
+    if (named && pack_ends_with(path, named->path))
+        return pack_strndup(builder->arena, path, length - strlen(named->path));
+    if (named) /* the pack is the folder above the working directory */
+        return pack_format(builder->arena, "%.*s../", (int)(pack_path_name(path) - path), path);
     if (!length || pack_streq(path, "."))
         return "";
     while (length && path[length - 1] == '/')

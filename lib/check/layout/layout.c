@@ -132,14 +132,20 @@ void pack_check_layout(struct pack_check *check)
         require_a_document(check);
         return;
     }
+    PACK_EACH (folder, inventory->folders)
+        pack_check_decision_folder(check, (*folder)->directory);
     check_parts(check);
     report_store_problems(check);
     if (pack_store_is_beyond_limit(inventory->store))
         return;
     PACK_EACH (entry, inventory->caches)
         pack_check_cache_entry(check, *entry);
-    PACK_EACH (folder, inventory->folders)
+    PACK_EACH (folder, inventory->folders) {
         check_entries(check, *folder);
+        pack_check_overlooked(check, *folder);
+    }
+    pack_check_shared_data(check);
+    pack_check_source_weights(check);
     if (!pack_component_count(inventory) && !may_be_empty(check))
         report_no_components(check);
     pack_check_arrangement(check);

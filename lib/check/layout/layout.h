@@ -28,6 +28,12 @@ const struct pack_node *pack_text_geometry(struct pack_check *check, const struc
 /* What the components add up to: strays, variants, and those that no loader would find. */
 void pack_check_arrangement(struct pack_check *check);
 
+/* Names that nearly match one that a loader reads, and files that it reads and no check does. */
+void pack_check_overlooked(struct pack_check *check, const struct pack_folder *folder);
+void pack_check_source_weights(struct pack_check *check);
+void pack_check_shared_data(struct pack_check *check);
+void pack_check_decision_folder(struct pack_check *check, struct pack_file *directory);
+
 void pack_check_package(struct pack_check *check, struct pack_file *manifest);
 void pack_check_shared_assets(struct pack_check *check, struct pack_file *manifest);
 void pack_check_cache_entry(struct pack_check *check, struct pack_file *entry);

@@ -42,6 +42,16 @@ static void check_container(struct pack_check *check, const struct pack_part *pa
                      "the order of their codes is not recorded, and there is no digest");
 }
 
+/* With no graph in the pack, nothing at all can be said of it. */
+static void check_ort_model(struct pack_check *check, struct pack_file *file, const char *what)
+{
+    if (!pack_require_file(check, file, PACK_NO_CLAIM, what))
+        return;
+    pack_not_checked(check->sink, file->path, "ONNX Runtime's own `.ort` format is not read");
+    if (!pack_loaded_unit(check->loaded, check->unit)->graphs.count)
+        check->sink->undetermined = true;
+}
+
 static void check_weights(struct pack_check *check, const struct pack_part *part,
                           struct pack_file *file)
 {
@@ -50,6 +60,8 @@ static void check_weights(struct pack_check *check, const struct pack_part *part
         check_container(check, part, file, what);
     else if (pack_streq(part->form, "safetensors"))
         pack_require_safetensors(check, file, PACK_NO_CLAIM, what);
+    else if (pack_file_has_suffix(file, ".ort"))
+        check_ort_model(check, file, what);
     else
         pack_require_ort_adapter(check, file, PACK_NO_CLAIM, what, NULL);
 }
@@ -71,6 +83,8 @@ static void check_stored_tensors(struct pack_check *check, const struct pack_par
         check_weights(check, part, *file);
     PACK_EACH (file, part->missing)
         check_weights(check, part, *file);
+    if (pack_streq(part->role, "adapter"))
+        pack_check_adapter_beside_graphs(check, part);
 }
 
 static void check_graph(struct pack_check *check, const struct pack_part *part)

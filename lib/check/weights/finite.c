@@ -1,4 +1,4 @@
-/* Reports the non-finite numbers of a file. */
+/* Reports the non-finite numbers of a file, and its matrices of zeros. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -47,9 +47,33 @@ void pack_check_finite(struct pack_check *check, struct pack_file *file,
         return;
     }
     struct pack_batch batch = {.sink = check->sink};
-    PACK_EACH (payload, *payloads)
-        report(&batch, file, payload, span, masks);
+    PACK_EACH (payload, *payloads) {
+        if (payload->is_matrix && payload->leading_zeros == payload->length)
+            pack_batch_add(&batch, &pack_rule_weights_all_zeros, span,
+                           "`%s`: tensor `%s` is all zeros", file->path, payload->name);
+        else if (pack_finite_applies(payload->dtype))
+            report(&batch, file, payload, span, masks);
+    }
     pack_count_checked(check->sink, "scanned_tensors", payloads->count);
+}
+
+bool pack_is_weight_matrix(const char *name, const struct pack_type *type)
+{
+    enum {
+        LEAST_SIDE = 4
+    };
+    static const char *const meant[] = {"lora", "zero", "zp",    "bias",  "mask",
+                                        "past", "cache", "state", "token_type", "Constant"};
+    int sides = 0;
+    for (int axis = 0; axis < type->rank; axis++)
+        sides += pack_type_extent(type, axis) >= LEAST_SIDE;
+    for (size_t i = 0; sides >= 2 && i < PACK_COUNT_OF(meant); i++) {
+        if (strcasestr(name, meant[i]))
+            return false;
+    }
+    /* Wider integers are indices. */
+    return sides >= 2 && type->dtype != PACK_BOOL &&
+           (pack_finite_applies(type->dtype) || pack_dtype_bits(type->dtype) <= 8);
 }
 
 bool pack_check_can_scan(struct pack_check *check, enum pack_dtype dtype)
@@ -67,12 +91,14 @@ void pack_check_stored_numbers(struct pack_check *check, struct pack_file *file,
     if (!pack_check_reads_payloads(check))
         return;
     struct pack_payloads payloads = {0};
-    for (size_t i = 0; i < count; i++)
-        if (pack_check_can_scan(check, tensors[i].type.dtype) && tensors[i].length)
+    for (size_t i = 0; i < count; i++) {
+        const bool is_matrix = pack_is_weight_matrix(tensors[i].name, &tensors[i].type);
+        if ((pack_check_can_scan(check, tensors[i].type.dtype) || is_matrix) && tensors[i].length)
             PACK_APPEND(check->arena, payloads,
                         (struct pack_payload){.name = tensors[i].name,
                                               .dtype = tensors[i].type.dtype,
                                               .offset = tensors[i].offset,
-                                              .length = tensors[i].length});
+                                              .length = tensors[i].length, .is_matrix = is_matrix});
+    }
     pack_check_finite(check, file, &payloads, span, false);
 }

@@ -12,7 +12,7 @@
 /* Whether the validation is deep. If not, lists the numbers as not checked. */
 bool pack_check_reads_payloads(struct pack_check *check);
 
-/* Reports NaN and infinities. With `masks`, minus infinity may be meant, as it is in graphs. */
+/* Reports NaN, infinities and matrices of zeros. With `masks`, minus infinity may be meant, as it is in graphs. */
 void pack_check_finite(struct pack_check *check, struct pack_file *file,
                        struct pack_payloads *payloads, struct pack_span span, bool masks);
 
@@ -39,11 +39,17 @@ void pack_check_shard_index(struct pack_check *check, struct pack_file *file);
 /* A directory with an `adapter_config.json`. Does nothing if a workflow has declared that file. */
 void pack_check_peft_directory(struct pack_check *check, struct pack_file *directory);
 
+/* An adapter that the scan found, against the graphs of its unit. */
+void pack_check_adapter_beside_graphs(struct pack_check *check, const struct pack_part *part);
+
 /* An `.onnx_adapter`, once per file. With a graph, each parameter must fit one of its inputs. */
 const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check,
                                                         struct pack_file *file,
                                                         struct pack_span claim, const char *what,
                                                         const struct pack_graph *graph);
+
+/* Whether the tensor is a matrix of learnt numbers, so that zeros throughout are a fault. */
+bool pack_is_weight_matrix(const char *name, const struct pack_type *type);
 
 /* Whether a deep validation scans tensors of the dtype. Lists floats that it does not scan as not
  * checked. */

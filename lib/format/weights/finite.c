@@ -88,7 +88,14 @@ static void take(struct scan *scan, const struct layout *layout, const char *byt
     count_numbers(scan->payload, layout, bytes + at, whole, scan->position + at);
     memcpy(scan->partial + scan->partial_length, bytes + at + whole, rest);
     scan->partial_length += rest;
-    scan->position += length;
+}
+
+static void count_zeros(const struct scan *scan, const char *bytes, size_t length)
+{
+    struct pack_payload *payload = scan->payload;
+    if (length && payload->leading_zeros == scan->position - payload->offset && !bytes[0] &&
+        !memcmp(bytes, bytes + 1, length - 1))
+        payload->leading_zeros += length;
 }
 
 static void advance(struct scan *scan)
@@ -109,11 +116,13 @@ static void visit(void *context, uint64_t offset, struct pack_slice piece)
         uint64_t end = payload->offset + payload->length, stop = end < piece_end ? end : piece_end;
         if (scan->position < payload->offset)
             scan->position = payload->offset;
-        if (layout) {
-            take(scan, layout, piece.data + (scan->position - offset), stop - scan->position);
-            if (end > piece_end)
-                return;
-        }
+        const char *bytes = piece.data + (scan->position - offset);
+        count_zeros(scan, bytes, stop - scan->position);
+        if (layout)
+            take(scan, layout, bytes, stop - scan->position);
+        scan->position = stop;
+        if (end > piece_end)
+            return;
         advance(scan);
     }
 }

@@ -1,4 +1,4 @@
-/* Finds NaN and infinities in stored tensors, in one pass over their file. */
+/* Finds NaN, infinities and zeros throughout in stored tensors, in one pass over their file. */
 #ifndef PACK_FORMAT_WEIGHTS_FINITE_H
 #define PACK_FORMAT_WEIGHTS_FINITE_H
 
@@ -9,8 +9,10 @@ struct pack_payload {
     const char *name;
     enum pack_dtype dtype;
     uint64_t offset, length;
+    bool is_matrix; /* of weights; the scan only passes it on */
 
     /* Results. */
+    uint64_t leading_zeros; /* bytes; counted no further than the piece that has any other */
     uint64_t nans, positive_infinities, negative_infinities;
     uint64_t first; /* the position of the first of them, in elements */
 };
@@ -20,7 +22,7 @@ struct pack_payloads {
     size_t count, capacity;
 };
 
-/* Whether tensors of the dtype are scanned: floats of 16 bits and more. */
+/* Whether tensors of the dtype can be non-finite: floats of 16 bits and more. */
 bool pack_finite_applies(enum pack_dtype dtype);
 
 /* Sorts the payloads by offset and fills in their results. Bytes that two payloads claim are read
