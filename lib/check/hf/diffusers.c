@@ -79,7 +79,7 @@ static void check_length(struct pack_check *check, struct pack_file *tokenizer,
 static void check_tokenizer(struct pack_check *check, struct pack_file *pipeline,
                             const struct pack_pipeline_folder *folder)
 {
-    if (!pack_require_file(check, pack_file_find(folder->directory, PACK_TOKENIZER_CONFIG), folder->span,
+    if (!pack_require_hf_json(check, pack_file_find(folder->directory, PACK_TOKENIZER_CONFIG), folder->span,
                            pack_format(check->arena, "the config of `%s`", folder->name)))
         return;
     const char *number = strstr(folder->name, "tokenizer") + strlen("tokenizer");

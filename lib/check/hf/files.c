@@ -161,9 +161,12 @@ void pack_check_hf_tokenizer(struct pack_check *check, struct pack_file *directo
                              const struct pack_parts *graphs)
 {
     struct pack_file *tokenizer = pack_file_if_present(directory, PACK_TOKENIZER_FILE);
+    struct pack_file *config = pack_file_if_present(directory, PACK_TOKENIZER_CONFIG);
+    if (!tokenizer && config)
+        pack_require_hf_json(check, config, PACK_NOWHERE, "the tokenizer's config");
     if (!tokenizer)
         check_other_files(check, directory, graphs);
     check_byte_order_mark(check, tokenizer);
-    check_byte_order_mark(check, pack_file_find(directory, PACK_TOKENIZER_CONFIG));
+    check_byte_order_mark(check, config);
     pack_check_tokenizer_in(check, directory, graphs);
 }

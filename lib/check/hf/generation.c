@@ -66,14 +66,14 @@ static void check_start(const struct pack_export_folder *folder, const struct pa
 }
 
 /* Whisper finds its languages and tasks nowhere else, and starts with no other token. */
-static void check_whisper(const struct pack_export_folder *folder, struct pack_file *file)
+static void check_whisper(const struct pack_export_folder *folder, struct pack_file *file, const struct pack_node *settings)
 {
     struct pack_check *check = folder->check;
-    const struct pack_node *settings = pack_hf_read(file)->root;
-    if (check->vocabulary.width >= MULTILINGUAL_WHISPER_TOKENS)
-        pack_require_file(check, file, PACK_NOWHERE, "which lists Whisper's languages and tasks");
+    if (check->vocabulary.width >= MULTILINGUAL_WHISPER_TOKENS &&
+        !pack_require_file(check, file, PACK_NOWHERE, "which lists Whisper's languages and tasks"))
+        return;
     if (settings && !pack_node_get(settings, "decoder_start_token_id"))
-        pack_report(check->sink, &pack_rule_export_key_missing, PACK_FILE_SPAN(file->path),
+        pack_report(check->sink, &pack_rule_export_key_missing, PACK_FILE_SPAN(settings->span.file),
                     "there is no `decoder_start_token_id` to start Whisper's decoder with");
 }
 
@@ -98,8 +98,8 @@ void pack_check_export_generation(const struct pack_export_folder *folder)
     const bool has_encoder = pack_graph_follows_encoder(decoder);
     if (!check_ids(check, settings, has_encoder))
         check->vocabulary.width = PACK_UNKNOWN; /* its end ids would only say the same */
-    else if (pack_streq(pack_node_text(pack_node_get(folder->config, "model_type")), "whisper"))
-        check_whisper(folder, file);
+    else if (pack_export_is_whisper(folder))
+        check_whisper(folder, file, settings);
     else if (settings && has_encoder)
         check_start(folder, settings);
 }

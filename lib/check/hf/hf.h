@@ -20,6 +20,11 @@ struct pack_export_folder {
     const struct pack_node *config; /* NULL unless it can be read */
 };
 
+static inline bool pack_export_is_whisper(const struct pack_export_folder *folder)
+{
+    return pack_streq(pack_node_text(pack_node_get(folder->config, "model_type")), "whisper");
+}
+
 /* files.c */
 
 /* NULL unless it can be read; what is wrong with it is reported with its component. */

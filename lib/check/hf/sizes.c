@@ -2,7 +2,9 @@
  * from them. */
 #include <inttypes.h>
 
+#include "base/number.h"
 #include "check/hf/hf.h"
+#include "format/hf/export.h"
 
 #define PAST "past_key_values."
 
@@ -103,22 +105,33 @@ static bool has_cache(const struct pack_graph *graph)
     return false;
 }
 
-static void check_used_sizes(const struct pack_export_folder *folder, const struct pack_graph *graph)
+/* Whisper cuts or pads its input to two frames for each position. */
+static void check_whisper(const struct pack_export_folder *folder, const struct pack_graph *graph)
 {
     struct pack_check *check = folder->check;
+    const struct pack_graph_port *features = pack_graph_input(graph, "input_features");
+    struct pack_hf_setting frames = pack_setting_of(folder->config, "max_source_positions");
+    if (pack_mul_fits(frames.value, 2, &frames.value) && differs(frames, features, -1))
+        report(check, frames, "times two is", graph, features);
+    pack_compare_setting(check, pack_setting_of(folder->config, "encoder_attention_heads"), graph,
+                         pack_graph_input(graph, PAST "0.encoder.key"), 1);
+    if (!features && pack_export_role(graph->file) == PACK_EXPORT_ENCODER)
+        pack_diag_about(check->sink,
+                        pack_report(check->sink, &pack_rule_export_config_mismatch,
+                                    pack_node_get(folder->config, "model_type")->span,
+                                    "the model is Whisper, but `%s` has no input `input_features`",
+                                    graph->file->path),
+                        graph->file->path, NULL);
+}
+
+static void check_used_sizes(const struct pack_export_folder *folder, const struct pack_graph *graph)
+{
     check_cache(folder, graph);
     if (has_cache(graph))
-        pack_compare_setting(check, pack_setting_of(folder->config, "d_model"), graph,
+        pack_compare_setting(folder->check, pack_setting_of(folder->config, "d_model"), graph,
                              pack_graph_input(graph, "encoder_hidden_states"), -1);
-    /* Whisper cuts or pads its input to two frames for each position. */
-    struct pack_hf_setting frames = pack_setting_of(folder->config, "max_source_positions");
-    const struct pack_graph_port *features = pack_graph_input(graph, "input_features");
-    if (!pack_streq(pack_node_text(pack_node_get(folder->config, "model_type")), "whisper") ||
-        frames.value > INT32_MAX)
-        return;
-    frames.value *= 2;
-    if (differs(frames, features, -1))
-        report(check, frames, "times two is", graph, features);
+    if (pack_export_is_whisper(folder))
+        check_whisper(folder, graph);
 }
 
 /* Loaders do not use these, but they show that the config is another model's. */
