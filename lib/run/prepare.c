@@ -48,9 +48,14 @@ static struct pack_region text_files(const struct preparation *preparation, cons
     return region;
 }
 
-static struct pack_region adapters_of(struct pack_arena *arena, const struct pack_program *program)
+static struct pack_region adapters_of(const struct preparation *preparation)
 {
-    struct pack_region region = {.arena = arena};
+    const struct pack_program *program = preparation->runnable->program;
+    struct pack_region region = {.arena = preparation->arena};
+    PACK_EACH (part, preparation->validation->inventory->parts) {
+        if ((*part)->stem && pack_streq((*part)->role, "adapter"))
+            pack_region_add_files(&region, &(*part)->files);
+    }
     if (!program->adapters)
         return region;
     PACK_EACH (lora, program->adapters->loras)
@@ -75,7 +80,7 @@ static struct pack_faults sort_errors(const struct preparation *preparation,
     struct pack_faults errors = errors_of(preparation, false), rest = {0};
     if (!errors.count)
         return rest;
-    struct pack_region adapters = adapters_of(preparation->arena, runnable->program);
+    struct pack_region adapters = adapters_of(preparation);
     struct pack_region template = text_files(preparation, TEMPLATE_FILES);
     struct pack_region tokenizer = text_files(preparation, TOKENIZER_FILES);
     pack_region_add_file(&tokenizer, runnable->unit->tokenizer);

@@ -53,8 +53,8 @@ $ pack components npu/old --json --all 2>/dev/null | jq -c 'map(.status)'
 $ pack components nowhere
   error: nowhere: No such file or directory
   [2]
-$ pack components "$EXAMPLE/model.onnx" 2>&1 | sed 's|/.*/||'
-  error: model.onnx is not a directory, an archive or a metadata file; name the directory that holds it
+$ pack components "$EXAMPLE/model.onnx.data" 2>&1 | sed 's|/.*/||'
+  error: model.onnx.data is not a directory, an archive, a graph or a metadata file; name the directory that holds it
 
 The help tells two components from one component in two forms.
 

@@ -52,7 +52,7 @@ $ same large acme/large; : >log; pack validate hf://acme/large >/dev/null
 $ awk '/model.onnx/ { bytes += $4; count++ } END { print (bytes < 2000000), (count < 55) }' log
   1 1
 $ verdict hf://expiring/large
-  hf://expiring/large: valid
+  hf://expiring/large: valid, 1 warning
 
 `SHA256SUMS` is compared with the listed digests.
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "check/state_layout/state.h"
+#include "check/tokenizer/tokenizer.h"
 #include "text/tokenizer.h"
 
 #define VOCABULARY_TABLE "encoder.embeddings.tok_embeddings.weight"
@@ -183,12 +184,8 @@ static void check_tokenizer(struct state_layout *layout)
     if (!pack_require_file(check, file, named.claim, "the tokenizer"))
         return;
     if (file != unit->tokenizer) {
-        struct pack_unit *folder = PACK_NEW(check->arena, struct pack_unit);
-        *folder = (struct pack_unit){.directory = file->parent, .tokenizer = file};
-        check->unit = folder;
         check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
-        pack_check_tokenizer(check);
-        check->unit = unit;
+        pack_check_tokenizer_in(check, file->parent, &(struct pack_parts){0});
     }
 
     const struct pack_stored_tensor *table = pack_map_get(&layout->tensors, VOCABULARY_TABLE);

@@ -111,13 +111,16 @@ static void check_peft(struct pack_check *check, struct pack_file *file, struct 
     const struct pack_span span = PACK_FILE_SPAN(file->path);
     for (size_t i = 0; i < factors->pairs.count; i++) {
         const char *module = pack_peft_module(factors->pairs.items[i]->key);
-        if (!placements[i].fits && placements[i].misfit)
-            pack_batch_add(&batch, &pack_rule_lora_features_mismatch, span, "`%s` %s", module,
-                           placements[i].misfit);
-        else if (!placements[i].fits)
-            pack_batch_add(&batch, &pack_rule_lora_node_missing, span,
-                           "`%s` has factors, but `%s` has no product for that module", module,
-                           graphs.items[0]->file->path);
+        if (placements[i].fits)
+            continue;
+        struct pack_diag *diag =
+            placements[i].misfit
+                ? pack_batch_add(&batch, &pack_rule_lora_features_mismatch, span, "`%s` %s", module,
+                                 placements[i].misfit)
+                : pack_batch_add(&batch, &pack_rule_lora_node_missing, span,
+                                 "`%s` has factors, but `%s` has no product for that module", module,
+                                 graphs.items[0]->file->path);
+        pack_diag_help(check->sink, diag, "ship the adapter with the model that it was trained on");
     }
     pack_count_checked(check->sink, "lora_targets", factors->pairs.count);
 }

@@ -26,7 +26,7 @@ static void add_decoder(struct pack_onnx_builder *graph)
     pack_onnx_output(graph, "logits", "float32[batch, length, 32]");
     pack_onnx_output(graph, "present.0.key", "float32[batch, 2, total, 4]");
     pack_onnx_output(graph, "present.0.value", "float32[batch, 2, total, 4]");
-    static const float table[32][32];
+    static const float table[32][32] = {{1}};
     pack_onnx_initializer(graph, "table", "float32[32, 32]", table, sizeof table);
     pack_onnx_node(graph, "head", "Gather", "table,input_ids", "logits");
     static const int64_t heads[] = {0, 2, -1, 4};
