@@ -1,6 +1,7 @@
 /* An export of Optimum or for transformers.js: the graphs and the configs that its model needs. */
 #include "check/hf/hf.h"
 #include "check/tokenizer/tokenizer.h"
+#include "diag/rules/decoder.def"
 #include "format/hf/export.h"
 
 /* Optimum exports through PyTorch, and has its own names for graphs and for the first axis. */
@@ -80,8 +81,9 @@ static void check_decoder(const struct pack_export_folder *folder, const struct 
     if (partners[PACK_EXPORT_MERGED_DECODER])
         return;
     if (!partners[PACK_EXPORT_FIRST_DECODER] && pack_graph_follows_encoder(graph)) {
-        report_missing(folder, file, PACK_EXPORT_MERGED_DECODER,
-                       "needs that, or `decoder_model.onnx`, for the first token");
+        struct pack_sink *sink = folder->check->sink;
+        pack_diag_fold(sink, report_missing(folder, file, PACK_EXPORT_MERGED_DECODER,
+                       "needs that, or `decoder_model.onnx`, for the first token"), pack_sink_find(sink, &pack_rule_decoder_port_missing, file->path, NULL));
     } else if (!partners[PACK_EXPORT_LATER_DECODER] &&
                pack_graph_output(graph, "present.0.decoder.key")) {
         report_missing(folder, file, PACK_EXPORT_LATER_DECODER,

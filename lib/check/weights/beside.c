@@ -107,7 +107,7 @@ static void check_peft(struct pack_check *check, struct pack_file *file, struct 
         pack_not_checked(check->sink, what, "the graph's nodes are not named after modules");
         return;
     }
-    struct pack_batch batch = {.sink = check->sink};
+    const char *cause = pack_cause_in(check->sink, "another base model", file);
     const struct pack_span span = PACK_FILE_SPAN(file->path);
     for (size_t i = 0; i < factors->pairs.count; i++) {
         const char *module = pack_peft_module(factors->pairs.items[i]->key);
@@ -115,9 +115,9 @@ static void check_peft(struct pack_check *check, struct pack_file *file, struct 
             continue;
         struct pack_diag *diag =
             placements[i].misfit
-                ? pack_batch_add(&batch, &pack_rule_lora_features_mismatch, span, "`%s` %s", module,
+                ? pack_report_repeat(check->sink, cause, &pack_rule_lora_features_mismatch, span, "`%s` %s", module,
                                  placements[i].misfit)
-                : pack_batch_add(&batch, &pack_rule_lora_node_missing, span,
+                : pack_report_repeat(check->sink, cause, &pack_rule_lora_node_missing, span,
                                  "`%s` has factors, but `%s` has no product for that module", module,
                                  graphs.items[0]->file->path);
         pack_diag_help(check->sink, diag, "ship the adapter with the model that it was trained on");

@@ -135,7 +135,7 @@ TEST(an_undeclared_adapter_is_held_against_the_graph)
     expect_only(test_validate(pack, NULL), "lora-node-missing", 0, "down_proj");
     pack = test_copy("tests/fuzz/seeds/ort_adapter");
     write_graph(pack, "model.onnx", PLAIN, NULL);
-    expect_only(test_validate(pack, NULL), "lora-parameter-mismatch", 0, "no input of `model.onnx`");
+    expect_finding(test_validate(pack, NULL), "lora-parameter-mismatch", 0, "no input of `model.onnx`");
 }
 
 TEST(one_variant_is_judged_with_the_files_that_it_shares)

@@ -205,11 +205,12 @@ TEST(digests_are_compared_only_under_deep)
                            "{\"files\": {\"score_encoder.safetensors\": {\n\"bytes\": %zu,\n"
                            "\"sha256\": \"%s\"}}}",
                            bytes.length, pack_digest_bytes(test_arena, PACK_SHA256, bytes)));
-    expect_clean(test_validate(pack, &deep));
+    /* The weights are holes, which a deep validation warns of. */
+    ck_assert_uint_eq(pack_sink_count(test_validate(pack, &deep), PACK_ERROR), 0);
     ((char *)bytes.data)[bytes.length - 4] = 1;
     test_write_bytes(pack, name, bytes);
     expect_clean(test_validate(pack, NULL));
-    expect_only(test_validate(pack, &deep), "statelayout-manifest", 3, "SHA-256");
+    expect_finding(test_validate(pack, &deep), "statelayout-manifest", 3, "SHA-256");
     test_replace(pack, "native/MANIFEST.json", NULL, "\"bytes\": ", "\"bytes\": 1");
     expect_only(test_validate(pack, NULL), "statelayout-manifest", 2, "bytes");
     test_resize(pack, name, bytes.length - 1);
