@@ -4,12 +4,15 @@
 #include "diag/rules/decoder.def"
 #include "format/hf/export.h"
 
-/* Optimum exports through PyTorch, and has its own names for graphs and for the first axis. */
+/* Anyone may call a graph `model.onnx`. Optimum exports that through PyTorch, and has its own name
+ * for the first axis. */
 static bool is_from_optimum(const struct pack_part *part)
 {
     const struct pack_graph *graph = pack_readable_graph(part->graph);
     if (!graph || pack_export_role(part->graph) == PACK_EXPORT_OTHER || !graph->main->inputs.count)
         return false;
+    if (pack_export_role(part->graph) != PACK_EXPORT_MODEL || pack_streq(part->graph->parent->name, "onnx"))
+        return true;
     return pack_is_one_of(graph->producer, "pytorch onnx.quantize onnxruntime.transformers "
                                            "optimum-onnx") &&
            pack_streq(pack_type_symbol(&graph->main->inputs.items[0].type, 0), "batch_size");
@@ -41,7 +44,8 @@ static bool is_export(const struct pack_export_folder *folder)
         has_named_graph |= pack_export_role((*part)->graph) != PACK_EXPORT_OTHER;
         has_optimum_graph |= is_from_optimum(*part);
     }
-    if (pack_node_get(config, "model_type"))
+    const bool is_unreadable = !config && pack_file_if_present(folder->directory, PACK_MODEL_CONFIG);
+    if (is_unreadable || pack_node_get(config, "model_type"))
         return has_named_graph;
     return has_optimum_graph && has_file_of_transformers(folder->directory);
 }
