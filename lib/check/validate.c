@@ -35,7 +35,7 @@ static void check_unit(struct pack_check *check, const struct pack_loaded_unit *
         pack_check_tokenizer(check); /* last: the manifests have gathered the vocabulary */
     else
         pack_check_exports(check);
-    pack_check_dry_run(check);   /* it passes over what the others have explained */
+    pack_check_dry_run(check); /* it passes over what the others have explained */
 }
 
 static struct pack_validation *begin(struct pack_arena *arena, const char *path)

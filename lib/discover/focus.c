@@ -49,8 +49,9 @@ static bool goes_with(struct pack_file *graph, const struct pack_file *other)
 {
     struct pack_file *pipeline = graph->parent->parent;
     if (pipeline && pack_file_if_present(pipeline, PACK_MODEL_INDEX))
-        return other == graph || (other->parent->parent == pipeline &&
-                                  other->parent != graph->parent && pack_streq(other->name, "model.onnx"));
+        return other == graph ||
+               (other->parent->parent == pipeline && other->parent != graph->parent &&
+                pack_streq(other->name, "model.onnx"));
     const struct pack_export_graphs export = partners_of(graph);
     for (size_t i = 0; i < PACK_COUNT_OF(export.graphs); i++) {
         if (export.graphs[i] == other)
@@ -100,7 +101,8 @@ static void keep_folders(struct pack_inventory *inventory, const struct pack_uni
 void pack_narrow_to_focus(struct pack_inventory *inventory)
 {
     const struct pack_file *focus = pack_store_focus(inventory->store);
-    const struct pack_folder *folder = focus ? pack_map_get(&inventory->folder_index, focus->path) : NULL;
+    const struct pack_folder *folder =
+        focus ? pack_map_get(&inventory->folder_index, focus->path) : NULL;
     const struct pack_part *chosen = NULL;
     PACK_EACH (part, inventory->parts) {
         if (focus && !chosen && (*part)->graph == focus)

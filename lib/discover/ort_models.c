@@ -9,6 +9,8 @@ void pack_discover_ort_models(struct pack_inventory *inventory, struct pack_fold
     struct pack_files entries = pack_file_list(folder->directory);
     PACK_EACH (entry, entries) {
         if (pack_file_has_suffix(*entry, ".ort") && !pack_is_named(inventory, *entry))
-            pack_part_hold(inventory, pack_part_found(inventory, folder, "onnx", pack_file_stem(*entry)), *entry);
+            pack_part_hold(inventory,
+                           pack_part_found(inventory, folder, "onnx", pack_file_stem(*entry)),
+                           *entry);
     }
 }

@@ -83,7 +83,8 @@ void pack_discover_parts(struct pack_inventory *inventory)
     /* Each sees what those before it account for: a graph may keep its data in any file. */
     static const scanner scanners[] = {pack_discover_graphs,      pack_discover_metastate,
                                        pack_discover_q4nx,        pack_discover_state_layout,
-                                       pack_discover_safetensors, pack_discover_ort_models, pack_discover_leftovers};
+                                       pack_discover_safetensors, pack_discover_ort_models,
+                                       pack_discover_leftovers};
     pack_discover_folders(inventory);
     if (pack_store_is_beyond_limit(inventory->store))
         return; /* the refusal should come at once, and a part of a tree proves nothing */

@@ -35,8 +35,8 @@ static struct pack_file *metadata_in(struct pack_file *directory)
 static struct pack_file *named_metadata(struct pack_store *store)
 {
     struct pack_file *named = pack_store_named_file(store);
-    if (!named || pack_file_has_suffix(named, ".onnx") || pack_ends_with(named->name, "_config.json") ||
-        pack_ends_with(named->name, ".index.json") ||
+    if (!named || pack_file_has_suffix(named, ".onnx") ||
+        pack_ends_with(named->name, "_config.json") || pack_ends_with(named->name, ".index.json") ||
         pack_is_one_of(named->name, "config.json manifest.json MANIFEST.json INVENTORY.json "
                                     "STATE_LAYOUT.json tokenizer.json " PACK_STRATEGY_FILE))
         return NULL;

@@ -2,6 +2,7 @@
  * short texts:
  *
  *   bpe-class C, unigram-class C   `tokenizer_class` C reads that model; C is empty for no class
+ *   any-class                      it does not look at the class
  *   refuses KEY KIND               of `tokenizer_config.json`; `classless-refuses` with no class
  *   pre-tokenizer TYPE             or `any-pre-tokenizer`
  *   alternative TEXT               a part of a pattern that has a matcher of its own

@@ -102,8 +102,9 @@ static bool holds_any(struct pack_arena *arena, const char *directory, const cha
 static enum pack_status open_around_graph(struct pack_arena *arena, const char *path,
                                           struct pack_store **out_store, struct pack_error *error)
 {
-    static const char manifests[] = "genai_config.json inference_metadata.yaml "
-                                    "inference_metadata.yml inference_metadata.json model_index.json";
+    static const char manifests[] =
+        "genai_config.json inference_metadata.yaml "
+        "inference_metadata.yml inference_metadata.json model_index.json";
     PACK_TRY(open_around(arena, path, out_store, error));
     const char *name = pack_path_name(path), *folder = (*out_store)->root->name;
     const char *own = pack_format(arena, "%.*s.", (int)(name - path), path);
@@ -111,10 +112,12 @@ static enum pack_status open_around_graph(struct pack_arena *arena, const char *
     const bool is_below_config = pack_starts_with(folder, "onnx") &&
                                  !holds_any(arena, own, "config.json") &&
                                  holds_any(arena, above, "config.json tokenizer_config.json");
-    if (holds_any(arena, own, manifests) || !(is_below_config || holds_any(arena, above, manifests)))
+    if (holds_any(arena, own, manifests) ||
+        !(is_below_config || holds_any(arena, above, manifests)))
         return PACK_OK;
     PACK_TRY(pack_disk_open(arena, above, out_store, error));
-    (*out_store)->named = pack_file_find((*out_store)->root, pack_format(arena, "%s/%s", folder, name));
+    (*out_store)->named =
+        pack_file_find((*out_store)->root, pack_format(arena, "%s/%s", folder, name));
     return PACK_OK;
 }
 
@@ -131,18 +134,19 @@ enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
         return pack_disk_open(arena, path, out_store, error);
     if (!S_ISREG(status.st_mode))
         return pack_fail(error, PACK_FAILED,
-                         "%s %s; expected a directory, an archive, a graph or a metadata file", path,
-                         pack_special_detail(status.st_mode));
+                         "%s %s; expected a directory, an archive, a graph or a metadata file",
+                         path, pack_special_detail(status.st_mode));
     if (pack_is_archive(arena, path))
         return pack_archive_open(arena, path, options, out_store, error);
     if (pack_ends_with(path, ".onnx"))
         return open_around_graph(arena, path, out_store, error);
     if (may_be_document(arena, path))
         return open_around(arena, path, out_store, error);
-    return pack_fail(error, PACK_FAILED,
-                     "%s is not a directory, an archive, a graph or a metadata file; name the directory "
-                     "that holds it",
-                     path);
+    return pack_fail(
+        error, PACK_FAILED,
+        "%s is not a directory, an archive, a graph or a metadata file; name the directory "
+        "that holds it",
+        path);
 }
 
 struct pack_arena *pack_store_arena(const struct pack_store *store)

@@ -27,7 +27,7 @@ BPE = {"model": {"type": "BPE", "vocab": {"<s>": 0, "a": 1, "b": 2, "ab": 3}, "m
 UNIGRAM = {"model": {"type": "Unigram", "unk_id": 0, "vocab": [["<s>", 0.0], ["a", -1.0]]}}
 KINDS = {"null": None, "boolean": True, "number": 2, "string": "<s>", "list": ["<s>"]}
 OBJECT = {"content": "<s>"}
-PATIENCE = 0.2  # seconds of processor time: some releases loop for ever on a pattern
+PATIENCE = 5  # seconds of processor time: some releases loop for ever on a pattern
 REFUSED_ARGUMENTS = re.compile("must have between|Too many positional|Unknown argument|exactly 1")
 
 
@@ -54,7 +54,11 @@ class Runtime:
     def load(self, files: Mapping[str, Any]) -> Any:
         for path in self.folder.glob("chat_template.*"):
             path.unlink()
-        for name, value in {"tokenizer.json": BPE, "tokenizer_config.json": CONFIG, **files}.items():
+        for name, value in {
+            "tokenizer.json": BPE,
+            "tokenizer_config.json": CONFIG,
+            **files,
+        }.items():
             (self.folder / name).write_text(value if isinstance(value, str) else json.dumps(value))
         return genai.Tokenizer(self.model)
 
@@ -90,6 +94,10 @@ def library_strings() -> set[str]:
 
 
 def classes(runtime: Runtime, names: list[str]) -> Iterator[Question]:
+    unheard = {**CONFIG, "tokenizer_class": "UnheardTokenizer"}
+    if confirmed([("any-class", partial(runtime.takes, BPE, unheard))]):
+        yield "any-class", lambda: True
+        names = [""]
     for name in names:
         config = {**CONFIG, "tokenizer_class": name} if name else SPECIAL
         yield f"bpe-class {name}", partial(runtime.takes, BPE, config)

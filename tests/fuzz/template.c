@@ -25,7 +25,8 @@ static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
         "GenAI", &pack_genai_text_facts(arena, pack_target_genai(NULL))->set};
     chat = pack_chat_parse(arena, chat.directory, chat.source, &genai);
     if (chat.template &&
-        pack_chat_render(&chat, (struct pack_conversation){.system = "a", .question = {"b", 1}}, &text) &&
+        pack_chat_render(&chat, (struct pack_conversation){.system = "a", .question = {"b", 1}},
+                         &text) &&
         pack_text_valid_length(text) != text.length)
         abort();
     return PACK_OK;

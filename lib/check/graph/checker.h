@@ -50,7 +50,8 @@ void pack_check_graph_cache_paths(struct pack_graph_checker *checker);
 bool pack_check_graph_location(struct pack_graph_checker *checker, const char *location,
                                struct pack_file *file, const char *what);
 
-/* In a deep validation: the numbers of those of the tensors that `file` holds, and its checksums. */
+/* In a deep validation: the numbers of those of the tensors that `file` holds, and its checksums.
+ */
 struct pack_tensor_list {
     const struct pack_graph_tensor **items;
     size_t count, capacity;

@@ -56,7 +56,7 @@ void pack_check_graph_payloads(struct pack_graph_checker *checker, struct pack_f
         const struct pack_graph_tensor *tensor = *item;
         uint64_t elements, bytes;
         const bool is_matrix = pack_graph_initializer(checker->graph, tensor->name) &&
- pack_is_weight_matrix(tensor->name, &tensor->type);
+                               pack_is_weight_matrix(tensor->name, &tensor->type);
         /* A lone infinity or NaN is a constant that the graph computes with, not a weight. */
         if ((pack_check_can_scan(checker->check, tensor->type.dtype) || is_matrix) &&
             pack_type_elements(&tensor->type, &elements) && elements > 1 &&
@@ -65,7 +65,8 @@ void pack_check_graph_payloads(struct pack_graph_checker *checker, struct pack_f
                         (struct pack_payload){.name = tensor->name,
                                               .dtype = tensor->type.dtype,
                                               .offset = tensor->extent.offset,
-                                              .length = bytes, .is_matrix = is_matrix});
+                                              .length = bytes,
+                                              .is_matrix = is_matrix});
     }
     pack_check_finite(checker->check, file, &payloads, checker->span, true);
     check_checksum(checker, file, tensors);

@@ -27,8 +27,9 @@ static void check_sizes(struct pack_check *check, const struct pack_node *config
     if (pack_graph_input(graph, "timestep"))
         pack_compare_setting(check, pack_setting_of(config, "in_channels"), graph, sample, 1);
     /* Pipelines do not use these, but they show that the config is another model's. */
-    struct pack_diag *diag = pack_compare_setting(check, pack_setting_of(config, "latent_channels"),
-                                                  graph, pack_graph_input(graph, "latent_sample"), 1);
+    struct pack_diag *diag =
+        pack_compare_setting(check, pack_setting_of(config, "latent_channels"), graph,
+                             pack_graph_input(graph, "latent_sample"), 1);
     if (diag)
         diag->severity = PACK_WARNING;
 }
@@ -50,9 +51,9 @@ static void check_model(struct pack_check *check, const struct pack_pipeline_fol
     if ((!pack_file_is_usable(file) && !pack_require_file(check, file, folder->span, what)) ||
         pack_streq(folder->class_name, "OnnxRuntimeModel"))
         return;
-    const struct pack_node *config =
-        pack_require_hf_json(check, pack_file_find(folder->directory, PACK_MODEL_CONFIG), folder->span,
-                             pack_format(check->arena, "the config of `%s`", folder->name));
+    const struct pack_node *config = pack_require_hf_json(
+        check, pack_file_find(folder->directory, PACK_MODEL_CONFIG), folder->span,
+        pack_format(check->arena, "the config of `%s`", folder->name));
     const struct pack_graph *graph = pack_readable_graph(file);
     if (graph)
         check_sizes(check, config, graph);
@@ -68,10 +69,11 @@ static void check_length(struct pack_check *check, struct pack_file *tokenizer,
         pack_setting_of(pack_hf_tree(encoder, PACK_MODEL_CONFIG), "max_position_embeddings");
     if (positions.value <= 0 || length.value <= positions.value)
         return;
-    struct pack_diag *diag = pack_report(
-        check->sink, &pack_rule_export_config_mismatch, length.span,
-        "prompts are padded to a `model_max_length` of %" PRId64 ", but `%s` has %" PRId64 " positions",
-        length.value, encoder->name, positions.value);
+    struct pack_diag *diag =
+        pack_report(check->sink, &pack_rule_export_config_mismatch, length.span,
+                    "prompts are padded to a `model_max_length` of %" PRId64
+                    ", but `%s` has %" PRId64 " positions",
+                    length.value, encoder->name, positions.value);
     pack_diag_relate(check->sink, diag, positions.span, "stated here");
 }
 
@@ -79,12 +81,15 @@ static void check_length(struct pack_check *check, struct pack_file *tokenizer,
 static void check_tokenizer(struct pack_check *check, struct pack_file *pipeline,
                             const struct pack_pipeline_folder *folder)
 {
-    if (!pack_require_hf_json(check, pack_file_find(folder->directory, PACK_TOKENIZER_CONFIG), folder->span,
-                           pack_format(check->arena, "the config of `%s`", folder->name)))
+    if (!pack_require_hf_json(check, pack_file_find(folder->directory, PACK_TOKENIZER_CONFIG),
+                              folder->span,
+                              pack_format(check->arena, "the config of `%s`", folder->name)))
         return;
     const char *number = strstr(folder->name, "tokenizer") + strlen("tokenizer");
-    struct pack_file *encoder = pack_file_find(pipeline, pack_format(check->arena, "text_encoder%s", number));
-    struct pack_part *part = pack_map_get(&check->loaded_unit->by_path, pack_file_find(encoder, GRAPH)->path);
+    struct pack_file *encoder =
+        pack_file_find(pipeline, pack_format(check->arena, "text_encoder%s", number));
+    struct pack_part *part =
+        pack_map_get(&check->loaded_unit->by_path, pack_file_find(encoder, GRAPH)->path);
     const struct pack_parts graphs = {&part, part != NULL, 1};
     check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
     pack_check_hf_tokenizer(check, folder->directory, &graphs);
@@ -116,7 +121,8 @@ static void check_keys(struct pack_check *check, struct pack_file *directory,
                     "there is no `_class_name`, by which loaders choose the pipeline");
         return;
     }
-    const struct pack_strings names = pack_words(check->arena, "unet transformer scheduler tokenizer");
+    const struct pack_strings names =
+        pack_words(check->arena, "unet transformer scheduler tokenizer");
     PACK_EACH (name, names) {
         if (!pack_node_key(index, *name) && pack_file_if_present(directory, *name))
             pack_report(check->sink, &pack_rule_export_key_missing, span,

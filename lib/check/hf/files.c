@@ -140,7 +140,8 @@ static void check_other_files(struct pack_check *check, struct pack_file *direct
         return;
     if (vocabulary) {
         check_vocabulary(check, vocabulary, graphs);
-        if (is_of_family(class, "Bart Blenderbot CLIP CodeGen Deberta GPT2 Qwen2 Roberta Whisper") &&
+        if (is_of_family(class,
+                         "Bart Blenderbot CLIP CodeGen Deberta GPT2 Qwen2 Roberta Whisper") &&
             pack_require_file(check, merges, PACK_NOWHERE, "the tokenizer's merges"))
             pack_not_checked(check->sink, merges->path, "only `tokenizer.json` is read in full");
     } else if (pack_file_if_present(directory, PACK_TOKENIZER_CONFIG) ||

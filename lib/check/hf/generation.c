@@ -1,4 +1,5 @@
-/* The ids that `generation_config.json`, or else `config.json`, has a decoder fed or forced to give. */
+/* The ids that `generation_config.json`, or else `config.json`, has a decoder fed or forced to
+ * give. */
 #include <inttypes.h>
 
 #include "check/hf/hf.h"
@@ -28,7 +29,8 @@ static bool is_decoder(const struct pack_graph *graph)
 static void check_id(struct pack_check *check, const char *key, const struct pack_node *id)
 {
     const struct pack_vocabulary *vocabulary = &check->vocabulary;
-    if (id && id->kind == PACK_NODE_INT && vocabulary->width > 0 && id->integer >= vocabulary->width)
+    if (id && id->kind == PACK_NODE_INT && vocabulary->width > 0 &&
+        id->integer >= vocabulary->width)
         pack_report_repeat(check->sink, pack_format(check->arena, "ids of %s", id->span.file),
                            &pack_rule_export_token_out_of_range, id->span,
                            "`%s` has id %" PRId64 ", but ids run from 0 to %" PRId64 ", by %s", key,
@@ -38,9 +40,9 @@ static void check_id(struct pack_check *check, const char *key, const struct pac
 /* Returns whether all are in range. */
 static bool check_ids(struct pack_check *check, const struct pack_node *settings, bool has_encoder)
 {
-    static const char *const keys[] = {"decoder_start_token_id", "forced_bos_token_id",
-                                       "forced_eos_token_id",    "no_timestamps_token_id",
-                                       "lang_to_id",             "task_to_id"};
+    static const char *const keys[] = {
+        "decoder_start_token_id", "forced_bos_token_id", "forced_eos_token_id",
+        "no_timestamps_token_id", "lang_to_id",          "task_to_id"};
     const size_t before = check->sink->diags.count;
     for (size_t i = !has_encoder; i < PACK_COUNT_OF(keys); i++) {
         const struct pack_node *value = pack_node_get(settings, keys[i]);
@@ -66,7 +68,8 @@ static void check_start(const struct pack_export_folder *folder, const struct pa
 }
 
 /* Whisper finds its languages and tasks nowhere else, and starts with no other token. */
-static void check_whisper(const struct pack_export_folder *folder, struct pack_file *file, const struct pack_node *settings)
+static void check_whisper(const struct pack_export_folder *folder, struct pack_file *file,
+                          const struct pack_node *settings)
 {
     struct pack_check *check = folder->check;
     if (check->vocabulary.width >= MULTILINGUAL_WHISPER_TOKENS &&
@@ -89,7 +92,8 @@ void pack_check_export_generation(const struct pack_export_folder *folder)
     if (!decoder)
         return;
     check->vocabulary.width = pack_type_extent(&pack_graph_output(decoder, "logits")->type, -1);
-    check->vocabulary.width_from = pack_format(check->arena, "the logits of `%s`", decoder->file->path);
+    check->vocabulary.width_from =
+        pack_format(check->arena, "the logits of `%s`", decoder->file->path);
 
     /* A loader that finds the file does not look in `config.json`. */
     struct pack_file *file = pack_file_find(folder->directory, PACK_GENERATION_CONFIG);

@@ -50,7 +50,8 @@ void pack_check_export_sizes(const struct pack_export_folder *folder);
 void pack_check_export_generation(const struct pack_export_folder *folder);
 bool pack_graph_follows_encoder(const struct pack_graph *graph);
 
-/* transformers.c, diffusers.c and piper.c. Each returns whether it is a folder or graph of its kind. */
+/* transformers.c, diffusers.c and piper.c. Each returns whether it is a folder or graph of its
+ * kind. */
 bool pack_check_transformers_export(struct pack_export_folder *folder);
 bool pack_check_pipeline(struct pack_check *check, struct pack_file *directory);
 bool pack_check_voice(struct pack_check *check, struct pack_part *part);

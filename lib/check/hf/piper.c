@@ -53,11 +53,14 @@ bool pack_check_voice(struct pack_check *check, struct pack_part *part)
         !pack_graph_input(graph, "scales"))
         return false;
     struct pack_file *directory = part->graph->parent;
-    struct pack_file *file = pack_file_find(directory, pack_format(check->arena, "%s.json", part->graph->name));
+    struct pack_file *file =
+        pack_file_find(directory, pack_format(check->arena, "%s.json", part->graph->name));
     /* Coqui's exports have the same inputs, and a `config.json` of their own. */
-    if (file->kind == PACK_FILE_MISSING && pack_node_get(pack_hf_tree(directory, PACK_MODEL_CONFIG), "model"))
+    if (file->kind == PACK_FILE_MISSING &&
+        pack_node_get(pack_hf_tree(directory, PACK_MODEL_CONFIG), "model"))
         return false;
-    const struct pack_node *settings = pack_require_hf_json(check, file, PACK_NOWHERE, "the settings of a Piper voice");
+    const struct pack_node *settings =
+        pack_require_hf_json(check, file, PACK_NOWHERE, "the settings of a Piper voice");
     if (settings && has_keys(check, settings)) {
         check_speakers(check, settings, graph);
         check_phonemes(check, pack_node_get(settings, "phoneme_id_map"),

@@ -83,7 +83,8 @@ static bool has_usual_cache(const struct pack_node *config)
 static void check_cache(const struct pack_export_folder *folder, const struct pack_graph *graph)
 {
     const struct pack_hf_setting stated_size = pack_hf_size(folder->config, PACK_HF_HEAD_SIZE);
-    struct pack_hf_cache_shape shape = {pack_hf_size(folder->config, PACK_HF_KV_HEADS), stated_size};
+    struct pack_hf_cache_shape shape = {pack_hf_size(folder->config, PACK_HF_KV_HEADS),
+                                        stated_size};
     if (has_usual_cache(folder->config))
         shape = pack_hf_cache_shape(folder->config);
     else if (pack_node_get(folder->config, "kv_lora_rank"))
@@ -124,7 +125,8 @@ static void check_whisper(const struct pack_export_folder *folder, const struct 
                         graph->file->path, NULL);
 }
 
-static void check_used_sizes(const struct pack_export_folder *folder, const struct pack_graph *graph)
+static void check_used_sizes(const struct pack_export_folder *folder,
+                             const struct pack_graph *graph)
 {
     check_cache(folder, graph);
     if (has_cache(graph))

@@ -4,18 +4,23 @@
 #include "diag/rules/decoder.def"
 #include "format/hf/export.h"
 
-/* Anyone may call a graph `model.onnx`. Optimum exports that through PyTorch, and has its own name
- * for the first axis. */
+/* Optimum exports through PyTorch, and has its own names for graphs and for the first axis. */
 static bool is_from_optimum(const struct pack_part *part)
 {
     const struct pack_graph *graph = pack_readable_graph(part->graph);
     if (!graph || pack_export_role(part->graph) == PACK_EXPORT_OTHER || !graph->main->inputs.count)
         return false;
-    if (pack_export_role(part->graph) != PACK_EXPORT_MODEL || pack_streq(part->graph->parent->name, "onnx"))
-        return true;
     return pack_is_one_of(graph->producer, "pytorch onnx.quantize onnxruntime.transformers "
                                            "optimum-onnx") &&
            pack_streq(pack_type_symbol(&graph->main->inputs.items[0].type, 0), "batch_size");
+}
+
+/* Anyone may call a graph `model.onnx`, but hardly in a folder `onnx`. */
+static bool has_telling_name(const struct pack_file *graph)
+{
+    const enum pack_export_role role = pack_export_role(graph);
+    return role != PACK_EXPORT_OTHER &&
+           (role != PACK_EXPORT_MODEL || pack_streq(graph->parent->name, "onnx"));
 }
 
 static bool has_file_of_transformers(struct pack_file *directory)
@@ -39,12 +44,15 @@ static bool is_export(const struct pack_export_folder *folder)
     PACK_EACH (part, folder->graphs) {
         const struct pack_graph *graph = pack_readable_graph((*part)->graph);
         if ((graph && pack_streq(graph->producer, "onnxruntime-genai") &&
-             (*part)->graph->parent == folder->directory) || (*part)->needs.count)
+             (*part)->graph->parent == folder->directory) ||
+            (*part)->needs.count)
             return false;
         has_named_graph |= pack_export_role((*part)->graph) != PACK_EXPORT_OTHER;
-        has_optimum_graph |= is_from_optimum(*part);
+        has_optimum_graph |=
+            is_from_optimum(*part) || (!config && has_telling_name((*part)->graph));
     }
-    const bool is_unreadable = !config && pack_file_if_present(folder->directory, PACK_MODEL_CONFIG);
+    const bool is_unreadable =
+        !config && pack_file_if_present(folder->directory, PACK_MODEL_CONFIG);
     if (is_unreadable || pack_node_get(config, "model_type"))
         return has_named_graph;
     return has_optimum_graph && has_file_of_transformers(folder->directory);
@@ -55,8 +63,8 @@ static struct pack_diag *report_missing(const struct pack_export_folder *folder,
                                         const char *reason)
 {
     struct pack_check *check = folder->check;
-    struct pack_file *wanted = pack_file_find(
-        graph->parent, pack_format(check->arena, "%s.onnx", pack_export_stem(role)));
+    struct pack_file *wanted =
+        pack_file_find(graph->parent, pack_format(check->arena, "%s.onnx", pack_export_stem(role)));
     return pack_report_cause(check->sink, pack_cause_in(check->sink, "absent graph", wanted),
                              &pack_rule_export_graph_missing, PACK_FILE_SPAN(graph->path),
                              "there is no `%s`, at any precision, though `%s` %s", wanted->path,
@@ -86,8 +94,10 @@ static void check_decoder(const struct pack_export_folder *folder, const struct 
         return;
     if (!partners[PACK_EXPORT_FIRST_DECODER] && pack_graph_follows_encoder(graph)) {
         struct pack_sink *sink = folder->check->sink;
-        pack_diag_fold(sink, report_missing(folder, file, PACK_EXPORT_MERGED_DECODER,
-                       "needs that, or `decoder_model.onnx`, for the first token"), pack_sink_find(sink, &pack_rule_decoder_port_missing, file->path, NULL));
+        pack_diag_fold(sink,
+                       report_missing(folder, file, PACK_EXPORT_MERGED_DECODER,
+                                      "needs that, or `decoder_model.onnx`, for the first token"),
+                       pack_sink_find(sink, &pack_rule_decoder_port_missing, file->path, NULL));
     } else if (!partners[PACK_EXPORT_LATER_DECODER] &&
                pack_graph_output(graph, "present.0.decoder.key")) {
         report_missing(folder, file, PACK_EXPORT_LATER_DECODER,
@@ -104,7 +114,8 @@ static void check_partners(const struct pack_export_folder *folder, const struct
     const struct pack_export_graphs export = pack_export_of(graph->file);
     struct pack_file *const *partners = export.graphs;
     const bool has_decoder = partners[PACK_EXPORT_MERGED_DECODER] ||
-                             partners[PACK_EXPORT_FIRST_DECODER] || partners[PACK_EXPORT_LATER_DECODER];
+                             partners[PACK_EXPORT_FIRST_DECODER] ||
+                             partners[PACK_EXPORT_LATER_DECODER];
     if (role >= PACK_EXPORT_MERGED_DECODER && role <= PACK_EXPORT_FIRST_DECODER)
         check_decoder(folder, graph, partners);
     else if (!has_decoder && role == PACK_EXPORT_ENCODER &&
@@ -136,10 +147,10 @@ static void check_preprocessor(const struct pack_export_folder *folder)
     struct pack_file *file = pack_file_find(folder->directory, PACK_PREPROCESSOR_CONFIG);
     struct pack_file *newer = pack_file_if_present(folder->directory, "processor_config.json");
     if (taker)
-        pack_require_hf_json(folder->check, file->kind == PACK_FILE_MISSING && newer ? newer : file,
-                             PACK_NOWHERE,
-                             pack_format(folder->check->arena,
-                                         "which says how to make the input of `%s`", taker->file->path));
+        pack_require_hf_json(
+            folder->check, file->kind == PACK_FILE_MISSING && newer ? newer : file, PACK_NOWHERE,
+            pack_format(folder->check->arena, "which says how to make the input of `%s`",
+                        taker->file->path));
 }
 
 bool pack_check_transformers_export(struct pack_export_folder *folder)

@@ -1,6 +1,6 @@
 /* A Decision 2.0 folder, whose `config.json` names its files. */
-#include "check/layout/layout.h"
 #include "check/hf/hf.h"
+#include "check/layout/layout.h"
 #include "check/tokenizer/tokenizer.h"
 
 #define FORMAT "vllm-sr-decision"
@@ -37,7 +37,8 @@ static void check_keys(struct pack_check *check, struct pack_file *directory, co
     PACK_EACH (key, list) {
         const struct pack_node *value = pack_node_path(config, *key);
         if (!value && are_required)
-            pack_report(check->sink, &pack_rule_export_key_missing, PACK_FILE_SPAN(config->span.file),
+            pack_report(check->sink, &pack_rule_export_key_missing,
+                        PACK_FILE_SPAN(config->span.file),
                         "there is no `%s`, which a Decision 2.0 model needs", *key);
         else if (value && value->kind != PACK_NODE_LIST)
             check_named(check, directory, *key, value);
@@ -57,8 +58,8 @@ void pack_check_decision_folder(struct pack_check *check, struct pack_file *dire
     check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
     check_keys(check, directory,
                "model_config tokenizer.json tokenizer.config decision_weights.decision_head", true);
-    check_keys(check, directory, "tokenizer.chat_template calibration.temperature_file backbone.index",
-               false);
+    check_keys(check, directory,
+               "tokenizer.chat_template calibration.temperature_file backbone.index", false);
     if (pack_streq(family, "decision2-native")) {
         check_keys(check, directory, "backbone.config backbone.weights", true);
     } else if (pack_streq(family, "decision2-native-adapter")) {

@@ -10,12 +10,23 @@ enum {
 };
 
 static const char *const loaded_names[] = {
-    "inference_metadata.yaml", "inference_metadata.yml",   "inference_metadata.json",
-    "genai_config.json",       "config.json",              "generation_config.json",
-    "tokenizer.json",          "tokenizer_config.json",    "special_tokens_map.json",
-    "chat_template.jinja",     "chat_template.json",       "preprocessor_config.json",
-    "processor_config.json",   "model_index.json",         "scheduler_config.json",
-    "adapter_config.json",     "adapter_model.safetensors",
+    "inference_metadata.yaml",
+    "inference_metadata.yml",
+    "inference_metadata.json",
+    "genai_config.json",
+    "config.json",
+    "generation_config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "chat_template.jinja",
+    "chat_template.json",
+    "preprocessor_config.json",
+    "processor_config.json",
+    "model_index.json",
+    "scheduler_config.json",
+    "adapter_config.json",
+    "adapter_model.safetensors",
 };
 
 /* The letters and digits of a name, in lower case, less the "(1)" of a second download. */
@@ -75,14 +86,15 @@ static const char *name_meant(const char *name)
 static void check_name(struct pack_check *check, struct pack_file *file)
 {
     const char *meant = name_meant(file->name);
-    if (!meant || pack_is_named(check->inventory, file) || pack_map_get(&check->meant, file->path) ||
-        file == pack_store_named_file(file->store))
+    if (!meant || pack_is_named(check->inventory, file) ||
+        pack_map_get(&check->meant, file->path) || file == pack_store_named_file(file->store))
         return;
     struct pack_diag *diag =
         pack_report(check->sink, &pack_rule_layout_near_name, PACK_FILE_SPAN(file->path),
                     "no loader reads `%s`; they look for `%s`", file->path, meant);
     if (pack_file_if_present(file->parent, meant))
-        pack_diag_help(check->sink, diag, "`%s` is there too; keep the right one under that name", meant);
+        pack_diag_help(check->sink, diag, "`%s` is there too; keep the right one under that name",
+                       meant);
 }
 
 /* What loaders take from these is not held against anything. */
@@ -92,11 +104,13 @@ static const char *why_unexamined(const struct pack_file *file)
                                    "video_preprocessor_config.json modules.json "
                                    "sentence_bert_config.json"))
         return "its settings are not checked";
-    if (pack_is_one_of(file->name, "tokenizer.model spiece.model sentencepiece.bpe.model source.spm "
-                                   "target.spm"))
+    if (pack_is_one_of(file->name,
+                       "tokenizer.model spiece.model sentencepiece.bpe.model source.spm "
+                       "target.spm"))
         return "SentencePiece models are not read";
-    return pack_streq(file->name, "additional_chat_templates") ? "only the default template is rendered"
-                                                               : NULL;
+    return pack_streq(file->name, "additional_chat_templates")
+               ? "only the default template is rendered"
+               : NULL;
 }
 
 void pack_check_overlooked(struct pack_check *check, const struct pack_folder *folder)

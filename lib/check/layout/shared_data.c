@@ -98,10 +98,11 @@ static void check_data_file(struct pack_check *check, struct data_file *data, bo
     uint64_t used = furthest->end - furthest->start;
     PACK_EACH (claim, data->claims) {
         if (clash(furthest, claim)) {
-            pack_report(check->sink, &pack_rule_graph_external_overlap, PACK_FILE_SPAN(data->file->path),
-                        "`%s` keeps `%s` and `%s` keeps `%s` in the same bytes of `%s`, from byte %" PRIu64,
-                        furthest->graph->file->path, furthest->tensor, claim->graph->file->path,
-                        claim->tensor, data->file->path, claim->start)
+            pack_report(
+                check->sink, &pack_rule_graph_external_overlap, PACK_FILE_SPAN(data->file->path),
+                "`%s` keeps `%s` and `%s` keeps `%s` in the same bytes of `%s`, from byte %" PRIu64,
+                furthest->graph->file->path, furthest->tensor, claim->graph->file->path,
+                claim->tensor, data->file->path, claim->start)
                 ->severity = PACK_WARNING;
             return;
         }

@@ -63,7 +63,8 @@ static const struct pack_graph_tensor *table_of(const struct pack_graph *graph, 
     return NULL;
 }
 
-struct pack_embedding pack_embedding_of(struct pack_arena *arena, const struct pack_parts *graphs, const char *input)
+struct pack_embedding pack_embedding_of(struct pack_arena *arena, const struct pack_parts *graphs,
+                                        const char *input)
 {
     struct pack_embedding largest = {PACK_UNKNOWN, NULL};
     PACK_EACH (part, *graphs) {

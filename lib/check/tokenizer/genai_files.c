@@ -125,7 +125,7 @@ static bool check_class(const struct pack_tokenizer_checker *checker, const stru
 {
     if (!is_text_if_present(checker, class, "`tokenizer_class`"))
         return false;
-    if (!class || is_known_class(checker, class->text))
+    if (!class || is_known_class(checker, class->text) || pack_genai_text_has(checker, "any-class"))
         return true;
     struct pack_diag *diag = pack_report_genai_lack(
         checker, &pack_rule_tokenizer_genai_class, class->span,

@@ -46,7 +46,8 @@ void pack_check_token_ids(const struct pack_tokenizer_checker *checker);
 const char *pack_describe_token(const struct pack_tokenizer_checker *checker, int64_t id);
 
 /* embedding.c. The first gives the largest table that any of the graphs indexes with `input`. */
-struct pack_embedding pack_embedding_of(struct pack_arena *arena, const struct pack_parts *graphs, const char *input);
+struct pack_embedding pack_embedding_of(struct pack_arena *arena, const struct pack_parts *graphs,
+                                        const char *input);
 void pack_check_tokenizer_width(const struct pack_tokenizer_checker *checker);
 
 /* genai_files.c. The first asks about one fact. The last two return false after an error. */

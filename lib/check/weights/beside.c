@@ -34,7 +34,8 @@ static size_t fit_of(const struct pack_ort_adapter *adapter, const struct pack_g
     return fit;
 }
 
-static void check_ort_adapter(struct pack_check *check, struct pack_file *file, struct graphs graphs)
+static void check_ort_adapter(struct pack_check *check, struct pack_file *file,
+                              struct graphs graphs)
 {
     const struct pack_ort_adapter *adapter = pack_ort_adapter_read(file);
     const struct pack_graph *best = graphs.items[0];
@@ -99,7 +100,8 @@ static void check_peft(struct pack_check *check, struct pack_file *file, struct 
         pack_not_checked(check->sink, what, "its factors are not all pairs of matrices");
         return;
     }
-    struct placement *placements = PACK_NEW_ARRAY(check->arena, struct placement, factors->pairs.count);
+    struct placement *placements =
+        PACK_NEW_ARRAY(check->arena, struct placement, factors->pairs.count);
     size_t found = 0;
     PACK_EACH (graph, graphs)
         found += place_in(check, *graph, factors, placements);
@@ -115,11 +117,11 @@ static void check_peft(struct pack_check *check, struct pack_file *file, struct 
             continue;
         struct pack_diag *diag =
             placements[i].misfit
-                ? pack_report_repeat(check->sink, cause, &pack_rule_lora_features_mismatch, span, "`%s` %s", module,
-                                 placements[i].misfit)
+                ? pack_report_repeat(check->sink, cause, &pack_rule_lora_features_mismatch, span,
+                                     "`%s` %s", module, placements[i].misfit)
                 : pack_report_repeat(check->sink, cause, &pack_rule_lora_node_missing, span,
-                                 "`%s` has factors, but `%s` has no product for that module", module,
-                                 graphs.items[0]->file->path);
+                                     "`%s` has factors, but `%s` has no product for that module",
+                                     module, graphs.items[0]->file->path);
         pack_diag_help(check->sink, diag, "ship the adapter with the model that it was trained on");
     }
     pack_count_checked(check->sink, "lora_targets", factors->pairs.count);

@@ -62,7 +62,7 @@ bool pack_is_weight_matrix(const char *name, const struct pack_type *type)
     enum {
         LEAST_SIDE = 4
     };
-    static const char *const meant[] = {"lora", "zero", "zp",    "bias",  "mask",
+    static const char *const meant[] = {"lora", "zero",  "zp",    "bias",       "mask",
                                         "past", "cache", "state", "token_type", "Constant"};
     int sides = 0;
     for (int axis = 0; axis < type->rank; axis++)
@@ -98,7 +98,8 @@ void pack_check_stored_numbers(struct pack_check *check, struct pack_file *file,
                         (struct pack_payload){.name = tensors[i].name,
                                               .dtype = tensors[i].type.dtype,
                                               .offset = tensors[i].offset,
-                                              .length = tensors[i].length, .is_matrix = is_matrix});
+                                              .length = tensors[i].length,
+                                              .is_matrix = is_matrix});
     }
     pack_check_finite(check, file, &payloads, span, false);
 }

@@ -12,7 +12,8 @@
 /* Whether the validation is deep. If not, lists the numbers as not checked. */
 bool pack_check_reads_payloads(struct pack_check *check);
 
-/* Reports NaN, infinities and matrices of zeros. With `masks`, minus infinity may be meant, as it is in graphs. */
+/* Reports NaN, infinities and matrices of zeros. With `masks`, minus infinity may be meant, as it
+ * is in graphs. */
 void pack_check_finite(struct pack_check *check, struct pack_file *file,
                        struct pack_payloads *payloads, struct pack_span span, bool masks);
 

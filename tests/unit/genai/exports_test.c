@@ -7,7 +7,8 @@
 #define INDEX "model_index.json"
 #define IDS "input_ids:int64[b,s] "
 #define STATES "encoder_hidden_states:float32[b,e,16] "
-#define CACHE(name) name ".0.decoder.key:float32[b,2,p,8] " name ".0.decoder.value:float32[b,2,p,8] "
+#define CACHE(name)                                                                                \
+    name ".0.decoder.key:float32[b,2,p,8] " name ".0.decoder.value:float32[b,2,p,8] "
 #define OUTPUTS "-> logits:float32[b,s,32] " CACHE("present")
 
 static const struct sketch speech_export = {{
@@ -15,7 +16,8 @@ static const struct sketch speech_export = {{
              "'d_model': 16,\n'decoder_attention_heads': 2,\n'max_source_positions': 1500}"},
     {GENERATION, "{'decoder_start_token_id': 3,\n'lang_to_id': {'<|en|>': 4}}"},
     {"preprocessor_config.json", "{'feature_extractor_type': 'WhisperFeatureExtractor'}"},
-    {"encoder_model.onnx", "input_features:float32[b,80,3000] -> last_hidden_state:float32[b,e,16]"},
+    {"encoder_model.onnx",
+     "input_features:float32[b,80,3000] -> last_hidden_state:float32[b,e,16]"},
     {"decoder_model_merged.onnx", IDS STATES CACHE("past_key_values") OUTPUTS},
 }};
 
@@ -29,7 +31,8 @@ static const struct sketch split_export = {{
 static const struct sketch pipeline = {{
     {INDEX, "{'_class_name': 'DDPMPipeline', 'safety_checker': [null, null],\n"
             "'unet': ['diffusers', 'UNet2DModel'],\n'scheduler': ['diffusers', 'DDPMScheduler']}"},
-    {"unet/model.onnx", "sample:float32[b,4,h,w] timestep:float32[b] -> out_sample:float32[b,4,h,w]"},
+    {"unet/model.onnx",
+     "sample:float32[b,4,h,w] timestep:float32[b] -> out_sample:float32[b,4,h,w]"},
     {"unet/config.json", "{'in_channels': 4}"},
     {"scheduler/scheduler_config.json", "{'_class_name': 'DDPMScheduler'}"},
 }};
@@ -37,7 +40,8 @@ static const struct sketch pipeline = {{
 static const struct sketch voice = {{
     {"amy.onnx.json", "{'audio': {'sample_rate': 22050}, 'espeak': {'voice': 'en'},\n"
                       "'num_symbols': 4,\n'num_speakers': 1,\n'phoneme_id_map': {'a': [3]}}"},
-    {"amy.onnx", "input:int64[b,s] input_lengths:int64[b] scales:float32[3] -> output:float32[b,t]"},
+    {"amy.onnx",
+     "input:int64[b,s] input_lengths:int64[b] scales:float32[3] -> output:float32[b,t]"},
 }};
 
 #define MISMATCH "export-config-mismatch"
@@ -45,31 +49,50 @@ static const struct sketch voice = {{
 #define NO_KEY "export-key-missing"
 
 static const struct defect export_defects[] = {
-    {"layout-config-unreadable", &speech_export, NULL, "1500}", "15", "ends", .severity = FAILS},
-    {"export-byte-order-mark", &speech_export, NULL, "{", "\xEF\xBB\xBF{", CONFIG, .severity = USUAL},
-    {MISMATCH, &speech_export, NULL, "heads': 2", "heads': 4", "float32[b, 2, p, 8]", "heads", .severity = USUAL},
-    {MISMATCH, &speech_export, NULL, "16", "32", "over the number of heads is 16", "d_model", .severity = USUAL},
-    {MISMATCH, &speech_export, NULL, "1500", "750", "`input_features`", "max_source", .severity = USUAL},
+    {"layout-config-unreadable", &speech_export, NULL, "1500}", "15", "end of the file",
+     .severity = FAILS},
+    {"export-byte-order-mark", &speech_export, NULL, "{", "\xEF\xBB\xBF{", CONFIG,
+     .severity = USUAL},
+    {MISMATCH, &speech_export, NULL, "heads': 2", "heads': 4", "float32[b, 2, p, 8]", "heads",
+     .severity = USUAL},
+    {MISMATCH, &speech_export, NULL, "16", "32", "over the number of heads is 16", "d_model",
+     .severity = USUAL},
+    {MISMATCH, &speech_export, NULL, "1500", "750", "`input_features`", "max_source",
+     .severity = USUAL},
     {MISMATCH, &speech_export, NULL, "32", "64", "`vocab_size` is 64", .severity = WARNS},
-    {"export-token-out-of-range", &speech_export, GENERATION, "3", "32", "from 0 to 31", .severity = USUAL},
-    {"export-token-out-of-range", &speech_export, GENERATION, "4", "50259", "`lang_to_id`", .severity = USUAL},
-    {NO_KEY, &speech_export, GENERATION, "decoder_start", "bos", "`decoder_start_token_id`", .severity = USUAL},
-    {"file-missing", &speech_export, "preprocessor_config.json", NULL, NULL, "`encoder_model.onnx`", .severity = USUAL},
-    {NO_GRAPH, &speech_export, "encoder_model.onnx", NULL, NULL, "`encoder_model.onnx`", .severity = USUAL},
-    {NO_GRAPH, &speech_export, "decoder_model_merged.onnx", NULL, NULL, "only the encoder", .severity = USUAL},
-    {NO_GRAPH, &split_export, "decoder_model.onnx", NULL, NULL, "for the first token", .severity = USUAL},
-    {NO_GRAPH, &split_export, "decoder_with_past_model.onnx", NULL, NULL, "use_cache", .severity = WARNS},
-    {NO_KEY, &split_export, NULL, "decoder_start", "pad", "to start the decoder", .severity = USUAL},
+    {"export-token-out-of-range", &speech_export, GENERATION, "3", "32", "from 0 to 31",
+     .severity = USUAL},
+    {"export-token-out-of-range", &speech_export, GENERATION, "4", "50259", "`lang_to_id`",
+     .severity = USUAL},
+    {NO_KEY, &speech_export, GENERATION, "decoder_start", "bos", "`decoder_start_token_id`",
+     .severity = USUAL},
+    {"file-missing", &speech_export, "preprocessor_config.json", NULL, NULL, "`encoder_model.onnx`",
+     .severity = USUAL},
+    {NO_GRAPH, &speech_export, "encoder_model.onnx", NULL, NULL, "`encoder_model.onnx`",
+     .severity = USUAL},
+    {NO_GRAPH, &speech_export, "decoder_model_merged.onnx", NULL, NULL, "only the encoder",
+     .severity = USUAL},
+    {NO_GRAPH, &split_export, "decoder_model.onnx", NULL, NULL, "for the first token",
+     .severity = USUAL},
+    {NO_GRAPH, &split_export, "decoder_with_past_model.onnx", NULL, NULL, "use_cache",
+     .severity = WARNS},
+    {NO_KEY, &split_export, NULL, "decoder_start", "pad", "to start the decoder",
+     .severity = USUAL},
     {NO_KEY, &pipeline, NULL, "_class_name", "name", "`_class_name`", .severity = USUAL},
     {NO_KEY, &pipeline, NULL, "'unet'", "'_unet'", "no `unet`", .severity = USUAL},
-    {"file-missing", &pipeline, NULL, "'safety_checker': [null, null]", "'text_encoder': ['a', 'B']", "text_encoder/", .severity = USUAL},
-    {NO_GRAPH, &pipeline, NULL, "[null, null]", "['a', 'B']", "`safety_checker`", .severity = WARNS},
-    {"file-missing", &pipeline, "unet/config.json", NULL, NULL, "the config of `unet`", "'unet'", .severity = USUAL},
-    {"file-missing", &pipeline, "scheduler/scheduler_config.json", NULL, NULL, "`scheduler`", .severity = USUAL},
+    {"file-missing", &pipeline, NULL, "'safety_checker': [null, null]",
+     "'text_encoder': ['a', 'B']", "text_encoder/", .severity = USUAL},
+    {NO_GRAPH, &pipeline, NULL, "[null, null]", "['a', 'B']", "`safety_checker`",
+     .severity = WARNS},
+    {"file-missing", &pipeline, "unet/config.json", NULL, NULL, "the config of `unet`", "'unet'",
+     .severity = USUAL},
+    {"file-missing", &pipeline, "scheduler/scheduler_config.json", NULL, NULL, "`scheduler`",
+     .severity = USUAL},
     {MISMATCH, &pipeline, "unet/config.json", "4", "9", "`in_channels` is 9", .severity = USUAL},
     {"file-missing", &voice, NULL, NULL, NULL, "`amy.onnx.json`", .severity = USUAL},
     {NO_KEY, &voice, NULL, "sample_rate", "rate", "`audio.sample_rate`", .severity = USUAL},
-    {MISMATCH, &voice, NULL, "speakers': 1", "speakers': 2", "no input `sid`", "num_speakers", .severity = USUAL},
+    {MISMATCH, &voice, NULL, "speakers': 1", "speakers': 2", "no input `sid`", "num_speakers",
+     .severity = USUAL},
 };
 
 TEST_DEFECTS(export_defects)

@@ -113,14 +113,16 @@ TEST(a_deep_validation_finds_a_matrix_of_zeros)
 
 static void write_peft(const char *pack, const char *module, int rows)
 {
-    test_write(pack, "tuned/adapter_config.json", "{\"peft_type\": \"LORA\", \"r\": 1, \"lora_alpha\": 2}");
+    test_write(pack, "tuned/adapter_config.json",
+               "{\"peft_type\": \"LORA\", \"r\": 1, \"lora_alpha\": 2}");
     const char *key = pack_format(test_arena, "base_model.model.model.layers.0.mlp.%s", module);
     test_write_safetensors(
         pack, "tuned/adapter_model.safetensors",
-        pack_format(test_arena,
-                    "{'%s.lora_A.weight': {'dtype': 'F32', 'shape': [1, 4], 'data_offsets': [0, 16]}, "
-                    "'%s.lora_B.weight': {'dtype': 'F32', 'shape': [%d, 1], 'data_offsets': [16, %d]}}",
-                    key, key, rows, 16 + 4 * rows),
+        pack_format(
+            test_arena,
+            "{'%s.lora_A.weight': {'dtype': 'F32', 'shape': [1, 4], 'data_offsets': [0, 16]}, "
+            "'%s.lora_B.weight': {'dtype': 'F32', 'shape': [%d, 1], 'data_offsets': [16, %d]}}",
+            key, key, rows, 16 + 4 * rows),
         16 + 4 * (size_t)rows);
 }
 
@@ -135,7 +137,8 @@ TEST(an_undeclared_adapter_is_held_against_the_graph)
     expect_only(test_validate(pack, NULL), "lora-node-missing", 0, "down_proj");
     pack = test_copy("tests/fuzz/seeds/ort_adapter");
     write_graph(pack, "model.onnx", PLAIN, NULL);
-    expect_finding(test_validate(pack, NULL), "lora-parameter-mismatch", 0, "no input of `model.onnx`");
+    expect_finding(test_validate(pack, NULL), "lora-parameter-mismatch", 0,
+                   "no input of `model.onnx`");
 }
 
 TEST(one_variant_is_judged_with_the_files_that_it_shares)
@@ -148,7 +151,8 @@ TEST(one_variant_is_judged_with_the_files_that_it_shares)
     ck_assert_uint_eq(pack_sink_count(test_validate(pack, NULL), PACK_ERROR), 1);
     expect_clean(test_validate(sound, NULL));
     expect_clean(test_validate(pack, &named));
-    ck_assert_uint_eq(pack_sink_count(test_validate(test_path(pack, "onnx/model_q4.onnx"), NULL), PACK_ERROR), 1);
+    ck_assert_uint_eq(
+        pack_sink_count(test_validate(test_path(pack, "onnx/model_q4.onnx"), NULL), PACK_ERROR), 1);
     test_write(pack, "config.json", "{\"model_type\": \"llama\", \"num_key_value_heads\": 3}");
     expect_only(test_validate(sound, NULL), "export-config-mismatch", 1, NULL);
 }
@@ -160,7 +164,8 @@ TEST(a_variant_s_folder_is_judged_alone)
     write_genai_pack(pack, "gpu");
     test_write(pack, "gpu/model.onnx", "broken");
     expect_clean(test_validate(pack, &(struct pack_validate_options){.component = "cpu"}));
-    const struct pack_sink *sink = test_validate(pack, &(struct pack_validate_options){.component = "gpu"});
+    const struct pack_sink *sink =
+        test_validate(pack, &(struct pack_validate_options){.component = "gpu"});
     ck_assert_uint_eq(pack_sink_count(sink, PACK_ERROR), 1);
 }
 
@@ -182,11 +187,14 @@ TEST(a_decision_folder_needs_what_its_config_names)
     write_tensors(pack, "model/head.safetensors", "weight", 8);
     test_write(pack, "model/settings.json", "{}");
     test_write(pack, "config.json",
-               test_requote("{'decision_format': 'vllm-sr-decision', 'format_version': 2,\n"
-                            "'runtime_family': 'decision2-native', 'model_config': 'model/settings.json',\n"
-                            "'backbone': {'config': 'model/settings.json', 'weights': ['model/backbone.safetensors']},\n"
-                            "'tokenizer': {'json': 'model/tokenizer.json', 'config': 'model/tokenizer_config.json'},\n"
-                            "'decision_weights': {'decision_head': 'model/head.safetensors'}}"));
+               test_requote(
+                   "{'decision_format': 'vllm-sr-decision', 'format_version': 2,\n"
+                   "'runtime_family': 'decision2-native', 'model_config': 'model/settings.json',\n"
+                   "'backbone': {'config': 'model/settings.json', 'weights': "
+                   "['model/backbone.safetensors']},\n"
+                   "'tokenizer': {'json': 'model/tokenizer.json', 'config': "
+                   "'model/tokenizer_config.json'},\n"
+                   "'decision_weights': {'decision_head': 'model/head.safetensors'}}"));
     expect_clean(test_validate(pack, NULL));
     test_shell(pack, "rm model/head.safetensors");
     expect_only(test_validate(pack, NULL), "file-missing", 5, "`decision_weights.decision_head`");
