@@ -165,6 +165,13 @@ $ copy; sed -i '0,/          shape: \[1\]/s//          rank: 1/' $yaml; pack fix
   -          rank: 1
   +          shape: [Any]
 
+onnx-genai misreads a byte-order mark, unless a comment follows it.
+
+$ copy; sed -i '1s/^/\xef\xbb\xbf/' $yaml; pack fix m $newest --write >/dev/null; cmp $yaml "$EXAMPLE/inference_metadata.yaml"
+  m: mended 1 finding in 1 file; it is now valid
+$ sed -i '1s/^/\xef\xbb\xbf# note\n/' $yaml; pack fix m $newest
+  m: nothing to mend; it is valid
+
 What needs a decision is named, and the document keeps its dialect.
 
 $ ranked; sed -i "s/^\( *\)layout: bnsh/&\n\1checkpoint: {adapter: saver, version: '1'}/" $yaml; cp $yaml before

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/option.h"
+#include "base/text.h"
 #include "diag/rules/doc.def"
 
 #define NEWEST_READER "0.1.0.dev6"
@@ -11,6 +12,7 @@
 enum {
     LAST_BEFORE_WORKFLOWS = 4, /* each counts the releases 0.1.0.devN */
     NEWEST = 6,
+    MARK_BYTES = 3,
 };
 
 /* The N of 0.1.0.devN; beyond NEWEST for any other version. */
@@ -52,13 +54,45 @@ static void report_old_dialect(struct pack_declaration_checker *checker, const c
         diag->severity = PACK_ERROR;
 }
 
+/* The reader counts the mark as a column. Only a first line that is blank or a comment bears that,
+ * or a document with one key or in braces. */
+static bool is_misread_after_mark(struct pack_declaration_checker *checker)
+{
+    struct pack_file *file = checker->metadata->file;
+    if (!pack_document_read(file)->byte_order_mark || pack_ends_with(file->name, ".json"))
+        return false;
+    struct pack_stream *stream = pack_stream_open(checker->arena, file);
+    struct pack_slice head = pack_stream_peek(stream, MARK_BYTES + 1);
+    bool is_borne = head.length <= MARK_BYTES || strchr("#{\r\n", head.data[MARK_BYTES]) ||
+                    (checker->root->count == 1 && checker->root->span.line == 1);
+    pack_stream_close(stream);
+    return !is_borne;
+}
+
+static void check_byte_order_mark(struct pack_declaration_checker *checker, const char *wanted)
+{
+    if ((!wanted && checker->metadata->dialect != PACK_DIALECT_C) ||
+        !is_misread_after_mark(checker))
+        return;
+    struct pack_span mark = {checker->metadata->file->path, 1, 1, .size = MARK_BYTES};
+    struct pack_diag *diag = pack_report(
+        checker->sink, &pack_rule_doc_byte_order_mark, mark,
+        "the file starts with a byte-order mark, which onnx-genai %s takes for indentation",
+        wanted ? wanted : NEWEST_READER);
+    pack_diag_edit(checker->sink, diag, mark, "%s", "");
+    if (wanted)
+        diag->severity = PACK_ERROR;
+}
+
 void pack_check_declared_readers(struct pack_declaration_checker *checker)
 {
     const struct pack_target *target = checker->check->options->target;
     const char *wanted = target ? target->onnx_genai : NULL;
     uint64_t release = release_of(wanted);
-    if (release > LAST_BEFORE_WORKFLOWS)
+    if (release > LAST_BEFORE_WORKFLOWS) {
         report_old_dialect(checker, wanted);
+        check_byte_order_mark(checker, wanted);
+    }
     if (release <= LAST_BEFORE_WORKFLOWS && checker->program->workflow)
         pack_report(checker->sink, &pack_rule_doc_reader_too_old,
                     pack_declaration_key(checker->root, "pipeline"),
