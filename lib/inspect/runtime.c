@@ -28,6 +28,8 @@ static const char *describe_node(struct pack_arena *arena, const struct pack_gra
     if (!earlier)
         return op;
     struct pack_misfit misfit = pack_node_misfit(node, earlier);
+    if (!misfit.kind)
+        return pack_format(arena, "the CPU kernel of %s", op);
     if (misfit.kind == PACK_MISFIT_UNKNOWN_ATTRIBUTE)
         return pack_format(arena, "`%s` of %s", misfit.name, op);
     if (misfit.kind == PACK_MISFIT_OPERAND_COUNT && !misfit.is_output)

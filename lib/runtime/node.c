@@ -83,11 +83,23 @@ struct pack_misfit pack_node_misfit(const struct pack_graph_node *node,
     return misfit.kind ? misfit : missing_attribute(node, signature);
 }
 
+static bool runs_on_cpu(const struct pack_signature *signature, int32_t release)
+{
+    static const struct pack_value_type unknown[PACK_OPERATOR_CONSTRAINTS];
+    return signature && (signature->has_function ||
+                         pack_kernel_exists(signature, PACK_PROVIDER_CPU, release, unknown));
+}
+
+/* A kernel may come after its signature. An operator that never gets one is for other providers. */
 static bool fits(const struct pack_graph *graph, const struct pack_graph_body *body,
                  const struct pack_graph_node *node, int32_t release)
 {
     const struct pack_signature *signature = pack_node_signature(graph, body, node, release);
-    return signature && !pack_node_misfit(node, signature).kind;
+    if (!signature || pack_node_misfit(node, signature).kind)
+        return false;
+    int32_t newest = pack_ort_newest();
+    return runs_on_cpu(signature, release) ||
+           !runs_on_cpu(pack_node_signature(graph, body, node, newest), newest);
 }
 
 int32_t pack_node_first_release(const struct pack_graph *graph, const struct pack_graph_body *body,

@@ -35,7 +35,8 @@ struct pack_misfit {
 struct pack_misfit pack_node_misfit(const struct pack_graph_node *node,
                                     const struct pack_signature *signature);
 
-/* The first known release from `release` on whose signature the node fits; 0 if there is none. */
+/* The first known release from `release` on whose signature the node fits, and which has a CPU
+ * kernel for the operator if the newest has; 0 if there is none. */
 int32_t pack_node_first_release(const struct pack_graph *graph, const struct pack_graph_body *body,
                                 const struct pack_graph_node *node, int32_t release);
 

@@ -9,6 +9,7 @@
 #include "base/number.h"
 #include "doc/document.h"
 #include "doc/schema.h"
+#include "runtime/genai.h"
 
 #define PACK_MAX_TARGET_BYTES PACK_MIB /* bytes of a target file */
 
@@ -21,7 +22,7 @@ int32_t pack_target_ort(const struct pack_target *target)
 
 int32_t pack_target_genai(const struct pack_target *target)
 {
-    return target && target->genai ? target->genai : PACK_RELEASE(0, 18, 0);
+    return target && target->genai ? target->genai : pack_genai_newest();
 }
 
 /* Releases within a series add nothing. */
@@ -32,7 +33,7 @@ bool pack_target_is_past_ort(const struct pack_target *target)
 
 bool pack_target_is_past_genai(const struct pack_target *target)
 {
-    return pack_release_series(pack_target_genai(target)) > PACK_RELEASE(0, 18, 0);
+    return pack_release_series(pack_target_genai(target)) > pack_genai_newest();
 }
 
 /* Each of these returns whether the value has the form that its key takes. */

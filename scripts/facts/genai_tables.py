@@ -1,4 +1,4 @@
-"""The tables behind lib/runtime/genai.h and lib/format/genai/model_types.h."""
+"""The tables behind lib/runtime/genai.h and lib/format/genai/config.h."""
 
 from __future__ import annotations
 
@@ -30,6 +30,15 @@ def ask(releases: Mapping[str, str]) -> dict[str, Any]:
     }
 
 
+def ask_types(releases: Mapping[str, str], answers: Mapping[str, Any]) -> dict[str, list[str]]:
+    """A library may build a short name in code, so each is also asked for all the others' types."""
+    question = {"types": sorted({name for answer in answers.values() for name in answer["types"]})}
+    return {
+        release: wheels.ask(PROBE, {"onnxruntime-genai": release, "onnxruntime": ort}, question)
+        for release, ort in releases.items()
+    }
+
+
 def paths(tree: Mapping[str, Any], outer: KeyPath = ()) -> Iterator[KeyPath]:
     """A key of a container may take scalars only as any other key does, which is no fact of its."""
     for name, kinds in tree.items():
@@ -42,7 +51,7 @@ def paths(tree: Mapping[str, Any], outer: KeyPath = ()) -> Iterator[KeyPath]:
 def key_rows(answers: Mapping[str, Any]) -> dict[KeyPath, list[tuple[str, str, Lifetime]]]:
     """By container. Old releases cut a fraction to an integer, which is no reason to allow one."""
     lives = lifetimes({release: paths(answer["keys"]) for release, answer in answers.items()})
-    rows = defaultdict(list)
+    rows: dict[KeyPath, list[Any]] = defaultdict(list)
     for (*outer, (name, kind)), own in sorted(lives.items()):
         whole = lives.get((*outer, (name, "integer")))
         if kind != "number" or not whole or whole[-1][1] == own[-1][1]:
@@ -72,9 +81,9 @@ def generate(releases: Mapping[str, str]) -> str:
     keys = Table("struct pack_genai_key keys")
     root = keys.add([("", (0, 0), KINDS.index("object"), add_keys(keys, key_rows(answers), ()))])
     types = Table("struct name model_types")
-    for name, lives in sorted(lifetimes({r: a["types"] for r, a in answers.items()}).items()):
+    for name, lives in sorted(lifetimes(ask_types(releases, answers)).items()):
         types.add([(name, life) for life in lives])
-    providers = Table("struct pack_genai_provider providers")
+    providers = Table("struct pack_provider_name providers")
     newest = answers[list(releases)[-1]]["providers"]
     earlier = {name for answer in answers.values() for name in answer["providers"]}
     gone = {name for name in earlier if name.lower() not in map(str.lower, newest)}

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import cuda_stand_ins
 import onnx
+
+import cuda_stand_ins
 import wheels
 from tables import BANNER, Table, lifetimes, number, starts
 
@@ -134,11 +135,11 @@ class Tables:
         )
 
     def add_operators(self, answers: Mapping[str, Json]) -> None:
-        kernels = defaultdict(list)
+        kernels: dict[str, list[Any]] = defaultdict(list)
         facts = {r: kernel_facts(a["signatures"], a["kernels"]) for r, a in answers.items()}
         for (text, provider, types), lives in lifetimes(facts).items():
             kernels[text] += [(life, provider, types) for life in lives]
-        forms = defaultdict(list)
+        forms: dict[tuple[str, str], list[Any]] = defaultdict(list)
         texts = {r: map(json.dumps, a["signatures"]) for r, a in answers.items()}
         for text, lives in sorted(lifetimes(texts).items()):
             signature = json.loads(text)

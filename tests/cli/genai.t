@@ -13,6 +13,7 @@ $ findings vlm
   4:41 note this config needs ONNX Runtime GenAI 0.12.0 or later, because of `model.vision.spatial_merge_size`
 $ findings vlm --target genai=0.11
   invalid
+  1:20 error `model.type: qwen2_5_vl` needs ONNX Runtime GenAI 0.11.3, and the target is 0.11
   4:41 error `model.vision.spatial_merge_size` needs ONNX Runtime GenAI 0.12.0, and the target is 0.11
 $ findings vlm --target genai=0.12
   valid

@@ -31,6 +31,7 @@ declare -A errors=(
     ["packs/tiny-random-gpt2-fp32"]=tokenizer-beyond-embedding
     ["configs/mobius-gemma4-text"]=genai-missing-section
     ["configs/mobius-qwen2-5-vl"]=genai-missing-section
+    ["configs/oga-old-phi3-vision"]=genai-retired-key
     ["configs/oga-nemotron-speech"]=genai-unknown-key
     ["configs/olive-qnn-gemma3-4b"]=genai-missing-key
 )
@@ -60,7 +61,7 @@ oga-v0.3.0-gpt2 error 0.3.0
 oga-v0.5.2-pipeline error 0.5.2
 oga-v0.5.2-pipeline error 0.4 genai-key-too-new
 oga-qwen3-5 error 0.11 genai-key-too-new
-oga-qwen3-5 error 0.12
+oga-qwen3-5 error 0.13
 ryzenai-npu-qwen2.5-1.5b error 0.11 genai-retired-key
 ryzenai-hybrid-smollm2-135m warning 0.11 genai-length-above-capacity
 END

@@ -2,8 +2,7 @@
 #include "check/genai/genai.h"
 
 #include <string.h>
-
-#include "runtime/target.h"
+#include <strings.h>
 
 bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format, ...)
 {
@@ -20,10 +19,19 @@ bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format
     return false;
 }
 
-const char *pack_genai_target(const struct pack_genai_check *genai)
+void pack_genai_check_choice(struct pack_genai_check *genai, const struct pack_node *owner,
+                             const char *key, const char *choices, bool any_case)
 {
-    const struct pack_target *target = genai->check->options->target;
-    return target && target->genai ? pack_release_format(genai->arena, target->genai) : NULL;
+    struct pack_name value = pack_node_name(pack_node_get(owner, key));
+    if (!value.text)
+        return;
+    struct pack_strings names = pack_words(genai->arena, choices);
+    PACK_EACH (name, names)
+        if ((any_case ? strcasecmp : strcmp)(*name, value.text) == 0)
+            return;
+    pack_report(genai->sink, &pack_rule_genai_invalid_value, value.span,
+                "`%s` is `%s`, and the choices are %s", key, value.text,
+                pack_quote_list(genai->arena, &names, names.count));
 }
 
 const struct pack_graph *pack_genai_loaded(const struct pack_genai_check *genai,
@@ -129,8 +137,8 @@ void pack_check_genai(struct pack_check *check)
     pack_genai_check_keys(&genai); /* first: the others pass over what it rejects */
     if (config->root->kind != PACK_NODE_MAP)
         return;
-    pack_genai_check_releases(&genai);
     pack_genai_check_sections(&genai);
+    pack_genai_check_releases(&genai);
     pack_genai_check_templates(&genai);
     pack_genai_check_files(&genai);
     pack_genai_check_search(&genai);

@@ -6,15 +6,13 @@
 #include "diag/rules/genai.def"
 #include "diag/suggest.h"
 #include "format/genai/ports.h"
+#include "runtime/release.h"
 
-/* A key that only some releases of the runtime read. */
+/* A key, or a model type, that only some releases of the runtime read. */
 struct pack_genai_dated_key {
     const char *path;
-    struct pack_span span;
-    const char *since, *dropped; /* either may be NULL */
-    const char *instead;         /* what took a dropped key's place, as a phrase */
-    const char *successor;       /* the key to rename it to, or NULL */
-    bool vendor;                 /* it is meant for a vendor's build */
+    const struct pack_node *owner, *word;
+    struct pack_lifetime lifetime;
 };
 
 struct pack_genai_check {
@@ -23,7 +21,6 @@ struct pack_genai_check {
     struct pack_sink *sink;
     const struct pack_genai_config *config;
     PACK_VEC(struct pack_genai_dated_key) dated_keys;
-    const char *release;    /* the oldest that is to run the pack, by `--target` or by its keys */
     bool type_in_doubt;     /* so that nothing is known of how the graphs are fed */
     struct pack_map doubts; /* paths of keys that have been reported, or probably misspelt */
     const struct pack_graph **graphs; /* parallel to the config's; NULL where one cannot be read */
@@ -50,11 +47,24 @@ void pack_genai_check_links(struct pack_genai_check *genai);
 bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format, ...)
     PACK_PRINTF(2, 3);
 
-/* Whether every release that is to run the pack is at least `release`. */
-bool pack_genai_release_reaches(const struct pack_genai_check *genai, const char *release);
+/* Records the releases that read a word of the object `owner`, for pack_genai_check_releases(). */
+void pack_genai_date(struct pack_genai_check *genai, const char *path,
+                     const struct pack_node *owner, const struct pack_node *word,
+                     struct pack_lifetime lifetime);
 
-/* The release that `--target` names, or NULL. */
-const char *pack_genai_target(const struct pack_genai_check *genai);
+/* Reports `what`, a phrase such as "the key `x`", as known to no release. Under a target that is
+ * later than the tables it is listed as not checked instead, and the result is NULL. */
+struct pack_diag *pack_genai_report_unknown(struct pack_genai_check *genai,
+                                            const struct pack_rule *rule, struct pack_span span,
+                                            const char *what);
+
+/* Reports a member of `owner` that is none of the space-separated `choices`. */
+void pack_genai_check_choice(struct pack_genai_check *genai, const struct pack_node *owner,
+                             const char *key, const char *choices, bool any_case);
+
+/* The session and run options of a section or stage. Its graph may be NULL. */
+void pack_genai_check_options(struct pack_genai_check *genai, const struct pack_node *owner,
+                              const struct pack_graph *graph);
 
 /* The graph of an entry of the config, or of a section; NULL unless it is loaded and readable. */
 const struct pack_graph *pack_genai_loaded(const struct pack_genai_check *genai,

@@ -1,91 +1,64 @@
-/* Session options and execution providers, in both of the dialects that Ryzen AI packs use. */
+/* Execution providers, in both of the dialects that Ryzen AI packs use. */
 #include <string.h>
-#include <strings.h>
 
 #include "base/number.h"
-#include "base/path.h"
 #include "check/genai/genai.h"
+#include "runtime/genai.h"
+#include "runtime/target.h"
 
-static void check_choice(struct pack_genai_check *genai, const struct pack_node *owner,
-                         const char *key, const char *choices, bool any_case)
-{
-    struct pack_name value = pack_node_name(pack_node_get(owner, key));
-    if (!value.text)
-        return;
-    struct pack_strings names = {0};
-    char *rest = pack_strdup(genai->arena, choices);
-    for (const char *name; (name = strsep(&rest, " "));) {
-        if ((any_case ? strcasecmp : strcmp)(name, value.text) == 0)
-            return;
-        PACK_APPEND(genai->arena, names, name);
-    }
-    pack_report(genai->sink, &pack_rule_genai_invalid_value, value.span,
-                "`%s` is `%s`, and the choices are %s", key, value.text,
-                pack_quote_list(genai->arena, &names, names.count));
-}
+#define SUFFIX "ExecutionProvider"
 
-/* Any name is passed on to ONNX Runtime, so only a near miss is worth a word. */
-static void check_provider_name(struct pack_genai_check *genai, const struct pack_node *key)
+static void report_unknown(struct pack_genai_check *genai, const struct pack_node *key)
 {
-    static const char *const known[] = {"CPU",           "cuda",     "DML",     "QNN",
-                                        "WebGPU",        "OpenVINO", "VitisAI", "RyzenAI",
-                                        "NvTensorRtRtx", "AMDGPU"};
-    const char *suffix = strcasestr(key->text, "ExecutionProvider");
+    struct pack_diag *diag =
+        pack_genai_report_unknown(genai, &pack_rule_genai_unknown_provider, key->span,
+                                  pack_format(genai->arena, "the provider `%.80s`", key->text));
+    const char *suffix = strstr(key->text, SUFFIX);
     struct pack_suggestion nearest = {
         .wanted = suffix ? pack_strndup(genai->arena, key->text, (size_t)(suffix - key->text))
                          : key->text};
-    for (size_t i = 0; i < PACK_COUNT_OF(known); i++) {
-        if (strcasecmp(nearest.wanted, known[i]) == 0)
-            return;
-        pack_suggest_offer(&nearest, known[i]);
+    const struct pack_provider_name *known;
+    for (size_t i = 0; (known = pack_genai_provider_at(i)); i++) {
+        if (!known->is_retired)
+            pack_suggest_offer(&nearest, known->name);
     }
-    if (nearest.best)
-        pack_diag_suggest(genai->sink,
-                          pack_report(genai->sink, &pack_rule_genai_unknown_provider, key->span,
-                                      "ONNX Runtime GenAI knows no provider `%s`", key->text),
-                          &nearest);
-}
-
-static void check_library(struct pack_genai_check *genai, const struct pack_node *owner)
-{
-    struct pack_name library =
-        pack_node_name(pack_node_path(owner, "session_options.custom_ops_library"));
-    if (!library.text || !library.text[0])
+    if (!diag || pack_diag_suggest(genai->sink, diag, &nearest) || !suffix)
         return;
-    if (pack_path_climbs_anywhere(library.text))
-        pack_report(genai->sink, &pack_rule_genai_file_outside, library.span,
-                    "`%s` has a `..` part, which the runtime refuses in `custom_ops_library`",
-                    library.text);
-    pack_not_checked(genai->sink, pack_format(genai->arena, "the operators of %s", library.text),
-                     "native code that a pack names is never loaded");
+    diag->severity = PACK_WARNING;
+    pack_diag_help(genai->sink, diag, "if it is a plug-in, the application must register it first");
 }
 
-static void check_portable(struct pack_genai_check *genai, const struct pack_node *owner,
-                           const char *key)
+static void check_provider(struct pack_genai_check *genai, const struct pack_node *key,
+                           const struct pack_node *options)
 {
-    struct pack_name path = pack_node_name(pack_genai_option(owner, key));
-    if (path.text && pack_path_is_absolute_anywhere(path.text))
-        pack_report(genai->sink, &pack_rule_genai_unportable_path, path.span,
-                    "`%s` is the absolute path `%s`, which will not survive a move", key,
-                    path.text);
+    const struct pack_provider_name *known = pack_genai_provider_find(key->text);
+    bool is_newest = pack_target_genai(genai->check->options->target) >= pack_genai_newest();
+    if (!known)
+        report_unknown(genai, key);
+    else if (known->is_retired && is_newest)
+        pack_report(genai->sink, &pack_rule_genai_unknown_provider, key->span,
+                    "ONNX Runtime GenAI no longer has the provider `%s`", key->text);
+    const struct pack_node *filter = pack_node_get(options, "device_filtering_options");
+    pack_genai_check_choice(genai, filter, "hardware_device_type", "cpu gpu npu", true);
+    if (pack_provider_from_name(key->text) != PACK_PROVIDER_CPU)
+        return;
+    for (size_t i = 0; i < pack_node_map_size(options); i++) {
+        if (pack_node_text(options->items[i]))
+            pack_report(genai->sink, &pack_rule_genai_invalid_value, options->keys[i]->span,
+                        "the CPU provider is given `%.80s`, and takes no options",
+                        options->keys[i]->text);
+    }
 }
 
-static void check_options(struct pack_genai_check *genai, const struct pack_node *owner)
+static void check_section(struct pack_genai_check *genai, const struct pack_node *owner,
+                          const struct pack_graph *graph)
 {
-    const struct pack_node *options = pack_node_get(owner, "session_options");
-    check_choice(genai, options, "graph_optimization_level",
-                 "ORT_DISABLE_ALL ORT_ENABLE_BASIC ORT_ENABLE_EXTENDED ORT_ENABLE_ALL", false);
-    check_library(genai, owner);
-    check_portable(genai, owner, "custom_ops_library");
-    check_portable(genai, owner, "dd_cache");
-    const struct pack_node *providers = pack_node_get(options, "provider_options");
+    pack_genai_check_options(genai, owner, graph);
+    const struct pack_node *providers = pack_node_path(owner, "session_options.provider_options");
     for (size_t i = 0; i < pack_node_list_size(providers); i++) {
         const struct pack_node *entry = providers->items[i];
-        for (size_t j = 0; j < pack_node_map_size(entry); j++) {
-            check_provider_name(genai, entry->keys[j]);
-            check_choice(genai, pack_node_get(entry->items[j], "device_filtering_options"),
-                         "hardware_device_type", "cpu gpu npu", true);
-        }
+        for (size_t j = 0; j < pack_node_map_size(entry); j++)
+            check_provider(genai, entry->keys[j], entry->items[j]);
     }
 }
 
@@ -106,10 +79,8 @@ void pack_genai_check_providers(struct pack_genai_check *genai)
 {
     const struct pack_genai_config *config = genai->config;
     if (!pack_genai_graph_of(config, "decoder"))
-        check_options(genai, config->decoder);
+        check_section(genai, config->decoder, NULL);
     PACK_EACH (entry, config->graphs)
-        check_options(genai, entry->node);
-    check_choice(genai, pack_node_get(config->decoder, "sliding_window"), "alignment", "left right",
-                 false);
+        check_section(genai, entry->node, pack_genai_loaded(genai, entry));
     check_compiled_length(genai);
 }

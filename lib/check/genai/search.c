@@ -1,5 +1,6 @@
-/* The limits on `search` and `speculative`. The runtime applies them when a generator is made, so a
- * pack that breaks one loads, and then fails on its first request. */
+/* The limits on `search`, `speculative` and `engine`. The runtime applies most when a generator is
+ * made, so a pack that breaks one loads, and then fails on its first request. */
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -9,62 +10,120 @@
 
 #define NOTABLE_BUFFER_BYTES (16 * PACK_GIB)
 
+enum {
+    MOST_BEAMS = 32,
+    MOST_DRAFT = 16
+};
+
 static const struct pack_node *setting(const struct pack_genai_check *genai, const char *path)
 {
     const struct pack_node *node = pack_node_path(genai->config->root, path);
     return node && !node->rejected ? node : NULL;
 }
 
-/* `bound` names where `most` comes from, or is "". */
-static bool check_range(struct pack_genai_check *genai, const char *path, double least, double most,
-                        const char *bound)
+static const struct range {
+    const char *path;
+    double least, most;
+} ranges[] = {
+    {"search.batch_size", 1, MOST_BEAMS},
+    {"search.max_length", 0, INFINITY},
+    {"speculative.max_draft_tokens", 1, MOST_DRAFT},
+    {"speculative.min_adaptive_k", 0, MOST_DRAFT},
+    {"model.decoder.state_update_capacity", 0, 8},
+    {"engine.static_batching.max_batch_size", 1, INFINITY},
+    {"engine.dynamic_batching.max_batch_size", 1, INFINITY},
+    {"engine.dynamic_batching.block_size", 1, INFINITY},
+    {"engine.dynamic_batching.num_blocks", 1, INFINITY},
+    {"engine.dynamic_batching.max_scheduled_tokens", 1, INFINITY},
+    {"engine.dynamic_batching.dflash2_max_snapshots", 0, INFINITY},
+    {"engine.dynamic_batching.gpu_utilization_factor", FLT_MIN, 1},
+};
+
+/* The finding, or NULL if the value is in range. `bound` names where `most` comes from, or is "".
+ */
+static struct pack_diag *check_range(struct pack_genai_check *genai, struct range range,
+                                     const char *bound)
 {
-    const struct pack_node *node = setting(genai, path);
-    double value = pack_node_real(node, least);
-    if (value >= least && value <= most)
-        return true;
-    const char *range = isinf(most) ? pack_format(genai->arena, "at least %.0f", least)
-                                    : pack_format(genai->arena, "from %.0f to %.0f", least, most);
-    pack_report(genai->sink, &pack_rule_genai_search_out_of_range, node->span,
-                "`%s` is %s, and must be %s%s", path, node->text, range, bound);
-    return false;
+    const struct pack_node *node = setting(genai, range.path);
+    double value = pack_node_real(node, range.least);
+    if (value >= range.least && value <= range.most)
+        return NULL;
+    const char *allowed = pack_format(genai->arena, "from %.0f to %.0f", range.least, range.most);
+    if (isinf(range.most))
+        allowed = pack_format(genai->arena, "at least %.0f", range.least);
+    else if (range.least == FLT_MIN)
+        allowed = pack_format(genai->arena, "above 0 and at most %.0f", range.most);
+    pack_map_add(genai->arena, &genai->doubts, range.path);
+    return pack_report(genai->sink, &pack_rule_genai_search_out_of_range, node->span,
+                       "`%s` is %s, and must be %s%s", range.path, node->text, allowed, bound);
 }
 
-static void check_sampling(struct pack_genai_check *genai, int64_t beams)
+/* Reports a count above 1, which the setting `cause` rules out. */
+static void require_single(struct pack_genai_check *genai, const char *path, const char *cause)
+{
+    const struct pack_node *node = setting(genai, path);
+    if (pack_genai_int(node, 1) <= 1 || pack_genai_in_doubt(genai, "%s", path))
+        return;
+    pack_map_add(genai->arena, &genai->doubts, path);
+    pack_report(genai->sink, &pack_rule_genai_search_out_of_range, node->span,
+                "`%s` is %s, but `%s` allows only 1", path, node->text, cause);
+}
+
+static void check_sampling(struct pack_genai_check *genai)
 {
     if (!pack_node_bool(setting(genai, "search.do_sample"), false) ||
         pack_genai_int(setting(genai, "search.top_k"), 0) == 1 ||
         pack_node_real(setting(genai, "search.temperature"), 1) == 0)
         return;
     int64_t vocabulary = pack_genai_int(setting(genai, "model.vocab_size"), 0);
-    check_range(genai, "search.top_p", 0, 1, "");
-    check_range(genai, "search.temperature", 0, INFINITY, "");
-    check_range(genai, "search.top_k", 0, vocabulary > 0 ? (double)vocabulary : INFINITY,
+    check_range(genai, (struct range){"search.top_p", 0, 1}, "");
+    check_range(genai,
+                (struct range){"search.top_k", 0, vocabulary > 0 ? (double)vocabulary : INFINITY},
                 vocabulary > 0 ? ", the `vocab_size`" : "");
-    if (beams > 1)
-        pack_report(genai->sink, &pack_rule_genai_search_out_of_range,
-                    setting(genai, "search.num_beams")->span,
-                    "`search.num_beams` is %" PRId64 ", but `do_sample` allows only 1", beams);
+    require_single(genai, "search.num_beams", "do_sample");
+    /* It runs, and prefers the least likely tokens. */
+    struct pack_diag *diag =
+        check_range(genai, (struct range){"search.temperature", 0, INFINITY}, "");
+    if (diag)
+        diag->severity = PACK_WARNING;
 }
 
-static void check_ranges(struct pack_genai_check *genai)
+static void check_lookup(struct pack_genai_check *genai)
 {
-    enum {
-        MOST_BEAMS = 32,
-        MOST_DRAFT = 16
-    };
-    check_range(genai, "search.batch_size", 1, MOST_BEAMS, "");
-    if (check_range(genai, "search.num_beams", 1, MOST_BEAMS, "") &&
-        !pack_genai_in_doubt(genai, "search.num_beams")) {
-        int64_t beams = pack_genai_int(setting(genai, "search.num_beams"), 1);
-        check_range(genai, "search.num_return_sequences", 1, (double)beams, ", the `num_beams`");
-        check_sampling(genai, beams);
+    const struct pack_node *chained = setting(genai, "speculative.ngram_chained_lookup");
+    if (pack_genai_int(setting(genai, "speculative.ngram_size"), 0) != 0) {
+        check_range(genai, (struct range){"speculative.ngram_size", 2, MOST_DRAFT}, ", or 0");
+        require_single(genai, "search.num_beams", "speculative.ngram_size");
+        require_single(genai, "search.batch_size", "speculative.ngram_size");
+    } else if (pack_node_bool(chained, false) &&
+               !pack_genai_in_doubt(genai, "speculative.ngram_size")) {
+        pack_report(genai->sink, &pack_rule_genai_search_out_of_range, chained->span,
+                    "`speculative.ngram_chained_lookup` is on, but there is no `ngram_size`");
     }
-    check_range(genai, "search.max_length", 0, INFINITY, "");
-    check_range(genai, "speculative.max_draft_tokens", 1, MOST_DRAFT, "");
-    check_range(genai, "speculative.min_adaptive_k", 0, MOST_DRAFT, "");
-    if (pack_genai_int(setting(genai, "speculative.ngram_size"), 0) != 0)
-        check_range(genai, "speculative.ngram_size", 2, MOST_DRAFT, ", or 0");
+}
+
+/* `length` is that of a request, or 0 if it is not known. */
+static void check_ranges(struct pack_genai_check *genai, int64_t length)
+{
+    for (size_t i = 0; i < PACK_COUNT_OF(ranges); i++)
+        check_range(genai, ranges[i], "");
+    check_range(genai, (struct range){"search.num_beams", 1, MOST_BEAMS}, "");
+    if (!pack_genai_in_doubt(genai, "search.num_beams")) {
+        double beams = pack_node_real(setting(genai, "search.num_beams"), 1);
+        check_range(genai, (struct range){"search.num_return_sequences", 1, beams},
+                    ", the `num_beams`");
+    }
+    check_sampling(genai);
+    check_lookup(genai);
+    if (length == 1 && pack_genai_is_causal(genai->config))
+        check_range(genai, (struct range){"search.max_length", 2, INFINITY},
+                    ", for a prompt and a token");
+    /* A prompt of several chunks fails in a batch. */
+    double chunk = pack_node_real(setting(genai, "search.chunk_size"), 0);
+    if (chunk >= 1 && chunk < (double)length - 1 && !pack_genai_is_paged(genai->config)) {
+        require_single(genai, "search.num_beams", "search.chunk_size");
+        require_single(genai, "search.batch_size", "search.chunk_size");
+    }
 }
 
 void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, const char *whose)
@@ -164,7 +223,8 @@ static void check_graph_capture(struct pack_genai_check *genai)
 
 void pack_genai_check_search(struct pack_genai_check *genai)
 {
-    check_ranges(genai);
-    check_shared_buffer(genai, check_max_length(genai));
+    int64_t length = check_max_length(genai);
+    check_ranges(genai, length);
+    check_shared_buffer(genai, length);
     check_graph_capture(genai);
 }

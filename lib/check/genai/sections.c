@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "check/genai/genai.h"
+#include "runtime/genai.h"
+#include "runtime/target.h"
 
 static struct pack_span place_of(const struct pack_genai_config *config, const char *section)
 {
@@ -30,41 +32,42 @@ static void check_type(struct pack_genai_check *genai)
     const struct pack_genai_config *config = genai->config;
     genai->type_in_doubt = config->kind == PACK_GENAI_UNKNOWN;
     report_absent(genai, NULL, "type", "and it decides which graphs are loaded");
-    if (!genai->type_in_doubt || !config->type.text || pack_genai_in_doubt(genai, "model.type"))
+    if (!config->type.text || pack_genai_in_doubt(genai, "model.type"))
         return;
-    struct pack_diag *diag = pack_report(
-        genai->sink, &pack_rule_genai_unknown_type, config->type.span,
-        "no release of ONNX Runtime GenAI up to " PACK_GENAI_NEWEST " knows the model type `%s`",
-        config->type.text);
+    const struct pack_lifetime *lifetime = pack_genai_type_lifetime(config->type.text);
+    if (lifetime) {
+        pack_genai_date(genai, pack_format(genai->arena, "model.type: %s", config->type.text),
+                        config->model, pack_node_get(config->model, "type"), *lifetime);
+        return;
+    }
+    struct pack_diag *diag = pack_genai_report_unknown(
+        genai, &pack_rule_genai_unknown_type, config->type.span,
+        pack_format(genai->arena, "the model type `%.80s`", config->type.text));
     struct pack_suggestion nearest = {.wanted = config->type.text};
     for (size_t i = 0; pack_genai_type_at(i); i++)
         pack_suggest_offer(&nearest, pack_genai_type_at(i));
-    pack_diag_suggest(genai->sink, diag, &nearest);
+    if (diag)
+        pack_diag_suggest(genai->sink, diag, &nearest);
 }
 
-static const char *text_only_type(const char *type)
+/* The type of a family's text model is mostly its own with a suffix. */
+static const char *text_only_type(struct pack_arena *arena, const char *type)
 {
-    static const char *const pairs[][2] = {
-        {"gemma3", "gemma3_text"}, {"gemma4", "gemma4_text"},   {"mistral3", "mistral"},
-        {"phi3v phi4mm", "phi3"},  {"qwen3_5", "qwen3_5_text"}, {"qwen3_5_moe", "qwen3_5_moe_text"},
-        {"qwen3_vl", "qwen3"},
-    };
-    for (size_t i = 0; i < PACK_COUNT_OF(pairs); i++) {
-        if (pack_is_one_of(type, pairs[i][0]))
-            return pairs[i][1];
-    }
-    return "qwen2";
+    const char *suffixed = pack_format(arena, "%s_text", type);
+    if (pack_genai_type_lifetime(suffixed))
+        return suffixed;
+    return pack_starts_with(type, "phi") ? "phi3" : "decoder";
 }
 
 static const char *needed_sections(const struct pack_genai_config *config)
 {
-    if (pack_genai_is_multimodal(config))
+    if (config->kind == PACK_GENAI_PIPELINE)
+        return pack_genai_is_multimodal(config) ? "vision embedding decoder" : "decoder";
+    if (config->kind == PACK_GENAI_VISION_SPEECH)
         return "vision embedding decoder";
-    if (config->kind == PACK_GENAI_TRANSDUCER)
-        return "encoder decoder joiner";
-    if (config->kind == PACK_GENAI_ENCODER_DECODER)
-        return pack_node_get(config->model, "encoder_decoder_init") ? "decoder" : "encoder decoder";
-    return "decoder";
+    if (pack_node_get(config->model, "encoder_decoder_init"))
+        return "decoder";
+    return *config->sections ? config->sections : "moonshine";
 }
 
 static bool has_graph(const struct pack_genai_config *config, const char *section)
@@ -127,7 +130,7 @@ static void check_needed(struct pack_genai_check *genai)
         pack_report(genai->sink, &pack_rule_genai_missing_section, config->type.span,
                     "type `%s` needs %s, which the config lacks", config->type.text,
                     pack_quote_list(genai->arena, &absent, absent.count));
-    if (!pack_genai_is_multimodal(config) || has_graph(config, "vision"))
+    if (!pack_is_one_of("vision", config->sections) || has_graph(config, "vision"))
         return;
     if (has_graph(config, "decoder") && has_vendor_vision(genai->check)) {
         diag->severity = PACK_WARNING;
@@ -138,7 +141,7 @@ static void check_needed(struct pack_genai_check *genai)
         pack_diag_help(genai->sink, diag,
                        "this type loads its vision and embedding graphs even for text; a text-only "
                        "export, whose decoder takes `input_ids`, has the type `%s`",
-                       text_only_type(config->type.text));
+                       text_only_type(genai->arena, config->type.text));
     }
 }
 
@@ -167,11 +170,19 @@ static void check_unused(struct pack_genai_check *genai)
         const struct pack_node *section = pack_node_get(config->model, graph->section);
         if (graph->loaded || (!graph->stage && has_graph(config, graph->section)))
             continue;
-        pack_report(genai->sink, &pack_rule_genai_unused_section,
-                    graph->stage ? pack_node_key(section, "pipeline")->span
-                                 : place_of(config, graph->section),
-                    "type `%s` never loads `model.%s%s`", config->type.text, graph->section,
-                    graph->stage ? ".pipeline" : "");
+        const struct pack_node *stages = graph->stage ? pack_node_key(section, "pipeline") : NULL;
+        bool is_refused =
+            pack_streq(graph->section, "embedding") && config->kind == PACK_GENAI_TEXT;
+        if (is_refused && pack_genai_is_paged(config))
+            continue;
+        struct pack_diag *diag =
+            pack_report(genai->sink, &pack_rule_genai_unused_section,
+                        stages ? stages->span : place_of(config, graph->section),
+                        "type `%s` %s `model.%s%s`", config->type.text,
+                        is_refused ? "needs `engine.dynamic_batching` to load" : "never loads",
+                        graph->section, stages ? ".pipeline" : "");
+        if (is_refused && pack_target_genai(genai->check->options->target) >= pack_genai_newest())
+            diag->severity = PACK_ERROR;
     }
 }
 
@@ -193,7 +204,7 @@ static void check_layer_types(struct pack_genai_check *genai)
     const struct pack_node *decoder = genai->config->decoder;
     const struct pack_node *types = pack_node_get(decoder, "layer_types");
     const struct pack_node *count = pack_node_get(decoder, "num_hidden_layers");
-    report_absent(genai, "decoder", "layer_types", "and type `lfm2` lays out its state by it");
+    report_absent(genai, "decoder", "layer_types", "and this type lays out its state by it");
     if (!types || pack_genai_in_doubt(genai, "model.decoder.layer_types"))
         return;
     if (pack_genai_int(count, (int64_t)types->count) != (int64_t)types->count) {
@@ -211,10 +222,43 @@ static void check_layer_types(struct pack_genai_check *genai)
     }
 }
 
+/* Both kinds of sliding are on unless they are switched off. */
+static void check_window(struct pack_genai_check *genai)
+{
+    const struct pack_node *window = pack_node_get(genai->config->decoder, "sliding_window");
+    if (!window || pack_genai_in_doubt(genai, "model.decoder.sliding_window.window_size"))
+        return;
+    if (pack_node_bool(pack_node_get(window, "slide_inputs"), true))
+        pack_genai_check_choice(genai, window, "alignment", "left right", false);
+    const struct pack_node *size = pack_node_get(window, "window_size");
+    if (!pack_node_bool(pack_node_get(window, "slide_key_value_cache"), true) ||
+        pack_genai_int(size, 0) >= 2)
+        return;
+    pack_report(genai->sink, &pack_rule_genai_invalid_value, (size ? size : window)->span,
+                "`window_size` is %s, and a cache that slides needs at least 2",
+                size ? size->text : "missing");
+    pack_map_add(genai->arena, &genai->doubts, "model.decoder.sliding_window");
+}
+
+/* The runtime makes shapes of these even where it then asks the graph. */
+static void check_cache_sizes(struct pack_genai_check *genai)
+{
+    static const char *const keys[] = {"head_size", "num_key_value_heads"};
+    for (size_t i = 0; i < PACK_COUNT_OF(keys); i++) {
+        const struct pack_node *size = pack_node_get(genai->config->decoder, keys[i]);
+        if (pack_genai_int(size, 0) >= 0)
+            continue;
+        pack_report(genai->sink, &pack_rule_genai_invalid_value, size->span,
+                    "`%s` is %s, and cannot be negative", keys[i], size->text);
+        pack_map_add(genai->arena, &genai->doubts,
+                     pack_format(genai->arena, "model.decoder.%s", keys[i]));
+    }
+}
+
 static void check_values(struct pack_genai_check *genai)
 {
     const struct pack_genai_config *config = genai->config;
-    if (!pack_streq(config->type.text, "nemotron_speech"))
+    if (!pack_is_one_of(config->type.text, "nemotron_speech streaming_enc_dec_asr"))
         require_positive(genai, NULL, "context_length", "and the runtime refuses a length of 0");
     if (config->kind == PACK_GENAI_TRANSDUCER || config->kind == PACK_GENAI_UNKNOWN)
         return;
@@ -223,6 +267,8 @@ static void check_values(struct pack_genai_check *genai)
         report_absent(genai, NULL, "eos_token_id", "so answers end only on the pad token");
     if (no_end)
         no_end->severity = PACK_WARNING;
+    check_cache_sizes(genai);
+    check_window(genai);
     if (config->kind == PACK_GENAI_CONVOLUTION && config->decoder)
         check_layer_types(genai);
 }

@@ -36,6 +36,7 @@ const char *pack_graph_checker_place(const struct pack_graph_checker *checker,
 void pack_check_graph_versions(struct pack_graph_checker *checker);
 void pack_check_graph_operators(struct pack_graph_checker *checker);
 void pack_check_graph_signatures(struct pack_graph_checker *checker);
+void pack_check_graph_functions(struct pack_graph_checker *checker);
 void pack_check_graph_values(struct pack_graph_checker *checker);
 void pack_check_graph_tensors(struct pack_graph_checker *checker);
 void pack_check_graph_inference(struct pack_graph_checker *checker);

@@ -1,7 +1,7 @@
 /* A file's own functions: their imports, and the nodes that call them. */
 #include <string.h>
 
-#include "check/graph/functions.h"
+#include "check/graph/checker.h"
 
 static const struct pack_graph_body *outermost(const struct pack_graph_body *body)
 {

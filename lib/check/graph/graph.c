@@ -1,6 +1,5 @@
 /* Examines a graph file once, whoever asks for it. */
 #include "check/graph/checker.h"
-#include "check/graph/functions.h"
 #include "check/provider.h"
 #include "check/visit.h"
 

@@ -4,78 +4,42 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct model_type {
-    const char *name;
-    enum pack_genai_kind kind;
-} model_types[] = {
-    {"chatglm", PACK_GENAI_TEXT},
-    {"decoder", PACK_GENAI_TEXT},
-    {"ernie4_5", PACK_GENAI_TEXT},
-    {"gemma", PACK_GENAI_TEXT},
-    {"gemma2", PACK_GENAI_TEXT},
-    {"gemma3_text", PACK_GENAI_TEXT},
-    {"gemma4_text", PACK_GENAI_TEXT},
-    {"gptoss", PACK_GENAI_TEXT},
-    {"granite", PACK_GENAI_TEXT},
-    {"granitemoehybrid", PACK_GENAI_TEXT},
-    {"hunyuandensev1", PACK_GENAI_TEXT},
-    {"internlm2", PACK_GENAI_TEXT},
-    {"llama", PACK_GENAI_TEXT},
-    {"mistral", PACK_GENAI_TEXT},
-    {"nemotron", PACK_GENAI_TEXT},
-    {"olmo", PACK_GENAI_TEXT},
-    {"phi", PACK_GENAI_TEXT},
-    {"phi3", PACK_GENAI_TEXT},
-    {"phi3small", PACK_GENAI_TEXT},
-    {"phimoe", PACK_GENAI_TEXT},
-    {"qwen2", PACK_GENAI_TEXT},
-    {"qwen3", PACK_GENAI_TEXT},
-    {"qwen3_5_moe_text", PACK_GENAI_TEXT},
-    {"qwen3_5_text", PACK_GENAI_TEXT},
-    {"smollm3", PACK_GENAI_TEXT},
-    {"gpt2", PACK_GENAI_COMBINED},
-    {"lfm2", PACK_GENAI_CONVOLUTION},
-    {"fara", PACK_GENAI_VISION},
-    {"gemma3", PACK_GENAI_VISION},
-    {"mistral3", PACK_GENAI_VISION},
-    {"phi3v", PACK_GENAI_VISION},
-    {"qwen2_5_vl", PACK_GENAI_VISION},
-    {"qwen3_5", PACK_GENAI_VISION},
-    {"qwen3_5_moe", PACK_GENAI_VISION},
-    {"qwen3_vl", PACK_GENAI_VISION},
-    {"videochat_flash_qwen", PACK_GENAI_VISION},
-    {"gemma4", PACK_GENAI_VISION_SPEECH},
-    {"phi4mm", PACK_GENAI_VISION_SPEECH},
-    {"decoder-pipeline", PACK_GENAI_PIPELINE},
-    {"marian-ssru", PACK_GENAI_ENCODER_DECODER},
-    {"whisper", PACK_GENAI_ENCODER_DECODER},
-    {"nemotron_speech", PACK_GENAI_TRANSDUCER},
-    {"parakeet_tdt", PACK_GENAI_TRANSDUCER},
+struct model_type {
+    char name[32];
+    char sections[48]; /* whose graphs it loads, in alphabetical order */
 };
 
-#define KIND(name) (1u << PACK_GENAI_##name)
-#define MULTIMODAL (KIND(VISION) | KIND(VISION_SPEECH))
+#include "format/genai/type_facts.def"
+
+static const struct {
+    const char *sections;
+    enum pack_genai_kind kind;
+} kinds[] = {
+    {"decoder", PACK_GENAI_TEXT},
+    {"decoder embedding vision", PACK_GENAI_VISION},
+    {"decoder embedding speech", PACK_GENAI_SPEECH},
+    {"decoder embedding speech vision", PACK_GENAI_VISION_SPEECH},
+    {"decoder encoder", PACK_GENAI_ENCODER_DECODER},
+    {"decoder encoder joiner", PACK_GENAI_TRANSDUCER},
+    {"", PACK_GENAI_TRANSDUCER}, /* Moonshine, which names its graphs in a section of its own */
+};
 
 static const struct section {
     const char *name, *role;
-    unsigned loaded_by;
     const char *processor; /* the default of `config_filename` */
 } sections[] = {
-    {"decoder", "text", ~KIND(PIPELINE), NULL},
-    {"embedding", "embedding", MULTIMODAL, NULL},
-    {"vision", "vision", MULTIMODAL, "processor_config.json"},
-    {"speech", "audio", KIND(VISION_SPEECH), "audio_processor_config.json"},
-    {"encoder", "encoder", KIND(ENCODER_DECODER) | KIND(TRANSDUCER), NULL},
-    {"joiner", "joiner", KIND(TRANSDUCER), NULL},
-    {"vad", "vad", KIND(TRANSDUCER), NULL},
-    {"mtp", "mtp", ~0u, NULL},
-    {"draft", "draft", ~0u, NULL},
+    {"decoder", "text", NULL},
+    {"embedding", "embedding", NULL},
+    {"vision", "vision", "processor_config.json"},
+    {"speech", "audio", "audio_processor_config.json"},
+    {"encoder", "encoder", NULL},
+    {"joiner", "joiner", NULL},
+    {"vad", "vad", NULL},
+    {"mtp", "mtp", NULL},
+    {"draft", "draft", NULL},
+    {"dflash2", "draft", NULL},
+    {"dspark", "draft", NULL},
 };
-
-const char *pack_genai_type_at(size_t index)
-{
-    return index < PACK_COUNT_OF(model_types) ? model_types[index].name : NULL;
-}
 
 bool pack_genai_has_3d_positions(const struct pack_genai_config *config)
 {
@@ -98,6 +62,7 @@ bool pack_genai_is_causal(const struct pack_genai_config *config)
 bool pack_genai_is_multimodal(const struct pack_genai_config *config)
 {
     return config->kind == PACK_GENAI_VISION || config->kind == PACK_GENAI_VISION_SPEECH ||
+           config->kind == PACK_GENAI_SPEECH ||
            (config->kind == PACK_GENAI_PIPELINE && pack_genai_has_3d_positions(config));
 }
 
@@ -265,20 +230,28 @@ static void add_graph(struct pack_arena *arena, struct pack_genai_config *config
     PACK_APPEND(arena, config->graphs, graph);
 }
 
+/* Drafters load with any type, and a vision-language pipeline loads its other graphs too. */
+static bool loads(const struct pack_genai_config *config, const char *section)
+{
+    if (pack_is_one_of(section, "mtp draft dflash2 dspark"))
+        return true;
+    if (pack_streq(section, "vad"))
+        return config->kind == PACK_GENAI_TRANSDUCER;
+    if (pack_streq(section, "decoder") && config->kind != PACK_GENAI_TRANSDUCER)
+        return config->kind != PACK_GENAI_PIPELINE;
+    return pack_is_one_of(section, config->sections);
+}
+
 static void add_section(struct pack_arena *arena, struct pack_genai_config *config,
                         const struct section *section)
 {
     const struct pack_node *node = pack_node_get(config->model, section->name);
     const struct pack_node *stages = pack_genai_stages(arena, node);
     bool staged = config->kind == PACK_GENAI_PIPELINE;
-    /* A vision-language pipeline also loads its vision and embedding graphs. */
-    unsigned kinds = 1u << config->kind;
-    if (staged && node != config->decoder && !pack_streq(config->type.text, "decoder-pipeline"))
-        kinds |= KIND(VISION);
     struct pack_genai_graph own = {
         .filename = file_name(pack_node_get(node, "filename")),
         .node = node,
-        .loaded = (section->loaded_by & kinds) && !(staged && stages),
+        .loaded = loads(config, section->name) && !(staged && stages),
     };
     if (!own.filename.text && pack_streq(config->type.text, "nemotron_speech") &&
         pack_is_one_of(section->name, "encoder decoder joiner"))
@@ -297,17 +270,63 @@ static void add_section(struct pack_arena *arena, struct pack_genai_config *conf
     }
 }
 
+/* Graphs that are named apart from the sections above. */
+static void add_speech_graphs(struct pack_arena *arena, struct pack_genai_config *config)
+{
+    static const struct section moonshine = {"moonshine", "audio", NULL},
+                                output = {"audio_output", "audio", NULL};
+    const struct pack_node *node = pack_node_get(config->model, moonshine.name);
+    for (size_t i = 0; i < pack_node_map_size(node); i++) {
+        const char *key = node->keys[i]->text, *suffix = strstr(key, "_filename");
+        if (suffix)
+            add_graph(arena, config, &moonshine,
+                      (struct pack_genai_graph){
+                          .stage = pack_strndup(arena, key, (size_t)(suffix - key)),
+                          .filename = file_name(node->items[i]),
+                          .node = node->items[i],
+                          .loaded = config->kind == PACK_GENAI_TRANSDUCER && !*config->sections});
+    }
+    node = pack_node_get(config->model, output.name);
+    for (size_t i = 0; i < pack_node_map_size(node); i++)
+        add_graph(arena, config, &output,
+                  (struct pack_genai_graph){
+                      .stage = pack_format(arena, "audio_%s", node->keys[i]->text),
+                      .filename = file_name(pack_node_get(node->items[i], "filename")),
+                      .node = node->items[i],
+                      .loaded = config->kind == PACK_GENAI_SPEECH});
+}
+
+static const char *sections_of(const char *type)
+{
+    for (size_t i = 0; i < PACK_COUNT_OF(model_types); i++) {
+        if (pack_streq(type, model_types[i].name))
+            return model_types[i].sections;
+    }
+    return NULL;
+}
+
+/* Which sections a type loads is generated. How it keeps its cache is not. */
 static enum pack_genai_kind kind_of(struct pack_arena *arena,
                                     const struct pack_genai_config *config)
 {
-    if (pack_is_one_of(config->type.text, "fara qwen2_5_vl qwen3_vl") &&
-        pack_genai_stages(arena, config->decoder))
+    const char *type = config->type.text;
+    if (pack_streq(type, "decoder-pipeline") || (pack_is_one_of(type, "fara qwen2_5_vl qwen3_vl") &&
+                                                 pack_genai_stages(arena, config->decoder)))
         return PACK_GENAI_PIPELINE;
-    for (size_t i = 0; i < PACK_COUNT_OF(model_types); i++) {
-        if (pack_streq(config->type.text, model_types[i].name))
-            return model_types[i].kind;
+    if (pack_streq(type, "gpt2"))
+        return PACK_GENAI_COMBINED;
+    enum pack_genai_kind kind = PACK_GENAI_UNKNOWN;
+    for (size_t i = 0; i < PACK_COUNT_OF(kinds); i++) {
+        if (pack_streq(sections_of(type), kinds[i].sections))
+            kind = kinds[i].kind;
     }
-    return PACK_GENAI_UNKNOWN;
+    /* A list of layer types means convolutions, except where the state is recurrent. */
+    bool is_recurrent = pack_starts_with(type, "qwen3_5") ||
+                        pack_node_path(config->decoder, "inputs.past_recurrent_names");
+    bool has_convolutions =
+        pack_starts_with(type, "lfm2") ||
+        (pack_node_list_size(pack_node_get(config->decoder, "layer_types")) && !is_recurrent);
+    return kind == PACK_GENAI_TEXT && has_convolutions ? PACK_GENAI_CONVOLUTION : kind;
 }
 
 static bool stages_fit(struct pack_arena *arena, struct pack_genai_config *config,
@@ -343,9 +362,11 @@ static void load(struct pack_arena *arena, struct pack_genai_config *config)
     config->model = pack_node_get(config->root, "model");
     config->decoder = pack_node_get(config->model, "decoder");
     config->type = pack_node_name(pack_node_get(config->model, "type"));
+    config->sections = sections_of(config->type.text) ? sections_of(config->type.text) : "";
     config->kind = kind_of(arena, config);
     for (size_t i = 0; i < PACK_COUNT_OF(sections); i++)
         add_section(arena, config, &sections[i]);
+    add_speech_graphs(arena, config);
 }
 
 const struct pack_genai_config *pack_genai_read(struct pack_file *file)

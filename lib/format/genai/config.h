@@ -16,9 +16,10 @@ enum pack_genai_kind {
     PACK_GENAI_CONVOLUTION,     /* the same, with the layers of `layer_types` */
     PACK_GENAI_VISION,          /* vision, embedding and decoder */
     PACK_GENAI_VISION_SPEECH,   /* those and, unless it is switched off, speech */
+    PACK_GENAI_SPEECH,          /* speech, embedding and decoder */
     PACK_GENAI_PIPELINE,        /* the stages of `decoder.pipeline` */
     PACK_GENAI_ENCODER_DECODER, /* encoder and decoder */
-    PACK_GENAI_TRANSDUCER,      /* encoder, decoder and joiner */
+    PACK_GENAI_TRANSDUCER,      /* encoder, decoder and joiner, or the graphs of `moonshine` */
 };
 
 /* A file that goes with a graph. */
@@ -30,7 +31,7 @@ struct pack_genai_support {
 
 /* A graph that the config names: that of a section, or of one stage of a section's pipeline. */
 struct pack_genai_graph {
-    const char *section; /* decoder, embedding, vision, speech, encoder, joiner, vad, mtp, draft */
+    const char *section; /* the key under `model`: decoder, vision, draft, ... */
     const char *stage;   /* NULL for the section's own graph */
     const char *role;    /* as `pack components` words it */
     struct pack_name filename;
@@ -50,6 +51,7 @@ struct pack_genai_config {
     PACK_VEC(const struct pack_node *) repeats;
     struct pack_name type;
     enum pack_genai_kind kind;
+    const char *sections;                     /* whose graphs the type loads, separated by spaces */
     PACK_VEC(struct pack_genai_graph) graphs; /* the decoder's first; stages in run order */
 };
 
@@ -76,9 +78,6 @@ bool pack_genai_cache_is_in_provider(const struct pack_genai_config *config);
 
 /* An integer field as the runtime reads it: `4096.0` will do, and it must fit 32 bits. */
 int64_t pack_genai_int(const struct pack_node *node, int64_t fallback);
-
-/* The model types that are known, in turn, and then NULL. */
-const char *pack_genai_type_at(size_t index);
 
 /* Whether the decoder reads a sequence of text and keeps a cache, as all but speech and
  * translation models do. */

@@ -4,16 +4,11 @@
 
 #include "format/genai/config.h"
 
-/* The last release of the runtime whose keys are known. */
-#define PACK_GENAI_NEWEST "0.16.0"
-
 struct pack_genai_port_key {
     const char *sections;  /* that have it, separated by spaces */
     const char *direction; /* `inputs` or `outputs` */
     const char *key;
-    const char *fallback;        /* NULL when it is the key itself; "" when there is none */
-    const char *since, *dropped; /* releases of the runtime; NULL when there is no such bound */
-    const char *instead;         /* what took a dropped key's place, as a phrase */
+    const char *fallback; /* NULL when it is the key itself; "" when there is none */
 };
 
 /* Each key in turn, and then NULL. */

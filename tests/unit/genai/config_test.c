@@ -38,10 +38,15 @@ static const struct defect key_defects[] = {
      "'provider_options': [{'cuda': {'enable_cuda_graph': 0}}]", "quotes"},
     {NULL, &text_pack, .old = "'provider_options': []",
      "'provider_options': [{}], 'any.option': '1', 'use_env_allocators': '1'"},
+    {"genai-wrong-type", &text_pack, .old = "'provider_options': []", "'provider_options': 'cuda'",
+     "must be a list", .severity = WARNS},
+    {NULL, &text_pack, .old = "'max_length': 48", "'chunk_size': 1.5, 'audio_top_k': 4"},
+    {NULL, &text_pack, .old = "'max_length': 48", "'novel': 1", .target = "genai=9.0"},
     {"genai-invalid-value", &text_pack, .old = "'provider_options': []",
      "'graph_optimization_level': 'ALL'", "ORT_ENABLE_ALL"},
     {"genai-invalid-value", &text_pack, .old = "'context_length': 64", "'context_length': 0",
      "above 0"},
+    {"genai-invalid-value", &text_pack, .old = "'head_size': 8", "'head_size': -1", "negative"},
     {"genai-invalid-value", &convolution_pack, .old = "'conv',", "'convolution',", "neither"},
     {"genai-missing-key", &text_pack, .old = "'vocab_size': 32,", "", "model.vocab_size"},
     {"genai-missing-key", &text_pack, .old = "'type': 'llama',", "", "model.type"},
@@ -61,6 +66,13 @@ static const struct defect release_defects[] = {
      "'config_entries': {}, 'a': 'b'", "no release reads", .severity = FAILS},
     {NULL, &text_pack, .old = "'provider_options': []", "'config_entries': {}",
      .target = "genai=0.9"},
+    {"genai-retired-key", &text_pack, .old = "'provider_options': []",
+     "'config_entries': {}, 'provider_options': [{'VitisAI': {}}]", "only earlier",
+     .severity = WARNS},
+    {"genai-key-too-new", &text_pack, .old = "llama", "qwen3_vl_text",
+     "`model.type: qwen3_vl_text` needs ONNX Runtime GenAI 0.16.0", .target = "genai=0.15"},
+    {NULL, &text_pack, .old = "llama", "qwen3_vl_text"},
+    {NULL, &text_pack, .old = "llama", "novel", .target = "genai=9.0"},
     {"genai-vendor-key", &text_pack, .old = "'provider_options': []",
      "'custom_allocator': 'ryzen_mm'", "Ryzen AI"},
     {"genai-lowest-release", &vision_pack, .old = "'filename': 'vision.onnx',",
@@ -68,12 +80,13 @@ static const struct defect release_defects[] = {
      "0.12.0 or later, because of `model.vision.spatial_merge_size`"},
     {"genai-key-too-new", &vision_pack, .old = "'filename': 'vision.onnx',",
      "'filename': 'vision.onnx', 'spatial_merge_size': 2,", "needs ONNX Runtime GenAI 0.12.0",
-     "spatial", .target = "genai=0.11"},
+     "spatial", .target = "genai=0.11.4"},
     {NULL, &vision_pack, .old = "'filename': 'vision.onnx',",
      "'filename': 'vision.onnx', 'spatial_merge_size': 2,", .target = "genai=0.12"},
     {"genai-key-too-new", &text_pack, .old = "'filename': 'model.onnx',",
-     "'filename': 'model.onnx', 'sliding_window': {'layers': [0]},", "is 0.11.0",
-     .target = "genai=0.5.2"},
+     "'filename': 'model.onnx', 'sliding_window': {'window_size': 8, 'layers': [0], "
+     "'slide_inputs': false, 'slide_key_value_cache': false},",
+     "is 0.11.0", .target = "genai=0.5.2"},
 };
 TEST_DEFECTS(release_defects)
 
@@ -83,6 +96,13 @@ static const struct defect section_defects[] = {
     {"genai-unused-section", &text_pack, .old = "'decoder'",
      "'vision': {'filename': 'absent.onnx'},\n'decoder'", "never loads `model.vision`"},
     {"genai-missing-key", &pipeline_pack, .old = "decoder-pipeline", "llama", "ignores `pipeline`"},
+    {"genai-unused-section", &text_pack, .old = "'decoder'",
+     "'embedding': {'filename': 'absent.onnx'},\n'decoder'", "dynamic_batching", .severity = FAILS},
+    {"genai-missing-section", &text_pack, .old = "llama", "lfm2_audio", "`model.speech`"},
+    {"genai-missing-section", &text_pack, .old = "llama", "streaming_enc_dec_asr",
+     "`model.moonshine`"},
+    {"genai-invalid-value", &text_pack, .old = "'head_size': 8",
+     "'head_size': 8, 'layer_types': ['sliding_attention', 'full_attention']", "neither"},
     {"genai-file-outside", &text_pack, .old = "'model.onnx'", "'sub/../model.onnx'", "`..`"},
     {"genai-file-outside", &text_pack, .old = "'model.onnx'", "'C:/models/model.onnx'", "absolute"},
     {"file-missing", &text_pack, .file = "model.onnx", .text = "the `decoder` graph"},
@@ -123,6 +143,19 @@ static const struct defect search_defects[] = {
     {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
      "'do_sample': true, 'num_beams': 2", "only 1"},
     {NULL, &text_pack, .old = "'max_length': 48", "'do_sample': true, 'top_k': 1, 'top_p': 7"},
+    {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
+     "'do_sample': true, 'temperature': -1", "at least 0", .severity = WARNS},
+    {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48", "'max_length': 1",
+     "a prompt and a token"},
+    {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
+     "'chunk_size': 8, 'num_beams': 2", "`search.chunk_size` allows only 1"},
+    {NULL, &text_pack, .old = "'max_length': 48", "'chunk_size': 64, 'num_beams': 2"},
+    {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
+     "'batch_size': 2}, 'speculative': {'ngram_size': 3", "`speculative.ngram_size` allows only 1"},
+    {"genai-search-out-of-range", &text_pack, .old = "{'model'",
+     "{'speculative': {'ngram_chained_lookup': true}, 'model'", "no `ngram_size`"},
+    {"genai-search-out-of-range", &text_pack, .old = "{'model'",
+     "{'engine': {'static_batching': {'max_batch_size': 0}}, 'model'", "at least 1"},
     {"genai-shared-buffer", &text_pack, .old = "'provider_options': []",
      "'provider_options': [{'cuda': {'enable_cuda_graph': '1'}}]", "captures"},
 };
@@ -133,8 +166,22 @@ static const struct defect provider_defects[] = {
      "'provider_options': [{'OpenVIN0': {}}]", "did you mean `OpenVINO`"},
     {NULL, &text_pack, .old = "'provider_options': []",
      "'provider_options': [{'CUDAExecutionProvider': {}}, {'CoreML': {}}]"},
+    {"genai-unknown-provider", &text_pack, .old = "'provider_options': []",
+     "'provider_options': [{'gpu': {}}]", "the provider `gpu`"},
+    {"genai-unknown-provider", &text_pack, .old = "'provider_options': []",
+     "'provider_options': [{'AbacusExecutionProvider': {}}]", "plug-in", .severity = WARNS},
+    {"genai-unknown-provider", &text_pack, .old = "'provider_options': []",
+     "'provider_options': [{'rocm': {}}]", "no longer"},
+    {NULL, &text_pack, .old = "'provider_options': []", "'provider_options': [{'rocm': {}}]",
+     .target = "genai=0.8"},
+    {NULL, &text_pack, .old = "'provider_options': []", "'provider_options': [{'gpu': {}}]",
+     .target = "genai=9.0"},
+    {"genai-invalid-value", &text_pack, .old = "'provider_options': []",
+     "'provider_options': [{'CPU': {'use_arena': '0'}}]", "takes no options"},
+    {"file-missing", &text_pack, .old = "'provider_options': []", "'custom_ops_library': 'ops.so'",
+     "the `custom_ops_library`"},
     {NULL, &text_pack, .old = "'provider_options': []",
-     "'custom_ops_library': 'onnx_custom_ops.dll'"},
+     "'custom_ops_library': 'onnx_custom_ops.dll', 'provider_options': [{'VitisAI': {}}]"},
     {"genai-unportable-path", &text_pack, .old = "'provider_options': []",
      "'custom_ops_library': 'C:/sdk/ops.dll'", "C:/sdk/ops.dll"},
     {"genai-file-outside", &text_pack, .old = "'provider_options': []",
@@ -144,6 +191,27 @@ static const struct defect provider_defects[] = {
     {"file-missing", &ryzen_pack, .file = "jit.bin", .text = "the weights of `jit.pb.bin`"},
 };
 TEST_DEFECTS(provider_defects)
+
+#define OPTIONS(options, text)                                                                     \
+    {                                                                                              \
+        "genai-invalid-value", &text_pack, .old = "'provider_options': []", options, text          \
+    }
+static const struct defect option_defects[] = {
+    OPTIONS("'log_severity_level': 9", "from -1 to 4"),
+    OPTIONS("'session.qdq_matmulnbits_accuracy_level': 'high'", "from 0 to 4"),
+    OPTIONS("'session.disable_cpu_ep_fallback': '1'", "nothing but the CPU"),
+    OPTIONS("'session.load_model_format': 'ORT'", "an ONNX file"),
+    OPTIONS("'intra_op_num_threads': 3, 'session.intra_op_thread_affinities': '1'", "each thread"),
+    OPTIONS("'custom_ops_library': ''", "the folder"),
+    OPTIONS("'': '1'", "1 to 1024 bytes"),
+    OPTIONS("}, 'run_options': {'terminate_session': '1'", "the choices are `0`"),
+    OPTIONS("}, 'run_options': {'memory.enable_memory_arena_shrinkage': '1'", "`cpu:0;gpu:0`"),
+    OPTIONS("}, 'sliding_window': {'window_size': 1", "at least 2"),
+    {NULL, &text_pack, .old = "'provider_options': []",
+     "'log_severity_level': -1, 'intra_op_num_threads': 3, 'session.intra_op_thread_affinities': "
+     "'1;2-3', 'session.disable_cpu_ep_fallback': '1', 'provider_options': [{'QNN': {}}]"},
+};
+TEST_DEFECTS(option_defects)
 
 static const char *sharing_pack(const struct defect *defect)
 {
@@ -178,6 +246,22 @@ TEST(independent_causes_all_show)
     expect_finding(sink, "genai-unknown-key", 3, NULL);
     expect_finding(sink, "genai-length-above-context", 0, NULL);
     ck_assert_uint_eq(pack_sink_count(sink, PACK_ERROR), 3);
+}
+
+TEST(a_component_has_its_own_provider_or_the_decoders)
+{
+    struct defect providers = {.old = "'filename': 'vision.onnx',",
+                               "'filename': 'vision.onnx', 'session_options': {'provider_options': "
+                               "[{'cpu': {}}, {'QNN': {}}]},"};
+    const char *pack = sketch_write(&vision_pack, &providers);
+    test_replace(pack, "genai_config.json", "\"decoder\"", "{",
+                 "{\"session_options\": {\"provider_options\": [{\"cuda\": {}}]}, ");
+    struct pack_validation *validation;
+    assert_ok(pack_validate(test_arena, pack, &(struct pack_validate_options){0}, &validation,
+                            &test_error));
+    ck_assert_uint_eq(validation->inventory->parts.count, 3);
+    PACK_EACH (part, validation->inventory->parts)
+        ck_assert_str_eq((*part)->provider, pack_streq((*part)->role, "vision") ? "QNN" : "cuda");
 }
 
 TEST(metadata_only_opens_no_graph)
