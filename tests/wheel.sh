@@ -77,7 +77,8 @@ mkdir -p runner models
 cp -R "$EXAMPLE" models/good
 cp -R "$EXAMPLE" 'models/cut short'
 truncate -s 100 'models/cut short/model.onnx.data'
-ln -s ../venv runner/onnx-pack
+check 'the action installs the command' action install
+check 'and puts it on the path' "$(cat path)/pack" --version
 PACKS=models/good ARGS=--strict check 'the action passes a sound pack' says 0 valid action validate
 PACKS='models/*' SARIF=log.sarif check 'the action annotates a broken one' \
     says 1 '::error file=models/cut short/' action validate

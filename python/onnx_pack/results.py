@@ -225,6 +225,7 @@ class Model(Record):
     adapters: list[Adapter]
     caches: list[Cache]
     memory: Memory | None
+    memory_reason: str | None
     state_layout: dict[str, Any] | None
     workflow: list[str]
 
@@ -273,7 +274,7 @@ class SmokeTest(Record):
     component: str
     status: str
     reason: str | None
-    outputs: list[Port]
+    outputs: dict[str, Output]
 
 
 class Backend(Record):

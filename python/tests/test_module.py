@@ -69,7 +69,7 @@ class Results(Case):
         with self.assertLogs("onnx_pack"):
             check(onnx_pack.validate(self.broken()))
         check(onnx_pack.components(EXAMPLE))
-        check(onnx_pack.inspect(EXAMPLE))
+        check(onnx_pack.inspect(EXAMPLE, context=16))
         check(onnx_pack.run(EXAMPLE, QUESTION, adapter="brief"))
         check(onnx_pack.run(EXAMPLE, smoke=True))
         check(onnx_pack.diff(EXAMPLE, "broken"))
@@ -81,7 +81,7 @@ class Results(Case):
         names = filter(None, map(_library.lib.pack_options_name, range(1000)))
         self.assertEqual(
             {name.decode() for name in names} - keywords,
-            {"prompt", "option_prefix", "jobs", "containing"},
+            {"option_prefix", "jobs", "containing"},
         )
 
     def test_a_failed_assertion_prints_the_report(self):

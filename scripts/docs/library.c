@@ -21,9 +21,9 @@ static const struct item options[] = {
 static const struct item functions[] = {
     {"pack_handle_open, pack_handle_free",
      "open a pack once for any number of calls, which share what they have read"},
-    {"pack_handle_components, pack_handle_validate, pack_handle_inspect, pack_handle_tokenize",
+    {"pack_handle_components, pack_handle_validate, pack_handle_inspect",
      "do the job of the command of that name"},
-    {"pack_handle_run, pack_handle_diff, pack_handle_fix",
+    {"pack_handle_tokenize, pack_handle_run, pack_handle_diff, pack_handle_fix",
      "likewise. Only the last can modify a pack, under the option `write`"},
     {"pack_session_open, pack_session_run, pack_session_free",
      "load the graphs once, and serve any number of requests from them"},
@@ -32,18 +32,21 @@ static const struct item functions[] = {
     {"pack_explain, pack_selftest", "describe rules; check the installation"},
     {"pack_options_create, pack_options_free, pack_options_name",
      "make a set of options; list the names that this release has"},
-    {"pack_options_set, pack_options_set_bytes, pack_options_read, pack_options_add_input",
-     "set an option from text, memory or a stream; add an input tensor"},
+    {"pack_options_set, pack_options_set_bytes, pack_options_read",
+     "set an option from text, memory or a stream"},
+    {"pack_options_add_input", "give a run an input tensor"},
     {"pack_options_load", "lay a settings file beneath the options"},
     {"pack_options_listen", "receive progress, notes and generated text as they come. In the phase "
                             "`fetching`, `done` counts bytes"},
     {"pack_options_cancel", "from any thread, make the call that has these options fail soon"},
-    {"pack_answer_component, pack_answer_diagnostic, pack_answer_tokens, pack_answer_output",
+    {"pack_answer_component, pack_answer_diagnostic",
      "read the records of an answer by index, up to a NULL"},
+    {"pack_answer_tokens, pack_answer_output", "likewise, for generations and output tensors"},
     {"pack_answer_write, pack_answer_render, pack_answer_free",
      "write an answer in a format, to a stream or into memory"},
-    {"pack_components_open, pack_components_count, pack_components_at, pack_components_error",
-     "list the components of a path in one step; `pack_components_free` ends the list"},
+    {"pack_components_open, pack_components_error, pack_components_free",
+     "list the components of a path in one step"},
+    {"pack_components_count, pack_components_at", "read that list"},
     {0},
 };
 
@@ -96,6 +99,7 @@ void write_library_page(const struct page *page)
                 "with the machine, or `PACK_UNSUPPORTED`. Whatever that is, it may leave an answer "
                 "to be freed. If it leaves none, the error says why.");
     section(page, "EXAMPLES");
+    prose(page, "Validate a pack, and print the report.");
     verbatim(page, "struct pack_handle *pack;\n"
                    "struct pack_answer *answer = NULL;\n"
                    "struct pack_error error;\n"

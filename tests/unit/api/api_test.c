@@ -116,6 +116,18 @@ TEST(an_answer_outlives_what_it_came_from)
     assert_contains(rendered(answer, "json"), "\"name\": \"brief\"");
 }
 
+TEST(what_a_run_unpacks_can_be_removed_early)
+{
+    const char *folder = test_copy(EXAMPLE_PACK), *temporary = test_directory();
+    test_shell(folder, "tar -cf pack.tar *");
+    setenv("TMPDIR", temporary, 1);
+    struct pack_handle *pack = opened(test_path(folder, "pack.tar"));
+    assert_ok(pack_handle_run(pack, with("prompt", QUESTION), NULL, &test_error));
+    test_shell(temporary, "ls | grep -q .");
+    pack_handle_remove_temporary(pack);
+    test_shell(temporary, "! ls | grep -q .");
+}
+
 struct listening {
     struct pack_options *options;
     int pieces;
