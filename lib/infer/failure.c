@@ -39,6 +39,9 @@ static bool have_one_cause(const struct pack_failure *first, const struct pack_f
         return true;
     if (!first->node || !later->node || first->is_cpu_only > later->is_cpu_only)
         return false;
+    /* A wrong rank spreads too, and is held against no number. */
+    if (first->value && later->value && !first->expected.origin && !later->expected.origin)
+        return true;
     return (in_one_way && first->node->op == later->node->op) ||
            share_operand(first->node, later->node) || share_origin(first->found, later->found) ||
            share_origin(first->found, later->expected) ||

@@ -151,6 +151,8 @@ static bool agrees_with_declaration(struct pack_dry_tensor *value, const struct 
 void pack_op_type_outputs(struct pack_op *op)
 {
     const struct pack_signature *signature = op->step->signature;
+    if (pack_graph_is_op(op->node, "", "Constant")) /* it is loaded as an initializer */
+        return;
     for (uint32_t i = 0; i < op->output_count; i++) {
         const struct pack_slot *slot = &op->walk->slots[op->step->first_output + i];
         struct pack_dry_tensor *value = pack_op_output(op, i);
@@ -158,7 +160,7 @@ void pack_op_type_outputs(struct pack_op *op)
             continue;
         if (signature)
             require_allowed(op, pack_signature_output(signature, i), value, slot->name, "gives");
-        if (pack_graph_is_op(op->node, "", "Constant") || agrees_with_declaration(value, slot))
+        if (agrees_with_declaration(value, slot))
             continue;
         pack_op_fail_types(op, PACK_FAILS_DECLARED_TYPE, slot->name,
                            "gives %s, but %s `%.200s` is declared as %s",

@@ -84,3 +84,8 @@ TEST(a_node_may_run_between_casts_or_as_a_function)
         examine_bytes(test_graph_from_text("opset 22\ninput x bfloat16[2]\nMish x y"), NULL),
         "graph-missing-kernel", 0, "Mish");
 }
+
+TEST(a_constant_may_have_a_type_that_its_opset_lacks)
+{
+    expect_clean(examine_bytes(test_graph_from_text("opset 8\nConstant  y value_int=3"), NULL));
+}

@@ -119,3 +119,10 @@ TEST(folding_stops_at_its_limit)
     ck_assert(result->is_cut_short);
     ck_assert_str_eq(outcome(result), "int64");
 }
+
+TEST(a_wrong_rank_gives_one_failure)
+{
+    const struct pack_infer_plan *plan =
+        prepare("input x float32[2]\nRelu x a\nTrilu a y\nDet x z");
+    ck_assert_uint_eq(pack_infer_declared(plan)->failures.count, 1);
+}
