@@ -5,8 +5,8 @@
 
 #include "program/program.h"
 
-#define PACK_PROMPT_PIECE 128 /* tokens of a prompt that are fed at once */
-#define PACK_WHOLE_PROMPT 256 /* tokens up to which a prompt is not split; at least two pieces */
+#define PACK_PROMPT_PIECE 256 /* tokens of a prompt that are fed at once */
+#define PACK_WHOLE_PROMPT 512 /* tokens up to which a prompt is not split; at least two pieces */
 
 /* Whether the prompt may be fed in pieces, each continuing from the cache. */
 bool pack_prefill_can_split(const struct pack_program *program);

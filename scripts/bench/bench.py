@@ -158,9 +158,8 @@ class Bench:
         )
 
     def float16(self) -> None:
-        pairs = self.in_turn(
-            self.generation(self.full, 4, 4)[0], [*PEERS, "session", self.full, "4"]
-        )
+        pack = self.packs / "inline"
+        pairs = self.in_turn(self.generation(pack, 4, 4)[0], [*PEERS, "session", pack, "4"])
         report("float16, 4 tokens / default session", pairs)
         report("  peak memory", pairs, memory)
 

@@ -71,14 +71,14 @@ static void count_call(void *context, const char *component)
     ((struct seen *)context)->calls++;
 }
 
-/* Every id is 2. */
+/* Every id is 1. */
 static enum pack_status check_scores(void *context, const float *scores, size_t count,
                                      struct pack_error *error)
 {
     (void)error;
     struct seen *seen = context;
     ck_assert_int_eq(count, TOY_VOCABULARY);
-    ck_assert_float_eq(scores[16], 2 * (float)++seen->positions / 4 - 64);
+    ck_assert_float_eq(scores[16], (float)++seen->positions / 4 - 64);
     return PACK_OK;
 }
 
@@ -96,11 +96,11 @@ static enum pack_status read_prompt(struct pack_executor *executor,
     struct pack_request request = PACK_REQUEST_INIT;
     struct pack_ids *row = PACK_PUSH(test_arena, request.token_rows);
     for (int i = 0; i < LENGTH; i++)
-        PACK_APPEND(test_arena, *row, 2);
+        PACK_APPEND(test_arena, *row, 1);
     request.max_tokens = 1;
     struct pack_result result = {0};
     PACK_TRY(pack_executor_run(test_arena, executor, &request, &observer, &result, &test_error));
-    ck_assert_int_eq(result.generations.items[0].tokens.items[0], 2 * LENGTH / 32);
+    ck_assert_int_eq(result.generations.items[0].tokens.items[0], LENGTH / 32);
     return PACK_OK;
 }
 
