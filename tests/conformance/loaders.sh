@@ -35,12 +35,13 @@ done
 while read -r name rule edit; do
     cp -r --no-preserve=mode "$corpus/$name" "$work/pack"
     (cd "$work/pack" && eval "$edit")
-    compare "$name after $edit" "$rule" "$(errors_of "$work/pack" | jq -r 'map(.rule) | join(" ")')"
+    compare "$name after $edit" "$rule" "$(errors_of "$work/pack" | jq -r 'map(.rule) | join(" ") | sub("^$"; "none")')"
     rm -r "$work/pack"
 done <<'END'
 optimum/t5 export-graph-missing rm encoder_model.onnx
 optimum/t5 export-graph-missing rm decoder_*
 optimum/t5 export-graph-missing rm decoder_model*
+optimum/t5 none rm decoder_model.onnx
 optimum/t5 file-missing rm config.json
 optimum/t5 file-missing rm tokenizer.json
 optimum/t5 layout-config-unreadable truncate -s 20 config.json

@@ -31,6 +31,10 @@ static bool has_earlier_error(const struct pack_check *check, const struct pack_
     }
     PACK_EACH (item, check->sink->diags) {
         const struct pack_diag *diag = *item;
+        /* The sizes that an export's requests have come from its configs. */
+        if (diag->severity == PACK_ERROR && !program->manifest &&
+            pack_rule_matches(diag->rule, "export"))
+            return true;
         if (diag->severity == PACK_ERROR && pack_map_get(&files, diag->span.file) &&
             (program->workflow || is_about_ports(diag->rule)))
             return true;

@@ -4,6 +4,7 @@
 
 #include "check/hf/hf.h"
 #include "check/tokenizer/tokenizer.h"
+#include "diag/rules/file.def"
 #include "diag/rules/layout.def"
 #include "text/limits.h"
 
@@ -158,6 +159,15 @@ static void check_other_files(struct pack_check *check, struct pack_file *direct
     }
 }
 
+static void report_unconfigured(struct pack_check *check, const struct pack_file *tokenizer)
+{
+    pack_report(check->sink, &pack_rule_file_missing, PACK_FILE_SPAN(tokenizer->path),
+                "there is no `tokenizer_config.json` beside `%s`, so Transformers guesses the "
+                "tokenizer's class, and transformers.js does not load it",
+                tokenizer->path)
+        ->severity = PACK_WARNING;
+}
+
 void pack_check_hf_tokenizer(struct pack_check *check, struct pack_file *directory,
                              const struct pack_parts *graphs)
 {
@@ -167,6 +177,8 @@ void pack_check_hf_tokenizer(struct pack_check *check, struct pack_file *directo
         pack_require_hf_json(check, config, PACK_NOWHERE, "the tokenizer's config");
     if (!tokenizer)
         check_other_files(check, directory, graphs);
+    if (tokenizer && !config)
+        report_unconfigured(check, tokenizer);
     check_byte_order_mark(check, tokenizer);
     check_byte_order_mark(check, config);
     pack_check_tokenizer_in(check, directory, graphs);

@@ -159,7 +159,8 @@ struct pack_program *pack_lower_optimum(const struct pack_loaded_unit *loaded,
     struct optimum optimum = {loaded, pack_hf_directory(part), .export = pack_export_of(file)};
     if (!is_decoder(pack_graph_read(file), optimum.directory) ||
         (file == optimum.export.graphs[PACK_EXPORT_LATER_DECODER] &&
-         optimum.export.graphs[PACK_EXPORT_FIRST_DECODER]))
+         (optimum.export.graphs[PACK_EXPORT_FIRST_DECODER] ||
+          optimum.export.graphs[PACK_EXPORT_MERGED_DECODER])))
         return NULL;
     struct pack_generator *generator = &optimum.generator;
     *generator = pack_generator_begin(loaded->unit->directory, PACK_FILE_SPAN(file->path));

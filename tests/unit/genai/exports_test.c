@@ -125,4 +125,7 @@ TEST(an_export_needs_a_vocabulary_that_fits_its_table)
     expect_clean(test_validate(pack, NULL));
     test_replace(pack, "tokenizer_config.json", NULL, "Bert", "GPT2");
     expect_only(test_validate(pack, NULL), "file-missing", 0, "`merges.txt`");
+    test_shell(pack, "rm tokenizer_config.json");
+    test_write(pack, "tokenizer.json", "{\"model\": {\"vocab\": {\"a\": 0}}}");
+    expect_only(test_validate(pack, NULL), "file-missing", 0, "no `tokenizer_config.json`");
 }
