@@ -50,8 +50,10 @@ def ask_runtime(job: Callable[[Path], Any], subject: Path) -> Answer:
 def ask_pack(binary: Path, subject: Path, *flags: str) -> list[str]:
     """The errors that `pack validate` reports."""
     command = [str(binary), "validate", str(subject), "--json", "--no-config", *flags]
-    output = subprocess.run(command, capture_output=True, check=False).stdout
-    findings = json.loads(output)["packs"][0]["diagnostics"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode not in (0, 1):
+        raise SystemExit(f"`pack` gave no verdict on {subject}: {done.stderr}")
+    findings = json.loads(done.stdout)["packs"][0]["diagnostics"]
     return [f"{f['rule']}: {f['message']}" for f in findings if f["severity"] == "error"]
 
 

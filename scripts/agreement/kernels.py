@@ -187,7 +187,7 @@ def main() -> int:
         for sound in SOUND:
             for edit, node in variants(sound):
                 onnx.save(node.model(), path)
-                errors = ask_pack(binary, path, "--target", "provider=cpu")
+                errors = ask_pack(binary, path.parent, "--target", "provider=cpu")
                 score.add(f"{node.op}, {edit}", ask_runtime(run, path), errors, unchanged=True)
     return 0 if score.report() else 1
 

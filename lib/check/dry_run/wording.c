@@ -40,7 +40,13 @@ static const char *source_of(struct pack_arena *arena, const struct pack_dry_mis
 
 const char *pack_word_misfit(struct pack_arena *arena, const struct pack_dry_misfit *misfit)
 {
-    const char *path = misfit->stage ? misfit->stage->graph->file->path : NULL;
+    const char *shape = shape_of(arena, &misfit->tensor);
+    const char *wanted = shape_of(arena, &misfit->wanted);
+    if (misfit->kind == PACK_DRY_MISFIT_CELL)
+        return pack_format(arena, "cell `%s` goes from %s to %s (`%s`)",
+                           misfit->carry->self.name.text, wanted, shape,
+                           misfit->carry->next.name.text);
+    const char *path = misfit->stage->graph->file->path;
     if (misfit->kind == PACK_DRY_MISFIT_NODE)
         return pack_format(
             arena, "%s of `%s` %s",
@@ -48,12 +54,6 @@ const char *pack_word_misfit(struct pack_arena *arena, const struct pack_dry_mis
                 &(struct pack_graph_checker){.scratch = arena, .graph = misfit->stage->graph},
                 misfit->failure->body, misfit->failure->node),
             path, misfit->failure->text);
-    const char *shape = shape_of(arena, &misfit->tensor),
-               *wanted = shape_of(arena, &misfit->wanted);
-    if (misfit->kind == PACK_DRY_MISFIT_CELL)
-        return pack_format(arena, "cell `%s` goes from %s to %s (`%s`)",
-                           misfit->carry->self.name.text, wanted, shape,
-                           misfit->carry->next.name.text);
     const char *name = misfit->port->name, *source = source_of(arena, misfit);
     const char *declared = pack_type_format(arena, &misfit->port->type);
     if (misfit->kind == PACK_DRY_MISFIT_INPUT)

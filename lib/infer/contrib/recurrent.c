@@ -56,7 +56,7 @@ static void causal_conv(struct pack_op *op)
     int rank = (int)axes.value + 2;
     pack_op_require_rank(op, INPUT, rank, rank);
     pack_op_require_rank(op, WEIGHTS, rank, rank);
-    struct pack_num state[5];
+    struct pack_num state[5] = {0};
     for (int axis = 0; axis < rank - 1; axis++)
         state[axis] = pack_op_size(op, INPUT, axis);
     state[rank - 1] = require_depthwise(op, BIAS, state[1]);

@@ -46,7 +46,7 @@ static int64_t workflow_limit(const struct pack_program *program)
     PACK_EACH (group, program->groups)
         limit = least(limit,
                       pack_dry_literal(pack_map_get(&program->input_index, group->capacity.text)));
-    return limit > 2 * LOOK_AHEAD ? limit - LOOK_AHEAD : limit / 2;
+    return limit / 2 > LOOK_AHEAD ? limit - LOOK_AHEAD : limit / 2;
 }
 
 /* The most positions that a graph is fed, or PACK_UNKNOWN. The token that fills the context is
