@@ -83,6 +83,11 @@ void pack_store_forget_entries(struct pack_store *store);
 /* Makes `base` the pack. `name` stands for it in listings. */
 void pack_store_set_base(struct pack_store *store, struct pack_entry *base, const char *name);
 
+/* Makes the pack that which a file of `folder` stands for. `top_name` is its name if it is the top.
+ */
+void pack_store_set_around(struct pack_store *store, struct pack_entry *folder, const char *name,
+                           const char *top_name);
+
 /* Never NULL: a name that is new is inspected, or else missing. */
 struct pack_entry *pack_entry_child(struct pack_store *store, struct pack_entry *directory,
                                     const char *name, size_t length);

@@ -77,7 +77,7 @@ static enum pack_status open_around(struct pack_arena *arena, const char *path,
     const char *name = pack_path_name(path);
     const char *directory = name > path ? pack_strndup(arena, path, (size_t)(name - path)) : ".";
     PACK_TRY(pack_disk_open(arena, directory, out_store, error));
-    (*out_store)->named = pack_file_find((*out_store)->root, name);
+    pack_store_set_around(*out_store, (*out_store)->base, name, "/");
     return PACK_OK;
 }
 
@@ -86,39 +86,6 @@ bool pack_is_archive(struct pack_arena *arena, const char *path)
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
            (pack_archive_stem_length(path) < strlen(path) || pack_unpacker_recognises(arena, path));
-}
-
-static bool holds_any(struct pack_arena *arena, const char *directory, const char *names)
-{
-    const struct pack_strings list = pack_words(arena, names);
-    PACK_EACH (name, list) {
-        if (access(pack_format(arena, "%s/%s", directory, *name), F_OK) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* The pack around a graph is its folder, unless that is a part of the model in the one above. */
-static enum pack_status open_around_graph(struct pack_arena *arena, const char *path,
-                                          struct pack_store **out_store, struct pack_error *error)
-{
-    static const char manifests[] =
-        "genai_config.json inference_metadata.yaml "
-        "inference_metadata.yml inference_metadata.json model_index.json";
-    PACK_TRY(open_around(arena, path, out_store, error));
-    const char *name = pack_path_name(path), *folder = (*out_store)->root->name;
-    const char *own = pack_format(arena, "%.*s.", (int)(name - path), path);
-    const char *above = pack_format(arena, "%s.", own);
-    const bool is_below_config = pack_starts_with(folder, "onnx") &&
-                                 !holds_any(arena, own, "config.json") &&
-                                 holds_any(arena, above, "config.json tokenizer_config.json");
-    if (holds_any(arena, own, manifests) ||
-        !(is_below_config || holds_any(arena, above, manifests)))
-        return PACK_OK;
-    PACK_TRY(pack_disk_open(arena, above, out_store, error));
-    (*out_store)->named =
-        pack_file_find((*out_store)->root, pack_format(arena, "%s/%s", folder, name));
-    return PACK_OK;
 }
 
 enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
@@ -138,9 +105,7 @@ enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
                          path, pack_special_detail(status.st_mode));
     if (pack_is_archive(arena, path))
         return pack_archive_open(arena, path, options, out_store, error);
-    if (pack_ends_with(path, ".onnx"))
-        return open_around_graph(arena, path, out_store, error);
-    if (may_be_document(arena, path))
+    if (pack_ends_with(path, ".onnx") || may_be_document(arena, path))
         return open_around(arena, path, out_store, error);
     return pack_fail(
         error, PACK_FAILED,

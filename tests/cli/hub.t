@@ -24,6 +24,8 @@ $ same 'variants/cpu #1/int4' 'acme/variants/cpu #1/int4'; same variants acme/va
   invalid
 $ same model/inference_metadata.yaml acme/model/inference_metadata.yaml
   valid
+$ same model/policies/stop.onnx acme/model/policies/stop.onnx
+  valid
 $ diff <(pack components served/model --json) <(pack components hf://acme/model --json)
   note: hf://acme/model is at commit 0123456789abcdef0123456789abcdef01234567
 $ pack diff served/model hf://acme/model --deep 2>&1 | sed 's/[0-9.]* KiB/SIZE/'

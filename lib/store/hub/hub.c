@@ -34,9 +34,11 @@ static enum pack_status choose_base(struct pack_store *store, struct pack_error 
                          "`%s` is not a folder, a graph or a metadata file; name the folder that "
                          "holds it, or download it",
                          address->folder);
-    pack_store_set_base(store, base,
-                        base == store->top ? pack_path_name(address->repository) : base->name);
-    store->named = named ? pack_file_find(store->root, named->name) : NULL;
+    const char *top_name = pack_path_name(address->repository);
+    if (named)
+        pack_store_set_around(store, base, named->name, top_name);
+    else
+        pack_store_set_base(store, base, base->parent ? base->name : top_name);
     return PACK_OK;
 }
 
