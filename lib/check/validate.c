@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "check/hf/hf.h"
 #include "check/processor/processor.h"
+#include "check/runner.h"
 #include "diag/rules/archive.def"
 #include "discover/focus.h"
 
@@ -72,6 +73,7 @@ struct pack_validation *pack_validate_store(struct pack_store *store, const char
     pack_check_state_layouts(&check);
     check.unit = NULL;
     pack_check_layout(&check); /* last, so that a finding points at the manifest where it can */
+    pack_check_runner(&check);
     if (options->metadata_only)
         pack_not_checked(check.sink, "graphs, weights, adapters and tokenizer",
                          PACK_OPTION(metadata_only));

@@ -38,6 +38,7 @@ field/attention_sinks_too_new/broken ort=1.22 graph-node-signature
 field/attention_sinks_too_new/broken ort=1.32
 field/same_node_name/sound provider=cpu
 field/early_layer_norm/broken provider=cpu
+genai/packs/synthetic-paged pack-run target-cannot-run
 END
 
 for entry in builder/{lfm2-int4,gemma2-int4,llama-kv8,qwen35-int4}; do

@@ -250,9 +250,34 @@ static void check_length(const struct checker *checker)
     if (!checker->is_paged && first->sizes[first->sequence_axis].value > 0)
         pack_genai_check_length_cap(genai, first->sizes[first->sequence_axis].value,
                                     "the fixed length of the graph's cache");
-    if (differ(pack_genai_int(block, PACK_UNKNOWN), pack_type_extent(&first->port->type, 1)))
+    if (differ(pack_genai_int(block, PACK_UNKNOWN), pack_type_extent(&first->port->type, 1)) &&
+        !pack_genai_in_doubt(genai, "engine.dynamic_batching.block_size"))
         pack_report(genai->sink, &pack_rule_genai_cache_shape, block->span,
                     "`block_size` is %s, but %s", block->text, describe(checker, first));
+}
+
+static const struct pack_state *first_state(const struct checker *checker, const char *key)
+{
+    const char *pattern = pack_genai_input(checker->genai->config, "decoder", key).text;
+    PACK_EACH (state, checker->geometry->states)
+        if (pack_template_match(pattern, state->port->name) >= 0)
+            return state;
+    return NULL;
+}
+
+/* The runtime finds a convolution's state by itself only beside a recurrent one. */
+static void check_unlisted_convolution(const struct checker *checker)
+{
+    struct pack_genai_check *genai = checker->genai;
+    const struct pack_state *state = first_state(checker, "past_conv_names");
+    if (checker->kind == PACK_GENAI_TEXT && !checker->is_paged && state &&
+        !first_state(checker, "past_recurrent_names") &&
+        !pack_node_get(genai->config->decoder, "layer_types") &&
+        !pack_node_path(genai->config->decoder, "inputs.past_recurrent_names") &&
+        !pack_genai_in_doubt(genai, "model.decoder.layer_types"))
+        pack_report(genai->sink, &pack_rule_genai_missing_key, state->input.span,
+                    "`model.decoder.layer_types` is missing, so nothing feeds input `%s` of `%s`",
+                    state->port->name, state->graph->file->path);
 }
 
 static bool has_every_graph(const struct pack_genai_check *genai)
@@ -280,6 +305,7 @@ void pack_genai_check_geometry(struct pack_genai_check *genai, const struct pack
         return;
     if (checker.kind != PACK_GENAI_CONVOLUTION) {
         check_layer_count(&checker);
+        check_unlisted_convolution(&checker);
         return;
     }
     check_layer_types(&checker);

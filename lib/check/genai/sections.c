@@ -218,6 +218,7 @@ static void check_layer_types(struct pack_genai_check *genai)
                         "the layer type `%s` is neither `conv` nor `full_attention`",
                         types->items[i]->text);
             pack_map_add(genai->arena, &genai->doubts, "model.decoder.layer_types");
+            return;
         }
     }
 }
@@ -255,6 +256,27 @@ static void check_cache_sizes(struct pack_genai_check *genai)
     }
 }
 
+/* Only the runtime's engine acts on these, but any load refuses what is reported here. */
+static void check_engine_lists(struct pack_genai_check *genai)
+{
+    const struct pack_node *groups = pack_node_get(genai->config->decoder, "state_groups");
+    const struct pack_node *profiles = pack_node_get(genai->config->root, "runtime_profiles");
+    if (groups && !groups->rejected && !groups->count)
+        pack_report(genai->sink, &pack_rule_genai_invalid_value, groups->span,
+                    "`state_groups` is empty, and must list a group or be left out");
+    for (size_t i = 0; i < pack_node_list_size(groups); i++)
+        pack_genai_check_choice(genai, groups->items[i], "kind", "paged_kv fixed_conv fixed_recurrent", false);
+    for (size_t i = 0; i < pack_node_list_size(profiles); i++) {
+        if (!profiles->items[i]->rejected &&
+            !pack_node_path(profiles->items[i], "eligibility.minimum_total_device_memory_bytes"))
+            pack_report(genai->sink, &pack_rule_genai_missing_key, profiles->items[i]->span,
+                        "this profile lacks `eligibility.minimum_total_device_memory_bytes`");
+    }
+    if (pack_node_list_size(profiles))
+        pack_not_checked(genai->sink, "the overlays of `runtime_profiles`",
+                         "the device's memory decides which one applies");
+}
+
 static void check_values(struct pack_genai_check *genai)
 {
     const struct pack_genai_config *config = genai->config;
@@ -268,6 +290,7 @@ static void check_values(struct pack_genai_check *genai)
     if (no_end)
         no_end->severity = PACK_WARNING;
     check_cache_sizes(genai);
+    check_engine_lists(genai);
     check_window(genai);
     if (config->kind == PACK_GENAI_CONVOLUTION && config->decoder)
         check_layer_types(genai);
