@@ -22,10 +22,11 @@ static void check_unit(struct pack_check *check, const struct pack_loaded_unit *
             return;
         }
     }
-    const struct pack_program *chosen;
+    const struct pack_program *chosen = NULL;
     struct pack_error error;
     enum pack_status status = pack_choose_program(loaded, NULL, &chosen, &error);
-    if (status == PACK_UNSUPPORTED)
+    /* Graphs that make up no model still run, on the tensors of a request. */
+    if (status == PACK_UNSUPPORTED && (chosen || !loaded->graphs.count))
         report(check, loaded, error.message);
     if (status != PACK_FAILED)
         return;

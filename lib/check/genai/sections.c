@@ -265,7 +265,8 @@ static void check_engine_lists(struct pack_genai_check *genai)
         pack_report(genai->sink, &pack_rule_genai_invalid_value, groups->span,
                     "`state_groups` is empty, and must list a group or be left out");
     for (size_t i = 0; i < pack_node_list_size(groups); i++)
-        pack_genai_check_choice(genai, groups->items[i], "kind", "paged_kv fixed_conv fixed_recurrent", false);
+        pack_genai_check_choice(genai, groups->items[i], "kind",
+                                "paged_kv fixed_conv fixed_recurrent", false);
     for (size_t i = 0; i < pack_node_list_size(profiles); i++) {
         if (!profiles->items[i]->rejected &&
             !pack_node_path(profiles->items[i], "eligibility.minimum_total_device_memory_bytes"))

@@ -179,7 +179,8 @@ static void report_misfit(const struct subject *subject)
     const struct pack_signature *signature =
         pack_node_signature(checker->graph, subject->body, subject->node, subject->release);
     struct pack_misfit misfit = pack_node_misfit(subject->node, signature);
-    bool may_be_new = pack_starts_with(subject->node->domain, "com.") &&
+    bool may_be_new =
+        pack_starts_with(subject->node->domain, "com.") &&
         (misfit.kind == PACK_MISFIT_UNKNOWN_ATTRIBUTE || misfit.kind == PACK_MISFIT_OPERAND_COUNT);
     if (may_be_new && leave_to_target(subject))
         return;
@@ -190,7 +191,9 @@ static void report_misfit(const struct subject *subject)
     if (pack_batch_keeps(&checker->batch, diag) && !help_with_release(subject, diag))
         help_with_opset(subject, signature, diag);
     if (may_be_new && !diag->help)
-        pack_diag_help(checker->sink, diag, "correct the node or, if a later ONNX Runtime takes it, name that release as the target");
+        pack_diag_help(checker->sink, diag,
+                       "correct the node or, if a later ONNX Runtime takes it, name that release "
+                       "as the target");
 }
 
 /* Whether the release has the node's domain in that opset. If not, other rules have said so. */

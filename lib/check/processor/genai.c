@@ -70,7 +70,8 @@ static void check_audio(struct pack_check *check, const struct pack_genai_config
     struct pack_file *file =
         pack_file_find(config->directory, name ? name : PACK_AUDIO_PROCESSOR_CONFIG);
     const struct pack_genai_graph *speech = pack_genai_graph_of(config, "speech");
-    bool is_whisper = pack_streq(config->type.text, "whisper") && pack_genai_graph_of(config, "encoder");
+    bool is_whisper =
+        pack_streq(config->type.text, "whisper") && pack_genai_graph_of(config, "encoder");
     bool has_list = pack_is_one_of(config->type.text, "phi4mm gemma4 gemma4_unified");
     bool is_read = is_whisper ? pack_require_file(check, file, config->type.span,
                                                   "the audio processor's config")

@@ -47,9 +47,12 @@ static const struct defect key_defects[] = {
     {"genai-invalid-value", &text_pack, .old = "'context_length': 64", "'context_length': 0",
      "above 0"},
     {"genai-invalid-value", &text_pack, .old = "'head_size': 8", "'head_size': -1", "negative"},
-    {"genai-invalid-value", &text_pack, .old = "'head_size': 8", "'head_size': 8, 'state_groups': []", "empty"},
-    {"genai-missing-key", &text_pack, .old = "{'model'", "{'runtime_profiles': [{'id': 'a'}], 'model'", "eligibility"},
-    {"genai-missing-key", &convolution_pack, .old = "'layer_types': ['conv', 'full_attention'],", "", "layer_types"},
+    {"genai-invalid-value", &text_pack, .old = "'head_size': 8",
+     "'head_size': 8, 'state_groups': []", "empty"},
+    {"genai-missing-key", &text_pack, .old = "{'model'",
+     "{'runtime_profiles': [{'id': 'a'}], 'model'", "eligibility"},
+    {"genai-missing-key", &convolution_pack, .old = "'layer_types': ['conv', 'full_attention'],",
+     "", "layer_types"},
     {"genai-invalid-value", &convolution_pack, .old = "'conv',", "'convolution',", "neither"},
     {"genai-missing-key", &text_pack, .old = "'vocab_size': 32,", "", "model.vocab_size"},
     {"genai-missing-key", &text_pack, .old = "'type': 'llama',", "", "model.type"},
@@ -269,16 +272,19 @@ TEST(a_component_has_its_own_provider_or_the_decoders)
 
 TEST(the_own_target_refuses_what_a_run_would)
 {
-    expect_defect(&(struct defect){NULL, &text_pack, .old = "llama", "mistral", .target = "pack-run"});
+    expect_defect(
+        &(struct defect){NULL, &text_pack, .old = "llama", "mistral", .target = "pack-run"});
     expect_defect(&(struct defect){"target-cannot-run", &text_pack, .old = "{'model'",
-                                   "{'engine': {'dynamic_batching': {}}, 'model'", "paged", .target = "pack-run"});
+                                   "{'engine': {'dynamic_batching': {}}, 'model'", "paged",
+                                   .target = "pack-run"});
 }
 
 TEST(only_layer_types_make_a_plain_type_feed_convolutions)
 {
     const char *pack = sketch_write(&convolution_pack, &(struct defect){.old = "lfm2", "llama"});
     expect_clean(test_validate(pack, NULL));
-    test_replace(pack, "genai_config.json", NULL, "\"layer_types\": [\"conv\", \"full_attention\"],", "");
+    test_replace(pack, "genai_config.json", NULL,
+                 "\"layer_types\": [\"conv\", \"full_attention\"],", "");
     expect_finding(test_validate(pack, NULL), "genai-missing-key", 0, "nothing feeds");
 }
 
