@@ -11,10 +11,19 @@ static bool can_have_rival(const struct pack_part *part)
            !pack_is_one_of(part->role, "adapter policy");
 }
 
+/* Optimum's merged decoder and the two halves that it was made from are one model. */
+static bool is_half_of_merged(const struct pack_part *part)
+{
+    const enum pack_export_role role =
+        part->graph ? pack_export_role(part->graph) : PACK_EXPORT_OTHER;
+    return (role == PACK_EXPORT_FIRST_DECODER || role == PACK_EXPORT_LATER_DECODER) &&
+           pack_export_of(part->graph).graphs[PACK_EXPORT_MERGED_DECODER];
+}
+
 /* Equal for the parts of one unit that can stand in for each other; NULL if there can be none. */
 static const char *rivalry_within(struct pack_arena *arena, const struct pack_part *part)
 {
-    if (!part->stem || part->unit->unreadable)
+    if (!part->stem || part->unit->unreadable || is_half_of_merged(part))
         return NULL;
     const char *base = pack_optimum_base(arena, part->stem);
     /* With so broad a role, only another precision of the same graph is known to be a rival. */

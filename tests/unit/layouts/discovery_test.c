@@ -304,6 +304,9 @@ TEST(precisions_are_variants_and_halves_are_not)
                                     "embed_tokens embedding onnx complete variant\n"
                                     "embed_tokens_q4f16 embedding onnx complete variant\n");
     expect_only(test_validate(pack, NULL), "layout-no-genai-config", 0, "Optimum");
+    write_graph(pack, "onnx/decoder_model_merged.onnx", DECODER, NULL);
+    assert_contains(listing(pack), "decoder_model text onnx complete\n"
+                                   "decoder_model_merged text onnx complete\n");
 }
 
 static void write_context_graph(const char *pack, const char *name)
