@@ -12,6 +12,15 @@ static void report(struct pack_check *check, const struct pack_loaded_unit *load
                 manifest ? PACK_FILE_SPAN(manifest->path) : (struct pack_span){0}, "%s", obstacle);
 }
 
+/* The top of a collection of packs has none. */
+static bool has_parts(const struct pack_check *check, const struct pack_unit *unit)
+{
+    PACK_EACH (part, check->inventory->parts)
+        if ((*part)->unit == unit && (*part)->form)
+            return true;
+    return false;
+}
+
 static void check_unit(struct pack_check *check, const struct pack_loaded_unit *loaded)
 {
     PACK_EACH (part, loaded->graphs) {
@@ -26,7 +35,8 @@ static void check_unit(struct pack_check *check, const struct pack_loaded_unit *
     struct pack_error error;
     enum pack_status status = pack_choose_program(loaded, NULL, &chosen, &error);
     /* Graphs that make up no model still run, on the tensors of a request. */
-    if (status == PACK_UNSUPPORTED && (chosen || !loaded->graphs.count))
+    if (status == PACK_UNSUPPORTED &&
+        (chosen || (!loaded->graphs.count && has_parts(check, loaded->unit))))
         report(check, loaded, error.message);
     if (status != PACK_FAILED)
         return;

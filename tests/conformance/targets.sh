@@ -38,6 +38,8 @@ field/attention_sinks_too_new/broken ort=1.22 graph-node-signature
 field/attention_sinks_too_new/broken ort=1.32
 field/same_node_name/sound provider=cpu
 field/early_layer_norm/broken provider=cpu
+newest/derived/tiny-canonical-decoder pack-run
+newest/derived/decision2-skeleton pack-run target-cannot-run
 genai/packs/synthetic-paged pack-run target-cannot-run
 END
 

@@ -30,6 +30,7 @@ struct pack_genai_check {
 void pack_genai_check_keys(struct pack_genai_check *genai);
 void pack_genai_check_releases(struct pack_genai_check *genai);
 void pack_genai_check_sections(struct pack_genai_check *genai);
+void pack_genai_check_values(struct pack_genai_check *genai);
 void pack_genai_check_templates(struct pack_genai_check *genai);
 void pack_genai_check_search(struct pack_genai_check *genai);
 
@@ -46,6 +47,11 @@ void pack_genai_check_links(struct pack_genai_check *genai);
 /* Whether the key at this path, or one that holds it, is among the `doubts`. */
 bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format, ...)
     PACK_PRINTF(2, 3);
+
+/* Reports a key of a section, or of `model` itself if that is NULL, unless it is there or in doubt.
+ */
+struct pack_diag *pack_genai_report_absent(struct pack_genai_check *genai, const char *section,
+                                           const char *key, const char *consequence);
 
 /* Records the releases that read a word of the object `owner`, for pack_genai_check_releases(). */
 void pack_genai_date(struct pack_genai_check *genai, const char *path,
