@@ -100,6 +100,8 @@ static void multi_head_attention(struct pack_op *op)
                    .bias = 3, .mask = 4, .score_bias = 5, .past_key = 6, .past_length = 8});
     if (pack_op_input(op, QUERY)->rank == 3)
         pack_op_require_present(op, KEY, "key", "unless the query has rank 5");
+    op->is_cpu_only = true;
+    pack_op_require_rank(op, KEY, 3, 4);
 }
 
 static void decoder_masked_attention(struct pack_op *op)

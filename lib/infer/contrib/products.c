@@ -139,8 +139,11 @@ static void fused_mat_mul(struct pack_op *op)
     struct pack_nums left = pack_op_shape(op, 0), right = pack_op_shape(op, 1);
     if (pack_op_flag(op, "transBatchA", false) || pack_op_flag(op, "transBatchB", false))
         return;
-    if (left.count < 2 || right.count < 2)
+    if (left.count < 2 || right.count < 2) {
+        if (!pack_op_flag(op, left.count < 2 ? "transB" : "transA", false))
+            pack_op_give_product(op, 0, 1);
         return;
+    }
     int rows = pack_op_flag(op, "transA", false) ? -1 : -2;
     int columns = pack_op_flag(op, "transB", false) ? -2 : -1;
     pack_op_require_size(op, 1, -3 - columns, pack_op_size(op, 0, -3 - rows),
