@@ -17,11 +17,15 @@ static bool is_about_ports(const struct pack_rule *rule)
     return false;
 }
 
-/* The steps of a workflow cannot be followed past any error in its document. */
+/* Any error counts in a workflow's document, and in a `genai_config.json` that may have been meant
+ * to name a graph which is now lowered without it. */
 static bool has_earlier_error(const struct pack_check *check, const struct pack_program *program)
 {
     const struct pack_file *manifest =
         program->workflow ? check->unit->metadata : program->manifest;
+    const struct pack_file *strict = program->workflow ? manifest
+                                     : manifest        ? NULL
+                                                       : check->unit->genai_config;
     struct pack_map files = {0};
     if (manifest)
         pack_map_add(check->arena, &files, manifest->path);
@@ -31,12 +35,9 @@ static bool has_earlier_error(const struct pack_check *check, const struct pack_
     }
     PACK_EACH (item, check->sink->diags) {
         const struct pack_diag *diag = *item;
-        /* The sizes that an export's requests have come from its configs. */
-        if (diag->severity == PACK_ERROR && !program->manifest &&
-            pack_rule_matches(diag->rule, "export"))
-            return true;
-        if (diag->severity == PACK_ERROR && pack_map_get(&files, diag->span.file) &&
-            (program->workflow || is_about_ports(diag->rule)))
+        if (diag->severity == PACK_ERROR &&
+            ((strict && pack_streq(diag->span.file, strict->path)) ||
+             (pack_map_get(&files, diag->span.file) && is_about_ports(diag->rule))))
             return true;
     }
     return false;

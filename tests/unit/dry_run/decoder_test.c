@@ -41,6 +41,8 @@ static const struct edit caches_edits[] = {
      "'past_present", "true", "false"},
     {&fused_decoder, "do_rotary=1", SLIDES, .rule = "request-cache", "`num_beams` is 2",
      "'num_beams'", "'num_beams': 1,\n  'past_present_share_buffer': true", "'num_beams': 2"},
+    {&fused_decoder, "'model.onnx'", "''", .rule = "genai-missing-key", "filename",
+     .other_old = "do_rotary=1", SLIDES},
     {&fused_decoder, "true", "false", .rule = NULL},
     {&standard_decoder, "false", "true", .rule = "request-cache", "share_buffer` is true",
      "'past_present"},
