@@ -43,7 +43,9 @@ struct pack_arena {
     char *free_space;
     size_t free_size;
     size_t next_chunk;
+    size_t chunked; /* bytes in all its chunks */
     bool has_huge_chunk;
+    bool tree_has_huge_chunk; /* of the root */
     struct pack_arena *root;
     struct pack_cleanup *in_parent;
     struct guard *guard; /* of the root */
@@ -159,10 +161,13 @@ static void *zeroed_block(struct pack_arena *arena, size_t size)
 
 /* Chunks double, and then hold a huge page where the system has them: faulting in small pages
  * costs half as much as parsing the document that fills them. Only the first such chunk skips to
- * its huge page, since slack counts against a cap on address space even if it is never touched. */
+ * its huge page, since slack counts against a cap on address space even if it is never touched.
+ * Arenas that grow after the first are mostly scratch space, so they keep to small chunks for
+ * longer, which malloc can use again. */
 static bool add_chunk(struct pack_arena *arena)
 {
-    bool is_huge = arena->next_chunk > LARGEST_CHUNK;
+    bool is_huge = arena->has_huge_chunk ||
+                   arena->chunked >= (arena->root->tree_has_huge_chunk ? HUGE_PAGE : LARGEST_CHUNK);
     size_t size = is_huge ? 2 * (size_t)HUGE_PAGE : arena->next_chunk, skipped = 0;
     char *chunk = zeroed_block(arena, size);
     if (!chunk)
@@ -171,10 +176,11 @@ static bool add_chunk(struct pack_arena *arena)
         size_t to_boundary = -(uintptr_t)chunk % HUGE_PAGE;
         madvise(chunk + to_boundary, HUGE_PAGE, MADV_HUGEPAGE);
         skipped = arena->has_huge_chunk ? 0 : to_boundary;
-        arena->has_huge_chunk = true;
-    } else {
+        arena->has_huge_chunk = arena->root->tree_has_huge_chunk = true;
+    } else if (arena->next_chunk <= LARGEST_CHUNK) {
         arena->next_chunk *= 2;
     }
+    arena->chunked += size;
     arena->free_space = chunk + skipped;
     arena->free_size = size - skipped;
     return true;

@@ -63,9 +63,10 @@ struct pack_infer_plan {
 
     struct pack_dry_tensor *values; /* of each slot, on the declared shapes */
     struct pack_evaluation declared;
+    struct pack_dry_tensor **spare_values; /* the copy that each later evaluation works on */
 };
 
-/* Everything but `values` and `declared`. */
+/* All but the values and their evaluation. */
 struct pack_infer_plan *pack_infer_plan_build(struct pack_arena *arena,
                                               const struct pack_graph *graph, int32_t release);
 

@@ -200,6 +200,7 @@ const struct pack_infer_plan *pack_infer_prepare(const struct pack_graph *graph,
     struct pack_arena *arena = pack_store_arena(graph->file->store);
     pack_graph_load_elements(graph);
     plan = pack_infer_plan_build(arena, graph, release);
+    plan->spare_values = PACK_NEW(arena, struct pack_dry_tensor *);
     plan->values = PACK_NEW_ARRAY(arena, struct pack_dry_tensor, plan->slots.count);
     for (size_t slot = 0; slot < plan->slots.count; slot++)
         plan->values[slot].rank = PACK_UNKNOWN;
@@ -228,8 +229,9 @@ struct pack_evaluation pack_infer_evaluate(struct pack_arena *arena,
 {
     const struct pack_graph *graph = plan->graph;
     size_t bytes = plan->slots.count * sizeof *plan->values;
-    struct pack_dry_tensor *values =
-        memcpy(pack_block_resize(arena, NULL, bytes), plan->values, bytes);
+    if (!*plan->spare_values)
+        *plan->spare_values = pack_alloc(pack_store_arena(graph->file->store), bytes, 1);
+    struct pack_dry_tensor *values = memcpy(*plan->spare_values, plan->values, bytes);
     for (size_t i = 0; i < graph->main->inputs.count; i++) {
         const struct pack_graph_tensor *stored = plan->slots.items[PACK_FIRST_SLOT + i].stored;
         struct pack_dry_tensor *value = &values[PACK_FIRST_SLOT + i];
@@ -239,7 +241,5 @@ struct pack_evaluation pack_infer_evaluate(struct pack_arena *arena,
             *value = pack_dry_from_stored(arena, graph, stored, stored->name);
     }
     struct pack_walk walk = begin_walk(arena, plan, values);
-    struct pack_evaluation result = finish_walk(&walk);
-    pack_block_free(values);
-    return result;
+    return finish_walk(&walk);
 }

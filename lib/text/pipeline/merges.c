@@ -43,11 +43,10 @@ static bool add_merge(struct reader *reader, const struct pack_slice *texts, con
     if (left == PACK_NO_TOKEN || right == PACK_NO_TOKEN || result == PACK_NO_TOKEN ||
         model->merge_count == PACK_MAX_MERGES)
         return false;
-    if (model->merge_count == reader->capacity) {
-        reader->capacity = reader->capacity * 2 + tokens->count;
-        model->merges = pack_block_resize(reader->tokenizer->arena, model->merges,
-                                          reader->capacity * sizeof *model->merges);
-    }
+    if (model->merge_count == reader->capacity)
+        model->merges = pack_vec_reserve(
+            reader->tokenizer->arena, reader->capacity ? model->merges : NULL,
+            reader->capacity + tokens->count, &reader->capacity, sizeof *model->merges);
     model->merges[model->merge_count++] =
         (struct pack_merge){left, right, tokens->entries[result].id};
     reader->last_result = result;

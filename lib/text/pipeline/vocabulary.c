@@ -61,8 +61,7 @@ uint32_t *pack_slots_create(struct pack_arena *arena, uint32_t least, uint32_t *
     while (count < least)
         count *= 2;
     *out_mask = (uint32_t)count - 1;
-    return memset(pack_block_resize(arena, NULL, count * sizeof(uint32_t)), 0,
-                  count * sizeof(uint32_t));
+    return memset(PACK_NEW_ARRAY(arena, uint32_t, count), 0, count * sizeof(uint32_t));
 }
 
 /* The slots of a batch are fetched together, since each is likely to miss the cache. */
