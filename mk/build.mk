@@ -24,10 +24,9 @@ GEN_HEADERS := $(PROTOS:lib/%.proto=$(GEN)/%.pb-c.h) $(GEN)/rules.gen.def $(GEN)
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(GEN_SOURCES:$(GEN)/%.c=$(BUILD)/obj/gen/%.o)
 CMD_OBJECTS := $(CMD_SOURCES:%.c=$(BUILD)/obj/%.o)
 
-# $(GEN)/ort.flags holds the compiler's flags on its first line and the linker's on its second.
-ORT_CPPFLAGS = $$(sed -n 1p $(GEN)/ort.flags)
-ORT_LIBS = $$(sed -n 2p $(GEN)/ort.flags)
-COMPILE = $(CC) $(PACK_CPPFLAGS) $(ORT_CPPFLAGS) $(CPPFLAGS) $(PACK_CFLAGS) $(CFLAGS) -MMD -MP -c
+# $(GEN)/ort.flags holds the linker's flags on its first line, and then lines of config.h.
+ORT_LIBS = $$(sed -n 1p $(GEN)/ort.flags)
+COMPILE = $(CC) $(PACK_CPPFLAGS) $(CPPFLAGS) $(PACK_CFLAGS) $(CFLAGS) -MMD -MP -c
 LINK = $(CC) $(SANITIZE) $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
 LINK_LIBS = $(ORT_LIBS) $(PACK_LIBS) $(LDLIBS)
 
@@ -47,7 +46,7 @@ $(GEN)/ort.flags: $(GEN)/flags FORCE
 	@scripts/find-ort.sh $(ORT) $(filter -fsanitize=%,$(SANITIZE) $(CFLAGS) $(LDFLAGS)) >$@.new && $(update)
 
 $(GEN)/config.h: $(GEN)/ort.flags FORCE
-	@{ echo '#define PACK_PROGRAM_NAME "$(PROGRAM_NAME)"'; sed -n '3,$$p' $<; } >$@.new; $(update)
+	@{ echo '#define PACK_PROGRAM_NAME "$(PROGRAM_NAME)"'; sed -n '2,$$p' $<; } >$@.new; $(update)
 
 $(GEN)/rules.gen.def: $(GEN)/flags FORCE
 	@printf '#include "%s"\n' $(sort $(patsubst lib/%,%,$(wildcard lib/diag/rules/*.def))) >$@.new; $(update)

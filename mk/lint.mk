@@ -12,7 +12,7 @@ lint-c: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(wildcard $(FILES))))
 $(BUILD)/tidy/%.ok: %.c .clang-tidy | $(GEN_HEADERS)
 	@mkdir -p $(@D)
 	$(call say,TIDY,$<) clang-tidy --quiet $< -- -std=c11 $(patsubst $(GEN),$(abspath $(GEN)),$(PACK_CPPFLAGS)) \
-		-iquote tests -Ilib $(ORT_CPPFLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+		-iquote tests -Ilib >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 lint-shell:

@@ -2,7 +2,7 @@
 # usage: find-ort.sh dlopen|link|no [SANITIZER_FLAG...]
 #
 # Finds ONNX Runtime, fetching it into .deps/ if the machine has none and ORT_FETCH is not `no`.
-# Prints the compiler's flags, then the linker's flags, then lines of config.h.
+# Prints the linker's flags, then lines of config.h.
 set -euo pipefail
 
 mode=$1
@@ -32,7 +32,7 @@ find_packaged() {
 
 case $mode in
 no)
-    printf '\n\n#define PACK_ORT_ABSENT 1\n'
+    printf '\n#define PACK_ORT_ABSENT 1\n'
     exit 0
     ;;
 dlopen | link) ;;
@@ -51,15 +51,16 @@ elif [[ ${ORT_FETCH:-} != no ]]; then
 elif [[ $mode == link ]]; then
     fail "ORT=link needs ONNX Runtime: set ORT_HOME"
 else
-    printf '\n\n'
+    echo
     exit 0
 fi
 
-echo
 # An old-style run path also picks the libstdc++ of libraries loaded before ONNX Runtime, such as a
 # sanitizer's. The system's may be too old for it.
 run_path="-Wl,--disable-new-dtags,-rpath,\$ORIGIN/../lib/pack:${library%/*}"
 if [[ $mode == link ]]; then
+    [[ -f ${library%/*}/libonnxruntime.so.1 ]] ||
+        fail "ORT=link needs libonnxruntime.so.1, the name by which $library is loaded"
     echo "$library $run_path"
     echo '#define PACK_ORT_LINKED 1'
 else
