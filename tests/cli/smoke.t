@@ -24,9 +24,12 @@ $ pack run $ROOT/testdata/faults --smoke --json 2>/dev/null | jq -c '.smoke[1], 
 $ pack run $ROOT/testdata/faults --smoke --component division
   ok      division: quotient int64[4]
 
-A broken tokenizer does not matter. An error in a graph's files or in the config does.
+A broken tokenizer or a missing processor does not matter. An error in a graph's files or in the config does.
 
 $ cp -r $ROOT/testdata/vision/gemma3 pack && echo '{' >pack/tokenizer.json && pack run pack --smoke >/dev/null
+$ mkdir lone && cp $ROOT/testdata/vision/gemma3/vision.onnx lone/model.onnx
+$ echo '{"model_type": "vit"}' >lone/config.json && ! pack validate lone >/dev/null
+$ pack run lone --smoke >/dev/null
 $ sed -i 's/"head_size": 8/"head_size": "8"/' pack/genai_config.json; pack run pack --smoke --json 2>/dev/null | jq -c '[.smoke[].status], has("error")'
   ["ok","ok","ok"]
   true

@@ -130,15 +130,23 @@ static enum pack_status name_first(const struct pack_result *result, enum pack_s
                      first->component, first->reason);
 }
 
-/* Errors that would stop a run of the model, and are in none of its graphs. */
+/* Errors that would stop a run of the model, and are in none of its graphs. Those of a processor do
+ * not count, any more than a tokenizer's: the inputs are made up. */
 static enum pack_status refuse_model(const struct job *job, struct pack_error *error)
 {
+    const struct pack_validation *validation = job->executor->validation;
     struct pack_runnable runnable = {0};
     struct pack_task task = {.component = job->executor->options.component};
-    enum pack_status status = pack_run_prepare(job->arena, job->executor->validation, task,
-                                               &runnable, &job->result->refusals, error);
-    return job->result->refusals.count > 0 || !job->executor->validation->inventory ? status
-                                                                                    : PACK_OK;
+    struct pack_faults all = {0}, counted = {0};
+    enum pack_status status =
+        pack_run_prepare(job->arena, validation, task, &runnable, &all, error);
+    PACK_EACH (fault, all) {
+        const char *file = (*fault)->subject.file;
+        if (!file || !pack_ends_with(file, "processor_config.json"))
+            PACK_APPEND(job->arena, counted, *fault);
+    }
+    PACK_TRY(pack_faults_refuse(counted, "the pack", &job->result->refusals, error));
+    return validation->inventory ? PACK_OK : status;
 }
 
 enum pack_status pack_smoke(struct pack_arena *arena, const struct pack_executor *executor,
