@@ -36,13 +36,15 @@ void pack_buffer_putc(struct pack_buffer *buffer, char byte)
     pack_buffer_add(buffer, &byte, 1);
 }
 
-static size_t formatted_length(const char *format, va_list args) PACK_PRINTF(1, 0);
+/* Returns the length of the whole text. */
+static size_t format_start(char *out, size_t size, const char *format, va_list args)
+    PACK_PRINTF(3, 0);
 
-static size_t formatted_length(const char *format, va_list args)
+static size_t format_start(char *out, size_t size, const char *format, va_list args)
 {
     va_list copy;
     va_copy(copy, args);
-    int length = vsnprintf(NULL, 0, format, copy);
+    int length = vsnprintf(out, size, format, copy);
     va_end(copy);
     return length > 0 ? (size_t)length : 0;
 }
@@ -51,7 +53,7 @@ void pack_buffer_printf(struct pack_buffer *buffer, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    size_t length = formatted_length(format, args);
+    size_t length = format_start(NULL, 0, format, args);
     reserve(buffer, length);
     vsnprintf(buffer->data + buffer->length, length + 1, format, args);
     va_end(args);
@@ -79,7 +81,10 @@ char *pack_strndup(struct pack_arena *arena, const char *bytes, size_t length)
 
 char *pack_vformat(struct pack_arena *arena, const char *format, va_list args)
 {
-    size_t length = formatted_length(format, args);
+    char start[128]; /* most texts fit, and are then formatted only once */
+    size_t length = format_start(start, sizeof start, format, args);
+    if (length < sizeof start)
+        return pack_strndup(arena, start, length);
     char *text = pack_alloc(arena, length + 1, 1);
     vsnprintf(text, length + 1, format, args);
     return text;

@@ -40,7 +40,7 @@ static uint32_t *binding_of(const struct builder *builder, const char *name)
     return &builder->slot_of[pack_graph_name_number(name)];
 }
 
-static void bind(struct builder *builder, const char *name, uint32_t slot)
+static void bind_name(struct builder *builder, const char *name, uint32_t slot)
 {
     if (!*name)
         return;
@@ -80,13 +80,14 @@ static void define_outer_values(struct builder *builder, struct pack_block *bloc
     const struct pack_graph_body *body = block->body;
     PACK_EACH (port, body->inputs) {
         uint32_t slot = add_slot(builder, port->name);
-        const char *passed =
-            body->domain ? pack_graph_operand(&call->node->inputs, slot - block->first_slot) : "";
-        bind(builder, port->name, passed ? slot : UINT32_MAX);
+        const char *passed = call && body->domain
+                                 ? pack_graph_operand(&call->node->inputs, slot - block->first_slot)
+                                 : "";
+        bind_name(builder, port->name, passed ? slot : UINT32_MAX);
     }
     PACK_EACH (tensor, body->initializers) {
         if (!own_slot(builder, block, tensor->name))
-            bind(builder, tensor->name, add_slot(builder, tensor->name));
+            bind_name(builder, tensor->name, add_slot(builder, tensor->name));
         struct pack_slot *slot = own_slot(builder, block, tensor->name);
         if (slot)
             slot->stored = tensor;
@@ -102,7 +103,7 @@ static void define_inner_values(struct builder *builder, struct pack_block *bloc
             bool is_taken = own_slot(builder, block, *name) ||
                             *binding_of(builder, *name) == PACK_SLOT_UNDEFINED;
             uint32_t slot = add_slot(builder, *name);
-            bind(builder, *name, is_taken ? PACK_SLOT_UNDEFINED : slot);
+            bind_name(builder, *name, is_taken ? PACK_SLOT_UNDEFINED : slot);
         }
     }
 }

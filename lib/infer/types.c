@@ -64,8 +64,9 @@ static struct pack_value_type only_type(const struct pack_type_set *set)
 }
 
 /* Returns false if the constraint is bound to another type already. */
-static bool bind(struct pack_bound_types *bound, const struct pack_formal_operand *formal,
-                 const struct pack_dry_tensor *value, const char *name)
+static bool bind_constraint(struct pack_bound_types *bound,
+                            const struct pack_formal_operand *formal,
+                            const struct pack_dry_tensor *value, const char *name)
 {
     if (!formal || !value->dtype || formal->use == PACK_OPERAND_VARIADIC_MIXED)
         return true;
@@ -82,12 +83,12 @@ struct pack_bound_types pack_infer_step_bound_types(const struct pack_infer_plan
     const struct pack_graph_node *node = step->node;
     struct pack_bound_types bound = {0};
     for (size_t i = 0; i < node->inputs.count; i++)
-        bind(&bound, pack_signature_input(step->signature, i),
-             &plan->values[pack_infer_step_input(plan, step, i)], node->inputs.items[i]);
+        bind_constraint(&bound, pack_signature_input(step->signature, i),
+                        &plan->values[pack_infer_step_input(plan, step, i)], node->inputs.items[i]);
     for (size_t i = 0; i < node->outputs.count; i++)
         if (*node->outputs.items[i])
-            bind(&bound, pack_signature_output(step->signature, i),
-                 &plan->values[step->first_output + i], node->outputs.items[i]);
+            bind_constraint(&bound, pack_signature_output(step->signature, i),
+                            &plan->values[step->first_output + i], node->outputs.items[i]);
     return bound;
 }
 
@@ -95,7 +96,7 @@ static void bind_operand(struct pack_op *op, struct pack_bound_types *bound,
                          const struct pack_formal_operand *formal,
                          const struct pack_dry_tensor *value, const char *name)
 {
-    if (!bind(bound, formal, value, name))
+    if (!bind_constraint(bound, formal, value, name))
         pack_op_fail_types(op, PACK_FAILS_TYPE_MISMATCH, name,
                            "needs operands of one type, but `%.200s` is %s and `%.200s` is %s",
                            bound->names[formal->constraint],

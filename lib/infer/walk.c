@@ -144,7 +144,7 @@ bool pack_walk_block(struct pack_walk *walk, struct pack_block *block)
     const struct pack_block *outer = walk->block;
     bool was_typing = walk->is_typing;
     walk->block = block;
-    walk->is_typing = !block->is_typed;
+    walk->is_typing = walk->slots && !block->is_typed;
     walk->work_left -= (int64_t)(1 + block->body->inputs.count + block->body->outputs.count +
                                  block->body->nodes.count);
     if (walk->is_typing) {

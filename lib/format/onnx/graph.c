@@ -123,7 +123,7 @@ const struct pack_graph_attribute *pack_graph_attribute(const struct pack_graph_
                                                         const char *name)
 {
     PACK_EACH (attribute, node->attributes)
-        if (pack_streq(attribute->name, name))
+        if (*attribute->name == *name && pack_streq(attribute->name, name))
             return attribute;
     return NULL;
 }

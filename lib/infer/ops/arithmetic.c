@@ -52,6 +52,8 @@ static struct pack_num combine(struct pack_op *op, struct arithmetic how, struct
 {
     if (!pack_dry_is_real(pack_op_input(op, 0)))
         return in_output_type(op, how.integer(op->arena, left, right));
+    if (!how.real)
+        return PACK_NUM_UNKNOWN;
     struct pack_num result = pack_num_derive(op->arena, 0, left, right);
     result.real = how.real(left.real, right.real);
     return in_output_type(op, result);
@@ -73,8 +75,7 @@ static void binary(struct pack_op *op, struct arithmetic how)
 {
     const struct pack_dry_tensor *left = pack_op_input(op, 0), *right = pack_op_input(op, 1);
     give_broadcast(op);
-    if (op->input_count != 2 || left->dtype != right->dtype ||
-        (pack_dry_is_real(left) && !how.real))
+    if (op->input_count != 2 || left->dtype != right->dtype)
         return;
     struct pack_num *elements = left->elements && right->elements ? pack_op_fold(op) : NULL;
     for (int i = 0; elements && i < pack_op_output(op, 0)->count; i++)

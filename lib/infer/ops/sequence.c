@@ -104,8 +104,9 @@ static void split_to_sequence(struct pack_op *op)
                                               : PACK_NUM_UNKNOWN;
     pack_op_require_least(op, 1, split->rank == 0);
     struct pack_num count = pack_num_ceil_div(op->arena, left, each);
-    struct pack_nums sizes =
-        split->rank == 1 ? pack_dry_list(split) : (struct pack_nums){PACK_UNKNOWN, NULL};
+    struct pack_nums sizes = pack_dry_list(split);
+    if (split->rank != 1)
+        sizes.count = PACK_UNKNOWN;
     struct pack_dry_tensor *items =
         give_sequence(op, data->dtype, count.origin ? count.value : sizes.count);
     for (int i = 0; items && axis != PACK_UNKNOWN && i < pack_op_output(op, 0)->count; i++) {

@@ -26,7 +26,7 @@ static void fold_concat(struct pack_op *op, int axis)
     for (size_t i = 0; i < op->input_count; i++) {
         const struct pack_dry_tensor *part = pack_op_input(op, i);
         int64_t width = pack_dry_length(part) ? inner * part->dims[axis].value : 0;
-        for (int at = 0; part->elements && at < part->count; at++)
+        for (int at = 0; part->elements && width && at < part->count; at++)
             elements[at / width * row + start + at % width] = part->elements[at];
         start += width;
     }
