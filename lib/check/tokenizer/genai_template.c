@@ -133,15 +133,11 @@ static void compare_conversations(const struct pack_tokenizer_checker *checker,
     }
 }
 
-/* A template may insist on a system message. */
-static bool renders_with_system(struct pack_chat chat)
+static bool renders(struct pack_chat chat, const char *system)
 {
+    const struct pack_conversation conversation = {system, .question = pack_text_of("Hello")};
     struct pack_slice text;
-    return chat.template &&
-           pack_chat_render(
-               &chat,
-               (struct pack_conversation){.system = "Be brief.", .question = pack_text_of("Hello")},
-               &text);
+    return chat.template && pack_chat_render(&chat, conversation, &text);
 }
 
 static bool check_rendering(const struct pack_tokenizer_checker *checker,
@@ -168,7 +164,8 @@ static bool check_rendering(const struct pack_tokenizer_checker *checker,
     struct pack_diag *diag =
         pack_report_genai_lack(checker, &pack_rule_tokenizer_genai_template_unsupported,
                                genai.problem.span, genai.problem.message);
-    if (diag && renders_with_system(genai))
+    /* A template may insist on a system message, whoever renders it. */
+    if (diag && !renders(*own, NULL) && renders(genai, "Be brief."))
         diag->severity = PACK_WARNING;
     return diag != NULL;
 }
