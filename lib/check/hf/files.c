@@ -16,7 +16,7 @@ const struct pack_graph *pack_readable_graph(struct pack_file *file)
 
 static void check_byte_order_mark(struct pack_check *check, struct pack_file *file)
 {
-    if (!pack_file_is_usable(file))
+    if (!file || !pack_file_is_usable(file))
         return;
     struct pack_arena *scratch = pack_arena_child(check->arena);
     const size_t length =

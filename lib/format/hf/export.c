@@ -37,7 +37,8 @@ static bool is_decoder(enum pack_export_role role)
 /* What follows the role in the file's name: `_q4.onnx`. */
 static const char *ending_of(const struct pack_file *graph)
 {
-    return graph->name + strlen(stems[pack_export_role(graph)]);
+    const enum pack_export_role role = pack_export_role(graph);
+    return role == PACK_EXPORT_OTHER ? graph->name : graph->name + strlen(stems[role]);
 }
 
 /* For each role, the graph at full precision, or else the first. Made once per folder. */
