@@ -45,6 +45,7 @@ struct pack_arena {
     size_t next_chunk;
     size_t chunked; /* bytes in all its chunks */
     bool has_huge_chunk;
+    bool is_late;             /* made after its tree had a huge chunk */
     bool tree_has_huge_chunk; /* of the root */
     struct pack_arena *root;
     struct pack_cleanup *in_parent;
@@ -98,6 +99,7 @@ struct pack_arena *pack_arena_child(struct pack_arena *parent)
     if (!child)
         pack_arena_exhausted(parent);
     child->root = parent->root;
+    child->is_late = parent->root->tree_has_huge_chunk;
     child->in_parent = pack_arena_defer(parent, release_arena, child);
     return child;
 }
@@ -162,12 +164,12 @@ static void *zeroed_block(struct pack_arena *arena, size_t size)
 /* Chunks double, and then hold a huge page where the system has them: faulting in small pages
  * costs half as much as parsing the document that fills them. Only the first such chunk skips to
  * its huge page, since slack counts against a cap on address space even if it is never touched.
- * Arenas that grow after the first are mostly scratch space, so they keep to small chunks for
+ * Late arenas are mostly scratch space, so they keep to small chunks for
  * longer, which malloc can use again. */
 static bool add_chunk(struct pack_arena *arena)
 {
-    bool is_huge = arena->has_huge_chunk ||
-                   arena->chunked >= (arena->root->tree_has_huge_chunk ? HUGE_PAGE : LARGEST_CHUNK);
+    bool is_huge =
+        arena->has_huge_chunk || arena->chunked >= (arena->is_late ? HUGE_PAGE : LARGEST_CHUNK);
     size_t size = is_huge ? 2 * (size_t)HUGE_PAGE : arena->next_chunk, skipped = 0;
     char *chunk = zeroed_block(arena, size);
     if (!chunk)
