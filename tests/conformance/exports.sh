@@ -4,21 +4,11 @@
 # The exports of the GenAI model builder and of Optimum: their verdicts, and the tokens or outputs
 # that their own runtime or PyTorch gives.
 set -uo pipefail
+# shellcheck source=tests/support/tally.sh
+source "$(dirname "$0")/../support/tally.sh"
 
 pack=$1
 corpus=$2
-passed=0 failed=0
-
-judge() {
-    local name=$1 report
-    shift
-    if report=$("$@" 2>&1); then
-        passed=$((passed + 1))
-    else
-        failed=$((failed + 1))
-        echo "FAIL $name: ${report:0:400}"
-    fi
-}
 
 is_invalid() {
     "$pack" validate "$1"
@@ -60,5 +50,4 @@ while read -r name case; do
     judge "optimum/$name runs" gives "$corpus/optimum/$name" "$case"
 done < <(jq -r 'to_entries[] | "\(.key) \(.value[] | tojson)"' "$corpus/optimum/expected.json")
 
-echo "exports: $passed passed, $failed failed"
-((failed == 0 && passed > 0))
+finish exports

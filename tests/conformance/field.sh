@@ -4,20 +4,11 @@
 # Defects from the field: each broken pack gets one error that holds the words of its cause, and
 # its sound twin passes --strict.
 set -uo pipefail
+# shellcheck source=tests/support/tally.sh
+source "$(dirname "$0")/../support/tally.sh"
 
 pack=$1
 corpus=$2/field
-passed=0
-failed=0
-
-judge() {
-    if "${@:2}" >/dev/null 2>&1; then
-        passed=$((passed + 1))
-    else
-        failed=$((failed + 1))
-        echo "field: $1"
-    fi
-}
 
 names_the_cause() {
     local words=$1
@@ -47,5 +38,4 @@ while IFS=$'\t' read -r name runtime words target; do
 done < <(jq -r 'to_entries[] | [.key, .value.runtime, (.value.words | tojson), .value.target // ""] | @tsv' \
     "$corpus/expected.json")
 
-echo "field: $passed passed, $failed failed"
-((failed == 0))
+finish field

@@ -3,20 +3,11 @@
 #
 # The GenAI packs and configs of the corpus: their verdicts, and their greedy ids.
 set -uo pipefail
+# shellcheck source=tests/support/tally.sh
+source "$(dirname "$0")/../support/tally.sh"
 
 pack=$1
 corpus=$2/genai
-passed=0
-failed=0
-
-compare() {
-    if [[ $2 == "$3" ]]; then
-        passed=$((passed + 1))
-    else
-        failed=$((failed + 1))
-        echo "genai: $1: expected $2, found $3"
-    fi
-}
 
 # The errors that follow from the mismatches which the corpus records, and those of the stubs that
 # the runtime fails on most requests; every other entry has none.
@@ -78,5 +69,4 @@ done < <(jq -r '.asserted + .observed | to_entries[] | .key as $entry | .value[]
 "$pack" run "$corpus/packs/synthetic-paged" --tokens 5 >/dev/null 2>&1
 compare "the exit status of running synthetic-paged" 3 $?
 
-echo "genai: $passed passed, $failed failed"
-((failed == 0))
+finish genai

@@ -4,21 +4,13 @@
 # What a pack's own loader refuses beyond its graphs: the tokenizer cases of the field reports, and
 # the Optimum exports with one file removed or replaced.
 set -uo pipefail
+# shellcheck source=tests/support/tally.sh
+source "$(dirname "$0")/../support/tally.sh"
 
 pack=$1
 corpus=$2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-passed=0 failed=0
-
-compare() {
-    if [[ $2 == "$3" ]]; then
-        passed=$((passed + 1))
-    else
-        failed=$((failed + 1))
-        echo "loaders: $1: expected $2, found $3"
-    fi
-}
 
 errors_of() {
     "$pack" validate "$1" --json | jq -c '[.packs[0].diagnostics[] | select(.severity == "error")]'
@@ -60,5 +52,4 @@ newest/derived/decision2-skeleton file-missing rm calibration.json
 newest/derived/decision2-skeleton file-missing rm model/backbone/model.safetensors
 END
 
-echo "loaders: $passed passed, $failed failed"
-((failed == 0))
+finish loaders

@@ -2,21 +2,11 @@
 # Holds the samples of the newest formats to what their own readers say of them.
 # Usage: newest.sh PACK_BINARY CORPUS_DIR
 set -euo pipefail
+# shellcheck source=tests/support/tally.sh
+source "$(dirname "$0")/../support/tally.sh"
 
 pack=$1
 samples=$2/newest
-passed=0
-failed=0
-
-# expect WHAT EXPECTED FOUND
-expect() {
-    if [[ $2 == "$3" ]]; then
-        passed=$((passed + 1))
-    else
-        echo "newest/$1: expected '$2', found '$3'"
-        failed=$((failed + 1))
-    fi
-}
 
 # The rules of the errors and warnings.
 findings() {
@@ -29,17 +19,16 @@ tokens() {
 }
 
 for path in "$samples"/later/* "$samples"/dev6/canonical_speculation/* "$samples"/dev6/tiny-deepseek-v4-csa; do
-    expect "${path#"$samples"/}" '' "$(findings --metadata-only "$path")"
+    compare "${path#"$samples"/}" '' "$(findings --metadata-only "$path")"
 done
-expect mobius-0.1.0 doc-mobius "$(findings --metadata-only "$samples"/mobius-0.1.0/*.yaml)"
-expect dev6/dflash-admission speculative-unknown-name "$(findings "$samples"/dev6/dflash-admission)"
+compare mobius-0.1.0 doc-mobius "$(findings --metadata-only "$samples"/mobius-0.1.0/*.yaml)"
+compare dev6/dflash-admission speculative-unknown-name "$(findings "$samples"/dev6/dflash-admission)"
 
 # Each of these holds the graph of packs/tiny-llm.
 reference=$(tokens "$2/packs/tiny-llm")
 for path in "$samples"/derived/tiny-canonical-decoder "$samples"/ort-1.32/*.ortpackage; do
-    expect "${path#"$samples"/}" '' "$(findings --deep "$path")"
-    expect "${path#"$samples"/} runs" "${reference/null/tokens}" "$(tokens --provider cpu "$path")"
+    compare "${path#"$samples"/}" '' "$(findings --deep "$path")"
+    compare "${path#"$samples"/} runs" "${reference/null/tokens}" "$(tokens --provider cpu "$path")"
 done
 
-echo "newest: $passed passed, $failed failed"
-((failed == 0 && passed > 0))
+finish newest

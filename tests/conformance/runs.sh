@@ -4,24 +4,14 @@
 # Runs every request of runs/, and every recorded generation, against its pack. The comparison is
 # jq's, so that --expect is checked rather than trusted.
 set -uo pipefail
+# shellcheck source=tests/support/tally.sh
+source "$(dirname "$0")/../support/tally.sh"
 shopt -s nullglob
 
 pack=$1
 corpus=$2
-passed=0 failed=0
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-
-judge() {
-    local name=$1
-    shift
-    if "$@" >/dev/null 2>"$scratch/log"; then
-        passed=$((passed + 1))
-    else
-        failed=$((failed + 1))
-        echo "FAIL $name: $(tail -n 1 "$scratch/log")"
-    fi
-}
 
 # shellcheck disable=SC2016 # these are jq's variables
 same_outputs='
@@ -82,5 +72,4 @@ for generations in "$corpus"/runs/*.generations.json; do
     done
 done
 
-echo "runs: $passed passed, $failed failed"
-((failed == 0 && passed > 0))
+finish runs

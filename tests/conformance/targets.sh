@@ -4,20 +4,11 @@
 # Packs of the corpus against releases and providers: the errors that each target finds, and the
 # oldest ONNX Runtime that `inspect` gives, which must be where the verdict turns.
 set -uo pipefail
+# shellcheck source=tests/support/tally.sh
+source "$(dirname "$0")/../support/tally.sh"
 
 pack=$1
 corpus=$2
-passed=0
-failed=0
-
-compare() {
-    if [[ $2 == "$3" ]]; then
-        passed=$((passed + 1))
-    else
-        failed=$((failed + 1))
-        echo "targets: $1: expected $2, found $3"
-    fi
-}
 
 errors() {
     "$pack" validate "$corpus/$1" --json --target "$2" |
@@ -50,5 +41,4 @@ for entry in builder/{lfm2-int4,gemma2-int4,llama-kv8,qwen35-int4}; do
     compare "whether $entry is refused before $oldest" 0 $?
 done
 
-echo "targets: $passed passed, $failed failed"
-((failed == 0))
+finish targets
