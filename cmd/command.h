@@ -12,6 +12,14 @@ struct option_spec {
     const char *choices; /* the allowed values, separated by spaces; or NULL */
 };
 
+/* Of every command that loads ONNX Runtime. */
+/* clang-format off */
+#define BACKEND_OPTIONS                                                                            \
+    {"threads", "N", "threads for the backend (one per core)", NULL},                              \
+    {"provider", "NAME", "the execution provider of ONNX Runtime (cpu)", NULL},                    \
+    {"ort-lib", "FILE", "load this ONNX Runtime: a library, a folder or a virtual environment", NULL}
+/* clang-format on */
+
 struct invocation {
     struct pack_arena *arena;
     const struct command *command;

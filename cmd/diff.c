@@ -55,10 +55,7 @@ static const struct option_spec options[] = {
     {"adapter", "NAME[:SCALE]", "apply this LoRA adapter in both; repeat to stack", NULL},
     {"max-tokens", "N", "compare this many tokens of greedy text (48)", NULL},
     {"component", "NAME", "the variant to run, if the packs have several", NULL},
-    {"threads", "N", "threads for the backend (one per core)", NULL},
-    {"provider", "NAME", "the execution provider of ONNX Runtime (cpu)", NULL},
-    {"ort-lib", "FILE", "load this ONNX Runtime: a library, a folder or a virtual environment",
-     NULL},
+    BACKEND_OPTIONS,
     {0},
 };
 

@@ -108,10 +108,7 @@ static const struct option_spec options[] = {
     {"expect", "FILE", "fail unless the outputs match an earlier --json result", NULL},
     {"timeout", "SECONDS", "fail if the run, with its loading, takes longer", NULL},
     {"component", "NAME", "the variant to run, or the one graph for --request or --smoke", NULL},
-    {"threads", "N", "threads for the backend (one per core)", NULL},
-    {"provider", "NAME", "the execution provider of ONNX Runtime (cpu)", NULL},
-    {"ort-lib", "FILE", "load this ONNX Runtime: a library, a folder or a virtual environment",
-     NULL},
+    BACKEND_OPTIONS,
     {0},
 };
 

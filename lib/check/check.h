@@ -27,8 +27,7 @@ struct pack_check {
     const struct pack_validate_options *options;
     struct pack_inventory *inventory;
     const struct pack_loaded *loaded;
-    struct pack_map excused; /* paths already reported as unusable */
-    struct pack_map meant;   /* paths offered as what a missing file's name meant */
+    struct pack_map meant; /* paths offered as what a missing file's name meant */
 
     /* Of the unit being checked. */
     const struct pack_unit *unit;
@@ -37,6 +36,11 @@ struct pack_check {
     struct pack_vocabulary vocabulary;
     struct pack_map confirmed_inputs; /* of a workflow: a port or cell agrees with their dtype */
 };
+
+/* A file that cannot be used is one cause, whichever check comes across it. The first records that
+ * it is being reported, and tells whether that is new. */
+bool pack_check_first_report(const struct pack_check *check, const char *path);
+bool pack_check_is_reported(const struct pack_check *check, const char *path);
 
 /* Each of these examines a file that the pack relies on, reports its defects once however often it
  * is asked, and returns NULL or false if it cannot be used. `claim` is where a document names the

@@ -6,6 +6,17 @@
 #include "diag/rules/file.def"
 #include "diag/suggest.h"
 
+bool pack_check_first_report(const struct pack_check *check, const char *path)
+{
+    return pack_cause_explain(check->sink, pack_format(check->arena, "unusable %s", path));
+}
+
+bool pack_check_is_reported(const struct pack_check *check, const char *path)
+{
+    return path &&
+           pack_cause_is_explained(check->sink, pack_format(check->arena, "unusable %s", path));
+}
+
 /* Compares without case, and takes `_` for `.`: exporters differ on `.onnx.data`. */
 static bool is_respelling(const char *left, const char *right)
 {
@@ -124,7 +135,7 @@ bool pack_require_file(struct pack_check *check, struct pack_file *file, struct 
 {
     if (pack_file_is_usable(file))
         return true;
-    if (!pack_map_add(check->arena, &check->excused, file->path))
+    if (!pack_check_first_report(check, file->path))
         return false;
     struct pack_span span = claim.file ? claim : PACK_FILE_SPAN(file->path);
     if (file->kind == PACK_FILE_MISSING)

@@ -142,7 +142,7 @@ void pack_check_model_io(struct pack_check *check)
     if (!io || io->rejected || check->program->workflow)
         return;
     bool is_complete = check_repeats(check, io);
-    is_complete = !io->tainted && check_lengths(check, io) && is_complete;
+    is_complete = !io->has_rejected && check_lengths(check, io) && is_complete;
     if (check->options->metadata_only)
         return;
     struct pack_strings rivals = pack_model_io_rivals(check->inventory, check->unit);

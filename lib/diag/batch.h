@@ -22,8 +22,6 @@ struct pack_diag *pack_batch_add(struct pack_batch *batch, const struct pack_rul
                                      : pack_batch_add(batch, rule, span, __VA_ARGS__))
 bool pack_batch_is_full(const struct pack_batch *batch, const struct pack_rule *rule);
 
-#define pack_batch_keeps(batch, diag) ((void)(batch), !(diag)->is_folded)
-
 bool pack_batch_has(const struct pack_batch *batch, const struct pack_rule *rule);
 
 #endif

@@ -69,8 +69,8 @@ static void hold_named_data(struct pack_inventory *inventory, struct pack_part *
     const struct pack_graph_tensor *cut = facts_of(graph)->cut;
     if (cut) {
         const struct pack_file *data = pack_graph_data_file(graph, cut->location);
-        pack_part_spoil(part, data, "has %" PRIu64 " bytes, too few for tensor `%s`", data->size,
-                        cut->name);
+        pack_part_mark_incomplete(part, data, "has %" PRIu64 " bytes, too few for tensor `%s`",
+                                  data->size, cut->name);
     }
 }
 
@@ -84,7 +84,8 @@ struct pack_part *pack_part_from_graph(struct pack_inventory *inventory, struct 
     pack_part_hold(inventory, part, file);
     const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
     if (graph && graph->problem.kind != PACK_PROBLEM_NONE)
-        pack_part_spoil(part, file, "cannot be read as a graph: %s", graph->problem.message);
+        pack_part_mark_incomplete(part, file, "cannot be read as a graph: %s",
+                                  graph->problem.message);
     if (part->status != PACK_PART_COMPLETE || !graph) {
         if (directory->kind == PACK_FILE_DIRECTORY)
             hold_conventional_data(inventory, part);

@@ -38,8 +38,8 @@ void pack_part_adopt(struct pack_inventory *inventory, struct pack_part *part,
                      struct pack_file *file);
 
 /* Makes the part incomplete. The first reason stays. */
-void pack_part_spoil(struct pack_part *part, const struct pack_file *file, const char *format, ...)
-    PACK_PRINTF(3, 4);
+void pack_part_mark_incomplete(struct pack_part *part, const struct pack_file *file,
+                               const char *format, ...) PACK_PRINTF(3, 4);
 
 bool pack_is_named(const struct pack_inventory *inventory, const struct pack_file *file);
 
@@ -47,7 +47,7 @@ bool pack_is_named(const struct pack_inventory *inventory, const struct pack_fil
 struct pack_part *pack_part_from_graph(struct pack_inventory *inventory, struct pack_unit *unit,
                                        struct pack_file *file, const char *found_by);
 
-/* Holds a safetensors or q4nx file, and spoils the part if its header does not fit it. */
+/* Holds a safetensors or q4nx file, and makes the part incomplete if its header does not fit it. */
 void pack_part_hold_tensors(struct pack_inventory *inventory, struct pack_part *part,
                             struct pack_file *file);
 

@@ -98,8 +98,9 @@ static void hold_recorded_files(struct pack_inventory *inventory, struct pack_pa
         else
             pack_part_need(inventory, part, member);
         if (member->size != buffer->size)
-            pack_part_spoil(part, member, "has %" PRIu64 " bytes; its state records %" PRIu64,
-                            member->size, buffer->size);
+            pack_part_mark_incomplete(part, member,
+                                      "has %" PRIu64 " bytes; its state records %" PRIu64,
+                                      member->size, buffer->size);
     }
 }
 

@@ -31,7 +31,8 @@ struct pack_part *pack_part_found(struct pack_inventory *inventory, struct pack_
     return part;
 }
 
-void pack_part_spoil(struct pack_part *part, const struct pack_file *file, const char *format, ...)
+void pack_part_mark_incomplete(struct pack_part *part, const struct pack_file *file,
+                               const char *format, ...)
 {
     if (part->status != PACK_PART_COMPLETE)
         return;
@@ -55,14 +56,14 @@ static void take(struct pack_inventory *inventory, struct pack_part *part, struc
         pack_map_add(arena, &inventory->declared, file->path);
     if (file->kind != PACK_FILE_REGULAR) {
         PACK_APPEND(arena, part->missing, file);
-        pack_part_spoil(part, file, "%s", file->detail ? file->detail : "is a directory");
+        pack_part_mark_incomplete(part, file, "%s", file->detail ? file->detail : "is a directory");
         return;
     }
     PACK_APPEND(arena, *list, file);
     const struct pack_lfs_pointer *pointer = pack_file_lfs(file);
     if (pointer)
-        pack_part_spoil(part, file, "is a Git LFS pointer to %s; run `git lfs pull`",
-                        pack_format_size(arena, pointer->size));
+        pack_part_mark_incomplete(part, file, "is a Git LFS pointer to %s; run `git lfs pull`",
+                                  pack_format_size(arena, pointer->size));
 }
 
 void pack_part_hold(struct pack_inventory *inventory, struct pack_part *part,
@@ -94,8 +95,8 @@ void pack_unit_unreadable(struct pack_inventory *inventory, struct pack_unit *un
     part->name = manifest->name;
     pack_part_need(inventory, part, manifest);
     if (problem && problem->message)
-        pack_part_spoil(part, manifest, "cannot be read: %s", problem->message);
-    pack_part_spoil(part, manifest, "is empty");
+        pack_part_mark_incomplete(part, manifest, "cannot be read: %s", problem->message);
+    pack_part_mark_incomplete(part, manifest, "is empty");
     part->status = PACK_PART_NOT_A_COMPONENT;
     unit->unreadable = true;
 }

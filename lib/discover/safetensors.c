@@ -15,7 +15,7 @@ void pack_part_hold_tensors(struct pack_inventory *inventory, struct pack_part *
         return;
     const struct pack_safetensors *header = pack_safetensors_read(file);
     if (header->problem.kind != PACK_PROBLEM_NONE)
-        pack_part_spoil(part, file, "cannot be read: %s", header->problem.message);
+        pack_part_mark_incomplete(part, file, "cannot be read: %s", header->problem.message);
     if (pack_streq(part->role, PACK_ROLE_UNKNOWN) || pack_streq(part->role, "vision")) {
         const char *role = pack_role_from_tensors(header);
         if (!pack_streq(role, PACK_ROLE_UNKNOWN))
@@ -77,7 +77,7 @@ static void add_indexed(struct pack_inventory *inventory, struct pack_folder *fo
             pack_part_hold_tensors(inventory, part, pack_file_find(folder->directory, name));
     }
     if (!seen.count)
-        pack_part_spoil(part, index, "names no shards");
+        pack_part_mark_incomplete(part, index, "names no shards");
 }
 
 static void add_weights(struct pack_inventory *inventory, struct pack_folder *folder,

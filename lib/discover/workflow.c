@@ -61,7 +61,7 @@ static void add_component(struct pack_inventory *inventory, struct pack_unit *un
     } else {
         struct pack_part *part = pack_part_add(inventory, unit, unit->directory, "onnx", found_by);
         part->name = name;
-        pack_part_spoil(part, unit->metadata, "names no graph for it");
+        pack_part_mark_incomplete(part, unit->metadata, "names no graph for it");
     }
 }
 
@@ -101,7 +101,7 @@ static void add_lora(struct pack_inventory *inventory, struct pack_unit *unit, c
     part->name = name;
     part->role = "adapter";
     if (!payload)
-        pack_part_spoil(part, unit->metadata, "names no weights for it");
+        pack_part_mark_incomplete(part, unit->metadata, "names no weights for it");
     else if (pack_streq(part->form, "safetensors"))
         pack_part_hold_tensors(inventory, part, payload);
     else

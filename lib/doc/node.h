@@ -22,9 +22,9 @@ enum pack_node_kind {
 
 struct pack_node {
     enum pack_node_kind kind;
-    bool rejected;   /* the schema check reported it, or a key it lacks: say nothing more of it */
-    bool tainted;    /* it, or something within it, is rejected */
-    bool is_aliased; /* a list or map that a YAML alias also leads to */
+    bool rejected;     /* the schema check reported it, or a key it lacks: say nothing more of it */
+    bool has_rejected; /* it, or something within it, is rejected */
+    bool is_aliased;   /* a list or map that a YAML alias also leads to */
     struct pack_span span; /* its bytes are the whole value, with any anchor or tag */
     const char *text;      /* of any scalar, as written but unquoted; else NULL */
     union {

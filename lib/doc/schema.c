@@ -275,7 +275,7 @@ void pack_schema_visit(struct pack_schema_walk *walk, const struct pack_schema *
     for (size_t i = 0; schema->items && node->kind == PACK_NODE_LIST && i < node->count; i++) {
         pack_schema_visit(walk, schema->items, node->items[i],
                           &(struct pack_schema_place){place, NULL, i});
-        node->tainted |= node->items[i]->tainted;
+        node->has_rejected |= node->items[i]->has_rejected;
     }
     if (schema->has_logic || schema->forbidden)
         visit_logic(walk, schema, node, place);
@@ -289,7 +289,7 @@ bool pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,
 {
     struct pack_schema_walk walk = {.sink = sink, .options = options};
     pack_schema_visit(&walk, schema, root, NULL);
-    return !root->tainted;
+    return !root->has_rejected;
 }
 
 enum pack_status pack_schema_require(struct pack_arena *arena, const char *name,

@@ -55,8 +55,8 @@ enum pack_status pack_schema_load(struct pack_arena *arena, const char *name,
 /* The same for a schema that the program names and a test has loaded. */
 const struct pack_schema *pack_schema_builtin(struct pack_arena *arena, const char *name);
 
-/* Reports each departure once, and marks nodes `rejected` and `tainted`, so `root` is the caller's
- * own copy of a document (pack_node_copy). True if none is tainted. */
+/* Reports each departure once, and marks nodes `rejected` and `has_rejected`, so `root` is the
+ * caller's own copy of a document (pack_node_copy). True if none is rejected. */
 bool pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,
                        struct pack_node *root, const struct pack_schema_options *options);
 

@@ -95,7 +95,7 @@ static void visit_entry(const struct visit *visit, const struct pack_schema *sch
     struct pack_schema_place place = {visit->place, visit->map->keys[index], index};
     struct pack_node *value = visit->map->items[index];
     pack_schema_visit(visit->walk, schema, value, &place);
-    visit->map->tainted |= value->tainted;
+    visit->map->has_rejected |= value->has_rejected;
 }
 
 static void visit_property(struct visit *visit, const struct pack_schema_property *property,
@@ -224,7 +224,7 @@ static void visit_unknown(struct visit *visit, size_t index)
         return;
     }
     key->rejected = value->rejected = true;
-    visit->map->tainted |= refused;
+    visit->map->has_rejected |= refused;
     if (guess && guess->required) {
         visit->present[guess - visit->schema->properties] = true;
         visit->map->rejected = true;

@@ -22,7 +22,7 @@ bool pack_schema_depart(struct pack_schema_walk *walk, const struct pack_node *a
 void pack_schema_reject(const struct pack_schema_walk *walk, struct pack_node *node)
 {
     if (!walk->trial)
-        node->rejected = node->tainted = true;
+        node->rejected = node->has_rejected = true;
 }
 
 const struct pack_rule *pack_schema_rule(const struct pack_schema_walk *walk,

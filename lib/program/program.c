@@ -67,7 +67,7 @@ struct pack_stage *pack_program_require_component(const struct pack_program *pro
 {
     struct pack_stage *found = pack_map_get(&program->component_index, name.text);
     bool unreadable =
-        program->components.count == 0 && program->workflow && program->workflow->tainted;
+        program->components.count == 0 && program->workflow && program->workflow->has_rejected;
     if (found || !pack_program_blame(program, sink, name.text) || unreadable)
         return found;
     struct pack_diag *diag = pack_report(sink, &pack_rule_ssa_unknown_component, name.span,

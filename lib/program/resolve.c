@@ -65,7 +65,7 @@ static void resolve_invoke(struct pack_scope *scope, struct pack_step *step)
     invoke->component = stage;
     if (stage)
         stage->invocations++;
-    if (invoke->outputs.count == 0 && step->node && step->node->tainted)
+    if (invoke->outputs.count == 0 && step->node && step->node->has_rejected)
         scope->results_in_doubt = true;
     PACK_EACH (binding, invoke->inputs) {
         binding->declared = stage ? pack_map_get(&stage->inputs.index, binding->port.text) : NULL;

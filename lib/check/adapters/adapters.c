@@ -42,7 +42,7 @@ static struct pack_name overlay_parameter(struct pack_lora_checker *checker,
         pack_node_get(pack_node_path(stage->node, "contract.parameters"), key);
     if (node && node->kind == PACK_NODE_STRING && !pack_is_blank(node->text))
         return pack_node_name(node);
-    if (!stage->node->tainted)
+    if (!stage->node->has_rejected)
         PACK_LORA_REPORT(checker, lora_overlay, node ? node->span : stage->contract_id.span,
                          "overlay `%s` needs a name in its contract parameter `%s`",
                          stage->name.text, key);

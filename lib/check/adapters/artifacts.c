@@ -58,7 +58,8 @@ static bool check_format(struct pack_lora_checker *checker,
                          format->scale_encoding, scale.text);
         return false;
     }
-    if (!encoding->node->tainted && format->has_config != (encoding->config_location.text != NULL))
+    if (!encoding->node->has_rejected &&
+        format->has_config != (encoding->config_location.text != NULL))
         PACK_LORA_REPORT(
             checker, lora_encoding_mismatch,
             pack_lora_span(encoding->node, format->has_config ? "format" : "config_location"),

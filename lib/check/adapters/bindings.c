@@ -46,7 +46,7 @@ static void report_unknown(struct survey *survey, const struct pack_lora_binding
 {
     struct pack_lora_checker *checker = survey->checker;
     const struct pack_node *manifest = pack_node_get(checker->adapters->node, "target_manifest");
-    if (!checker->adapters->targets.count || manifest->tainted ||
+    if (!checker->adapters->targets.count || manifest->has_rejected ||
         pack_lora_is_blamed(checker, manifest) ||
         pack_map_get(&checker->adapters->target_index, "") ||
         !pack_map_add(checker->arena, &survey->unknown, binding->target_id.text))

@@ -5,16 +5,14 @@
 
 bool pack_lora_is_blamed(const struct pack_lora_checker *checker, const struct pack_node *node)
 {
-    return pack_map_get_bytes(&checker->blamed, &node, sizeof node) != NULL;
+    return pack_cause_is_explained_at(checker->sink, node);
 }
 
 bool pack_lora_blame(struct pack_lora_checker *checker, const struct pack_node *node)
 {
     if (!node || pack_lora_is_blamed(checker, node))
         return !node;
-    const struct pack_node **key = PACK_NEW(checker->arena, const struct pack_node *);
-    *key = node;
-    *pack_map_slot(checker->arena, &checker->blamed, key, sizeof *key) = key;
+    pack_cause_explain_at(checker->sink, node);
     return true;
 }
 
@@ -63,7 +61,7 @@ void pack_lora_require_items(struct pack_lora_checker *checker, const struct pac
                              const char *key)
 {
     const struct pack_node *node = pack_node_get(map, key), *name = pack_node_key(map, key);
-    if (!map || (node ? node->rejected || node->count : map->tainted))
+    if (!map || (node ? node->rejected || node->count : map->has_rejected))
         return;
     PACK_LORA_REPORT(checker, lora_empty, (name ? name : map)->span,
                      "`%s` is %s, but needs at least one entry", key, node ? "empty" : "absent");

@@ -17,7 +17,6 @@ struct pack_lora_checker {
     const struct pack_adapters *adapters;
     struct pack_file *bare_decoder; /* the graph of a document without a workflow, or NULL */
     struct pack_batch batch;
-    struct pack_map blamed;
 };
 
 #define PACK_LORA_REPORT(checker, rule, span, ...)                                                 \

@@ -84,7 +84,7 @@ static void check_selector(struct pack_lora_checker *checker, const struct selec
         return;
     }
     if (PACK_IS_BLAMED(checker->sink, input) || PACK_IS_BLAMED(checker->sink, &input->contract) ||
-        input->node->tainted || !input->contract.node)
+        input->node->has_rejected || !input->contract.node)
         return;
     struct pack_name breach = first_breach(checker->arena, input, selector, slots);
     if (!breach.text)

@@ -17,7 +17,7 @@ struct pack_span pack_declaration_key(const struct pack_node *map, const char *k
 
 bool pack_declaration_is_intact(const struct pack_node *node)
 {
-    return node && !node->tainted && !node->rejected;
+    return node && !node->has_rejected && !node->rejected;
 }
 
 bool pack_declaration_has_ignored_key(const struct pack_node *map)
@@ -63,13 +63,13 @@ bool pack_declaration_is_faulty(const struct pack_declaration_checker *checker,
                                 const struct pack_stage *stage)
 {
     return !stage || PACK_IS_BLAMED(checker->sink, stage) ||
-           pack_map_get(&checker->faulty, stage->name.text);
+           pack_cause_is_explained_at(checker->sink, &stage->name);
 }
 
 void pack_declaration_fault(struct pack_declaration_checker *checker,
                             const struct pack_stage *stage)
 {
-    pack_map_add(checker->arena, &checker->faulty, stage->name.text);
+    pack_cause_explain_at(checker->sink, &stage->name);
 }
 
 struct pack_diag *pack_declaration_unknown(struct pack_declaration_checker *checker,
@@ -78,7 +78,7 @@ struct pack_diag *pack_declaration_unknown(struct pack_declaration_checker *chec
                                            const struct pack_node *declared)
 {
     bool is_unreadable =
-        declared ? declared->rejected : !checker->program->workflow && checker->root->tainted;
+        declared ? declared->rejected : !checker->program->workflow && checker->root->has_rejected;
     if (!pack_program_blame(checker->program, checker->sink, name.text) || is_unreadable)
         return NULL;
     struct pack_diag *diag = pack_report(checker->sink, rule, name.span,

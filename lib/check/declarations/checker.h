@@ -16,7 +16,6 @@ struct pack_declaration_checker {
     const struct pack_metadata *metadata;
     const struct pack_node *root;
 
-    struct pack_map faulty;  /* components already at fault, by name: conclude nothing from them */
     struct pack_map cited;   /* the places that errors of the workflow's own checks point at */
     struct pack_map ignored; /* the findings on ignored keys, by place */
     size_t *traced;          /* per value, the last trace that reached it */

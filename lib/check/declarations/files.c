@@ -106,7 +106,7 @@ static void check_rivals(struct pack_declaration_checker *checker)
 static void check_is_runnable(struct pack_declaration_checker *checker)
 {
     const struct pack_node *root = checker->root;
-    if (checker->check->options->metadata_only || root->tainted || checker->metadata->mobius ||
+    if (checker->check->options->metadata_only || root->has_rejected || checker->metadata->mobius ||
         pack_node_get(root, "pipeline") || pack_node_path(root, "model.io"))
         return;
     struct pack_diag *diag = pack_report(checker->sink, &pack_rule_doc_no_pipeline, root->span,

@@ -161,7 +161,7 @@ static void check_adapter(struct media *media)
         if (is_invoke && (*step)->invoke.component == media->adapter)
             PACK_APPEND(checker->arena, media->calls, *step);
     }
-    if ((!media->calls.count && checker->program->workflow->tainted) || !check_calls(media))
+    if ((!media->calls.count && checker->program->workflow->has_rejected) || !check_calls(media))
         return;
     for (size_t i = 0; i < pack_node_list_size(media->results); i++) {
         const struct pack_node *levels =
@@ -255,7 +255,7 @@ static void check_kind(struct pack_declaration_checker *checker, const char *kin
     const struct pack_node *program = pack_node_get(section, kind);
     struct media media = {checker, kind, abi, program,
                           .results = pack_node_get(program, "outputs")};
-    if (section ? section->tainted : checker->root->tainted)
+    if (section ? section->has_rejected : checker->root->has_rejected)
         return;
     if (program)
         pack_check_declared_transforms(checker, program, pack_streq(kind, "audio"));

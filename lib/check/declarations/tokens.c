@@ -22,7 +22,7 @@ static void check_end_ids(struct pack_declaration_checker *checker, const struct
         *slot = id;
     }
     const struct pack_node *turn = pack_node_get(tokens, "eot_token_id");
-    if (pack_node_int(turn, -1) >= 0 && !tokens->tainted &&
+    if (pack_node_int(turn, -1) >= 0 && !tokens->has_rejected &&
         !pack_map_get_bytes(&seen, &turn->integer, sizeof turn->integer))
         pack_report(checker->sink, &pack_rule_eos_turn_id_unlisted, turn->span,
                     "`eot_token_id` is %" PRId64 ", which `eos_token_id` does not list",
@@ -90,7 +90,7 @@ static void search_loop(struct pack_declaration_checker *checker, const struct p
     search_steps(checker, &step->loop.setup, &inner);
     search_steps(checker, &step->loop.body, &inner);
     outer->found = outer->found || inner.found || step->loop.until_eos;
-    if (!step->loop.until_eos || inner.found || step->node->tainted || !step->loop.body.count)
+    if (!step->loop.until_eos || inner.found || step->node->has_rejected || !step->loop.body.count)
         return;
     report_no_predicate(checker, step, inner.misspelt);
 }
@@ -119,7 +119,7 @@ static void search_step(struct pack_declaration_checker *checker, const struct p
 static void check_loops(struct pack_declaration_checker *checker)
 {
     const struct pack_node *package = pack_node_get(checker->root, "package");
-    bool is_unreadable = package ? package->tainted : checker->root->tainted;
+    bool is_unreadable = package ? package->has_rejected : checker->root->has_rejected;
     PACK_EACH (step, checker->program->all_steps) {
         if ((*step)->kind != PACK_STEP_LOOP || !(*step)->loop.until_eos)
             continue;

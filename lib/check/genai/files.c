@@ -22,7 +22,7 @@ static struct pack_file *resolve(struct pack_genai_check *genai, struct pack_nam
         return NULL;
     struct pack_file *file = pack_file_find(genai->config->directory, name.text);
     if (refused)
-        pack_map_add(genai->arena, &genai->check->excused, file->path);
+        pack_check_first_report(genai->check, file->path);
     return refused ? NULL : file;
 }
 
@@ -60,7 +60,7 @@ static void check_support(struct pack_genai_check *genai, const struct pack_gena
     if (!file || !entry->loaded)
         return;
     if (pack_streq(support->key, "config_filename") && file->kind == PACK_FILE_MISSING) {
-        pack_map_add(genai->arena, &genai->check->excused, file->path);
+        pack_check_first_report(genai->check, file->path);
         pack_report(genai->sink, &pack_rule_genai_support_missing, support->name.span,
                     "`%s`, %s `%s.config_filename`, is not there, so the model takes text only",
                     file->path, support->implied ? "the default of" : "named by", entry->section);
@@ -135,7 +135,7 @@ static const struct pack_graph *open_graph(struct pack_genai_check *genai,
     const struct pack_node *stated = pack_node_get(entry->node, "filename");
     struct pack_file *file = stated && stated->rejected ? NULL : resolve(genai, entry->filename);
     if (file && !entry->loaded && file->kind == PACK_FILE_MISSING)
-        pack_map_add(genai->arena, &genai->check->excused, file->path);
+        pack_check_first_report(genai->check, file->path);
     if (!file || !entry->loaded)
         return NULL;
     const char *what = entry->stage

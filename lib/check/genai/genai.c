@@ -9,11 +9,11 @@ bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format
     va_list arguments;
     va_start(arguments, path_format);
     const char *path =
-        genai->doubts.count ? pack_vformat(genai->arena, path_format, arguments) : "";
+        genai->reported_keys.count ? pack_vformat(genai->arena, path_format, arguments) : "";
     va_end(arguments);
     for (size_t length = strlen(path); length > 0; length--) {
         if ((path[length] == '.' || !path[length]) &&
-            pack_map_get_bytes(&genai->doubts, path, length))
+            pack_map_get_bytes(&genai->reported_keys, path, length))
             return true;
     }
     return false;

@@ -21,8 +21,8 @@ struct pack_genai_check {
     struct pack_sink *sink;
     const struct pack_genai_config *config;
     PACK_VEC(struct pack_genai_dated_key) dated_keys;
-    bool type_in_doubt;     /* so that nothing is known of how the graphs are fed */
-    struct pack_map doubts; /* paths of keys that have been reported, or probably misspelt */
+    bool type_in_doubt;            /* so that nothing is known of how the graphs are fed */
+    struct pack_map reported_keys; /* paths of keys that have been reported, or probably misspelt */
     const struct pack_graph **graphs; /* parallel to the config's; NULL where one cannot be read */
 };
 
@@ -44,7 +44,7 @@ void pack_genai_check_geometry(struct pack_genai_check *genai,
                                const struct pack_geometry *geometry);
 void pack_genai_check_links(struct pack_genai_check *genai);
 
-/* Whether the key at this path, or one that holds it, is among the `doubts`. */
+/* Whether the key at this path, or one that holds it, is among the `reported_keys`. */
 bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format, ...)
     PACK_PRINTF(2, 3);
 

@@ -53,7 +53,7 @@ static void suggest_key(struct pack_genai_check *genai, const struct place *plac
     }
     if (!pack_diag_suggest(genai->sink, diag, &nearest) || pack_node_key(place->node, nearest.best))
         return;
-    pack_map_add(genai->arena, &genai->doubts, path_of(genai, place, nearest.best));
+    pack_map_add(genai->arena, &genai->reported_keys, path_of(genai, place, nearest.best));
     if (pack_suggestion_is_sure(&nearest))
         pack_diag_edit(genai->sink, diag, key->span, "%s", nearest.best);
 }
@@ -94,7 +94,7 @@ static struct pack_diag *report_kind(struct pack_genai_check *genai, const char 
     else if (kinds == KIND(STRING) && value->text)
         pack_diag_help(genai->sink, diag, "put it in quotes");
     value->rejected = true;
-    pack_map_add(genai->arena, &genai->doubts, path);
+    pack_map_add(genai->arena, &genai->reported_keys, path);
     return diag;
 }
 

@@ -23,7 +23,7 @@ static void check_combined_cache(struct pack_genai_check *genai)
     pack_report(genai->sink, &pack_rule_genai_cache_layout, config->type.span,
                 "`%s` keeps keys and values in one tensor, `%s`, and only type `gpt2` feeds that",
                 graph->file->path, combined);
-    pack_map_add(genai->arena, &genai->doubts, "model.decoder.inputs.past_names");
+    pack_map_add(genai->arena, &genai->reported_keys, "model.decoder.inputs.past_names");
 }
 
 static void report_sliding(struct pack_genai_check *genai, const char *key, const char *consequence)

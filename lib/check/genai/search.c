@@ -53,7 +53,7 @@ static struct pack_diag *check_range(struct pack_genai_check *genai, struct rang
         allowed = pack_format(genai->arena, "at least %.0f", range.least);
     else if (range.least == FLT_MIN)
         allowed = pack_format(genai->arena, "above 0 and at most %.0f", range.most);
-    pack_map_add(genai->arena, &genai->doubts, range.path);
+    pack_map_add(genai->arena, &genai->reported_keys, range.path);
     return pack_report(genai->sink, &pack_rule_genai_search_out_of_range, node->span,
                        "`%s` is %s, and must be %s%s", range.path, node->text, allowed, bound);
 }
@@ -64,7 +64,7 @@ static void require_single(struct pack_genai_check *genai, const char *path, con
     const struct pack_node *node = setting(genai, path);
     if (pack_genai_int(node, 1) <= 1 || pack_genai_in_doubt(genai, "%s", path))
         return;
-    pack_map_add(genai->arena, &genai->doubts, path);
+    pack_map_add(genai->arena, &genai->reported_keys, path);
     pack_report(genai->sink, &pack_rule_genai_search_out_of_range, node->span,
                 "`%s` is %s, but `%s` allows only 1", path, node->text, cause);
 }
@@ -139,7 +139,7 @@ void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, co
     pack_report(genai->sink, &pack_rule_genai_length_above_capacity, length->span,
                 "`%s` is %s, but %s is %" PRId64 ", and generation fails there", key, length->text,
                 whose, cap);
-    pack_map_add(genai->arena, &genai->doubts, key);
+    pack_map_add(genai->arena, &genai->reported_keys, key);
 }
 
 /* The length that a request gets by default, or 0 if that is unknown or refused. */
@@ -156,7 +156,7 @@ static int64_t check_max_length(struct pack_genai_check *genai)
             "`search.max_length` is %" PRId64 ", above `model.context_length` of %" PRId64, asked,
             most);
         pack_diag_relate(genai->sink, diag, context->span, "the context length");
-        pack_map_add(genai->arena, &genai->doubts, "search.max_length");
+        pack_map_add(genai->arena, &genai->reported_keys, "search.max_length");
     }
     return 0;
 }

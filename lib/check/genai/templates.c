@@ -29,7 +29,7 @@ static void check_template(struct pack_genai_check *genai, const char *section,
                     "`%s` gives names of %zu bytes, and the runtime has room for %d", key->key,
                     length, LONGEST_PORT_NAME);
     }
-    pack_map_add(genai->arena, &genai->doubts,
+    pack_map_add(genai->arena, &genai->reported_keys,
                  pack_format(genai->arena, "model.%s.%s.%s", section, key->direction, key->key));
 }
 
@@ -52,7 +52,7 @@ static void check_cache_layout(struct pack_genai_check *genai)
     if (pack_node_path(config->decoder, "inputs.past_key_names"))
         pack_diag_help(genai->sink, diag,
                        "for separate key and value ports, use the type `decoder`");
-    pack_map_add(genai->arena, &genai->doubts, "model.decoder.inputs.past_names");
+    pack_map_add(genai->arena, &genai->reported_keys, "model.decoder.inputs.past_names");
 }
 
 void pack_genai_check_templates(struct pack_genai_check *genai)

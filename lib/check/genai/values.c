@@ -33,7 +33,7 @@ static void check_layer_types(struct pack_genai_check *genai)
             pack_report(genai->sink, &pack_rule_genai_invalid_value, types->items[i]->span,
                         "the layer type `%s` is neither `conv` nor `full_attention`",
                         types->items[i]->text);
-            pack_map_add(genai->arena, &genai->doubts, "model.decoder.layer_types");
+            pack_map_add(genai->arena, &genai->reported_keys, "model.decoder.layer_types");
             return;
         }
     }
@@ -54,7 +54,7 @@ static void check_window(struct pack_genai_check *genai)
     pack_report(genai->sink, &pack_rule_genai_invalid_value, (size ? size : window)->span,
                 "`window_size` is %s, and a cache that slides needs at least 2",
                 size ? size->text : "missing");
-    pack_map_add(genai->arena, &genai->doubts, "model.decoder.sliding_window");
+    pack_map_add(genai->arena, &genai->reported_keys, "model.decoder.sliding_window");
 }
 
 /* The runtime makes shapes of these even where it then asks the graph. */
@@ -67,7 +67,7 @@ static void check_cache_sizes(struct pack_genai_check *genai)
             continue;
         pack_report(genai->sink, &pack_rule_genai_invalid_value, size->span,
                     "`%s` is %s, and cannot be negative", keys[i], size->text);
-        pack_map_add(genai->arena, &genai->doubts,
+        pack_map_add(genai->arena, &genai->reported_keys,
                      pack_format(genai->arena, "model.decoder.%s", keys[i]));
     }
 }

@@ -13,7 +13,7 @@ static void require_context(struct pack_graph_checker *checker, const char *loca
     if (!pack_check_graph_location(checker, location, file, what))
         return;
     pack_count_checked(checker->sink, "data_files", 1);
-    if (file->size == 0 && pack_map_add(check->arena, &check->excused, file->path))
+    if (file->size == 0 && pack_check_first_report(check, file->path))
         PACK_GRAPH_REPORT(checker, graph_context_invalid, "its context file `%s` is empty",
                           file->path);
 }

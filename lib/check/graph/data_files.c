@@ -82,7 +82,7 @@ static bool check_size(struct pack_graph_checker *checker, const struct data_fil
     struct pack_check *check = checker->check;
     if (!first)
         return true;
-    if (!pack_map_add(check->arena, &check->excused, data->file->path))
+    if (!pack_check_first_report(check, data->file->path))
         return false;
     struct pack_diag *diag = PACK_GRAPH_REPORT(
         checker, graph_external_short,
@@ -174,7 +174,7 @@ void pack_check_graph_data_files(struct pack_graph_checker *checker)
         if ((*data)->file->kind != PACK_FILE_MISSING || absent <= MOST_SEPARATE_ABSENCES)
             check_data_file(checker, *data, what);
         else if (told)
-            pack_map_add(check->arena, &check->excused, (*data)->file->path);
+            pack_check_first_report(check, (*data)->file->path);
         else
             told = !pack_require_file(check, (*data)->file, checker->span,
                                       pack_format(checker->scratch,

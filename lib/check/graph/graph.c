@@ -92,7 +92,7 @@ const struct pack_graph *pack_require_graph(struct pack_check *check, struct pac
         return readable ? graph : NULL;
     if (readable)
         check_graph(check, graph, claim.file ? claim : PACK_FILE_SPAN(file->path));
-    else if (pack_map_add(check->arena, &check->excused, file->path))
+    else if (pack_check_first_report(check, file->path))
         pack_report_problem(check->sink,
                             graph->is_cut ? &pack_rule_graph_cut : &pack_rule_graph_unreadable,
                             &graph->problem, claim);

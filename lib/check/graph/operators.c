@@ -97,7 +97,7 @@ static void check_domain(struct pack_graph_checker *checker, const struct domain
             checker, graph_vendor_operators,
             "it uses the operator domain `%s` (%s), which stock ONNX Runtime cannot run",
             domain->name, operators);
-        if (pack_batch_keeps(&checker->batch, diag) && pack_check_expects_vendor(checker->check))
+        if (!diag->is_folded && pack_check_expects_vendor(checker->check))
             diag->severity = PACK_NOTE;
     }
     if (domain->is_vendor)

@@ -156,7 +156,7 @@ static void report_unknown(const struct subject *subject)
             checker, graph_unknown_operator, "%s: `%s` has no operator `%.200s` in %s",
             describe_node(subject), *node->domain ? node->domain : "ai.onnx", node->op,
             describe_version(subject));
-        if (pack_batch_keeps(&checker->batch, diag))
+        if (!diag->is_folded)
             suggest_operator(subject, diag);
     }
 }
@@ -188,7 +188,7 @@ static void report_misfit(const struct subject *subject)
         PACK_GRAPH_REPORT(checker, graph_node_signature, "%s %s in %s", describe_node(subject),
                           describe_misfit(checker->scratch, subject->node, signature, misfit),
                           describe_version(subject));
-    if (pack_batch_keeps(&checker->batch, diag) && !help_with_release(subject, diag))
+    if (!diag->is_folded && !help_with_release(subject, diag))
         help_with_opset(subject, signature, diag);
     if (may_be_new && !diag->help)
         pack_diag_help(checker->sink, diag,

@@ -40,7 +40,7 @@ const struct pack_node *pack_require_hf_json(struct pack_check *check, struct pa
     if (document->root) {
         check_byte_order_mark(check, file);
         pack_count_checked(check->sink, "configs", 1);
-    } else if (pack_map_add(check->arena, &check->excused, file->path)) {
+    } else if (pack_check_first_report(check, file->path)) {
         struct pack_diag *diag = pack_report_problem(
             check->sink, &pack_rule_layout_config_unreadable, &document->problem, PACK_NOWHERE);
         if (diag)

@@ -17,7 +17,7 @@ static struct pack_span place_of(const struct pack_part *part)
 /* A file that a finding has offered as a correction, or has reported, is explained already. */
 static bool is_explained(const struct pack_check *check, const struct pack_file *file)
 {
-    return pack_map_get(&check->meant, file->path) || pack_map_get(&check->excused, file->path);
+    return pack_map_get(&check->meant, file->path) || pack_check_is_reported(check, file->path);
 }
 
 static void report_stray(struct pack_check *check, const struct pack_part *part)

@@ -71,7 +71,7 @@ void pack_check_blob(struct pack_check *check, struct pack_file *file)
     const char *name = pack_file_blob(file).name;
     size_t digits = name ? strlen(name) : 0;
     if ((digits != SHA256_DIGITS && (digits != SHA1_DIGITS || file->size > LARGEST_GIT_BLOB)) ||
-        pack_map_get(&check->excused, file->path))
+        pack_check_is_reported(check, file->path))
         return;
     if (!check->options->deep) {
         pack_not_checked(check->sink, "the digests of cached files",

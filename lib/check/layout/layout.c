@@ -14,7 +14,7 @@ static void report_store_problems(struct pack_check *check)
     struct pack_problems problems = pack_store_problems(check->inventory->store);
     PACK_EACH (problem, problems) {
         bool whole = pack_streq(problem->span.file, ".");
-        if (!whole && !pack_map_add(check->arena, &check->excused, problem->span.file))
+        if (!whole && !pack_check_first_report(check, problem->span.file))
             continue;
         const struct pack_rule *rule = &pack_rule_archive_entry_outside;
         if (problem->kind == PACK_PROBLEM_LIMIT)
@@ -33,7 +33,8 @@ static void report_store_problems(struct pack_check *check)
     }
 }
 
-/* Links that nothing relies on do not stop the pack from loading, but they spoil a copy of it. */
+/* Links that nothing relies on do not stop the pack from loading, but a copy of it fails on them.
+ */
 static void check_entries(struct pack_check *check, const struct pack_folder *folder)
 {
     struct pack_files entries = pack_file_list(folder->directory);

@@ -37,7 +37,7 @@ static void report_renaming(struct pack_check *check, struct pack_file *file,
     for (size_t kind = 0; kind < PACK_METASTATE_KINDS; kind++) {
         const char *name = state->buffers[kind].file_name;
         if (name && !pack_file_if_present(file->parent, name))
-            pack_map_add(check->arena, &check->excused, pack_file_find(file->parent, name)->path);
+            pack_check_first_report(check, pack_file_find(file->parent, name)->path);
     }
 }
 

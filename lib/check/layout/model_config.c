@@ -13,7 +13,7 @@ const struct pack_node *pack_model_config(struct pack_check *check, const struct
     if (!pack_file_is_usable(unit->config))
         return NULL;
     const struct pack_document *document = pack_hf_read(unit->config);
-    if (!document->root && pack_map_add(check->arena, &check->excused, unit->config->path))
+    if (!document->root && pack_check_first_report(check, unit->config->path))
         pack_report_problem(check->sink, &pack_rule_layout_config_unreadable, &document->problem,
                             PACK_NO_CLAIM);
     return document->root;
@@ -65,7 +65,7 @@ static void compare_configs(struct pack_check *check, const struct pack_unit *un
         const struct pack_node *other = from_genai_config(unit, keys[i]);
         if (own)
             pack_count_checked(check->sink, "model_config_fields", 1);
-        /* A number that the graphs have already contradicted needs no second witness. */
+        /* A number that the graphs have already contradicted is not reported again. */
         if (!own || !other || own->integer == other->integer ||
             has_error_on(check->sink, other->span))
             continue;

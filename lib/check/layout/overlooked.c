@@ -151,8 +151,7 @@ void pack_check_source_weights(struct pack_check *check)
             report_source(check, part->files.items[0], part->bytes);
     }
     PACK_EACH (file, check->inventory->unused) {
-        if (has_graph && is_checkpoint(*file) &&
-            pack_map_add(check->arena, &check->excused, (*file)->path))
+        if (has_graph && is_checkpoint(*file) && pack_check_first_report(check, (*file)->path))
             report_source(check, *file, (*file)->size);
     }
 }

@@ -102,7 +102,7 @@ static void check_pointers(struct pack_check *check, const struct pack_part *par
                            const struct pack_files *files)
 {
     PACK_EACH (file, *files) {
-        if (pack_file_lfs(*file) && !pack_map_get(&check->excused, (*file)->path))
+        if (pack_file_lfs(*file) && !pack_check_is_reported(check, (*file)->path))
             pack_require_file(check, *file, PACK_NO_CLAIM,
                               pack_format(check->arena, "a file of component `%s`", part->name));
     }

@@ -15,7 +15,7 @@ static bool gather(struct pack_check *check, struct pack_file *directory, struct
     PACK_EACH (item, entries) {
         struct pack_file *entry = *item;
         if (entry->link && !pack_file_blob(entry).name) {
-            if (pack_map_add(check->arena, &check->excused, entry->path))
+            if (pack_check_first_report(check, entry->path))
                 pack_report(check->sink, &pack_rule_ortpackage_not_portable,
                             PACK_FILE_SPAN(entry->path),
                             "`%s` is a link, which a shared asset may not hold", entry->path);

@@ -91,7 +91,7 @@ static void check_length(struct pack_check *check, const struct data_file *data,
 
 static void check_data_file(struct pack_check *check, struct data_file *data, bool is_whole)
 {
-    if (!pack_file_is_usable(data->file) || pack_map_get(&check->excused, data->file->path))
+    if (!pack_file_is_usable(data->file) || pack_check_is_reported(check, data->file->path))
         return;
     PACK_SORT(data->claims, by_start);
     const struct claim *furthest = data->claims.items;

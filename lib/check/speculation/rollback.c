@@ -182,7 +182,7 @@ void pack_check_declared_speculative(struct pack_declaration_checker *checker)
     if (!pack_declaration_is_intact(node))
         return;
     if (!program->workflow) {
-        if (!checker->root->tainted)
+        if (!checker->root->has_rejected)
             pack_report(checker->sink, &pack_rule_speculative_invalid,
                         pack_declaration_key(checker->root, "speculative"),
                         "`speculative` names components, but the document has no workflow");

@@ -34,7 +34,7 @@ const struct pack_node *pack_state_document(const struct state_layout *layout,
                     pack_node_describe(check->arena, document->root));
     pack_report_problem(check->sink, &pack_rule_statelayout_malformed, &document->problem,
                         (struct pack_span){0});
-    pack_map_add(check->arena, &check->excused, file->path);
+    pack_check_first_report(check, file->path);
     return NULL;
 }
 
@@ -83,7 +83,7 @@ static void read_claims(struct state_layout *layout)
     const struct pack_node *copies = pack_node_get(root, "score_suffix_copy_map");
     const char *policy = pack_node_text(pack_node_get(root, "trainability_policy"));
     layout->shared_layers = shared && shared->rejected ? PACK_UNKNOWN : pack_node_int(shared, 0);
-    layout->copies = copies && !copies->tainted && !copies->rejected ? copies : NULL;
+    layout->copies = copies && !copies->has_rejected && !copies->rejected ? copies : NULL;
     layout->known_policy = layout->shared_layers == 0 &&
                            pack_starts_with(policy, "score_private_all") &&
                            pack_ends_with(policy, "_and_head");
@@ -107,7 +107,7 @@ static bool is_readable(struct pack_check *check, const struct pack_state_home *
     pack_require_file(check, home->directory, pack_state_file(home, "model_config", "").claim,
                       "the folder of the state layout and its weights");
     for (int which = 0; which < STATE_FILES; which++)
-        pack_map_add(check->arena, &check->excused, pack_state_weights(home, which).file->path);
+        pack_check_first_report(check, pack_state_weights(home, which).file->path);
     return false;
 }
 

@@ -30,7 +30,7 @@ static bool is_reported(const struct state_layout *layout, struct pack_file *fil
             !pack_state_is_alone(layout->home))
             return true;
     }
-    return pack_map_get(&layout->check->excused, file->path);
+    return pack_check_is_reported(layout->check, file->path);
 }
 
 static void check_entry(struct state_layout *layout, struct pack_name path,

@@ -94,7 +94,7 @@ static bool check_companion(const struct pack_tokenizer_checker *checker, const 
     const struct pack_problem *problem = &pack_hf_read(file)->problem;
     if (problem->kind == PACK_PROBLEM_NONE)
         return true;
-    if (pack_map_add(check->arena, &check->excused, file->path)) {
+    if (pack_check_first_report(check, file->path)) {
         struct pack_diag *diag = pack_report_problem(
             check->sink, &pack_rule_tokenizer_config_malformed, problem, nowhere);
         if (diag && !needed)

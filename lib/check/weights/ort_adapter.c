@@ -32,7 +32,7 @@ const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check
         return NULL;
     const struct pack_ort_adapter *adapter = pack_ort_adapter_read(file);
     if (adapter->problem.kind != PACK_PROBLEM_NONE) {
-        if (pack_map_add(check->arena, &check->excused, file->path))
+        if (pack_check_first_report(check, file->path))
             pack_report_problem(check->sink, &pack_rule_weights_malformed, &adapter->problem,
                                 claim);
         return NULL;

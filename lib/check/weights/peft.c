@@ -16,7 +16,7 @@ const struct pack_peft *pack_require_peft(struct pack_check *check, struct pack_
         return NULL;
     const struct pack_peft *config = pack_peft_read(file);
     if (config->problem.kind != PACK_PROBLEM_NONE) {
-        if (pack_map_add(check->arena, &check->excused, file->path))
+        if (pack_check_first_report(check, file->path))
             pack_report_problem(check->sink, &pack_rule_lora_config_invalid, &config->problem,
                                 claim);
         return NULL;

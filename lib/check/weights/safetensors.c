@@ -45,7 +45,7 @@ const struct pack_safetensors *pack_require_safetensors(struct pack_check *check
         return readable ? header : NULL;
     if (readable)
         checker(check, header, claim.file ? claim : PACK_FILE_SPAN(file->path));
-    else if (pack_map_add(check->arena, &check->excused, file->path))
+    else if (pack_check_first_report(check, file->path))
         pack_report_problem(check->sink,
                             header->is_cut ? &pack_rule_weights_cut : &pack_rule_weights_malformed,
                             &header->problem, claim);

@@ -37,7 +37,7 @@ static struct shard *require_shard(struct index *index, const struct pack_node *
     if (pack_path_is_indirect(name->text)) {
         pack_batch_add(&index->batch, &pack_rule_shard_index_invalid, name->span,
                        "the shard `%s` is not within the index's directory", name->text);
-        pack_map_add(check->arena, &check->excused, shard->file->path);
+        pack_check_first_report(check, shard->file->path);
     } else {
         shard->header =
             pack_require_safetensors(check, shard->file, name->span, "a shard of the checkpoint");

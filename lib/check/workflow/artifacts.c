@@ -56,7 +56,7 @@ static void check_tokenizer_artifacts(struct pack_workflow_checker *checker)
             *claim = path.span;
         }
     }
-    if (count > 0 && !chosen && !list->tainted)
+    if (count > 0 && !chosen && !list->has_rejected)
         pack_report(checker->sink, &pack_rule_artifact_ambiguous_tokenizer, list->span,
                     "none of the %zu tokenizer artifacts is named `tokenizer.json`", count);
 }

@@ -81,7 +81,7 @@ static void check_branch(struct pack_workflow_checker *checker, const struct pac
     const struct pack_value *predicate = branch->predicate.value;
     bool sound = pack_check_workflow_control_ref(checker, &branch->predicate, PACK_CONTROL_SELECTOR,
                                                  &pack_rule_branch_predicate_type, "a `predicate`");
-    if (step->node->tainted)
+    if (step->node->has_rejected)
         return;
     if (branch->arms.count == has_default(branch)) {
         pack_report(checker->sink, &pack_rule_branch_no_cases, pack_node_span(step->node, "cases"),

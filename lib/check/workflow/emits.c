@@ -200,7 +200,7 @@ static void check_emit(const struct emits *emits, const struct pack_step *step)
 {
     struct pack_workflow_checker *checker = emits->checker;
     const struct pack_emit *emit = &step->emit;
-    if (step->node->tainted || !check_mode(checker, step) ||
+    if (step->node->has_rejected || !check_mode(checker, step) ||
         !check_control(checker, emit, &emit->when, PACK_CONTROL_ROW_FLAGS, "`when`") ||
         !check_control(checker, emit, &emit->valid_length, PACK_CONTROL_ROW_COUNTS,
                        "`valid_length`") ||

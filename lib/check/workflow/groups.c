@@ -12,7 +12,8 @@ static void require_group(struct pack_workflow_checker *checker, struct pack_nam
     const struct pack_node *serving =
         program->groups.count ? NULL : pack_node_get(program->workflow, "serving");
     if (pack_map_get(&program->group_index, name.text) ||
-        !pack_program_blame(program, checker->sink, name.text) || (serving && serving->tainted))
+        !pack_program_blame(program, checker->sink, name.text) ||
+        (serving && serving->has_rejected))
         return;
     struct pack_diag *diag = pack_report(checker->sink, &pack_rule_group_unknown, name.span,
                                          "state group `%s` is not declared", name.text);

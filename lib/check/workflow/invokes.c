@@ -118,7 +118,7 @@ static void check_bindings(struct pack_workflow_checker *checker, const struct p
         pack_map_put(checker->arena, binder, binding->port.text, bindings);
         unknown += !pack_workflow_require_port(checker, stage, side, binding->port, "this invoke");
     }
-    if (step->node->tainted)
+    if (step->node->has_rejected)
         return;
 
     /* A misspelt port accounts for one that is left unbound. The search ends early, so that many

@@ -30,7 +30,7 @@ void pack_check_workflow_serving(struct pack_workflow_checker *checker)
     if (program->done.value && program->done.value == program->active.value)
         pack_report(checker->sink, &pack_rule_serving_same_flag, program->done.name.span,
                     "`%s` is both `active` and `done`", program->done.name.text);
-    if (serving->tainted)
+    if (serving->has_rejected)
         return;
     bool has_members = false;
     PACK_EACH (cell, program->cells)

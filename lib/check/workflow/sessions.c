@@ -31,7 +31,7 @@ static void follow_case(struct pack_workflow_checker *checker, const struct pack
     if (updates->count == start)
         return;
     struct pack_map passed = {0};
-    bool in_doubt = step->node->tainted;
+    bool in_doubt = step->node->has_rejected;
     PACK_EACH (phi, branch->phis) {
         in_doubt = in_doubt || !phi->sources[arm].value;
         if (phi->sources[arm].value)

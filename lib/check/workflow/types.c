@@ -246,7 +246,7 @@ static void flow_emit(struct flow *flow, const struct pack_step *step)
     uint64_t last = pack_axis_bit(pack_claims_rank(&site->claims) - 1);
     uint64_t along = emit->axis == PACK_UNKNOWN ? last : pack_axis_bit(emit->axis);
     uint64_t free_axes = 0;
-    if (step->node->tainted)
+    if (step->node->has_rejected)
         free_axes = UINT64_MAX;
     else if (emit->valid_length.name.text)
         free_axes = last | (along & undeclared_axes(&emit->value));

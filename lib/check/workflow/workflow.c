@@ -10,7 +10,7 @@ static bool is_in_doubt(const struct pack_step *step)
                 return true;
         }
     }
-    return step->node->tainted || (step->kind == PACK_STEP_EMIT && !step->emit.output);
+    return step->node->has_rejected || (step->kind == PACK_STEP_EMIT && !step->emit.output);
 }
 
 static struct pack_workflow_checker begin(struct pack_check *check)

@@ -40,7 +40,7 @@ static void check_contract(struct pack_sink *sink, const struct pack_metadata *m
     if (rank && metadata->dialect == PACK_DIALECT_B) {
         pack_report(sink, &pack_rule_doc_mixed_dialect, pack_node_key(mark->value, "rank")->span,
                     "this contract has `rank`, but the others have only `shape`");
-    } else if (!pack_node_get(mark->value, needed) && !rank && !mark->value->tainted) {
+    } else if (!pack_node_get(mark->value, needed) && !rank && !mark->value->has_rejected) {
         struct pack_diag *diag =
             pack_report(sink, &pack_rule_doc_missing_key, pack_mark_span(mark),
                         "`%s` lacks the required key `%s`", pack_mark_name(mark), needed);
@@ -58,7 +58,7 @@ static void check_packed_layout(struct pack_sink *sink, const struct pack_schema
         pack_report(
             sink, &pack_rule_doc_mixed_dialect, (offsets ? offsets : owner)->span,
             "a `token_packed` layout has both `levels` and the older `offsets` and `owner`");
-    else if (!has_levels && !(offsets && owner) && !mark->value->tainted)
+    else if (!has_levels && !(offsets && owner) && !mark->value->has_rejected)
         pack_report(sink, &pack_rule_doc_missing_key, pack_mark_span(mark),
                     "a `token_packed` layout lacks the required key `%s`",
                     offsets ? "owner"
@@ -110,7 +110,7 @@ static void check_ranked(struct pack_sink *sink, const struct pack_metadata *met
     const struct pack_node *package = pack_node_get(metadata->root, "package");
     const struct pack_node *tokenizer = pack_node_get(package, "tokenizer");
     /* Numeric ids below 1.2 are a matter of the version, not of these keys. */
-    if (metadata->minor >= 2 || !tokenizer || tokenizer->tainted ||
+    if (metadata->minor >= 2 || !tokenizer || tokenizer->has_rejected ||
         pack_node_path(tokenizer, "special_tokens.eos_token_id"))
         return;
     const char *missing = !pack_node_get(tokenizer, "algorithm")    ? "algorithm"

@@ -215,7 +215,7 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
     size_t earlier_findings = sink->diags.count;
     check_structure(sink, metadata, root);
     pack_count_checked(sink, "documents", 1);
-    if (root->tainted && sink->diags.count - earlier_findings >= PACK_MAX_FINDINGS_PER_RULE) {
+    if (root->has_rejected && sink->diags.count - earlier_findings >= PACK_MAX_FINDINGS_PER_RULE) {
         pack_not_checked(sink, pack_format(sink->arena, "the meaning of `%s`", file->path),
                          "too much of its structure is at fault");
         return NULL;

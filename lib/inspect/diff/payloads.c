@@ -1,6 +1,7 @@
 /* The traits of a deep comparison: a digest of each tensor, from one pass over each file. */
 #include <string.h>
 
+#include "format/onnx/data.h"
 #include "format/onnx/wire.h"
 #include "format/weights/ort_adapter.h"
 #include "inspect/diff/outline.h"
@@ -121,7 +122,7 @@ static void list_graph(struct pack_outline *outline, struct pack_arena *scratch,
         const struct pack_graph_tensor *tensor = *item;
         struct payload payload = {tensor->name, &tensor->type, graph->file, tensor->extent, 0};
         if (tensor->location)
-            payload.file = pack_file_find(graph->file->parent, tensor->location);
+            payload.file = pack_graph_data_file(graph, tensor->location);
         if (tensor->varints.length) {
             payload.extent = tensor->varints;
             payload.varint_width = (pack_dtype_bits(tensor->type.dtype) + 7) / 8;

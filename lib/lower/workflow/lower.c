@@ -37,7 +37,7 @@ static void lower_input(struct pack_lowering *lowering, const struct pack_named_
         .required = pack_node_bool(pack_node_get(node, "required"), true),
         .externally_suppliable =
             pack_node_bool(pack_node_get(node, "externally_suppliable"), false),
-        .broken = node->tainted,
+        .broken = node->has_rejected,
         .fallback = pack_node_get(node, "default"),
         .literal = pack_lower_literal(lowering, pack_node_get(node, "default")),
         .node = node,
@@ -68,7 +68,7 @@ static void lower_output(struct pack_lowering *lowering, const struct pack_named
         .media.sample_rate = pack_lower_count(media, "sample_rate_hz"),
         .media.source_sample_rate = pack_lower_count(media, "source_sample_rate_hz"),
         .media.channels = pack_lower_count(media, "channels"),
-        .broken = node->tainted,
+        .broken = node->has_rejected,
         .node = node,
     };
     PACK_APPEND(lowering->arena, lowering->program->outputs, output);
@@ -112,7 +112,7 @@ static void lower_component(struct pack_lowering *lowering, const struct pack_na
         .parameters = pack_lower_pairs(lowering, pack_node_get(contract, "parameters")),
         .effects = lower_names(lowering, pack_node_get(node, "effects")),
         .overridable = pack_node_bool(pack_node_get(node, "application_overridable"), false),
-        .broken = node->tainted,
+        .broken = node->has_rejected,
         .node = node,
     };
     if (field_is(implementation, "kind", "onnx") || field_is(implementation, "kind", "adapter"))
@@ -140,7 +140,7 @@ static void lower_cell(struct pack_lowering *lowering, const struct pack_named_n
         .axis = PACK_UNKNOWN,
         .session = field_is(node, "scope", "session"),
         .advisory = field_is(node, "class", "advisory"),
-        .broken = node->tainted,
+        .broken = node->has_rejected,
         .node = node,
     };
     if (cell->recurrence != PACK_RECUR_INVARIANT) {
@@ -166,7 +166,7 @@ static void lower_aliases(struct pack_lowering *lowering, struct pack_group *gro
             .role = pack_lower_name(node, "role"),
             .layer = pack_lower_count(node, "layer"),
             .read_only = field_is(node, "access", "read_only"),
-            .broken = node->tainted,
+            .broken = node->has_rejected,
             .node = node,
         };
     }
@@ -186,7 +186,7 @@ static void lower_group(struct pack_lowering *lowering, const struct pack_named_
         .logical_lengths = pack_lower_name(node, "logical_lengths"),
         .total_length = pack_lower_name(node, "total_length"),
         .sequence_axis = pack_lower_count(node, "sequence_axis"),
-        .broken = node->tainted,
+        .broken = node->has_rejected,
         .node = node,
     };
     if (pack_streq(group->update.text, "indexed_scatter")) {
@@ -231,7 +231,7 @@ static void lower_end_ids(struct pack_program *program)
 static void note_unread_names(struct pack_program *program, const struct pack_node *node,
                               bool rejected)
 {
-    if (!node || !(rejected || node->tainted))
+    if (!node || !(rejected || node->has_rejected))
         return;
     if (node->text && (rejected || node->rejected))
         pack_map_add(program->arena, &program->unread_names, node->text);
