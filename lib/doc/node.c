@@ -22,8 +22,13 @@ void pack_node_index(struct pack_arena *arena, struct pack_node *map)
     map->index = index;
 }
 
-void pack_node_remove(struct pack_arena *arena, struct pack_node *map, const char *keys)
+const struct pack_node *pack_node_without(struct pack_arena *arena, const struct pack_node *root,
+                                          const char *path, const char *keys)
 {
+    struct pack_node *copy = pack_node_copy(arena, root);
+    struct pack_node *map = path ? (struct pack_node *)pack_node_path(copy, path) : copy;
+    if (!pack_node_map_size(map))
+        return copy;
     size_t kept = 0;
     for (size_t i = 0; i < map->count; i++) {
         if (pack_is_one_of(map->keys[i]->text, keys))
@@ -33,6 +38,7 @@ void pack_node_remove(struct pack_arena *arena, struct pack_node *map, const cha
     }
     map->count = kept;
     pack_node_index(arena, map);
+    return copy;
 }
 
 static struct pack_node *copy_node(struct pack_arena *arena, struct pack_map *aliased,

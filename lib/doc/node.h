@@ -41,8 +41,10 @@ struct pack_node {
 /* Makes lookups in a large map quick. Whoever moves its keys calls this, or clears `index`. */
 void pack_node_index(struct pack_arena *arena, struct pack_node *map);
 
-/* Removes the entries of a map that have one of the space-separated keys. */
-void pack_node_remove(struct pack_arena *arena, struct pack_node *map, const char *keys);
+/* A copy of the tree in which the map at `path`, or the root if that is NULL, has none of the
+ * space-separated keys. */
+const struct pack_node *pack_node_without(struct pack_arena *arena, const struct pack_node *root,
+                                          const char *path, const char *keys);
 
 /* A copy of the tree that may be changed. Texts are shared, and aliases stay aliases. */
 struct pack_node *pack_node_copy(struct pack_arena *arena, const struct pack_node *root);

@@ -26,7 +26,7 @@ static unsigned allowed_kinds(const struct pack_schema *schema)
 }
 
 /* Whether the node is of one of the kinds, once it is taken for what it may stand for. */
-static bool suits(const struct pack_schema_walk *walk, unsigned kinds, struct pack_node *node)
+static bool suits(struct pack_schema_walk *walk, unsigned kinds, struct pack_node *node)
 {
     if (kinds & PACK_KIND_BIT(node->kind))
         return true;
@@ -41,6 +41,7 @@ static bool suits(const struct pack_schema_walk *walk, unsigned kinds, struct pa
         kinds & PACK_KIND_BIT(PACK_NODE_MAP) ? PACK_NODE_MAP : PACK_NODE_LIST;
     if (*node->text || !(kinds & PACK_KIND_BIT(empty)))
         return false;
+    walk->cost += walk->strict;
     if (!walk->trial)
         *node = (struct pack_node){.kind = empty, .span = node->span};
     return true;
@@ -234,7 +235,7 @@ static void visit_branches(struct pack_schema_walk *walk, const struct pack_sche
     }
     if (!best)
         refuse_kind(walk, allowed_kinds(schema), node, place);
-    else if (walk->trial)
+    else if (walk->trial && !walk->strict)
         walk->cost += lowest;
     else
         pack_schema_visit(walk, best, node, place);
@@ -279,17 +280,27 @@ void pack_schema_visit(struct pack_schema_walk *walk, const struct pack_schema *
     }
     if (schema->has_logic || schema->forbidden)
         visit_logic(walk, schema, node, place);
-    if (schema->marked && walk->options->marks && !walk->trial && !node->rejected)
+    if (schema->marked && walk->options->marks && (!walk->trial || walk->strict) && !node->rejected)
         PACK_APPEND(walk->sink->arena, *walk->options->marks,
                     (struct pack_schema_mark){schema->source, place ? place->key : NULL, node});
 }
 
-bool pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,
-                       struct pack_node *root, const struct pack_schema_options *options)
+const struct pack_node *pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,
+                                          const struct pack_node *root,
+                                          const struct pack_schema_options *options)
 {
+    /* A trial changes nothing, and spares a sound document its copy. */
+    struct pack_schema_walk trial = {
+        .sink = sink, .options = options, .trial = true, .strict = true};
+    pack_schema_visit(&trial, schema, (struct pack_node *)root, NULL);
+    if (trial.cost == 0)
+        return root;
+    if (options->marks)
+        options->marks->count = 0;
     struct pack_schema_walk walk = {.sink = sink, .options = options};
-    pack_schema_visit(&walk, schema, root, NULL);
-    return !root->has_rejected;
+    struct pack_node *copy = pack_node_copy(sink->arena, root);
+    pack_schema_visit(&walk, schema, copy, NULL);
+    return copy;
 }
 
 enum pack_status pack_schema_require(struct pack_arena *arena, const char *name,
@@ -299,8 +310,7 @@ enum pack_status pack_schema_require(struct pack_arena *arena, const char *name,
     const struct pack_schema *schema;
     PACK_TRY(pack_schema_load(arena, name, &schema, error));
     struct pack_sink sink = {.arena = arena};
-    pack_schema_check(&sink, schema, pack_node_copy(arena, root),
-                      &(struct pack_schema_options){.rule = &departure});
+    pack_schema_check(&sink, schema, root, &(struct pack_schema_options){.rule = &departure});
     pack_sink_sort(&sink);
     PACK_EACH (item, sink.diags) {
         const struct pack_diag *diag = *item;

@@ -20,7 +20,7 @@ struct pack_schema;
 /* A value that met a subschema with some other `x-` keyword, for the caller to check. */
 struct pack_schema_mark {
     const struct pack_node *schema;
-    struct pack_node *key, *value; /* `key` is NULL for the root and for items */
+    const struct pack_node *key, *value; /* `key` is NULL for the root and for items */
 };
 
 struct pack_schema_marks {
@@ -55,10 +55,11 @@ enum pack_status pack_schema_load(struct pack_arena *arena, const char *name,
 /* The same for a schema that the program names and a test has loaded. */
 const struct pack_schema *pack_schema_builtin(struct pack_arena *arena, const char *name);
 
-/* Reports each departure once, and marks nodes `rejected` and `has_rejected`, so `root` is the
- * caller's own copy of a document (pack_node_copy). True if none is rejected. */
-bool pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,
-                       struct pack_node *root, const struct pack_schema_options *options);
+/* Reports each departure once. Gives `root` itself if there is none, and else a copy whose nodes
+ * are marked `rejected` and `has_rejected`. */
+const struct pack_node *pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,
+                                          const struct pack_node *root,
+                                          const struct pack_schema_options *options);
 
 /* For a finding that a map lacks a key: if the map has `<<`, says in the help that it is not read.
  */

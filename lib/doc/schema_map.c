@@ -206,7 +206,7 @@ static void visit_unknown(struct visit *visit, size_t index)
     struct pack_node *key = visit->map->keys[index], *value = visit->map->items[index];
 
     if (walk->trial) {
-        walk->cost += visit->schema->lax ? 0 : UNKNOWN_COST;
+        walk->cost += visit->schema->lax && !walk->strict ? 0 : UNKNOWN_COST;
         return;
     }
     bool worded = pack_schema_depart(walk, key, UNKNOWN_COST);
@@ -278,7 +278,9 @@ void pack_schema_visit_map(struct pack_schema_walk *walk, const struct pack_sche
     struct visit visit = {walk, schema, map, place, {0}};
     const struct pack_schema *additional = schema->additional;
     bool closed = schema->lax || (additional && additional->forbidden), has_unknown = false;
-    if (!walk->trial && has_repeats(walk->sink->arena, map))
+    if (walk->strict)
+        walk->cost += has_repeats(walk->sink->arena, map);
+    else if (!walk->trial && has_repeats(walk->sink->arena, map))
         report_repeats(&visit);
     for (size_t i = 0; i < map->count; i++) {
         const struct pack_schema_property *property = find_property(schema, map->keys[i]->text);
@@ -297,7 +299,8 @@ void pack_schema_visit_map(struct pack_schema_walk *walk, const struct pack_sche
         if (!find_property(schema, map->keys[i]->text))
             visit_unknown(&visit, i);
     }
-    if (has_unknown && walk->options->repair && map->count > PACK_SCHEMA_MOST_PROPERTIES)
+    if (has_unknown && !walk->trial && walk->options->repair &&
+        map->count > PACK_SCHEMA_MOST_PROPERTIES)
         drop_unknown(map);
     report_missing(&visit);
 }

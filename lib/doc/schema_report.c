@@ -12,7 +12,7 @@ enum {
 
 bool pack_schema_depart(struct pack_schema_walk *walk, const struct pack_node *at, size_t cost)
 {
-    walk->cost += cost;
+    walk->cost += cost + walk->strict;
     if (walk->trial || ++walk->reports > MOST_REPORTS)
         return false;
     struct pack_arena *arena = walk->sink->arena;

@@ -53,6 +53,7 @@ struct pack_schema_walk {
     const struct pack_schema_options *options;
     bool exact;             /* inside a branch chosen by a `const` property */
     bool trial;             /* only adding up `cost`: nothing is reported or changed */
+    bool strict;            /* a trial in which warnings cost too, and marks are gathered */
     size_t cost;            /* of the departures so far */
     size_t reports;         /* so far, repeats included */
     struct pack_map placed; /* what has been reported, since aliases lead to one node many times */

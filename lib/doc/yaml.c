@@ -56,14 +56,20 @@ static inline struct pack_span span_at(const struct reader *reader, const yaml_m
     return reader->lines.count ? pack_yaml_lines_correct(&reader->lines, span) : span;
 }
 
-/* Successive marks lie close together, so this is linear over a document. */
+/* libyaml counts characters. Successive marks lie close together, and most text is ASCII, which is
+ * passed eight bytes at a time. */
 static uint32_t offset_of(struct reader *reader, const yaml_mark_t *mark)
 {
     const char *text = reader->text.data;
     size_t bytes = reader->bytes, characters = reader->characters;
-    for (; characters < mark->index && bytes < reader->text.length; characters++) {
-        while (++bytes < reader->text.length && pack_continues_character(text[bytes]))
-            ;
+    while (characters < mark->index && bytes < reader->text.length) {
+        size_t step = mark->index - characters < 8 ? mark->index - characters : 8;
+        if (bytes + 8 > reader->text.length ||
+            pack_short_word(text + bytes, 8) & UINT64_C(0x8080808080808080))
+            step = 1;
+        characters += step;
+        for (bytes += step; bytes < reader->text.length && pack_continues_character(text[bytes]);)
+            bytes++;
     }
     for (; characters > mark->index; characters--) {
         while (pack_continues_character(text[--bytes]))

@@ -145,8 +145,8 @@ static void offer_contracts(struct search *search, const struct pack_node *root)
                                                 .yaml = true,
                                                 .marks = &marks};
     pack_schema_check(&unheard,
-                      pack_schema_builtin(search->arena, "inference-metadata.schema.json"),
-                      pack_node_copy(search->arena, root), &options);
+                      pack_schema_builtin(search->arena, "inference-metadata.schema.json"), root,
+                      &options);
     PACK_VEC(struct pack_old_form) inputs = {0};
     PACK_EACH (form, search->forms) {
         if (form->renew == pack_renew_end_input)

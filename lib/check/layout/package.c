@@ -19,8 +19,9 @@ struct package {
     PACK_VEC(const struct pack_node *) without_config, repeated; /* keys of variants */
 };
 
-static bool conforms(struct pack_check *check, const struct pack_schema *schema,
-                     struct pack_node *root)
+static const struct pack_node *check_structure(struct pack_check *check,
+                                               const struct pack_schema *schema,
+                                               const struct pack_node *root)
 {
     static const struct pack_schema_options options = {
         .rule = &pack_rule_ortpackage_invalid,
@@ -29,14 +30,14 @@ static bool conforms(struct pack_check *check, const struct pack_schema *schema,
     return pack_schema_check(check->sink, schema, root, &options);
 }
 
-static struct pack_node *read_json(struct pack_check *check, struct pack_file *file,
-                                   struct pack_span claim, const char *what)
+static const struct pack_node *read_json(struct pack_check *check, struct pack_file *file,
+                                         struct pack_span claim, const char *what)
 {
     if (!pack_require_file(check, file, claim, what))
         return NULL;
     const struct pack_document *document = pack_document_read(file);
     pack_report_problem(check->sink, &pack_rule_ortpackage_invalid, &document->problem, claim);
-    return document->root ? pack_node_copy(check->arena, document->root) : NULL;
+    return document->root;
 }
 
 /* NULL when the path is not to be followed, which has then been reported or listed. */
@@ -136,7 +137,7 @@ static void check_variant(struct package *package, struct pack_file *home,
 }
 
 static void check_component(struct package *package, struct pack_file *home,
-                            struct pack_node *component)
+                            const struct pack_node *component)
 {
     struct pack_check *check = package->check;
     if (component->kind == PACK_NODE_STRING) {
@@ -150,7 +151,7 @@ static void check_component(struct package *package, struct pack_file *home,
     }
     if (!component || component->rejected)
         return;
-    conforms(check, package->component_schema, component);
+    component = check_structure(check, package->component_schema, component);
     package->choices = (struct pack_map){0};
     const struct pack_node *variants = pack_node_get(component, "variants");
     for (size_t i = 0; i < pack_node_map_size(variants); i++) {
@@ -187,7 +188,8 @@ static bool is_newer(const struct pack_node *root)
 
 void pack_check_package(struct pack_check *check, struct pack_file *manifest)
 {
-    struct pack_node *root = read_json(check, manifest, PACK_NO_CLAIM, "the package's manifest");
+    const struct pack_node *root =
+        read_json(check, manifest, PACK_NO_CLAIM, "the package's manifest");
     if (!root)
         return;
     if (is_newer(root)) {
@@ -195,7 +197,8 @@ void pack_check_package(struct pack_check *check, struct pack_file *manifest)
         check->sink->undetermined = true;
         return;
     }
-    conforms(check, pack_schema_builtin(check->arena, "ort-package.schema.json"), root);
+    root =
+        check_structure(check, pack_schema_builtin(check->arena, "ort-package.schema.json"), root);
     struct package package = {
         .check = check,
         .manifest = manifest,

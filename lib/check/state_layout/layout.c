@@ -65,11 +65,9 @@ static void read_claims(struct state_layout *layout)
     if (root) {
         const struct pack_schema_options options = {.rule = &pack_rule_statelayout_malformed,
                                                     .plain_integers = true};
-        struct pack_node *checked = pack_node_copy(check->arena, root);
-        pack_schema_check(check->sink,
-                          pack_schema_builtin(check->arena, "state-layout.schema.json"), checked,
-                          &options);
-        root = checked;
+        root = pack_schema_check(check->sink,
+                                 pack_schema_builtin(check->arena, "state-layout.schema.json"),
+                                 root, &options);
         pack_count_checked(check->sink, "state_layouts", 1);
     }
     layout->root = root;

@@ -16,8 +16,8 @@ void pack_metadata_check_dialect(struct pack_sink *sink, struct pack_metadata *m
 /* A key which shows that Mobius 0.1.0 wrote the document, or NULL. */
 const struct pack_node *pack_mobius_sign(const struct pack_node *root);
 
-/* Removes the keys that only that exporter writes. */
-void pack_mobius_strip(struct pack_arena *arena, struct pack_node *root);
+/* The document without the keys that only that exporter writes. */
+const struct pack_node *pack_mobius_strip(struct pack_arena *arena, const struct pack_node *root);
 
 /* The minor of a version in the schema, such as "1.5"; 0 for NULL. */
 unsigned pack_metadata_minor_of(const struct pack_node *version);

@@ -115,8 +115,9 @@ static bool refuse_pre_workflow(struct pack_sink *sink, const struct pack_metada
     return false;
 }
 
-static void refuse_io_beside_pipeline(struct pack_sink *sink, struct pack_node *root)
+static void refuse_io_beside_pipeline(struct pack_sink *sink, struct pack_metadata *metadata)
 {
+    const struct pack_node *root = metadata->root;
     const struct pack_node *model = pack_node_get(root, "model");
     const struct pack_node *key = pack_node_key(model, "io");
     if (!pack_node_get(model, "io") || !pack_node_get(root, "pipeline"))
@@ -124,7 +125,7 @@ static void refuse_io_beside_pipeline(struct pack_sink *sink, struct pack_node *
     struct pack_diag *diag = pack_report(sink, &pack_rule_doc_io_beside_pipeline, key->span,
                                          "`model.io` and `pipeline` both describe the ports");
     pack_diag_relate(sink, diag, pack_node_key(root, "pipeline")->span, "`pipeline` is here");
-    pack_node_remove(sink->arena, (struct pack_node *)model, "io");
+    metadata->root = pack_node_without(sink->arena, root, "model", "io");
 }
 
 static void check_open_value(struct pack_sink *sink, const struct pack_metadata *metadata,
@@ -152,8 +153,7 @@ static void check_open_value(struct pack_sink *sink, const struct pack_metadata 
         diag->severity = PACK_NOTE;
 }
 
-static void check_structure(struct pack_sink *sink, struct pack_metadata *metadata,
-                            struct pack_node *root)
+static void check_structure(struct pack_sink *sink, struct pack_metadata *metadata)
 {
     struct pack_schema_marks marks = {0};
     const struct pack_schema_options options = {
@@ -172,8 +172,9 @@ static void check_structure(struct pack_sink *sink, struct pack_metadata *metada
         .repair = true,
         .marks = &marks,
     };
-    pack_schema_check(sink, pack_schema_builtin(sink->arena, "inference-metadata.schema.json"),
-                      root, &options);
+    metadata->root =
+        pack_schema_check(sink, pack_schema_builtin(sink->arena, "inference-metadata.schema.json"),
+                          metadata->root, &options);
     pack_metadata_check_floors(sink, metadata, &marks);
     pack_metadata_check_dialect(sink, metadata, &marks);
     PACK_EACH (mark, marks) {
@@ -194,7 +195,7 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
                             !has_sane_lengths(sink, document->root, false)))
         return NULL;
     struct pack_metadata *metadata = PACK_NEW(sink->arena, struct pack_metadata);
-    struct pack_node *root = pack_node_copy(sink->arena, document->root);
+    const struct pack_node *root = document->root;
     *metadata = (struct pack_metadata){.file = file, .root = root};
     if (root->kind == PACK_NODE_NULL) {
         pack_report(sink, &pack_rule_doc_syntax, root->span, "the document is empty");
@@ -210,10 +211,11 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
     if (refuse_pre_workflow(sink, metadata))
         return NULL;
     if (metadata->mobius)
-        pack_mobius_strip(sink->arena, root);
-    refuse_io_beside_pipeline(sink, root);
+        metadata->root = pack_mobius_strip(sink->arena, root);
+    refuse_io_beside_pipeline(sink, metadata);
     size_t earlier_findings = sink->diags.count;
-    check_structure(sink, metadata, root);
+    check_structure(sink, metadata);
+    root = metadata->root;
     pack_count_checked(sink, "documents", 1);
     if (root->has_rejected && sink->diags.count - earlier_findings >= PACK_MAX_FINDINGS_PER_RULE) {
         pack_not_checked(sink, pack_format(sink->arena, "the meaning of `%s`", file->path),

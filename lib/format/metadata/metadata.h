@@ -32,8 +32,8 @@ struct pack_metadata {
 #define PACK_FULLY_KNOWN_MINOR 8
 
 /* Reports what is wrong with the syntax, version and structure. NULL when nothing more can be
- * checked; a newer version also leaves the sink undetermined. `root` is a copy of the file's tree,
- * in which misspelt and repeated keys are put right. */
+ * checked; a newer version also leaves the sink undetermined. In `root`, misspelt and repeated keys
+ * are put right; the file's own tree stays as it was read. */
 const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pack_file *file);
 
 /* What tells an older dialect from the current one, as a phrase; NULL if it is not older. */

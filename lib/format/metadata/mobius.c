@@ -32,13 +32,9 @@ const struct pack_node *pack_mobius_sign(const struct pack_node *root)
                : NULL;
 }
 
-void pack_mobius_strip(struct pack_arena *arena, struct pack_node *root)
+const struct pack_node *pack_mobius_strip(struct pack_arena *arena, const struct pack_node *root)
 {
-    for (size_t i = 0; i < PACK_COUNT_OF(own_keys); i++) {
-        /* The whole tree is the caller's own. */
-        struct pack_node *map =
-            own_keys[i].map ? (struct pack_node *)pack_node_path(root, own_keys[i].map) : root;
-        if (pack_node_map_size(map))
-            pack_node_remove(arena, map, own_keys[i].keys);
-    }
+    for (size_t i = 0; i < PACK_COUNT_OF(own_keys); i++)
+        root = pack_node_without(arena, root, own_keys[i].map, own_keys[i].keys);
+    return root;
 }
