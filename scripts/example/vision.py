@@ -155,10 +155,10 @@ def genai_config(family: str) -> dict[str, Any]:
 
 def processor_config(transforms: list[tuple[str, dict[str, Any]]]) -> dict[str, Any]:
     operations = [
-        {"operation": {"name": kind.lower(), "type": kind, **({"attrs": attrs} if attrs else {})}}
-        for kind, attrs in transforms
+        {"operation": {"name": f"step{i}", "type": kind, **({"attrs": attrs} if attrs else {})}}
+        for i, (kind, attrs) in enumerate(transforms)
     ]
-    return {"processor": {"name": "images", "transforms": operations}}
+    return {"processor": {"name": "pixels", "transforms": operations}}
 
 
 def write_json(path: Path, value: Any) -> None:
