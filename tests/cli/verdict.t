@@ -37,7 +37,7 @@ $ start $EXAMPLE && kill -KILL $(</proc/$!/task/$!/children); finish
 Threads that the machine has no room for are its fault. A sanitized build cannot start under a cap.
 
 $ crowd() { ulimit -v 1048576; pack run $EXAMPLE --tokens 311 --threads 1024 --timeout 60; }
-$ if (ulimit -v 1048576 && pack --version) &>/dev/null; then (crowd) 2>&1 | grep -q 'no room for 1024 threads'; ((PIPESTATUS[0] == 2 && PIPESTATUS[1] == 0)); fi
+$ if { (ulimit -v 1048576 && pack --version); } &>/dev/null; then (crowd) 2>&1 | grep -q 'no room for 1024 threads'; ((PIPESTATUS[0] == 2 && PIPESTATUS[1] == 0)); fi
 
 A timeout holds while nobody reads the result.
 
