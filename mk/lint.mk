@@ -18,10 +18,11 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy | $(GEN_HEADERS)
 lint-shell:
 	shellcheck -x $(SHELL_FILES)
 
+# Each folder of scripts/ is a program of its own, and two may have a module of the same name.
 lint-python:
 	ruff check python scripts tests
 	ruff format --check python scripts tests
-	mypy scripts
+	$(foreach folder,$(sort $(dir $(wildcard scripts/*/*.py))),mypy $(folder) &&) true
 	mypy --strict --follow-imports=normal python/onnx_pack
 	mypy python/hatch_build.py
 
