@@ -27,7 +27,7 @@ const struct pack_node *pack_node_without(struct pack_arena *arena, const struct
 {
     struct pack_node *copy = pack_node_copy(arena, root);
     struct pack_node *map = path ? (struct pack_node *)pack_node_path(copy, path) : copy;
-    if (!pack_node_map_size(map))
+    if (!map || !map->keys)
         return copy;
     size_t kept = 0;
     for (size_t i = 0; i < map->count; i++) {

@@ -10,7 +10,7 @@
 
 const struct pack_node *pack_model_config(struct pack_check *check, const struct pack_unit *unit)
 {
-    if (!pack_file_is_usable(unit->config))
+    if (!unit->config || !pack_file_is_usable(unit->config))
         return NULL;
     const struct pack_document *document = pack_hf_read(unit->config);
     if (!document->root && pack_check_first_report(check, unit->config->path))

@@ -176,7 +176,7 @@ static void check_prefix_state(const struct pack_proposal *proposal, const struc
                "cell `%s` is restored from a copy, so its group needs `snapshot: true`", key->text);
     else if (require_type(proposal, port, source->span, pack_dtype_name(cell->contract.type.dtype),
                           rank) &&
-             pack_node_real(axis, -1) >= rank)
+             axis && pack_node_real(axis, -1) >= rank)
         REFUSE(proposal, axis->span, "the copies of cell `%s` are on axis %s, but `%s` has rank %d",
                key->text, axis->text, port->name.text, rank);
 }

@@ -38,6 +38,7 @@ TEST_EACH(a_batch_shows_few_apart_and_many_as_one, 6)
     for (int i = 0; i <= _i; i++)
         pack_batch_add(&batch, &pack_rule_limit_exceeded, line(1), "node %d", i);
     ck_assert_uint_eq(sink.diags.count, _i < 3 ? _i + 1 : 1);
+    ck_assert_ptr_nonnull(sink.diags.items);
     ck_assert_uint_eq(sink.diags.items[0]->more, _i < 3 ? 0 : _i);
     ck_assert_ptr_eq(pack_sink_find(&sink, &pack_rule_limit_exceeded, "model.onnx", NULL),
                      sink.diags.items[0]);
