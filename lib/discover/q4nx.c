@@ -21,7 +21,7 @@ struct pack_name pack_q4nx_tower(struct pack_file *directory, const char *role)
 {
     const char *key = pack_format(pack_store_arena(directory->store), "%s_model_weight", role);
     const struct pack_node *config = pack_file_tree(pack_file_find(directory, "config.json"));
-    struct pack_name name = pack_node_name(pack_node_get(config, key));
+    struct pack_name name = pack_node_name_at(config, key);
     return pack_is_blank(name.text) ? (struct pack_name){0} : name;
 }
 

@@ -139,6 +139,17 @@ struct pack_name pack_node_name(const struct pack_node *node)
     return node ? (struct pack_name){pack_node_text(node), node->span} : (struct pack_name){0};
 }
 
+struct pack_name pack_node_name_at(const struct pack_node *map, const char *key)
+{
+    return pack_node_name(pack_node_get(map, key));
+}
+
+struct pack_span pack_node_span_at(const struct pack_node *map, const char *key)
+{
+    const struct pack_node *value = pack_node_get(map, key);
+    return (value ? value : map)->span;
+}
+
 static bool usable_as(const struct pack_node *node, enum pack_node_kind kind)
 {
     return node && node->kind == kind && !node->rejected;

@@ -70,6 +70,10 @@ size_t pack_node_map_size(const struct pack_node *node);
 /* The text of a scalar that is neither null nor rejected; else NULL. */
 const char *pack_node_text(const struct pack_node *node);
 struct pack_name pack_node_name(const struct pack_node *node);
+struct pack_name pack_node_name_at(const struct pack_node *map, const char *key);
+
+/* The place of a key's value, else of the map. */
+struct pack_span pack_node_span_at(const struct pack_node *map, const char *key);
 
 bool pack_node_bool(const struct pack_node *node, bool fallback);
 int64_t pack_node_int(const struct pack_node *node, int64_t fallback);

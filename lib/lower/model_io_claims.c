@@ -65,7 +65,7 @@ struct pack_port_claims pack_model_io_claims(struct pack_arena *arena, const str
                 optional->keys[i]);
     }
     /* These may be the input of this graph, or of an encoder. */
-    struct pack_name audio = pack_node_name(pack_node_get(io, "audio_features_input"));
+    struct pack_name audio = pack_node_name_at(io, "audio_features_input");
     if (audio.text && !pack_map_get(&gathering.inputs, audio.text))
         PACK_APPEND(arena, gathering.claims.ports,
                     (struct pack_port_claim){"audio_features_input", audio, .is_input = true});

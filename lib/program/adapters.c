@@ -3,11 +3,6 @@
 
 #include <math.h>
 
-static struct pack_name name_at(const struct pack_node *map, const char *key)
-{
-    return pack_node_name(pack_node_get(map, key));
-}
-
 static int64_t count_at(const struct pack_node *map, const char *key, int64_t fallback)
 {
     const struct pack_node *node = pack_node_get(map, key);
@@ -25,12 +20,12 @@ static struct pack_lora_target lower_target(const struct pack_node *node)
     const struct pack_node *slice = pack_node_get(node, "output_slice");
     int64_t output_features = count_at(node, "output_features", PACK_UNKNOWN);
     return (struct pack_lora_target){
-        .id = name_at(node, "id"),
-        .component = name_at(node, "component"),
-        .initializer = name_at(node, "initializer"),
-        .node_name = name_at(node, "node_name"),
-        .output_name = name_at(node, "output_name"),
-        .activation_dtype = name_at(node, "activation_dtype"),
+        .id = pack_node_name_at(node, "id"),
+        .component = pack_node_name_at(node, "component"),
+        .initializer = pack_node_name_at(node, "initializer"),
+        .node_name = pack_node_name_at(node, "node_name"),
+        .output_name = pack_node_name_at(node, "output_name"),
+        .activation_dtype = pack_node_name_at(node, "activation_dtype"),
         .input_features = count_at(node, "input_features", PACK_UNKNOWN),
         .output_features = output_features,
         .rank = count_at(node, "rank", PACK_UNKNOWN),
@@ -46,11 +41,11 @@ static struct pack_lora_encoding lower_encoding(const struct pack_node *node)
     const struct pack_node *format = pack_node_get(node, "format");
     const char *format_name = format ? pack_node_text(format) : "json";
     return (struct pack_lora_encoding){
-        .location = name_at(node, "location"),
-        .config_location = name_at(node, "config_location"),
-        .loader = name_at(node, "loader_capability"),
+        .location = pack_node_name_at(node, "location"),
+        .config_location = pack_node_name_at(node, "config_location"),
+        .loader = pack_node_name_at(node, "loader_capability"),
         .format = format_name ? format_name : "",
-        .baked = pack_streq(name_at(node, "scale_encoding").text, "baked"),
+        .baked = pack_streq(pack_node_name_at(node, "scale_encoding").text, "baked"),
         .node = node,
     };
 }
@@ -59,10 +54,10 @@ static struct pack_lora_binding lower_binding(const struct pack_adapters *adapte
                                               const struct pack_lora *lora,
                                               const struct pack_node *node)
 {
-    struct pack_name target_id = name_at(node, "target");
+    struct pack_name target_id = pack_node_name_at(node, "target");
     return (struct pack_lora_binding){
         .target_id = target_id,
-        .weight_key = name_at(node, "weight_key"),
+        .weight_key = pack_node_name_at(node, "weight_key"),
         .target = pack_map_get(&adapters->target_index, target_id.text),
         .rank = count_at(node, "rank", lora->rank),
         .alpha = alpha_of(node, lora->alpha),
@@ -75,7 +70,7 @@ static struct pack_lora lower_lora(struct pack_arena *arena, const struct pack_a
 {
     struct pack_lora lora = {
         .name = {key->text ? key->text : "", key->span},
-        .dtype = name_at(node, "dtype"),
+        .dtype = pack_node_name_at(node, "dtype"),
         .index = count_at(node, "index", PACK_UNKNOWN),
         .rank = count_at(node, "rank", PACK_UNKNOWN),
         .alpha = alpha_of(node, NAN),
@@ -98,10 +93,10 @@ struct pack_adapters *pack_adapters_lower(struct pack_arena *arena, const struct
     const struct pack_node *selection = pack_node_get(node, "selection");
     struct pack_adapters *adapters = PACK_NEW(arena, struct pack_adapters);
     *adapters = (struct pack_adapters){
-        .segments = name_at(selection, "segments"),
-        .counts = name_at(selection, "adapter_counts"),
-        .scales = name_at(selection, "scales"),
-        .active = name_at(selection, "active"),
+        .segments = pack_node_name_at(selection, "segments"),
+        .counts = pack_node_name_at(selection, "adapter_counts"),
+        .scales = pack_node_name_at(selection, "scales"),
+        .active = pack_node_name_at(selection, "active"),
         .max_adapters = count_at(selection, "max_adapters", PACK_UNKNOWN),
         .node = node,
     };

@@ -7,7 +7,7 @@ static const char application_capability[] = "onnx-genai.adapters@1";
 static void check_service(struct pack_lora_checker *checker)
 {
     const struct pack_node *node = checker->adapters->node;
-    struct pack_name capability = pack_node_name(pack_node_get(node, "application_capability"));
+    struct pack_name capability = pack_node_name_at(node, "application_capability");
     if (capability.text && !pack_streq(capability.text, application_capability))
         PACK_LORA_REPORT(checker, lora_capability, capability.span,
                          "`application_capability` is `%s`, where `%s` is expected",

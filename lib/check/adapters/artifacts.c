@@ -45,7 +45,7 @@ static void check_location(struct pack_lora_checker *checker, const struct pack_
 static bool check_format(struct pack_lora_checker *checker,
                          const struct pack_lora_encoding *encoding, const struct format *format)
 {
-    struct pack_name scale = pack_node_name(pack_node_get(encoding->node, "scale_encoding"));
+    struct pack_name scale = pack_node_name_at(encoding->node, "scale_encoding");
     if (encoding->loader.text && !pack_streq(encoding->loader.text, format->loader)) {
         PACK_LORA_REPORT(checker, lora_encoding_mismatch, encoding->loader.span,
                          "format `%s` needs the `loader_capability` `%s`, not `%s`", format->name,
@@ -62,7 +62,7 @@ static bool check_format(struct pack_lora_checker *checker,
         format->has_config != (encoding->config_location.text != NULL))
         PACK_LORA_REPORT(
             checker, lora_encoding_mismatch,
-            pack_lora_span(encoding->node, format->has_config ? "format" : "config_location"),
+            pack_node_span_at(encoding->node, format->has_config ? "format" : "config_location"),
             "format `%s` %s `config_location`", format->name,
             format->has_config ? "needs a" : "takes no");
     return true;
@@ -80,7 +80,7 @@ static void check_encodings(struct pack_lora_checker *checker, const struct pack
             pack_lora_blame(checker, encoding->node);
         } else if (seen[format - formats]) {
             pack_lora_blame(checker, encoding->node);
-            PACK_LORA_REPORT(checker, lora_duplicate, pack_lora_span(encoding->node, "format"),
+            PACK_LORA_REPORT(checker, lora_duplicate, pack_node_span_at(encoding->node, "format"),
                              "adapter `%s` has two encodings in the format `%s`", lora->name.text,
                              format->name);
         } else {
@@ -92,7 +92,7 @@ static void check_encodings(struct pack_lora_checker *checker, const struct pack
 static void check_identity(struct pack_lora_checker *checker, const struct pack_lora *lora,
                            struct pack_map *identities)
 {
-    struct pack_name identity = pack_node_name(pack_node_get(lora->node, "identity"));
+    struct pack_name identity = pack_node_name_at(lora->node, "identity");
     const char *version = pack_node_text(pack_node_get(lora->node, "version"));
     bool sound = pack_lora_require_text(checker, lora->node, "identity");
     if (!pack_lora_require_text(checker, lora->node, "version") || !sound || !identity.text ||
@@ -116,7 +116,7 @@ static void check_indexes(struct pack_lora_checker *checker)
     PACK_EACH (lora, checker->adapters->loras) {
         if (lora->index < 0)
             continue;
-        struct pack_span span = pack_lora_span(lora->node, "index");
+        struct pack_span span = pack_node_span_at(lora->node, "index");
         if ((uint64_t)lora->index >= count) {
             PACK_LORA_REPORT(checker, lora_index_invalid, span,
                              "adapter `%s` has `index` %" PRId64
@@ -128,7 +128,7 @@ static void check_indexes(struct pack_lora_checker *checker)
                 PACK_LORA_REPORT(checker, lora_index_invalid, span,
                                  "adapters `%s` and `%s` both have `index` %" PRId64,
                                  first->name.text, lora->name.text, lora->index);
-            pack_diag_relate(checker->sink, diag, pack_lora_span(first->node, "index"),
+            pack_diag_relate(checker->sink, diag, pack_node_span_at(first->node, "index"),
                              "the first");
         } else {
             holders[lora->index] = lora;

@@ -16,16 +16,10 @@ bool pack_lora_blame(struct pack_lora_checker *checker, const struct pack_node *
     return true;
 }
 
-struct pack_span pack_lora_span(const struct pack_node *map, const char *key)
-{
-    const struct pack_node *value = pack_node_get(map, key);
-    return (value ? value : map)->span;
-}
-
 bool pack_lora_require_text(struct pack_lora_checker *checker, const struct pack_node *map,
                             const char *key)
 {
-    struct pack_name name = pack_node_name(pack_node_get(map, key));
+    struct pack_name name = pack_node_name_at(map, key);
     if (!name.text || !pack_is_blank(name.text))
         return true;
     PACK_LORA_REPORT(checker, lora_blank, name.span, "`%s` is blank", key);
@@ -48,7 +42,7 @@ bool pack_lora_require_positive(struct pack_lora_checker *checker, const struct 
 bool pack_lora_require_float(struct pack_lora_checker *checker, const struct pack_node *map,
                              const char *key)
 {
-    struct pack_name name = pack_node_name(pack_node_get(map, key));
+    struct pack_name name = pack_node_name_at(map, key);
     if (!name.text || pack_dtype_is_float(pack_dtype_from_name(name.text)))
         return true;
     PACK_LORA_REPORT(checker, lora_dtype_not_float, name.span,

@@ -26,9 +26,6 @@ struct pack_lora_checker {
 bool pack_lora_blame(struct pack_lora_checker *checker, const struct pack_node *node);
 bool pack_lora_is_blamed(const struct pack_lora_checker *checker, const struct pack_node *node);
 
-/* The place of a key's value, else of the map. */
-struct pack_span pack_lora_span(const struct pack_node *map, const char *key);
-
 /* Each reports a value of `map` that is present and unfit, and then returns false. */
 bool pack_lora_require_text(struct pack_lora_checker *checker, const struct pack_node *map,
                             const char *key);

@@ -118,7 +118,7 @@ static void check_parameter(const struct source *source, const struct pack_ort_a
 {
     struct pack_lora_checker *checker = source->checker;
     const struct pack_node *inputs = pack_node_get(binding->target->node, "graph_inputs");
-    struct pack_name name = pack_node_name(pack_node_get(inputs, side));
+    struct pack_name name = pack_node_name_at(inputs, side);
     if (!name.text || pack_lora_is_blamed(checker, inputs))
         return;
     const struct pack_stored_tensor *parameter = pack_map_get(&adapter->index, name.text);

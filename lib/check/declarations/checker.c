@@ -4,11 +4,6 @@
 
 #include "doc/suggest.h"
 
-struct pack_name pack_declaration_field(const struct pack_node *map, const char *key)
-{
-    return pack_node_name(pack_node_get(map, key));
-}
-
 struct pack_span pack_declaration_key(const struct pack_node *map, const char *key)
 {
     const struct pack_node *found = pack_node_key(map, key);

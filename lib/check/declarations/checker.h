@@ -27,8 +27,6 @@ struct pack_origins {
     size_t count, capacity;
 };
 
-struct pack_name pack_declaration_field(const struct pack_node *map, const char *key);
-
 /* The place of a key, or of the map if it lacks that key. */
 struct pack_span pack_declaration_key(const struct pack_node *map, const char *key);
 

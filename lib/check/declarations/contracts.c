@@ -101,7 +101,7 @@ static void check_action_roles(struct pack_declaration_checker *checker,
         struct pack_strings roles =
             pack_words(checker->arena, is_output ? action->outputs : action->inputs);
         PACK_EACH (role, roles) {
-            struct pack_name port = pack_declaration_field(bindings, *role);
+            struct pack_name port = pack_node_name_at(bindings, *role);
             if (!port.text)
                 PACK_APPEND(checker->arena, unbound, *role);
             pack_declaration_require_port(checker, &pack_rule_component_binding_unknown_port, stage,
@@ -151,7 +151,7 @@ static void check_action(struct pack_declaration_checker *checker, const struct 
                          const char *id)
 {
     struct pack_name chosen =
-        pack_declaration_field(pack_node_path(stage->node, "contract.parameters"), "action");
+        pack_node_name_at(pack_node_path(stage->node, "contract.parameters"), "action");
     struct pack_strings offered = {0};
     for (const struct action *action = actions; action < actions + PACK_COUNT_OF(actions);
          action++) {

@@ -17,10 +17,10 @@ static void check_infill(struct pack_declaration_checker *checker, const struct 
     static const char *const keys[] = {"prefix_token", "middle_token", "suffix_token"};
     const struct pack_node *stops = pack_node_get(infill, "additional_stop_tokens");
     for (size_t i = 0; i < PACK_COUNT_OF(keys); i++) {
-        struct pack_name token = pack_declaration_field(infill, keys[i]);
+        struct pack_name token = pack_node_name_at(infill, keys[i]);
         require_text(checker, pack_node_get(infill, keys[i]), keys[i], true);
         for (size_t j = 0; token.text && *token.text && j < i; j++) {
-            if (!pack_streq(token.text, pack_declaration_field(infill, keys[j]).text))
+            if (!pack_streq(token.text, pack_node_name_at(infill, keys[j]).text))
                 continue;
             pack_report(checker->sink, &pack_rule_doc_infill_token_repeated, token.span,
                         "`%s` and `%s` are both `%s`", keys[j], keys[i], token.text);
@@ -74,7 +74,7 @@ static void check_agreement(struct pack_declaration_checker *checker, const stru
 
 static void check_router(struct pack_declaration_checker *checker, const struct pack_node *router)
 {
-    struct pack_name method = pack_declaration_field(router, "selection_method");
+    struct pack_name method = pack_node_name_at(router, "selection_method");
     if (pack_streq(method.text, "grouped_top_k") && !pack_declaration_has_ignored_key(router) &&
         !(pack_node_get(router, "group_count") && pack_node_get(router, "groups_per_token") &&
           pack_node_get(router, "group_score")))

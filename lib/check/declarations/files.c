@@ -74,7 +74,7 @@ static void check_graph_weights(struct pack_declaration_checker *checker,
         pack_report(checker->sink, &pack_rule_doc_graph_weights_invalid, graph->span,
                     "`graph_weights` lists no file for `%s`", graph->text);
     for (size_t i = 0; i < pack_node_list_size(files); i++) {
-        struct pack_name path = pack_declaration_field(files->items[i], "path");
+        struct pack_name path = pack_node_name_at(files->items[i], "path");
         if (check_path(checker, path) && require_file(checker, path, "a file of `graph_weights`"))
             pack_not_checked(checker->sink,
                              pack_format(checker->arena, "the tensors of `%s`", path.text),

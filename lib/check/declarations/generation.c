@@ -104,7 +104,7 @@ static void check_override(struct pack_declaration_checker *checker, const struc
         pack_report(checker->sink, &pack_rule_generation_override_invalid, key->span,
                     "an override has a blank name");
     const struct pack_input *input =
-        check_target(checker, key->text, pack_declaration_field(override, "input"));
+        check_target(checker, key->text, pack_node_name_at(override, "input"));
     if (pack_node_real(least, -INFINITY) > pack_node_real(most, INFINITY))
         pack_report(checker->sink, &pack_rule_generation_override_invalid, least->span,
                     "override `%s` has a minimum of %s, above its maximum of %s", key->text,

@@ -51,9 +51,8 @@ static void check_media(struct pack_declaration_checker *checker, const struct p
 
 static void check_family(struct pack_declaration_checker *checker, const struct pack_output *output)
 {
-    struct pack_name mode = pack_declaration_field(checker->program->workflow, "publication_mode");
-    struct pack_name version =
-        pack_declaration_field(pack_node_get(output->node, "family"), "version");
+    struct pack_name mode = pack_node_name_at(checker->program->workflow, "publication_mode");
+    struct pack_name version = pack_node_name_at(pack_node_get(output->node, "family"), "version");
     if (pack_streq(output->family.text, "revisions")) {
         if (!pack_streq(version.text, "1"))
             pack_report(checker->sink, &pack_rule_output_family_invalid, version.span,

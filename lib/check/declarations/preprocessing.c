@@ -19,7 +19,7 @@ static void report_result(const struct media *media, const struct pack_node *res
 {
     pack_report(media->checker->sink, &pack_rule_preprocess_output_mismatch,
                 pack_declaration_key(result, key), "output `%s` of `preprocessing.%s` %s",
-                pack_declaration_field(result, "name").text, media->kind, fault);
+                pack_node_name_at(result, "name").text, media->kind, fault);
 }
 
 static struct pack_contract contract_of(const struct media *media, const struct pack_node *result)
@@ -50,9 +50,9 @@ static void compare_contract(const struct media *media, const struct pack_node *
 
 static bool check_result_form(const struct media *media, const struct pack_node *result)
 {
-    const char *dtype = pack_declaration_field(result, "dtype").text;
+    const char *dtype = pack_node_name_at(result, "dtype").text;
     const struct pack_node *contract = pack_node_get(result, "contract");
-    const char *contract_dtype = pack_declaration_field(contract, "dtype").text;
+    const char *contract_dtype = pack_node_name_at(contract, "dtype").text;
     if (!contract && pack_declaration_blame_misspelling(media->checker, result, "contract"))
         return false;
     if (pack_node_bool(pack_node_get(result, "optional"), false))
@@ -73,10 +73,10 @@ static bool check_result_form(const struct media *media, const struct pack_node 
 static void check_result(const struct media *media, const struct pack_node *result)
 {
     struct pack_declaration_checker *checker = media->checker;
-    struct pack_name name = pack_declaration_field(result, "name");
+    struct pack_name name = pack_node_name_at(result, "name");
     const struct pack_port *port = pack_map_get(&media->ports, name.text);
     const char *content = pack_map_get(&media->contents, name.text);
-    if (content && !pack_streq(content, pack_declaration_field(result, "content").text))
+    if (content && !pack_streq(content, pack_node_name_at(result, "content").text))
         report_result(media, result, "content",
                       pack_format(checker->arena,
                                   "describes a packed level, so its `content` must be `%s`",
@@ -133,7 +133,7 @@ static void check_all_given(const struct media *media, const struct pack_invoke 
     struct pack_map given = {0};
     for (size_t i = 0; i < pack_node_list_size(media->results); i++)
         pack_map_add(checker->arena, &given,
-                     pack_declaration_field(media->results->items[i], "name").text);
+                     pack_node_name_at(media->results->items[i], "name").text);
     PACK_EACH (binding, call->outputs) {
         struct pack_name name = binding->ref.name;
         if (name.text && !pack_map_get(&given, name.text))
@@ -168,9 +168,9 @@ static void check_adapter(struct media *media)
             pack_node_path(media->results->items[i], "contract.batch_layout.levels");
         for (size_t j = 0; j < pack_node_list_size(levels); j++) {
             pack_map_put(checker->arena, &media->contents,
-                         pack_declaration_field(levels->items[j], "offsets").text, "pack_offsets");
+                         pack_node_name_at(levels->items[j], "offsets").text, "pack_offsets");
             pack_map_put(checker->arena, &media->contents,
-                         pack_declaration_field(levels->items[j], "owner").text, "pack_owner");
+                         pack_node_name_at(levels->items[j], "owner").text, "pack_owner");
         }
     }
     size_t findings = checker->sink->diags.count;
@@ -184,8 +184,8 @@ static void check_adapter(struct media *media)
 static const struct pack_input *media_input_of(const struct media *media,
                                                const struct pack_node *result)
 {
-    const struct pack_input *input = pack_map_get(&media->checker->program->input_index,
-                                                  pack_declaration_field(result, "name").text);
+    const struct pack_input *input =
+        pack_map_get(&media->checker->program->input_index, pack_node_name_at(result, "name").text);
     return input && (PACK_IS_BLAMED(media->checker->sink, input) ||
                      pack_streq(input->role.text, "media"))
                ? input
@@ -200,8 +200,7 @@ static void check_direct_result(const struct media *media, const struct pack_nod
         report_result(
             media, result, "name",
             "has no built-in to run it, so it must name a workflow input with the role `media`");
-    else if (!pack_is_one_of(pack_declaration_field(result, "content").text,
-                             "features audio_features"))
+    else if (!pack_is_one_of(pack_node_name_at(result, "content").text, "features audio_features"))
         report_result(media, result, "content",
                       "fills a `media` input, so it must hold `audio_features`");
     else if (check_result_form(media, result))

@@ -29,8 +29,8 @@ struct names {
 static void check_present(struct pack_declaration_checker *checker,
                           const struct pack_node *transform, bool is_audio)
 {
-    struct pack_name op = pack_declaration_field(transform, "op");
-    const char *mode = pack_declaration_field(transform, "mode").text;
+    struct pack_name op = pack_node_name_at(transform, "op");
+    const char *mode = pack_node_name_at(transform, "mode").text;
     for (const struct demand *demand = demands; demand < demands + PACK_COUNT_OF(demands);
          demand++) {
         if (demand->is_audio != is_audio || !pack_streq(demand->op, op.text) ||
@@ -76,7 +76,7 @@ static void check_patches(struct pack_declaration_checker *checker,
     const struct pack_node *multiple = pack_node_get(resize, "size_multiple");
     const struct pack_node *patch = pack_node_get(transform, "patch_size");
     int64_t side = pack_node_int(patch, 0);
-    if (side <= 0 || !pack_streq(pack_declaration_field(resize, "mode").text, "pixel_area") ||
+    if (side <= 0 || !pack_streq(pack_node_name_at(resize, "mode").text, "pixel_area") ||
         pack_node_int(multiple, 0) % side == 0)
         return;
     struct pack_diag *diag =
@@ -116,7 +116,7 @@ void pack_check_declared_transforms(struct pack_declaration_checker *checker,
         else
             check_present(checker, transform, is_audio);
         check_values(checker, transform);
-        const char *op = pack_declaration_field(transform, "op").text;
+        const char *op = pack_node_name_at(transform, "op").text;
         if (pack_streq(op, "patchify"))
             check_patches(checker, transform, resize);
         else if (pack_is_one_of(op, "resize tile"))
@@ -130,5 +130,5 @@ void pack_check_declared_transforms(struct pack_declaration_checker *checker,
         }
     }
     for (size_t i = 0; i < pack_node_list_size(results); i++)
-        check_read(checker, &names, pack_declaration_field(results->items[i], "source"));
+        check_read(checker, &names, pack_node_name_at(results->items[i], "source"));
 }

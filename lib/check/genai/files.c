@@ -83,7 +83,7 @@ static void check_support(struct pack_genai_check *genai, const struct pack_gena
 static bool read_decimal(struct pack_genai_check *genai, const struct pack_node *initializer,
                          const char *key, uint64_t *out)
 {
-    struct pack_name field = pack_node_name(pack_node_get(initializer, key));
+    struct pack_name field = pack_node_name_at(initializer, key);
     *out = 0;
     if (!field.text || pack_parse_uint(field.text, out))
         return true;
@@ -147,7 +147,7 @@ static const struct pack_graph *open_graph(struct pack_genai_check *genai,
 /* A `sha256:` reference is the model package's to resolve. */
 static void check_tokenizer_folder(struct pack_genai_check *genai)
 {
-    struct pack_name name = pack_node_name(pack_node_get(genai->config->model, "tokenizer_dir"));
+    struct pack_name name = pack_node_name_at(genai->config->model, "tokenizer_dir");
     if (pack_is_blank(name.text) || pack_starts_with(name.text, "sha256:") ||
         genai->check->options->metadata_only)
         return;

@@ -22,7 +22,7 @@ bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format
 void pack_genai_check_choice(struct pack_genai_check *genai, const struct pack_node *owner,
                              const char *key, const char *choices, bool any_case)
 {
-    struct pack_name value = pack_node_name(pack_node_get(owner, key));
+    struct pack_name value = pack_node_name_at(owner, key);
     if (!value.text)
         return;
     struct pack_strings names = pack_words(genai->arena, choices);
@@ -103,7 +103,7 @@ static void gather_vocabulary(struct pack_genai_check *genai)
         for (size_t j = 0; j < pack_node_list_size(value); j++)
             claim_token(genai, key, value->items[j]);
     }
-    struct pack_name folder = pack_node_name(pack_node_get(config->model, "tokenizer_dir"));
+    struct pack_name folder = pack_node_name_at(config->model, "tokenizer_dir");
     if (folder.text && folder.text[0])
         vocabulary->tokenizer_claim = folder.span;
 

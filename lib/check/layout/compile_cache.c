@@ -56,7 +56,7 @@ static void check_constants(struct pack_check *check, struct pack_file *meta,
                             const struct pack_node *tensors)
 {
     for (size_t i = 0; i < pack_node_map_size(tensors); i++) {
-        struct pack_name name = pack_node_name(pack_node_get(tensors->items[i], "file_name"));
+        struct pack_name name = pack_node_name_at(tensors->items[i], "file_name");
         int64_t size = pack_node_int(pack_node_get(tensors->items[i], "file_size"), -1);
         if (pack_is_blank(name.text) || size < 0)
             continue;

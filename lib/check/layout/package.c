@@ -86,7 +86,7 @@ static void check_executors(struct package *package, struct pack_file *folder,
         struct pack_file *file = locate(package, folder, pack_node_name(info));
         if (file)
             info = read_json(check, file, info->span, "the settings of a variant");
-        struct pack_name model = pack_node_name(pack_node_get(info, "model_file"));
+        struct pack_name model = pack_node_name_at(info, "model_file");
         const struct pack_node *data =
             pack_node_get(pack_node_get(info, "session_options"), PACK_DATA_FOLDER_OPTION);
         if (data &&
@@ -104,7 +104,7 @@ static void check_variant(struct package *package, struct pack_file *home,
                           const struct pack_node *key, const struct pack_node *variant)
 {
     struct pack_check *check = package->check;
-    struct pack_name provider = pack_node_name(pack_node_get(variant, "ep"));
+    struct pack_name provider = pack_node_name_at(variant, "ep");
     if (provider.text && !pack_ends_with(provider.text, "ExecutionProvider"))
         pack_report(check->sink, &pack_rule_ortpackage_provider, provider.span,
                     "variant `%s` names the provider `%s`; expected a full name that ends in "

@@ -20,7 +20,7 @@ static bool fits_payload(const struct pack_node *value, const char *payload)
 
 static void check_default(const struct pack_profile *profile, const struct pack_node *instructions)
 {
-    const char *payload = pack_declaration_field(instructions, "payload").text;
+    const char *payload = pack_node_name_at(instructions, "payload").text;
     for (size_t i = 0; i < pack_node_map_size(instructions); i++) {
         const struct pack_node *value = instructions->items[i];
         if (pack_streq(instructions->keys[i]->text, "default") && !fits_payload(value, payload))
@@ -44,7 +44,7 @@ static void check_fixed_options(const struct pack_profile *profile, const struct
 {
     struct pack_map keys = {0};
     for (size_t i = 0; i < pack_node_list_size(options); i++) {
-        struct pack_name key = pack_declaration_field(options->items[i], "key");
+        struct pack_name key = pack_node_name_at(options->items[i], "key");
         if (key.text && !pack_map_add(profile->checker->arena, &keys, key.text))
             pack_profile_refuse(profile, key.span, "has two options with the key `%s`", key.text);
     }
@@ -57,7 +57,7 @@ static void check_fixed_options(const struct pack_profile *profile, const struct
 static void check_policy(const struct pack_profile *profile, const struct pack_node *policy,
                          const struct pack_node *most)
 {
-    struct pack_name usual = pack_declaration_field(policy, "default_type");
+    struct pack_name usual = pack_node_name_at(policy, "default_type");
     if (!pack_node_get(policy, "choice") && !pack_node_get(policy, "score") &&
         !pack_node_get(policy, "noul"))
         pack_profile_refuse(profile, policy->span,

@@ -29,7 +29,7 @@ static void check_vocabulary(const struct pack_profile *profile)
     const struct pack_node *size = pack_node_get(vocabulary, "size");
     const struct pack_node *blank = pack_node_get(decoding_of(profile), "blank_id");
     const struct pack_node *ignored = pack_node_get(vocabulary, "ignored_tokens");
-    struct pack_name source = pack_declaration_field(vocabulary, "source");
+    struct pack_name source = pack_node_name_at(vocabulary, "source");
     int64_t count = (int64_t)pack_node_list_size(tokens);
     if (!count && pack_streq(source.text, "inline"))
         REPORT(profile, source.span, "has an `inline` vocabulary without `tokens`");
@@ -70,9 +70,9 @@ static void check_logits(const struct pack_profile *profile, bool lengths_resolv
     const char *time = pack_batching_symbol(
         &logits->contract, pack_node_int(pack_node_get(decoding_of(profile), "time_axis"), -1));
     const char *wanted = time ? pack_pairs_get(&logits->contract.padding, time) : NULL;
-    const char *role = pack_declaration_field(decoding_of(profile), "lengths").text;
+    const char *role = pack_node_name_at(decoding_of(profile), "lengths").text;
     if (wanted && lengths_resolve &&
-        !pack_streq(wanted, pack_declaration_field(profile->outputs, role).text))
+        !pack_streq(wanted, pack_node_name_at(profile->outputs, role).text))
         REPORT(profile, pack_declaration_key(decoding_of(profile), "lengths"),
                "decodes padded frames, so `decoding.lengths` must lead to the output `%s`", wanted);
 }
@@ -81,15 +81,15 @@ void pack_check_decoding(const struct pack_profile *profile)
 {
     const struct pack_node *decoding = decoding_of(profile);
     if (!decoding) {
-        if (pack_streq(pack_declaration_field(profile->node, "kind").text, "transcription"))
+        if (pack_streq(pack_node_name_at(profile->node, "kind").text, "transcription"))
             REPORT(profile, pack_node_span(profile->node, "kind"),
                    "is a `transcription`, but has no `decoding`");
         return;
     }
     const struct pack_node *class_axis = pack_node_get(decoding, "class_axis");
-    struct pack_name kind = pack_declaration_field(decoding, "kind");
-    struct pack_name lengths = pack_declaration_field(decoding, "lengths");
-    struct pack_name invariance = pack_declaration_field(profile->node, "batch_invariance");
+    struct pack_name kind = pack_node_name_at(decoding, "kind");
+    struct pack_name lengths = pack_node_name_at(decoding, "lengths");
+    struct pack_name invariance = pack_node_name_at(profile->node, "batch_invariance");
     bool lengths_resolve = !lengths.text || pack_node_get(profile->outputs, lengths.text);
     if (pack_node_int(pack_node_get(decoding, "time_axis"), -1) == pack_node_int(class_axis, -2))
         REPORT(profile, class_axis->span, "has axis %s as both `time_axis` and `class_axis`",

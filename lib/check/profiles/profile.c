@@ -16,9 +16,8 @@ void pack_profile_refuse(const struct pack_profile *profile, struct pack_span sp
 
 const struct pack_output *pack_profile_output(const struct pack_profile *profile, const char *role)
 {
-    const struct pack_output *output =
-        pack_map_get(&profile->checker->program->output_index,
-                     pack_declaration_field(profile->outputs, role).text);
+    const struct pack_output *output = pack_map_get(&profile->checker->program->output_index,
+                                                    pack_node_name_at(profile->outputs, role).text);
     return output && !PACK_IS_BLAMED(profile->checker->sink, &output->contract) ? output : NULL;
 }
 

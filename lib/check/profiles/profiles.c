@@ -18,7 +18,7 @@ static const struct task {
 
 static bool is_ignorable(const struct pack_profile *profile)
 {
-    return pack_streq(pack_declaration_field(profile->node, "requirement").text, "ignorable");
+    return pack_streq(pack_node_name_at(profile->node, "requirement").text, "ignorable");
 }
 
 /* The highest rank among the outputs, or PACK_UNKNOWN. */
@@ -83,7 +83,7 @@ static void check_task(const struct pack_profile *profile, const struct task *ta
 static void check_profile(const struct pack_profile *profile, struct pack_map *served)
 {
     struct pack_declaration_checker *checker = profile->checker;
-    struct pack_name kind = pack_declaration_field(profile->node, "kind");
+    struct pack_name kind = pack_node_name_at(profile->node, "kind");
     if (!check_kind(profile, kind))
         return;
     size_t findings = checker->sink->diags.count;
@@ -109,7 +109,7 @@ void pack_check_declared_profiles(struct pack_declaration_checker *checker)
         const struct pack_node *node = profiles->items[i];
         if (pack_declaration_is_intact(node))
             check_profile(&(struct pack_profile){checker, profiles->keys[i]->text,
-                                                 pack_declaration_field(node, "version").text, node,
+                                                 pack_node_name_at(node, "version").text, node,
                                                  pack_node_get(node, "outputs")},
                           &served);
     }

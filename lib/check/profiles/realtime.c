@@ -102,7 +102,7 @@ static void check_outputs(const struct pack_profile *profile, bool speaks)
 static void check_session(const struct pack_profile *profile)
 {
     const struct pack_program *program = profile->checker->program;
-    struct pack_name mode = pack_declaration_field(program->workflow, "publication_mode");
+    struct pack_name mode = pack_node_name_at(program->workflow, "publication_mode");
     if (mode.text && !pack_streq(mode.text, "commit_only"))
         pack_profile_refuse(profile, mode.span, "needs `publication_mode: commit_only`");
     PACK_EACH (cell, program->cells) {
@@ -116,7 +116,7 @@ static void check_session(const struct pack_profile *profile)
 void pack_check_realtime(const struct pack_profile *profile)
 {
     const struct pack_node *realtime = pack_node_get(profile->node, "realtime");
-    struct pack_name usual = pack_declaration_field(realtime, "default_mode");
+    struct pack_name usual = pack_node_name_at(realtime, "default_mode");
     struct pack_map modes = require_distinct(profile, realtime, "modes");
     if (!pack_map_get(&modes, usual.text))
         pack_profile_refuse(profile, usual.span,

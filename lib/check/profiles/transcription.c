@@ -13,7 +13,7 @@ static int64_t check_vocabulary(const struct pack_profile *profile,
     if (!vocabulary)
         pack_profile_refuse(profile, pack_declaration_key(profile->node, "decoding"),
                             "has no `decoding.vocabulary`");
-    else if (count && pack_streq(pack_declaration_field(vocabulary, "source").text, "tokenizer"))
+    else if (count && pack_streq(pack_node_name_at(vocabulary, "source").text, "tokenizer"))
         pack_profile_refuse(profile, tokens->span,
                             "takes its vocabulary from the tokenizer, so it lists no `tokens`");
     return count ? (int64_t)count : pack_node_int(pack_node_get(vocabulary, "size"), PACK_UNKNOWN);
@@ -71,7 +71,7 @@ static void check_inputs(const struct pack_profile *profile)
 void pack_check_transcription(const struct pack_profile *profile)
 {
     const struct pack_node *decoding = pack_node_get(profile->node, "decoding");
-    const char *role = pack_declaration_field(decoding, "lengths").text;
+    const char *role = pack_node_name_at(decoding, "lengths").text;
     const struct pack_output *lengths = pack_profile_output(profile, role);
     check_logits(profile, decoding);
     if (lengths && lengths->contract.type.dtype != PACK_INT64)

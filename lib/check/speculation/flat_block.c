@@ -57,7 +57,7 @@ static void check_ports(const struct pack_proposal *proposal)
         require_type(
             proposal,
             pack_proposal_port(proposal, proposal->proposer, ports[i].is_output, map, ports[i].key),
-            pack_declaration_field(map, ports[i].key).span, ports[i].dtypes, ports[i].rank);
+            pack_node_name_at(map, ports[i].key).span, ports[i].dtypes, ports[i].rank);
     }
     const struct pack_node *logits = pack_node_path(proposal->execution, "outputs.verifier_logits");
     require_type(proposal,
@@ -74,7 +74,7 @@ static void check_settings(const struct pack_proposal *proposal)
             REFUSE(proposal, node->span, "`%s` is %s, but must be %" PRId64, constants[i].path,
                    node->text, constants[i].value);
     }
-    struct pack_name version = pack_declaration_field(execution, "version");
+    struct pack_name version = pack_node_name_at(execution, "version");
     const struct pack_node *selector = pack_node_path(execution, "structure.selector");
     const struct pack_node *probabilities =
         pack_node_path(execution, "outputs.proposal_probabilities");
@@ -118,7 +118,7 @@ static void check_conditioning(const struct pack_proposal *proposal,
         is_fixed =
             is_fixed && width != PACK_UNKNOWN && !__builtin_add_overflow(total, width, &total);
     }
-    struct pack_name name = pack_declaration_field(conditioning, "proposer_input");
+    struct pack_name name = pack_node_name_at(conditioning, "proposer_input");
     const struct pack_port *input = pack_map_get(&proposal->proposer->inputs.index, name.text);
     int64_t taken = input && input->contract.type.rank == 3
                         ? pack_type_extent(&input->contract.type, 2)
@@ -133,12 +133,12 @@ static void check_weight(const struct pack_proposal *proposal, const char *path,
 {
     const struct pack_node *reference = pack_node_path(proposal->execution, path);
     const struct pack_node *shared = pack_node_get(proposal->section, "shared_weights");
-    struct pack_name name = pack_declaration_field(reference, key);
+    struct pack_name name = pack_node_name_at(reference, key);
     if (!pack_proposal_owns(proposal, reference, path, proposal->target))
         return;
     pack_proposal_initializer(proposal, proposal->target, reference, key, path);
     for (size_t i = 0; i < pack_node_list_size(shared); i++) {
-        if (pack_streq(pack_declaration_field(shared->items[i], "initializer").text, name.text))
+        if (pack_streq(pack_node_name_at(shared->items[i], "initializer").text, name.text))
             return;
     }
     if (pack_program_blame(proposal->checker->program, proposal->checker->sink, name.text))
@@ -157,8 +157,8 @@ static void check_prefix_state(const struct pack_proposal *proposal, const struc
                            *axis = pack_node_get(entry, "axis");
     const struct pack_port *port = pack_proposal_port(
         proposal,
-        pack_program_require_component(program, sink, pack_declaration_field(source, "component")),
-        true, source, "output");
+        pack_program_require_component(program, sink, pack_node_name_at(source, "component")), true,
+        source, "output");
     if (!cell || !port || PACK_IS_BLAMED(sink, cell) || PACK_IS_BLAMED(sink, &cell->contract) ||
         (cell->group_name.text && !cell->group))
         return;

@@ -6,14 +6,14 @@ const struct pack_port *pack_proposal_port(const struct pack_proposal *proposal,
                                            const struct pack_node *map, const char *key)
 {
     return pack_declaration_require_port(proposal->checker, &pack_rule_speculative_port_invalid,
-                                         stage, is_output, pack_declaration_field(map, key),
+                                         stage, is_output, pack_node_name_at(map, key),
                                          pack_format(proposal->checker->arena, "`%s`", key));
 }
 
 bool pack_proposal_owns(const struct pack_proposal *proposal, const struct pack_node *reference,
                         const char *key, const struct pack_stage *owner)
 {
-    struct pack_name name = pack_declaration_field(reference, "component");
+    struct pack_name name = pack_node_name_at(reference, "component");
     if (pack_streq(name.text, owner->name.text))
         return true;
     if (reference)
@@ -57,7 +57,7 @@ void pack_proposal_initializer(const struct pack_proposal *proposal, const struc
                                const struct pack_node *reference, const char *key, const char *user)
 {
     struct pack_arena *arena = proposal->checker->arena;
-    struct pack_name name = pack_declaration_field(reference, key);
+    struct pack_name name = pack_node_name_at(reference, key);
     if (name.text && !may_hold(owner, name.text))
         report_unknown(proposal, name, pack_format(arena, "`%s`", user),
                        pack_format(arena, "an initializer of `%s`", owner->name.text), NULL);
@@ -92,16 +92,16 @@ static void check_recurrent(const struct pack_proposal *proposal, const struct p
     }
     for (size_t i = 0; i < pack_node_list_size(recurrent); i++) {
         const struct pack_node *entry = recurrent->items[i];
-        struct pack_name state = pack_declaration_field(entry, "state");
+        struct pack_name state = pack_node_name_at(entry, "state");
         const struct pack_alias *alias = pack_map_get(&aliases, state.text);
         bool has_ports = pack_proposal_port(proposal, proposal->proposer, false, entry, "input");
         has_ports =
             pack_proposal_port(proposal, proposal->proposer, true, entry, "output") && has_ports;
         if (!pack_program_require_cell(checker->program, checker->sink, state) || in_doubt)
             continue;
-        bool is_aliased =
-            alias && pack_streq(alias->input.text, pack_declaration_field(entry, "input").text) &&
-            pack_streq(alias->output.text, pack_declaration_field(entry, "output").text);
+        bool is_aliased = alias &&
+                          pack_streq(alias->input.text, pack_node_name_at(entry, "input").text) &&
+                          pack_streq(alias->output.text, pack_node_name_at(entry, "output").text);
         const char *fault = !pack_map_add(checker->arena, &seen, state.text) ? "is listed twice"
                             : !pack_map_get(&rolled_back, state.text) ? "is not in `rollback_state`"
                             : has_ports && !is_aliased
@@ -121,7 +121,7 @@ static void check_folded_carry(const struct pack_proposal *proposal, bool has_em
     struct pack_span span = pack_declaration_key(execution, "folded_carry_output");
     struct pack_name context =
         pack_node_name(pack_node_path(proposal->section, "port_bindings.target_hidden_context"));
-    const char *port = pack_declaration_field(execution, "token_embedding_input").text;
+    const char *port = pack_node_name_at(execution, "token_embedding_input").text;
     pack_proposal_port(proposal, proposal->proposer, true, execution, "folded_carry_output");
     if (has_embedding_port && !pack_streq(context.text, port))
         pack_report(sink, &pack_rule_speculative_chain_invalid, context.text ? context.span : span,
@@ -137,7 +137,7 @@ static void check_folded_carry(const struct pack_proposal *proposal, bool has_em
                     "a folded carry needs `token_embedding`");
     else if (pack_proposal_owns(proposal, embedding, "token_embedding", proposal->target) &&
              (proposal->target->implementation != PACK_IMPL_ONNX ||
-              pack_is_blank(pack_declaration_field(embedding, "table").text)))
+              pack_is_blank(pack_node_name_at(embedding, "table").text)))
         pack_report(sink, &pack_rule_speculative_chain_invalid,
                     pack_declaration_key(embedding, "table"),
                     "`token_embedding` must name a `table` in the graph of an `onnx` target");
@@ -166,7 +166,7 @@ static void check_verification(const struct pack_proposal *proposal,
     const struct pack_node *probabilities = pack_node_get(verification, "probabilities");
     const struct pack_node *path = pack_node_get(verification, "accepted_path");
     const struct pack_node *value = pack_node_get(path, "value");
-    struct pack_name binding = pack_declaration_field(path, "binding");
+    struct pack_name binding = pack_node_name_at(path, "binding");
     check_output_of(proposal, verification, "target_output", proposal->target);
     check_output_of(proposal, probabilities, "target", proposal->target);
     check_output_of(proposal, probabilities, "proposal", proposal->proposer);
@@ -175,7 +175,7 @@ static void check_verification(const struct pack_proposal *proposal,
                     "`accepted_path` has a blank `binding`");
     pack_proposal_port(proposal,
                        pack_program_require_component(checker->program, checker->sink,
-                                                      pack_declaration_field(value, "component")),
+                                                      pack_node_name_at(value, "component")),
                        true, value, "output");
 }
 
@@ -218,7 +218,7 @@ static void check_shared_weight(const struct pack_proposal *proposal,
         pack_proposal_initializer(
             proposal,
             pack_program_require_component(checker->program, checker->sink,
-                                           pack_declaration_field(weight, "component")),
+                                           pack_node_name_at(weight, "component")),
             weight, "initializer", "shared_weights");
     else if (!may_hold(proposal->target, weight->text) &&
              !may_hold(proposal->proposer, weight->text))
@@ -240,7 +240,7 @@ static void check_mtp_state(const struct pack_proposal *proposal)
     const struct pack_node *state = pack_node_get(proposal->execution, "state");
     const struct pack_node *output = pack_node_get(proposal->execution, "state_output");
     const struct pack_node *recurrent = pack_node_get(state, "recurrent");
-    bool outlasts = pack_streq(pack_declaration_field(state, "kind").text, "accepted_prefix");
+    bool outlasts = pack_streq(pack_node_name_at(state, "kind").text, "accepted_prefix");
     if (output && !outlasts)
         pack_report(sink, rule, output->span,
                     "with a `state_output`, `state` must be of the kind `accepted_prefix`");
@@ -249,7 +249,7 @@ static void check_mtp_state(const struct pack_proposal *proposal)
                     "`accepted_prefix` state must list its `recurrent` cells");
     struct pack_map rolled_back = pack_proposal_rolled_back(proposal);
     for (size_t i = 0; i < pack_node_list_size(recurrent); i++) {
-        struct pack_name cell = pack_declaration_field(recurrent->items[i], "state");
+        struct pack_name cell = pack_node_name_at(recurrent->items[i], "state");
         if (pack_program_require_cell(proposal->checker->program, sink, cell) &&
             !pack_map_get(&rolled_back, cell.text))
             pack_report(sink, rule, cell.span, "recurrent cell `%s` is not in `rollback_state`",
@@ -270,7 +270,7 @@ static void check_mtp(const struct pack_proposal *proposal)
     pack_proposal_port(proposal, proposal->proposer, true, execution, "hidden_output");
     pack_proposal_port(proposal, proposal->proposer, true, execution, "state_output");
     if (pack_node_int(lanes, 1) != 1 &&
-        !pack_streq(pack_declaration_field(execution, "hidden_layout").text, "bshc"))
+        !pack_streq(pack_node_name_at(execution, "hidden_layout").text, "bshc"))
         pack_report(sink, &pack_rule_speculative_method_invalid, lanes->span,
                     "`hc_mult` is %s, but only the `hidden_layout` `bshc` has lanes", lanes->text);
     if (pack_node_int(width, 1) == 0)
@@ -292,7 +292,7 @@ void pack_check_declared_proposal(struct pack_declaration_checker *checker,
     const struct pack_node *weights = pack_node_get(section, "shared_weights");
     const struct pack_proposal proposal = {
         checker, section, pack_node_get(section, "proposal_execution"), proposer, target};
-    const char *kind = pack_declaration_field(proposal.execution, "kind").text;
+    const char *kind = pack_node_name_at(proposal.execution, "kind").text;
     if (pack_streq(kind, "chained"))
         check_chain(&proposal);
     else if (pack_streq(kind, "mtp"))

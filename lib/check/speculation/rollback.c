@@ -143,7 +143,7 @@ static void check_effects(struct speculation *speculation)
 static void check_constant(struct pack_declaration_checker *checker, const struct pack_node *node,
                            const char *key, const char *wanted)
 {
-    struct pack_name found = pack_declaration_field(node, key);
+    struct pack_name found = pack_node_name_at(node, key);
     if (found.text && !pack_streq(found.text, wanted))
         pack_report(checker->sink, &pack_rule_speculative_invalid, found.span,
                     "`speculative.%s` is `%s`, but must be `%s`", key, found.text, wanted);
@@ -192,9 +192,9 @@ void pack_check_declared_speculative(struct pack_declaration_checker *checker)
         .checker = checker,
         .node = node,
         .proposer = pack_program_require_component(program, checker->sink,
-                                                   pack_declaration_field(node, "proposer")),
+                                                   pack_node_name_at(node, "proposer")),
         .target = pack_program_require_component(program, checker->sink,
-                                                 pack_declaration_field(node, "target")),
+                                                 pack_node_name_at(node, "target")),
         .width = pack_node_int(pack_node_get(node, "max_proposal_width"), 1),
     };
     check_constant(checker, node, "identity", "onnx-genai.speculative");

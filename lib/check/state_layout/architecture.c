@@ -40,7 +40,7 @@ static void check_tails(struct state_layout *layout)
 
 static void check_label(struct state_layout *layout, const char *key)
 {
-    struct pack_name label = pack_node_name(pack_node_get(layout->root, key));
+    struct pack_name label = pack_node_name_at(layout->root, key);
     const char *digits = label.text ? strpbrk(label.text, PACK_DIGITS) : NULL;
     int64_t layers;
     if (digits &&

@@ -61,8 +61,8 @@ static void check_type_order(struct state_layout *layout, const struct pack_node
 
 static void check_arm(struct state_layout *layout, const struct pack_node *config, const char *key)
 {
-    struct pack_name ours = pack_node_name(pack_node_get(layout->root, key));
-    struct pack_name theirs = pack_node_name(pack_node_get(config, key));
+    struct pack_name ours = pack_node_name_at(layout->root, key);
+    struct pack_name theirs = pack_node_name_at(config, key);
     if (!ours.text || !theirs.text || pack_streq(ours.text, theirs.text))
         return;
     struct pack_diag *diag =
@@ -118,7 +118,7 @@ static bool has_module(const struct state_layout *layout, const char *module)
 static void check_storage(struct state_layout *layout, const char *key)
 {
     const size_t most_modules = 16;
-    struct pack_name note = pack_node_name(pack_node_get(layout->root, key));
+    struct pack_name note = pack_node_name_at(layout->root, key);
     if (!note.text)
         return;
     char *rest = pack_strndup(layout->check->arena, note.text, strcspn(note.text, ";"));

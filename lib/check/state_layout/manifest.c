@@ -38,7 +38,7 @@ static void check_entry(struct state_layout *layout, struct pack_name path,
 {
     struct pack_check *check = layout->check;
     const struct pack_node *bytes = pack_node_get(entry, "bytes");
-    struct pack_name digest = pack_node_name(pack_node_get(entry, "sha256"));
+    struct pack_name digest = pack_node_name_at(entry, "sha256");
     int64_t size = pack_node_int(bytes, PACK_UNKNOWN);
     if (!pack_path_is_normal(path.text) || strchr(path.text, '\\')) {
         pack_report(check->sink, rule, path.span, "`%s` is not a plain relative path", path.text);

@@ -150,7 +150,7 @@ static void check_contents(const struct pack_tokenizer_checker *checker)
             ? pack_node_path(check->program->metadata->root, "package.tokenizer.special_tokens")
             : NULL;
     for (size_t i = 0; tokens && i < pack_node_map_size(tokens); i++) {
-        struct pack_name content = pack_node_name(pack_node_get(tokens->items[i], "content"));
+        struct pack_name content = pack_node_name_at(tokens->items[i], "content");
         int64_t id = pack_node_int(pack_node_get(tokens->items[i], "id"), -1);
         if (!content.text || !is_token(checker, id) ||
             pack_text_equal(pack_tokenizer_text(checker->tokenizer, id),

@@ -48,7 +48,7 @@ static void check_tokenizer_artifacts(struct pack_workflow_checker *checker)
     struct pack_span *claim = &checker->check->vocabulary.tokenizer_claim;
     bool chosen = false;
     for (size_t i = 0; i < count; i++) {
-        struct pack_name path = pack_node_name(pack_node_get(list->items[i], "location"));
+        struct pack_name path = pack_node_name_at(list->items[i], "location");
         require_file(checker, path, "a tokenizer artifact");
         if (!chosen && (count == 1 || pack_streq(path.text, "tokenizer.json") ||
                         pack_ends_with(path.text, "/tokenizer.json"))) {

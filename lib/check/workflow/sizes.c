@@ -154,7 +154,7 @@ static void check_embedding_table(struct pack_workflow_checker *checker)
         checker->program->metadata->root, "speculative.proposal_execution.token_embedding");
     const struct pack_stage *stage = pack_map_get(&checker->program->component_index,
                                                   pack_workflow_text(embedding, "component"));
-    struct pack_name table = pack_node_name(pack_node_get(embedding, "table"));
+    struct pack_name table = pack_node_name_at(embedding, "table");
     if (stage && stage->graph && !pack_is_blank(table.text) &&
         !pack_graph_initializer(stage->graph, table.text))
         pack_report(checker->sink, &pack_rule_abi_unknown_initializer, table.span,

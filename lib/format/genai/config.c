@@ -361,7 +361,7 @@ static void load(struct pack_arena *arena, struct pack_genai_config *config)
     config->root = document.root;
     config->model = pack_node_get(config->root, "model");
     config->decoder = pack_node_get(config->model, "decoder");
-    config->type = pack_node_name(pack_node_get(config->model, "type"));
+    config->type = pack_node_name_at(config->model, "type");
     config->sections = sections_of(config->type.text) ? sections_of(config->type.text) : "";
     config->kind = kind_of(arena, config);
     for (size_t i = 0; i < PACK_COUNT_OF(sections); i++)

@@ -154,7 +154,7 @@ static void check_version_fits(struct pack_sink *sink, const struct pack_metadat
         return;
     struct pack_diag *diag =
         pack_report(sink, &pack_rule_doc_mixed_dialect,
-                    pack_node_name(pack_node_get(metadata->root, "schema_version")).span,
+                    pack_node_name_at(metadata->root, "schema_version").span,
                     "the document has %s, which the known readers of version 1.%u refuse", trait,
                     metadata->minor);
     diag->severity = PACK_WARNING;

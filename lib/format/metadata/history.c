@@ -63,7 +63,7 @@ static void note_decision_versions(struct floors *floors)
 {
     const struct pack_node *profiles = pack_node_get(floors->metadata->root, "profiles");
     for (size_t i = 0; i < pack_node_map_size(profiles); i++) {
-        struct pack_name version = pack_node_name(pack_node_get(profiles->items[i], "version"));
+        struct pack_name version = pack_node_name_at(profiles->items[i], "version");
         if (!pack_streq(pack_node_text(pack_node_get(profiles->items[i], "kind")), "decision"))
             continue;
         if (pack_streq(version.text, "2"))
@@ -78,7 +78,7 @@ static void note_direct_audio(struct floors *floors)
     const struct pack_node *root = floors->metadata->root;
     const struct pack_node *result =
         pack_node_at(pack_node_path(root, "preprocessing.audio.outputs"), 0);
-    struct pack_name name = pack_node_name(pack_node_get(result, "name"));
+    struct pack_name name = pack_node_name_at(result, "name");
     const struct pack_node *input =
         pack_node_get(pack_node_path(root, "pipeline.workflow.inputs"), name.text);
     if (pack_streq(pack_node_text(pack_node_path(input, "role.role")), "media"))

@@ -55,12 +55,6 @@ static int64_t read_size(struct pack_arena *arena, const struct pack_node *root,
     return pack_node_int(value, 0) < 1 ? fallback : pack_node_int(value, 0);
 }
 
-static struct pack_span span_of(const struct pack_node *root, const char *key)
-{
-    const struct pack_node *value = pack_node_get(root, key);
-    return (value ? value : root)->span;
-}
-
 struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *arena,
                                                              struct pack_file *file)
 {
@@ -78,8 +72,8 @@ struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *
     features.window = read_size(arena, root, "n_fft", 400, problem);
     features.hop = read_size(arena, root, "hop_length", 160, problem);
     features.bins = read_size(arena, root, "feature_size", 80, problem);
-    features.bins_span = span_of(root, "feature_size");
+    features.bins_span = pack_node_span_at(root, "feature_size");
     features.frames = count_frames(&features, read_size(arena, root, "chunk_length", 30, problem));
-    features.frames_span = span_of(root, "chunk_length");
+    features.frames_span = pack_node_span_at(root, "chunk_length");
     return features;
 }

@@ -262,7 +262,7 @@ static bool read_transform(const struct reader *reader, const struct pack_node *
             return REFUSE(reader, item->span, "this transform has no `operation` with a `%s`",
                           required[i]);
     }
-    transform->type = pack_node_name(pack_node_get(operation, "type"));
+    transform->type = pack_node_name_at(operation, "type");
     transform->attributes = pack_node_get(operation, "attrs");
     if (!find_kind(reader, transform))
         return false;

@@ -189,7 +189,7 @@ static struct pack_name find_variant(const struct pack_node *root)
 static void read_config(struct pack_peft *config)
 {
     config->variant = find_variant(config->root);
-    struct pack_name start = pack_node_name(pack_node_get(config->root, "init_lora_weights"));
+    struct pack_name start = pack_node_name_at(config->root, "init_lora_weights");
     if (start.text &&
         (pack_starts_with(start.text, "pissa") || pack_is_one_of(start.text, "olora corda loftq")))
         config->altered_base = start;

@@ -30,11 +30,6 @@ struct pack_entries pack_lower_entries(struct pack_lowering *lowering, const str
     return entries;
 }
 
-struct pack_name pack_lower_name(const struct pack_node *map, const char *key)
-{
-    return pack_node_name(pack_node_get(map, key));
-}
-
 int64_t pack_lower_count(const struct pack_node *map, const char *key)
 {
     const struct pack_node *node = pack_node_get(map, key);
@@ -44,7 +39,7 @@ int64_t pack_lower_count(const struct pack_node *map, const char *key)
 
 int pack_lower_choice(const struct pack_node *map, const char *key, const char *const *words)
 {
-    const char *text = pack_lower_name(map, key).text;
+    const char *text = pack_node_name_at(map, key).text;
     for (int i = 0; text && words[i]; i++) {
         if (pack_streq(text, words[i]))
             return i;
@@ -98,8 +93,8 @@ static void lower_shape(struct pack_lowering *lowering, struct pack_contract *co
 
 static struct pack_level lower_level(const struct pack_node *node)
 {
-    return (struct pack_level){pack_lower_name(node, "offsets"), pack_lower_name(node, "owner"),
-                               pack_lower_name(node, "extent")};
+    return (struct pack_level){pack_node_name_at(node, "offsets"), pack_node_name_at(node, "owner"),
+                               pack_node_name_at(node, "extent")};
 }
 
 static void lower_layout(struct pack_lowering *lowering, struct pack_contract *contract)
@@ -132,7 +127,7 @@ struct pack_contract pack_lower_contract(struct pack_lowering *lowering,
 {
     struct pack_contract contract = {
         .type = PACK_TYPE_UNKNOWN,
-        .dtype = pack_lower_name(node, "dtype"),
+        .dtype = pack_node_name_at(node, "dtype"),
         .span = node ? node->span : (struct pack_span){0},
         .optional = pack_node_bool(pack_node_get(node, "optional"), false),
         .broken = !node || node->has_rejected,
@@ -147,8 +142,8 @@ struct pack_contract pack_lower_contract(struct pack_lowering *lowering,
     const struct pack_node *padding = pack_node_get(node, "padding");
     for (size_t i = 0; i < pack_node_list_size(padding); i++)
         PACK_APPEND(lowering->arena, contract.padding,
-                    (struct pack_pair){pack_lower_name(padding->items[i], "dimension"),
-                                       pack_lower_name(padding->items[i], "valid_lengths")});
+                    (struct pack_pair){pack_node_name_at(padding->items[i], "dimension"),
+                                       pack_node_name_at(padding->items[i], "valid_lengths")});
     return contract;
 }
 

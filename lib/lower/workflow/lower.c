@@ -13,7 +13,7 @@ static struct pack_names lower_names(struct pack_lowering *lowering, const struc
 
 static bool field_is(const struct pack_node *map, const char *key, const char *text)
 {
-    return pack_streq(pack_lower_name(map, key).text, text);
+    return pack_streq(pack_node_name_at(map, key).text, text);
 }
 
 static void lower_input(struct pack_lowering *lowering, const struct pack_named_node *entry)
@@ -31,7 +31,7 @@ static void lower_input(struct pack_lowering *lowering, const struct pack_named_
     struct pack_input *input = PACK_PUSH(lowering->arena, lowering->program->inputs);
     *input = (struct pack_input){
         .self.name = entry->key,
-        .presence.name = pack_lower_name(node, "present_as"),
+        .presence.name = pack_node_name_at(node, "present_as"),
         .contract = pack_lower_contract(lowering, pack_node_get(node, "contract")),
         .source = (enum pack_source_kind)pack_lower_choice(source, "kind", sources),
         .required = pack_node_bool(pack_node_get(node, "required"), true),
@@ -43,13 +43,13 @@ static void lower_input(struct pack_lowering *lowering, const struct pack_named_
         .node = node,
     };
     if (field_is(role, "kind", "runtime")) {
-        input->role = pack_lower_name(role, "role");
-        input->role_version = pack_lower_name(role, "version");
+        input->role = pack_node_name_at(role, "role");
+        input->role_version = pack_node_name_at(role, "version");
     }
     if (input->source == PACK_SOURCE_APPLICATION)
-        input->source_name = pack_lower_name(source, "name");
+        input->source_name = pack_node_name_at(source, "name");
     else if (input->source == PACK_SOURCE_ARTIFACT)
-        input->source_name = pack_lower_name(source, "path");
+        input->source_name = pack_node_name_at(source, "path");
 }
 
 static void lower_output(struct pack_lowering *lowering, const struct pack_named_node *entry)
@@ -58,13 +58,13 @@ static void lower_output(struct pack_lowering *lowering, const struct pack_named
     const struct pack_node *media = pack_node_get(node, "media");
     struct pack_output output = {
         .name = entry->key,
-        .role = pack_lower_name(node, "role"),
-        .stage = pack_lower_name(node, "stage"),
-        .value_range = pack_lower_name(node, "value_range"),
-        .family = pack_lower_name(pack_node_get(node, "family"), "kind"),
+        .role = pack_node_name_at(node, "role"),
+        .stage = pack_node_name_at(node, "stage"),
+        .value_range = pack_node_name_at(node, "value_range"),
+        .family = pack_node_name_at(pack_node_get(node, "family"), "kind"),
         .contract = pack_lower_contract(lowering, pack_node_get(node, "contract")),
-        .media.container = pack_lower_name(media, "container"),
-        .media.encoding = pack_lower_name(media, "encoding"),
+        .media.container = pack_node_name_at(media, "container"),
+        .media.encoding = pack_node_name_at(media, "encoding"),
         .media.sample_rate = pack_lower_count(media, "sample_rate_hz"),
         .media.source_sample_rate = pack_lower_count(media, "source_sample_rate_hz"),
         .media.channels = pack_lower_count(media, "channels"),
@@ -101,13 +101,13 @@ static void lower_component(struct pack_lowering *lowering, const struct pack_na
         .name = entry->key,
         .implementation =
             (enum pack_implementation)pack_lower_choice(implementation, "kind", kinds),
-        .abi = pack_lower_name(implementation, "abi"),
-        .abi_version = pack_lower_name(implementation, "version"),
+        .abi = pack_node_name_at(implementation, "abi"),
+        .abi_version = pack_node_name_at(implementation, "version"),
         .inputs = lower_ports(lowering, pack_node_get(ports, "inputs")),
         .outputs = lower_ports(lowering, pack_node_get(ports, "outputs")),
         .roles = pack_lower_pairs(lowering, pack_node_get(ports, "roles")),
-        .contract_id = pack_lower_name(contract, "id"),
-        .contract_version = pack_lower_name(contract, "version"),
+        .contract_id = pack_node_name_at(contract, "id"),
+        .contract_version = pack_node_name_at(contract, "version"),
         .contract_bindings = pack_lower_pairs(lowering, pack_node_get(contract, "bindings")),
         .parameters = pack_lower_pairs(lowering, pack_node_get(contract, "parameters")),
         .effects = lower_names(lowering, pack_node_get(node, "effects")),
@@ -116,7 +116,7 @@ static void lower_component(struct pack_lowering *lowering, const struct pack_na
         .node = node,
     };
     if (field_is(implementation, "kind", "onnx") || field_is(implementation, "kind", "adapter"))
-        stage.artifact = pack_lower_name(implementation, "artifact");
+        stage.artifact = pack_node_name_at(implementation, "artifact");
     PACK_APPEND(lowering->arena, lowering->program->components, stage);
 }
 
@@ -133,8 +133,8 @@ static void lower_cell(struct pack_lowering *lowering, const struct pack_named_n
     struct pack_cell *cell = PACK_PUSH(lowering->arena, lowering->program->cells);
     *cell = (struct pack_cell){
         .name = entry->key,
-        .initializer = pack_lower_name(node, "initializer"),
-        .group_name = pack_lower_name(node, "service_group"),
+        .initializer = pack_node_name_at(node, "initializer"),
+        .group_name = pack_node_name_at(node, "service_group"),
         .contract = pack_lower_contract(lowering, pack_node_get(node, "contract")),
         .recurrence = (enum pack_recurrence)pack_lower_choice(recurrence, "kind", kinds),
         .axis = PACK_UNKNOWN,
@@ -145,10 +145,10 @@ static void lower_cell(struct pack_lowering *lowering, const struct pack_named_n
     };
     if (cell->recurrence != PACK_RECUR_INVARIANT) {
         cell->axis = pack_lower_count(recurrence, "axis");
-        cell->max = pack_lower_name(recurrence, "max");
+        cell->max = pack_node_name_at(recurrence, "max");
     }
     if (cell->recurrence == PACK_RECUR_GROWING)
-        cell->increment = pack_lower_name(recurrence, "increment");
+        cell->increment = pack_node_name_at(recurrence, "increment");
 }
 
 static void lower_aliases(struct pack_lowering *lowering, struct pack_group *group,
@@ -161,9 +161,9 @@ static void lower_aliases(struct pack_lowering *lowering, struct pack_group *gro
         group->aliases.items[group->aliases.count++] = (struct pack_alias){
             .component_name = component->key,
             .cell_name = cell->key,
-            .input = pack_lower_name(node, "input"),
-            .output = pack_lower_name(node, "output"),
-            .role = pack_lower_name(node, "role"),
+            .input = pack_node_name_at(node, "input"),
+            .output = pack_node_name_at(node, "output"),
+            .role = pack_node_name_at(node, "role"),
             .layer = pack_lower_count(node, "layer"),
             .read_only = field_is(node, "access", "read_only"),
             .broken = node->has_rejected,
@@ -179,19 +179,19 @@ static void lower_group(struct pack_lowering *lowering, const struct pack_named_
     struct pack_group *group = PACK_PUSH(lowering->arena, lowering->program->groups);
     *group = (struct pack_group){
         .name = entry->key,
-        .kind = pack_lower_name(node, "kind"),
-        .layout = pack_lower_name(node, "layout"),
-        .aliasing = pack_lower_name(node, "aliasing"),
-        .update = pack_lower_name(update, "kind"),
-        .logical_lengths = pack_lower_name(node, "logical_lengths"),
-        .total_length = pack_lower_name(node, "total_length"),
+        .kind = pack_node_name_at(node, "kind"),
+        .layout = pack_node_name_at(node, "layout"),
+        .aliasing = pack_node_name_at(node, "aliasing"),
+        .update = pack_node_name_at(update, "kind"),
+        .logical_lengths = pack_node_name_at(node, "logical_lengths"),
+        .total_length = pack_node_name_at(node, "total_length"),
         .sequence_axis = pack_lower_count(node, "sequence_axis"),
         .broken = node->has_rejected,
         .node = node,
     };
     if (pack_streq(group->update.text, "indexed_scatter")) {
-        group->write_indices = pack_lower_name(update, "write_indices");
-        group->capacity = pack_lower_name(update, "capacity");
+        group->write_indices = pack_node_name_at(update, "write_indices");
+        group->capacity = pack_node_name_at(update, "capacity");
         group->write_indices_ports =
             pack_lower_pairs(lowering, pack_node_get(update, "write_indices_ports"));
         group->kv_length_ports =
@@ -257,9 +257,9 @@ struct pack_program *pack_program_lower(struct pack_sink *sink,
         .directory = metadata->file->parent,
         .metadata = metadata,
         .workflow = workflow && workflow->kind == PACK_NODE_MAP ? workflow : NULL,
-        .active.name = pack_lower_name(serving, "active"),
-        .done.name = pack_lower_name(serving, "done"),
-        .accepted_len.name = pack_lower_name(serving, "accepted_len"),
+        .active.name = pack_node_name_at(serving, "active"),
+        .done.name = pack_node_name_at(serving, "done"),
+        .accepted_len.name = pack_node_name_at(serving, "accepted_len"),
         .capabilities = lower_names(&lowering, pack_node_path(workflow, "manifest.capabilities")),
         .adapters = pack_adapters_lower(sink->arena, pack_node_get(root, "adapters")),
         .context_length = pack_lower_count(pack_node_get(root, "model"), "max_sequence_length"),

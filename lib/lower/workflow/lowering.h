@@ -23,8 +23,6 @@ struct pack_entries {
 /* The entries of a map. Of a repeated key only the last is kept. */
 struct pack_entries pack_lower_entries(struct pack_lowering *lowering, const struct pack_node *map);
 
-struct pack_name pack_lower_name(const struct pack_node *map, const char *key);
-
 /* A whole number that is not negative, or PACK_UNKNOWN. */
 int64_t pack_lower_count(const struct pack_node *map, const char *key);
 

@@ -17,7 +17,7 @@ static struct pack_media_step lower_transform(const struct pack_node *node)
         .height = pack_node_real(pack_node_get(size, "height"), side),
         .include_thumbnail = pack_node_bool(pack_node_get(node, "include_thumbnail"), false),
     };
-#define WORD(key) transform.key = pack_lower_name(node, #key).text;
+#define WORD(key) transform.key = pack_node_name_at(node, #key).text;
 #define NUMBER(key) transform.key = pack_node_real(pack_node_get(node, #key), NAN);
     PACK_TRANSFORM_WORDS(WORD)
     PACK_TRANSFORM_NUMBERS(NUMBER)
@@ -31,12 +31,12 @@ static struct pack_media_step lower_transform(const struct pack_node *node)
 static struct pack_media_result lower_result(struct pack_lowering *lowering,
                                              const struct pack_node *node)
 {
-    const char *name = pack_lower_name(node, "name").text,
-               *content = pack_lower_name(node, "content").text;
+    const char *name = pack_node_name_at(node, "name").text,
+               *content = pack_node_name_at(node, "content").text;
     return (struct pack_media_result){
         .name = name ? name : "",
         .content = content ? content : "",
-        .dtype = pack_dtype_from_name(pack_lower_name(node, "dtype").text),
+        .dtype = pack_dtype_from_name(pack_node_name_at(node, "dtype").text),
         .type = pack_lower_contract(lowering, pack_node_get(node, "contract")).type,
         .pad_value = pack_node_real(pack_node_get(node, "pad_value"), NAN),
     };

@@ -9,7 +9,7 @@ static void lower_step(struct pack_lowering *lowering, const struct pack_node *n
 
 static struct pack_ref lower_ref(const struct pack_node *map, const char *key)
 {
-    return (struct pack_ref){.name = pack_lower_name(map, key)};
+    return (struct pack_ref){.name = pack_node_name_at(map, key)};
 }
 
 static struct pack_bindings lower_bindings(struct pack_lowering *lowering,
@@ -27,7 +27,7 @@ static struct pack_bindings lower_bindings(struct pack_lowering *lowering,
 static struct pack_invoke lower_invoke(struct pack_lowering *lowering, const struct pack_node *node)
 {
     return (struct pack_invoke){
-        .component_name = pack_lower_name(node, "component"),
+        .component_name = pack_node_name_at(node, "component"),
         .inputs = lower_bindings(lowering, pack_node_get(node, "inputs")),
         .outputs = lower_bindings(lowering, pack_node_get(node, "outputs")),
     };
@@ -44,7 +44,7 @@ static void lower_loop(struct pack_lowering *lowering, const struct pack_node *n
     loop->max_iterations = lower_ref(node, "max_iterations");
     loop->iteration = lower_ref(iteration, "value");
     loop->iteration_contract = pack_lower_contract(lowering, pack_node_get(iteration, "contract"));
-    loop->until_eos = pack_streq(pack_lower_name(node, "termination").text, "generation_eos");
+    loop->until_eos = pack_streq(pack_node_name_at(node, "termination").text, "generation_eos");
     PACK_RESERVE(lowering->arena, loop->carries, pack_node_list_size(carried));
     for (size_t i = 0; i < pack_node_list_size(carried); i++) {
         const struct pack_node *carry = carried->items[i];
@@ -125,8 +125,8 @@ static struct pack_emit lower_emit(const struct pack_node *node)
         [PACK_EMIT_FINALIZE] = "finalize", NULL,
     };
     return (struct pack_emit){
-        .output_name = pack_lower_name(node, "output"),
-        .stream = pack_lower_name(node, "stream"),
+        .output_name = pack_node_name_at(node, "output"),
+        .stream = pack_node_name_at(node, "stream"),
         .mode = (enum pack_emit_mode)pack_lower_choice(node, "mode", modes),
         .value = lower_ref(node, "value"),
         .when = lower_ref(node, "when"),

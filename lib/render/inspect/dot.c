@@ -45,21 +45,13 @@ static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
     }
 }
 
-/* An arrow of a frame runs from its last box, or to its first, and is clipped at its outline. */
-static const struct pack_box *end_of(const struct pack_box *box, bool last)
-{
-    while (box->children.count)
-        box = box->children.items[last ? box->children.count - 1 : 0];
-    return box;
-}
-
 static void print_arrow(FILE *out, const struct pack_arrow *arrow)
 {
     /* Written backwards, a carried value leaves the steps in their order down the page. */
     bool backwards = arrow->kind == PACK_ARROW_CARRY && arrow->from->id > arrow->to->id;
     const struct pack_box *from = backwards ? arrow->to : arrow->from;
     const struct pack_box *to = backwards ? arrow->from : arrow->to;
-    fprintf(out, "  n%zu -> n%zu [", end_of(from, true)->id, end_of(to, false)->id);
+    fprintf(out, "  n%zu -> n%zu [", pack_box_end(from, true)->id, pack_box_end(to, false)->id);
     print_label(out, pack_format(arrow->names.arena, " %s ", pack_arrow_label(arrow)));
     if (from->children.count && to->children.count)
         fprintf(out, " ltail=cluster_%zu lhead=cluster_%zu minlen=2 penwidth=2", from->id, to->id);

@@ -176,3 +176,10 @@ struct pack_drawing *pack_draw(struct pack_arena *arena, const struct pack_facts
     stack_loose_boxes(drawing, &drawing->page);
     return drawing;
 }
+
+const struct pack_box *pack_box_end(const struct pack_box *box, bool last)
+{
+    while (box->children.count)
+        box = box->children.items[last ? box->children.count - 1 : 0];
+    return box;
+}

@@ -70,4 +70,7 @@ const char *pack_draw_name(struct pack_arena *arena, const char *name); /* short
 const char *pack_box_label(const struct pack_box *box);
 const char *pack_arrow_label(const struct pack_arrow *arrow);
 
+/* An arrow of a frame runs from its last box, or to its first. */
+const struct pack_box *pack_box_end(const struct pack_box *box, bool last);
+
 #endif

@@ -62,13 +62,6 @@ static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
     }
 }
 
-static const struct pack_box *end_of(const struct pack_box *box, bool last)
-{
-    while (box->children.count)
-        box = box->children.items[last ? box->children.count - 1 : 0];
-    return box;
-}
-
 void pack_drawing_print_mermaid(const struct pack_drawing *drawing, FILE *out)
 {
     static const char *const links[] = {
@@ -86,8 +79,8 @@ void pack_drawing_print_mermaid(const struct pack_drawing *drawing, FILE *out)
         fprintf(out, " n%zu\n", arrow->to->id);
         /* An arrow between frames does not by itself put one above the other. */
         if (arrow->from->children.count && arrow->to->children.count)
-            fprintf(out, "  n%zu ~~~ n%zu\n", end_of(arrow->from, true)->id,
-                    end_of(arrow->to, false)->id);
+            fprintf(out, "  n%zu ~~~ n%zu\n", pack_box_end(arrow->from, true)->id,
+                    pack_box_end(arrow->to, false)->id);
     }
     for (size_t kind = 0; kind < PACK_COUNT_OF(classes); kind++) {
         fprintf(out, "  classDef %s", classes[kind]);

@@ -64,7 +64,7 @@ struct pack_text_steps pack_step_list(struct pack_tokenizer *tokenizer,
 void pack_step_refuse(struct pack_tokenizer *tokenizer, const struct pack_node *step,
                       const char *stage, const char *known)
 {
-    struct pack_name type = pack_node_name(pack_node_get(step, "type"));
+    struct pack_name type = pack_node_name_at(step, "type");
     if (!type.text)
         pack_tokenizer_fault(tokenizer, PACK_FAULT_UNKNOWN_TYPE, step->span,
                              "the %s states no `type`", stage);
