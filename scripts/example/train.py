@@ -8,7 +8,7 @@ from collections.abc import Callable
 import autograd.numpy as anp
 import numpy as np
 from autograd import value_and_grad
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 import model
 from adapters import Adapter, Target
@@ -24,6 +24,7 @@ Sample = tuple[str, str]
 def tokenizer() -> Tokenizer:
     result = Tokenizer(models.BPE())
     result.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    result.post_processor = processors.ByteLevel(trim_offsets=False)
     result.decoder = decoders.ByteLevel()
     trainer = trainers.BpeTrainer(
         vocab_size=model.GEOMETRY.vocab - 3,
