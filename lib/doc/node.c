@@ -134,6 +134,11 @@ const char *pack_node_text(const struct pack_node *node)
     return node && node->kind != PACK_NODE_NULL && !node->rejected ? node->text : NULL;
 }
 
+const char *pack_node_text_at(const struct pack_node *map, const char *key)
+{
+    return pack_node_text(pack_node_get(map, key));
+}
+
 struct pack_name pack_node_name(const struct pack_node *node)
 {
     return node ? (struct pack_name){pack_node_text(node), node->span} : (struct pack_name){0};
@@ -148,6 +153,12 @@ struct pack_span pack_node_span_at(const struct pack_node *map, const char *key)
 {
     const struct pack_node *value = pack_node_get(map, key);
     return (value ? value : map)->span;
+}
+
+struct pack_span pack_node_key_span(const struct pack_node *map, const char *key)
+{
+    const struct pack_node *found = pack_node_key(map, key);
+    return pack_node_name(found ? found : map).span;
 }
 
 static bool usable_as(const struct pack_node *node, enum pack_node_kind kind)

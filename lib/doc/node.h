@@ -67,13 +67,30 @@ const struct pack_node *pack_node_at(const struct pack_node *list, size_t index)
 size_t pack_node_list_size(const struct pack_node *node);
 size_t pack_node_map_size(const struct pack_node *node);
 
+/* Loops over the items of a list, and over the entries of a map. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): declarators */
+#define PACK_EACH_ITEM(item, list)                                                                 \
+    for (size_t item##_index = 0; item##_index != SIZE_MAX; item##_index = SIZE_MAX)               \
+        for (const struct pack_node *item##_list = (list), *item;                                  \
+             (item = pack_node_at(item##_list, item##_index)); item##_index++)
+#define PACK_EACH_ENTRY(key, value, map)                                                           \
+    for (size_t key##_index = 0; key##_index != SIZE_MAX; key##_index = SIZE_MAX)                  \
+        for (const struct pack_node *key##_map = (map), *key, *value;                              \
+             key##_index < pack_node_map_size(key##_map) &&                                        \
+             (key = key##_map->keys[key##_index]) && (value = key##_map->items[key##_index]);      \
+             key##_index++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* The text of a scalar that is neither null nor rejected; else NULL. */
 const char *pack_node_text(const struct pack_node *node);
+const char *pack_node_text_at(const struct pack_node *map, const char *key);
 struct pack_name pack_node_name(const struct pack_node *node);
 struct pack_name pack_node_name_at(const struct pack_node *map, const char *key);
 
 /* The place of a key's value, else of the map. */
 struct pack_span pack_node_span_at(const struct pack_node *map, const char *key);
+/* The place of the key itself, else of the map. */
+struct pack_span pack_node_key_span(const struct pack_node *map, const char *key);
 
 bool pack_node_bool(const struct pack_node *node, bool fallback);
 int64_t pack_node_int(const struct pack_node *node, int64_t fallback);

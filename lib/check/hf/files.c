@@ -8,12 +8,6 @@
 #include "diag/rules/layout.def"
 #include "text/limits.h"
 
-const struct pack_graph *pack_readable_graph(struct pack_file *file)
-{
-    const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
-    return graph && graph->problem.kind == PACK_PROBLEM_NONE ? graph : NULL;
-}
-
 static void check_byte_order_mark(struct pack_check *check, struct pack_file *file)
 {
     if (!file || !pack_file_is_usable(file))

@@ -27,9 +27,6 @@ static inline bool pack_export_is_whisper(const struct pack_export_folder *folde
 
 /* files.c */
 
-/* NULL unless it can be read; what is wrong with it is reported with its component. */
-const struct pack_graph *pack_readable_graph(struct pack_file *file);
-
 /* The tree of a JSON file that a Python loader needs; or NULL, after an error. */
 const struct pack_node *pack_require_hf_json(struct pack_check *check, struct pack_file *file,
                                              struct pack_span claim, const char *what);

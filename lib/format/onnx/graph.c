@@ -97,6 +97,12 @@ const struct pack_graph *pack_graph_read(struct pack_file *file)
     return *memo = graph;
 }
 
+const struct pack_graph *pack_readable_graph(struct pack_file *file)
+{
+    const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
+    return graph && graph->problem.kind == PACK_PROBLEM_NONE ? graph : NULL;
+}
+
 void pack_graph_skim(struct pack_arena *scratch, struct pack_stream *stream)
 {
     struct pack_graph graph = {0};

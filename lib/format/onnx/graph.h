@@ -152,6 +152,9 @@ struct pack_graph {
 /* Read once per file, into the store's arena; never NULL. */
 const struct pack_graph *pack_graph_read(struct pack_file *file);
 
+/* The same, but NULL if the file, which may be NULL, is unusable or has a problem. */
+const struct pack_graph *pack_readable_graph(struct pack_file *file);
+
 /* Reads the bytes that pack_graph_read() will, for `pack_store_options.skim`. */
 void pack_graph_skim(struct pack_arena *scratch, struct pack_stream *stream);
 
