@@ -53,12 +53,12 @@ void pack_op_require_shape(struct pack_op *op, size_t input, struct pack_nums ex
 }
 
 struct pack_num pack_op_require_multiple(struct pack_op *op, size_t input, int axis,
-                                         struct pack_num divisor)
+                                         struct pack_num divisor, const char *what)
 {
     struct pack_num size = pack_op_size(op, input, axis);
     if (pack_num_leaves_remainder(size, divisor))
-        pack_op_fail_input(op, input, size, divisor, "have a multiple of %" PRId64 " on axis %d",
-                           divisor.value, axis);
+        pack_op_fail_input(op, input, size, divisor, "have a multiple of %" PRId64 "%s on axis %d",
+                           divisor.value, what ? pack_format(op->arena, " (%s)", what) : "", axis);
     return pack_num_div(op->arena, size, divisor);
 }
 
@@ -110,10 +110,9 @@ const char *pack_op_require_text(struct pack_op *op, const char *name, const cha
     if (pack_is_one_of(text, words))
         return text;
     struct pack_strings choices = pack_words(op->arena, words);
-    pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                 "needs `%s` to be %s%s, but it is `%.200s`", name,
-                 choices.count > 1 ? "one of " : "",
-                 pack_quote_list(op->arena, &choices, choices.count), text);
+    PACK_OP_REFUSE(op, "needs `%s` to be %s%s, but it is `%.200s`", name,
+                   choices.count > 1 ? "one of " : "",
+                   pack_quote_list(op->arena, &choices, choices.count), text);
     return fallback;
 }
 

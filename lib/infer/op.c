@@ -3,35 +3,14 @@
 
 #include "infer/walk.h"
 
-static uint32_t input_slot(const struct pack_op *op, size_t input)
-{
-    return pack_infer_step_input(op->walk->plan, op->step, input);
-}
-
 bool pack_op_has_input(const struct pack_op *op, size_t input)
 {
-    return input_slot(op, input) != PACK_SLOT_ABSENT;
+    return input < op->input_count && op->input_slots[input] != PACK_SLOT_ABSENT;
 }
 
 bool pack_op_has_output(const struct pack_op *op, size_t output)
 {
     return pack_graph_operand(&op->node->outputs, output) != NULL;
-}
-
-const struct pack_dry_tensor *pack_op_input(const struct pack_op *op, size_t input)
-{
-    return &op->walk->values[input_slot(op, input)];
-}
-
-struct pack_num pack_op_size(const struct pack_op *op, size_t input, int64_t axis)
-{
-    return pack_dry_size(pack_op_input(op, input), axis);
-}
-
-struct pack_nums pack_op_shape(const struct pack_op *op, size_t input)
-{
-    const struct pack_dry_tensor *tensor = pack_op_input(op, input);
-    return (struct pack_nums){tensor->rank, tensor->dims};
 }
 
 const char *pack_op_describe(const struct pack_op *op, size_t input)

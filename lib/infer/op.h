@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-#include "infer/infer.h"
+#include "infer/plan.h"
 
 /* One node, being evaluated. */
 struct pack_op {
@@ -26,6 +26,8 @@ struct pack_op {
     /* The engine's own. */
     struct pack_walk *walk;
     const struct pack_infer_step *step;
+    struct pack_dry_tensor *values; /* the walk's, by slot */
+    const uint32_t *input_slots;
     struct pack_dry_tensor spare;
 };
 
@@ -42,8 +44,21 @@ const struct pack_op_rule *pack_op_rule_find(const char *domain, const char *nam
 
 bool pack_op_has_input(const struct pack_op *op, size_t input);
 bool pack_op_has_output(const struct pack_op *op, size_t output);
-const struct pack_dry_tensor *pack_op_input(const struct pack_op *op, size_t input);
-struct pack_num pack_op_size(const struct pack_op *op, size_t input, int64_t axis);
+
+static inline const struct pack_dry_tensor *pack_op_input(const struct pack_op *op, size_t input)
+{
+    return &op->values[input < op->input_count ? op->input_slots[input] : PACK_SLOT_ABSENT];
+}
+
+static inline struct pack_nums pack_op_shape(const struct pack_op *op, size_t input)
+{
+    return pack_dry_shape(pack_op_input(op, input));
+}
+
+static inline struct pack_num pack_op_size(const struct pack_op *op, size_t input, int64_t axis)
+{
+    return pack_dry_size(pack_op_input(op, input), axis);
+}
 
 /* "`x` (float32[2, 3])". */
 const char *pack_op_describe(const struct pack_op *op, size_t input);
@@ -67,6 +82,9 @@ struct pack_nums pack_op_list(const struct pack_op *op, const char *name, size_t
 void pack_op_fail(struct pack_op *op, struct pack_num found, struct pack_num expected,
                   const char *format, ...) PACK_PRINTF(4, 5);
 
+/* For a condition that no number breaks. */
+#define PACK_OP_REFUSE(op, ...) pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, __VA_ARGS__)
+
 /* "needs `x` (float32[2, 3]) to <what the format says>", which blames that input. */
 void pack_op_fail_input(struct pack_op *op, size_t input, struct pack_num found,
                         struct pack_num expected, const char *format, ...) PACK_PRINTF(5, 6);
@@ -82,9 +100,9 @@ void pack_op_require_count(struct pack_op *op, size_t input, struct pack_num exp
                            const char *what);
 void pack_op_require_shape(struct pack_op *op, size_t input, struct pack_nums expected);
 
-/* Returns the quotient. */
+/* Returns the quotient. `what` names the divisor, and may be NULL. */
 struct pack_num pack_op_require_multiple(struct pack_op *op, size_t input, int axis,
-                                         struct pack_num divisor);
+                                         struct pack_num divisor, const char *what);
 
 /* Of rank 0, or of rank 1 with one element. */
 void pack_op_require_scalar(struct pack_op *op, size_t input);
@@ -122,7 +140,6 @@ void pack_op_require_broadcast(struct pack_op *op, size_t input, struct pack_num
                         (struct pack_num[]){__VA_ARGS__}})
 #define PACK_SCALAR_SHAPE ((struct pack_nums){0, NULL})
 
-struct pack_nums pack_op_shape(const struct pack_op *op, size_t input);
 struct pack_num *pack_op_copy(const struct pack_op *op, struct pack_nums nums);
 struct pack_dry_tensor *pack_op_output(struct pack_op *op, size_t output);
 
@@ -162,8 +179,6 @@ void pack_op_give_dtype(struct pack_op *op, size_t output, const char *attribute
 /* Rules that several families share. */
 
 void pack_op_same_shape(struct pack_op *op);
-
-/* The shape of a product of matrices as NumPy takes it, of the inputs `left` and `right`. */
-void pack_op_give_product(struct pack_op *op, size_t left, size_t right);
+void pack_op_matmul(struct pack_op *op);
 
 #endif

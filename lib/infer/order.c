@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "infer/plan.h"
+#include "infer/sort.h"
 
 static bool is_inner(const struct pack_block *block, uint32_t slot)
 {
@@ -21,42 +22,24 @@ static bool is_sorted(const struct pack_infer_plan *plan, const struct pack_bloc
     return true;
 }
 
-/* For each inner slot, the position of the step that produces it. */
-static uint32_t *find_producers(struct pack_arena *arena, const struct pack_block *block)
-{
-    uint32_t *producers = PACK_NEW_ARRAY(arena, uint32_t, block->end_slot - block->first_inner);
-    for (uint32_t i = 0; i < block->body->nodes.count; i++)
-        for (size_t output = 0; output < block->steps[i].node->outputs.count; output++)
-            producers[block->steps[i].first_output + output - block->first_inner] = i;
-    return producers;
-}
-
-/* Depth first, with a stack of its own, since a chain may be as long as the graph. A step that
- * closes a cycle comes before its producer, and so reads an unknown. */
+/* A step that closes a cycle comes before its producer, and so reads an unknown. */
 static void sort(struct pack_arena *arena, const struct pack_infer_plan *plan,
                  struct pack_block *block)
 {
-    size_t count = block->body->nodes.count, done = 0;
-    const uint32_t *producers = find_producers(arena, block);
-    struct pack_infer_step *sorted = PACK_NEW_ARRAY(arena, struct pack_infer_step, count);
-    uint32_t *stack = PACK_NEW_ARRAY(arena, uint32_t, count);
-    uint32_t *followed = PACK_NEW_ARRAY(arena, uint32_t, count);
-    bool *is_seen = PACK_NEW_ARRAY(arena, bool, count);
-    for (uint32_t start = 0; start < count; start++) {
-        size_t depth = !is_seen[start];
-        stack[0] = start;
-        while (depth) {
-            uint32_t top = stack[depth - 1], read = block->steps[top].first_read + followed[top]++;
-            is_seen[top] = true;
-            if (read == block->steps[top].end_read) {
-                sorted[done++] = block->steps[stack[--depth]];
-                continue;
-            }
+    size_t count = block->body->nodes.count;
+    struct pack_dependencies reads = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t read = block->steps[i].first_read; read < block->steps[i].end_read; read++) {
             uint32_t slot = plan->operands.items[read];
-            if (is_inner(block, slot) && !is_seen[producers[slot - block->first_inner]])
-                stack[depth++] = producers[slot - block->first_inner];
+            if (is_inner(block, slot))
+                PACK_APPEND(arena, reads,
+                            (struct pack_dependency){i, plan->slots.items[slot].producer});
         }
     }
+    const size_t *order = pack_sort_by_need(arena, count, reads).order;
+    struct pack_infer_step *sorted = PACK_NEW_ARRAY(arena, struct pack_infer_step, count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = block->steps[order[i]];
     memcpy(block->steps, sorted, count * sizeof *sorted);
 }
 

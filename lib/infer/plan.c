@@ -103,6 +103,7 @@ static void define_inner_values(struct builder *builder, struct pack_block *bloc
             bool is_taken = own_slot(builder, block, *name) ||
                             *binding_of(builder, *name) == PACK_SLOT_UNDEFINED;
             uint32_t slot = add_slot(builder, *name);
+            builder->plan->slots.items[slot].producer = (uint32_t)(node - block->body->nodes.items);
             bind_name(builder, *name, is_taken ? PACK_SLOT_UNDEFINED : slot);
         }
     }
@@ -225,7 +226,7 @@ static void find_rule(struct builder *builder, struct pack_infer_step *step,
         step->apply = pack_op_call;
     } else if (inner.function || !build_subgraphs(builder, step, call)) {
         note_without_rule(builder, node);
-    } else if (signature && !signature->is_withdrawn && !pack_node_misfit(node, signature).kind) {
+    } else if (signature && !pack_node_misfit(node, signature).kind) {
         step->signature = signature;
         const struct pack_op_rule *rule = look_up(builder, step);
         if (rule)

@@ -15,10 +15,11 @@ enum {
 struct pack_slot {
     const char *name;
     const struct pack_graph_tensor *stored; /* an initializer, or NULL */
-    uint32_t next_released;                 /* see pack_infer_step.first_released */
-    uint8_t declared; /* the enum pack_dtype that a port or value_info states */
-    bool is_output;   /* of its block */
-    bool is_constant; /* it depends on no input */
+    uint32_t producer;      /* of an inner one: the position of its node in the body */
+    uint32_t next_released; /* see pack_infer_step.first_released */
+    uint8_t declared;       /* the enum pack_dtype that a port or value_info states */
+    bool is_output;         /* of its block */
+    bool is_constant;       /* it depends on no input */
 };
 
 struct pack_block;

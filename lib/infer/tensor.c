@@ -4,11 +4,20 @@
 
 #include "base/number.h"
 
-struct pack_num pack_dry_size(const struct pack_dry_tensor *tensor, int64_t axis)
+struct pack_nums pack_nums_splice(struct pack_arena *arena, struct pack_nums nums, int at,
+                                  int dropped, struct pack_nums added)
 {
-    if (tensor->rank <= 0 || axis < -tensor->rank || axis >= tensor->rank)
-        return PACK_NUM_UNKNOWN;
-    return tensor->dims[axis < 0 ? axis + tensor->rank : axis];
+    if (nums.count == PACK_UNKNOWN || added.count == PACK_UNKNOWN)
+        return (struct pack_nums){PACK_UNKNOWN, NULL};
+    int count = nums.count - dropped + added.count;
+    struct pack_num *items = PACK_NEW_ARRAY(arena, struct pack_num, (size_t)count);
+    for (int i = 0; i < count; i++) {
+        if (i >= at && i < at + added.count)
+            items[i] = added.items[i - at];
+        else
+            items[i] = nums.items[i < at ? i : i - added.count + dropped];
+    }
+    return (struct pack_nums){count, items};
 }
 
 struct pack_num pack_dry_product(struct pack_arena *arena, const struct pack_dry_tensor *tensor,

@@ -30,8 +30,22 @@ struct pack_nums {
     const struct pack_num *items;
 };
 
+/* A copy with `added` in place of `dropped` numbers from `at` on. Of unknown count if either is. */
+struct pack_nums pack_nums_splice(struct pack_arena *arena, struct pack_nums nums, int at,
+                                  int dropped, struct pack_nums added);
+
+static inline struct pack_nums pack_dry_shape(const struct pack_dry_tensor *tensor)
+{
+    return (struct pack_nums){tensor->rank, tensor->dims};
+}
+
 /* A negative axis counts from the end. Unknown if there is no such axis. */
-struct pack_num pack_dry_size(const struct pack_dry_tensor *tensor, int64_t axis);
+static inline struct pack_num pack_dry_size(const struct pack_dry_tensor *tensor, int64_t axis)
+{
+    if (tensor->rank <= 0 || axis < -tensor->rank || axis >= tensor->rank)
+        return PACK_NUM_UNKNOWN;
+    return tensor->dims[axis < 0 ? axis + tensor->rank : axis];
+}
 
 /* The product of the sizes from axis `first` up to, but not including, `end`; and of all. */
 struct pack_num pack_dry_product(struct pack_arena *arena, const struct pack_dry_tensor *tensor,

@@ -179,11 +179,9 @@ void pack_walk_type_ports(struct pack_walk *walk)
         struct pack_dry_tensor *value = &walk->values[at];
         if (agrees_with_declaration(value, slot))
             continue;
-        pack_walk_fail_declaration(walk, slot->name,
-                                   "`%.200s` is declared as %s, but it is given %s", slot->name,
-                                   pack_dtype_name(slot->declared),
-
-                                   pack_value_type_format(walk->arena, type_of(value)));
+        pack_walk_fail_declaration(
+            walk, slot->name, "`%.200s` is declared as %s, but it is given %s", slot->name,
+            pack_dtype_name(slot->declared), pack_value_type_format(walk->arena, type_of(value)));
         *value = PACK_DRY_UNKNOWN;
     }
 }

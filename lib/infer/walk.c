@@ -39,12 +39,11 @@ static bool may_afford(const struct pack_op *op)
 static void settle_outputs(struct pack_op *op)
 {
     for (size_t i = 0; i < op->output_count; i++) {
-        struct pack_dry_tensor *output = &op->walk->values[op->step->first_output + i];
+        struct pack_dry_tensor *output = pack_op_output(op, i);
         for (int axis = 0; axis < output->rank; axis++)
             if (pack_num_less(output->dims[axis], PACK_NUM(0)))
-                pack_op_fail(
-                    op, output->dims[axis], PACK_NUM_UNKNOWN, "would give the shape %s",
-                    pack_nums_format(op->arena, (struct pack_nums){output->rank, output->dims}));
+                pack_op_fail(op, output->dims[axis], PACK_NUM_UNKNOWN, "would give the shape %s",
+                             pack_nums_format(op->arena, pack_dry_shape(output)));
         pack_dry_settle(op->arena, output);
         op->walk->numbers += numbers_in(output);
     }
@@ -105,7 +104,9 @@ static void run_step(struct pack_walk *walk, struct pack_infer_step *step)
                          .input_count = step->node->inputs.count,
                          .output_count = step->node->outputs.count,
                          .walk = walk,
-                         .step = step};
+                         .step = step,
+                         .values = walk->values,
+                         .input_slots = walk->plan->operands.items + step->first_read};
     size_t failures = walk->failure_count;
     walk->work_left -= (int64_t)(1 + op.input_count + op.output_count);
     reset_outputs(&op);

@@ -3,7 +3,6 @@
 #define PACK_INFER_WALK_H
 
 #include "infer/op.h"
-#include "infer/plan.h"
 
 struct pack_walk {
     struct pack_arena *arena;

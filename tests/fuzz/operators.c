@@ -2,6 +2,7 @@
  * input is a series of choices. */
 #include <stdlib.h>
 
+#include "../support/attributes.h"
 #include "base/shape.h"
 #include "entry.h"
 #include "format/onnx/build.h"
@@ -103,9 +104,10 @@ static void add_attribute(struct maker *maker, const struct pack_formal_attribut
     if (formal->type == PACK_ATTRIBUTE_INT)
         pack_onnx_int(maker->model, formal->name, numbers[0]);
     else if (formal->type == PACK_ATTRIBUTE_INTS)
-        pack_onnx_ints(maker->model, formal->name, numbers, count);
+        test_onnx_ints(maker->arena, maker->model, formal->name, numbers, count);
     else if (formal->type == PACK_ATTRIBUTE_STRING)
-        pack_onnx_text(maker->model, formal->name, texts[choose(maker, PACK_COUNT_OF(texts))]);
+        test_onnx_text(maker->arena, maker->model, formal->name,
+                       texts[choose(maker, PACK_COUNT_OF(texts))]);
 }
 
 static void add_node(struct maker *maker)

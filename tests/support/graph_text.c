@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/shape.h"
 #include "format/onnx/build.h"
+#include "support/attributes.h"
 
 static void add_stored(struct pack_onnx_builder *builder, const char *name, char *rest)
 {
@@ -34,9 +35,9 @@ static void add_attribute(struct pack_onnx_builder *builder, char *value)
     } else if (strspn(value, PACK_DIGITS ",-") == strlen(value)) {
         for (const char *item; (item = strsep(&value, ",")) && *item;)
             numbers[count++] = strtoll(item, NULL, 10);
-        pack_onnx_ints(builder, name, numbers, count);
+        test_onnx_ints(test_arena, builder, name, numbers, count);
     } else {
-        pack_onnx_text(builder, name, value);
+        test_onnx_text(test_arena, builder, name, value);
     }
 }
 
@@ -64,7 +65,7 @@ static struct pack_onnx_builder *read_graph(char **lines)
         else if (pack_streq(head, "opset"))
             pack_onnx_opset(builder, "", strtol(second, NULL, 10));
         else if (pack_streq(head, "graph"))
-            pack_onnx_subgraph(builder, second, read_graph(lines));
+            test_onnx_subgraph(test_arena, builder, second, read_graph(lines));
         else if (*head)
             add_node(builder, head, second, rest);
     }

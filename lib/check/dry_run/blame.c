@@ -6,7 +6,6 @@
 
 struct blame {
     struct pack_check *check;
-    const struct pack_program *program;
     const struct pack_geometry *geometry;
     const struct pack_dry_misfit *misfit;
     const char *symptom; /* the request, and what goes wrong in it */
@@ -156,7 +155,6 @@ void pack_blame_misfit(struct pack_check *check, const struct pack_program *prog
 {
     struct blame blame = {
         .check = check,
-        .program = program,
         .geometry = program->geometry,
         .misfit = misfit,
         .symptom = pack_format(check->arena, "%s, %s",

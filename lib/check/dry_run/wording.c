@@ -1,7 +1,6 @@
 #include <inttypes.h>
 
 #include "check/dry_run/blame.h"
-#include "check/graph/checker.h"
 
 const char *pack_word_request(struct pack_arena *arena, const struct pack_program *program,
                               const struct pack_dry_result *result)
@@ -15,11 +14,6 @@ const char *pack_word_request(struct pack_arena *arena, const struct pack_progra
     return pack_format(arena, "%s a prompt of %" PRId64 " token%s",
                        result->trip ? "on the second trip after" : "with", request->prompt,
                        pack_plural((uint64_t)request->prompt));
-}
-
-static const char *shape_of(struct pack_arena *arena, const struct pack_dry_tensor *tensor)
-{
-    return pack_nums_format(arena, (struct pack_nums){tensor->rank, tensor->dims});
 }
 
 const struct pack_graph *pack_misfit_source(const struct pack_dry_misfit *misfit)
@@ -40,20 +34,17 @@ static const char *source_of(struct pack_arena *arena, const struct pack_dry_mis
 
 const char *pack_word_misfit(struct pack_arena *arena, const struct pack_dry_misfit *misfit)
 {
-    const char *shape = shape_of(arena, &misfit->tensor);
-    const char *wanted = shape_of(arena, &misfit->wanted);
+    const char *shape = pack_nums_format(arena, pack_dry_shape(&misfit->tensor));
+    const char *wanted = pack_nums_format(arena, pack_dry_shape(&misfit->wanted));
     if (misfit->kind == PACK_DRY_MISFIT_CELL)
         return pack_format(arena, "cell `%s` goes from %s to %s (`%s`)",
                            misfit->carry->self.name.text, wanted, shape,
                            misfit->carry->next.name.text);
     const char *path = misfit->stage->graph->file->path;
     if (misfit->kind == PACK_DRY_MISFIT_NODE)
-        return pack_format(
-            arena, "%s of `%s` %s",
-            pack_graph_checker_node(
-                &(struct pack_graph_checker){.scratch = arena, .graph = misfit->stage->graph},
-                misfit->failure->body, misfit->failure->node),
-            path, misfit->failure->text);
+        return pack_format(arena, "%s of `%s` %s",
+                           pack_node_format(arena, misfit->failure->body, misfit->failure->node),
+                           path, misfit->failure->text);
     const char *name = misfit->port->name, *source = source_of(arena, misfit);
     const char *declared = pack_type_format(arena, &misfit->port->type);
     if (misfit->kind == PACK_DRY_MISFIT_INPUT)

@@ -51,7 +51,8 @@ static bool report_crossing(struct pack_graph_checker *checker, const struct pac
         return false;
     PACK_GRAPH_REPORT(checker, graph_crossed_cache,
                       "%s makes the output `%s` from the input `%s`, and not from `%s`",
-                      pack_graph_checker_node(checker, body, node), present, past, own_input->name);
+                      pack_node_format(checker->scratch, body, node), present, past,
+                      own_input->name);
     return true;
 }
 

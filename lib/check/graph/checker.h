@@ -24,15 +24,6 @@ struct pack_graph_checker {
     PACK_BATCH_ADD(&(checker)->batch, &pack_rule_##rule, (checker)->span, "`%s`: " format,         \
                    (checker)->graph->file->path, __VA_ARGS__)
 
-/* "MatMul node `name`", and the subgraph or function that it is in. */
-const char *pack_graph_checker_node(const struct pack_graph_checker *checker,
-                                    const struct pack_graph_body *body,
-                                    const struct pack_graph_node *node);
-
-/* " in function `name`", " in subgraph `name`" or "". */
-const char *pack_graph_checker_place(const struct pack_graph_checker *checker,
-                                     const struct pack_graph_body *body);
-
 void pack_check_graph_versions(struct pack_graph_checker *checker);
 void pack_check_graph_operators(struct pack_graph_checker *checker);
 void pack_check_graph_signatures(struct pack_graph_checker *checker);

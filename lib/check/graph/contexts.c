@@ -62,7 +62,7 @@ static void check_body(struct pack_graph_checker *checker, const struct pack_gra
         if (location && !*location)
             PACK_GRAPH_REPORT(checker, graph_context_invalid,
                               "%s has `embed_mode` 0, but no path in `ep_cache_context`",
-                              pack_graph_checker_node(checker, body, node));
+                              pack_node_format(checker->scratch, body, node));
         else if (location && pack_map_add(checker->scratch, seen, location))
             check_context_file(checker, location);
     }

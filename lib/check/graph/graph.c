@@ -3,26 +3,6 @@
 #include "check/provider.h"
 #include "check/visit.h"
 
-const char *pack_graph_checker_place(const struct pack_graph_checker *checker,
-                                     const struct pack_graph_body *body)
-{
-    if (body == checker->graph->main)
-        return "";
-    return pack_format(checker->scratch, " in %s `%.200s`", body->domain ? "function" : "subgraph",
-                       body->name);
-}
-
-const char *pack_graph_checker_node(const struct pack_graph_checker *checker,
-                                    const struct pack_graph_body *body,
-                                    const struct pack_graph_node *node)
-{
-    const char *place = pack_graph_checker_place(checker, body);
-    if (*node->name)
-        return pack_format(checker->scratch, "%.200s node `%.200s`%s", node->op, node->name, place);
-    return pack_format(checker->scratch, "%.200s node #%td%s", node->op, node - body->nodes.items,
-                       place);
-}
-
 static void check_ports(struct pack_graph_checker *checker, const struct pack_graph_ports *ports,
                         bool are_inputs)
 {

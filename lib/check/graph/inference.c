@@ -51,7 +51,7 @@ static void report_failure(struct pack_graph_checker *checker, const struct pack
     struct pack_buffer text = {.arena = checker->scratch};
     if (failure->node)
         pack_buffer_printf(&text, "%s ",
-                           pack_graph_checker_node(checker, failure->body, failure->node));
+                           pack_node_format(checker->scratch, failure->body, failure->node));
     pack_buffer_puts(&text, failure->text);
     if (failure->node && failure->expected.origin) {
         explain_number(&text, failure, failure->found);
@@ -90,7 +90,7 @@ static void check_width(struct pack_graph_checker *checker, const struct pack_gr
                       "the last axis of output `%s` is declared as %" PRId64
                       ", but %s gives %" PRId64,
                       port->name, declared,
-                      producer ? pack_graph_checker_node(checker, checker->graph->main, producer)
+                      producer ? pack_node_format(checker->scratch, checker->graph->main, producer)
                                : "its definition",
                       width.value)
         ->subject.name = port->name;

@@ -39,7 +39,7 @@ static void report_no_import(struct pack_graph_checker *checker, const struct pa
     struct pack_diag *diag = PACK_GRAPH_REPORT(
         checker, graph_domain_not_imported,
         "%s is of the domain `%s`, which `opset_import` does not list",
-        pack_graph_checker_node(checker, body, node), *node->domain ? node->domain : "ai.onnx");
+        pack_node_format(checker->scratch, body, node), *node->domain ? node->domain : "ai.onnx");
     if (pack_ort_max_opset(node->domain, pack_target_ort(checker->check->options->target)))
         diag->severity = PACK_WARNING;
 }

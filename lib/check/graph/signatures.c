@@ -61,7 +61,7 @@ static const char *describe_misfit(struct pack_arena *arena, const struct pack_g
 
 static const char *describe_node(const struct subject *subject)
 {
-    return pack_graph_checker_node(subject->checker, subject->body, subject->node);
+    return pack_node_format(subject->checker->scratch, subject->body, subject->node);
 }
 
 static const char *judged_release(const struct subject *subject)

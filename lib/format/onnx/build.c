@@ -4,22 +4,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/type.h"
 #include "format/onnx/fields.h"
-#include "format/onnx/signature.pb-c.h"
 #include "format/onnx/wire.h"
-
-enum attribute_type {
-    TYPE_INT = 2,
-    TYPE_TEXT = 3,
-    TYPE_GRAPH = 5,
-    TYPE_INTS = 7
-};
 
 struct pack_onnx_builder {
     struct pack_arena *arena;
     int64_t ir_version;
-    PACK_VEC(PackOnnx__Opset) opsets;
+    struct pack_opsets opsets;
     struct pack_buffer graph;
     struct pack_buffer node; /* the last one, still open for attributes */
 };
@@ -27,12 +18,6 @@ struct pack_onnx_builder {
 static void put_buffer(struct pack_buffer *out, uint32_t number, const struct pack_buffer *message)
 {
     pack_wire_put_bytes(out, number, message->data, message->length);
-}
-
-static void put_message(struct pack_buffer *out, uint32_t number, const ProtobufCMessage *message)
-{
-    uint8_t *bytes = pack_alloc(out->arena, protobuf_c_message_get_packed_size(message), 1);
-    pack_wire_put_bytes(out, number, bytes, protobuf_c_message_pack(message, bytes));
 }
 
 struct pack_onnx_builder *pack_onnx_begin(struct pack_arena *arena)
@@ -58,55 +43,48 @@ void pack_onnx_opset(struct pack_onnx_builder *builder, const char *domain, int6
             return;
         }
     }
-    PackOnnx__Opset opset = PACK_ONNX__OPSET__INIT;
-    opset.domain = pack_strdup(builder->arena, domain);
-    opset.has_version = true;
-    opset.version = version;
-    PACK_APPEND(builder->arena, builder->opsets, opset);
+    PACK_APPEND(builder->arena, builder->opsets,
+                (struct pack_opset){pack_strdup(builder->arena, domain), version});
 }
 
-static PackOnnx__Shape *shape_message(struct pack_arena *arena, const struct pack_type *type)
+static struct pack_buffer shape_message(struct pack_arena *arena, const struct pack_type *type)
 {
-    if (type->rank == PACK_UNKNOWN)
-        return NULL;
-    PackOnnx__Shape *shape = PACK_NEW(arena, PackOnnx__Shape);
-    pack_onnx__shape__init(shape);
-    shape->n_axes = (size_t)type->rank;
-    shape->axes = PACK_NEW_ARRAY(arena, PackOnnx__Axis *, shape->n_axes);
-    for (size_t i = 0; i < shape->n_axes; i++) {
-        PackOnnx__Axis *axis = shape->axes[i] = PACK_NEW(arena, PackOnnx__Axis);
-        pack_onnx__axis__init(axis);
-        axis->has_size = type->dims[i].size != PACK_UNKNOWN;
-        axis->size = type->dims[i].size;
-        axis->symbol = (char *)type->dims[i].symbol;
+    struct pack_buffer shape = {.arena = arena};
+    for (int i = 0; i < type->rank; i++) {
+        struct pack_buffer axis = {.arena = arena};
+        if (type->dims[i].size != PACK_UNKNOWN)
+            pack_wire_put_int(&axis, ONNX_AXIS_SIZE, type->dims[i].size);
+        if (type->dims[i].symbol)
+            pack_wire_put_text(&axis, ONNX_AXIS_SYMBOL, type->dims[i].symbol);
+        put_buffer(&shape, ONNX_SHAPE_AXIS, &axis);
     }
     return shape;
 }
 
-static void put_port(struct pack_onnx_builder *builder, uint32_t number, const char *name,
-                     const char *type_text)
+void pack_onnx_declare(struct pack_onnx_builder *builder, uint32_t field, const char *name,
+                       const char *type_text)
 {
-    struct pack_type type = pack_type_parse(builder->arena, type_text);
-    PackOnnx__TensorType tensor = PACK_ONNX__TENSOR_TYPE__INIT;
-    tensor.has_dtype = true;
-    tensor.dtype = (int32_t)type.dtype;
-    tensor.shape = shape_message(builder->arena, &type);
-    PackOnnx__Type wrapper = PACK_ONNX__TYPE__INIT;
-    wrapper.tensor = &tensor;
-    PackOnnx__Port port = PACK_ONNX__PORT__INIT;
-    port.name = (char *)name;
-    port.type = &wrapper;
-    put_message(&builder->graph, number, &port.base);
+    struct pack_arena *arena = builder->arena;
+    struct pack_type type = pack_type_parse(arena, type_text);
+    struct pack_buffer shape = shape_message(arena, &type);
+    struct pack_buffer tensor = {.arena = arena}, kind = {.arena = arena}, port = {.arena = arena};
+    pack_wire_put_int(&tensor, ONNX_TENSOR_TYPE_DTYPE, type.dtype);
+    if (type.rank != PACK_UNKNOWN)
+        put_buffer(&tensor, ONNX_TENSOR_TYPE_SHAPE, &shape);
+    put_buffer(&kind, ONNX_TYPE_TENSOR, &tensor);
+    pack_wire_put_text(&port, ONNX_VALUE_NAME, name);
+    put_buffer(&port, ONNX_VALUE_TYPE, &kind);
+    put_buffer(&builder->graph, field, &port);
 }
 
 void pack_onnx_input(struct pack_onnx_builder *builder, const char *name, const char *type)
 {
-    put_port(builder, ONNX_GRAPH_INPUT, name, type);
+    pack_onnx_declare(builder, ONNX_GRAPH_INPUT, name, type);
 }
 
 void pack_onnx_output(struct pack_onnx_builder *builder, const char *name, const char *type)
 {
-    put_port(builder, ONNX_GRAPH_OUTPUT, name, type);
+    pack_onnx_declare(builder, ONNX_GRAPH_OUTPUT, name, type);
 }
 
 static struct pack_buffer begin_tensor(struct pack_arena *arena, const char *name,
@@ -131,23 +109,28 @@ void pack_onnx_initializer(struct pack_onnx_builder *builder, const char *name, 
     pack_arena_destroy(scratch);
 }
 
-static void put_external_entry(struct pack_buffer *tensor, const char *key, const char *value)
+void pack_onnx_put_entry(struct pack_buffer *tensor, const char *key, const char *value)
 {
-    PackOnnx__Pair pair = PACK_ONNX__PAIR__INIT;
-    pair.has_key = pair.has_value = true;
-    pair.key = (ProtobufCBinaryData){strlen(key), (uint8_t *)key};
-    pair.value = (ProtobufCBinaryData){strlen(value), (uint8_t *)value};
-    put_message(tensor, ONNX_TENSOR_EXTERNAL_DATA, &pair.base);
+    struct pack_buffer entry = {.arena = tensor->arena};
+    pack_wire_put_text(&entry, ONNX_ENTRY_KEY, key);
+    pack_wire_put_text(&entry, ONNX_ENTRY_VALUE, value);
+    put_buffer(tensor, ONNX_TENSOR_EXTERNAL_DATA, &entry);
+}
+
+void pack_onnx_put_external(struct pack_buffer *tensor, const char *location, uint64_t offset,
+                            uint64_t length)
+{
+    pack_onnx_put_entry(tensor, "location", location);
+    pack_onnx_put_entry(tensor, "offset", pack_format(tensor->arena, "%" PRIu64, offset));
+    pack_onnx_put_entry(tensor, "length", pack_format(tensor->arena, "%" PRIu64, length));
+    pack_wire_put_int(tensor, ONNX_TENSOR_DATA_LOCATION, ONNX_LOCATION_EXTERNAL);
 }
 
 void pack_onnx_external(struct pack_onnx_builder *builder, const char *name, const char *type,
                         const char *location, uint64_t offset, uint64_t length)
 {
     struct pack_buffer tensor = begin_tensor(builder->arena, name, type);
-    put_external_entry(&tensor, "location", location);
-    put_external_entry(&tensor, "offset", pack_format(builder->arena, "%" PRIu64, offset));
-    put_external_entry(&tensor, "length", pack_format(builder->arena, "%" PRIu64, length));
-    pack_wire_put_int(&tensor, ONNX_TENSOR_DATA_LOCATION, ONNX_LOCATION_EXTERNAL);
+    pack_onnx_put_external(&tensor, location, offset, length);
     put_buffer(&builder->graph, ONNX_GRAPH_INITIALIZER, &tensor);
 }
 
@@ -183,45 +166,22 @@ void pack_onnx_node(struct pack_onnx_builder *builder, const char *name, const c
         pack_wire_put_bytes(&builder->node, ONNX_NODE_DOMAIN, op, (size_t)(colon - op));
 }
 
-static struct pack_buffer begin_attribute(struct pack_onnx_builder *builder, const char *name,
-                                          enum attribute_type type)
+void pack_onnx_attribute(struct pack_onnx_builder *builder, const char *name,
+                         enum pack_attribute_type type, const struct pack_buffer *value)
 {
     struct pack_buffer attribute = {.arena = builder->arena};
     pack_wire_put_text(&attribute, ONNX_ATTRIBUTE_NAME, name);
     pack_wire_put_int(&attribute, ONNX_ATTRIBUTE_TYPE, type);
-    return attribute;
+    if (value->length)
+        pack_buffer_add(&attribute, value->data, value->length);
+    put_buffer(&builder->node, ONNX_NODE_ATTRIBUTE, &attribute);
 }
 
 void pack_onnx_int(struct pack_onnx_builder *builder, const char *name, int64_t value)
 {
-    struct pack_buffer attribute = begin_attribute(builder, name, TYPE_INT);
-    pack_wire_put_int(&attribute, ONNX_ATTRIBUTE_INT, value);
-    put_buffer(&builder->node, ONNX_NODE_ATTRIBUTE, &attribute);
-}
-
-void pack_onnx_ints(struct pack_onnx_builder *builder, const char *name, const int64_t *values,
-                    size_t count)
-{
-    struct pack_buffer attribute = begin_attribute(builder, name, TYPE_INTS);
-    for (size_t i = 0; i < count; i++)
-        pack_wire_put_int(&attribute, ONNX_ATTRIBUTE_INTS, values[i]);
-    put_buffer(&builder->node, ONNX_NODE_ATTRIBUTE, &attribute);
-}
-
-void pack_onnx_text(struct pack_onnx_builder *builder, const char *name, const char *text)
-{
-    struct pack_buffer attribute = begin_attribute(builder, name, TYPE_TEXT);
-    pack_wire_put_text(&attribute, ONNX_ATTRIBUTE_TEXT, text);
-    put_buffer(&builder->node, ONNX_NODE_ATTRIBUTE, &attribute);
-}
-
-void pack_onnx_subgraph(struct pack_onnx_builder *builder, const char *name,
-                        struct pack_onnx_builder *body)
-{
-    close_node(body);
-    struct pack_buffer attribute = begin_attribute(builder, name, TYPE_GRAPH);
-    put_buffer(&attribute, ONNX_ATTRIBUTE_GRAPH, &body->graph);
-    put_buffer(&builder->node, ONNX_NODE_ATTRIBUTE, &attribute);
+    struct pack_buffer field = {.arena = builder->arena};
+    pack_wire_put_int(&field, ONNX_ATTRIBUTE_INT, value);
+    pack_onnx_attribute(builder, name, PACK_ATTRIBUTE_INT, &field);
 }
 
 struct pack_slice pack_onnx_finish(struct pack_onnx_builder *builder)
@@ -230,7 +190,11 @@ struct pack_slice pack_onnx_finish(struct pack_onnx_builder *builder)
     struct pack_buffer model = {.arena = builder->arena};
     pack_wire_put_int(&model, ONNX_MODEL_IR_VERSION, builder->ir_version);
     put_buffer(&model, ONNX_MODEL_GRAPH, &builder->graph);
-    PACK_EACH (opset, builder->opsets)
-        put_message(&model, ONNX_MODEL_OPSET, &opset->base);
+    PACK_EACH (opset, builder->opsets) {
+        struct pack_buffer import = {.arena = builder->arena};
+        pack_wire_put_text(&import, ONNX_OPSET_DOMAIN, opset->domain);
+        pack_wire_put_int(&import, ONNX_OPSET_VERSION, opset->version);
+        put_buffer(&model, ONNX_MODEL_OPSET, &import);
+    }
     return (struct pack_slice){model.data, model.length};
 }

@@ -1,5 +1,5 @@
-/* Field numbers of the ONNX messages that can hold payloads, and so are walked by hand. The small
- * messages are in signature.proto. */
+/* Field numbers of the ONNX messages that are walked or written by hand. The small messages that
+ * protobuf-c decodes are in signature.proto. */
 #ifndef PACK_FORMAT_ONNX_FIELDS_H
 #define PACK_FORMAT_ONNX_FIELDS_H
 
@@ -53,6 +53,13 @@ enum {
     ONNX_VALUE_TYPE = 2,
     ONNX_TYPE_TENSOR = 1,
     ONNX_TENSOR_TYPE_DTYPE = 1,
+    ONNX_TENSOR_TYPE_SHAPE = 2,
+    ONNX_SHAPE_AXIS = 1,
+    ONNX_AXIS_SIZE = 1,
+    ONNX_AXIS_SYMBOL = 2,
+
+    ONNX_OPSET_DOMAIN = 1,
+    ONNX_OPSET_VERSION = 2,
 
     ONNX_TENSOR_DIMS = 1,
     ONNX_TENSOR_DTYPE = 2,
@@ -66,6 +73,9 @@ enum {
     ONNX_TENSOR_UINT64S = 11,
     ONNX_TENSOR_EXTERNAL_DATA = 13,
     ONNX_TENSOR_DATA_LOCATION = 14,
+
+    ONNX_ENTRY_KEY = 1,
+    ONNX_ENTRY_VALUE = 2,
 
     ONNX_SPARSE_VALUES = 1,
     ONNX_SPARSE_INDICES = 2,

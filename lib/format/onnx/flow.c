@@ -179,29 +179,3 @@ struct pack_weight_use pack_graph_follow_weight(const struct pack_graph *graph,
     follow(&search, initializer, &start);
     return search.best;
 }
-
-static void note_reads(struct pack_arena *arena, const struct pack_graph *graph,
-                       const struct pack_graph_body *body, struct pack_map *read)
-{
-    PACK_EACH (node, body->nodes) {
-        PACK_EACH (name, node->inputs) {
-            if (pack_graph_input(graph, *name))
-                pack_map_add(arena, read, *name);
-        }
-    }
-    PACK_EACH (port, body->outputs)
-        pack_map_add(arena, read, port->name);
-}
-
-bool pack_graph_reads(const struct pack_graph *graph, const char *input)
-{
-    static const char key;
-    void **memo = pack_file_memo(graph->file, &key);
-    if (!*memo) {
-        struct pack_arena *arena = pack_store_arena(graph->file->store);
-        *memo = PACK_NEW(arena, struct pack_map);
-        PACK_EACH (body, graph->bodies)
-            note_reads(arena, graph, *body, *memo);
-    }
-    return pack_map_get(*memo, input) != NULL;
-}

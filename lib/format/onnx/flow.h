@@ -10,9 +10,6 @@ const struct pack_graph_node *pack_graph_node_named(const struct pack_graph *gra
 const struct pack_graph_node *pack_graph_producer(const struct pack_graph *graph,
                                                   const char *value);
 
-/* Whether any node, at any depth, reads an input of the main graph, or the graph gives it back. */
-bool pack_graph_reads(const struct pack_graph *graph, const char *input);
-
 /* Whether the value is taken as a weight, on its way to a product, though nothing defines it. */
 bool pack_graph_is_dangling(const struct pack_graph *graph, const char *value);
 

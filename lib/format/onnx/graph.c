@@ -24,6 +24,33 @@ static void index_function(struct pack_arena *arena, struct pack_graph *graph,
     pack_map_put(arena, *names, body->name, body);
 }
 
+static void note_reads(struct pack_graph *graph, const struct pack_graph_body *body)
+{
+    PACK_EACH (node, body->nodes)
+        PACK_EACH (name, node->inputs)
+            graph->is_read[pack_graph_name_number(*name)] = true;
+    PACK_EACH (port, body->outputs)
+        graph->is_read[pack_graph_name_number(port->name)] = true;
+}
+
+static bool is_unread(const struct pack_graph *graph, const char *name)
+{
+    return *name && !graph->is_read[pack_graph_name_number(name)];
+}
+
+static void note_unused(const struct pack_graph *graph, struct pack_graph_body *body)
+{
+    PACK_EACH (tensor, body->initializers)
+        tensor->is_unused =
+            is_unread(graph, tensor->name) && !pack_map_get(&body->input_index, tensor->name);
+    PACK_EACH (node, body->nodes) {
+        struct pack_graph_tensor *value =
+            node->attributes.count ? node->attributes.items[0].tensor : NULL;
+        if (value && node->outputs.count && pack_graph_is_op(node, "", "Constant"))
+            value->is_unused = is_unread(graph, node->outputs.items[0]);
+    }
+}
+
 static void index_body(struct pack_arena *arena, struct pack_graph *graph,
                        struct pack_graph_body *body)
 {
@@ -36,6 +63,7 @@ static void index_body(struct pack_arena *arena, struct pack_graph *graph,
     index_ports(arena, &body->outputs, &body->output_index);
     PACK_EACH (port, body->inputs)
         port->has_initializer = pack_map_get(&body->initializer_index, port->name) != NULL;
+    note_unused(graph, body);
     if (body->domain)
         index_function(arena, graph, body);
 }
@@ -90,6 +118,9 @@ const struct pack_graph *pack_graph_read(struct pack_file *file)
     pack_onnx_walk(arena, stream, file->path, graph);
     pack_stream_close(stream);
     if (graph->problem.kind == PACK_PROBLEM_NONE) {
+        graph->is_read = PACK_NEW_ARRAY(arena, bool, graph->name_count);
+        PACK_EACH (body, graph->bodies)
+            note_reads(graph, *body);
         PACK_EACH (body, graph->bodies)
             index_body(arena, graph, *body);
         gather_needs(arena, graph);
@@ -125,11 +156,34 @@ const struct pack_graph_tensor *pack_graph_initializer(const struct pack_graph *
     return pack_map_get(&graph->main->initializer_index, name);
 }
 
+bool pack_graph_reads(const struct pack_graph *graph, const char *input)
+{
+    const struct pack_graph_port *port = pack_graph_input(graph, input);
+    return port && graph->is_read[pack_graph_name_number(port->name)];
+}
+
+const char *pack_body_format(struct pack_arena *arena, const struct pack_graph_body *body)
+{
+    if (body->position == 0)
+        return "";
+    return pack_format(arena, " in %s `%.200s`", body->domain ? "function" : "subgraph",
+                       body->name);
+}
+
+const char *pack_node_format(struct pack_arena *arena, const struct pack_graph_body *body,
+                             const struct pack_graph_node *node)
+{
+    const char *place = pack_body_format(arena, body);
+    if (*node->name)
+        return pack_format(arena, "%.200s node `%.200s`%s", node->op, node->name, place);
+    return pack_format(arena, "%.200s node #%td%s", node->op, node - body->nodes.items, place);
+}
+
 const struct pack_graph_attribute *pack_graph_attribute(const struct pack_graph_node *node,
                                                         const char *name)
 {
     PACK_EACH (attribute, node->attributes)
-        if (*attribute->name == *name && pack_streq(attribute->name, name))
+        if (*attribute->name == *name && strcmp(attribute->name, name) == 0)
             return attribute;
     return NULL;
 }
@@ -178,7 +232,7 @@ const struct pack_opset *pack_graph_import(const struct pack_graph *graph,
 
 bool pack_graph_is_op(const struct pack_graph_node *node, const char *domain, const char *op)
 {
-    return strcmp(node->op, op) == 0 && strcmp(node->domain, domain) == 0;
+    return *node->op == *op && strcmp(node->op, op) == 0 && strcmp(node->domain, domain) == 0;
 }
 
 const struct pack_graph_body *pack_graph_function(const struct pack_graph *graph,

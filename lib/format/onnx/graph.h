@@ -55,6 +55,7 @@ struct pack_graph_tensor {
     const char *bad_key, *bad_value; /* the first unknown key, or number that is none */
 
     const union pack_graph_element *elements; /* or NULL; see format/onnx/elements.h */
+    bool is_unused; /* an initializer or constant that nothing reads, and that a runtime drops */
 };
 
 /* Numbered as in ONNX. */
@@ -122,6 +123,7 @@ struct pack_value_info {
 /* The main graph, a subgraph or a function. */
 struct pack_graph_body {
     const char *name;
+    uint32_t position;              /* among the graph's `bodies` */
     struct pack_graph_body *parent; /* of a subgraph */
     const char *domain;             /* of a function; else NULL */
     struct pack_opsets opsets;      /* of a function */
@@ -140,6 +142,7 @@ struct pack_graph {
     int64_t ir_version;
     const char *producer;
     uint32_t name_count; /* see pack_graph_name_number() */
+    bool *is_read;       /* by those numbers: an input of some node, or an output of some body */
     struct pack_opsets opsets;
     struct pack_graph_body *main;
     PACK_VEC(struct pack_graph_body *) bodies;    /* all of them, the main graph first */
@@ -168,6 +171,16 @@ const struct pack_graph_port *pack_graph_input(const struct pack_graph *graph, c
 const struct pack_graph_port *pack_graph_output(const struct pack_graph *graph, const char *name);
 const struct pack_graph_tensor *pack_graph_initializer(const struct pack_graph *graph,
                                                        const char *name);
+
+/* Whether any node, at any depth, reads an input of the main graph, or the graph gives it back. */
+bool pack_graph_reads(const struct pack_graph *graph, const char *input);
+
+/* "MatMul node `name`", and the subgraph or function that it is in. */
+const char *pack_node_format(struct pack_arena *arena, const struct pack_graph_body *body,
+                             const struct pack_graph_node *node);
+
+/* " in function `name`", " in subgraph `name`" or, for the main graph, "". */
+const char *pack_body_format(struct pack_arena *arena, const struct pack_graph_body *body);
 
 const struct pack_graph_attribute *pack_graph_attribute(const struct pack_graph_node *node,
                                                         const char *name);

@@ -214,23 +214,29 @@ struct pack_opset pack_onnx_read_opset(struct pack_onnx_reader *reader,
     return (struct pack_opset){pack_onnx_domain(keep(reader, opset->domain)), opset->version};
 }
 
-static const char *keep_whole(struct pack_onnx_reader *reader, ProtobufCBinaryData bytes)
+struct pack_onnx_entry pack_onnx_parse_entry(struct pack_slice bytes)
 {
-    if (!bytes.len)
-        return "";
-
-    if (memchr(bytes.data, '\0', bytes.len))
-        reader->wire.fault = PACK_WIRE_MALFORMED;
-    pack_onnx_charge(reader, bytes.len + alignof(max_align_t) / 2);
-    return pack_strndup(reader->arena, (const char *)bytes.data, bytes.len);
+    struct pack_wire wire = pack_wire_on_bytes(bytes);
+    struct pack_onnx_entry entry = {{"", 0}, {"", 0}, false};
+    for (struct pack_wire_field field = {0}; pack_wire_next(&wire, bytes.length, &field);) {
+        if (field.tag == PACK_WIRE_MESSAGE(ONNX_ENTRY_KEY))
+            entry.key = pack_wire_payload(&wire, &field);
+        else if (field.tag == PACK_WIRE_MESSAGE(ONNX_ENTRY_VALUE))
+            entry.value = pack_wire_payload(&wire, &field);
+    }
+    entry.is_sound = wire.fault == PACK_WIRE_SOUND &&
+                     !memchr(entry.key.data, 0, entry.key.length) &&
+                     !memchr(entry.value.data, 0, entry.value.length);
+    return entry;
 }
 
-void pack_onnx_read_pair(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
-                         const char **out_key, const char **out_value)
+void pack_onnx_read_entry(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
+                          const char **out_key, const char **out_value)
 {
-    struct scratch scratch;
-    const PackOnnx__Pair *pair =
-        decode(reader, small_payload(reader, field), &pack_onnx__pair__descriptor, &scratch);
-    *out_key = pair ? keep_whole(reader, pair->key) : "";
-    *out_value = pair ? keep_whole(reader, pair->value) : "";
+    struct pack_onnx_entry entry = pack_onnx_parse_entry(small_payload(reader, field));
+    if (!entry.is_sound)
+        reader->wire.fault = PACK_WIRE_MALFORMED;
+    pack_onnx_charge(reader, entry.key.length + entry.value.length + alignof(max_align_t));
+    *out_key = pack_strndup(reader->arena, entry.key.data, entry.key.length);
+    *out_value = pack_strndup(reader->arena, entry.value.data, entry.value.length);
 }

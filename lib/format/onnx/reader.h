@@ -32,8 +32,8 @@ struct pack_graph_port pack_onnx_read_port(struct pack_onnx_reader *reader,
                                            const struct pack_wire_field *field);
 struct pack_opset pack_onnx_read_opset(struct pack_onnx_reader *reader,
                                        const struct pack_wire_field *field);
-void pack_onnx_read_pair(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
-                         const char **out_key, const char **out_value);
+void pack_onnx_read_entry(struct pack_onnx_reader *reader, const struct pack_wire_field *field,
+                          const char **out_key, const char **out_value);
 struct pack_graph_tensor pack_onnx_read_tensor(struct pack_onnx_reader *reader, uint64_t end);
 struct pack_graph_tensor pack_onnx_read_sparse(struct pack_onnx_reader *reader, uint64_t end);
 
@@ -44,6 +44,14 @@ struct pack_graph_attribute pack_onnx_read_attribute(struct pack_onnx_reader *re
 /* NULL beyond the limit on depth. */
 struct pack_graph_body *pack_onnx_read_subgraph(struct pack_onnx_reader *reader, uint64_t end,
                                                 struct pack_graph_body *parent);
+
+/* An entry of a tensor's external data. With a NUL it is unsound: its text would end there for us,
+ * but not for a runtime. */
+struct pack_onnx_entry {
+    struct pack_slice key, value;
+    bool is_sound;
+};
+struct pack_onnx_entry pack_onnx_parse_entry(struct pack_slice bytes);
 
 /* The empty name; see pack_graph_name_number(). */
 extern const char *const pack_onnx_no_name;

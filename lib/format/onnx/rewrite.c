@@ -1,19 +1,15 @@
 /* Copies a graph's wire format, changing only names and the places of its data. */
 #include "format/onnx/rewrite.h"
 
-#include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "format/onnx/data.h"
-#include "format/onnx/fields.h"
-#include "format/onnx/limits.h"
-#include "format/onnx/wire.h"
+#include "format/onnx/reader.h"
 
 enum {
     LARGE_TENSOR = 4096, /* bytes; shape inference needs the small ones inline */
     MOST_DEPTH = 3 * PACK_MAX_GRAPH_DEPTH + 8, /* a subgraph is in an attribute of a node */
-    ENTRY_KEY = 1,
-    ENTRY_VALUE = 2,
 };
 
 enum message {
@@ -83,34 +79,19 @@ static enum message child_of(enum message parent, uint32_t tag)
     return OPAQUE;
 }
 
-static void put_entry(const struct copier *copier, struct pack_buffer *out, const char *key,
-                      const char *value)
-{
-    struct pack_buffer entry = {.arena = copier->arena};
-    pack_wire_put_text(&entry, ENTRY_KEY, key);
-    pack_wire_put_text(&entry, ENTRY_VALUE, value);
-    pack_wire_put_bytes(out, ONNX_TENSOR_EXTERNAL_DATA, entry.data, entry.length);
-}
-
 /* A location that validation has not seen is dropped, so the backend can open no other file. */
-static void copy_entry(const struct copier *copier, struct pack_slice entry,
+static void copy_entry(const struct copier *copier, struct pack_slice bytes,
                        struct pack_buffer *out)
 {
-    struct pack_wire wire = pack_wire_on_bytes(entry);
-    struct pack_slice key = {"", 0}, value = {"", 0};
-    for (struct pack_wire_field field = {0}; pack_wire_next(&wire, entry.length, &field);) {
-        if (field.tag == PACK_WIRE_MESSAGE(ENTRY_KEY))
-            key = pack_wire_payload(&wire, &field);
-        else if (field.tag == PACK_WIRE_MESSAGE(ENTRY_VALUE))
-            value = pack_wire_payload(&wire, &field);
-    }
-    if (key.length != strlen("location") || memcmp(key.data, "location", key.length) != 0) {
-        pack_wire_put_bytes(out, ONNX_TENSOR_EXTERNAL_DATA, entry.data, entry.length);
+    struct pack_onnx_entry entry = pack_onnx_parse_entry(bytes);
+    if (!pack_text_equal(entry.key, pack_text_of("location"))) {
+        pack_wire_put_bytes(out, ONNX_TENSOR_EXTERNAL_DATA, bytes.data, bytes.length);
         return;
     }
-    const char *path = pack_map_get_bytes(&copier->data_paths, value.data, value.length);
+    const char *path =
+        pack_map_get_bytes(&copier->data_paths, entry.value.data, entry.value.length);
     if (path)
-        put_entry(copier, out, "location", path + copier->folder_length);
+        pack_onnx_put_entry(out, "location", path + copier->folder_length);
 }
 
 static void copy_number(const struct pack_wire_field *field, struct pack_buffer *out)
@@ -160,16 +141,6 @@ static void copy_field(struct copier *copier, enum message kind,
         pack_wire_put_bytes(out, number, bytes.data, bytes.length);
 }
 
-/* An inline tensor becomes an external one whose data file is the graph itself. */
-static void refer_to_graph(const struct copier *copier, struct pack_extent raw,
-                           struct pack_buffer *out)
-{
-    put_entry(copier, out, "location", copier->graph_path + copier->folder_length);
-    put_entry(copier, out, "offset", pack_format(copier->arena, "%" PRIu64, raw.offset));
-    put_entry(copier, out, "length", pack_format(copier->arena, "%" PRIu64, raw.length));
-    pack_wire_put_int(out, ONNX_TENSOR_DATA_LOCATION, ONNX_LOCATION_EXTERNAL);
-}
-
 static struct pack_buffer *copy_message(struct copier *copier, enum message kind, uint64_t end,
                                         size_t depth)
 {
@@ -188,8 +159,10 @@ static struct pack_buffer *copy_message(struct copier *copier, enum message kind
             pack_wire_put_bytes(out, field.tag >> 3, nested->data, nested->length);
         }
     }
+    /* An inline tensor becomes an external one whose data file is the graph itself. */
     if (payload.raw.length > 0 && !payload.external)
-        refer_to_graph(copier, payload.raw, out);
+        pack_onnx_put_external(out, copier->graph_path + copier->folder_length, payload.raw.offset,
+                               payload.raw.length);
     return out;
 }
 

@@ -68,37 +68,36 @@ static void merge_operators(struct pack_graph_summary *summary)
     PACK_SORT(summary->operators, compare_frequencies);
 }
 
-static void merge_quantized(struct pack_graph_summary *summary)
+struct pack_quantized_counts pack_graph_count_quantized(struct pack_arena *arena,
+                                                        const struct pack_graph *graph)
 {
-    PACK_SORT(summary->quantized, compare_kinds);
-    size_t kept = 0;
-    PACK_EACH (item, summary->quantized) {
-        struct pack_quantized_count *last = kept ? &summary->quantized.items[kept - 1] : NULL;
-        if (last && compare_kinds(last, item) == 0) {
-            last->nodes++;
-            add_saturating(&last->weights, item->weights);
-        } else {
-            summary->quantized.items[kept++] = *item;
-        }
+    struct pack_quantized_counts nodes = {0}, kinds = {0};
+    PACK_EACH (body, graph->bodies)
+        PACK_EACH (node, (*body)->nodes)
+            if (pack_graph_is_op(node, "com.microsoft", "MatMulNBits"))
+                PACK_APPEND(arena, nodes, quantized_of(node));
+    PACK_SORT(nodes, compare_kinds);
+    PACK_EACH (node, nodes) {
+        if (node == nodes.items || compare_kinds(node - 1, node) != 0)
+            PACK_APPEND(arena, kinds,
+                        (struct pack_quantized_count){node->bits, node->block_size, 0, 0});
+        kinds.items[kinds.count - 1].nodes++;
+        add_saturating(&kinds.items[kinds.count - 1].weights, node->weights);
     }
-    summary->quantized.count = kept;
+    return kinds;
 }
 
 struct pack_graph_summary pack_graph_summarize(struct pack_arena *arena,
                                                const struct pack_graph *graph)
 {
-    struct pack_graph_summary summary = {0};
+    struct pack_graph_summary summary = {.quantized = pack_graph_count_quantized(arena, graph)};
     PACK_EACH (body, graph->bodies) {
         summary.nodes += (*body)->nodes.count;
-        PACK_EACH (node, (*body)->nodes) {
+        PACK_EACH (node, (*body)->nodes)
             PACK_APPEND(arena, summary.operators,
                         (struct pack_operator_count){node->domain, node->op, 1});
-            if (pack_graph_is_op(node, "com.microsoft", "MatMulNBits"))
-                PACK_APPEND(arena, summary.quantized, quantized_of(node));
-        }
     }
     merge_operators(&summary);
-    merge_quantized(&summary);
     PACK_EACH (tensor, graph->tensors) {
         if ((*tensor)->storage == PACK_STORED_SPARSE)
             continue;

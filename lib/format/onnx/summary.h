@@ -15,10 +15,19 @@ struct pack_quantized_count {
     uint64_t nodes, weights; /* `weights` is the sum of K * N */
 };
 
+/* By bits, then block size. */
+struct pack_quantized_counts {
+    struct pack_quantized_count *items;
+    size_t count, capacity;
+};
+
+struct pack_quantized_counts pack_graph_count_quantized(struct pack_arena *arena,
+                                                        const struct pack_graph *graph);
+
 struct pack_graph_summary {
     uint64_t nodes;
-    PACK_VEC(struct pack_operator_count) operators;  /* the most frequent first */
-    PACK_VEC(struct pack_quantized_count) quantized; /* by bits, then block size */
+    PACK_VEC(struct pack_operator_count) operators; /* the most frequent first */
+    struct pack_quantized_counts quantized;
     struct pack_parameter_count {
         uint64_t tensors, elements, bytes;
     } parameters[PACK_DTYPE_COUNT], total; /* of initializers and constants, as stored */

@@ -153,7 +153,7 @@ static void read_external_entry(struct pack_onnx_reader *reader,
                                 struct pack_graph_tensor *tensor)
 {
     const char *key, *value;
-    pack_onnx_read_pair(reader, field, &key, &value);
+    pack_onnx_read_entry(reader, field, &key, &value);
     bool sound = true;
     if (pack_streq(key, "location"))
         tensor->location = *value ? value : NULL;

@@ -28,6 +28,7 @@ static struct pack_graph_body *new_body(struct pack_onnx_reader *reader,
 {
     struct pack_graph_body *body = PACK_NEW(reader->arena, struct pack_graph_body);
     body->name = "";
+    body->position = (uint32_t)reader->graph->bodies.count;
     body->parent = parent;
     pack_onnx_charge(reader, 2 * sizeof *body);
     PACK_APPEND(reader->arena, reader->graph->bodies, body);

@@ -5,13 +5,13 @@ static void biased(struct pack_op *op)
 {
     pack_op_require_rank(op, 0, 1, PACK_MAX_GRAPH_RANK);
     pack_op_require_shape(op, 1, PACK_SHAPE(pack_op_size(op, 0, -1)));
-    pack_op_give_like(op, 0, 0);
+    pack_op_same_shape(op);
 }
 
 static void give_half(struct pack_op *op)
 {
     pack_op_give_resized(op, 0, 0, -1,
-                         pack_op_require_split(op, 0, -1, PACK_NUM(2), "a gate and its input"));
+                         pack_op_require_multiple(op, 0, -1, PACK_NUM(2), "a gate and its input"));
 }
 
 static void bias_split_gelu(struct pack_op *op)
@@ -24,7 +24,7 @@ static void swi_glu(struct pack_op *op)
 {
     pack_op_require_shape(op, 1, pack_op_shape(op, 0));
     if (pack_op_has_input(op, 1))
-        pack_op_give_like(op, 0, 0);
+        pack_op_same_shape(op);
     else
         give_half(op);
 }
@@ -48,7 +48,7 @@ static void gated_add(struct pack_op *op)
                               PACK_SHAPE(pack_op_size(op, GATE, -1), PACK_NUM(1)));
     else
         pack_op_require_size(op, GATE, -1, PACK_NUM(1), "one gate for each row");
-    pack_op_give_like(op, 0, INPUT);
+    pack_op_same_shape(op);
 }
 
 const struct pack_op_rule pack_contrib_activation_rules[] = {

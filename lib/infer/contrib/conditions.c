@@ -8,27 +8,14 @@ struct pack_num pack_op_require_positive(struct pack_op *op, const char *name, i
 void pack_op_require_present(struct pack_op *op, size_t input, const char *name, const char *reason)
 {
     if (!pack_op_has_input(op, input))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                     "lacks input %zu, `%s`, which it needs %s", input, name, reason);
+        PACK_OP_REFUSE(op, "lacks input %zu, `%s`, which it needs %s", input, name, reason);
 }
 
 void pack_op_require_pair(struct pack_op *op, size_t first, const char *names)
 {
     if (pack_op_has_input(op, first) != pack_op_has_input(op, first + 1))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                     "has only one of %s (inputs %zu and %zu), but needs both or neither", names,
-                     first, first + 1);
-}
-
-struct pack_num pack_op_require_split(struct pack_op *op, size_t input, int64_t axis,
-                                      struct pack_num parts, const char *what)
-{
-    struct pack_num size = pack_op_size(op, input, axis);
-    if (pack_num_leaves_remainder(size, parts))
-        pack_op_fail_input(op, input, size, parts,
-                           "have a multiple of %" PRId64 " (%s) on axis %" PRId64, parts.value,
-                           what, axis);
-    return pack_num_div(op->arena, size, parts);
+        PACK_OP_REFUSE(op, "has only one of %s (inputs %zu and %zu), but needs both or neither",
+                       names, first, first + 1);
 }
 
 void pack_op_require_one_or(struct pack_op *op, size_t input, int64_t axis,

@@ -15,10 +15,6 @@ void pack_op_require_present(struct pack_op *op, size_t input, const char *name,
 /* The input and the one after it are both there, or both absent. */
 void pack_op_require_pair(struct pack_op *op, size_t first, const char *names);
 
-/* The size of an axis divided by `parts`, which must leave nothing over. */
-struct pack_num pack_op_require_split(struct pack_op *op, size_t input, int64_t axis,
-                                      struct pack_num parts, const char *what);
-
 /* The axis has the size 1, or `expected`. */
 void pack_op_require_one_or(struct pack_op *op, size_t input, int64_t axis,
                             struct pack_num expected, const char *what);

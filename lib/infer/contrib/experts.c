@@ -1,5 +1,4 @@
 /* Mixtures of experts: each token goes through a few of several two-layer networks. */
-#include "base/str.h"
 #include "infer/contrib/contrib.h"
 
 enum {
@@ -88,7 +87,7 @@ static void mix(struct pack_op *op, struct mixture mixture)
     pack_op_require_int(op, "k", 1, 1, mixture.experts.origin ? mixture.experts.value : INT32_MAX);
     if (mixture.per_byte.origin)
         require_layers(op, mixture, is_gated);
-    pack_op_give_like(op, 0, INPUT);
+    pack_op_same_shape(op);
     op->is_cpu_only = true;
     pack_op_require_text(op, "activation_type", "relu", "relu gelu silu swiglu identity");
     if (pack_streq(activation, "swiglu"))

@@ -57,9 +57,9 @@ static struct heads split_heads(struct pack_op *op, int rank)
         heads.size = pack_num_div(op->arena, pack_op_size(op, QUERY, -1), heads.count);
     } else {
         struct pack_num shared = pack_num_mul(op->arena, PACK_NUM(2), heads.shared_count);
-        heads.size =
-            pack_op_require_split(op, QUERY, rank - 1, pack_num_add(op->arena, heads.count, shared),
-                                  "`num_heads` and twice `kv_num_heads`");
+        heads.size = pack_op_require_multiple(op, QUERY, rank - 1,
+                                              pack_num_add(op->arena, heads.count, shared),
+                                              "`num_heads` and twice `kv_num_heads`");
     }
     if (pack_num_leaves_remainder(heads.size, PACK_NUM(8)))
         pack_op_fail_input(op, QUERY, heads.size, PACK_NUM_UNKNOWN,
@@ -186,8 +186,7 @@ static void require_cache_scales(struct pack_op *op, struct heads heads, struct 
     bool per_channel = !strcasecmp(kind, "PER_CHANNEL");
     bool quantized = per_channel || !strcasecmp(kind, "PER_TENSOR");
     if (strcasecmp(kind, pack_op_text(op, "v_quant_type", "NONE")) != 0)
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                     "needs `k_quant_type` and `v_quant_type` to be the same");
+        PACK_OP_REFUSE(op, "needs `k_quant_type` and `v_quant_type` to be the same");
     if (quantized ? bits.value != 4 && bits.value != 8 : bits.value != 0)
         pack_op_fail(op, bits, PACK_NUM_UNKNOWN,
                      "has `kv_cache_bit_width` %" PRId64 ", where `k_quant_type` calls for %s",
@@ -205,8 +204,7 @@ static void require_cpu_support(struct pack_op *op, struct heads heads, struct p
     op->is_cpu_only = true;
     require_cache_scales(op, heads, bits);
     if (pack_op_has_input(op, QUERY_NORM) || pack_op_has_input(op, KEY_NORM))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                     "normalizes its queries and keys, which the CPU kernel cannot");
+        PACK_OP_REFUSE(op, "normalizes its queries and keys, which the CPU kernel cannot");
     if (pack_num_is(pack_op_require_int(op, "causal", 1, 0, 1), 0))
         pack_op_require_int(op, "local_window_size", -1, -1, -1);
 }
@@ -230,8 +228,7 @@ static void group_query_attention(struct pack_op *op)
     pack_op_require_attention_bias(op, BIAS, scores);
     pack_op_require_shape(op, SINKS, PACK_SHAPE(heads.count));
     if (pack_op_has_output(op, 1) != pack_op_has_output(op, 2))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                     "gives only one of `present_key` and `present_value`");
+        PACK_OP_REFUSE(op, "gives only one of `present_key` and `present_value`");
     require_cpu_support(op, heads, bits);
 
     give_mixed(op, heads, 3);

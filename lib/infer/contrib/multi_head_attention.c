@@ -127,8 +127,8 @@ static struct pack_num split_weights(struct pack_op *op, struct pack_num *out_ke
     pack_op_require_size(op, WEIGHTS, 0, pack_op_size(op, INPUT, 2), "the width of the input");
     pack_op_require_shape(op, BIAS, PACK_SHAPE(pack_op_size(op, WEIGHTS, 1)));
     if (widths.count <= 0)
-        return *out_key_width = pack_op_require_split(op, WEIGHTS, 1, PACK_NUM(3),
-                                                      "for queries, keys and values");
+        return *out_key_width = pack_op_require_multiple(op, WEIGHTS, 1, PACK_NUM(3),
+                                                         "for queries, keys and values");
     if (widths.count != 3 || pack_num_differ(widths.items[0], widths.items[1])) {
         pack_op_fail(op, widths.items[0], PACK_NUM_UNKNOWN,
                      "needs three `qkv_hidden_sizes`, the first two alike");

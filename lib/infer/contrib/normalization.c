@@ -4,7 +4,7 @@
 static void require_epsilon(struct pack_op *op)
 {
     if (pack_op_real(op, "epsilon", 0) < 0)
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, "has a negative `epsilon`");
+        PACK_OP_REFUSE(op, "has a negative `epsilon`");
 }
 
 /* The operands after the input and the residual each have a number per feature. */
@@ -22,7 +22,7 @@ static void skip_layer_normalization(struct pack_op *op)
     pack_op_require_size(op, SKIP, -1, width, "as its input has");
     for (size_t input = SKIP + 1; input < op->input_count; input++)
         pack_op_require_shape(op, input, PACK_SHAPE(width));
-    pack_op_give_like(op, 0, INPUT);
+    pack_op_same_shape(op);
     pack_op_give_resized(op, 1, INPUT, -1, PACK_NUM(1));
     pack_op_give_resized(op, 2, INPUT, -1, PACK_NUM(1));
     pack_op_give_like(op, 3, INPUT);
@@ -37,9 +37,9 @@ static void gated_rms_norm(struct pack_op *op)
     };
     pack_op_require_text(op, "activation", "silu", "silu swish sigmoid");
     pack_op_require_shape(op, GATE, pack_op_shape(op, INPUT));
-    pack_op_require_split(op, INPUT, -1, pack_dry_count(op->arena, pack_op_input(op, SCALE)),
-                          "the length of its scale");
-    pack_op_give_like(op, 0, INPUT);
+    pack_op_require_multiple(op, INPUT, -1, pack_dry_count(op->arena, pack_op_input(op, SCALE)),
+                             "the length of its scale");
+    pack_op_same_shape(op);
 }
 
 static void embed_layer_normalization(struct pack_op *op)
@@ -87,10 +87,10 @@ static void embed_layer_normalization(struct pack_op *op)
 static void group_norm(struct pack_op *op)
 {
     int axis = pack_op_flag(op, "channels_last", true) ? -1 : 1;
-    pack_op_require_split(op, 0, axis, pack_op_require_positive(op, "groups", 0), "`groups`");
+    pack_op_require_multiple(op, 0, axis, pack_op_require_positive(op, "groups", 0), "`groups`");
     pack_op_require_shape(op, 1, PACK_SHAPE(pack_op_size(op, 0, axis)));
     pack_op_require_shape(op, 2, PACK_SHAPE(pack_op_size(op, 0, axis)));
-    pack_op_give_like(op, 0, 0);
+    pack_op_same_shape(op);
     pack_op_give_like(op, 1, 0);
 }
 

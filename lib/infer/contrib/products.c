@@ -39,10 +39,8 @@ static void require_matrix(struct pack_op *op, size_t input, struct pack_num row
         pack_op_require_shape(op, input, PACK_SHAPE(rows, columns));
 }
 
-static void multiply_by_k_and_n(struct pack_op *op)
+static void multiply(struct pack_op *op, struct pack_num depth, struct pack_num width)
 {
-    struct pack_num depth = pack_op_require_positive(op, "K", 0);
-    struct pack_num width = pack_op_require_positive(op, "N", 0);
     pack_op_require_rank(op, 0, 1, PACK_MAX_GRAPH_RANK);
     pack_op_require_size(op, 0, -1, depth, "`K`");
     pack_op_give_resized(op, 0, 0, -1, width);
@@ -58,12 +56,13 @@ static void mat_mul_n_bits(struct pack_op *op)
         BIAS
     };
     struct pack_num bits = require_bits(op), block_size = require_block_size(op, 0);
-    multiply_by_k_and_n(op);
+    struct pack_num depth = pack_op_require_positive(op, "K", 0);
+    struct pack_num width = pack_op_require_positive(op, "N", 0);
+    multiply(op, depth, width);
     /* Weights that are empty are kept elsewhere, and prepacked ones have a provider's layout. */
     if (pack_dry_length(pack_op_input(op, WEIGHTS)) == 0 ||
         pack_op_flag(op, "weight_prepacked", false))
         return;
-    struct pack_num depth = pack_op_int(op, "K", 0), width = pack_op_int(op, "N", 0);
     struct pack_num blocks = pack_num_ceil_div(op->arena, depth, block_size);
     pack_op_require_shape(op, WEIGHTS,
                           PACK_SHAPE(width, blocks, packed_bytes(op, block_size, bits)));
@@ -77,8 +76,10 @@ static void mat_mul_n_bits(struct pack_op *op)
 
 static void mat_mul_bnb4(struct pack_op *op)
 {
-    if (pack_op_flag(op, "transB", true))
-        multiply_by_k_and_n(op);
+    if (!pack_op_flag(op, "transB", true))
+        return;
+    struct pack_num depth = pack_op_require_positive(op, "K", 0);
+    multiply(op, depth, pack_op_require_positive(op, "N", 0));
 }
 
 enum {
@@ -92,9 +93,7 @@ enum {
 static void require_block_scales(struct pack_op *op, int axis, struct pack_num per_element)
 {
     int rank = pack_op_input(op, DATA)->rank;
-    struct pack_num sizes[PACK_MAX_GRAPH_RANK];
-    for (int i = 0; i < rank; i++)
-        sizes[i] = pack_op_size(op, DATA, i);
+    struct pack_num *sizes = pack_op_copy(op, pack_op_shape(op, DATA));
     sizes[axis] = pack_num_ceil_div(op->arena, pack_num_mul(op->arena, sizes[axis], per_element),
                                     require_block_size(op, 128));
     pack_op_require_shape(op, DATA_SCALES, (struct pack_nums){rank, sizes});
@@ -106,7 +105,6 @@ static void require_block_scales(struct pack_op *op, int axis, struct pack_num p
 static void gather_block_quantized(struct pack_op *op)
 {
     const struct pack_dry_tensor *data = pack_op_input(op, DATA);
-    int index_rank = pack_op_input(op, INDICES)->rank;
     if (!pack_op_require_rank(op, DATA, 2, PACK_MAX_GRAPH_RANK))
         return;
     int gathered = pack_op_require_axis(op, pack_op_int(op, "gather_axis", 0), data->rank);
@@ -115,23 +113,18 @@ static void gather_block_quantized(struct pack_op *op)
     if (data->dtype == PACK_UINT8) {
         per_element = pack_num_div(op->arena, PACK_NUM(8), require_bits(op));
         if (gathered != 0 || blocked != data->rank - 1)
-            pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                         "needs `gather_axis` first and `quantize_axis` last, for uint8 data");
+            PACK_OP_REFUSE(op,
+                           "needs `gather_axis` first and `quantize_axis` last, for uint8 data");
     }
     if (gathered < 0 || blocked < 0)
         return;
     if (data->dtype == PACK_UINT8 || data->dtype == PACK_INT4 || data->dtype == PACK_UINT4)
         require_block_scales(op, blocked, per_element);
-    if (index_rank == PACK_UNKNOWN || data->rank + index_rank > PACK_MAX_GRAPH_RANK)
-        return;
-    struct pack_num *sizes = pack_op_give_rank(op, 0, data->rank - 1 + index_rank);
-    for (int axis = 0; axis < data->rank; axis++) {
-        for (int i = 0; axis == gathered && i < index_rank; i++)
-            *sizes++ = pack_op_size(op, INDICES, i);
-        if (axis != gathered)
-            *sizes++ = pack_num_mul(op->arena, data->dims[axis],
-                                    axis == blocked ? per_element : PACK_NUM(1));
-    }
+    struct pack_num *sizes = pack_op_copy(op, pack_dry_shape(data));
+    sizes[blocked] = pack_num_mul(op->arena, sizes[blocked], per_element);
+    pack_op_give(op, 0,
+                 pack_nums_splice(op->arena, (struct pack_nums){data->rank, sizes}, gathered, 1,
+                                  pack_op_shape(op, INDICES)));
 }
 
 static void fused_mat_mul(struct pack_op *op)
@@ -141,7 +134,7 @@ static void fused_mat_mul(struct pack_op *op)
         return;
     if (left.count < 2 || right.count < 2) {
         if (!pack_op_flag(op, left.count < 2 ? "transB" : "transA", false))
-            pack_op_give_product(op, 0, 1);
+            pack_op_matmul(op);
         return;
     }
     int rows = pack_op_flag(op, "transA", false) ? -1 : -2;
@@ -150,18 +143,8 @@ static void fused_mat_mul(struct pack_op *op)
                          "the depth of the left matrix");
     struct pack_nums batch = pack_op_broadcast(op, (struct pack_nums){left.count - 2, left.items},
                                                (struct pack_nums){right.count - 2, right.items});
-    if (batch.count == PACK_UNKNOWN)
-        return;
-    struct pack_num *sizes = pack_op_give_rank(op, 0, batch.count + 2);
-    for (int axis = 0; axis < batch.count; axis++)
-        sizes[axis] = batch.items[axis];
-    sizes[batch.count] = pack_op_size(op, 0, rows);
-    sizes[batch.count + 1] = pack_op_size(op, 1, columns);
-}
-
-static void product(struct pack_op *op)
-{
-    pack_op_give_product(op, 0, 1);
+    struct pack_nums matrix = PACK_SHAPE(pack_op_size(op, 0, rows), pack_op_size(op, 1, columns));
+    pack_op_give(op, 0, pack_nums_splice(op->arena, matrix, 0, 0, batch));
 }
 
 const struct pack_op_rule pack_contrib_product_rules[] = {
@@ -169,7 +152,7 @@ const struct pack_op_rule pack_contrib_product_rules[] = {
     {"MatMulBnb4", mat_mul_bnb4},
     {"GatherBlockQuantized", gather_block_quantized},
     {"FusedMatMul TransposeMatMul", fused_mat_mul},
-    {"DynamicQuantizeMatMul MatMulIntegerToFloat MatMulInteger16 GemmFastGelu", product},
+    {"DynamicQuantizeMatMul MatMulIntegerToFloat MatMulInteger16 GemmFastGelu", pack_op_matmul},
     {"QuantizeLinear DequantizeLinear", pack_op_same_shape},
     {0},
 };

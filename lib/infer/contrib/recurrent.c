@@ -47,7 +47,7 @@ static void causal_conv(struct pack_op *op)
     /* These forms select channels, or lay the state out in other ways. */
     if (op->has_failed || pack_op_flag(op, "input_channels", false))
         return;
-    pack_op_give_like(op, 0, INPUT);
+    pack_op_same_shape(op);
     if (pack_op_flag(op, "channels_last", false) ||
         pack_op_flag(op, "state_channels_last", false) || pack_op_flag(op, "state_length", false)) {
         pack_op_give_like(op, 1, PAST);
@@ -78,7 +78,7 @@ static void packed_causal_conv(struct pack_op *op)
     pack_op_require_rank(op, INPUT, 2, 2);
     pack_op_require_rank(op, WEIGHTS, 3, 3);
     carry_state(op, PAST, PACK_SHAPE(batch, channels, require_depthwise(op, BIAS, channels)));
-    pack_op_give_like(op, 0, INPUT);
+    pack_op_same_shape(op);
 }
 
 static void require_update(struct pack_op *op, size_t decay, size_t rate)
@@ -111,9 +111,9 @@ static void linear_attention(struct pack_op *op)
         if (input != PAST)
             pack_op_require_shape(op, input, PACK_SHAPE(batch, length, PACK_NUM_UNKNOWN));
     }
-    struct pack_num key_size = pack_op_require_split(op, QUERY, 2, query_heads, "`q_num_heads`");
-    struct pack_num value_size = pack_op_require_split(op, VALUE, 2, heads, "`kv_num_heads`");
-    struct pack_num key_heads = pack_op_require_split(op, KEY, 2, key_size, "the head size");
+    struct pack_num key_size = pack_op_require_multiple(op, QUERY, 2, query_heads, "`q_num_heads`");
+    struct pack_num value_size = pack_op_require_multiple(op, VALUE, 2, heads, "`kv_num_heads`");
+    struct pack_num key_heads = pack_op_require_multiple(op, KEY, 2, key_size, "the head size");
     if (pack_num_leaves_remainder(heads, key_heads))
         pack_op_fail_input(op, KEY, key_heads, heads, "have heads that divide `kv_num_heads`");
     if (pack_num_differ(pack_op_size(op, DECAY, 2), pack_num_mul(op->arena, heads, key_size)))
@@ -167,12 +167,11 @@ static void gated_delta_net(struct pack_op *op)
     struct pack_num size =
         pack_op_require_size(op, PAST, 2, pack_op_size(op, VALUE, -1), "the size of a value");
     pack_op_require_size(op, PAST, 3, pack_op_size(op, KEY, -1), "the size of a key");
-    int rank = pack_op_input(op, QUERY)->rank + is_packed;
-    struct pack_num *sizes = pack_op_give_rank(op, 0, rank);
-    for (int axis = 0; axis < rank - 2; axis++)
-        sizes[axis] = pack_op_size(op, QUERY, axis);
-    sizes[rank - 2] = heads;
-    sizes[rank - 1] = size;
+    struct pack_nums query = pack_op_shape(op, QUERY);
+    int last = 2 - is_packed;
+    pack_op_give(
+        op, 0,
+        pack_nums_splice(op->arena, query, query.count - last, last, PACK_SHAPE(heads, size)));
 }
 
 static void quantized_lstm(struct pack_op *op)

@@ -20,9 +20,9 @@ static struct pack_num head_size(struct pack_op *op, struct pack_num heads)
     if (rank != 3)
         return rank == 4 ? pack_op_size(op, INPUT, 3) : PACK_NUM_UNKNOWN;
     if (!pack_num_is(heads, 0))
-        return pack_op_require_split(op, INPUT, 2, heads, "`num_heads`");
+        return pack_op_require_multiple(op, INPUT, 2, heads, "`num_heads`");
     struct pack_num size = pack_num_mul(op->arena, pack_op_size(op, COSINES, 1), PACK_NUM(2));
-    pack_op_require_split(op, INPUT, 2, size, "twice the width of `cos_cache`");
+    pack_op_require_multiple(op, INPUT, 2, size, "twice the width of `cos_cache`");
     return size;
 }
 
@@ -44,7 +44,7 @@ static struct pack_num require_tables(struct pack_op *op)
     if (pack_num_differ(pack_op_size(op, COSINES, 1), whole))
         pack_op_require_size(op, COSINES, 1, pack_num_div(op->arena, rotated, PACK_NUM(2)),
                              "half of what it rotates");
-    pack_op_give_like(op, 0, INPUT);
+    pack_op_same_shape(op);
     return rotated;
 }
 

@@ -14,9 +14,8 @@ static struct heads split_heads(struct pack_op *op, size_t input, const char *at
     if (pack_op_input(op, input)->rank == 4)
         return (struct heads){batch, pack_op_size(op, input, 1), pack_op_size(op, input, 2), last};
     struct pack_num count = pack_op_require_int(op, attribute, 0, 1, INT64_MAX);
-
     return (struct heads){batch, count, pack_op_size(op, input, 1),
-                          pack_op_require_multiple(op, input, 2, count)};
+                          pack_op_require_multiple(op, input, 2, count, NULL)};
 }
 
 static void require_same(struct pack_op *op, size_t input, struct pack_num found,
@@ -50,8 +49,7 @@ static void attention(struct pack_op *op)
                      "cannot share %" PRId64 " key heads among %" PRId64 " query heads",
                      k.count.value, q.count.value);
     if (pack_op_has_input(op, PAST_KEY) != pack_op_has_input(op, PAST_VALUE))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                     "has only one of `past_key` and `past_value`");
+        PACK_OP_REFUSE(op, "has only one of `past_key` and `past_value`");
     struct pack_num past =
         pack_op_has_input(op, PAST_KEY) ? pack_op_size(op, PAST_KEY, 2) : PACK_NUM(0);
     struct pack_num total = pack_num_add(op->arena, past, k.length);

@@ -63,9 +63,8 @@ static bool require_ports(struct pack_op *op, const struct pack_block *block, si
     PACK_EACH (port, body->inputs)
         required += !port->has_initializer;
     if ((inputs != body->inputs.count && inputs != required) || body->outputs.count != outputs)
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                     "needs `%s` to have %zu inputs and %zu outputs, but it has %zu and %zu",
-                     block->attribute, inputs, outputs, body->inputs.count, body->outputs.count);
+        PACK_OP_REFUSE(op, "needs `%s` to have %zu inputs and %zu outputs, but it has %zu and %zu",
+                       block->attribute, inputs, outputs, body->inputs.count, body->outputs.count);
     return !op->has_failed;
 }
 
@@ -119,11 +118,10 @@ static void give_stacked(struct pack_op *op, size_t output, struct pack_dry_tens
     assign(pack_op_output(op, output), only_type(each));
     int axis = each.rank == PACK_UNKNOWN ? PACK_UNKNOWN
                                          : pack_op_require_axis(op, new_axis, each.rank + 1);
-    if (axis == PACK_UNKNOWN)
-        return;
-    struct pack_num *dims = pack_op_give_rank(op, output, each.rank + 1);
-    for (int i = 0; i <= each.rank; i++)
-        dims[i] = i == axis ? rounds : each.dims[i - (i > axis)];
+    if (axis != PACK_UNKNOWN)
+        pack_op_give(
+            op, output,
+            pack_nums_splice(op->arena, pack_dry_shape(&each), axis, 0, PACK_SHAPE(rounds)));
 }
 
 /* The values that a loop carries are kept in its first outputs. */
@@ -249,11 +247,9 @@ static struct pack_dry_tensor scanned(struct pack_op *op, size_t input, struct p
     if (axis == PACK_UNKNOWN)
         return slice;
     *rounds = pack_op_require_size(op, input, axis, *rounds, "the length of the scan");
-    struct pack_num *dims = pack_op_copy(op, pack_op_shape(op, input));
-    for (int i = axis; i + 1 < whole.rank; i++)
-        dims[i] = dims[i + 1];
     slice.rank = whole.rank - 1;
-    slice.dims = dims;
+    slice.dims =
+        pack_nums_splice(op->arena, pack_dry_shape(&whole), axis, 1, PACK_SCALAR_SHAPE).items;
     return slice;
 }
 
@@ -264,10 +260,9 @@ static void require_declared_shapes(struct pack_op *op, const struct pack_block 
         const struct pack_graph_port *port = &body->body->inputs.items[i];
         struct pack_type given = pack_dry_type(op->arena, &op->walk->values[body->first_slot + i]);
         if (!pack_shapes_agree(&port->type, &given, PACK_UNKNOWN))
-            pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                         "gives its body %s for `%.200s`, which is declared as %s",
-                         pack_type_format(op->arena, &given), port->name,
-                         pack_type_format(op->arena, &port->type));
+            PACK_OP_REFUSE(op, "gives its body %s for `%.200s`, which is declared as %s",
+                           pack_type_format(op->arena, &given), port->name,
+                           pack_type_format(op->arena, &port->type));
     }
 }
 

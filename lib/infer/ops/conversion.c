@@ -78,13 +78,10 @@ static void require_scales(struct pack_op *op)
     int axis = pack_op_require_axis(op, pack_op_int(op, "axis", 1), shape.count);
     if (axis == PACK_UNKNOWN)
         return;
-    if (block.value) {
-        struct pack_num *sizes = pack_op_copy(op, shape);
-        sizes[axis] = pack_num_ceil_div(op->arena, sizes[axis], block);
-        shape.items = sizes;
-    } else {
-        shape = (struct pack_nums){1, &shape.items[axis]};
-    }
+    struct pack_num size = shape.items[axis];
+    shape = block.value ? pack_nums_splice(op->arena, shape, axis, 1,
+                                           PACK_SHAPE(pack_num_ceil_div(op->arena, size, block)))
+                        : PACK_SHAPE(size);
     pack_op_require_shape(op, 1, shape);
     pack_op_require_shape(op, 2, shape);
 }

@@ -104,7 +104,7 @@ static void convolve(struct pack_op *op, size_t weights, size_t bias)
         return;
     pack_op_require_size(op, 0, 1, pack_num_mul(op->arena, pack_op_size(op, weights, 1), groups),
                          "the channels that its weights take");
-    pack_op_require_multiple(op, weights, 0, groups);
+    pack_op_require_multiple(op, weights, 0, groups, NULL);
     pack_op_require_count(op, bias, maps, "one for each output channel");
     struct pack_num *dims = pack_op_give_rank(op, 0, 2 + window.axes);
     dims[0] = pack_op_size(op, 0, 0);
@@ -140,14 +140,10 @@ static void deformable_convolution(struct pack_op *op)
         pack_dry_product(op->arena, pack_op_input(op, 1), 2, pack_op_input(op, 1)->rank);
     struct pack_num masks =
         pack_num_mul(op->arena, taps, pack_op_require_int(op, "offset_group", 1, 1, INT64_MAX));
-    const struct pack_dry_tensor *output = pack_op_output(op, 0);
-    if (output->rank == PACK_UNKNOWN)
-        return;
-    struct pack_num *sizes = pack_op_copy(op, (struct pack_nums){output->rank, output->dims});
-    sizes[1] = masks;
-    pack_op_require_shape(op, 4, (struct pack_nums){output->rank, sizes});
-    sizes[1] = pack_num_mul(op->arena, masks, PACK_NUM(output->rank - 2));
-    pack_op_require_shape(op, 2, (struct pack_nums){output->rank, sizes});
+    struct pack_nums shape = pack_dry_shape(pack_op_output(op, 0));
+    struct pack_num offsets = pack_num_mul(op->arena, masks, PACK_NUM(shape.count - 2));
+    pack_op_require_shape(op, 4, pack_nums_splice(op->arena, shape, 1, 1, PACK_SHAPE(masks)));
+    pack_op_require_shape(op, 2, pack_nums_splice(op->arena, shape, 1, 1, PACK_SHAPE(offsets)));
 }
 
 /* The size of an input on which the window would stop at as many places as input 0 has. */
@@ -172,7 +168,7 @@ static void transposed_convolution(struct pack_op *op)
     if (!require_filter(op, 1, &window))
         return;
     pack_op_require_size(op, 0, 1, pack_op_size(op, 1, 0), "the channels that its weights take");
-    pack_op_require_multiple(op, 1, 0, groups);
+    pack_op_require_multiple(op, 1, 0, groups, NULL);
     struct pack_nums extra = require_list(op, "output_padding", window.axes, 0),
                      stated = pack_op_ints(op, "output_shape");
     struct pack_num *dims = pack_op_give_rank(op, 0, 2 + window.axes);
@@ -253,7 +249,7 @@ static void columns_to_image(struct pack_op *op)
     }
     pack_op_require_size(op, 0, 2, columns, "one for each window");
     dims[0] = pack_op_size(op, 0, 0);
-    dims[1] = pack_op_require_multiple(op, 0, 1, area);
+    dims[1] = pack_op_require_multiple(op, 0, 1, area, NULL);
 }
 
 const struct pack_op_rule pack_convolution_rules[] = {

@@ -26,7 +26,7 @@ static void constant_list(struct pack_op *op, const struct pack_graph_attribute 
 static void constant(struct pack_op *op)
 {
     if (!op->node->attributes.count) {
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, "has no value");
+        PACK_OP_REFUSE(op, "has no value");
         return;
     }
     const struct pack_graph_attribute *value = &op->node->attributes.items[0];

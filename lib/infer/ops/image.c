@@ -8,8 +8,7 @@ static struct pack_num scaled(struct pack_op *op, struct pack_num size, struct p
 {
     float product = (float)scale.real * (float)size.value;
     if (scale.origin && !(scale.real > 0))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, "needs scales above 0, but has %g",
-                     scale.real);
+        PACK_OP_REFUSE(op, "needs scales above 0, but has %g", scale.real);
     if (!(fabsf(product) < 0x1p62F))
         return PACK_NUM_UNKNOWN;
     return pack_num_derive(op->arena, (int64_t)product, size, scale);
@@ -41,10 +40,10 @@ static void resize(struct pack_op *op)
     struct pack_nums shape = pack_op_shape(op, 0), axes = pack_op_ints(op, "axes");
     require_modes(op);
     if (!is_given(op, given) && !pack_op_has(op, "scales"))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, "has neither scales nor sizes");
+        PACK_OP_REFUSE(op, "has neither scales nor sizes");
     if (pack_dry_length(pack_op_input(op, scales)) > 0 &&
         pack_dry_length(pack_op_input(op, sizes)) > 0)
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, "has both scales and sizes");
+        PACK_OP_REFUSE(op, "has both scales and sizes");
     pack_op_give_rank(op, 0, shape.count);
     uint64_t named;
     if (!pack_op_require_axes(op, axes, shape.count, &named))
@@ -78,7 +77,7 @@ static void depth_to_space(struct pack_op *op)
 {
     struct pack_num block = require_block(op), area = pack_num_mul(op->arena, block, block);
     pack_op_give(op, 0,
-                 PACK_SHAPE(pack_op_size(op, 0, 0), pack_op_require_multiple(op, 0, 1, area),
+                 PACK_SHAPE(pack_op_size(op, 0, 0), pack_op_require_multiple(op, 0, 1, area, NULL),
                             pack_num_mul(op->arena, pack_op_size(op, 0, 2), block),
                             pack_num_mul(op->arena, pack_op_size(op, 0, 3), block)));
 }
@@ -86,8 +85,8 @@ static void depth_to_space(struct pack_op *op)
 static void space_to_depth(struct pack_op *op)
 {
     struct pack_num block = require_block(op), area = pack_num_mul(op->arena, block, block);
-    struct pack_num height = pack_op_require_multiple(op, 0, 2, block),
-                    width = pack_op_require_multiple(op, 0, 3, block);
+    struct pack_num height = pack_op_require_multiple(op, 0, 2, block, NULL),
+                    width = pack_op_require_multiple(op, 0, 3, block, NULL);
     pack_op_give(op, 0,
                  PACK_SHAPE(pack_op_size(op, 0, 0),
                             pack_num_mul(op->arena, pack_op_size(op, 0, 1), area), height, width));

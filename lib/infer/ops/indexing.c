@@ -1,17 +1,10 @@
 /* Operators that read or write at indices, or find them. */
 #include "infer/op.h"
 
-/* Gives output 0 the sizes of `outer` with those of `inner` in place of `dropped` of them, at
- * `axis`. */
 static void give_spliced(struct pack_op *op, struct pack_nums outer, int axis, int dropped,
                          struct pack_nums inner)
 {
-    struct pack_num *dims = pack_op_give_rank(op, 0, outer.count - dropped + inner.count);
-    for (int i = 0; i < outer.count; i++)
-        if (i < axis || i >= axis + dropped)
-            dims[i < axis ? i : i - dropped + inner.count] = outer.items[i];
-    for (int i = 0; i < inner.count; i++)
-        dims[axis + i] = inner.items[i];
+    pack_op_give(op, 0, pack_nums_splice(op->arena, outer, axis, dropped, inner));
 }
 
 static void fold_gather(struct pack_op *op, int axis)
@@ -39,8 +32,6 @@ static void gather(struct pack_op *op)
     if (axis == PACK_UNKNOWN)
         return;
     pack_op_require_indices(op, 1, 0, axis);
-    if (indices.count == PACK_UNKNOWN)
-        return;
     give_spliced(op, data, axis, 1, indices);
     fold_gather(op, axis);
 }
@@ -104,9 +95,8 @@ static void gather_nd(struct pack_op *op)
 
 static void scatter_nd(struct pack_op *op)
 {
-    const struct pack_dry_tensor *selected = pack_op_output(op, 0);
     give_selected(op, 0);
-    pack_op_require_shape(op, 2, (struct pack_nums){selected->rank, selected->dims});
+    pack_op_require_shape(op, 2, pack_dry_shape(pack_op_output(op, 0)));
     pack_op_same_shape(op);
 }
 
@@ -119,9 +109,8 @@ static void tensor_scatter(struct pack_op *op)
     pack_op_same_shape(op);
     if (axis == PACK_UNKNOWN)
         return;
-    struct pack_num *update = pack_op_copy(op, cache), end = pack_op_size(op, 1, axis);
-    update[axis] = end;
-    pack_op_require_shape(op, 1, (struct pack_nums){cache.count, update});
+    struct pack_num end = pack_op_size(op, 1, axis);
+    pack_op_require_shape(op, 1, pack_nums_splice(op->arena, cache, axis, 1, PACK_SHAPE(end)));
     pack_op_require_shape(op, 2, PACK_SHAPE(cache.items[0]));
     pack_op_require_least(op, 2, 0);
     if (!wraps)

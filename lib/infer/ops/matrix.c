@@ -20,7 +20,7 @@ static struct pack_nums batch_of(struct pack_nums shape)
     return (struct pack_nums){shape.count > 2 ? shape.count - 2 : 0, shape.items};
 }
 
-void pack_op_give_product(struct pack_op *op, size_t left, size_t right)
+static void give_product(struct pack_op *op, size_t left, size_t right)
 {
     struct pack_nums a = pack_op_shape(op, left), b = pack_op_shape(op, right);
     pack_op_require_rank(op, left, 1, PACK_MAX_GRAPH_RANK);
@@ -38,9 +38,9 @@ void pack_op_give_product(struct pack_op *op, size_t left, size_t right)
         *dims = b.items[b.count - 1];
 }
 
-static void matmul(struct pack_op *op)
+void pack_op_matmul(struct pack_op *op)
 {
-    pack_op_give_product(op, 0, 1);
+    give_product(op, 0, 1);
 }
 
 /* A scale or zero point is one number, or has one for each column. */
@@ -52,7 +52,7 @@ static void require_per_column(struct pack_op *op, size_t input, size_t matrix)
 
 static void matmul_integer(struct pack_op *op)
 {
-    pack_op_give_product(op, 0, 1);
+    give_product(op, 0, 1);
     require_per_column(op, 3, 1);
     op->is_cpu_only = true;
     pack_op_require_scalar(op, 2);
@@ -61,7 +61,7 @@ static void matmul_integer(struct pack_op *op)
 static void matmul_quantized(struct pack_op *op)
 {
     static const size_t scalars[] = {1, 2, 6, 7};
-    pack_op_give_product(op, 0, 3);
+    give_product(op, 0, 3);
     require_per_column(op, 4, 3);
     require_per_column(op, 5, 3);
     for (size_t i = 0; i < PACK_COUNT_OF(scalars); i++)
@@ -159,8 +159,7 @@ static void give_labelled(struct pack_op *op, const struct einsum *sum, const ch
         for (int axis = 0; at == dots && axis < sum->ellipsis.count; axis++)
             *dims++ = sum->ellipsis.items[axis];
         if (is_label(*at) && !sum->uses[(int)*at])
-            pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                         "gives its result the label `%c`, which no operand has", *at);
+            PACK_OP_REFUSE(op, "gives its result the label `%c`, which no operand has", *at);
         if (is_label(*at))
             *dims++ = sum->sizes[(int)*at];
     }
@@ -177,8 +176,8 @@ static void einsum(struct pack_op *op)
     for (size_t input = 0; input < op->input_count; input++) {
         size_t length = strcspn(term, ",-");
         if ((term[length] == ',') != (input + 1 < op->input_count)) {
-            pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                         "has %zu operands, which `%.200s` does not", op->input_count, equation);
+            PACK_OP_REFUSE(op, "has %zu operands, which `%.200s` does not", op->input_count,
+                           equation);
             return;
         }
         is_known &= bind_labels(op, &sum, input, term, length);
@@ -189,7 +188,7 @@ static void einsum(struct pack_op *op)
 }
 
 const struct pack_op_rule pack_matrix_rules[] = {
-    {"MatMul", matmul},
+    {"MatMul", pack_op_matmul},
     {"MatMulInteger", matmul_integer},
     {"QLinearMatMul", matmul_quantized},
     {"Gemm", gemm},

@@ -33,9 +33,8 @@ static void batch_normalization(struct pack_op *op)
     if (pack_op_flag(op, "spatial", true))
         require_per_channel(op, channels);
     if (op->since >= 14 && op->output_count != (pack_op_flag(op, "training_mode", false) ? 3 : 1))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN,
-                     "has %zu outputs, but gives 3 in `training_mode` and else 1",
-                     op->output_count);
+        PACK_OP_REFUSE(op, "has %zu outputs, but gives 3 in `training_mode` and else 1",
+                       op->output_count);
     pack_op_same_shape(op);
     for (size_t i = 1; i < op->output_count; i++)
         pack_op_give_like(op, i, 3);
@@ -53,7 +52,7 @@ static void group_normalization(struct pack_op *op)
     struct pack_num groups = pack_op_require_int(op, "num_groups", 1, 1, INT64_MAX),
                     channels = pack_op_size(op, 0, 1);
     pack_op_require_rank(op, 0, 2, PACK_MAX_GRAPH_RANK);
-    pack_op_require_multiple(op, 0, 1, groups);
+    pack_op_require_multiple(op, 0, 1, groups, NULL);
     for (size_t i = 1; i < op->input_count; i++)
         if (pack_dry_length(pack_op_input(op, i)) != 1)
             pack_op_require_count(op, i, op->since < 21 ? groups : channels,

@@ -153,9 +153,7 @@ static void loss(struct pack_op *op)
     pack_op_give_like(op, 1, 0);
     if (!pack_op_require_rank(op, 0, 2, PACK_MAX_GRAPH_RANK))
         return;
-    struct pack_num *places = pack_op_copy(op, scores);
-    places[1] = places[0];
-    pack_op_require_shape(op, 1, (struct pack_nums){scores.count - 1, places + 1});
+    pack_op_require_shape(op, 1, pack_nums_splice(op->arena, scores, 1, 1, PACK_SCALAR_SHAPE));
     pack_op_require_rank(op, 2, 1, 1);
 }
 

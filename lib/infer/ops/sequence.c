@@ -110,14 +110,12 @@ static void split_to_sequence(struct pack_op *op)
     struct pack_dry_tensor *items =
         give_sequence(op, data->dtype, count.origin ? count.value : sizes.count);
     for (int i = 0; items && axis != PACK_UNKNOWN && i < pack_op_output(op, 0)->count; i++) {
-        struct pack_num *dims = pack_op_copy(op, pack_op_shape(op, 0));
-        dims[axis] =
+        struct pack_num size =
             count.origin ? pack_num_min(each, left) : pack_num_max(sizes.items[i], PACK_NUM(0));
-        left = pack_num_sub(op->arena, left, dims[axis]);
-        for (int later = axis; drops_axis && later + 1 < data->rank; later++)
-            dims[later] = dims[later + 1];
+        struct pack_nums kept = {!drops_axis, &size};
+        left = pack_num_sub(op->arena, left, size);
         items[i].rank = data->rank - drops_axis;
-        items[i].dims = dims;
+        items[i].dims = pack_nums_splice(op->arena, pack_dry_shape(data), axis, 1, kept).items;
     }
     if (items && axis != PACK_UNKNOWN && pack_num_differ(left, PACK_NUM(0)))
         pack_op_fail_input(op, 1, left, data->dims[axis],
@@ -136,12 +134,13 @@ static void concat_from_sequence(struct pack_op *op)
     int axis = pack_op_require_axis(op, pack_op_int(op, "axis", 0), first->rank + stacks);
     if (axis == PACK_UNKNOWN || pack_dry_length(first) == 0)
         return;
-    struct pack_num *dims = pack_op_give_rank(op, 0, first->rank + stacks), total = PACK_NUM(0);
+    struct pack_num total = PACK_NUM(0);
     for (int i = 0; i < sequence->count; i++)
         total = pack_num_add(op->arena, total,
                              stacks ? PACK_NUM(1) : pack_dry_size(&sequence->items[i], axis));
-    for (int i = 0; i < first->rank + stacks; i++)
-        dims[i] = i == axis ? total : first->dims[i - (stacks && i > axis)];
+    pack_op_give(
+        op, 0,
+        pack_nums_splice(op->arena, pack_dry_shape(first), axis, !stacks, PACK_SHAPE(total)));
 }
 
 static void optional(struct pack_op *op)

@@ -170,7 +170,7 @@ static struct pack_num even_part(struct pack_op *op, struct pack_num whole)
 {
     struct pack_num parts = PACK_NUM((int64_t)op->output_count);
     if (op->since >= 18 && !pack_op_has(op, "num_outputs"))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, "has neither sizes nor `num_outputs`");
+        PACK_OP_REFUSE(op, "has neither sizes nor `num_outputs`");
     else if (op->since >= 18)
         pack_op_require_int(op, "num_outputs", 0, parts.value, parts.value);
     if (op->since >= 18 ? pack_num_less(whole, parts) : pack_num_leaves_remainder(whole, parts))
@@ -185,7 +185,7 @@ static void require_parts(struct pack_op *op, struct pack_nums parts, int axis)
     for (int i = 0; i < parts.count; i++)
         sum = pack_num_add(op->arena, sum, parts.items[i]);
     if (pack_op_has(op, "num_outputs"))
-        pack_op_fail(op, PACK_NUM_UNKNOWN, PACK_NUM_UNKNOWN, "has both sizes and `num_outputs`");
+        PACK_OP_REFUSE(op, "has both sizes and `num_outputs`");
     if (parts.count != PACK_UNKNOWN &&
         ((size_t)parts.count != op->output_count || pack_num_differ(sum, whole)))
         pack_op_fail(op, whole, sum, "cannot split axis %d of %s into %zu parts of the sizes %s",

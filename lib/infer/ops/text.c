@@ -10,10 +10,8 @@ static void rewrite_last_axis(struct pack_op *op)
 static void split_strings(struct pack_op *op)
 {
     struct pack_nums shape = pack_op_shape(op, 0);
-    struct pack_num *dims =
-        pack_op_give_rank(op, 0, shape.count == PACK_UNKNOWN ? PACK_UNKNOWN : shape.count + 1);
-    for (int axis = 0; axis < shape.count; axis++)
-        dims[axis] = shape.items[axis];
+    pack_op_give(op, 0,
+                 pack_nums_splice(op->arena, shape, shape.count, 0, PACK_SHAPE(PACK_NUM_UNKNOWN)));
     pack_op_give_like(op, 1, 0);
 }
 

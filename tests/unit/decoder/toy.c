@@ -1,5 +1,6 @@
 /* Builds and runs the toy decoder. */
 #include "toy.h"
+#include "support/attributes.h"
 
 static const int prompt[] = {3, 1, 4};
 
@@ -58,7 +59,7 @@ static void add_combined_cache(struct pack_onnx_builder *graph)
     node(graph, "Concat", "past_0,both", "present_0");
     pack_onnx_int(graph, "axis", 3);
     node(graph, "ReduceMean", "present_0", "mean");
-    pack_onnx_ints(graph, "axes", (int64_t[]){0}, 1);
+    test_onnx_ints(test_arena, graph, "axes", (int64_t[]){0}, 1);
     reduce(graph, "ReduceSum", "mean", "sum");
 }
 

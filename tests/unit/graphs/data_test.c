@@ -3,6 +3,7 @@
 
 #include "models.h"
 #include "runtime/target.h"
+#include "support/attributes.h"
 
 static const struct pack_validate_options deep = {.deep = true};
 
@@ -159,7 +160,7 @@ static const struct pack_sink *examine_context(const char *path, const char *com
     pack_onnx_opset(model, "com.microsoft", 1);
     pack_onnx_node(model, "", "com.microsoft:EPContext", "y", "z");
     pack_onnx_int(model, "embed_mode", 0);
-    pack_onnx_text(model, "ep_cache_context", path);
+    test_onnx_text(test_arena, model, "ep_cache_context", path);
     const char *directory = directory_with(pack_onnx_finish(model));
     test_shell(directory, command);
     return examine_file(directory, "model.onnx", NULL);

@@ -1,4 +1,5 @@
 /* Nodes against their operator's form in each opset, and the paths of caches through them. */
+#include "support/attributes.h"
 #include "unit/graphs/models.h"
 
 static const struct pack_sink *examine_attribute(int64_t opset, const char *op, const char *inputs,
@@ -7,7 +8,7 @@ static const struct pack_sink *examine_attribute(int64_t opset, const char *op, 
     struct pack_onnx_builder *model = sound_model();
     pack_onnx_opset(model, "", opset);
     pack_onnx_node(model, "extra", op, inputs, "z");
-    pack_onnx_ints(model, attribute, (const int64_t[]){0}, 1);
+    test_onnx_ints(test_arena, model, attribute, (const int64_t[]){0}, 1);
     return examine(model);
 }
 

@@ -4,6 +4,7 @@
 #include "format/onnx/limits.h"
 #include "format/onnx/summary.h"
 #include "models.h"
+#include "support/attributes.h"
 
 static const struct pack_graph *read_bytes(struct pack_slice model)
 {
@@ -99,7 +100,7 @@ TEST(refuses_deep_nesting_by_name)
     for (int depth = 0; depth <= PACK_MAX_GRAPH_DEPTH; depth++) {
         struct pack_onnx_builder *outer = pack_onnx_begin(test_arena);
         pack_onnx_node(outer, "", "If", "", "");
-        pack_onnx_subgraph(outer, "then_branch", inner);
+        test_onnx_subgraph(test_arena, outer, "then_branch", inner);
         inner = outer;
     }
     expect_only(examine(inner), "limit-exceeded", 0, "nested subgraphs");
@@ -111,11 +112,11 @@ TEST(gathers_files_and_needs_from_subgraphs)
     pack_onnx_external(branch, "inner", "uint8[4]", "inner.data", 0, 4);
     pack_onnx_node(branch, "", "com.ryzenai:CastAvx", "inner", "out");
     pack_onnx_node(model, "", "If", "x", "z");
-    pack_onnx_subgraph(model, "then_branch", branch);
+    test_onnx_subgraph(test_arena, model, "then_branch", branch);
     pack_onnx_node(model, "", "com.microsoft:EPContext", "x", "c");
     pack_onnx_int(model, "embed_mode", 0);
-    pack_onnx_text(model, "ep_cache_context", "model.xml");
-    pack_onnx_text(model, "source", "OpenVINOExecutionProvider");
+    test_onnx_text(test_arena, model, "ep_cache_context", "model.xml");
+    test_onnx_text(test_arena, model, "source", "OpenVINOExecutionProvider");
     const struct pack_graph *graph = read_bytes(pack_onnx_finish(model));
     ck_assert_str_eq(pack_quote_list(test_arena, &graph->data_files, 9),
                      "`inner.data`, `model.xml` and `model.bin`");

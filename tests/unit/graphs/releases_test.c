@@ -1,6 +1,7 @@
 /* Graphs against what each release of ONNX Runtime takes and tolerates. */
 #include "runtime/node.h"
 #include "runtime/target.h"
+#include "support/attributes.h"
 #include "unit/graphs/models.h"
 
 static const struct pack_sink *examine_on(struct pack_onnx_builder *model, int32_t release)
@@ -131,7 +132,7 @@ static const struct pack_sink *examine_branches(const char *made, const char *ou
         struct pack_onnx_builder *branch = pack_onnx_begin(test_arena);
         pack_onnx_node(branch, "inner", "Relu", "y", i ? made : "result");
         pack_onnx_output(branch, i ? output : "result", "float32");
-        pack_onnx_subgraph(model, i ? "then_branch" : "else_branch", branch);
+        test_onnx_subgraph(test_arena, model, i ? "then_branch" : "else_branch", branch);
     }
     return examine(model);
 }

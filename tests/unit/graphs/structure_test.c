@@ -2,6 +2,7 @@
 #include "base/shape.h"
 #include "models.h"
 #include "runtime/target.h"
+#include "support/attributes.h"
 
 static const char zeros[4096];
 
@@ -79,8 +80,8 @@ static struct pack_onnx_builder *with_branch(const char *read)
     struct pack_onnx_builder *model = sound_model();
     pack_onnx_input(model, "condition", "bool[]");
     pack_onnx_node(model, "choice", "If", "condition", "chosen");
-    pack_onnx_subgraph(model, "then_branch", branch_reading(read));
-    pack_onnx_subgraph(model, "else_branch", branch_reading("y"));
+    test_onnx_subgraph(test_arena, model, "then_branch", branch_reading(read));
+    test_onnx_subgraph(test_arena, model, "else_branch", branch_reading("y"));
     pack_onnx_node(model, "after", "Relu", "chosen", "last");
     return model;
 }

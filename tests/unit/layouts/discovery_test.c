@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "fixtures.h"
 #include "format/onnx/build.h"
+#include "support/attributes.h"
 
 #define LEFTOVER "partitioned_patch1_sdgemm_leftover"
 
@@ -317,8 +318,8 @@ static void write_context_graph(const char *pack, const char *name)
     pack_onnx_output(graph, "y", "float32[1]");
     pack_onnx_node(graph, "context", "com.microsoft:EPContext", "x", "y");
     pack_onnx_int(graph, "embed_mode", 0);
-    pack_onnx_text(graph, "source", "QNN");
-    pack_onnx_text(graph, "ep_cache_context", "context_qnn.bin");
+    test_onnx_text(test_arena, graph, "source", "QNN");
+    test_onnx_text(test_arena, graph, "ep_cache_context", "context_qnn.bin");
     test_write_bytes(pack, name, pack_onnx_finish(graph));
 }
 

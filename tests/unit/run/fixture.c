@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include "run/files/read.h"
+#include "support/attributes.h"
 
 void fixture_save(const char *directory, const char *name, struct pack_onnx_builder *graph)
 {
@@ -33,7 +34,7 @@ static void save_graphs(const char *directory)
     pack_onnx_input(graph, "limit", "int64[?]");
     pack_onnx_output(graph, "below", "bool[?]");
     pack_onnx_node(graph, "most", "ReduceMax", "a", "most");
-    pack_onnx_ints(graph, "axes", (int64_t[]){1}, 1);
+    test_onnx_ints(test_arena, graph, "axes", (int64_t[]){1}, 1);
     pack_onnx_int(graph, "keepdims", 0);
     pack_onnx_node(graph, "less", "Less", "most,limit", "below");
     fixture_save(directory, "below.onnx", graph);

@@ -1,5 +1,6 @@
 /* Made-up inputs: graphs that take only certain sizes, and those that cannot pass. */
 #include "fixture.h"
+#include "support/attributes.h"
 
 static enum pack_status smoke(struct pack_onnx_builder *graph, struct pack_smoke_test *out_test)
 {
@@ -38,7 +39,7 @@ TEST(an_image_gets_the_size_that_its_positions_need)
     add_zeros(graph, "positions", "float32[1, 2, 121]", 242);
     pack_onnx_initializer(graph, "flat", "int64[3]", (int64_t[]){0, 0, -1}, 3 * sizeof(int64_t));
     pack_onnx_node(graph, "patches", "Conv", "x,kernel", "patches");
-    pack_onnx_ints(graph, "strides", (int64_t[]){7, 7}, 2);
+    test_onnx_ints(test_arena, graph, "strides", (int64_t[]){7, 7}, 2);
     pack_onnx_node(graph, "row", "Reshape", "patches,flat", "row");
     pack_onnx_node(graph, "placed", "Add", "row,positions", "y");
     expect_output(graph, "float32[1, 2, 121]");
