@@ -86,11 +86,16 @@ void pack_map_put(struct pack_arena *arena, struct pack_map *map, const char *ke
     *pack_map_slot(arena, map, key, strlen(key)) = (void *)value;
 }
 
+void *pack_map_put_first(struct pack_arena *arena, struct pack_map *map, const char *key,
+                         const void *value)
+{
+    void **slot = pack_map_slot(arena, map, key, strlen(key)), *earlier = *slot;
+    if (!earlier)
+        *slot = (void *)value;
+    return earlier;
+}
+
 bool pack_map_add(struct pack_arena *arena, struct pack_map *map, const char *key)
 {
-    void **slot = pack_map_slot(arena, map, key, strlen(key));
-    if (*slot)
-        return false;
-    *slot = (void *)key;
-    return true;
+    return !pack_map_put_first(arena, map, key, key);
 }

@@ -27,6 +27,10 @@ void **pack_map_slot(struct pack_arena *arena, struct pack_map *map, const void 
 void pack_map_put(struct pack_arena *arena, struct pack_map *map, const char *key,
                   const void *value);
 
+/* Inserts unless the key is there. Returns the value that it already had, or NULL. */
+void *pack_map_put_first(struct pack_arena *arena, struct pack_map *map, const char *key,
+                         const void *value);
+
 /* Treats the map as a set. Returns whether the key is new. */
 bool pack_map_add(struct pack_arena *arena, struct pack_map *map, const char *key);
 
