@@ -72,6 +72,12 @@ int64_t pack_type_extent(const struct pack_type *type, int axis);
 /* The symbol on an axis, or NULL. Accepts a NULL type, and any axis: a negative one has none. */
 const char *pack_type_symbol(const struct pack_type *type, int64_t axis);
 
+/* Whether both are known, and are not the same. */
+static inline bool pack_sizes_differ(int64_t left, int64_t right)
+{
+    return left != PACK_UNKNOWN && right != PACK_UNKNOWN && left != right;
+}
+
 /* Whether ranks and sizes agree, except on `free_axis` (PACK_UNKNOWN for none). */
 bool pack_shapes_agree(const struct pack_type *left, const struct pack_type *right, int free_axis);
 

@@ -10,13 +10,13 @@
 static bool check_repeats(struct pack_check *check, const struct pack_node *io)
 {
     struct pack_port_claims claims = pack_model_io_claims(check->arena, io);
-    struct pack_map named[2] = {0};
+    struct pack_map named[PACK_DIRECTIONS] = {0};
     bool distinct = true;
     PACK_EACH (claim, claims.ports) {
         const struct pack_port_claim *first =
-            pack_map_get(&named[claim->is_input], claim->name.text);
+            pack_map_get(&named[claim->direction], claim->name.text);
         if (!first) {
-            pack_map_put(check->arena, &named[claim->is_input], claim->name.text, claim);
+            pack_map_put(check->arena, &named[claim->direction], claim->name.text, claim);
             continue;
         }
         struct pack_diag *diag = pack_report(

@@ -29,3 +29,15 @@ struct pack_contract_list pack_program_contracts(const struct pack_program *prog
     }
     return list;
 }
+
+struct pack_span pack_contract_rank_span(const struct pack_contract *contract)
+{
+    return pack_node_span(contract->node, pack_node_get(contract->node, "rank") ? "rank" : "shape");
+}
+
+struct pack_span pack_contract_axis_span(const struct pack_contract *contract, int axis)
+{
+    const struct pack_node *size =
+        pack_node_at(pack_node_get(contract->node, "shape"), (size_t)axis);
+    return size ? size->span : contract->span;
+}

@@ -15,4 +15,8 @@ struct pack_contract_list {
 
 struct pack_contract_list pack_program_contracts(const struct pack_program *program);
 
+/* The places where a contract states its rank, and one of its dimensions; else its own. */
+struct pack_span pack_contract_rank_span(const struct pack_contract *contract);
+struct pack_span pack_contract_axis_span(const struct pack_contract *contract, int axis);
+
 #endif

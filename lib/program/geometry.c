@@ -1,11 +1,10 @@
 #include "program/geometry.h"
 
-#include <string.h>
+#include "format/onnx/port_names.h"
 
 const char *pack_size_name(const struct pack_size *size)
 {
-    const char *dot = strrchr(size->key, '.');
-    return dot ? dot + 1 : size->key;
+    return pack_name_last_part(size->key);
 }
 
 const char *pack_size_cause(struct pack_arena *arena, const struct pack_size *size)

@@ -322,12 +322,12 @@ struct pack_program {
     int64_t context_length;
     const struct pack_preprocessing *image, *audio; /* each may be NULL */
     struct pack_map unread_names; /* words in parts of the document that could not be read */
+    PACK_VEC(struct pack_port_claims) claims;
 
     /* Of a program that no workflow states. */
-    const struct pack_file *manifest;         /* that it was lowered from; NULL for graphs alone */
-    const struct pack_geometry *geometry;     /* NULL for a workflow */
-    PACK_VEC(struct pack_port_claims) claims; /* for each readable graph that the manifest loads */
-    int64_t start_id;                         /* of a decoder that follows an encoder */
+    const struct pack_file *manifest;     /* that it was lowered from; NULL for graphs alone */
+    const struct pack_geometry *geometry; /* NULL for a workflow */
+    int64_t start_id;                     /* of a decoder that follows an encoder */
     PACK_VEC(struct pack_token_rule) token_rules;
     bool is_equivalent; /* a split decoder, beside the merged one that its loader prefers */
     struct pack_obstacle {

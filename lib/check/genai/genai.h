@@ -2,7 +2,7 @@
 #ifndef PACK_CHECK_GENAI_GENAI_H
 #define PACK_CHECK_GENAI_GENAI_H
 
-#include "check/check.h"
+#include "check/ports/ports.h"
 #include "diag/rules/genai.def"
 #include "diag/suggest.h"
 #include "format/genai/ports.h"
@@ -80,11 +80,5 @@ const struct pack_graph *pack_genai_section_graph(const struct pack_genai_check 
 
 /* Warns if a request of the default length would go beyond `cap`, which `whose` names. */
 void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, const char *whose);
-
-/* Whether an output has the element type and the width of the input that it feeds; reports it if
- * not. Passes over a graph that is NULL, and a port that is absent. */
-bool pack_genai_check_link(struct pack_genai_check *genai, struct pack_span span,
-                           const struct pack_graph *from, const char *output,
-                           const struct pack_graph *to, const char *input);
 
 #endif

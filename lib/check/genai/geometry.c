@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "check/genai/genai.h"
-#include "check/ports/ports.h"
 #include "runtime/target.h"
 
 /* From these releases on, the runtime asks the graph and not the config. */
@@ -23,11 +22,6 @@ static const char *describe(const struct checker *checker, const struct pack_sta
     struct pack_arena *arena = checker->genai->arena;
     return pack_format(arena, "`%s` of `%s` is %s", state->port->name, state->graph->file->path,
                        pack_type_format(arena, &state->port->type));
-}
-
-static bool differ(int64_t left, int64_t right)
-{
-    return left != PACK_UNKNOWN && right != PACK_UNKNOWN && left != right;
 }
 
 static bool is_cache(const struct pack_state *state)
@@ -53,7 +47,7 @@ static const char *allocation_fault(const struct checker *checker, const struct 
         return "every axis of a hybrid layer's state but the batch must be fixed";
     if (!is_cache(state))
         return NULL;
-    if (differ(type->rank, state->rank))
+    if (pack_sizes_differ(type->rank, state->rank))
         return pack_format(arena, "a cache of this model type has rank %d", state->rank);
     if (type->dtype && state->dtype && type->dtype != state->dtype)
         return pack_format(arena, "every cache is fed the type of the first, which is %s",
@@ -67,11 +61,8 @@ static bool check_allocation(const struct checker *checker)
         const char *fault = allocation_fault(checker, state);
         if (!fault)
             continue;
-        struct pack_sink *sink = checker->genai->sink;
-        struct pack_diag *diag = pack_report(sink, &pack_rule_genai_state_type, state->input.span,
-                                             "%s, but %s", describe(checker, state), fault);
-        pack_fold_mistyped_port(
-            sink, pack_diag_about(sink, diag, state->graph->file->path, state->port->name));
+        pack_report_port_type(checker->genai->check, &pack_rule_genai_state_type, state->input.span,
+                              state->graph, state->port, fault);
         return false;
     }
     return true;
@@ -115,7 +106,8 @@ static bool may_be_packed(const struct pack_type *type, int axis)
 static bool size_fits(const struct pack_type *type, int axis, int64_t stated)
 {
     int64_t size = pack_type_extent(type, axis);
-    return !differ(size, stated) || (may_be_packed(type, axis) && size == (stated + 1) / 2);
+    return !pack_sizes_differ(size, stated) ||
+           (may_be_packed(type, axis) && size == (stated + 1) / 2);
 }
 
 static void check_size(const struct checker *checker, const struct pack_size *size, int axis,
@@ -145,7 +137,8 @@ static bool check_cross_cache(const struct checker *checker)
     PACK_EACH (state, checker->geometry->states) {
         for (int axis = 0; axis < state->rank && state->kind == PACK_STATE_CROSS_CACHE; axis++) {
             const struct pack_size *size = &state->sizes[axis];
-            if (!size->key || !differ(size->value, pack_type_extent(&state->port->type, axis)))
+            if (!size->key ||
+                !pack_sizes_differ(size->value, pack_type_extent(&state->port->type, axis)))
                 continue;
             report_size(checker, &pack_rule_genai_cache_shape, size, NEVER,
                         pack_type_extent(&state->port->type, axis), describe(checker, state));
@@ -228,8 +221,8 @@ static void check_convolution_size(const struct checker *checker)
     const struct pack_node *size =
         pack_node_get(checker->genai->config->decoder, "conv_cache_size");
     PACK_EACH (state, checker->geometry->states) {
-        if (is_cache(state) ||
-            !differ(pack_genai_int(size, PACK_UNKNOWN), pack_type_extent(&state->port->type, -1)))
+        if (is_cache(state) || !pack_sizes_differ(pack_genai_int(size, PACK_UNKNOWN),
+                                                  pack_type_extent(&state->port->type, -1)))
             continue;
         pack_report(checker->genai->sink, &pack_rule_genai_cache_shape, size->span,
                     "`conv_cache_size` is %s, but %s", size->text, describe(checker, state))
@@ -250,7 +243,8 @@ static void check_length(const struct checker *checker)
     if (!checker->is_paged && first->sizes[first->sequence_axis].value > 0)
         pack_genai_check_length_cap(genai, first->sizes[first->sequence_axis].value,
                                     "the fixed length of the graph's cache");
-    if (differ(pack_genai_int(block, PACK_UNKNOWN), pack_type_extent(&first->port->type, 1)) &&
+    if (pack_sizes_differ(pack_genai_int(block, PACK_UNKNOWN),
+                          pack_type_extent(&first->port->type, 1)) &&
         !pack_genai_in_doubt(genai, "engine.dynamic_batching.block_size"))
         pack_report(genai->sink, &pack_rule_genai_cache_shape, block->span,
                     "`block_size` is %s, but %s", block->text, describe(checker, first));

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "check/genai/genai.h"
-#include "check/ports/ports.h"
 
 static const struct link {
     const char *from, *output, *to, *input;
@@ -17,38 +16,10 @@ static const struct link {
     {"decoder", "hidden_states", "mtp", "hidden_states", true},
 };
 
-static bool widths_differ(const struct pack_type *left, const struct pack_type *right)
-{
-    int64_t left_width = pack_type_extent(left, -1), right_width = pack_type_extent(right, -1);
-    return left_width != PACK_UNKNOWN && right_width != PACK_UNKNOWN && left_width != right_width;
-}
-
-bool pack_genai_check_link(struct pack_genai_check *genai, struct pack_span span,
-                           const struct pack_graph *from, const char *output,
-                           const struct pack_graph *to, const char *input)
-{
-    const struct pack_graph_port *source = from ? pack_graph_output(from, output) : NULL;
-    const struct pack_graph_port *sink = to ? pack_graph_input(to, input) : NULL;
-    if (!source || !sink)
-        return true;
-    bool retyped = source->type.dtype && sink->type.dtype && source->type.dtype != sink->type.dtype;
-    struct pack_type given = pack_output_type(genai->check, from, source);
-    if (!retyped && !widths_differ(&given, &sink->type))
-        return true;
-    struct pack_diag *diag =
-        pack_report(genai->sink, &pack_rule_genai_link_mismatch, span,
-                    "`%s` gives `%s` as %s, but `%s` takes `%s` as %s", from->file->path, output,
-                    pack_type_format(genai->arena, &given), to->file->path, input,
-                    pack_type_format(genai->arena, &sink->type));
-    pack_diag_about(genai->sink, diag, from->file->path, output);
-    return false;
-}
-
 static int64_t width_of(const struct pack_genai_check *genai, const struct pack_graph *graph,
                         const struct pack_graph_port *port)
 {
-    bool is_output = port == pack_graph_output(graph, port->name);
-    struct pack_type type = is_output ? pack_output_type(genai->check, graph, port) : port->type;
+    struct pack_type type = pack_port_type(genai->check, graph, port);
     return pack_type_extent(&type, -1);
 }
 
@@ -79,7 +50,8 @@ static void check_links(struct pack_genai_check *genai)
         struct pack_name output = pack_genai_output(genai->config, link->from, link->output);
         struct pack_name input = pack_genai_input(genai->config, link->to, link->input);
         if (!from ||
-            !pack_genai_check_link(genai, output.span, from, output.text, to, input.text) ||
+            !pack_check_link(genai->check, &pack_rule_genai_link_mismatch, output.span, from,
+                             output.text, to, input.text) ||
             !link->is_hidden)
             continue;
         static const char key[] = "model.decoder.hidden_size";
@@ -87,7 +59,7 @@ static void check_links(struct pack_genai_check *genai)
                        check_width(genai, &pack_rule_genai_hidden_size, key, from,
                                    pack_graph_output(from, output.text)) &&
                        check_width(genai, &pack_rule_genai_hidden_size, key, to,
-                                   to ? pack_graph_input(to, input.text) : NULL);
+                                   pack_graph_port(to, PACK_INWARD, input.text));
     }
 }
 
@@ -106,13 +78,8 @@ static void check_cross_cache(struct pack_genai_check *genai, const char *output
         if (layer < 0)
             continue;
         const char *output = pack_template_expand(genai->arena, present.text, layer);
-        if (!pack_graph_output(encoder, output)) {
-            pack_report(genai->sink, &pack_rule_genai_port_missing, present.span,
-                        "`%s` has no output `%s` for `%s` of `%s`", encoder->file->path, output,
-                        port->name, decoder->file->path);
-            return;
-        }
-        if (!pack_genai_check_link(genai, present.span, encoder, output, decoder, port->name))
+        if (!pack_check_link(genai->check, &pack_rule_genai_link_mismatch, present.span, encoder,
+                             output, decoder, port->name))
             return;
     }
 }

@@ -74,7 +74,8 @@ static void check_reads(struct flow *flow, size_t index, const struct pack_map *
         struct pack_name name = pack_node_name(inputs->items[i]);
         const struct origin *origin = pack_map_get(stored, name.text);
         if (origin)
-            pack_genai_check_link(genai, name.span, origin->graph, origin->port, graph, name.text);
+            pack_check_link(genai->check, &pack_rule_genai_link_mismatch, name.span, origin->graph,
+                            origin->port, graph, name.text);
         else if (name.text && !is_managed(flow, name.text) && is_real(graph, name.text) &&
                  pack_map_add(genai->arena, &flow->reported, name.text))
             pack_report(genai->sink, &pack_rule_genai_stage_input, name.span,

@@ -1,6 +1,4 @@
 /* The config's port names against its graphs, under the rules of this layout. */
-#include "check/ports/ports.h"
-
 #include "check/genai/genai.h"
 #include "runtime/target.h"
 

@@ -1,6 +1,5 @@
 /* The element types and ranks of a decoder's ports, against what the runtime gives and takes. */
 #include "check/genai/genai.h"
-#include "check/ports/ports.h"
 
 struct subject {
     struct pack_genai_check *genai;
@@ -11,13 +10,9 @@ struct subject {
 static void report_port(const struct subject *subject, struct pack_name name,
                         const struct pack_graph_port *port, const char *expected)
 {
-    struct pack_sink *sink = subject->genai->sink;
-    struct pack_diag *diag = pack_report(
-        sink, &pack_rule_genai_port_type, name.span, "`%s` of `%s` is %s, but the runtime needs %s",
-        port->name, subject->graph->file->path,
-        pack_type_format(subject->genai->arena, &port->type), expected);
-    pack_fold_mistyped_port(sink,
-                            pack_diag_about(sink, diag, subject->graph->file->path, port->name));
+    pack_report_port_type(subject->genai->check, &pack_rule_genai_port_type, name.span,
+                          subject->graph, port,
+                          pack_format(subject->genai->arena, "the runtime needs %s", expected));
 }
 
 static bool has_rank(const struct pack_graph_port *port, int rank)
@@ -93,7 +88,7 @@ static void check_logits(const struct subject *subject)
     if (port->type.dtype != PACK_DTYPE_UNKNOWN && !pack_dtype_is_float(port->type.dtype))
         report_port(subject, name, port, "float32, float16 or bfloat16");
     else if (!pack_genai_is_paged(config) && !has_rank(port, 3) &&
-             pack_output_type(subject->genai->check, subject->graph, port).rank != 3)
+             pack_port_type(subject->genai->check, subject->graph, port).rank != 3)
         report_port(subject, name, port, "[batch, sequence, vocabulary]");
 }
 

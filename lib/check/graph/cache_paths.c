@@ -1,6 +1,6 @@
 /* Nodes that turn a cache input into a cache output, against what the two ports are called. */
 #include "check/graph/checker.h"
-#include "check/port_name.h"
+#include "format/onnx/port_names.h"
 
 /* The operand that a node extends, and the result that it becomes. */
 static const struct {

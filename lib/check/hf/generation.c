@@ -3,27 +3,17 @@
 #include <inttypes.h>
 
 #include "check/hf/hf.h"
+#include "format/onnx/port_names.h"
 
 enum {
     MULTILINGUAL_WHISPER_TOKENS = 51865
 };
 
-bool pack_graph_follows_encoder(const struct pack_graph *graph)
-{
-    return pack_graph_input(graph, "encoder_hidden_states") ||
-           pack_graph_input(graph, "past_key_values.0.encoder.key");
-}
-
 /* The logits of a classifier are no vocabulary. */
 static bool is_decoder(const struct pack_graph *graph)
 {
-    if (!pack_graph_output(graph, "logits"))
-        return false;
-    PACK_EACH (port, graph->main->outputs) {
-        if (pack_starts_with(port->name, "present"))
-            return true;
-    }
-    return pack_graph_follows_encoder(graph);
+    return pack_graph_output(graph, "logits") &&
+           (pack_graph_gives_present(graph) || pack_graph_follows_encoder(graph));
 }
 
 static void check_id(struct pack_check *check, const char *key, const struct pack_node *id)

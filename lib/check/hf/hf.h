@@ -45,8 +45,6 @@ void pack_check_export_sizes(const struct pack_export_folder *folder);
 
 /* generation.c. It also gathers the vocabulary. */
 void pack_check_export_generation(const struct pack_export_folder *folder);
-bool pack_graph_follows_encoder(const struct pack_graph *graph);
-
 /* transformers.c, diffusers.c and piper.c. Each returns whether it is a folder or graph of its
  * kind. */
 bool pack_check_transformers_export(struct pack_export_folder *folder);

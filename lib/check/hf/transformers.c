@@ -3,6 +3,7 @@
 #include "check/tokenizer/tokenizer.h"
 #include "diag/rules/decoder.def"
 #include "format/hf/export.h"
+#include "format/onnx/port_names.h"
 
 /* Optimum exports through PyTorch, and has its own names for graphs and for the first axis. */
 static bool is_from_optimum(const struct pack_part *part)
@@ -98,8 +99,8 @@ static void check_decoder(const struct pack_export_folder *folder, const struct 
                        report_missing(folder, file, PACK_EXPORT_MERGED_DECODER,
                                       "needs that, or `decoder_model.onnx`, for the first token"),
                        pack_sink_find(sink, &pack_rule_decoder_port_missing, file->path, NULL));
-    } else if (!partners[PACK_EXPORT_LATER_DECODER] &&
-               pack_graph_output(graph, "present.0.decoder.key")) {
+    } else if (!partners[PACK_EXPORT_LATER_DECODER] && pack_graph_follows_encoder(graph) &&
+               pack_graph_gives_present(graph)) {
         report_missing(folder, file, PACK_EXPORT_LATER_DECODER,
                        "gives a cache; Optimum loads it only with `use_cache=False`")
             ->severity = PACK_WARNING;

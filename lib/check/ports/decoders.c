@@ -10,7 +10,7 @@ void pack_check_decoders(struct pack_check *check)
         .state = &pack_rule_decoder_state_mismatch,
     };
     PACK_EACH (program, check->loaded_unit->programs) {
-        if (!(*program)->manifest && (*program)->claims.count)
+        if (!(*program)->manifest && !(*program)->workflow && (*program)->claims.count)
             pack_check_ports(check, *program, &rules);
     }
 }

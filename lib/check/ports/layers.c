@@ -1,26 +1,24 @@
 /* Templates that name a port for each layer. Every layer must have all the ports of its set. */
 #include "check/ports/checker.h"
-#include "format/genai/ports.h"
+#include "format/onnx/port_names.h"
 
 /* Reports the first layer that has the port of `claim`, but not that of `partner`. */
 static bool check_partner(struct pack_port_checker *checker, const struct pack_port_claim *claim,
                           const struct pack_port_claim *partner)
 {
-    struct pack_check *check = checker->check;
-    struct pack_side *side = &checker->sides[partner->is_input];
-    PACK_EACH (port, *checker->sides[claim->is_input].ports) {
+    struct pack_arena *arena = checker->check->arena;
+    const struct pack_graph *graph = checker->claims->graph;
+    PACK_EACH (port, *pack_graph_side(graph, claim->direction)) {
         int64_t layer = pack_template_match(claim->name.text, port->name);
         const char *name =
-            layer < 0 ? NULL : pack_template_expand(check->arena, partner->name.text, layer);
-        if (!name || pack_side_find(side, name))
+            layer < 0 ? NULL : pack_template_expand(arena, partner->name.text, layer);
+        if (!name || pack_graph_port(graph, partner->direction, name))
             continue;
-        struct pack_diag *diag =
-            pack_report(check->sink, checker->rules->missing, partner->name.span,
-                        "`%s` has `%s`, but no %s `%s` to go with it", side->graph->file->path,
-                        port->name, pack_side_noun(side), name);
-        pack_diag_about(check->sink, diag, side->graph->file->path, name);
-        pack_fold_undefined_port(check->sink, diag);
-        pack_side_explain(side, diag, name);
+        pack_claim_report_absent(
+            checker,
+            &(struct pack_port_claim){{name, partner->name.span},
+                                      partner->direction,
+                                      .user = pack_format(arena, "goes with `%s`", port->name)});
         return false;
     }
     return true;
@@ -28,8 +26,7 @@ static bool check_partner(struct pack_port_checker *checker, const struct pack_p
 
 static bool report_unused(struct pack_port_checker *checker, const struct pack_port_claim *claim)
 {
-    pack_side_explain(&checker->sides[claim->is_input], pack_claim_report_missing(checker, claim),
-                      claim->name.text);
+    pack_claim_report_absent(checker, claim);
     return false;
 }
 
@@ -76,12 +73,12 @@ bool pack_check_port_layers(struct pack_port_checker *checker)
             continue;
         in_doubt = in_doubt || pack_claim_in_doubt(checker, claim);
         found[claim - claims->ports.items] =
-            pack_side_take_layers(&checker->sides[claim->is_input], claim->name.text);
+            pack_side_take_layers(&checker->sides[claim->direction], claim->name.text);
     }
     if (!in_doubt && check_sets(checker, found))
         return true;
     /* Any port with a number in its name may be one that a faulty template meant. */
-    pack_side_take_numbered(&checker->sides[true]);
-    pack_side_take_numbered(&checker->sides[false]);
+    pack_side_take_numbered(&checker->sides[PACK_INWARD]);
+    pack_side_take_numbered(&checker->sides[PACK_OUTWARD]);
     return false;
 }

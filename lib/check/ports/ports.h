@@ -1,16 +1,20 @@
-/* Holds the graphs of a lowered program to what its manifest says of their ports. */
+/* The port checker. It holds the graphs of a program to what the manifest claims of their ports,
+ * whatever the layout (program/claims.h). */
 #ifndef PACK_CHECK_PORTS_PORTS_H
 #define PACK_CHECK_PORTS_PORTS_H
 
 #include "check/check.h"
+#include "program/ports.h"
 
-/* Each kind of manifest has its own rule for each kind of defect. */
+/* Each kind of manifest has its own rule for each kind of defect that it can have. */
 struct pack_port_rules {
-    const struct pack_rule *missing; /* a port that the runtime needs */
-    const struct pack_rule *unused;  /* one that it does without */
-    const struct pack_rule *unfed;   /* an input that a node reads, and nothing feeds */
-    const struct pack_rule *type;    /* a port that cannot hold what it is used for */
-    const struct pack_rule *state;   /* an output that cannot come back as its input */
+    const struct pack_rule *missing;    /* a port that the runtime needs */
+    const struct pack_rule *unused;     /* one that it does without */
+    const struct pack_rule *undeclared; /* one that its component does not declare */
+    const struct pack_rule *unfed;      /* an input of a graph that nothing feeds */
+    const struct pack_rule *unbound;    /* a declared port that a call leaves out */
+    const struct pack_rule *type;       /* a port that cannot hold what it is used for */
+    const struct pack_rule *state;      /* an output that cannot come back as its input */
 
     /* Whether a finding about the manifest itself puts the key in doubt. May be NULL. */
     bool (*in_doubt)(void *context, const char *key);
@@ -22,15 +26,35 @@ struct pack_port_rules {
 bool pack_check_ports(struct pack_check *check, const struct pack_program *program,
                       const struct pack_port_rules *rules);
 
-/* The type that an output has. ONNX Runtime forgets a declared rank or size that the graph's nodes
- * contradict, and so does this. */
-struct pack_type pack_output_type(const struct pack_check *check, const struct pack_graph *graph,
-                                  const struct pack_graph_port *output);
+/* The same for one more port of a workflow's component, which `user` refers to: "the proposer
+ * reads". Gives whether it is there, as far as can be told. */
+bool pack_require_port(struct pack_check *check, const struct pack_rule *rule,
+                       const struct pack_stage *stage, enum pack_direction side,
+                       struct pack_name port, const char *user);
 
-/* The nodes of a graph fail on a port that is gone, or has the wrong type or rank. These fold such
- * findings into the one about the port, whose subject must be set. */
-void pack_fold_undefined_port(struct pack_sink *sink, struct pack_diag *diag);
-void pack_fold_mistyped_port(struct pack_sink *sink, struct pack_diag *diag);
+/* Whether either has found a port of the component absent. */
+bool pack_stage_lacks_ports(const struct pack_sink *sink, const struct pack_stage *stage);
+
+/* Whether an output has the element type and the width of the input that it feeds; reports it if
+ * not. Passes over a graph that is NULL, and a port that is absent. */
+bool pack_check_link(struct pack_check *check, const struct pack_rule *rule, struct pack_span span,
+                     const struct pack_graph *from, const char *output, const struct pack_graph *to,
+                     const char *input);
+
+/* "`x` of `model.onnx` is TYPE, but `expected`". */
+void pack_report_port_type(struct pack_check *check, const struct pack_rule *rule,
+                           struct pack_span span, const struct pack_graph *graph,
+                           const struct pack_graph_port *port, const char *expected);
+
+/* The type that a port has. ONNX Runtime forgets a rank or size of an output that the graph's nodes
+ * contradict, and so does this. */
+struct pack_type pack_port_type(const struct pack_check *check, const struct pack_graph *graph,
+                                const struct pack_graph_port *port);
+
+/* A port whose type was edited without its nodes upsets both its graph and the manifest. Folds the
+ * graph's findings about an output, or about the dtype of an input, into `diag`. */
+void pack_fold_retyped_port(struct pack_sink *sink, struct pack_diag *diag,
+                            const struct pack_graph *graph, const struct pack_graph_port *port);
 
 /* The program that the unit's manifest `file` was lowered to, or NULL. */
 const struct pack_program *pack_check_program_of(const struct pack_check *check,

@@ -1,29 +1,36 @@
-/* The inputs or the outputs of a graph, and which of them a manifest has accounted for. A port that
- * is named but absent and one that is present but unnamed are usually one mistake. */
+/* The inputs or the outputs of a component, and which of them some claims have accounted for. A
+ * port that is named but absent and one that is present but unnamed are usually one mistake. */
 #ifndef PACK_CHECK_PORTS_SIDE_H
 #define PACK_CHECK_PORTS_SIDE_H
 
 #include "check/check.h"
+#include "program/ports.h"
 
-struct pack_side {
-    struct pack_check *check;
-    const struct pack_graph *graph;
-    bool is_input;
-    const struct pack_graph_ports *ports;
-    bool *accounted; /* parallel to `ports`; an input with an initializer is from the start */
+enum {
+    PACK_SHOWN_PORTS = 4 /* in a message */
 };
 
-struct pack_side pack_side_of(struct pack_check *check, const struct pack_graph *graph,
-                              bool is_input);
+struct pack_side {
+    struct pack_sink *sink;
+    enum pack_direction direction;
+    const struct pack_graph *graph;    /* or NULL */
+    const struct pack_ports *declared; /* that names are held to in the graph's place, or NULL */
 
-/* "input" or "output". */
-const char *pack_side_noun(const struct pack_side *side);
+    /* What a call is expected to name: declared ports, and then the graph's. */
+    const struct pack_strings *expected[2];
+    struct pack_map taken;
+    size_t unmatched; /* absent ports that stand for no known one */
+};
 
-/* NULL when `name` is absent or NULL. The second also accounts for the port. */
-const struct pack_graph_port *pack_side_find(const struct pack_side *side, const char *name);
-const struct pack_graph_port *pack_side_take(struct pack_side *side, const char *name);
+/* `expected` keeps what is the same for every call of a component, since a pack may have many
+ * calls of many ports. */
+struct pack_side pack_side_of(struct pack_sink *sink, struct pack_map *expected,
+                              const struct pack_port_claims *claims, enum pack_direction direction);
 
-/* Whether there is such a port, and nothing has accounted for it. */
+/* Accounts for a port. Accepts NULL. */
+void pack_side_take(struct pack_side *side, const char *name);
+
+/* Whether the graph has such a port, and nothing has accounted for it. Accepts NULL. */
 bool pack_side_is_left(const struct pack_side *side, const char *name);
 
 /* Accounts for the ports of a template, and counts them. */
@@ -36,9 +43,10 @@ void pack_side_take_numbered(struct pack_side *side);
  * else NULL. It is then accounted for. */
 const char *pack_side_take_nearest(struct pack_side *side, const char *name);
 
-/* Gives a finding about the absent `name` its help, and accounts for the port that was meant. */
-void pack_side_explain(struct pack_side *side, struct pack_diag *diag, const char *name);
+/* The first `most` of the expected ports that are not accounted for. */
+struct pack_strings pack_side_rest(const struct pack_side *side, size_t most);
 
-struct pack_strings pack_side_rest(const struct pack_side *side);
+/* A few of those, for a message. `most` must be more than are shown. */
+const char *pack_side_quote(const struct pack_side *side, struct pack_strings rest, size_t most);
 
 #endif

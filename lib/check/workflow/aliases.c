@@ -1,7 +1,6 @@
 /* The aliases of state groups: their cells, ports, roles and layers. */
 #include <inttypes.h>
 
-#include "check/port_name.h"
 #include "check/workflow/checker.h"
 
 #include "diag/rules/cache.def"
@@ -36,18 +35,15 @@ static bool check_cell(struct pack_workflow_checker *checker, const struct pack_
 static bool check_ports(struct pack_workflow_checker *checker, const struct pack_group *group,
                         const struct pack_alias *alias)
 {
-    const char *user = pack_format(checker->arena, "the alias of cell `%s`", alias->cell_name.text);
-    bool found =
-        pack_workflow_require_port(checker, alias->component, PACK_INWARD, alias->input, user);
-    if (alias->output.text)
-        return pack_workflow_require_port(checker, alias->component, PACK_OUTWARD, alias->output,
-                                          user) &&
-               found;
-    if (!alias->read_only)
+    if (!alias->output.text && !alias->read_only)
         pack_report_cause(checker->sink, pack_cause_in(checker->sink, "no output", group),
                           &pack_rule_cache_missing_output, alias->cell_name.span,
-                          "%s has no `output`, but is not `read_only`", user);
-    return alias->read_only && found;
+                          "the alias of cell `%s` has no `output`, but is not `read_only`",
+                          alias->cell_name.text);
+    return pack_stage_has_port(alias->component, PACK_INWARD, alias->input.text) &&
+           (alias->output.text
+                ? pack_stage_has_port(alias->component, PACK_OUTWARD, alias->output.text)
+                : alias->read_only);
 }
 
 static bool roles_differ(const char *left, const char *right)

@@ -1,8 +1,6 @@
 /* Helpers for the checks of a workflow. */
 #include "check/workflow/checker.h"
 
-#include <string.h>
-
 struct pack_port_notes *pack_workflow_side(const struct pack_workflow_checker *checker,
                                            const struct pack_stage *stage, enum pack_direction side)
 {
@@ -13,18 +11,6 @@ struct pack_cell_notes *pack_workflow_cell(const struct pack_workflow_checker *c
                                            const struct pack_cell *cell)
 {
     return &checker->cells[cell - checker->program->cells.items];
-}
-
-void pack_workflow_fold_graph(struct pack_workflow_checker *checker, struct pack_diag *diag,
-                              const struct pack_stage *stage, const struct pack_rule *rule,
-                              const char *value)
-{
-    struct pack_diag *found =
-        stage->graph && !diag->is_folded
-            ? pack_sink_find(checker->sink, rule, stage->graph->file->path, value)
-            : NULL;
-    if (found && !found->more)
-        pack_diag_fold(checker->sink, diag, found);
 }
 
 void pack_workflow_late(const struct pack_workflow_checker *checker, struct pack_diag *diag,
@@ -59,31 +45,14 @@ bool pack_workflow_is_sound(const struct pack_workflow_checker *checker)
     return true;
 }
 
-struct pack_span pack_workflow_axis_span(const struct pack_contract *contract, int axis)
-{
-    const struct pack_node *shape = pack_node_get(contract->node, "shape");
-    return (size_t)axis < pack_node_list_size(shape) ? shape->items[axis]->span : contract->span;
-}
-
 const char *pack_workflow_text(const struct pack_node *node, const char *path)
 {
     return pack_node_text(pack_node_path(node, path));
 }
 
-bool pack_workflow_is_numbered(const char *name)
-{
-    return strpbrk(name, PACK_DIGITS) != NULL;
-}
-
-const char *pack_workflow_last_part(const char *name)
-{
-    const char *dot = name ? strrchr(name, '.') : NULL;
-    return dot ? dot + 1 : name;
-}
-
 const char *pack_workflow_origin(const struct pack_value *value)
 {
-    return value->binding ? value->binding->port.text : pack_workflow_last_part(value->name.text);
+    return value->binding ? value->binding->port.text : pack_name_last_part(value->name.text);
 }
 
 const struct pack_contract *pack_workflow_final_contract(const struct pack_sink *sink,

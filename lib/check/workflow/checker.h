@@ -4,16 +4,15 @@
 #define PACK_CHECK_WORKFLOW_CHECKER_H
 
 #include "check/blame.h"
-#include "check/check.h"
-#include "program/ports.h"
+#include "check/ports/ports.h"
+#include "format/onnx/port_names.h"
+#include "program/contracts.h"
 
 /* What is known of a component's inputs, or of its outputs. The maps are keyed by port. */
 struct pack_port_notes {
     struct pack_strings used; /* the ports that some invoke binds */
     struct pack_map bound;    /* to a binding of it */
     struct pack_map aliases;  /* to its alias, if it has exactly one */
-    struct pack_map reported; /* a set */
-    bool in_doubt;            /* a declared port is not in the graph, or could not be read */
 };
 
 struct pack_cell_notes {
@@ -40,12 +39,6 @@ struct pack_port_notes *pack_workflow_side(const struct pack_workflow_checker *c
 struct pack_cell_notes *pack_workflow_cell(const struct pack_workflow_checker *checker,
                                            const struct pack_cell *cell);
 
-/* A port that was edited without its nodes upsets both its graph and the metadata. Makes the
- * graph's finding of `rule`, which names `value` unless that is NULL, a related place of `diag`. */
-void pack_workflow_fold_graph(struct pack_workflow_checker *checker, struct pack_diag *diag,
-                              const struct pack_stage *stage, const struct pack_rule *rule,
-                              const char *value);
-
 /* For a rule that the format gained without a new version: it is an error in the current dialect,
  * and has the severity `earlier` in the others. */
 void pack_workflow_late(const struct pack_workflow_checker *checker, struct pack_diag *diag,
@@ -58,17 +51,8 @@ struct pack_diag *pack_workflow_find(const struct pack_workflow_checker *checker
 /* Whether no error has been found in the document so far. */
 bool pack_workflow_is_sound(const struct pack_workflow_checker *checker);
 
-/* The place of one dimension of a contract's `shape`, or of the contract if it has none. */
-struct pack_span pack_workflow_axis_span(const struct pack_contract *contract, int axis);
-
 /* The text of a field, or NULL. */
 const char *pack_workflow_text(const struct pack_node *node, const char *path);
-
-/* Whether a name holds a digit, as those of ports and cells that repeat for each layer do. */
-bool pack_workflow_is_numbered(const char *name);
-
-/* What follows the last dot, or the whole name. Accepts NULL. */
-const char *pack_workflow_last_part(const char *name);
 
 /* What a value is called where it comes from: its port, its cell or the end of its name. */
 const char *pack_workflow_origin(const struct pack_value *value);
@@ -87,21 +71,6 @@ bool pack_workflow_carry_is_constant(const struct pack_sink *sink, const struct 
 /* Whether `value` was defined before the loop that has `carry`. */
 bool pack_workflow_precedes_loop(const struct pack_value *value, const struct pack_carry *carry);
 
-/* Whether the port is declared, or is in the graph of a component that declares none; true if that
- * cannot be told. Reports it once if not. `user` is a phrase: "the alias of cell `key_0`". */
-bool pack_workflow_require_port(struct pack_workflow_checker *checker,
-                                const struct pack_stage *stage, enum pack_direction side,
-                                struct pack_name port, const char *user);
-
-/* The same for a port that may be on either side, and need not be declared. */
-bool pack_workflow_require_any_port(struct pack_workflow_checker *checker,
-                                    const struct pack_stage *stage, struct pack_name port,
-                                    const char *user);
-
-/* Requires the graph to have the ports that are declared on one side. */
-void pack_check_workflow_declared_ports(struct pack_workflow_checker *checker,
-                                        const struct pack_stage *stage, enum pack_direction side);
-
 /* Requires `name`, which a group gives as its `field`, to be a cell of one integer per row. */
 void pack_check_workflow_length_cell(struct pack_workflow_checker *checker, struct pack_name name,
                                      const char *field);
@@ -109,7 +78,6 @@ void pack_check_workflow_scatter(struct pack_workflow_checker *checker,
                                  const struct pack_group *group);
 
 void pack_check_workflow_artifacts(struct pack_workflow_checker *checker);
-void pack_check_workflow_invokes(struct pack_workflow_checker *checker);
 void pack_check_workflow_aliases(struct pack_workflow_checker *checker);
 void pack_check_workflow_wiring(struct pack_workflow_checker *checker);
 void pack_check_workflow_carries(struct pack_workflow_checker *checker);

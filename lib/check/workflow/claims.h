@@ -63,8 +63,7 @@ struct pack_typing {
     PACK_VEC(struct pack_conflict) conflicts;
 };
 
-/* Sites are made on first use. A port's is then compared with the graph, and it is NULL if the port
- * is neither declared nor in a graph. */
+/* Sites are made on first use. A port's is NULL if it is neither declared nor in a graph. */
 struct pack_site *pack_site_of(struct pack_workflow_checker *checker,
                                const struct pack_contract *contract, const char *kind,
                                const char *name);
@@ -77,11 +76,6 @@ const char *pack_site_describe(struct pack_workflow_checker *checker, const stru
 
 /* Where the document makes the claim; zeroed if only a graph does. */
 struct pack_span pack_claim_span(const struct pack_claim *claim);
-
-/* pack_workflow_fold_graph(), for the graph's own finding about a port whose claim `diag` disputes.
- */
-void pack_claim_fold_graph(struct pack_workflow_checker *checker, struct pack_diag *diag,
-                           const struct pack_claim *claim);
 
 /* The claim's value, or PACK_UNKNOWN if it is NULL or in any conflict. */
 int64_t pack_claim_settled(const struct pack_claim *claim);

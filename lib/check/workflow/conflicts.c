@@ -141,8 +141,7 @@ static const char *cause_of(struct pack_workflow_checker *checker,
         cause = conflict->swap;
     else if (culprit && culprit->cause)
         cause = culprit->cause;
-    else if (pack_workflow_is_numbered(low->site->name) ||
-             pack_workflow_is_numbered(high->site->name))
+    else if (pack_name_is_numbered(low->site->name) || pack_name_is_numbered(high->site->name))
         cause = pack_format(checker->arena, "layers %d %" PRId64 " %" PRId64, low->facet,
                             low->value, high->value);
     else if (culprit && !culprit->from_graph) /* an anchor can give many sites one contract */
@@ -180,7 +179,12 @@ static void relate_claim(struct pack_workflow_checker *checker, struct pack_diag
                          const struct pack_claim *claim)
 {
     struct pack_span span = pack_claim_span(claim);
-    pack_claim_fold_graph(checker, diag, claim);
+    const struct pack_site *site = claim->site;
+    bool is_output =
+        site->actual && site->actual == pack_graph_output(site->stage->graph, site->name);
+    if (claim->from_graph && claim->facet != PACK_FACET_RANK &&
+        (is_output || (claim->facet == PACK_FACET_DTYPE && claim->agreements == 0)))
+        pack_fold_retyped_port(checker->sink, diag, site->stage->graph, site->actual);
     if (span.line)
         pack_diag_relate(checker->sink, diag, span, "%s is declared here",
                          pack_site_describe(checker, claim->site));

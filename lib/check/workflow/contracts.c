@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "check/workflow/checker.h"
-#include "program/contracts.h"
 
 #include "diag/rules/type.def"
 

@@ -1,7 +1,6 @@
 /* What state groups leave out: cells without an alias, cache ports without one, missing layers. */
 #include <inttypes.h>
 
-#include "check/port_name.h"
 #include "check/workflow/checker.h"
 
 #include "diag/rules/cache.def"
@@ -62,7 +61,7 @@ static void add_alias(struct pack_workflow_checker *checker, struct cover *cover
                       const struct pack_alias *alias)
 {
     pack_map_add(checker->arena, &cover->inputs, alias->input.text);
-    if (pack_port_hint(alias->input.text).role && pack_workflow_is_numbered(alias->input.text))
+    if (pack_port_hint(alias->input.text).role && pack_name_is_numbered(alias->input.text))
         pack_map_add(checker->arena, &cover->patterns, pattern_of(checker, alias->input.text));
     if (alias->layer == PACK_UNKNOWN || alias->read_only)
         return;

@@ -37,8 +37,8 @@ static void check_outputs(struct pack_workflow_checker *checker, const struct pa
         pack_map_put(scratch, &by_port, binding->port.text, binding);
     PACK_EACH (binding, step->invoke.outputs) {
         const struct pack_binding *other =
-            pack_map_get(&by_port, pack_workflow_last_part(binding->ref.name.text));
-        if (!other || pack_streq(other->port.text, pack_workflow_last_part(other->ref.name.text)))
+            pack_map_get(&by_port, pack_name_last_part(binding->ref.name.text));
+        if (!other || pack_streq(other->port.text, pack_name_last_part(other->ref.name.text)))
             continue;
         warn(checker, binding->ref.name.span,
              pack_format(checker->arena,

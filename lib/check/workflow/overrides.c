@@ -10,26 +10,20 @@ struct role_port {
 
 static struct role_port find_port(const struct pack_stage *stage, const char *name)
 {
-    const struct pack_graph_port *input = pack_stage_actual(stage, PACK_INWARD, name);
+    const struct pack_graph_port *input = pack_graph_port(stage->graph, PACK_INWARD, name);
     return input ? (struct role_port){input, PACK_INWARD}
-                 : (struct role_port){pack_stage_actual(stage, PACK_OUTWARD, name), PACK_OUTWARD};
+                 : (struct role_port){pack_graph_port(stage->graph, PACK_OUTWARD, name),
+                                      PACK_OUTWARD};
 }
 
-/* False also when a port of the component has been reported, or is about to be. */
+/* False also when a port of the component has been reported. */
 static bool bindings_resolve(struct pack_workflow_checker *checker, const struct pack_stage *stage)
 {
-    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        if (pack_workflow_side(checker, stage, side)->reported.count > 0)
-            return false;
-    }
     PACK_EACH (pair, stage->contract_bindings) {
-        const char *port = pair->value.text;
-        if ((stage->graph || !pack_stage_infers_ports(stage)) && !find_port(stage, port).port &&
-            !pack_stage_declared(stage, PACK_INWARD, port) &&
-            !pack_stage_declared(stage, PACK_OUTWARD, port))
+        if (!pack_stage_has_port(stage, PACK_DIRECTIONS, pair->value.text))
             return false;
     }
-    return true;
+    return !pack_stage_lacks_ports(checker->sink, stage);
 }
 
 static bool has_contract(struct pack_workflow_checker *checker, const struct pack_stage *stage)

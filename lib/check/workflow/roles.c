@@ -1,4 +1,4 @@
-/* What ports are for: their roles, and the bindings of a contract. */
+/* The roles of ports, against what else is known of those ports. */
 #include "check/workflow/claims.h"
 
 #include "diag/rules/abi.def"
@@ -50,7 +50,6 @@ static const char *why_unsuited(struct pack_workflow_checker *checker,
                                 const struct pack_stage *stage, const char *port,
                                 const struct role_facts *facts)
 {
-
     for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         const struct pack_alias *alias =
             pack_map_get(&pack_workflow_side(checker, stage, side)->aliases, port);
@@ -68,9 +67,7 @@ static void check_roles(struct pack_workflow_checker *checker, const struct pack
 {
     PACK_EACH (pair, stage->roles) {
         const struct role_facts *facts = facts_of(pair->value.text);
-        if (!facts || !pack_workflow_require_any_port(
-                          checker, stage, pair->key,
-                          pack_format(checker->arena, "the role `%s`", facts->role)))
+        if (!facts || !pack_stage_has_port(stage, PACK_DIRECTIONS, pair->key.text))
             continue;
         const char *reason = why_unsuited(checker, stage, pair->key.text, facts);
         const char *named = role_by_name(pair->key.text);
@@ -89,22 +86,8 @@ static void check_roles(struct pack_workflow_checker *checker, const struct pack
     }
 }
 
-/* The checks of components hold these against declared ports. */
-static void check_contract_bindings(struct pack_workflow_checker *checker,
-                                    const struct pack_stage *stage)
-{
-    if (!pack_stage_infers_ports(stage))
-        return;
-    PACK_EACH (pair, stage->contract_bindings)
-        pack_workflow_require_any_port(
-            checker, stage, pair->value,
-            pack_format(checker->arena, "the contract's role `%s`", pair->key.text));
-}
-
 void pack_check_workflow_roles(struct pack_workflow_checker *checker)
 {
-    PACK_EACH (stage, checker->program->components) {
+    PACK_EACH (stage, checker->program->components)
         check_roles(checker, stage);
-        check_contract_bindings(checker, stage);
-    }
 }

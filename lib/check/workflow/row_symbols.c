@@ -49,10 +49,10 @@ static void check_scope(struct scope *scope)
         bool is_for_rows = pack_streq(pack_type_symbol(&contract->type, contract->axis), *symbol);
         const struct use *odd = is_for_rows ? other : rows, *usual = is_for_rows ? rows : other;
         struct pack_diag *diag = pack_report(
-            sink, &pack_rule_type_row_symbol, pack_workflow_axis_span(odd->contract, odd->axis),
+            sink, &pack_rule_type_row_symbol, pack_contract_axis_span(odd->contract, odd->axis),
             "`%s` is the number of requests in `%s`, and also the size of axis %d of `%s`", *symbol,
             rows->name, other->axis, other->name);
-        pack_diag_relate(sink, diag, pack_workflow_axis_span(usual->contract, usual->axis),
+        pack_diag_relate(sink, diag, pack_contract_axis_span(usual->contract, usual->axis),
                          "its other use");
     }
     pack_arena_destroy(scope->arena);

@@ -33,9 +33,6 @@ static void check_scatter_ports(struct pack_workflow_checker *checker,
             pack_program_require_component(checker->program, checker->sink, pair->key);
         pack_map_add(checker->arena, &listed, pair->key.text);
         resolved = resolved && stage;
-        if (stage)
-            pack_workflow_require_port(checker, stage, PACK_INWARD, pair->value,
-                                       pack_format(checker->arena, "`%s`", field));
     }
     PACK_EACH (alias, group->aliases) {
         if (resolved && alias->component &&
@@ -54,7 +51,7 @@ static const struct pack_type *buffer_type(const struct pack_sink *sink,
     if (PACK_IS_BLAMED(sink, alias) || !alias->component)
         return NULL;
     const struct pack_graph_port *actual =
-        pack_stage_actual(alias->component, PACK_INWARD, alias->input.text);
+        pack_graph_port(alias->component->graph, PACK_INWARD, alias->input.text);
     const struct pack_port *declared =
         pack_stage_declared(alias->component, PACK_INWARD, alias->input.text);
     return actual ? &actual->type : declared ? &declared->contract.type : NULL;

@@ -2,6 +2,9 @@
  * its cause best comes first. */
 #include "check/workflow/claims.h"
 
+#include "diag/rules/abi.def"
+#include "diag/rules/ssa.def"
+
 static bool is_in_doubt(const struct pack_step *step)
 {
     if (step->kind == PACK_STEP_LOOP) {
@@ -11,6 +14,22 @@ static bool is_in_doubt(const struct pack_step *step)
         }
     }
     return step->node->has_rejected || (step->kind == PACK_STEP_EMIT && !step->emit.output);
+}
+
+static void note_bindings(struct pack_workflow_checker *checker, const struct pack_invoke *invoke)
+{
+    /* By name: an invoke that gets most ports wrong has been cut off from its component. */
+    const struct pack_stage *stage =
+        pack_map_get(&checker->program->component_index, invoke->component_name.text);
+    for (enum pack_direction side = 0; stage && side < PACK_DIRECTIONS; side++) {
+        struct pack_port_notes *notes = pack_workflow_side(checker, stage, side);
+        pack_map_reserve(checker->arena, &notes->bound, pack_invoke_bindings(invoke, side)->count);
+        PACK_EACH (binding, *pack_invoke_bindings(invoke, side)) {
+            if (!pack_map_get(&notes->bound, binding->port.text))
+                PACK_APPEND(checker->arena, notes->used, binding->port.text);
+            pack_map_put(checker->arena, &notes->bound, binding->port.text, binding);
+        }
+    }
 }
 
 static struct pack_workflow_checker begin(struct pack_check *check)
@@ -34,15 +53,24 @@ static struct pack_workflow_checker begin(struct pack_check *check)
         if (value->kind == PACK_VALUE_CELL && value->carry->cell)
             pack_workflow_cell(&checker, value->carry->cell)->carry = value->carry;
     }
-    PACK_EACH (step, program->all_steps)
+    PACK_EACH (step, program->all_steps) {
         checker.steps_in_doubt = checker.steps_in_doubt || is_in_doubt(*step);
+        if ((*step)->kind == PACK_STEP_INVOKE)
+            note_bindings(&checker, &(*step)->invoke);
+    }
     return checker;
 }
 
 static void check_workflow(struct pack_workflow_checker *checker)
 {
+    static const struct pack_port_rules port_rules = {
+        .missing = &pack_rule_abi_unknown_port,
+        .undeclared = &pack_rule_ssa_undeclared_port,
+        .unfed = &pack_rule_abi_unfed_input,
+        .unbound = &pack_rule_ssa_unbound_port,
+    };
     /* Names, then wiring, then types: a misspelt or crossed port often has the wrong type too. */
-    pack_check_workflow_invokes(checker);
+    pack_check_ports(checker->check, checker->program, &port_rules);
     pack_check_workflow_aliases(checker);
     pack_check_workflow_wiring(checker);
     pack_check_workflow_carries(checker);

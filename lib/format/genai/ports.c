@@ -1,8 +1,6 @@
 /* Port keys, their defaults, and the templates that number them by layer. */
 #include "format/genai/ports.h"
 
-#include <string.h>
-
 #define DECODERS "decoder draft"
 #define IN(sections_, key_, ...)                                                                   \
     {                                                                                              \
@@ -149,42 +147,6 @@ struct pack_name pack_genai_output(const struct pack_genai_config *config, const
                                    const char *key)
 {
     return port_name(config, section, "outputs", key);
-}
-
-bool pack_template_is_valid(const char *pattern)
-{
-    const char *mark = pattern ? strchr(pattern, '%') : NULL;
-    return mark && mark[1] == 'd' && !strchr(mark + 2, '%');
-}
-
-char *pack_template_expand(struct pack_arena *arena, const char *pattern, int64_t layer)
-{
-    size_t before = strcspn(pattern, "%");
-    return pack_format(arena, "%.*s%lld%s", (int)before, pattern, (long long)layer,
-                       pattern + before + 2);
-}
-
-int64_t pack_template_match(const char *pattern, const char *name)
-{
-    enum {
-        MOST_DIGITS = 9
-    };
-    if (!pack_template_is_valid(pattern))
-        return -1;
-    size_t before = strcspn(pattern, "%"), fixed = strlen(pattern) - 2, length = strlen(name);
-    if (length <= fixed || length - fixed > MOST_DIGITS || strncmp(name, pattern, before) != 0)
-        return -1;
-    const char *digits = name + before;
-    size_t count = length - fixed;
-    if (strcmp(digits + count, pattern + before + 2) != 0 || (count > 1 && digits[0] == '0'))
-        return -1;
-    int64_t layer = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (digits[i] < '0' || digits[i] > '9')
-            return -1;
-        layer = layer * 10 + (digits[i] - '0');
-    }
-    return layer;
 }
 
 static void add_state(struct pack_genai_states *states, const struct pack_genai_config *config,

@@ -3,6 +3,7 @@
 #define PACK_FORMAT_GENAI_PORTS_H
 
 #include "format/genai/config.h"
+#include "format/onnx/port_names.h"
 
 struct pack_genai_port_key {
     const char *sections;  /* that have it, separated by spaces */
@@ -38,14 +39,5 @@ struct pack_genai_states pack_genai_states(const struct pack_genai_config *confi
 
 /* Whether a decoder's input is the one that limits how many positions get logits. */
 bool pack_genai_is_logits_limit(const char *port);
-
-/* A template has exactly one `%d` and no other `%`. It is never used as a format string. */
-bool pack_template_is_valid(const char *pattern);
-
-/* `pattern` must be valid. */
-char *pack_template_expand(struct pack_arena *arena, const char *pattern, int64_t layer);
-
-/* The layer whose port is `name`, or -1. Takes any `pattern`, and NULL. */
-int64_t pack_template_match(const char *pattern, const char *name);
 
 #endif

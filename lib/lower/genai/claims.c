@@ -1,6 +1,7 @@
 /* The ports that `genai_config.json` names, or that its runtime looks for by default. */
 #include "format/genai/ports.h"
 #include "lower/lowerings.h"
+#include "program/ports.h"
 
 #define DECODERS "decoder draft mtp"
 #define TEXT_INPUTS                                                                                \
@@ -18,6 +19,15 @@ struct section {
     struct pack_port_claims *claims;
     bool is_causal; /* a text decoder, of which it is known exactly how it is fed */
 };
+
+/* NULL unless the runtime loads it, and it can be read. Accepts a NULL entry. */
+static const struct pack_graph *graph_of(const struct pack_genai_config *config,
+                                         const struct pack_genai_graph *entry)
+{
+    return entry && entry->loaded
+               ? pack_readable_graph(pack_file_find(config->directory, entry->filename.text))
+               : NULL;
+}
 
 static bool is_supplied(const struct section *section, const char *key)
 {
@@ -61,7 +71,8 @@ static struct pack_port_claim *add_claim(const struct section *section, bool is_
     *claim = (struct pack_port_claim){
         .key = pack_format(section->arena, "%s.%s.%s", name, direction, key),
         .name = (is_input ? pack_genai_input : pack_genai_output)(section->config, name, key),
-        .is_input = is_input,
+        .direction = is_input ? PACK_INWARD : PACK_OUTWARD,
+        .need = PACK_CLAIM_IMPLIED,
         .is_default = !pack_node_get(pack_node_get(section->entry->node, direction), key),
         .is_template = pack_ends_with(key, "_names"),
     };
@@ -110,9 +121,29 @@ static void add_states(const struct section *section)
 
 static void add_unnamed(const struct section *section, const char *port)
 {
-    PACK_APPEND(section->arena, section->claims->ports,
+    PACK_APPEND(
+        section->arena, section->claims->ports,
+        (struct pack_port_claim){{port, section->claims->span}, .need = PACK_CLAIM_IMPLIED});
+}
+
+/* Each layer's cross-attention cache comes from the encoder. */
+static void add_cross_cache(const struct section *section, const char *output_key,
+                            const char *input_key)
+{
+    const struct pack_genai_config *config = section->config;
+    struct pack_name present = pack_genai_output(config, "encoder", output_key);
+    const char *past = pack_genai_input(config, "decoder", input_key).text;
+    const struct pack_graph *decoder = graph_of(config, pack_genai_graph_of(config, "decoder"));
+    PACK_EACH (port, *pack_graph_side(decoder, PACK_INWARD)) {
+        int64_t layer = pack_template_match(past, port->name);
+        if (layer >= 0 && pack_template_is_valid(present.text))
+            PACK_APPEND(
+                section->arena, section->claims->ports,
                 (struct pack_port_claim){
-                    .key = port, .name = {port, section->claims->span}, .is_input = true});
+                    {pack_template_expand(section->arena, present.text, layer), present.span},
+                    PACK_OUTWARD,
+                    .user = pack_format(section->arena, "the decoder needs for `%s`", port->name)});
+    }
 }
 
 static void claim_section(const struct section *section)
@@ -129,6 +160,10 @@ static void claim_section(const struct section *section)
             add_port(section, is_input, row->key);
         else if (pack_ends_with(row->key, "_names"))
             add_claim(section, is_input, row->key)->name.text = NULL;
+    }
+    if (pack_streq(name, "encoder") && section->config->kind != PACK_GENAI_TRANSDUCER) {
+        add_cross_cache(section, "cross_present_key_names", "cross_past_key_names");
+        add_cross_cache(section, "cross_present_value_names", "cross_past_value_names");
     }
     if (pack_genai_cache_is_in_provider(section->config))
         add_unnamed(section, "beam_idx");
@@ -150,8 +185,7 @@ static void claim_listed(const struct section *section, const char *direction)
     struct pack_port_claim claim = {
         .key = pack_format(section->arena, "%s.pipeline.%.80s.%s", entry->section, entry->stage,
                            direction),
-        .is_input = pack_streq(direction, "inputs"),
-        .need = PACK_CLAIM_REQUIRED,
+        .direction = pack_streq(direction, "inputs") ? PACK_INWARD : PACK_OUTWARD,
     };
     /* The first has no port, and stands for the list itself. */
     for (size_t i = 0; i <= pack_node_list_size(list); i++) {
@@ -164,9 +198,8 @@ void pack_genai_claim_ports(struct pack_program *program, struct pack_file *conf
 {
     const struct pack_genai_config *config = pack_genai_read(config_file);
     PACK_EACH (entry, config->graphs) {
-        struct pack_file *file = pack_file_find(config->directory, entry->filename.text);
-        if (!entry->loaded || !pack_file_is_usable(file) ||
-            pack_graph_read(file)->problem.kind != PACK_PROBLEM_NONE)
+        const struct pack_graph *graph = graph_of(config, entry);
+        if (!graph)
             continue;
         struct section section = {
             .arena = program->arena,
@@ -176,7 +209,7 @@ void pack_genai_claim_ports(struct pack_program *program, struct pack_file *conf
             .is_causal =
                 pack_genai_is_causal(config) && pack_is_one_of(entry->section, "decoder draft"),
         };
-        section.claims->graph = pack_graph_read(file);
+        section.claims->graph = graph;
         section.claims->span = entry->filename.span;
         if (!entry->stage) {
             claim_section(&section);

@@ -1,11 +1,7 @@
 /* The ports that Optimum and transformers.js expect of a decoder, which no manifest names. */
-#include <string.h>
-
 #include "format/hf/config.h"
 #include "lower/hf/hf.h"
 #include "lower/lowerings.h"
-
-#define PAST "past_key_values."
 
 /* Models of other classes may have inputs that only their own loader knows. */
 static bool is_plain_text_model(const struct pack_program *program, const struct pack_node *config)
@@ -18,12 +14,10 @@ static bool is_plain_text_model(const struct pack_program *program, const struct
 }
 
 static void add_claim(struct pack_arena *arena, struct pack_port_claims *claims, const char *port,
-                      bool is_input)
+                      enum pack_direction side)
 {
     PACK_APPEND(arena, claims->ports,
-                (struct pack_port_claim){.name = {port, claims->span},
-                                         .is_input = is_input,
-                                         .need = PACK_CLAIM_REQUIRED});
+                (struct pack_port_claim){{port, claims->span}, side, .user = "its loader reads"});
 }
 
 /* The outputs that the program takes, and one for each cache that the graph takes and keeps. */
@@ -31,13 +25,12 @@ static void claim_call(struct pack_arena *arena, struct pack_port_claims *claims
                        const struct pack_invoke *invoke)
 {
     PACK_EACH (binding, invoke->outputs)
-        add_claim(arena, claims, binding->port.text, false);
+        add_claim(arena, claims, binding->port.text, PACK_OUTWARD);
     PACK_EACH (port, claims->graph->main->inputs) {
-        if (!pack_starts_with(port->name, PAST) || strstr(port->name, ".encoder."))
+        if (pack_past_kind(port->name) != PACK_PAST_SELF)
             continue;
-        add_claim(arena, claims, port->name, true);
-        add_claim(arena, claims, pack_format(arena, "present.%s", port->name + strlen(PAST)),
-                  false);
+        add_claim(arena, claims, port->name, PACK_INWARD);
+        add_claim(arena, claims, pack_present_name(arena, port->name), PACK_OUTWARD);
     }
 }
 

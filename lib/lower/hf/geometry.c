@@ -1,11 +1,7 @@
 /* A model's sizes from `config.json`, and its states from the names of its ports. */
-#include <string.h>
-
 #include "format/hf/config.h"
 #include "lower/hf/hf.h"
 #include "lower/states.h"
-
-#define PAST "past_key_values"
 
 struct pack_file *pack_hf_directory(const struct pack_part *part)
 {
@@ -84,18 +80,18 @@ const struct pack_geometry *pack_lower_config(const struct pack_loaded_unit *loa
 
 static enum pack_state_kind kind_of(const struct pack_graph_port *port)
 {
-    if (!pack_starts_with(port->name, PAST) || pack_ends_with(port->name, "_state"))
-        return port->type.rank == 5 ? PACK_STATE_CACHE : PACK_STATE_RECURRENT;
-    return strstr(port->name, ".encoder.") ? PACK_STATE_CROSS_CACHE : PACK_STATE_CACHE;
+    enum pack_past_kind kind = pack_past_kind(port->name);
+    if (kind == PACK_PAST_CROSS)
+        return PACK_STATE_CROSS_CACHE;
+    return kind == PACK_PAST_SELF || port->type.rank == 5 ? PACK_STATE_CACHE : PACK_STATE_RECURRENT;
 }
 
 void pack_hf_describe_states(struct pack_program_builder *builder, const struct pack_graph *graph)
 {
     PACK_EACH (port, graph->main->inputs) {
-        if (!pack_starts_with(port->name, "past"))
+        if (pack_past_kind(port->name) == PACK_PAST_NONE)
             continue;
-        const char *tail = port->name + strlen(pack_starts_with(port->name, PAST) ? PAST : "past");
-        struct pack_name output = {pack_format(builder->arena, "present%s", tail),
+        struct pack_name output = {pack_present_name(builder->arena, port->name),
                                    PACK_FILE_SPAN(graph->file->path)};
         enum pack_state_kind kind = kind_of(port);
         if (kind == PACK_STATE_CROSS_CACHE || pack_graph_output(graph, output.text))

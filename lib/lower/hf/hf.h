@@ -2,6 +2,7 @@
 #ifndef PACK_LOWER_HF_HF_H
 #define PACK_LOWER_HF_HF_H
 
+#include "format/onnx/port_names.h"
 #include "lower/generator.h"
 
 /* The folder whose `config.json` describes the part: its own, the one above, or else its unit's. */

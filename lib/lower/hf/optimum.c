@@ -14,15 +14,6 @@ struct optimum {
     struct pack_wiring *decoders[2];
 };
 
-static bool has_state(const struct pack_graph *graph)
-{
-    PACK_EACH (port, graph->main->outputs) {
-        if (pack_starts_with(port->name, "present"))
-            return true;
-    }
-    return false;
-}
-
 /* Classifiers and masked language models also turn `input_ids` into `logits`. */
 static bool is_decoder(const struct pack_graph *graph, struct pack_file *directory)
 {
@@ -34,7 +25,7 @@ static bool is_decoder(const struct pack_graph *graph, struct pack_file *directo
         pack_node_get(pack_hf_tree(directory, PACK_MODEL_CONFIG), "architectures");
     const char *class = pack_node_text(pack_node_at(classes, 0));
     bool scores = class && (strstr(class, "Masked") || strstr(class, "Classification"));
-    return has_state(graph) || (logits->type.rank != 2 && !scores);
+    return pack_graph_gives_present(graph) || (logits->type.rank != 2 && !scores);
 }
 
 static struct pack_wiring open_graph(struct optimum *optimum, struct pack_file *file)

@@ -1,99 +1,58 @@
-/* Gives each component of a workflow its graph, unless their ports show that they do not belong
- * together. */
+/* Gives each component of a workflow its graph, and each invoke its component, unless their ports
+ * show that they do not belong together. What is kept apart says nothing about the rest. */
 #include "lower/workflow/lowering.h"
 #include "program/ports.h"
 
-#include "diag/rules/abi.def"
-#include "diag/rules/ssa.def"
-
-enum {
-    NAMES_SHOWN = 4
-};
-
-/* How well the ports that the document names match those that a component has. */
-struct likeness {
-    size_t found;
-    struct pack_strings missing;
-};
-
-static void tally(struct pack_lowering *lowering, struct likeness *likeness, const char *port,
-                  bool found)
+/* Only the claims that the component does not meet, of `mismatched_of` in all. */
+static struct pack_port_claims unmet(struct pack_arena *arena,
+                                     const struct pack_port_claims *claims)
 {
-    if (found)
-        likeness->found++;
-    else
-        PACK_APPEND(lowering->arena, likeness->missing, port);
-}
-
-static struct likeness likeness_of_invoke(struct pack_lowering *lowering,
-                                          const struct pack_invoke *invoke)
-{
-    const struct pack_stage *stage = invoke->component;
-    bool is_unknown = stage->broken || (pack_stage_infers_ports(stage) && !stage->graph);
-    struct likeness likeness = {0};
-    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        PACK_EACH (binding, *pack_invoke_bindings(invoke, side))
-            tally(lowering, &likeness, binding->port.text,
-                  is_unknown || binding->declared ||
-                      pack_stage_actual(stage, side, binding->port.text));
+    const struct pack_stage *stage = claims->stage;
+    struct pack_port_claims absent = {claims->kind, claims->graph, stage, .span = claims->span,
+                                      .mismatched_of = claims->ports.count};
+    bool is_call = claims->kind == PACK_CLAIMS_CALL;
+    if (is_call && (stage->broken || (pack_stage_infers_ports(stage) && !stage->graph)))
+        return absent;
+    PACK_EACH (claim, claims->ports) {
+        if (!pack_graph_port(stage->graph, claim->direction, claim->name.text) &&
+            !(is_call && pack_stage_declared(stage, claim->direction, claim->name.text)))
+            PACK_APPEND(arena, absent.ports, *claim);
     }
-    return likeness;
+    return absent;
 }
 
-static bool is_unlike(const struct likeness *likeness)
+static size_t count_met(const struct pack_port_claims *absent)
 {
-    return likeness->missing.count >= 2 && likeness->missing.count >= likeness->found;
+    return absent->mismatched_of - absent->ports.count;
 }
 
-/* A graph that lacks most of the ports is the wrong file, and says nothing about the rest. If none
- * are declared, `likeness` is that of the component's best invoke. */
-static void check_graph_identity(struct pack_lowering *lowering, struct pack_stage *stage,
-                                 struct likeness likeness)
+static bool is_mismatch(const struct pack_port_claims *absent)
 {
-    if (!pack_stage_infers_ports(stage))
-        likeness = (struct likeness){0};
-    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
-        PACK_EACH (port, *pack_stage_ports(stage, side))
-            tally(lowering, &likeness, port->name.text,
-                  pack_stage_actual(stage, side, port->name.text) != NULL);
+    return absent->ports.count >= 2 && absent->ports.count >= count_met(absent);
+}
+
+/* A component that declares no ports is judged by `best`, the invoke that suits its graph most. */
+static void bind_graph(struct pack_program *program, struct pack_stage *stage,
+                       const struct pack_port_claims *best)
+{
+    struct pack_port_claims claims = pack_claim_declared(program->arena, stage);
+    struct pack_port_claims absent =
+        pack_stage_infers_ports(stage) ? *best : unmet(program->arena, &claims);
+    if (is_mismatch(&absent)) {
+        claims.ports = absent.ports;
+        claims.mismatched_of = absent.mismatched_of;
+        stage->graph = NULL;
     }
-    if (!is_unlike(&likeness))
-        return;
-    struct pack_diag *diag = pack_report(
-        lowering->sink, &pack_rule_abi_unknown_port, stage->artifact.span,
-        "the graph `%s` lacks %zu of the %zu ports of component `%s`: %s", stage->artifact.text,
-        likeness.missing.count, likeness.missing.count + likeness.found, stage->name.text,
-        pack_quote_list(lowering->arena, &likeness.missing, NAMES_SHOWN));
-    pack_diag_help(lowering->sink, diag,
-                   "check that this is the graph the metadata was written for");
-    stage->graph = NULL;
+    PACK_APPEND(program->arena, program->claims, claims);
 }
 
-/* Likewise, an invoke that gets most of its ports wrong names the wrong component. */
-static void check_component_identity(struct pack_lowering *lowering, struct pack_invoke *invoke)
+static void bind_component(struct pack_program *program, struct pack_step *step)
 {
-    struct likeness likeness = likeness_of_invoke(lowering, invoke);
-    if (!is_unlike(&likeness))
-        return;
-    struct pack_diag *diag = pack_report(
-        lowering->sink,
-        invoke->component->graph ? &pack_rule_abi_unknown_port : &pack_rule_ssa_undeclared_port,
-        invoke->component_name.span, "component `%s` lacks %zu of the %zu ports bound here: %s",
-        invoke->component_name.text, likeness.missing.count,
-        likeness.missing.count + likeness.found,
-        pack_quote_list(lowering->arena, &likeness.missing, NAMES_SHOWN));
-    pack_diag_help(lowering->sink, diag, "check that this is the component to invoke");
-    invoke->component = NULL;
-}
-
-static const struct pack_graph *read_graph(const struct pack_program *program,
-                                           const struct pack_stage *stage)
-{
-    if (stage->implementation != PACK_IMPL_ONNX || pack_is_blank(stage->artifact.text))
-        return NULL;
-    struct pack_file *file = pack_file_find(program->directory, stage->artifact.text);
-    const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
-    return graph && graph->problem.kind == PACK_PROBLEM_NONE ? graph : NULL;
+    struct pack_port_claims claims = pack_claim_bound(program->arena, step);
+    struct pack_port_claims absent = unmet(program->arena, &claims);
+    if (is_mismatch(&absent))
+        step->invoke.component = NULL;
+    PACK_APPEND(program->arena, program->claims, step->invoke.component ? claims : absent);
 }
 
 static bool is_resolved_invoke(const struct pack_step *step)
@@ -101,29 +60,38 @@ static bool is_resolved_invoke(const struct pack_step *step)
     return step->kind == PACK_STEP_INVOKE && step->invoke.component;
 }
 
-void pack_lower_bind(struct pack_lowering *lowering, bool read_graphs)
+static void bind_graphs(struct pack_program *program)
 {
-    struct pack_program *program = lowering->program;
     struct pack_stage *stages = program->components.items;
-    for (size_t i = 0; read_graphs && i < program->components.count; i++)
-        stages[i].graph = read_graph(program, &stages[i]);
-    struct likeness *best =
-        PACK_NEW_ARRAY(lowering->arena, struct likeness, program->components.count);
-    PACK_EACH (step, program->all_steps) {
-        if (!is_resolved_invoke(*step))
-            continue;
-        struct likeness likeness = likeness_of_invoke(lowering, &(*step)->invoke);
-        struct likeness *so_far = &best[(*step)->invoke.component - stages];
-        if (likeness.found >= so_far->found)
-            *so_far = likeness;
+    PACK_EACH (stage, program->components) {
+        if (stage->implementation == PACK_IMPL_ONNX && !pack_is_blank(stage->artifact.text))
+            stage->graph =
+                pack_readable_graph(pack_file_find(program->directory, stage->artifact.text));
     }
-    for (size_t i = 0; i < program->components.count; i++) {
-        if (stages[i].graph)
-            check_graph_identity(lowering, &stages[i], best[i]);
+    struct pack_port_claims *best =
+        PACK_NEW_ARRAY(program->arena, struct pack_port_claims, program->components.count);
+    PACK_EACH (step, program->all_steps) {
+        if (!is_resolved_invoke(*step) || !pack_stage_infers_ports((*step)->invoke.component))
+            continue;
+        struct pack_port_claims claims = pack_claim_bound(program->arena, *step);
+        struct pack_port_claims absent = unmet(program->arena, &claims);
+        if (count_met(&absent) >= count_met(&best[claims.stage - stages]))
+            best[claims.stage - stages] = absent;
+    }
+    PACK_EACH (stage, program->components) {
+        if (stage->graph)
+            bind_graph(program, stage, &best[stage - stages]);
     }
     pack_program_bind_graphs(program);
+}
+
+void pack_lower_bind(struct pack_program *program, bool read_graphs)
+{
+    if (read_graphs)
+        bind_graphs(program);
     PACK_EACH (step, program->all_steps) {
         if (is_resolved_invoke(*step))
-            check_component_identity(lowering, &(*step)->invoke);
+            bind_component(program, *step);
     }
+    pack_claim_references(program);
 }

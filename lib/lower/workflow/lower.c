@@ -276,6 +276,6 @@ struct pack_program *pack_program_lower(struct pack_sink *sink,
     note_unread_names(program, workflow, false);
     pack_program_resolve(program, sink);
     pack_lower_check_contracts(&lowering);
-    pack_lower_bind(&lowering, read_graphs);
+    pack_lower_bind(program, read_graphs);
     return program;
 }

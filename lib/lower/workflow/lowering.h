@@ -43,8 +43,18 @@ const struct pack_preprocessing *pack_lower_preprocessing(struct pack_lowering *
 
 struct pack_steps pack_lower_steps(struct pack_lowering *lowering, const struct pack_node *list);
 
-/* Both take a resolved program, and report what they cannot use. */
+/* The rest take a resolved program. */
 void pack_lower_check_contracts(struct pack_lowering *lowering);
-void pack_lower_bind(struct pack_lowering *lowering, bool read_graphs);
+
+/* Also records the program's claims: of declarations, then of invokes, then of references. */
+void pack_lower_bind(struct pack_program *program, bool read_graphs);
+
+/* The ports that a component declares, and those that an invoke of a known component binds. */
+struct pack_port_claims pack_claim_declared(struct pack_arena *arena,
+                                            const struct pack_stage *stage);
+struct pack_port_claims pack_claim_bound(struct pack_arena *arena, const struct pack_step *step);
+
+/* Records the ports that the groups and the roles of each component refer to. */
+void pack_claim_references(struct pack_program *program);
 
 #endif

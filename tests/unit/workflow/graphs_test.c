@@ -1,6 +1,6 @@
 /* What only purpose-built graphs show: sizes passed through symbols, replacements, empty caches. */
-#include "check/port_name.h"
 #include "format/onnx/build.h"
+#include "format/onnx/port_names.h"
 #include "support/findings.h"
 
 #define METADATA "inference_metadata.yaml"
@@ -63,8 +63,8 @@ TEST(values_take_their_types_from_the_graphs)
 static const struct {
     const char *input, *output, *output_type, *rule, *text;
 } edited_ports[] = {
-    {"other", "out", "float32[rows, size]", "abi-unknown-port", "the input `in`"},
-    {"in", "other", "float32[rows, size]", "abi-unknown-port", "the output `out`"},
+    {"other", "out", "float32[rows, size]", "abi-unknown-port", "no input `in`"},
+    {"in", "other", "float32[rows, size]", "abi-unknown-port", "no output `out`"},
     {"in", "out", "float16[rows, size]", "abi-dtype-mismatch", "float16"},
 };
 
@@ -88,6 +88,31 @@ TEST(an_input_retyped_without_its_output_is_one_finding)
     pack_onnx_output(graph, "out", "float32[rows, size]");
     test_write_bytes(pack, "relay.onnx", pack_onnx_finish(graph));
     expect_only(test_validate(pack, NULL), "abi-dtype-mismatch", 0, "input `in` of `relay`");
+}
+
+TEST(an_input_retyped_against_its_operator_is_one_finding)
+{
+    const char *pack = chain_pack();
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    pack_onnx_input(graph, "in", "int64[rows, size]");
+    pack_onnx_node(graph, "root", "Sqrt", "in", "out");
+    pack_onnx_output(graph, "out", "float32[rows, size]");
+    test_write_bytes(pack, "relay.onnx", pack_onnx_finish(graph));
+    expect_only(test_validate(pack, NULL), "abi-dtype-mismatch", 0, "input `in` of `relay`");
+}
+
+TEST(an_output_renamed_without_its_node_is_one_finding_in_another_layout_too)
+{
+    const char *pack = test_directory();
+    struct pack_onnx_builder *graph = pack_onnx_begin(test_arena);
+    pack_onnx_input(graph, "input_ids", "int64[batch, tokens]");
+    pack_onnx_node(graph, "copy", "Identity", "input_ids", "logits");
+    pack_onnx_output(graph, "scores", "int64[batch, tokens]");
+    test_write_bytes(pack, "model.onnx", pack_onnx_finish(graph));
+    test_write(pack, METADATA, "model:\n  io: {token_input: input_ids, logits_output: logits}\n");
+    const struct pack_sink *sink = test_validate(pack, NULL);
+    expect_finding(sink, "io-port-missing", 2, "no output `logits`");
+    ck_assert_uint_eq(pack_sink_count(sink, PACK_ERROR), 1);
 }
 
 TEST(two_spellings_of_an_8_bit_float_do_not_meet)
