@@ -7,12 +7,13 @@ FUZZ_CC ?= clang
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_SANITIZE := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 
-$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/libpack.a
+$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/support/memory_store.o \
+		$(BUILD)/libpack.a
 	@mkdir -p $(@D)
 	$(call say,LINK,$@) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LINK_LIBS)
 
 .PHONY: fuzz fuzzers $(FUZZERS:%=fuzz-%)
-.SECONDARY: $(FUZZERS:%=$(BUILD)/obj/tests/fuzz/%.o)
+.SECONDARY: $(FUZZERS:%=$(BUILD)/obj/tests/fuzz/%.o) $(BUILD)/obj/tests/support/memory_store.o
 fuzz: $(FUZZERS:%=fuzz-%)
 
 fuzzers:

@@ -18,6 +18,7 @@ enum {
     FIRST_CHUNK = 4096,
     LARGEST_CHUNK = 64 * 1024,
     HUGE_PAGE = 2 * 1024 * 1024,
+    MAPPING = 4 * HUGE_PAGE,
 };
 
 /* A ring with a sentinel. It is also the header of a block, hence the alignment. */
@@ -39,14 +40,13 @@ struct guard {
 
 struct pack_arena {
     struct link blocks;
+    struct link mappings;
     struct link cleanups;
     char *free_space;
     size_t free_size;
     size_t next_chunk;
-    size_t chunked; /* bytes in all its chunks */
-    bool has_huge_chunk;
-    bool is_late;             /* made after its tree had a huge chunk */
-    bool tree_has_huge_chunk; /* of the root */
+    size_t chunks_left; /* the bytes that it takes in chunks, before it takes mappings */
+    bool has_mappings;  /* of the root: some arena of its tree has had one */
     struct pack_arena *root;
     struct pack_cleanup *in_parent;
     struct guard *guard; /* of the root */
@@ -72,8 +72,10 @@ struct pack_arena *pack_arena_create(void)
     if (!arena)
         return NULL;
     arena->blocks.previous = arena->blocks.next = &arena->blocks;
+    arena->mappings.previous = arena->mappings.next = &arena->mappings;
     arena->cleanups.previous = arena->cleanups.next = &arena->cleanups;
     arena->next_chunk = FIRST_CHUNK;
+    arena->chunks_left = LARGEST_CHUNK;
     arena->root = arena;
     return arena;
 }
@@ -90,6 +92,11 @@ static void release_arena(void *resource)
         next = block->next;
         free(block);
     }
+    for (struct link *pages = arena->mappings.next, *next; pages != &arena->mappings;
+         pages = next) {
+        next = pages->next;
+        munmap(pages, MAPPING);
+    }
     free(arena);
 }
 
@@ -99,7 +106,9 @@ struct pack_arena *pack_arena_child(struct pack_arena *parent)
     if (!child)
         pack_arena_exhausted(parent);
     child->root = parent->root;
-    child->is_late = parent->root->tree_has_huge_chunk;
+    /* A late arena is mostly scratch space, and malloc can use its chunks again. */
+    if (child->root->has_mappings)
+        child->chunks_left = HUGE_PAGE;
     child->in_parent = pack_arena_defer(parent, release_arena, child);
     return child;
 }
@@ -161,30 +170,32 @@ static void *zeroed_block(struct pack_arena *arena, size_t size)
     return block + 1;
 }
 
-/* Chunks double, and then hold a huge page where the system has them: faulting in small pages
- * costs half as much as parsing the document that fills them. Only the first such chunk skips to
- * its huge page, since slack counts against a cap on address space even if it is never touched.
- * Late arenas are mostly scratch space, so they keep to small chunks for
- * longer, which malloc can use again. */
 static bool add_chunk(struct pack_arena *arena)
 {
-    bool is_huge =
-        arena->has_huge_chunk || arena->chunked >= (arena->is_late ? HUGE_PAGE : LARGEST_CHUNK);
-    size_t size = is_huge ? 2 * (size_t)HUGE_PAGE : arena->next_chunk, skipped = 0;
+    const size_t size = arena->next_chunk;
     char *chunk = zeroed_block(arena, size);
     if (!chunk)
         return false;
-    if (is_huge) {
-        size_t to_boundary = -(uintptr_t)chunk % HUGE_PAGE;
-        madvise(chunk + to_boundary, HUGE_PAGE, MADV_HUGEPAGE);
-        skipped = arena->has_huge_chunk ? 0 : to_boundary;
-        arena->has_huge_chunk = arena->root->tree_has_huge_chunk = true;
-    } else if (arena->next_chunk <= LARGEST_CHUNK) {
-        arena->next_chunk *= 2;
-    }
-    arena->chunked += size;
-    arena->free_space = chunk + skipped;
-    arena->free_size = size - skipped;
+    arena->free_space = chunk;
+    arena->free_size = size;
+    arena->chunks_left -= size < arena->chunks_left ? size : arena->chunks_left;
+    arena->next_chunk = !arena->chunks_left ? MAPPING : size < LARGEST_CHUNK ? 2 * size : size;
+    return true;
+}
+
+/* In huge pages where the system has them: faulting in small pages costs half as much as parsing
+ * the document that fills them. */
+static bool add_mapping(struct pack_arena *arena)
+{
+    struct link *pages =
+        mmap(NULL, MAPPING, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+        return false;
+    madvise(pages, MAPPING, MADV_HUGEPAGE);
+    link_insert(&arena->mappings, pages);
+    arena->free_space = (char *)(pages + 1);
+    arena->free_size = MAPPING - sizeof *pages;
+    arena->root->has_mappings = true;
     return true;
 }
 
@@ -200,7 +211,7 @@ void *pack_try_alloc(struct pack_arena *arena, size_t count, size_t size)
     if (bytes > arena->free_size) {
         if (bytes > arena->next_chunk / 4)
             return zeroed_block(arena, bytes);
-        if (!add_chunk(arena))
+        if (!(arena->chunks_left ? add_chunk(arena) : add_mapping(arena)))
             return NULL;
     }
     void *memory = arena->free_space;

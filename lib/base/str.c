@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 static void reserve(struct pack_buffer *buffer, size_t extra)
 {
@@ -37,9 +36,7 @@ void pack_buffer_putc(struct pack_buffer *buffer, char byte)
 }
 
 /* Returns the length of the whole text. */
-static size_t format_start(char *out, size_t size, const char *format, va_list args)
-    PACK_PRINTF(3, 0);
-
+PACK_PRINTF(3, 0)
 static size_t format_start(char *out, size_t size, const char *format, va_list args)
 {
     va_list copy;
@@ -99,19 +96,9 @@ char *pack_format(struct pack_arena *arena, const char *format, ...)
     return text;
 }
 
-bool pack_streq(const char *left, const char *right)
-{
-    return left && right && strcmp(left, right) == 0;
-}
-
 bool pack_is_blank(const char *text)
 {
     return !text || text[strspn(text, " \t\r\n\f\v")] == '\0';
-}
-
-bool pack_starts_with(const char *text, const char *prefix)
-{
-    return text && strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 bool pack_ends_with(const char *text, const char *suffix)

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "base/vec.h"
 
@@ -35,9 +36,17 @@ char *pack_format(struct pack_arena *arena, const char *format, ...) PACK_PRINTF
 char *pack_vformat(struct pack_arena *arena, const char *format, va_list args) PACK_PRINTF(2, 0);
 
 /* NULL equals nothing, not even NULL, and is blank. */
-bool pack_streq(const char *left, const char *right);
+static inline bool pack_streq(const char *left, const char *right)
+{
+    return left && right && *left == *right && strcmp(left, right) == 0;
+}
+
+static inline bool pack_starts_with(const char *text, const char *prefix)
+{
+    return text && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool pack_is_blank(const char *text);
-bool pack_starts_with(const char *text, const char *prefix);
 bool pack_ends_with(const char *text, const char *suffix);
 
 /* Whether `text` is one of the space-separated `words`. */

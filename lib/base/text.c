@@ -8,11 +8,6 @@ size_t pack_text_byte_order_mark(struct pack_slice text)
     return pack_text_starts_with(text, mark) ? mark.length : 0;
 }
 
-struct pack_slice pack_text_of(const char *text)
-{
-    return (struct pack_slice){text, strlen(text)};
-}
-
 struct pack_slice pack_text_in(struct pack_buffer *buffer)
 {
     return (struct pack_slice){buffer->data ? buffer->data : "", buffer->length};
@@ -54,12 +49,10 @@ size_t pack_text_valid_length(struct pack_slice bytes)
 {
     size_t at = 0;
     while (at < bytes.length) {
-        int32_t character;
-        ssize_t length = utf8proc_iterate((const uint8_t *)bytes.data + at,
-                                          (ssize_t)(bytes.length - at), &character);
-        if (length <= 0)
+        struct pack_character character = pack_character_at(bytes, at);
+        if (character.code == PACK_NOT_A_CHARACTER)
             break;
-        at += (size_t)length;
+        at += character.length;
     }
     return at;
 }
@@ -74,7 +67,7 @@ static size_t unfinished_length(struct pack_slice bytes)
     uint8_t most = data[0] == 0xED ? 0x9F : data[0] == 0xF4 ? 0x8F : 0xBF;
     if (bytes.length < 2 || data[1] < least || data[1] > most)
         return 1;
-    return bytes.length > 2 && (data[2] & 0xC0) == 0x80 ? 3 : 2;
+    return bytes.length > 2 && pack_continues_character(bytes.data[2]) ? 3 : 2;
 }
 
 size_t pack_text_repair(struct pack_buffer *out, struct pack_slice bytes, bool final)
@@ -96,12 +89,9 @@ size_t pack_text_repair(struct pack_buffer *out, struct pack_slice bytes, bool f
 
 int32_t pack_text_next(struct pack_slice text, size_t *at)
 {
-    const uint8_t *data = (const uint8_t *)text.data + *at;
-    int32_t character = *data;
-    ssize_t length =
-        character < 0x80 ? 1 : utf8proc_iterate(data, (ssize_t)(text.length - *at), &character);
-    *at += length > 0 ? (size_t)length : 1;
-    return length > 0 ? character : 0xFFFD;
+    struct pack_character character = pack_character_at(text, *at);
+    *at += character.length;
+    return character.code == PACK_NOT_A_CHARACTER ? 0xFFFD : character.code;
 }
 
 int32_t pack_text_previous(struct pack_slice text, size_t *at)

@@ -2,11 +2,14 @@
 #ifndef PACK_BASE_TEXT_H
 #define PACK_BASE_TEXT_H
 
-#include <string.h>
-
 #include "base/str.h"
 
 #define PACK_REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
+
+static inline struct pack_slice pack_text_of(const char *text)
+{
+    return (struct pack_slice){text, strlen(text)};
+}
 
 static inline struct pack_slice pack_text_part(struct pack_slice text, size_t start, size_t end)
 {
@@ -44,7 +47,6 @@ static inline bool pack_text_equal(struct pack_slice left, struct pack_slice rig
 /* The length of the byte-order mark that the text starts with, or 0. */
 size_t pack_text_byte_order_mark(struct pack_slice text);
 
-struct pack_slice pack_text_of(const char *text);
 struct pack_slice pack_text_in(struct pack_buffer *buffer); /* good until the buffer grows */
 int pack_text_compare(struct pack_slice left, struct pack_slice right);
 bool pack_text_ends_with(struct pack_slice text, struct pack_slice suffix);

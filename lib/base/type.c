@@ -11,33 +11,33 @@ static const struct {
     unsigned bits;
     const char *aliases;
 } dtypes[PACK_DTYPE_COUNT] = {
-    [PACK_DTYPE_UNKNOWN] = {"unknown", 0, ""},
+    [PACK_DTYPE_UNKNOWN] = {"unknown", 0, NULL},
     [PACK_FLOAT32] = {"float32", 32, "fp32"},
-    [PACK_UINT8] = {"uint8", 8, ""},
-    [PACK_INT8] = {"int8", 8, ""},
-    [PACK_UINT16] = {"uint16", 16, ""},
-    [PACK_INT16] = {"int16", 16, ""},
-    [PACK_INT32] = {"int32", 32, ""},
-    [PACK_INT64] = {"int64", 64, ""},
-    [PACK_STRING] = {"string", 0, ""},
-    [PACK_BOOL] = {"bool", 8, ""},
+    [PACK_UINT8] = {"uint8", 8, NULL},
+    [PACK_INT8] = {"int8", 8, NULL},
+    [PACK_UINT16] = {"uint16", 16, NULL},
+    [PACK_INT16] = {"int16", 16, NULL},
+    [PACK_INT32] = {"int32", 32, NULL},
+    [PACK_INT64] = {"int64", 64, NULL},
+    [PACK_STRING] = {"string", 0, NULL},
+    [PACK_BOOL] = {"bool", 8, NULL},
     [PACK_FLOAT16] = {"float16", 16, "fp16"},
-    [PACK_FLOAT64] = {"float64", 64, ""},
-    [PACK_UINT32] = {"uint32", 32, ""},
-    [PACK_UINT64] = {"uint64", 64, ""},
-    [PACK_COMPLEX64] = {"complex64", 64, ""},
-    [PACK_COMPLEX128] = {"complex128", 128, ""},
+    [PACK_FLOAT64] = {"float64", 64, NULL},
+    [PACK_UINT32] = {"uint32", 32, NULL},
+    [PACK_UINT64] = {"uint64", 64, NULL},
+    [PACK_COMPLEX64] = {"complex64", 64, NULL},
+    [PACK_COMPLEX128] = {"complex128", 128, NULL},
     [PACK_BFLOAT16] = {"bfloat16", 16, "bf16"},
     [PACK_FLOAT8_E4M3FN] = {"float8_e4m3fn", 8, "fp8_e4m3fn float8_e4m3 fp8_e4m3"},
-    [PACK_FLOAT8_E4M3FNUZ] = {"float8_e4m3fnuz", 8, ""},
+    [PACK_FLOAT8_E4M3FNUZ] = {"float8_e4m3fnuz", 8, NULL},
     [PACK_FLOAT8_E5M2] = {"float8_e5m2", 8, "fp8_e5m2"},
-    [PACK_FLOAT8_E5M2FNUZ] = {"float8_e5m2fnuz", 8, ""},
-    [PACK_UINT4] = {"uint4", 4, ""},
-    [PACK_INT4] = {"int4", 4, ""},
-    [PACK_FLOAT4_E2M1] = {"float4_e2m1", 4, ""},
-    [PACK_FLOAT8_E8M0] = {"float8_e8m0", 8, ""},
-    [PACK_UINT2] = {"uint2", 2, ""},
-    [PACK_INT2] = {"int2", 2, ""},
+    [PACK_FLOAT8_E5M2FNUZ] = {"float8_e5m2fnuz", 8, NULL},
+    [PACK_UINT4] = {"uint4", 4, NULL},
+    [PACK_INT4] = {"int4", 4, NULL},
+    [PACK_FLOAT4_E2M1] = {"float4_e2m1", 4, NULL},
+    [PACK_FLOAT8_E8M0] = {"float8_e8m0", 8, NULL},
+    [PACK_UINT2] = {"uint2", 2, NULL},
+    [PACK_INT2] = {"int2", 2, NULL},
 };
 
 enum pack_dtype pack_dtype_from_onnx(int64_t number)
@@ -49,7 +49,7 @@ enum pack_dtype pack_dtype_from_name(const char *name)
 {
     for (int i = 1; i < PACK_DTYPE_COUNT; i++) {
         if (pack_streq(name, dtypes[i].name) ||
-            (dtypes[i].aliases[0] && pack_is_one_of(name, dtypes[i].aliases)))
+            (dtypes[i].aliases && pack_is_one_of(name, dtypes[i].aliases)))
             return (enum pack_dtype)i;
     }
     return PACK_DTYPE_UNKNOWN;
@@ -149,4 +149,25 @@ bool pack_shapes_agree(const struct pack_type *left, const struct pack_type *rig
             return false;
     }
     return left->rank == right->rank;
+}
+
+bool pack_type_elements(const struct pack_type *type, uint64_t *out_count)
+{
+    *out_count = 1;
+    for (int i = 0; i < type->rank; i++) {
+        int64_t size = type->dims[i].size;
+        if (size < 0 || !pack_mul_fits(*out_count, size, out_count) || *out_count > INT64_MAX)
+            return false;
+    }
+    return true;
+}
+
+bool pack_type_bytes(const struct pack_type *type, uint64_t *out_bytes)
+{
+    uint64_t count, bits;
+    unsigned width = pack_dtype_bits(type->dtype);
+    if (!width || !pack_type_elements(type, &count) || !pack_mul_fits(count, width, &bits))
+        return false;
+    *out_bytes = bits / 8 + (bits % 8 != 0);
+    return true;
 }

@@ -78,6 +78,10 @@ static inline bool pack_sizes_differ(int64_t left, int64_t right)
     return left != PACK_UNKNOWN && right != PACK_UNKNOWN && left != right;
 }
 
+/* False when a size is not fixed, the result overflows, or, for bytes, the dtype has no width. */
+bool pack_type_elements(const struct pack_type *type, uint64_t *out_count);
+bool pack_type_bytes(const struct pack_type *type, uint64_t *out_bytes);
+
 /* Whether ranks and sizes agree, except on `free_axis` (PACK_UNKNOWN for none). */
 bool pack_shapes_agree(const struct pack_type *left, const struct pack_type *right, int free_axis);
 

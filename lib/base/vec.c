@@ -3,11 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *pack_vec_reserve(struct pack_arena *arena, void *items, size_t needed, size_t *capacity,
-                       size_t item_size)
+void *pack_vec_grow(struct pack_arena *arena, void *items, size_t needed, size_t *capacity,
+                    size_t item_size)
 {
-    if (items && needed <= *capacity)
-        return items;
     size_t grown = *capacity * 2 > needed ? *capacity * 2 : needed;
     void *moved = pack_alloc(arena, grown, item_size);
     if (items)

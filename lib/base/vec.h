@@ -29,8 +29,15 @@
 
 #define PACK_SORT(vec, compare) pack_sort((vec).items, (vec).count, sizeof *(vec).items, compare)
 
-void *pack_vec_reserve(struct pack_arena *arena, void *items, size_t needed, size_t *capacity,
-                       size_t item_size) PACK_ALLOCATES;
+void *pack_vec_grow(struct pack_arena *arena, void *items, size_t needed, size_t *capacity,
+                    size_t item_size) PACK_ALLOCATES;
+
+static inline void *pack_vec_reserve(struct pack_arena *arena, void *items, size_t needed,
+                                     size_t *capacity, size_t item_size)
+{
+    return items && needed <= *capacity ? items
+                                        : pack_vec_grow(arena, items, needed, capacity, item_size);
+}
 
 /* qsort that accepts an empty, null array. */
 void pack_sort(void *items, size_t count, size_t item_size,

@@ -6,7 +6,7 @@
 #include "store/store.h"
 
 struct pack_document {
-    struct pack_node *root; /* NULL when there is a problem */
+    const struct pack_node *root; /* NULL when there is a problem */
     struct pack_problem problem;
     bool byte_order_mark;
     size_t longest_text; /* in bytes, of any scalar */

@@ -63,8 +63,8 @@ struct pack_span pack_json_span(struct pack_json_scanner *scanner); /* of the la
 
 /* Both finish the value that began with the last token, `first`, and fail on an error. */
 bool pack_json_skip(struct pack_json_scanner *scanner, enum pack_json_token first);
-struct pack_node *pack_json_tree(struct pack_arena *arena, struct pack_json_scanner *scanner,
-                                 enum pack_json_token first);
+const struct pack_node *pack_json_tree(struct pack_arena *arena, struct pack_json_scanner *scanner,
+                                       enum pack_json_token first);
 
 const struct pack_problem *pack_json_problem(const struct pack_json_scanner *scanner);
 

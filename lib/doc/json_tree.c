@@ -1,19 +1,21 @@
 /* Trees from the JSON scanner. */
-#include "doc/builder.h"
 #include "doc/document.h"
 #include "doc/json_window.h"
 
 struct reader {
-    struct pack_builder builder;
+    struct pack_arena *arena;
     struct pack_json_scanner *scanner;
-    size_t nodes;
+    struct pack_nodes pending; /* the children of every collection still open */
+    size_t nodes, longest_text;
 };
 
 static struct pack_node *read_scalar(struct reader *reader, enum pack_json_token token)
 {
     struct pack_json_scanner *scanner = reader->scanner;
     struct pack_node *node =
-        pack_builder_scalar(&reader->builder, pack_json_span(scanner), scanner->text);
+        pack_node_scalar(reader->arena, pack_json_span(scanner), scanner->text);
+    if (scanner->text.length > reader->longest_text)
+        reader->longest_text = scanner->text.length;
     if (token == PACK_JSON_NULL) {
         node->kind = PACK_NODE_NULL;
     } else if (token == PACK_JSON_TRUE || token == PACK_JSON_FALSE) {
@@ -42,33 +44,32 @@ static struct pack_node *read_node(struct reader *reader, enum pack_json_token t
         return read_scalar(reader, token);
     enum pack_node_kind kind = token == PACK_JSON_OBJECT ? PACK_NODE_MAP : PACK_NODE_LIST;
     struct pack_span span = pack_json_span(scanner);
-    size_t first = reader->builder.pending.count;
+    size_t first = reader->pending.count;
     while ((token = pack_json_next(scanner)) != PACK_JSON_OBJECT_END &&
            token != PACK_JSON_ARRAY_END) {
         struct pack_node *child = read_node(reader, token);
         if (!child)
             return NULL;
-        pack_builder_push(&reader->builder, child);
+        PACK_APPEND(reader->arena, reader->pending, child);
     }
     span.size = pack_span_end(pack_json_span(scanner)) - span.offset;
-    return pack_builder_collect(&reader->builder, kind, span, first);
+    return pack_node_collect(reader->arena, kind, span, &reader->pending, first);
 }
 
-struct pack_node *pack_json_tree(struct pack_arena *arena, struct pack_json_scanner *scanner,
-                                 enum pack_json_token first)
+const struct pack_node *pack_json_tree(struct pack_arena *arena, struct pack_json_scanner *scanner,
+                                       enum pack_json_token first)
 {
-    struct reader reader = {.builder.arena = arena, .scanner = scanner};
+    struct reader reader = {.arena = arena, .scanner = scanner};
     return read_node(&reader, first);
 }
 
 struct pack_document pack_json_document(struct pack_arena *arena, struct pack_json_scanner *scanner)
 {
-    struct reader reader = {.builder.arena = arena, .scanner = scanner};
+    struct reader reader = {.arena = arena, .scanner = scanner};
     struct pack_node *root = read_node(&reader, pack_json_next(scanner));
     bool whole = pack_json_next(scanner) == PACK_JSON_END;
     return (struct pack_document){whole ? root : NULL, scanner->problem,
-                                  scanner->oddities.byte_order_mark.line != 0,
-                                  reader.builder.longest_text};
+                                  scanner->oddities.byte_order_mark.line != 0, reader.longest_text};
 }
 
 struct pack_document pack_json_parse(struct pack_arena *arena, const char *name,

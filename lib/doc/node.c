@@ -6,85 +6,19 @@
 #include "base/text.h"
 
 enum {
-    LONGEST_QUOTED = 60,
-    MOST_UNINDEXED_KEYS = 128,
+    LONGEST_QUOTED = 60
 };
-
-void pack_node_index(struct pack_arena *arena, struct pack_node *map)
-{
-    map->index = NULL;
-    if (map->count <= MOST_UNINDEXED_KEYS)
-        return;
-    struct pack_map *index = PACK_NEW(arena, struct pack_map);
-    pack_map_reserve(arena, index, map->count);
-    for (size_t i = 0; i < map->count; i++)
-        pack_map_put(arena, index, map->keys[i]->text, &map->keys[i]);
-    map->index = index;
-}
-
-const struct pack_node *pack_node_without(struct pack_arena *arena, const struct pack_node *root,
-                                          const char *path, const char *keys)
-{
-    struct pack_node *copy = pack_node_copy(arena, root);
-    struct pack_node *map = path ? (struct pack_node *)pack_node_path(copy, path) : copy;
-    if (!map || !map->keys)
-        return copy;
-    size_t kept = 0;
-    for (size_t i = 0; i < map->count; i++) {
-        if (pack_is_one_of(map->keys[i]->text, keys))
-            continue;
-        map->keys[kept] = map->keys[i];
-        map->items[kept++] = map->items[i];
-    }
-    map->count = kept;
-    pack_node_index(arena, map);
-    return copy;
-}
-
-static struct pack_node *copy_node(struct pack_arena *arena, struct pack_map *aliased,
-                                   struct pack_node *const *place)
-{
-    const struct pack_node *node = *place;
-    struct pack_node *copy =
-        node->is_aliased ? pack_map_get_bytes(aliased, place, sizeof *place) : NULL;
-    if (copy)
-        return copy;
-    size_t children = node->keys ? 2 * node->count : node->count;
-    copy = pack_alloc(arena, 1, sizeof *copy + children * sizeof *copy->items);
-    *copy = *node;
-    if (node->text)
-        return copy;
-    copy->items = (struct pack_node **)(copy + 1);
-    copy->keys = node->keys ? copy->items + node->count : NULL;
-    for (size_t i = 0; i < node->count; i++) {
-        if (node->keys)
-            copy->keys[i] = copy_node(arena, aliased, &node->keys[i]);
-        copy->items[i] = copy_node(arena, aliased, &node->items[i]);
-    }
-    if (copy->keys)
-        pack_node_index(arena, copy);
-    if (node->is_aliased)
-        *pack_map_slot(arena, aliased, place, sizeof *place) = copy;
-    return copy;
-}
-
-struct pack_node *pack_node_copy(struct pack_arena *arena, const struct pack_node *root)
-{
-    struct pack_map aliased = {0};
-    return copy_node(arena, &aliased, (struct pack_node *const *)&root);
-}
 
 /* The index of the last entry with this key, plus one. */
 static size_t find_entry(const struct pack_node *map, const char *key)
 {
     size_t count = key ? pack_node_map_size(map) : 0;
     if (count && map->index) {
-        struct pack_node **place = pack_map_get(map->index, key);
+        const struct pack_node **place = pack_map_get(map->index, key);
         return place ? (size_t)(place - map->keys) + 1 : 0;
     }
     for (size_t end = count; end > 0; end--) {
-        const char *text = map->keys[end - 1]->text;
-        if (text[0] == key[0] && strcmp(text, key) == 0)
+        if (pack_streq(map->keys[end - 1]->text, key))
             return end;
     }
     return 0;

@@ -1,6 +1,8 @@
 /* A YAML or JSON document as a tree with positions. Every accessor takes NULL, and treats a node of
  * the wrong kind as absent, so that lookups chain.
  *
+ * A tree never changes once it is made: whoever marks or trims one does so on a copy.
+ *
  * A YAML alias to a list or map is the anchored node itself. A NUL in a string becomes U+2400, so
  * that no name is silently cut short. An integer beyond int64 is a real. */
 #ifndef PACK_DOC_NODE_H
@@ -33,21 +35,34 @@ struct pack_node {
         double real;
         struct pack_map *index; /* of a large map, else NULL: from a key to its place in `keys` */
     };
-    size_t count;             /* of a list's items or a map's entries */
-    struct pack_node **items; /* in file order, repeated keys included */
-    struct pack_node **keys;  /* of a map: scalars, parallel to `items` */
+    size_t count;                         /* of a list's items or a map's entries */
+    const struct pack_node *const *items; /* in file order, repeated keys included */
+    const struct pack_node *const *keys;  /* of a map: scalars, parallel to `items` */
 };
 
-/* Makes lookups in a large map quick. Whoever moves its keys calls this, or clears `index`. */
-void pack_node_index(struct pack_arena *arena, struct pack_node *map);
+struct pack_nodes {
+    const struct pack_node **items;
+    size_t count, capacity;
+};
 
-/* A copy of the tree in which the map at `path`, or the root if that is NULL, has none of the
- * space-separated keys. */
+/* A scalar of the kind string. Its text is copied. */
+struct pack_node *pack_node_scalar(struct pack_arena *arena, struct pack_span span,
+                                   struct pack_slice text);
+
+/* Takes the `children` from `first` on, as the items of a list or the keys and values of a map in
+ * turn. */
+struct pack_node *pack_node_collect(struct pack_arena *arena, enum pack_node_kind kind,
+                                    struct pack_span span, struct pack_nodes *children,
+                                    size_t first);
+
+/* The tree, but with none of the space-separated keys in the map at `path`, or in the root if that
+ * is NULL. */
 const struct pack_node *pack_node_without(struct pack_arena *arena, const struct pack_node *root,
                                           const char *path, const char *keys);
 
-/* A copy of the tree that may be changed. Texts are shared, and aliases stay aliases. */
-struct pack_node *pack_node_copy(struct pack_arena *arena, const struct pack_node *root);
+/* A copy of every node, in which aliases stay aliases. Those among `rejected` are marked so. */
+struct pack_node *pack_node_copy(struct pack_arena *arena, const struct pack_node *root,
+                                 struct pack_nodes rejected);
 
 /* The value of a key, or NULL if it is absent or null. The last of a repeated key wins. */
 const struct pack_node *pack_node_get(const struct pack_node *map, const char *key);

@@ -26,7 +26,7 @@ static unsigned allowed_kinds(const struct pack_schema *schema)
 }
 
 /* Whether the node is of one of the kinds, once it is taken for what it may stand for. */
-static bool suits(struct pack_schema_walk *walk, unsigned kinds, struct pack_node *node)
+static bool suits(struct pack_schema_walk *walk, unsigned kinds, const struct pack_node *node)
 {
     if (kinds & PACK_KIND_BIT(node->kind))
         return true;
@@ -43,11 +43,11 @@ static bool suits(struct pack_schema_walk *walk, unsigned kinds, struct pack_nod
         return false;
     walk->cost += walk->strict;
     if (!walk->trial)
-        *node = (struct pack_node){.kind = empty, .span = node->span};
+        *pack_schema_own(node) = (struct pack_node){.kind = empty, .span = node->span};
     return true;
 }
 
-static void refuse_kind(struct pack_schema_walk *walk, unsigned kinds, struct pack_node *node,
+static void refuse_kind(struct pack_schema_walk *walk, unsigned kinds, const struct pack_node *node,
                         const struct pack_schema_place *place)
 {
     static const char *const names[] = {"null",     "true or false", "an integer", "a number",
@@ -80,7 +80,7 @@ static void refuse_kind(struct pack_schema_walk *walk, unsigned kinds, struct pa
 }
 
 static void refuse_outright(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                            struct pack_node *node, const struct pack_schema_place *place)
+                            const struct pack_node *node, const struct pack_schema_place *place)
 {
     pack_schema_reject(walk, node);
     if (!pack_schema_depart(walk, node, TYPE_COST))
@@ -93,7 +93,7 @@ static void refuse_outright(struct pack_schema_walk *walk, const struct pack_sch
 }
 
 size_t pack_schema_try(const struct pack_schema_walk *walk, const struct pack_schema *schema,
-                       struct pack_node *node)
+                       const struct pack_node *node)
 {
     struct pack_schema_walk trial = {walk->sink, walk->options, walk->exact, .trial = true};
     pack_schema_visit(&trial, schema, node, NULL);
@@ -141,7 +141,7 @@ static size_t count_known_keys(const struct pack_schema *schema, const struct pa
 
 /* A map with exactly the keys of another branch has the wrong tag, not many wrong keys. */
 static bool refuse_tag(struct pack_schema_walk *walk, struct pack_schemas branches, size_t named,
-                       struct pack_node *map, size_t entry)
+                       const struct pack_node *map, size_t entry)
 {
     const struct pack_schema *own = dereference(branches.items[named]);
     if (walk->trial || has_required_keys(own, map) || count_known_keys(own, map) == map->count)
@@ -150,7 +150,7 @@ static bool refuse_tag(struct pack_schema_walk *walk, struct pack_schemas branch
         const struct pack_schema *other = dereference(branches.items[i]);
         if (!has_required_keys(other, map) || count_known_keys(other, map) != map->count)
             continue;
-        struct pack_node *tag = map->items[entry];
+        const struct pack_node *tag = map->items[entry];
         pack_schema_reject(walk, map);
         pack_schema_reject(walk, tag);
         if (pack_schema_depart(walk, map, 1)) {
@@ -167,7 +167,7 @@ static bool refuse_tag(struct pack_schema_walk *walk, struct pack_schemas branch
 }
 
 static void visit_tagged(struct pack_schema_walk *walk, struct pack_schemas branches,
-                         struct pack_node *map, const struct pack_schema_place *place)
+                         const struct pack_node *map, const struct pack_schema_place *place)
 {
     struct pack_arena *arena = walk->sink->arena;
     const char *name = tag_of(branches.items[0])->name;
@@ -216,7 +216,7 @@ static bool is_tagged(struct pack_schemas branches)
 
 /* Follows the branch that the node is nearest to, so that it is told what to change. */
 static void visit_branches(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                           struct pack_node *node, const struct pack_schema_place *place)
+                           const struct pack_node *node, const struct pack_schema_place *place)
 {
     if (node->kind == PACK_NODE_MAP && is_tagged(schema->any)) {
         visit_tagged(walk, schema->any, node, place);
@@ -242,7 +242,7 @@ static void visit_branches(struct pack_schema_walk *walk, const struct pack_sche
 }
 
 static void visit_logic(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                        struct pack_node *node, const struct pack_schema_place *place)
+                        const struct pack_node *node, const struct pack_schema_place *place)
 {
     for (size_t i = 0; i < schema->all.count; i++)
         pack_schema_visit(walk, schema->all.items[i], node, place);
@@ -259,7 +259,7 @@ static void visit_logic(struct pack_schema_walk *walk, const struct pack_schema 
 }
 
 void pack_schema_visit(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                       struct pack_node *node, const struct pack_schema_place *place)
+                       const struct pack_node *node, const struct pack_schema_place *place)
 {
     if (schema->reference)
         pack_schema_visit(walk, schema->reference, node, place);
@@ -276,7 +276,8 @@ void pack_schema_visit(struct pack_schema_walk *walk, const struct pack_schema *
     for (size_t i = 0; schema->items && node->kind == PACK_NODE_LIST && i < node->count; i++) {
         pack_schema_visit(walk, schema->items, node->items[i],
                           &(struct pack_schema_place){place, NULL, i});
-        node->has_rejected |= node->items[i]->has_rejected;
+        if (node->items[i]->has_rejected && !walk->trial)
+            pack_schema_own(node)->has_rejected = true;
     }
     if (schema->has_logic || schema->forbidden)
         visit_logic(walk, schema, node, place);
@@ -292,13 +293,13 @@ const struct pack_node *pack_schema_check(struct pack_sink *sink, const struct p
     /* A trial changes nothing, and spares a sound document its copy. */
     struct pack_schema_walk trial = {
         .sink = sink, .options = options, .trial = true, .strict = true};
-    pack_schema_visit(&trial, schema, (struct pack_node *)root, NULL);
+    pack_schema_visit(&trial, schema, root, NULL);
     if (trial.cost == 0)
         return root;
     if (options->marks)
         options->marks->count = 0;
     struct pack_schema_walk walk = {.sink = sink, .options = options};
-    struct pack_node *copy = pack_node_copy(sink->arena, root);
+    struct pack_node *copy = pack_node_copy(sink->arena, root, (struct pack_nodes){0});
     pack_schema_visit(&walk, schema, copy, NULL);
     return copy;
 }

@@ -4,14 +4,6 @@
 #include "diag/suggest.h"
 #include "doc/schema_walk.h"
 
-static bool is_choice(struct pack_arena *arena, const struct pack_node *choice,
-                      const struct pack_node *node)
-{
-    return choice->kind == PACK_NODE_STRING && node->kind == PACK_NODE_STRING
-               ? choice->text[0] == node->text[0] && pack_streq(choice->text, node->text)
-               : pack_node_equal(arena, choice, node);
-}
-
 static bool is_near_choice(const struct pack_node *choices, const struct pack_node *node)
 {
     struct pack_suggestion nearest = {.wanted = node->text};
@@ -21,15 +13,14 @@ static bool is_near_choice(const struct pack_node *choices, const struct pack_no
 }
 
 static void visit_choices(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                          struct pack_node *node, const struct pack_schema_place *place)
+                          const struct pack_node *node, const struct pack_schema_place *place)
 {
     struct pack_arena *arena = walk->sink->arena;
     size_t count = schema->choices ? schema->choices->count : 1;
     const struct pack_node *const *choices =
-        schema->choices ? (const struct pack_node *const *)schema->choices->items
-                        : &schema->constant;
+        schema->choices ? schema->choices->items : &schema->constant;
     for (size_t i = 0; i < count; i++) {
-        if (is_choice(arena, choices[i], node))
+        if (pack_node_equal(arena, choices[i], node))
             return;
     }
     if (schema->grows && walk->options->incomplete && !is_near_choice(schema->choices, node)) {
@@ -103,7 +94,7 @@ static struct breach find_breach(struct pack_arena *arena, const struct pack_sch
 }
 
 void pack_schema_visit_bounds(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                              struct pack_node *node, const struct pack_schema_place *place)
+                              const struct pack_node *node, const struct pack_schema_place *place)
 {
     if (schema->choices || schema->constant) {
         visit_choices(walk, schema, node, place);
@@ -116,7 +107,7 @@ void pack_schema_visit_bounds(struct pack_schema_walk *walk, const struct pack_s
     if (!schema->advisory)
         pack_schema_reject(walk, node);
     else if (!walk->trial)
-        node->rejected = true;
+        pack_schema_own(node)->rejected = true;
     if (!pack_schema_depart(walk, node, 1))
         return;
     const struct pack_schema_options *options = walk->options;

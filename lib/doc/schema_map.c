@@ -15,7 +15,7 @@ enum {
 struct visit {
     struct pack_schema_walk *walk;
     const struct pack_schema *schema;
-    struct pack_node *map;
+    const struct pack_node *map;
     const struct pack_schema_place *place;
     bool present[PACK_SCHEMA_MOST_PROPERTIES];
 };
@@ -25,18 +25,13 @@ struct guess {
     bool is_slip; /* so near that no later version would have both keys */
 };
 
-static bool same_text(const char *left, const char *right)
-{
-    return left[0] == right[0] && strcmp(left, right) == 0;
-}
-
 static bool has_repeats(struct pack_arena *arena, const struct pack_node *map)
 {
     bool repeats = false;
     if (map->count <= FEW_KEYS) {
         for (size_t i = 1; i < map->count; i++) {
             for (size_t j = 0; j < i; j++)
-                repeats = repeats || same_text(map->keys[i]->text, map->keys[j]->text);
+                repeats = repeats || pack_streq(map->keys[i]->text, map->keys[j]->text);
         }
         return repeats;
     }
@@ -49,16 +44,33 @@ static bool has_repeats(struct pack_arena *arena, const struct pack_node *map)
     return repeats;
 }
 
+static void drop_rejected_keys(struct pack_arena *arena, const struct pack_node *map)
+{
+    struct pack_nodes kept = {0};
+    PACK_EACH_ENTRY (key, value, map) {
+        if (!key->rejected) {
+            PACK_APPEND(arena, kept, key);
+            PACK_APPEND(arena, kept, value);
+        }
+    }
+    struct pack_node *rest = pack_node_collect(arena, PACK_NODE_MAP, map->span, &kept, 0);
+    rest->rejected = map->rejected;
+    rest->has_rejected = map->has_rejected;
+    *pack_schema_own(map) = *rest;
+}
+
 static void report_repeats(const struct visit *visit)
 {
     struct pack_schema_walk *walk = visit->walk;
     struct pack_sink *sink = walk->sink;
-    struct pack_node *map = visit->map;
+    const struct pack_node *map = visit->map;
     struct pack_arena *scratch = pack_arena_child(sink->arena);
     struct pack_map latest = {0};
     for (size_t i = 0; i < map->count; i++) {
         const struct pack_node *key = map->keys[i], *earlier = pack_map_get(&latest, key->text);
         pack_map_put(scratch, &latest, key->text, key);
+        if (earlier && walk->options->repair)
+            pack_schema_own(earlier)->rejected = true;
         if (!earlier || !pack_schema_depart(walk, key, REPEAT_COST))
             continue;
         struct pack_diag *diag = pack_report(
@@ -66,17 +78,8 @@ static void report_repeats(const struct visit *visit)
             "key `%.200s` is repeated in %s", key->text, pack_schema_where(walk, visit->place));
         pack_diag_relate(sink, diag, earlier->span, "already given here");
     }
-    size_t kept = 0;
-    for (size_t i = 0; walk->options->repair && i < map->count; i++) {
-        if (pack_map_get(&latest, map->keys[i]->text) != map->keys[i])
-            continue;
-        map->keys[kept] = map->keys[i];
-        map->items[kept++] = map->items[i];
-    }
-    if (kept) {
-        map->count = kept;
-        map->index = NULL;
-    }
+    if (walk->options->repair)
+        drop_rejected_keys(sink->arena, map);
     pack_arena_destroy(scratch);
 }
 
@@ -84,7 +87,7 @@ static const struct pack_schema_property *find_property(const struct pack_schema
                                                         const char *name)
 {
     for (size_t i = 0; i < schema->property_count; i++) {
-        if (same_text(schema->properties[i].name, name))
+        if (pack_streq(schema->properties[i].name, name))
             return &schema->properties[i];
     }
     return NULL;
@@ -93,9 +96,10 @@ static const struct pack_schema_property *find_property(const struct pack_schema
 static void visit_entry(const struct visit *visit, const struct pack_schema *schema, size_t index)
 {
     struct pack_schema_place place = {visit->place, visit->map->keys[index], index};
-    struct pack_node *value = visit->map->items[index];
+    const struct pack_node *value = visit->map->items[index];
     pack_schema_visit(visit->walk, schema, value, &place);
-    visit->map->has_rejected |= value->has_rejected;
+    if (value->has_rejected && !visit->walk->trial)
+        pack_schema_own(visit->map)->has_rejected = true;
 }
 
 static void visit_property(struct visit *visit, const struct pack_schema_property *property,
@@ -203,12 +207,11 @@ static void report_unknown(const struct visit *visit, const struct pack_node *ke
 static void visit_unknown(struct visit *visit, size_t index)
 {
     struct pack_schema_walk *walk = visit->walk;
-    struct pack_node *key = visit->map->keys[index], *value = visit->map->items[index];
-
     if (walk->trial) {
         walk->cost += visit->schema->lax && !walk->strict ? 0 : UNKNOWN_COST;
         return;
     }
+    struct pack_node *map = pack_schema_own(visit->map), *key = pack_schema_own(map->keys[index]);
     bool worded = pack_schema_depart(walk, key, UNKNOWN_COST);
     struct guess guessed = worded || walk->reports < PACK_MAX_FINDINGS_PER_RULE
                                ? guess_property(visit, index)
@@ -223,11 +226,11 @@ static void visit_unknown(struct visit *visit, size_t index)
         visit_property(visit, guess, index);
         return;
     }
-    key->rejected = value->rejected = true;
-    visit->map->has_rejected |= refused;
+    key->rejected = pack_schema_own(map->items[index])->rejected = true;
+    map->has_rejected |= refused;
     if (guess && guess->required) {
         visit->present[guess - visit->schema->properties] = true;
-        visit->map->rejected = true;
+        map->rejected = true;
     }
 }
 
@@ -257,23 +260,8 @@ static void report_missing(const struct visit *visit)
     pack_schema_mention_merge_key(diag, visit->map);
 }
 
-/* A flood of unknown keys would slow every later check. */
-static void drop_unknown(struct pack_node *map)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < map->count; i++) {
-        if (map->keys[i]->rejected)
-            continue;
-        map->keys[kept] = map->keys[i];
-        map->items[kept++] = map->items[i];
-    }
-    if (kept < map->count)
-        map->index = NULL;
-    map->count = kept;
-}
-
 void pack_schema_visit_map(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                           struct pack_node *map, const struct pack_schema_place *place)
+                           const struct pack_node *map, const struct pack_schema_place *place)
 {
     struct visit visit = {walk, schema, map, place, {0}};
     const struct pack_schema *additional = schema->additional;
@@ -299,8 +287,9 @@ void pack_schema_visit_map(struct pack_schema_walk *walk, const struct pack_sche
         if (!find_property(schema, map->keys[i]->text))
             visit_unknown(&visit, i);
     }
+    /* A flood of unknown keys would slow every later check. */
     if (has_unknown && !walk->trial && walk->options->repair &&
         map->count > PACK_SCHEMA_MOST_PROPERTIES)
-        drop_unknown(map);
+        drop_rejected_keys(walk->sink->arena, map);
     report_missing(&visit);
 }

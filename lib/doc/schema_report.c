@@ -19,10 +19,10 @@ bool pack_schema_depart(struct pack_schema_walk *walk, const struct pack_node *a
     return pack_map_add(arena, &walk->placed, pack_format(arena, "%p %zu", (const void *)at, cost));
 }
 
-void pack_schema_reject(const struct pack_schema_walk *walk, struct pack_node *node)
+void pack_schema_reject(const struct pack_schema_walk *walk, const struct pack_node *node)
 {
     if (!walk->trial)
-        node->rejected = node->has_rejected = true;
+        pack_schema_own(node)->rejected = pack_schema_own(node)->has_rejected = true;
 }
 
 const struct pack_rule *pack_schema_rule(const struct pack_schema_walk *walk,

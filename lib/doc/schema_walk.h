@@ -44,7 +44,7 @@ struct pack_schema {
 /* Where a node sits, back to the root. */
 struct pack_schema_place {
     const struct pack_schema_place *parent;
-    struct pack_node *key; /* NULL for an item */
+    const struct pack_node *key; /* NULL for an item */
     size_t index;
 };
 
@@ -59,20 +59,26 @@ struct pack_schema_walk {
     struct pack_map placed; /* what has been reported, since aliases lead to one node many times */
 };
 
+/* A walk that is no trial runs on a copy of the tree, and may mark and repair any node of it. */
+static inline struct pack_node *pack_schema_own(const struct pack_node *node)
+{
+    return (struct pack_node *)node;
+}
+
 void pack_schema_visit(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                       struct pack_node *node, const struct pack_schema_place *place);
+                       const struct pack_node *node, const struct pack_schema_place *place);
 void pack_schema_visit_map(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                           struct pack_node *map, const struct pack_schema_place *place);
+                           const struct pack_node *map, const struct pack_schema_place *place);
 void pack_schema_visit_bounds(struct pack_schema_walk *walk, const struct pack_schema *schema,
-                              struct pack_node *node, const struct pack_schema_place *place);
+                              const struct pack_node *node, const struct pack_schema_place *place);
 
 /* How far the node is from the schema; 0 if it conforms. */
 size_t pack_schema_try(const struct pack_schema_walk *walk, const struct pack_schema *schema,
-                       struct pack_node *node);
+                       const struct pack_node *node);
 
 /* Adds up a departure, and tells whether it is worth wording: not in a trial, not twice. */
 bool pack_schema_depart(struct pack_schema_walk *walk, const struct pack_node *at, size_t cost);
-void pack_schema_reject(const struct pack_schema_walk *walk, struct pack_node *node);
+void pack_schema_reject(const struct pack_schema_walk *walk, const struct pack_node *node);
 
 const struct pack_rule *pack_schema_rule(const struct pack_schema_walk *walk,
                                          const struct pack_rule *specific);

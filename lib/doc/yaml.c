@@ -4,7 +4,6 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "doc/builder.h"
 #include "doc/document.h"
 #include "doc/limits.h"
 #include "doc/yaml_lines.h"
@@ -22,13 +21,14 @@ struct anchor {
 };
 
 struct reader {
-    struct pack_builder builder;
-    struct pack_arena *scratch;
+    struct pack_arena *arena, *scratch;
+    struct pack_nodes pending; /* the children of every collection still open */
+    size_t longest_text;
     const char *name;
     struct pack_slice text;
     struct pack_yaml_lines lines;
-    size_t characters,
-        bytes;            /* one place in the text: libyaml counts the first, spans the second */
+    /* One place in the text: libyaml counts characters, and spans count bytes. */
+    size_t characters, bytes;
     uint32_t content_end; /* of the last value read, in bytes */
     yaml_parser_t parser;
     yaml_event_t event;
@@ -39,7 +39,7 @@ struct reader {
 };
 
 #define REFUSE(reader, kind, span, ...)                                                            \
-    pack_problem_set((reader)->builder.arena, &(reader)->problem, kind, span, __VA_ARGS__)
+    pack_problem_set((reader)->arena, &(reader)->problem, kind, span, __VA_ARGS__)
 
 static void release_parser(void *resource)
 {
@@ -182,7 +182,7 @@ static struct pack_node *read_alias(struct reader *reader, size_t depth)
         anchor->node->is_aliased = true;
         return anchor->node;
     }
-    struct pack_node *copy = PACK_NEW(reader->builder.arena, struct pack_node);
+    struct pack_node *copy = PACK_NEW(reader->arena, struct pack_node);
     *copy = *anchor->node;
     copy->span = span;
     return copy;
@@ -195,7 +195,9 @@ static struct pack_node *read_scalar(struct reader *reader, size_t depth)
     const char *tag = (const char *)event->data.scalar.tag;
     if (!account_for(reader, (struct extent){1, text.length, 0}, depth))
         return NULL;
-    struct pack_node *node = pack_builder_scalar(&reader->builder, event_span(reader), text);
+    if (text.length > reader->longest_text)
+        reader->longest_text = text.length;
+    struct pack_node *node = pack_node_scalar(reader->arena, event_span(reader), text);
     if (tag ? pack_is_one_of(tag,
                              YAML_NULL_TAG " " YAML_BOOL_TAG " " YAML_INT_TAG " " YAML_FLOAT_TAG)
             : event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE)
@@ -218,7 +220,7 @@ static struct pack_node *read_collection(struct reader *reader, size_t depth)
     bool is_map = reader->event.type == YAML_MAPPING_START_EVENT;
     yaml_event_type_t closing = is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT;
     struct pack_span span = event_span(reader);
-    size_t first = reader->builder.pending.count;
+    size_t first = reader->pending.count;
     if (!account_for(reader, (struct extent){1, 0, 1}, depth))
         return NULL;
     for (bool at_key = is_map; advance(reader); at_key = is_map && !at_key) {
@@ -227,13 +229,13 @@ static struct pack_node *read_collection(struct reader *reader, size_t depth)
             if (reader->event.end_mark.index > reader->event.start_mark.index)
                 reader->content_end = offset_of(reader, &reader->event.end_mark);
             span.size = reader->content_end - span.offset;
-            return pack_builder_collect(&reader->builder, is_map ? PACK_NODE_MAP : PACK_NODE_LIST,
-                                        span, first);
+            return pack_node_collect(reader->arena, is_map ? PACK_NODE_MAP : PACK_NODE_LIST, span,
+                                     &reader->pending, first);
         }
         struct pack_node *child = read_node(reader, depth + 1);
         if (!child || (at_key && !accept_key(reader, child)))
             break;
-        pack_builder_push(&reader->builder, child);
+        PACK_APPEND(reader->scratch, reader->pending, child);
     }
     return NULL;
 }
@@ -298,8 +300,8 @@ static struct pack_node *read_stream(struct reader *reader)
     if (!pass_boundary(reader))
         return NULL;
     if (reader->event.type == YAML_STREAM_END_EVENT) {
-        struct pack_node *nothing = pack_builder_scalar(
-            &reader->builder, span_at(reader, &(yaml_mark_t){0}), (struct pack_slice){"", 0});
+        struct pack_node *nothing = pack_node_scalar(
+            reader->arena, span_at(reader, &(yaml_mark_t){0}), (struct pack_slice){"", 0});
         nothing->kind = PACK_NODE_NULL;
         return nothing;
     }
@@ -337,7 +339,7 @@ static struct pack_document parse(struct pack_arena *arena, const char *name,
     struct reader *reader = PACK_NEW(scratch, struct reader);
     reader->bytes = pack_text_byte_order_mark(text);
     struct pack_document document = {.byte_order_mark = reader->bytes > 0};
-    reader->builder.arena = arena;
+    reader->arena = arena;
     reader->scratch = scratch;
     reader->name = name;
     reader->text = text.length ? text : (struct pack_slice){"", 0};
@@ -351,7 +353,7 @@ static struct pack_document parse(struct pack_arena *arena, const char *name,
         document.root = read_stream(reader);
     }
     document.problem = reader->problem;
-    document.longest_text = reader->builder.longest_text;
+    document.longest_text = reader->longest_text;
     pack_arena_destroy(scratch);
     return document;
 }

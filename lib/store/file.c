@@ -237,6 +237,16 @@ struct pack_file *pack_file_if_present(struct pack_file *directory, const char *
     return file->kind == PACK_FILE_MISSING ? NULL : file;
 }
 
+bool pack_file_has_any(struct pack_file *directory, const char *names)
+{
+    const struct pack_strings list = pack_words(directory->store->arena, names);
+    PACK_EACH (name, list) {
+        if (pack_file_if_present(directory, *name))
+            return true;
+    }
+    return false;
+}
+
 static int compare_names(const void *left, const void *right)
 {
     return strcmp((*(struct pack_file *const *)left)->name,

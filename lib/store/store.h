@@ -76,11 +76,6 @@ enum pack_status pack_store_open(struct pack_arena *arena, const char *path,
 /* Whether pack_store_open() would take the path for an archive. */
 bool pack_is_archive(struct pack_arena *arena, const char *path);
 
-/* A store of files in memory, for fuzzing and small tests. The bytes are not copied. */
-struct pack_store *pack_store_in_memory(struct pack_arena *arena);
-struct pack_file *pack_store_add(struct pack_store *store, const char *path,
-                                 struct pack_slice bytes);
-
 struct pack_arena *pack_store_arena(const struct pack_store *store);
 struct pack_file *pack_store_root(struct pack_store *store);
 bool pack_store_is_archive(const struct pack_store *store);
@@ -107,6 +102,9 @@ struct pack_file *pack_file_find(struct pack_file *directory, const char *relati
 
 /* The same, but NULL for what is missing. */
 struct pack_file *pack_file_if_present(struct pack_file *directory, const char *name);
+
+/* Whether any of the space-separated `names` is present. */
+bool pack_file_has_any(struct pack_file *directory, const char *names);
 
 /* A directory's entries in byte order, without clutter such as `.DS_Store`, `._*` and `.git`. */
 struct pack_files pack_file_list(struct pack_file *directory);

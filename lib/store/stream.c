@@ -20,6 +20,19 @@ struct pack_stream {
     size_t ahead;
 };
 
+static size_t read_memory(void *context, uint64_t offset, void *buffer, size_t count,
+                          const char **out_failure)
+{
+    (void)out_failure;
+    memcpy(buffer, (const char *)context + offset, count);
+    return count;
+}
+
+struct pack_source pack_memory_source(const char *bytes)
+{
+    return (struct pack_source){.read = read_memory, .context = (void *)bytes};
+}
+
 struct pack_stream *pack_stream_from_source(struct pack_arena *arena, struct pack_source source,
                                             uint64_t size)
 {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "support/memory_store.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

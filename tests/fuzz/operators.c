@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "../support/attributes.h"
-#include "base/shape.h"
 #include "entry.h"
 #include "format/onnx/build.h"
 #include "infer/infer.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "base/shape.h"
+#include "base/type.h"
 #include "format/onnx/build.h"
 #include "support/attributes.h"
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "support/memory_store.h"
 
 /* Defines and registers a test. TEST_EACH runs it `count` times, with the index in `_i`. Select one
  * with CK_RUN_CASE=name. */

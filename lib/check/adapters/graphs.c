@@ -1,7 +1,6 @@
 /* Each target against the graph that it names a weight of. */
 #include <inttypes.h>
 
-#include "base/shape.h"
 #include "check/adapters/checker.h"
 #include "diag/suggest.h"
 #include "format/onnx/flow.h"

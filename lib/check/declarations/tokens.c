@@ -12,14 +12,14 @@ static void check_end_ids(struct pack_declaration_checker *checker, const struct
     const struct pack_node *ids = pack_node_get(tokens, "eos_token_id");
     struct pack_map seen = {0};
     for (size_t i = 0; i < pack_node_list_size(ids); i++) {
-        struct pack_node *id = ids->items[i];
+        const struct pack_node *id = ids->items[i];
         if (pack_node_int(id, -1) < 0)
             continue;
         void **slot = pack_map_slot(checker->arena, &seen, &id->integer, sizeof id->integer);
         if (*slot)
             pack_report(checker->sink, &pack_rule_eos_id_repeated, id->span,
                         "`eos_token_id` lists %" PRId64 " twice", id->integer);
-        *slot = id;
+        *slot = (void *)id;
     }
     const struct pack_node *turn = pack_node_get(tokens, "eot_token_id");
     if (pack_node_int(turn, -1) >= 0 && !tokens->has_rejected &&

@@ -131,12 +131,13 @@ void pack_check_genai(struct pack_check *check)
         .arena = check->arena,
         .sink = check->sink,
         .config = config,
-        .graphs = PACK_NEW_ARRAY(check->arena, const struct pack_graph *, config->graphs.count),
     };
     check_dialect(check->sink, config);
     pack_genai_check_keys(&genai); /* first: the others pass over what it rejects */
     if (config->root->kind != PACK_NODE_MAP)
         return;
+    genai.graphs =
+        PACK_NEW_ARRAY(check->arena, const struct pack_graph *, genai.config->graphs.count);
     pack_genai_check_sections(&genai);
     pack_genai_check_releases(&genai);
     pack_genai_check_templates(&genai);

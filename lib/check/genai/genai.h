@@ -19,7 +19,8 @@ struct pack_genai_check {
     struct pack_check *check;
     struct pack_arena *arena;
     struct pack_sink *sink;
-    const struct pack_genai_config *config;
+    const struct pack_genai_config *config; /* once the keys are checked, with `rejected` marked */
+    struct pack_nodes rejected;
     PACK_VEC(struct pack_genai_dated_key) dated_keys;
     bool type_in_doubt;            /* so that nothing is known of how the graphs are fed */
     struct pack_map reported_keys; /* paths of keys that have been reported, or probably misspelt */

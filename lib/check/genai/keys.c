@@ -84,7 +84,7 @@ static const char *describe_kinds(struct pack_arena *arena, unsigned kinds)
 }
 
 static struct pack_diag *report_kind(struct pack_genai_check *genai, const char *path,
-                                     struct pack_node *value, unsigned kinds)
+                                     const struct pack_node *value, unsigned kinds)
 {
     struct pack_diag *diag = pack_report(
         genai->sink, &pack_rule_genai_wrong_type, value->span, "`%s` must be %s, but has %s", path,
@@ -93,14 +93,14 @@ static struct pack_diag *report_kind(struct pack_genai_check *genai, const char 
         pack_diag_help(genai->sink, diag, "give a value, or leave the key out");
     else if (kinds == KIND(STRING) && value->text)
         pack_diag_help(genai->sink, diag, "put it in quotes");
-    value->rejected = true;
+    PACK_APPEND(genai->arena, genai->rejected, value);
     pack_map_add(genai->arena, &genai->reported_keys, path);
     return diag;
 }
 
 /* `key` is NULL for an item of a list. */
 static void check_entry(struct pack_genai_check *genai, const struct place *place,
-                        const struct pack_node *key, struct pack_node *value)
+                        const struct pack_node *key, const struct pack_node *value)
 {
     enum pack_genai_value kind = kind_of(value);
     struct pack_genai_match match =
@@ -112,7 +112,7 @@ static void check_entry(struct pack_genai_check *genai, const struct place *plac
     if (key && !match.is_listed && !match.key && (!match.kinds || !place->path)) {
         if (!is_passed_over)
             report_unknown(genai, place, key);
-        value->rejected = true;
+        PACK_APPEND(genai->arena, genai->rejected, value);
     } else if (!match.key ||
                !(match.kinds & ~(KIND(OBJECT) | KIND(LIST)) || match.kinds >> kind & 1)) {
         /* A scalar in the place of a container may be read as a key of no meaning. */
@@ -145,4 +145,11 @@ void pack_genai_check_keys(struct pack_genai_check *genai)
         pack_report(genai->sink, &pack_rule_genai_wrong_type, root->span,
                     "the config must be an object, but is %s",
                     pack_node_describe(genai->arena, root));
+    if (!genai->rejected.count)
+        return;
+    struct pack_genai_config *marked = PACK_NEW(genai->arena, struct pack_genai_config);
+    *marked = *genai->config;
+    pack_genai_config_set(genai->arena, marked,
+                          pack_node_copy(genai->arena, root, genai->rejected));
+    genai->config = marked;
 }

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/shape.h"
 #include "check/graph/checker.h"
 #include "format/onnx/data.h"
 

@@ -2,7 +2,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/shape.h"
 #include "check/graph/checker.h"
 #include "check/weights/weights.h"
 #include "diag/rules/file.def"

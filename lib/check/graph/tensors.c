@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/shape.h"
 #include "check/graph/checker.h"
 
 /* As with versions, a dtype a little beyond the known ones may simply be newer. */

@@ -79,66 +79,63 @@ int64_t pack_genai_int(const struct pack_node *node, int64_t fallback)
 }
 
 /* One container with the items, and the keys if they are maps, of all the `parts` of that kind. */
-static struct pack_node *join(struct pack_arena *arena, enum pack_node_kind kind,
-                              struct pack_node *const *parts, size_t count)
+static const struct pack_node *join(struct pack_arena *arena, enum pack_node_kind kind,
+                                    const struct pack_node *const *parts, size_t count)
 {
-    size_t total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += parts[i]->kind == kind ? parts[i]->count : 0;
-    struct pack_node *whole = PACK_NEW(arena, struct pack_node);
-    whole->kind = kind;
-    whole->span = parts[0]->span;
-    whole->items = PACK_NEW_ARRAY(arena, struct pack_node *, total);
-    whole->keys = kind == PACK_NODE_MAP ? PACK_NEW_ARRAY(arena, struct pack_node *, total) : NULL;
+    struct pack_nodes children = {0};
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; parts[i]->kind == kind && j < parts[i]->count; j++) {
-            if (whole->keys)
-                whole->keys[whole->count] = parts[i]->keys[j];
-            whole->items[whole->count++] = parts[i]->items[j];
+            if (kind == PACK_NODE_MAP)
+                PACK_APPEND(arena, children, parts[i]->keys[j]);
+            PACK_APPEND(arena, children, parts[i]->items[j]);
         }
     }
-    return whole;
+    return pack_node_collect(arena, kind, parts[0]->span, &children, 0);
 }
 
-static void merge_entries(struct pack_arena *arena, struct pack_genai_config *config,
-                          struct pack_node *map)
+/* The keys and values of a map in turn, with one entry for each repeated key. */
+static struct pack_nodes merge_entries(struct pack_arena *arena, struct pack_genai_config *config,
+                                       const struct pack_node *map)
 {
-    struct pack_arena *scratch = pack_arena_child(arena);
-    struct entry {
-        PACK_VEC(struct pack_node *) values;
-    } *entries = PACK_NEW_ARRAY(scratch, struct entry, map->count);
-    struct pack_map seen = {0};
-    size_t distinct = 0;
-    for (size_t i = 0; i < map->count; i++) {
-        struct entry *entry = pack_map_get(&seen, map->keys[i]->text);
-        if (entry) {
-            PACK_APPEND(arena, config->repeats, map->keys[i]);
+    struct pack_map by_key = {0};
+    struct pack_strings names = {0};
+    PACK_EACH_ENTRY (key, value, map) {
+        void **slot = pack_map_slot(arena, &by_key, key->text, strlen(key->text));
+        if (*slot) {
+            PACK_APPEND(arena, config->repeats, key);
         } else {
-            entry = &entries[distinct++];
-            pack_map_put(scratch, &seen, map->keys[i]->text, entry);
+            *slot = PACK_NEW(arena, struct pack_nodes);
+            PACK_APPEND(arena, names, key->text);
         }
-        PACK_APPEND(scratch, entry->values, map->items[i]);
-        map->keys[entry - entries] = map->keys[i];
-        map->items[entry - entries] = map->items[i];
+        PACK_APPEND(arena, *(struct pack_nodes *)*slot, value);
     }
-    map->count = distinct;
-    pack_node_index(arena, map);
-    for (size_t i = 0; i < distinct; i++) {
-        enum pack_node_kind kind = map->items[i]->kind;
-        if (entries[i].values.count > 1 && (kind == PACK_NODE_MAP || kind == PACK_NODE_LIST))
-            map->items[i] = join(arena, kind, entries[i].values.items, entries[i].values.count);
+    struct pack_nodes entries = {0};
+    PACK_EACH (name, names) {
+        const struct pack_nodes *values = pack_map_get(&by_key, *name);
+        const struct pack_node *last = values->items[values->count - 1];
+        PACK_APPEND(arena, entries, pack_node_key(map, *name));
+        PACK_APPEND(arena, entries,
+                    values->count > 1 && !last->text
+                        ? join(arena, last->kind, values->items, values->count)
+                        : last);
     }
-    pack_arena_destroy(scratch);
+    return entries;
 }
 
 /* The parser has bounded the depth. */
-static void merge_repeats(struct pack_arena *arena, struct pack_genai_config *config,
-                          struct pack_node *node)
+static const struct pack_node *merge_repeats(struct pack_arena *arena,
+                                             struct pack_genai_config *config,
+                                             const struct pack_node *node)
 {
-    if (node->kind == PACK_NODE_MAP && node->count > 1)
-        merge_entries(arena, config, node);
-    for (size_t i = 0; i < node->count; i++)
-        merge_repeats(arena, config, node->items[i]);
+    if (node->text)
+        return node;
+    struct pack_nodes children =
+        node->keys ? merge_entries(arena, config, node) : (struct pack_nodes){0};
+    PACK_EACH_ITEM (item, node)
+        PACK_APPEND(arena, children, item);
+    PACK_EACH (child, children)
+        *child = merge_repeats(arena, config, *child);
+    return pack_node_collect(arena, node->kind, node->span, &children, 0);
 }
 
 const struct pack_node *pack_genai_stages(struct pack_arena *arena, const struct pack_node *section)
@@ -343,6 +340,21 @@ static bool stages_fit(struct pack_arena *arena, struct pack_genai_config *confi
     return true;
 }
 
+void pack_genai_config_set(struct pack_arena *arena, struct pack_genai_config *config,
+                           const struct pack_node *root)
+{
+    config->root = root;
+    config->graphs = (__typeof__(config->graphs)){0};
+    config->model = pack_node_get(config->root, "model");
+    config->decoder = pack_node_get(config->model, "decoder");
+    config->type = pack_node_name_at(config->model, "type");
+    config->sections = sections_of(config->type.text) ? sections_of(config->type.text) : "";
+    config->kind = kind_of(arena, config);
+    for (size_t i = 0; i < PACK_COUNT_OF(sections); i++)
+        add_section(arena, config, &sections[i]);
+    add_speech_graphs(arena, config);
+}
+
 static void load(struct pack_arena *arena, struct pack_genai_config *config)
 {
     struct pack_slice text;
@@ -355,18 +367,9 @@ static void load(struct pack_arena *arena, struct pack_genai_config *config)
     config->problem = document.problem;
     if (!document.root)
         return;
-    merge_repeats(arena, config, document.root);
-    if (!stages_fit(arena, config, pack_node_get(document.root, "model")))
-        return;
-    config->root = document.root;
-    config->model = pack_node_get(config->root, "model");
-    config->decoder = pack_node_get(config->model, "decoder");
-    config->type = pack_node_name_at(config->model, "type");
-    config->sections = sections_of(config->type.text) ? sections_of(config->type.text) : "";
-    config->kind = kind_of(arena, config);
-    for (size_t i = 0; i < PACK_COUNT_OF(sections); i++)
-        add_section(arena, config, &sections[i]);
-    add_speech_graphs(arena, config);
+    const struct pack_node *root = merge_repeats(arena, config, document.root);
+    if (stages_fit(arena, config, pack_node_get(root, "model")))
+        pack_genai_config_set(arena, config, root);
 }
 
 const struct pack_genai_config *pack_genai_read(struct pack_file *file)

@@ -58,6 +58,10 @@ struct pack_genai_config {
 /* Read once per file, into the store's arena; never NULL. */
 const struct pack_genai_config *pack_genai_read(struct pack_file *file);
 
+/* Fills in all that follows from the tree; for a copy of a config that is given another. */
+void pack_genai_config_set(struct pack_arena *arena, struct pack_genai_config *config,
+                           const struct pack_node *root);
+
 /* The section's own graph, or NULL if it names none. */
 const struct pack_genai_graph *pack_genai_graph_of(const struct pack_genai_config *config,
                                                    const char *section);

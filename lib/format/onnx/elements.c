@@ -1,7 +1,6 @@
 #include "format/onnx/elements.h"
 
 #include "base/number.h"
-#include "base/shape.h"
 #include "format/onnx/data.h"
 #include "format/onnx/limits.h"
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/shape.h"
 
 static void add_saturating(uint64_t *total, uint64_t amount)
 {

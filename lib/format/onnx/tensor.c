@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/shape.h"
 #include "format/onnx/elements.h"
 #include "format/onnx/reader.h"
 

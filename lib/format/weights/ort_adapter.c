@@ -9,7 +9,6 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/shape.h"
 #include "format/weights/limits.h"
 
 enum {

@@ -88,7 +88,7 @@ static uint64_t growth_of(const struct pack_decoder *decoder)
 
 void pack_decoder_read(struct pack_tokenizer *tokenizer, const struct pack_node *stage)
 {
-    struct pack_text_steps steps = pack_step_list(tokenizer, stage, "decoders");
+    struct pack_nodes steps = pack_step_list(tokenizer, stage, "decoders");
     bool fused = false; /* the texts are now parts of a single item */
     uint64_t growth = 1;
     tokenizer->has_decoder = stage != NULL;

@@ -124,7 +124,7 @@ static void read_step(struct pack_tokenizer *tokenizer, const struct pack_node *
 
 void pack_normalizer_read(struct pack_tokenizer *tokenizer, const struct pack_node *stage)
 {
-    struct pack_text_steps steps = pack_step_list(tokenizer, stage, "normalizers");
+    struct pack_nodes steps = pack_step_list(tokenizer, stage, "normalizers");
     PACK_EACH (step, steps)
         read_step(tokenizer, *step);
 }

@@ -88,11 +88,6 @@ struct pack_encoding {
 
 /* step.c: faults, and the JSON objects that describe steps. */
 
-struct pack_text_steps {
-    const struct pack_node **items;
-    size_t count, capacity;
-};
-
 /* Both keep the first of each kind, and return false. */
 bool pack_tokenizer_fault(struct pack_tokenizer *tokenizer, enum pack_tokenizer_fault fault,
                           struct pack_span span, const char *format, ...) PACK_PRINTF(4, 5);
@@ -100,8 +95,8 @@ bool pack_tokenizer_exceed(struct pack_tokenizer *tokenizer, struct pack_span sp
                            const char *what, uint64_t limit);
 
 /* The steps of a stage in order, each `Sequence` replaced by its list `children`. */
-struct pack_text_steps pack_step_list(struct pack_tokenizer *tokenizer,
-                                      const struct pack_node *stage, const char *children);
+struct pack_nodes pack_step_list(struct pack_tokenizer *tokenizer, const struct pack_node *stage,
+                                 const char *children);
 
 /* Records that a step's type is not implemented. `known` lists the types that exist elsewhere. */
 void pack_step_refuse(struct pack_tokenizer *tokenizer, const struct pack_node *step,

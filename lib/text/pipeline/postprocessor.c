@@ -67,7 +67,7 @@ static void add_pair(struct pack_tokenizer *tokenizer, const struct pack_node *s
 
 void pack_postprocessor_read(struct pack_tokenizer *tokenizer, const struct pack_node *stage)
 {
-    struct pack_text_steps steps = pack_step_list(tokenizer, stage, "processors");
+    struct pack_nodes steps = pack_step_list(tokenizer, stage, "processors");
     PACK_EACH (step, steps) {
         struct pack_ids before = {0};
         if (pack_step_is(*step, "TemplateProcessing")) {

@@ -127,7 +127,7 @@ static void read_step(struct pack_tokenizer *tokenizer, const struct pack_node *
 
 void pack_pretokenizer_read(struct pack_tokenizer *tokenizer, const struct pack_node *stage)
 {
-    struct pack_text_steps steps = pack_step_list(tokenizer, stage, "pretokenizers");
+    struct pack_nodes steps = pack_step_list(tokenizer, stage, "pretokenizers");
     PACK_EACH (step, steps) {
         read_step(tokenizer, *step);
         if (tokenizer->splitters.count > PACK_MAX_TOKENIZER_STEPS)

@@ -5,22 +5,16 @@
 #include "doc/json_rows.h"
 #include "text/pipeline/pipeline.h"
 
-/* The members of an object that are kept as trees. */
-struct members {
-    PACK_VEC(struct pack_node *) keys, values;
-    struct pack_span span;
-};
-
 struct reader {
     struct pack_tokenizer *tokenizer;
     struct pack_file *file;
     struct pack_arena *pass; /* owns the scanner and its stream */
     struct pack_json_scanner *scanner;
-    struct members stages, options;
+    struct pack_nodes stages, options; /* the keys and values that are kept as trees */
+    struct pack_span model_span;
     bool has_vocabulary, has_merges, merges_resolved;
     size_t prefix_length; /* of `continuing_subword_prefix`, which a merge drops from its right */
     size_t kept_nodes;
-    struct pack_buffer key;
 };
 
 static bool next_is(struct reader *reader, enum pack_json_token token)
@@ -77,35 +71,26 @@ static size_t node_count(const struct pack_node *node)
     return count;
 }
 
-/* Keeps the value of the key just read if it is one of `wanted`, and else steps over it. */
-static bool keep_member(struct reader *reader, struct members *members, const char *wanted)
+/* Keeps the value of the key just read if it is among `wanted`, which ends with NULL, and else
+ * steps over it. */
+static bool keep_member(struct reader *reader, struct pack_nodes *members,
+                        const char *const *wanted)
 {
     struct pack_arena *arena = reader->tokenizer->arena;
-    struct pack_slice text = pack_json_text(reader->scanner);
-    reader->key.length = 0;
-    pack_buffer_add(&reader->key, text.data, text.length);
-    if (!pack_is_one_of(reader->key.data, wanted))
+    size_t index = 0;
+    while (wanted[index] && !pack_json_text_is(reader->scanner, wanted[index]))
+        index++;
+    if (!wanted[index])
         return skip_value(reader);
-    struct pack_node *key = PACK_NEW(arena, struct pack_node);
-    *key =
-        (struct pack_node){.kind = PACK_NODE_STRING, .text = pack_strdup(arena, reader->key.data)};
-    struct pack_node *value =
+    const struct pack_node *key = pack_json_tree(arena, reader->scanner, PACK_JSON_KEY);
+    const struct pack_node *value =
         pack_json_tree(arena, reader->scanner, pack_json_next(reader->scanner));
     if (!value)
         return reject_syntax(reader);
-    PACK_APPEND(arena, members->keys, key);
-    PACK_APPEND(arena, members->values, value);
+    PACK_APPEND(arena, *members, key);
+    PACK_APPEND(arena, *members, value);
     reader->kept_nodes += node_count(value);
     return within(reader, reader->kept_nodes, "values in its stages", PACK_MAX_STAGE_VALUES);
-}
-
-static struct pack_node as_node(const struct members *members)
-{
-    return (struct pack_node){.kind = PACK_NODE_MAP,
-                              .span = members->span,
-                              .count = members->keys.count,
-                              .keys = members->keys.items,
-                              .items = members->values.items};
 }
 
 static bool read_id(struct reader *reader, uint32_t *id)
@@ -189,9 +174,13 @@ static bool read_vocabulary(struct reader *reader)
 
 static size_t stated_prefix_length(const struct reader *reader)
 {
-    struct pack_node options = as_node(&reader->options);
-    const char *prefix = pack_node_text(pack_node_get(&options, "continuing_subword_prefix"));
-    return prefix ? pack_text_of(prefix).length : 0;
+    const struct pack_nodes *options = &reader->options;
+    const char *prefix = NULL;
+    for (size_t i = 0; i < options->count; i += 2) {
+        if (pack_streq(options->items[i]->text, "continuing_subword_prefix"))
+            prefix = pack_node_text(options->items[i + 1]);
+    }
+    return prefix ? strlen(prefix) : 0;
 }
 
 static bool read_merges(struct reader *reader)
@@ -218,13 +207,22 @@ static bool read_members(struct reader *reader, bool (*read)(struct reader *))
 
 static bool read_model_member(struct reader *reader)
 {
+    static const char *const options[] = {"type",
+                                          "dropout",
+                                          "unk_token",
+                                          "unk_id",
+                                          "continuing_subword_prefix",
+                                          "end_of_word_suffix",
+                                          "fuse_unk",
+                                          "byte_fallback",
+                                          "ignore_merges",
+                                          "max_input_chars_per_word",
+                                          NULL};
     if (pack_json_text_is(reader->scanner, "vocab"))
         return read_vocabulary(reader);
     if (pack_json_text_is(reader->scanner, "merges"))
         return read_merges(reader);
-    return keep_member(reader, &reader->options,
-                       "type dropout unk_token unk_id continuing_subword_prefix end_of_word_suffix "
-                       "fuse_unk byte_fallback ignore_merges max_input_chars_per_word");
+    return keep_member(reader, &reader->options, options);
 }
 
 static bool read_added_member(struct reader *reader)
@@ -285,14 +283,15 @@ static bool read_added_tokens(struct reader *reader)
 
 static bool read_top_member(struct reader *reader)
 {
+    static const char *const stages[] = {"normalizer", "pre_tokenizer", "post_processor", "decoder",
+                                         NULL};
     if (pack_json_text_is(reader->scanner, "added_tokens"))
         return read_added_tokens(reader);
     if (!pack_json_text_is(reader->scanner, "model"))
-        return keep_member(reader, &reader->stages,
-                           "normalizer pre_tokenizer post_processor decoder");
+        return keep_member(reader, &reader->stages, stages);
     if (!next_is(reader, PACK_JSON_OBJECT))
         return reject(reader, "`model` must be an object");
-    reader->options.span = pack_json_span(reader->scanner);
+    reader->model_span = pack_json_span(reader->scanner);
     return read_members(reader, read_model_member);
 }
 
@@ -300,7 +299,6 @@ static bool begin_pass(struct reader *reader)
 {
     pack_arena_destroy(reader->pass);
     reader->pass = pack_arena_child(reader->tokenizer->arena);
-    reader->key = (struct pack_buffer){.arena = reader->pass};
     reader->scanner = pack_json_scan_stream(reader->pass, reader->file->path,
                                             pack_stream_open(reader->pass, reader->file));
     return next_is(reader, PACK_JSON_OBJECT) || reject(reader, "the file must hold an object");
@@ -353,7 +351,7 @@ static bool read_file(struct reader *reader)
         return reject_syntax(reader);
     if (!reader->has_vocabulary)
         return pack_tokenizer_fault(tokenizer, PACK_FAULT_TABLE,
-                                    reader->options.span.line ? reader->options.span : whole,
+                                    reader->model_span.line ? reader->model_span : whole,
                                     "the tokenizer has no `model` with a `vocab`");
     /* With keys in another order, merges come before what is needed to resolve them. */
     if (reader->has_merges &&
@@ -367,10 +365,10 @@ void pack_tokenizer_scan(struct pack_tokenizer *tokenizer, struct pack_file *fil
     struct reader reader = {.tokenizer = tokenizer, .file = file};
     tokenizer->model.tokens.text.arena = tokenizer->arena;
     if (read_file(&reader)) {
-        struct pack_node *stages = PACK_NEW(tokenizer->arena, struct pack_node);
-        struct pack_node *options = PACK_NEW(tokenizer->arena, struct pack_node);
-        *stages = as_node(&reader.stages);
-        *options = as_node(&reader.options);
+        const struct pack_node *stages = pack_node_collect(
+            tokenizer->arena, PACK_NODE_MAP, PACK_FILE_SPAN(file->path), &reader.stages, 0);
+        const struct pack_node *options = pack_node_collect(tokenizer->arena, PACK_NODE_MAP,
+                                                            reader.model_span, &reader.options, 0);
         tokenizer->outline = (struct pack_tokenizer_outline){
             stages, options, reader.has_merges, tokenizer->model.kind == PACK_MODEL_UNIGRAM};
         find_shared_id(&reader);

@@ -36,7 +36,7 @@ bool pack_step_is(const struct pack_node *step, const char *type)
 
 /* The depth is bounded by that of JSON documents. */
 static void add_steps(struct pack_tokenizer *tokenizer, const struct pack_node *step,
-                      const char *children, struct pack_text_steps *steps)
+                      const char *children, struct pack_nodes *steps)
 {
     if (step->kind != PACK_NODE_MAP) {
         pack_tokenizer_fault(tokenizer, PACK_FAULT_SHAPE, step->span,
@@ -52,10 +52,10 @@ static void add_steps(struct pack_tokenizer *tokenizer, const struct pack_node *
     }
 }
 
-struct pack_text_steps pack_step_list(struct pack_tokenizer *tokenizer,
-                                      const struct pack_node *stage, const char *children)
+struct pack_nodes pack_step_list(struct pack_tokenizer *tokenizer, const struct pack_node *stage,
+                                 const char *children)
 {
-    struct pack_text_steps steps = {0};
+    struct pack_nodes steps = {0};
     if (stage)
         add_steps(tokenizer, stage, children, &steps);
     return steps;

@@ -38,7 +38,7 @@ static const struct {
 
 TEST_EACH(the_first_departure_is_the_failure, PACK_COUNT_OF(targets))
 {
-    struct pack_node *root =
+    const struct pack_node *root =
         pack_json_parse(test_arena, "t.json", pack_text_of(targets[_i].text)).root;
     ck_assert_int_eq(pack_schema_require(test_arena, "target.schema.json", root, &test_error),
                      targets[_i].failure ? PACK_FAILED : PACK_OK);

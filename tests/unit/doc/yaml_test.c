@@ -126,8 +126,10 @@ TEST_EACH(a_span_holds_the_bytes_of_its_value, PACK_COUNT_OF(extents))
 TEST(a_copy_keeps_aliases_and_leaves_the_original)
 {
     const struct pack_node *root = parse("a: &x {b: 1}\nc: *x").root;
-    struct pack_node *copy = pack_node_copy(test_arena, root);
+    const struct pack_node *number = pack_node_path(root, "a.b");
+    const struct pack_node *copy =
+        pack_node_copy(test_arena, root, (struct pack_nodes){&number, 1, 1});
     ck_assert_ptr_eq(copy->items[0], copy->items[1]);
-    copy->items[0]->items[0]->integer = 2;
+    ck_assert(pack_node_path(copy, "c.b")->rejected);
     ck_assert_int_eq(pack_node_int(pack_node_path(root, "c.b"), 0), 1);
 }

@@ -1,5 +1,4 @@
 /* A graph in itself: values, types, payload sizes, operators and versions. */
-#include "base/shape.h"
 #include "models.h"
 #include "runtime/target.h"
 #include "support/attributes.h"

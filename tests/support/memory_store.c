@@ -1,21 +1,7 @@
-/* A pack in memory. */
-#include <string.h>
+#include "support/memory_store.h"
 
 #include "base/path.h"
 #include "store/entry.h"
-
-static size_t read_at(void *context, uint64_t offset, void *buffer, size_t count,
-                      const char **out_failure)
-{
-    (void)out_failure;
-    memcpy(buffer, (const char *)context + offset, count);
-    return count;
-}
-
-struct pack_source pack_memory_source(const char *bytes)
-{
-    return (struct pack_source){.read = read_at, .context = (void *)bytes};
-}
 
 static struct pack_source open_entry(struct pack_arena *arena, struct pack_store *store,
                                      struct pack_entry *entry)
