@@ -152,8 +152,8 @@ typedef int (*pack_listener)(const struct pack_event *event, void *payload);
 PACK_API void pack_options_listen(struct pack_options *options, pack_listener listener,
                                   void *payload);
 
-/* From any thread: the call that has these options, and every later one, fails as soon as it can.
- */
+/* From any thread: the call that has these options, and every later one, fails at its next file,
+ * check or node of a graph. Its pack or session stays usable with other options. */
 PACK_API void pack_options_cancel(struct pack_options *options);
 
 /* Answers ---------------------------------------------------------------------------------------
@@ -176,7 +176,7 @@ PACK_API const struct pack_tokens *pack_answer_tokens(const struct pack_answer *
 PACK_API const struct pack_array *pack_answer_output(const struct pack_answer *answer,
                                                      size_t index);
 
-#define PACK_WRITE_COLOR 1u    /* use the escape token_lists of a terminal */
+#define PACK_WRITE_COLOR 1u    /* use the escape sequences of a terminal */
 #define PACK_WRITE_TERMINAL 2u /* a person is watching: escape decoded text, and add timing */
 #define PACK_WRITE_VERBOSE 4u  /* show like findings one by one, and notes in full */
 

@@ -12,12 +12,8 @@ static enum pack_status outline_of(struct pack_api_call *call, struct pack_handl
     PACK_TRY(pack_options_progress(call->options, "validating", call->error));
     if (call->options->run)
         PACK_TRY(pack_handle_localize(pack, call->error));
-    PACK_TRY(pack_handle_validation(pack, &validation, call->error));
-    const struct pack_sink *sink = &validation->sink;
-    if (!validation->inventory)
-        return pack_fail(call->error, sink->undetermined ? PACK_UNSUPPORTED : PACK_INVALID, "%s",
-                         sink->diags.items[0]->message);
-    *out_errors = pack_sink_count(sink, PACK_ERROR);
+    PACK_TRY(pack_handle_contents(pack, &validation, call->error));
+    *out_errors = pack_sink_count(&validation->sink, PACK_ERROR);
     return pack_outline_gather(call->arena, validation, call->options->validate.deep, out_outline,
                                call->error);
 }

@@ -30,26 +30,45 @@ enum pack_status pack_handle_localize(struct pack_handle *pack, struct pack_erro
     return PACK_OK;
 }
 
+static enum pack_status validate(struct pack_arena *arena, void *context, struct pack_error *error)
+{
+    struct pack_handle *pack = context;
+    struct pack_validate_options options = {.cancelled = &pack->call->options->cancelled};
+    struct pack_store *store;
+    if (pack_is_hub_address(pack->path))
+        PACK_TRY(pack_handle_store(pack, &store, error));
+    if (pack->store)
+        pack->validation = pack_validate_store(pack->store, pack->path, &options);
+    else
+        PACK_TRY(pack_validate(arena, pack->path, &options, &pack->validation, error));
+    if (pack->validation->inventory)
+        pack->store = pack->validation->inventory->store;
+    return PACK_OK;
+}
+
+/* A validation that is cancelled unwinds to this guard. The pack then lets go of the store that was
+ * being read, and so stays fit for later calls. */
 enum pack_status pack_handle_validation(struct pack_handle *pack,
                                         const struct pack_validation **out_validation,
                                         struct pack_error *error)
 {
-    if (!pack->validation) {
-        struct pack_arena *arena = pack->object.arena;
-        struct pack_validate_options *options = PACK_NEW(arena, struct pack_validate_options);
-        struct pack_validation *validation;
-        struct pack_store *store;
-        if (pack_is_hub_address(pack->path))
-            PACK_TRY(pack_handle_store(pack, &store, error));
-        if (pack->store)
-            validation = pack_validate_store(pack->store, pack->path, options);
-        else
-            PACK_TRY(pack_validate(arena, pack->path, options, &validation, error));
-        pack->validation = validation;
-        if (validation->inventory)
-            pack->store = validation->inventory->store;
-    }
+    enum pack_status status =
+        pack->validation ? PACK_OK : pack_arena_guard(pack->object.arena, validate, pack, error);
+    if (status != PACK_OK)
+        pack_handle_forget(pack);
     *out_validation = pack->validation;
+    return status;
+}
+
+enum pack_status pack_handle_contents(struct pack_handle *pack,
+                                      const struct pack_validation **out_validation,
+                                      struct pack_error *error)
+{
+    PACK_TRY(pack_handle_validation(pack, out_validation, error));
+    const struct pack_sink *sink = &pack->validation->sink;
+    if (!pack->validation->inventory)
+        return pack_fail(error, sink->undetermined ? PACK_UNSUPPORTED : PACK_INVALID, "%s",
+                         sink->diags.items[0]->message);
     return PACK_OK;
 }
 

@@ -18,6 +18,11 @@ enum pack_status pack_handle_validation(struct pack_handle *pack,
                                         const struct pack_validation **out_validation,
                                         struct pack_error *error) PACK_MUST_USE;
 
+/* The same for a call that looks into the pack, which fails on a broken archive. */
+enum pack_status pack_handle_contents(struct pack_handle *pack,
+                                      const struct pack_validation **out_validation,
+                                      struct pack_error *error) PACK_MUST_USE;
+
 /* For a run: puts a hub repository's snapshot in the local cache in its place. */
 enum pack_status pack_handle_localize(struct pack_handle *pack,
                                       struct pack_error *error) PACK_MUST_USE;

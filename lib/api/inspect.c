@@ -51,11 +51,8 @@ static enum pack_status inspect(struct pack_api_call *call)
         {"mermaid", write_mermaid}, {"remarks", write_remarks}, {0},
     };
     const struct pack_validation *validation;
-    PACK_TRY(pack_handle_validation(call->pack, &validation, call->error));
+    PACK_TRY(pack_handle_contents(call->pack, &validation, call->error));
     const struct pack_sink *sink = &validation->sink;
-    if (!validation->inventory)
-        return pack_fail(call->error, sink->undetermined ? PACK_UNSUPPORTED : PACK_INVALID, "%s",
-                         sink->diags.items[0]->message);
     struct inspection *inspection = PACK_NEW(call->arena, struct inspection);
     inspection->sink = sink;
     PACK_TRY(pack_facts_gather(call->arena, validation, call->options->component,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "discover/focus.h"
 #include "store/hub/hub.h"
 
 /* The listener is called only on the caller's thread. */
@@ -59,6 +60,8 @@ enum pack_status pack_validate_watched(struct pack_arena *arena, struct pack_api
     struct pack_store *store;
     PACK_TRY(pack_open(arena, path, &store, error));
     pack_watch_remote(call, store, path);
+    if (options->component)
+        PACK_TRY(pack_focus_on(store, options->component, error));
     *out_validation = pack_validate_store(store, path, options);
     return PACK_OK;
 }

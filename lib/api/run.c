@@ -3,6 +3,7 @@
 #include "api/save.h"
 #include "api/session.h"
 #include "base/clock.h"
+#include "run/executor.h"
 #include "run/files/expect.h"
 
 static const struct pack_answer_format formats[] = {
@@ -92,8 +93,8 @@ static enum pack_status save_and_compare(struct pack_api_call *call, struct pack
 }
 
 /* `opening` is the time that it took to make the executor. */
-static enum pack_status serve(struct pack_api_call *call, const struct pack_handle *pack,
-                              struct pack_executor *executor, double opening)
+static enum pack_status serve(struct pack_api_call *call, struct pack_executor *executor,
+                              double opening)
 {
     struct pack_run_report *report = PACK_NEW(call->arena, struct pack_run_report);
     struct pack_result *result = &report->result;
@@ -106,7 +107,7 @@ static enum pack_status serve(struct pack_api_call *call, const struct pack_hand
         add_records(call, result);
         status = save_and_compare(call, report);
     } else if (result->refusals.count > 0) {
-        add_refusal(call, pack->validation, report);
+        add_refusal(call, executor->validation, report);
     } else if (result->smoke.count == 0) {
         return status;
     }
@@ -122,7 +123,7 @@ static enum pack_status run_once(struct pack_api_call *call)
     double start = pack_clock_seconds();
     struct pack_executor *executor;
     PACK_TRY(pack_call_executor(call, call->arena, call->pack, &executor));
-    return serve(call, call->pack, executor, pack_clock_seconds() - start);
+    return serve(call, executor, pack_clock_seconds() - start);
 }
 
 enum pack_status pack_handle_run(struct pack_handle *pack, struct pack_options *options,
@@ -136,7 +137,7 @@ static enum pack_status run_again(struct pack_api_call *call)
 {
     PACK_TRY(check_request(call));
     pack_options_attach(call->options, call->session->executor);
-    return serve(call, call->session->pack, call->session->executor, 0);
+    return serve(call, call->session->executor, 0);
 }
 
 enum pack_status pack_session_run(struct pack_session *session, struct pack_options *options,

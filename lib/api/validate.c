@@ -53,6 +53,7 @@ enum pack_status pack_call_validate_options(struct pack_api_call *call,
 {
     *out = call->options->validate;
     out->component = call->options->component;
+    out->cancelled = &call->options->cancelled;
     struct pack_target *target = PACK_NEW(call->arena, struct pack_target);
     PACK_EACH (text, call->options->targets) {
         PACK_TRY(pack_target_add(call->arena, target, *text, call->error));

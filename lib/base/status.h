@@ -16,6 +16,16 @@
             return try_status_;                                                                    \
     } while (0)
 
+/* The same, with a context in front of the message: see pack_error_prefix(). */
+#define PACK_TRY_IN(call, error, ...)                                                              \
+    do {                                                                                           \
+        enum pack_status try_status_ = (call);                                                     \
+        if (try_status_ != PACK_OK) {                                                              \
+            pack_error_prefix(error, __VA_ARGS__);                                                 \
+            return try_status_;                                                                    \
+        }                                                                                          \
+    } while (0)
+
 /* An error needs no allocation, so it can also describe running out of memory. */
 void pack_error_set(struct pack_error *error, const char *format, ...) PACK_PRINTF(2, 3);
 

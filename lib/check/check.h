@@ -37,6 +37,9 @@ struct pack_check {
     struct pack_map confirmed_inputs; /* of a workflow: a port or cell agrees with their dtype */
 };
 
+/* Does not return if the validation has been cancelled. */
+void pack_check_stop_if_cancelled(const struct pack_check *check);
+
 /* A file that cannot be used is one cause, whichever check comes across it. The first records that
  * it is being reported, and tells whether that is new. */
 bool pack_check_first_report(const struct pack_check *check, const char *path);

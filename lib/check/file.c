@@ -133,6 +133,7 @@ static void report_pointer(struct pack_check *check, struct pack_file *file, str
 bool pack_require_file(struct pack_check *check, struct pack_file *file, struct pack_span claim,
                        const char *what)
 {
+    pack_check_stop_if_cancelled(check);
     if (pack_file_is_usable(file))
         return true;
     if (!pack_check_first_report(check, file->path))

@@ -8,6 +8,18 @@
 #include "diag/rules/archive.def"
 #include "discover/focus.h"
 
+void pack_check_stop_if_cancelled(const struct pack_check *check)
+{
+    if (check->options->cancelled && atomic_load(check->options->cancelled))
+        pack_arena_abandon(check->arena, "cancelled");
+}
+
+static void perform(struct pack_check *check, void (*family)(struct pack_check *check))
+{
+    pack_check_stop_if_cancelled(check);
+    family(check);
+}
+
 static void check_metadata(struct pack_check *check)
 {
     struct pack_file *file = check->unit->metadata;
@@ -15,10 +27,10 @@ static void check_metadata(struct pack_check *check)
         pack_require_file(check, file, (struct pack_span){0}, "the metadata");
     if (!check->program)
         return;
-    pack_check_workflow(check); /* first: the others pass over what it blames */
-    pack_check_model_io(check);
-    pack_check_declarations(check);
-    pack_check_adapters(check);
+    perform(check, pack_check_workflow); /* first: the others pass over what it blames */
+    perform(check, pack_check_model_io);
+    perform(check, pack_check_declarations);
+    perform(check, pack_check_adapters);
 }
 
 static void check_unit(struct pack_check *check, const struct pack_loaded_unit *loaded)
@@ -28,15 +40,15 @@ static void check_unit(struct pack_check *check, const struct pack_loaded_unit *
     check->program = loaded->declared;
     check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
     check_metadata(check);
-    pack_check_genai(check);
-    pack_check_decoders(check);
+    perform(check, pack_check_genai);
+    perform(check, pack_check_decoders);
     if (!check->options->metadata_only)
-        pack_check_processors(check);
+        perform(check, pack_check_processors);
     if (check->unit->metadata || check->unit->genai_config || check->options->metadata_only)
-        pack_check_tokenizer(check); /* last: the manifests have gathered the vocabulary */
+        perform(check, pack_check_tokenizer); /* last: the manifests have gathered the vocabulary */
     else
-        pack_check_exports(check);
-    pack_check_dry_run(check); /* it passes over what the others have explained */
+        perform(check, pack_check_exports);
+    perform(check, pack_check_dry_run); /* it passes over what the others have explained */
 }
 
 static struct pack_validation *begin(struct pack_arena *arena, const char *path)
@@ -70,10 +82,11 @@ struct pack_validation *pack_validate_store(struct pack_store *store, const char
     }
     check.loaded_unit = NULL;
     check.program = NULL;
-    pack_check_state_layouts(&check);
+    perform(&check, pack_check_state_layouts);
     check.unit = NULL;
-    pack_check_layout(&check); /* last, so that a finding points at the manifest where it can */
-    pack_check_runner(&check);
+    perform(&check,
+            pack_check_layout); /* last, so that a finding points at the manifest where it can */
+    perform(&check, pack_check_runner);
     if (options->metadata_only)
         pack_not_checked(check.sink, "graphs, weights, adapters and tokenizer",
                          PACK_OPTION(metadata_only));

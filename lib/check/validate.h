@@ -2,6 +2,8 @@
 #ifndef PACK_CHECK_VALIDATE_H
 #define PACK_CHECK_VALIDATE_H
 
+#include <stdatomic.h>
+
 #include "lower/load.h"
 
 struct pack_target;
@@ -11,6 +13,8 @@ struct pack_validate_options {
     bool deep;                        /* read payloads too */
     const struct pack_target *target; /* or NULL */
     const char *component;            /* the one variant to judge; or NULL */
+    /* Once another thread sets it, the validation abandons its arena at the next file or check. */
+    const atomic_bool *cancelled; /* or NULL */
 };
 
 struct pack_validation {

@@ -22,6 +22,8 @@ $ truncate -s -9 served/variants/cpu*/int4/model.onnx.data
 $ same 'variants/cpu #1/int4' 'acme/variants/cpu #1/int4'; same variants acme/variants
   invalid
   invalid
+$ cp -r "$EXAMPLE" served/variants/whole && verdict hf://acme/variants --component whole; rm -r served/variants/whole
+  hf://acme/variants: valid
 $ same model/inference_metadata.yaml acme/model/inference_metadata.yaml
   valid
 $ same model/policies/stop.onnx acme/model/policies/stop.onnx

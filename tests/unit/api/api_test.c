@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "api/handle.h"
 #include "support/files.h"
 
 #define QUESTION "What is a pack?"
@@ -169,6 +170,49 @@ TEST_EACH(a_session_survives_a_cancelled_request, 2)
     ck_assert(!answer && listening.pieces == 3);
     assert_ok(pack_session_run(session, with("prompt", QUESTION), &answer, &test_error));
     ck_assert_str_eq(rendered(answer, "text"), ANSWER "\n");
+    pack_session_free(session);
+}
+
+/* As if another thread had cancelled just after the call began. */
+static enum pack_status validate_cancelled(struct pack_api_call *call)
+{
+    struct pack_validate_options depth;
+    struct pack_validation *fresh;
+    const struct pack_validation *kept;
+    pack_options_cancel(call->options);
+    PACK_TRY(pack_call_validate_options(call, &depth));
+    return depth.deep ? pack_validate(call->arena, call->pack->path, &depth, &fresh, call->error)
+                      : pack_handle_validation(call->pack, &kept, call->error);
+}
+
+TEST_EACH(a_pack_survives_a_cancelled_validation, 2)
+{
+    struct pack_handle *pack = opened(EXAMPLE_PACK);
+    struct pack_api_call call = {validate_cancelled, with("deep", _i ? "true" : "false"), pack,
+                                 .needs = 1};
+    struct pack_answer *answer;
+    ck_assert_int_eq(pack_call(&call, &answer, &test_error), PACK_FAILED);
+    ck_assert_str_eq(test_error.message, "cancelled");
+    ck_assert_ptr_null(answer);
+    assert_ok(pack_handle_run(pack, with("prompt", QUESTION), &answer, &test_error));
+    ck_assert_str_eq(rendered(answer, "text"), ANSWER "\n");
+}
+
+TEST(a_session_refuses_a_request_after_its_pack_was_mended)
+{
+    const char *folder = test_copy(EXAMPLE_PACK);
+    test_shell(folder, "sed -i 's/vocab_size: 512/vocab_size: 600/' inference_metadata.yaml && "
+                       "echo '{% if' >chat_template.jinja");
+    struct pack_handle *pack = opened(folder);
+    struct pack_session *session;
+    struct pack_answer *answer;
+    assert_ok(pack_session_open(pack, NULL, &session, &test_error));
+    ck_assert_int_eq(pack_handle_fix(pack, with("write", "true"), NULL, &test_error), PACK_INVALID);
+    test_shell(folder, "grep -q 'vocab_size: 512' inference_metadata.yaml");
+    ck_assert_int_eq(pack_session_run(session, with("prompt", QUESTION), &answer, &test_error),
+                     PACK_INVALID);
+    ck_assert_str_eq(pack_answer_diagnostic(answer, 0)->file, "chat_template.jinja");
+    pack_answer_free(answer);
     pack_session_free(session);
 }
 
