@@ -10,7 +10,6 @@ enum {
 static enum pack_status choose_named(struct pack_inventory *inventory, const char *component,
                                      const struct pack_unit **out_unit, struct pack_error *error)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
     struct pack_strings names = {0};
     if (!inventory->parts.count)
         pack_discover_parts(inventory);
@@ -20,7 +19,7 @@ static enum pack_status choose_named(struct pack_inventory *inventory, const cha
         *out_unit = (*part)->unit;
         if (pack_streq((*part)->name, component))
             return PACK_OK;
-        PACK_APPEND(arena, names, (*part)->name);
+        PACK_APPEND(inventory->arena, names, (*part)->name);
     }
     const struct pack_file *directory =
         pack_file_find(pack_store_root(inventory->store), component);
@@ -30,7 +29,8 @@ static enum pack_status choose_named(struct pack_inventory *inventory, const cha
             return PACK_OK;
     }
     return pack_fail(error, PACK_FAILED, "the pack has no component `%s`; it has %s", component,
-                     names.count ? pack_quote_list(arena, &names, MOST_CHOICES_SHOWN) : "none");
+                     names.count ? pack_quote_list(inventory->arena, &names, MOST_CHOICES_SHOWN)
+                                 : "none");
 }
 
 /* Whether the unit is the directory that the user named, and none of the others is its rival. */
@@ -55,11 +55,10 @@ enum pack_status pack_choose_unit(struct pack_inventory *inventory, const char *
     *out_unit = inventory->units.items[0];
     if (inventory->units.count == 1 || stands_alone(inventory, *out_unit))
         return PACK_OK;
-    struct pack_arena *arena = pack_store_arena(inventory->store);
     struct pack_strings paths = {0};
     PACK_EACH (unit, inventory->units)
-        PACK_APPEND(arena, paths, (*unit)->directory->path);
+        PACK_APPEND(inventory->arena, paths, (*unit)->directory->path);
     return pack_fail(error, PACK_FAILED,
                      "the pack has %zu variants, %s; choose one with " PACK_OPTION(component),
-                     paths.count, pack_quote_list(arena, &paths, MOST_CHOICES_SHOWN));
+                     paths.count, pack_quote_list(inventory->arena, &paths, MOST_CHOICES_SHOWN));
 }

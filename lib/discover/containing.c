@@ -84,10 +84,8 @@ struct pack_strings pack_find_containing(struct pack_arena *arena, const struct 
     struct pack_strings packs = {0};
     PACK_EACH (file, *files) {
         const char *pack = pack_around(arena, &known, *file);
-        if (pack && !pack_map_get(&found, pack)) {
-            pack_map_put(arena, &found, pack, (void *)pack);
+        if (pack && pack_map_add(arena, &found, pack))
             PACK_APPEND(arena, packs, pack);
-        }
     }
     return packs;
 }

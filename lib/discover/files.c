@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "discover/layouts.h"
-#include "doc/document.h"
 
 bool pack_file_has_suffix(const struct pack_file *file, const char *suffix)
 {

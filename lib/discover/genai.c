@@ -49,7 +49,7 @@ void pack_discover_genai(struct pack_inventory *inventory, struct pack_unit *uni
         struct pack_file *file = pack_file_find(unit->directory, graph->filename.text);
         if (pack_is_named(inventory, file) && !pack_map_get(&own, file->path))
             continue;
-        pack_map_add(pack_store_arena(inventory->store), &own, file->path);
+        pack_map_add(inventory->arena, &own, file->path);
         struct pack_part *part = pack_part_from_graph(inventory, unit, file, "genai_config");
         part->name = name_of(graph);
         part->role = graph->role;

@@ -9,14 +9,14 @@
 /* A graph that cannot be read names nothing, so its data is known by convention alone. */
 static void hold_conventional_data(struct pack_inventory *inventory, struct pack_part *part)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
     const char *name = part->graph->name;
     struct pack_file *data =
-        pack_file_if_present(part->directory, pack_format(arena, "%s.data", name));
+        pack_file_if_present(part->directory, pack_format(inventory->arena, "%s.data", name));
     if (data)
         pack_part_hold(inventory, part, data);
     for (int chunk = 0; chunk < PACK_OPTIMUM_CHUNKS; chunk++) {
-        data = pack_file_if_present(part->directory, pack_optimum_chunk(arena, name, chunk));
+        data = pack_file_if_present(part->directory,
+                                    pack_optimum_chunk(inventory->arena, name, chunk));
         if (!data)
             break;
         pack_part_hold(inventory, part, data);
@@ -93,7 +93,7 @@ struct pack_part *pack_part_from_graph(struct pack_inventory *inventory, struct 
     }
     part->role = facts_of(graph)->role;
     PACK_EACH (need, graph->needs)
-        PACK_APPEND(pack_store_arena(inventory->store), part->needs, *need);
+        PACK_APPEND(inventory->arena, part->needs, *need);
     hold_named_data(inventory, part, graph);
     return part;
 }
@@ -105,5 +105,20 @@ void pack_discover_graphs(struct pack_inventory *inventory, struct pack_folder *
         if (pack_file_has_suffix(*entry, ".onnx") && !pack_is_named(inventory, *entry))
             pack_part_from_graph(inventory, folder->unit, *entry, "scan")->stem =
                 pack_file_stem(*entry);
+    }
+}
+
+/* Beside another component, a model in ONNX Runtime's own `.ort` format is taken for a conversion
+ * of that. */
+void pack_discover_ort_models(struct pack_inventory *inventory, struct pack_folder *folder)
+{
+    if (folder->parts.count)
+        return;
+    struct pack_files entries = pack_file_list(folder->directory);
+    PACK_EACH (entry, entries) {
+        if (pack_file_has_suffix(*entry, ".ort") && !pack_is_named(inventory, *entry))
+            pack_part_hold(inventory,
+                           pack_part_found(inventory, folder, "onnx", pack_file_stem(*entry)),
+                           *entry);
     }
 }

@@ -5,6 +5,9 @@
 
 #include "store/store.h"
 
+/* In the order of preference. */
+#define PACK_METADATA_NAMES "inference_metadata.yaml inference_metadata.yml inference_metadata.json"
+
 /* What makes a directory a component, for messages. */
 #define PACK_SOUGHT                                                                                \
     "inference_metadata.yaml, genai_config.json, an ONNX graph (*.onnx), a compiled set "          \
@@ -66,6 +69,7 @@ struct pack_folder {
 
 struct pack_inventory {
     struct pack_store *store;
+    struct pack_arena *arena;               /* the store's */
     PACK_VEC(struct pack_unit *) units;     /* at least one, once discovery has run */
     struct pack_parts parts;                /* the root's component first */
     PACK_VEC(struct pack_folder *) folders; /* the root first, and each before its own */

@@ -17,6 +17,17 @@ bool pack_file_has_suffix(const struct pack_file *file, const char *suffix);
 /* The name up to its last dot. */
 const char *pack_file_stem(const struct pack_file *file);
 
+/* Of a file such as `model-00001-of-00004.safetensors`. */
+struct pack_shard_name {
+    const char *model; /* `model`; of any other file, the whole stem */
+    uint64_t count;    /* 4; but 0 unless it has the usual five digits */
+};
+
+struct pack_shard_name pack_shard_name(const struct pack_file *file);
+
+/* Whether the directory has a `genai_config.json` or an `inference_metadata` document. */
+bool pack_holds_manifest(struct pack_file *directory);
+
 /* Lists every folder once, and gives each its unit. Does nothing a second time. */
 void pack_discover_folders(struct pack_inventory *inventory);
 

@@ -115,7 +115,7 @@ static void adopt_support(struct pack_inventory *inventory, const struct pack_fo
         else if (pack_file_has_suffix(entry, ".xclbin") || pack_file_has_suffix(entry, ".pb.bin"))
             pack_part_adopt(inventory, owner, entry);
         else if (is_model_like(entry))
-            PACK_APPEND(pack_store_arena(inventory->store), inventory->unused, entry);
+            PACK_APPEND(inventory->arena, inventory->unused, entry);
     }
 }
 
@@ -131,7 +131,7 @@ static void list_strays(struct pack_inventory *inventory, struct pack_folder *fo
     enum {
         MOST_DESCRIBED = 3
     };
-    struct pack_buffer reason = {.arena = pack_store_arena(inventory->store)};
+    struct pack_buffer reason = {.arena = inventory->arena};
     struct pack_files entries = pack_file_list(folder->directory);
     struct pack_part *part = NULL;
     size_t count = 0;

@@ -58,7 +58,7 @@ static struct pack_part *graph_beside(const struct pack_folder *folder, const ch
 static struct pack_part *compiled_part(struct pack_inventory *inventory, struct pack_folder *folder,
                                        const char *role, bool only_role)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_arena *arena = inventory->arena;
     struct pack_part *part = graph_beside(folder, role, only_role);
     bool known = !pack_streq(role, PACK_ROLE_UNKNOWN);
     if (part) {
@@ -106,7 +106,7 @@ static void hold_recorded_files(struct pack_inventory *inventory, struct pack_pa
 
 static void add_set(struct pack_inventory *inventory, struct pack_part *part, const char *stem)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_arena *arena = inventory->arena;
     struct pack_file *state = pack_file_find(part->directory, pack_format(arena, "%s.state", stem));
     struct pack_file *bare = pack_file_find(part->directory, stem);
     if (state->kind == PACK_FILE_MISSING && bare->kind == PACK_FILE_REGULAR)
@@ -152,7 +152,7 @@ void pack_discover_metastate(struct pack_inventory *inventory, struct pack_folde
     PACK_EACH (entry, entries) {
         struct pack_part *part = starts_set(*entry) ? parts[role_of((*entry)->name)] : NULL;
         const char *stem = part ? pack_file_stem(*entry) : NULL;
-        if (part && pack_map_add(pack_store_arena(inventory->store), &stems, stem))
+        if (part && pack_map_add(inventory->arena, &stems, stem))
             add_set(inventory, part, stem);
     }
     PACK_EACH (entry, entries) {

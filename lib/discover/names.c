@@ -68,7 +68,7 @@ static void give_name(struct naming *naming, struct pack_part *part)
 
 void pack_discover_names(struct pack_inventory *inventory)
 {
-    struct naming naming = {.inventory = inventory, .arena = pack_store_arena(inventory->store)};
+    struct naming naming = {.inventory = inventory, .arena = inventory->arena};
     PACK_EACH (unit, inventory->units)
         ++*counter(naming.arena, &naming.unit_names, (*unit)->directory->name);
     PACK_EACH (part, inventory->parts) {

@@ -4,7 +4,7 @@
 struct pack_part *pack_part_add(struct pack_inventory *inventory, struct pack_unit *unit,
                                 struct pack_file *directory, const char *form, const char *found_by)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_arena *arena = inventory->arena;
     struct pack_part *part = PACK_NEW(arena, struct pack_part);
     *part = (struct pack_part){
         .role = PACK_ROLE_UNKNOWN,
@@ -48,7 +48,7 @@ void pack_part_mark_incomplete(struct pack_part *part, const struct pack_file *f
 static void take(struct pack_inventory *inventory, struct pack_part *part, struct pack_files *list,
                  struct pack_file *file)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_arena *arena = inventory->arena;
     if (pack_map_get(&inventory->named, file->path) == part)
         return;
     pack_map_put(arena, &inventory->named, file->path, part);
@@ -81,10 +81,9 @@ void pack_part_need(struct pack_inventory *inventory, struct pack_part *part,
 void pack_part_adopt(struct pack_inventory *inventory, struct pack_part *part,
                      struct pack_file *file)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
     if (file->kind == PACK_FILE_REGULAR && !pack_is_named(inventory, file)) {
-        pack_map_put(arena, &inventory->named, file->path, part);
-        PACK_APPEND(arena, part->support_files, file);
+        pack_map_put(inventory->arena, &inventory->named, file->path, part);
+        PACK_APPEND(inventory->arena, part->support_files, file);
     }
 }
 

@@ -44,8 +44,7 @@ static size_t folder_position(const struct pack_inventory *inventory,
 static void put_in_order(struct pack_inventory *inventory)
 {
     size_t count = inventory->parts.count;
-    struct ranked *ranked =
-        PACK_NEW_ARRAY(pack_store_arena(inventory->store), struct ranked, count);
+    struct ranked *ranked = PACK_NEW_ARRAY(inventory->arena, struct ranked, count);
     for (size_t i = 0; i < count; i++) {
         struct pack_part *part = inventory->parts.items[i];
         bool scanned = pack_streq(part->found_by, "scan");
@@ -106,12 +105,11 @@ void pack_discover_parts(struct pack_inventory *inventory)
     pack_discover_variants(inventory);
     pack_narrow_to_focus(inventory);
 
-    struct pack_arena *arena = pack_store_arena(inventory->store);
     struct pack_map counted = {0};
     PACK_EACH (part, inventory->parts) {
-        measure(arena, &counted, *part, &(*part)->files);
+        measure(inventory->arena, &counted, *part, &(*part)->files);
         (*part)->bytes = (*part)->total_bytes;
-        measure(arena, &counted, *part, &(*part)->support_files);
+        measure(inventory->arena, &counted, *part, &(*part)->support_files);
     }
 }
 

@@ -7,7 +7,7 @@ static struct pack_part *add_container(struct pack_inventory *inventory, struct 
 {
     struct pack_part *part = pack_part_found(inventory, folder, "q4nx", pack_file_stem(file));
     pack_part_hold_tensors(inventory, part, file);
-    PACK_APPEND(pack_store_arena(inventory->store), part->needs, "FastFlowLM");
+    PACK_APPEND(inventory->arena, part->needs, "FastFlowLM");
     if (pack_streq(part->role, PACK_ROLE_UNKNOWN) && pack_streq(file->name, "model.q4nx"))
         part->role = "text";
     /* That a container holds an encoder says less than its name does of which tower it is. */

@@ -23,47 +23,46 @@ void pack_part_hold_tensors(struct pack_inventory *inventory, struct pack_part *
     }
 }
 
-struct shard_name {
-    const char *model; /* `model` for `model-00001-of-00004`; else the whole stem */
-    const char *count; /* `00004`; else NULL */
-};
-
-static struct shard_name split_shard_name(struct pack_arena *arena, const char *stem)
+struct pack_shard_name pack_shard_name(const struct pack_file *file)
 {
-    static const char digits[] = PACK_DIGITS;
-    for (const char *dash = strchr(stem, '-'); dash; dash = strchr(dash + 1, '-')) {
-        const char *rest = dash + 1 + strspn(dash + 1, digits);
-        if (rest > dash + 1 && pack_starts_with(rest, "-of-") && rest[4] &&
-            !rest[4 + strspn(rest + 4, digits)])
-            return (struct shard_name){pack_strndup(arena, stem, (size_t)(dash - stem)), rest + 4};
+    struct pack_shard_name name = {.model = pack_file_stem(file)};
+    if (!pack_file_has_suffix(file, ".safetensors"))
+        return name;
+    for (const char *dash = strchr(name.model, '-'); dash; dash = strchr(dash + 1, '-')) {
+        const char *rest = dash + 1 + strspn(dash + 1, PACK_DIGITS);
+        uint64_t count;
+        if (rest > dash + 1 && pack_starts_with(rest, "-of-") && pack_parse_uint(rest + 4, &count))
+            return (struct pack_shard_name){pack_strndup(pack_store_arena(file->store), name.model,
+                                                         (size_t)(dash - name.model)),
+                                            strlen(rest + 4) == 5 ? count : 0};
     }
-    return (struct shard_name){stem, NULL};
+    return name;
 }
 
-/* With no index, the names alone say how many shards there are. The first gap is enough. */
-static void hold_series(struct pack_inventory *inventory, struct pack_part *part,
-                        struct shard_name name)
+static struct pack_file *shard_of(const struct pack_part *part, struct pack_shard_name name,
+                                  uint64_t number)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
-    uint64_t count;
-    const char *from_zero =
-        pack_format(arena, "%s-00000-of-%s.safetensors", name.model, name.count);
-    /* Only the usual numbering, five digits from 1, tells what the other names would be. */
-    if (strlen(name.count) != 5 || !pack_parse_uint(name.count, &count) ||
-        pack_file_if_present(part->directory, from_zero))
+    return pack_file_find(part->directory,
+                          pack_format(pack_store_arena(part->directory->store),
+                                      "%s-%05" PRIu64 "-of-%05" PRIu64 ".safetensors", name.model,
+                                      number, name.count));
+}
+
+/* With no index, the names alone say how many shards there are, if they are numbered from 1. The
+ * first gap is enough. */
+static void hold_series(struct pack_inventory *inventory, struct pack_part *part,
+                        struct pack_shard_name name)
+{
+    if (shard_of(part, name, 0)->kind != PACK_FILE_MISSING)
         return;
-    for (uint64_t number = 1; number <= count && !part->missing.count; number++) {
-        struct pack_file *shard =
-            pack_file_find(part->directory, pack_format(arena, "%s-%05" PRIu64 "-of-%s.safetensors",
-                                                        name.model, number, name.count));
-        pack_part_hold_tensors(inventory, part, shard);
-    }
+    for (uint64_t number = 1; number <= name.count && !part->missing.count; number++)
+        pack_part_hold_tensors(inventory, part, shard_of(part, name, number));
 }
 
 static void add_indexed(struct pack_inventory *inventory, struct pack_folder *folder,
                         struct pack_file *index, struct pack_map *models)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_arena *arena = inventory->arena;
     size_t length = strlen(index->name) - strlen(PACK_SHARD_INDEX_SUFFIX);
     const char *stem = pack_strndup(arena, index->name, length);
     struct pack_part *part = pack_part_found(inventory, folder, "safetensors", stem);
@@ -83,13 +82,12 @@ static void add_indexed(struct pack_inventory *inventory, struct pack_folder *fo
 static void add_weights(struct pack_inventory *inventory, struct pack_folder *folder,
                         struct pack_file *file, struct pack_map *models)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
-    struct shard_name name = split_shard_name(arena, pack_file_stem(file));
+    struct pack_shard_name name = pack_shard_name(file);
     const char *stem = name.model;
     struct pack_part *part = pack_map_get(models, stem);
     if (!part) {
         part = pack_part_found(inventory, folder, "safetensors", stem);
-        pack_map_put(arena, models, stem, part);
+        pack_map_put(inventory->arena, models, stem, part);
         if (name.count)
             hold_series(inventory, part, name);
     }

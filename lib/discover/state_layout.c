@@ -40,10 +40,10 @@ static struct pack_state_home described_in(struct pack_file *folder)
 {
     struct pack_file *config = pack_file_if_present(folder, "config.json");
     const struct pack_node *root = pack_file_tree(config);
-    if (!pack_streq(pack_node_text(pack_node_get(root, "runtime_family")), "vela-encoder") &&
+    if (!pack_streq(pack_node_text_at(root, "runtime_family"), "vela-encoder") &&
         !pack_node_path(root, "decision_weights.score_encoder"))
         return (struct pack_state_home){0};
-    const char *named = pack_node_text(pack_node_get(root, "model_config"));
+    const char *named = pack_node_text_at(root, "model_config");
     struct pack_file *file = named ? pack_file_find(folder, named) : NULL;
     bool placed = file && file->parent && file->kind != PACK_FILE_OUTSIDE;
     return (struct pack_state_home){placed ? file->parent : pack_file_find(folder, "native"),

@@ -19,11 +19,10 @@ struct walk {
 
 static struct pack_file *metadata_in(struct pack_file *directory)
 {
-    static const char *const names[] = {"inference_metadata.yaml", "inference_metadata.yml",
-                                        "inference_metadata.json"};
+    struct pack_strings names = pack_words(pack_store_arena(directory->store), PACK_METADATA_NAMES);
     struct pack_file *unusable = NULL;
-    for (size_t i = 0; i < PACK_COUNT_OF(names); i++) {
-        struct pack_file *file = pack_file_if_present(directory, names[i]);
+    PACK_EACH (name, names) {
+        struct pack_file *file = pack_file_if_present(directory, *name);
         if (file && file->kind == PACK_FILE_REGULAR)
             return file;
         unusable = unusable ? unusable : file;
@@ -47,11 +46,10 @@ static struct pack_file *workflow_tokenizer(const struct pack_unit *unit)
 {
     const struct pack_node *artifacts =
         pack_node_path(pack_file_tree(unit->metadata), "package.tokenizer.artifacts");
-    size_t count = pack_node_list_size(artifacts);
-    for (size_t i = 0; i < count; i++) {
-        const char *location = pack_node_text(pack_node_get(artifacts->items[i], "location"));
+    PACK_EACH_ITEM (artifact, artifacts) {
+        const char *location = pack_node_text_at(artifact, "location");
         struct pack_file *file = location ? pack_file_find(unit->directory, location) : NULL;
-        if (file && (count == 1 || pack_streq(file->name, "tokenizer.json")))
+        if (file && (artifacts->count == 1 || pack_streq(file->name, "tokenizer.json")))
             return file;
     }
     return NULL;
@@ -65,7 +63,7 @@ static struct pack_file *tokenizer_directory(const struct pack_unit *unit)
         return shared ? shared->parent : unit->directory;
     }
     const struct pack_node *model = pack_genai_read(unit->genai_config)->model;
-    const char *text = pack_node_text(pack_node_get(model, "tokenizer_dir"));
+    const char *text = pack_node_text_at(model, "tokenizer_dir");
     struct pack_file *asset = pack_package_asset(unit->package, text);
     return asset ? asset : text ? pack_file_find(unit->directory, text) : unit->directory;
 }
@@ -94,12 +92,11 @@ static struct pack_unit *make_unit(struct pack_arena *arena, struct place place,
     return unit;
 }
 
-static bool has_manifest(struct pack_file *directory)
+bool pack_holds_manifest(struct pack_file *directory)
 {
     struct pack_files entries = pack_file_list(directory);
     PACK_EACH (entry, entries) {
-        if (pack_streq((*entry)->name, "genai_config.json") ||
-            (pack_starts_with((*entry)->name, "inference_metadata.") && metadata_in(directory)))
+        if (pack_is_one_of((*entry)->name, "genai_config.json " PACK_METADATA_NAMES))
             return true;
     }
     return false;
@@ -159,16 +156,6 @@ static void visit_children(struct walk *walk, struct place place)
     }
 }
 
-static bool first_visit(struct walk *walk, const struct pack_file *directory)
-{
-    const void **key = PACK_NEW(walk->arena, const void *);
-    *key = pack_file_identity(directory);
-    void **slot = pack_map_slot(walk->arena, &walk->seen, key, sizeof *key);
-    bool first = !*slot;
-    *slot = key;
-    return first;
-}
-
 static void add_folder(struct walk *walk, struct place place)
 {
     struct pack_inventory *inventory = walk->inventory;
@@ -185,10 +172,11 @@ static void visit(struct walk *walk, struct place place)
 {
     struct pack_inventory *inventory = walk->inventory;
     struct pack_file *directory = place.directory;
-    if (!first_visit(walk, directory))
+    if (!pack_map_add(walk->arena, &walk->seen,
+                      pack_format(walk->arena, "%p", pack_file_identity(directory))))
         return;
     bool chosen = place.unit && place.unit->directory == directory;
-    bool manifest = !chosen && has_manifest(directory);
+    bool manifest = !chosen && pack_holds_manifest(directory);
     if (manifest && named_metadata(inventory->store))
         return; /* another pack than the one that was asked for */
     struct pack_file *package = manifest || chosen ? NULL : pack_package_manifest(directory);
@@ -217,7 +205,7 @@ void pack_discover_folders(struct pack_inventory *inventory)
 {
     if (inventory->folders.count)
         return;
-    struct walk walk = {.inventory = inventory, .arena = pack_store_arena(inventory->store)};
+    struct walk walk = {.inventory = inventory, .arena = inventory->arena};
     struct pack_unit *chosen = inventory->units.count ? inventory->units.items[0] : NULL;
     visit(&walk, (struct place){pack_store_root(inventory->store), chosen, NULL});
     /* Last, so that a folder is known by its own path wherever it has one. */
@@ -229,6 +217,7 @@ struct pack_inventory *pack_discover_units(struct pack_store *store)
 {
     struct pack_arena *arena = pack_store_arena(store);
     struct pack_inventory *inventory = PACK_NEW(arena, struct pack_inventory);
+    inventory->arena = arena;
     inventory->store = store;
     struct pack_file *named = named_metadata(store);
     if (named) {

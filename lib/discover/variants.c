@@ -37,17 +37,14 @@ static const char *rivalry_within(struct pack_arena *arena, const struct pack_pa
 static void meet(struct pack_arena *arena, struct pack_map *firsts, const char *key,
                  struct pack_part *part, bool across_units)
 {
-    void **slot = pack_map_slot(arena, firsts, key, strlen(key));
-    struct pack_part *first = *slot;
-    if (!first)
-        *slot = part;
-    else if (!across_units || first->unit != part->unit)
+    struct pack_part *first = pack_map_put_first(arena, firsts, key, part);
+    if (first && (!across_units || first->unit != part->unit))
         first->variant_group = part->variant_group = part->role;
 }
 
 void pack_discover_variants(struct pack_inventory *inventory)
 {
-    struct pack_arena *arena = pack_store_arena(inventory->store);
+    struct pack_arena *arena = inventory->arena;
     struct pack_map within = {0}, across = {0}, backwards = {0};
     size_t count = inventory->parts.count;
     for (size_t i = 0; i < count; i++) {

@@ -6,23 +6,10 @@
 
 static const char found_by[] = "workflow";
 
-/* The last of a repeated key is the one that counts. */
-static bool *superseded_entries(struct pack_arena *arena, const struct pack_node *map)
-{
-    size_t count = pack_node_map_size(map);
-    bool *superseded = PACK_NEW_ARRAY(arena, bool, count);
-    struct pack_map seen = {0};
-    for (size_t i = count; i-- > 0;)
-        superseded[i] = !map->keys[i]->text || !pack_map_add(arena, &seen, map->keys[i]->text);
-    return superseded;
-}
-
 static bool declares_role(const struct pack_node *component, const char *roles)
 {
-    const struct pack_node *declared = pack_node_path(component, "ports.roles");
-    for (size_t i = 0; i < pack_node_map_size(declared); i++) {
-        const char *role = pack_node_text(declared->items[i]);
-        if (role && pack_is_one_of(role, roles))
+    PACK_EACH_ENTRY (key, role, pack_node_path(component, "ports.roles")) {
+        if (pack_is_one_of(pack_node_text(role), roles))
             return true;
     }
     return false;
@@ -39,23 +26,29 @@ static const char *role_of_graph(const struct pack_node *component, const struct
     return pack_role_from_names(part->name, part->directory);
 }
 
+static struct pack_file *file_at(struct pack_unit *unit, const struct pack_node *map,
+                                 const char *key)
+{
+    const char *text = pack_node_text_at(map, key);
+    return text ? pack_file_find(unit->directory, text) : NULL;
+}
+
 static void add_component(struct pack_inventory *inventory, struct pack_unit *unit,
                           const char *name, const struct pack_node *component)
 {
     const struct pack_node *implementation = pack_node_get(component, "implementation");
-    const char *kind = pack_node_text(pack_node_get(implementation, "kind"));
-    const char *artifact = pack_node_text(pack_node_get(implementation, "artifact"));
-    struct pack_file *file = artifact ? pack_file_find(unit->directory, artifact) : NULL;
+    const char *kind = pack_node_text_at(implementation, "kind");
+    struct pack_file *file = file_at(unit, implementation, "artifact");
     if (pack_streq(kind, "onnx") && file) {
         struct pack_part *part = pack_part_from_graph(inventory, unit, file, found_by);
         part->name = name;
         part->role = role_of_graph(component, part);
     } else if (pack_streq(kind, "adapter") || pack_streq(kind, "binding")) {
-        const char *abi = pack_node_text(pack_node_get(implementation, "abi"));
+        const char *abi = pack_node_text_at(implementation, "abi");
         struct pack_part *part =
             pack_part_add(inventory, unit, unit->directory, "builtin", found_by);
         part->name = name;
-        part->role = abi && pack_ends_with(abi, "-preprocess") ? "preprocessor" : "policy";
+        part->role = pack_ends_with(abi, "-preprocess") ? "preprocessor" : "policy";
         if (file)
             pack_part_hold(inventory, part, file);
     } else {
@@ -68,19 +61,10 @@ static void add_component(struct pack_inventory *inventory, struct pack_unit *un
 /* JSON and GGUF factors are in no form that another tool loads: the runtime itself applies them. */
 static const char *form_of_encoding(const struct pack_node *encoding)
 {
-    const char *format = pack_node_text(pack_node_get(encoding, "format"));
+    const char *format = pack_node_text_at(encoding, "format");
     if (pack_streq(format, "ort_genai"))
         return "onnx";
-    if (pack_streq(format, "hf_peft") || pack_streq(format, "safetensors"))
-        return "safetensors";
-    return "builtin";
-}
-
-static struct pack_file *file_at(struct pack_unit *unit, const struct pack_node *map,
-                                 const char *key)
-{
-    const char *text = pack_node_text(pack_node_get(map, key));
-    return text ? pack_file_find(unit->directory, text) : NULL;
+    return pack_is_one_of(format, "hf_peft safetensors") ? "safetensors" : "builtin";
 }
 
 /* Its payload is one encoding, safetensors by choice. The others hold the same numbers again. */
@@ -106,8 +90,7 @@ static void add_lora(struct pack_inventory *inventory, struct pack_unit *unit, c
         pack_part_hold_tensors(inventory, part, payload);
     else
         pack_part_hold(inventory, part, payload);
-    for (size_t i = 0; i < pack_node_list_size(encodings); i++) {
-        const struct pack_node *encoding = encodings->items[i];
+    PACK_EACH_ITEM (encoding, encodings) {
         struct pack_file *files[] = {file_at(unit, encoding, "location"),
                                      file_at(unit, encoding, "config_location")};
         for (size_t j = 0; j < PACK_COUNT_OF(files); j++) {
@@ -115,8 +98,7 @@ static void add_lora(struct pack_inventory *inventory, struct pack_unit *unit, c
                 pack_part_need(inventory, part, files[j]);
         }
         if (!pack_streq(form_of_encoding(encoding), "builtin"))
-            pack_strings_include(pack_store_arena(inventory->store), &part->forms,
-                                 form_of_encoding(encoding));
+            pack_strings_include(inventory->arena, &part->forms, form_of_encoding(encoding));
     }
 }
 
@@ -130,9 +112,9 @@ static void account_for_artifacts(struct pack_inventory *inventory, struct pack_
         if (item->kind == PACK_NODE_MAP || item->kind == PACK_NODE_LIST) {
             account_for_artifacts(inventory, unit, item);
         } else if (node->kind == PACK_NODE_MAP && item->kind == PACK_NODE_STRING &&
-                   node->keys[i]->text &&
+
                    pack_is_one_of(node->keys[i]->text, "artifact location path")) {
-            pack_map_add(pack_store_arena(inventory->store), &inventory->named,
+            pack_map_add(inventory->arena, &inventory->named,
                          pack_file_find(unit->directory, item->text)->path);
         }
     }
@@ -144,10 +126,9 @@ typedef void (*entry_reader)(struct pack_inventory *inventory, struct pack_unit 
 static void add_each(struct pack_inventory *inventory, struct pack_unit *unit,
                      const struct pack_node *map, entry_reader add)
 {
-    const bool *superseded = superseded_entries(pack_store_arena(inventory->store), map);
-    for (size_t i = 0; i < pack_node_map_size(map); i++) {
-        if (!superseded[i])
-            add(inventory, unit, map->keys[i]->text, map->items[i]);
+    PACK_EACH_ENTRY (key, value, map) {
+        if (pack_node_key(map, key->text) == key) /* the last of a repeated key counts */
+            add(inventory, unit, key->text, value);
     }
 }
 
@@ -170,8 +151,7 @@ void pack_discover_workflow(struct pack_inventory *inventory, struct pack_unit *
         part->name = part->role = "text";
     }
     add_each(inventory, unit, pack_node_path(root, "adapters.artifacts"), add_lora);
-    if (root->kind == PACK_NODE_MAP)
-        account_for_artifacts(inventory, unit, root);
+    account_for_artifacts(inventory, unit, root);
 }
 
 struct pack_file *pack_bare_decoder(const struct pack_unit *unit)

@@ -9,8 +9,7 @@
 struct pack_draft {
     const char *path; /* in the pack */
     struct pack_slice original, text;
-    struct pack_offsets
-        origins; /* for each line of `text`, its index in `original`, if it is there */
+    struct pack_offsets origins; /* of each line of `text`: its index in `original`, if any */
 };
 
 struct pack_drafts {

@@ -101,7 +101,7 @@ static void remove_from_block(struct pack_editor *editor, const struct pack_node
     size_t start = map->keys[index]->span.offset, end = pack_source_entry_end(source, map, index);
     bool is_only = next_kept(editor, map, index, 1) == SIZE_MAX &&
                    next_kept(editor, map, index, -1) == SIZE_MAX;
-    size_t colon = owner ? owner->span.offset + owner->span.size : 0;
+    size_t colon = owner ? pack_span_end(owner->span) : 0;
     bool follows_owner =
         owner && source->text.data[colon] == ':' && map->span.offset == map->keys[0]->span.offset;
     if (is_only && !follows_owner) {
@@ -217,13 +217,12 @@ void pack_editor_prepend(struct pack_editor *editor, const struct pack_node *map
 void pack_editor_append(struct pack_editor *editor, const struct pack_node *list, const char *text)
 {
     struct pack_span last = list->items[list->count - 1]->span;
-    add_after(editor, last.offset, last.offset + last.size,
-              pack_source_is_flow(editor->source, list),
+    add_after(editor, last.offset, pack_span_end(last), pack_source_is_flow(editor->source, list),
               pack_emit_string(editor->arena, editor->source, text));
 }
 
 void pack_editor_respell(struct pack_editor *editor, struct pack_span scalar, const char *text)
 {
     struct pack_span inside = pack_source_scalar_text(editor->source, scalar);
-    splice(editor, inside.offset, inside.offset + inside.size, text);
+    splice(editor, inside.offset, pack_span_end(inside), text);
 }

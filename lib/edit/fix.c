@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "doc/limits.h"
-#include "edit/round.h"
 #include "store/overlay.h"
 
 #define PACK_MAX_FIX_ROUNDS 32 /* rounds of edits and validation in mending a pack */
@@ -67,12 +66,55 @@ static void apply_round(const struct attempt *attempt, struct pack_fix *fix,
                                           fix->validation->path, attempt->options->validate);
 }
 
+/* The edits of several findings that can be applied together. One that collides with those taken
+ * before it waits for the next round, in which its finding may be gone. */
+struct round {
+    const struct attempt *attempt;
+    const struct pack_validation *validation;
+    struct pack_edits edits; /* each names the file that a link leads to, not the link */
+    struct pack_map claims;  /* for each path, which of its bytes are taken */
+};
+
+static const struct pack_file *target_of(const struct round *round, const struct pack_edit *edit)
+{
+    struct pack_file *file = file_in(round->validation, edit->span.file);
+    return pack_file_own_target(file) ? pack_file_own_target(file) : file;
+}
+
+/* An edit claims its bytes and the one after them. So edits that touch collide, as do insertions at
+ * one place. */
+static char *claims_at(struct round *round, const struct pack_edit *edit)
+{
+    const struct pack_file *file = target_of(round, edit);
+    struct pack_arena *arena = round->attempt->arena;
+    void **claims = pack_map_slot(arena, &round->claims, file->path, strlen(file->path));
+    if (!*claims)
+        *claims = pack_alloc(arena, (size_t)file->size + 1, 1);
+    return (char *)*claims + edit->span.offset;
+}
+
+/* Takes all of a finding's edits, or none. */
+static bool take(struct round *round, struct pack_edits edits)
+{
+    PACK_EACH (edit, edits) {
+        if (pack_map_get(&round->attempt->frozen, target_of(round, edit)->path) ||
+            memchr(claims_at(round, edit), true, edit->span.size + 1))
+            return false;
+    }
+    PACK_EACH (edit, edits) {
+        memset(claims_at(round, edit), true, edit->span.size + 1);
+        struct pack_edit taken = *edit;
+        taken.span.file = target_of(round, edit)->path;
+        PACK_APPEND(round->attempt->arena, round->edits, taken);
+    }
+    return edits.count > 0;
+}
+
 /* Gathers the edits of the findings as they now stand. */
 static struct pack_edits plan_round(const struct attempt *attempt, struct pack_fix *fix)
 {
     struct pack_remedy_finder *finder = pack_remedy_finder_create(attempt->arena, fix->validation);
-    struct pack_round round = {attempt->arena, fix->validation->inventory->store,
-                               .frozen = &attempt->frozen};
+    struct round round = {attempt, .validation = fix->validation};
     fix->obstacles = (struct pack_edit_obstacles){0};
     PACK_EACH (diag, fix->validation->sink.diags) {
         if (!attempt->options->is_wanted(attempt->options->context, (*diag)->rule))
@@ -80,7 +122,7 @@ static struct pack_edits plan_round(const struct attempt *attempt, struct pack_f
         struct pack_remedy remedy = pack_find_remedy(finder, *diag);
         PACK_EACH (obstacle, remedy.obstacles)
             PACK_APPEND(attempt->arena, fix->obstacles, *obstacle);
-        if ((attempt->migrates || !remedy.migrates) && pack_round_take(&round, remedy.edits))
+        if ((attempt->migrates || !remedy.migrates) && take(&round, remedy.edits))
             PACK_APPEND(attempt->arena, fix->mended, *diag);
     }
     pack_edits_sort(attempt->arena, &round.edits);
@@ -181,8 +223,8 @@ struct pack_fix pack_plan_fix(const struct pack_validation *validation,
     struct attempt attempt = {validation->sink.arena, options,
                               .store = validation->inventory->store};
     fix = settle(&attempt, &fix);
-    attempt.migrates =
-        true; /* second, so that a document that cannot be migrated is still mended */
+    /* Second, so that a document that cannot be migrated is still mended. */
+    attempt.migrates = true;
     fix = settle(&attempt, &fix);
     PACK_EACH (refusal, attempt.refusals)
         PACK_APPEND(attempt.arena, fix.obstacles, *refusal);

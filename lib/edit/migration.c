@@ -59,8 +59,8 @@ static void renew_rank(struct pack_migration *migration, const struct pack_old_f
 static void renew_packing(struct pack_migration *migration, const struct pack_old_form *form)
 {
     struct pack_arena *arena = migration->editor.arena;
-    const char *offsets = pack_node_text(pack_node_get(form->map, "offsets"));
-    const char *owner = pack_node_text(pack_node_get(form->map, "owner"));
+    const char *offsets = pack_node_text_at(form->map, "offsets");
+    const char *owner = pack_node_text_at(form->map, "owner");
     if (!offsets || !owner || pack_node_key(form->map, "levels")) {
         pack_migration_refuse(migration, form->key,
                               "the layout needs either `levels`, or both `offsets` and `owner`");
@@ -120,9 +120,9 @@ static void offer_path(struct search *search, const struct pack_node *owner,
         return;
     }
     const char *name = pack_strndup(search->arena, path, length);
-    for (size_t i = 0; i < pack_node_map_size(map); i++) {
-        if (pack_streq(name, "*") || pack_streq(name, map->keys[i]->text))
-            offer_path(search, map->keys[i], map->items[i], path + length + 1, renew);
+    PACK_EACH_ENTRY (label, value, map) {
+        if (pack_streq(name, "*") || pack_streq(name, label->text))
+            offer_path(search, label, value, path + length + 1, renew);
     }
 }
 

@@ -41,7 +41,7 @@ static struct pack_decoder_ports describe(const struct pack_program *program,
                                           const struct pack_graph *graph,
                                           const struct pack_node *io)
 {
-    const char *logits = pack_node_text(pack_node_get(io, "logits_output"));
+    const char *logits = pack_node_text_at(io, "logits_output");
     return (struct pack_decoder_ports){
         .artifact = pack_file_relative(program->directory, graph->file),
         .geometry = program->geometry,
@@ -51,9 +51,9 @@ static struct pack_decoder_ports describe(const struct pack_program *program,
         .write_indices = input_for(graph, io, "static_cache.write_indices_input"),
         .lengths = input_for(graph, io, "static_cache.kv_sequence_length_input"),
         .logits = pack_graph_output(graph, logits ? logits : "logits"),
-        .hidden = pack_node_text(pack_node_get(io, "hidden_output")),
-        .layout = pack_node_text(pack_node_get(io, "kv_layout")),
-        .aliasing = pack_node_text(pack_node_get(io, "aliasing")),
+        .hidden = pack_node_text_at(io, "hidden_output"),
+        .layout = pack_node_text_at(io, "kv_layout"),
+        .aliasing = pack_node_text_at(io, "aliasing"),
     };
 }
 
@@ -68,7 +68,7 @@ static const char *unmet_need(const struct pack_program *program, const struct p
         return "`optional_inputs` must be written out as workflow inputs by hand";
     if (pack_node_map_size(pack_node_get(io, "kv_layout")))
         return "a state group has no place for the strides of `kv_layout`";
-    const char *update = pack_node_text(pack_node_get(io, "kv_update"));
+    const char *update = pack_node_text_at(io, "kv_update");
     return update && !pack_is_one_of(update, "append shared_buffer")
                ? "the meaning of its `kv_update` is not known"
                : NULL;

@@ -97,21 +97,15 @@ static struct pack_edits add_capabilities(struct pack_arena *arena, const struct
     return editor.edits;
 }
 
-static void search_forms(struct pack_arena *arena, struct document *document)
-{
-    if (document->searched)
-        return;
-    document->searched = true;
-    document->forms = pack_find_old_forms(arena, document->unit);
-    PACK_EACH (form, document->forms) {
-        const uint32_t *offset = &form->key->span.offset;
-        *pack_map_slot(arena, &document->form_index, offset, sizeof *offset) = form;
-    }
-}
-
 static void renew(struct pack_arena *arena, struct document *document, struct pack_remedy *remedy)
 {
-    search_forms(arena, document);
+    if (!document->searched) {
+        document->searched = true;
+        document->forms = pack_find_old_forms(arena, document->unit);
+        PACK_EACH (form, document->forms)
+            *pack_map_slot(arena, &document->form_index, &form->key->span.offset,
+                           sizeof(uint32_t)) = form;
+    }
     struct pack_migration migration = {document->unit,
                                        .editor = {arena, .source = &document->source}};
     const uint32_t *offset = &remedy->diag->span.offset;
@@ -144,7 +138,7 @@ static void refuse_overlap(struct pack_arena *arena, struct pack_remedy *remedy)
 {
     for (size_t i = 1; i < remedy->edits.count; i++) {
         struct pack_span span = remedy->edits.items[i - 1].span, next = remedy->edits.items[i].span;
-        if (!pack_streq(span.file, next.file) || span.offset + span.size <= next.offset)
+        if (!pack_streq(span.file, next.file) || pack_span_end(span) <= next.offset)
             continue;
         PACK_APPEND(arena, remedy->obstacles,
                     (struct pack_edit_obstacle){remedy->diag->span, "its edits would overlap"});

@@ -53,7 +53,8 @@ static size_t skip_name(const struct pack_source_text *source, size_t at)
     return at + strcspn(source->text.data + at, SPACE ",[]{}");
 }
 
-size_t pack_source_content(const struct pack_source_text *source, struct pack_span span)
+/* Where a value begins, after any anchor and tag. */
+static size_t content_start(const struct pack_source_text *source, struct pack_span span)
 {
     size_t at = span.offset, end = at + span.size;
     while (at < end && (source->text.data[at] == '&' || source->text.data[at] == '!'))
@@ -63,7 +64,7 @@ size_t pack_source_content(const struct pack_source_text *source, struct pack_sp
 
 bool pack_source_is_flow(const struct pack_source_text *source, const struct pack_node *node)
 {
-    char first = source->text.data[pack_source_content(source, node->span)];
+    char first = source->text.data[content_start(source, node->span)];
     return first == '{' || first == '[';
 }
 
@@ -71,12 +72,12 @@ size_t pack_source_entry_end(const struct pack_source_text *source, const struct
                              size_t index)
 {
     struct pack_span key = map->keys[index]->span, value = map->items[index]->span;
-    size_t colon = skip_blank(source, key.offset + key.size);
+    size_t colon = skip_blank(source, pack_span_end(key));
     if (source->text.data[colon] != ':')
-        return key.offset + key.size;
+        return pack_span_end(key);
     if (value.offset < key.offset) /* an alias, whose node is that of its anchor */
         return skip_name(source, skip_blank(source, colon + 1));
-    size_t end = value.size ? value.offset + value.size : colon + 1;
+    size_t end = value.size ? pack_span_end(value) : colon + 1;
     while (strchr(SPACE, source->text.data[end - 1])) /* a block scalar takes in line breaks */
         end--;
     return end;
@@ -101,11 +102,11 @@ static void search_until(struct comment_search *search, size_t limit)
 
 static void search_around(struct comment_search *search, const struct pack_node *node)
 {
-    size_t end = node->span.offset + node->span.size;
+    size_t end = pack_span_end(node->span);
     if (end <= search->at || node->span.offset >= search->end)
         return;
     if (node->text) {
-        search_until(search, pack_source_content(search->source, node->span));
+        search_until(search, content_start(search->source, node->span));
         search->at = end;
     }
     for (size_t i = 0; i < node->count; i++) {
@@ -128,7 +129,7 @@ struct pack_offsets pack_source_comments(struct pack_arena *arena,
 struct pack_span pack_source_scalar_text(const struct pack_source_text *source,
                                          struct pack_span span)
 {
-    size_t start = pack_source_content(source, span), end = span.offset + span.size;
+    size_t start = content_start(source, span), end = pack_span_end(span);
     char first = source->text.data[start];
     bool quoted = end - start >= 2 && (first == '"' || first == '\'');
     span.offset = (uint32_t)(start + quoted);

@@ -21,12 +21,9 @@ struct pack_source_text {
 struct pack_source_text pack_source_of(const char *file, struct pack_slice text);
 
 size_t pack_source_line_start(const struct pack_source_text *source, size_t at);
-size_t pack_source_line_end(const struct pack_source_text *source,
-                            size_t at); /* before its break */
+/* Before its break. */
+size_t pack_source_line_end(const struct pack_source_text *source, size_t at);
 size_t pack_source_next_line(const struct pack_source_text *source, size_t at);
-
-/* Where a value begins, after any anchor and tag. */
-size_t pack_source_content(const struct pack_source_text *source, struct pack_span span);
 
 /* Whether a list or map is in brackets. */
 bool pack_source_is_flow(const struct pack_source_text *source, const struct pack_node *node);

@@ -10,13 +10,13 @@ void pack_renew_special_tokens(struct pack_migration *migration, const struct pa
 {
     struct pack_arena *arena = migration->editor.arena;
     const struct pack_node *tokens = pack_node_get(form->map, form->key->text);
-    for (size_t i = 0; i < pack_node_map_size(tokens); i++) {
-        const char *role = tokens->keys[i]->text;
-        int64_t id = pack_node_int(pack_node_get(tokens->items[i], "id"), PACK_UNKNOWN);
-        if (tokens->items[i]->kind != PACK_NODE_MAP)
+    PACK_EACH_ENTRY (key, token, tokens) {
+        const char *role = key->text;
+        int64_t id = pack_node_int(pack_node_get(token, "id"), PACK_UNKNOWN);
+        if (token->kind != PACK_NODE_MAP)
             continue;
         if (id < 0 || !pack_is_one_of(role, TOKEN_ROLES)) {
-            pack_migration_refuse(migration, tokens->keys[i],
+            pack_migration_refuse(migration, key,
                                   id < 0 ? "the special token `%s` has no id"
                                          : "there is no key for the special token `%s` any more; "
                                            "leave it to the tokenizer's files",

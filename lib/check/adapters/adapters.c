@@ -83,7 +83,7 @@ void pack_check_adapters(struct pack_check *check)
                                         .adapters = adapters,
                                         .batch = {.sink = check->sink}};
     if (!check->program->workflow && !check->options->metadata_only)
-        checker.bare_decoder = pack_bare_decoder(check->unit);
+        checker.bare_decoder = pack_readable_graph(pack_bare_decoder(check->unit));
     /* The document first, then the files that it names: each check skips what an earlier one
      * blamed. */
     check_service(&checker);

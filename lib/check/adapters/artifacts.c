@@ -1,6 +1,5 @@
 /* Each adapter's identity and encodings, as the document states them. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/path.h"
 #include "check/adapters/checker.h"
@@ -70,22 +69,21 @@ static bool check_format(struct pack_lora_checker *checker,
 
 static void check_encodings(struct pack_lora_checker *checker, const struct pack_lora *lora)
 {
-    bool seen[PACK_COUNT_OF(formats)] = {0}, told = false;
+    struct pack_map seen = {0};
+    bool told = false;
     pack_lora_require_items(checker, lora->node, "weights");
     PACK_EACH (encoding, lora->encodings) {
         const struct format *format = format_named(encoding->format);
         check_location(checker, lora, encoding->node, "location", &told);
         check_location(checker, lora, encoding->node, "config_location", &told);
-        if (!format || !check_format(checker, encoding, format)) {
-            pack_lora_blame(checker, encoding->node);
-        } else if (seen[format - formats]) {
-            pack_lora_blame(checker, encoding->node);
+        bool fits = format && check_format(checker, encoding, format);
+        if (fits && pack_map_add(checker->arena, &seen, format->name))
+            continue;
+        pack_lora_blame(checker, encoding->node);
+        if (fits)
             PACK_LORA_REPORT(checker, lora_duplicate, pack_node_span_at(encoding->node, "format"),
                              "adapter `%s` has two encodings in the format `%s`", lora->name.text,
                              format->name);
-        } else {
-            seen[format - formats] = true;
-        }
     }
 }
 
@@ -93,19 +91,17 @@ static void check_identity(struct pack_lora_checker *checker, const struct pack_
                            struct pack_map *identities)
 {
     struct pack_name identity = pack_node_name_at(lora->node, "identity");
-    const char *version = pack_node_text(pack_node_get(lora->node, "version"));
+    const char *version = pack_node_text_at(lora->node, "version");
     bool sound = pack_lora_require_text(checker, lora->node, "identity");
     if (!pack_lora_require_text(checker, lora->node, "version") || !sound || !identity.text ||
         !version)
         return;
     const char *key = pack_format(checker->arena, "%s\n%s", identity.text, version);
-    const struct pack_lora *first = pack_map_get(identities, key);
+    const struct pack_lora *first = pack_map_put_first(checker->arena, identities, key, lora);
     if (first)
         PACK_LORA_REPORT(checker, lora_duplicate, identity.span,
                          "adapters `%s` and `%s` both have the identity `%s` at version `%s`",
                          first->name.text, lora->name.text, identity.text, version);
-    else
-        pack_map_put(checker->arena, identities, key, lora);
 }
 
 static void check_indexes(struct pack_lora_checker *checker)

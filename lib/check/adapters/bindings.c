@@ -4,6 +4,10 @@
 #include "check/adapters/checker.h"
 #include "diag/suggest.h"
 
+enum {
+    MOST_PARTS = 8 /* that a weight key may have before the name of its module */
+};
+
 struct survey {
     struct pack_lora_checker *checker;
     struct pack_map owners;  /* a target's id, or its weight's module, to the target */
@@ -33,9 +37,7 @@ static void index_owners(struct survey *survey)
  */
 static const struct pack_lora_target *owner_of(const struct survey *survey, const char *key)
 {
-    enum {
-        MOST_PARTS = 8
-    };
+
     const struct pack_lora_target *owner = pack_map_get(&survey->owners, key);
     for (int i = 0; !owner && i < MOST_PARTS && (key = strchr(key, '.')) && strchr(++key, '.'); i++)
         owner = pack_map_get(&survey->owners, key);
@@ -64,8 +66,7 @@ static void report_unknown(struct survey *survey, const struct pack_lora_binding
         nearest.best = owner->id.text;
     else
         PACK_EACH (target, checker->adapters->targets)
-            if (target->id.text)
-                pack_suggest_offer(&nearest, target->id.text);
+            pack_suggest_offer(&nearest, target->id.text);
     pack_diag_suggest(checker->sink, diag, &nearest);
 }
 
@@ -87,12 +88,10 @@ static bool is_first_use(struct survey *survey, struct pack_map *seen, const str
 {
     struct pack_lora_checker *checker = survey->checker;
     struct pack_name name = by_key ? binding->weight_key : binding->target_id;
-    void **slot = pack_map_slot(checker->arena, seen, name.text, strlen(name.text));
-    const struct pack_lora_binding *first = *slot;
-    if (!first) {
-        *slot = (void *)binding;
+    const struct pack_lora_binding *first =
+        pack_map_put_first(checker->arena, seen, name.text, binding);
+    if (!first)
         return true;
-    }
     /* The odd one out is the one whose key is not named after its target. */
     struct pack_span here = name.span, there = (by_key ? first->weight_key : first->target_id).span;
     bool first_is_odd = owner_of(survey, binding->weight_key.text) == binding->target &&
@@ -109,7 +108,7 @@ static bool is_first_use(struct survey *survey, struct pack_map *seen, const str
 static void check_owners(struct survey *survey, const struct pack_lora *lora)
 {
     struct pack_lora_checker *checker = survey->checker;
-    struct pack_map robbed = {0};
+    struct pack_map crossed = {0};
     PACK_EACH (binding, lora->bindings) {
         if (!pack_lora_is_usable(checker, binding) ||
             pack_lora_is_blamed(checker, binding->target->node))
@@ -120,8 +119,8 @@ static void check_owners(struct survey *survey, const struct pack_lora *lora)
             pack_streq(owner->initializer.text, target->initializer.text))
             continue;
         pack_lora_blame(checker, binding->node);
-        pack_map_add(checker->arena, &robbed, owner->id.text);
-        if (!pack_map_get(&robbed, target->id.text)) /* else the second half of a swap */
+        pack_map_add(checker->arena, &crossed, owner->id.text);
+        if (!pack_map_get(&crossed, target->id.text)) /* else the second half of a swap */
             PACK_LORA_REPORT(checker, lora_key_crossed, binding->weight_key.span,
                              "adapter `%s` binds target `%s` to `%s`, the factors of target `%s`",
                              lora->name.text, target->id.text, binding->weight_key.text,

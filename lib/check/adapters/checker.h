@@ -15,7 +15,7 @@ struct pack_lora_checker {
     struct pack_sink *sink;
     const struct pack_program *program;
     const struct pack_adapters *adapters;
-    struct pack_file *bare_decoder; /* the graph of a document without a workflow, or NULL */
+    const struct pack_graph *bare_decoder; /* of a document without a workflow, or NULL */
     struct pack_batch batch;
 };
 

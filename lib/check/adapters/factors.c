@@ -106,7 +106,7 @@ static void check_numbers(struct encoded *encoded, const struct pack_factor_pair
                              pair->key);
         return;
     }
-    enum pack_dtype dtype = pack_dtype_from_name(stated.text ? stated.text : "");
+    enum pack_dtype dtype = pack_dtype_from_name(stated.text);
     if (pack_dtype_is_float(dtype) && dtype != factor->tensor->type.dtype &&
         pack_lora_blame(checker, pack_node_get(encoded->lora->node, "dtype")))
         PACK_LORA_REPORT(checker, lora_factor_dtype, stated.span,

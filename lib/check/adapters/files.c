@@ -15,6 +15,7 @@ struct source {
     const struct pack_lora_encoding *encoding;
     struct pack_arena *scratch;
     struct pack_file *file;
+    struct pack_span claim; /* where the document names the file */
     const char *what;
     const struct pack_factors *factors; /* once they have been read */
 };
@@ -28,23 +29,15 @@ static struct pack_file *file_at(const struct source *source, const char *key)
     return pack_file_find(source->checker->program->directory, node->text);
 }
 
-static bool require(const struct source *source)
-{
-    return pack_require_file(source->checker->check, source->file, source->encoding->location.span,
-                             source->what);
-}
-
 static void refuse(const struct source *source, const char *cause)
 {
-    PACK_LORA_REPORT(source->checker, weights_malformed, source->encoding->location.span,
-                     "`%s`: %s", source->file->path, cause);
+    PACK_LORA_REPORT(source->checker, weights_malformed, source->claim, "`%s`: %s",
+                     source->file->path, cause);
 }
 
 static void check_json(struct source *source)
 {
     struct pack_check *check = source->checker->check;
-    if (!require(source))
-        return;
     if (source->file->size > PACK_JSON_ADAPTER_ALWAYS_READ && !check->options->deep) {
         if (!pack_factors_look_whole(pack_stream_open(source->scratch, source->file)))
             refuse(source, "it is cut short, or is not a JSON object");
@@ -64,8 +57,7 @@ static void check_json(struct source *source)
     problem.message = pack_format(source->scratch, "`%s` is no readable JSON adapter: %s",
                                   source->file->path, problem.message);
     pack_report_problem(check->sink, &pack_rule_weights_malformed,
-                        problem.span.line ? &problem : &factors->problem,
-                        source->encoding->location.span);
+                        problem.span.line ? &problem : &factors->problem, source->claim);
 }
 
 static const struct pack_peft *require_config(const struct source *source)
@@ -92,13 +84,13 @@ static void check_safetensors(struct source *source)
 {
     struct pack_lora_checker *checker = source->checker;
     const struct pack_peft *config = require_config(source);
-    if (source->file && pack_require_safetensors(checker->check, source->file,
-                                                 source->encoding->location.span, source->what)) {
+    if (source->file &&
+        pack_require_safetensors(checker->check, source->file, source->claim, source->what)) {
         const struct pack_factors *factors =
             pack_factors_from_safetensors(source->scratch, source->file, PACK_FACTOR_SHAPES);
         if (factors->problem.kind != PACK_PROBLEM_NONE) {
             pack_report_problem(checker->sink, &pack_rule_weights_malformed, &factors->problem,
-                                source->encoding->location.span);
+                                source->claim);
         } else if (pack_streq(source->encoding->format, "safetensors") && !factors->pairs.count &&
                    factors->others.count) {
             pack_not_checked(checker->sink, source->file->path,
@@ -153,9 +145,8 @@ static void check_ort_adapter(const struct source *source)
 {
     struct pack_lora_checker *checker = source->checker;
     size_t errors = pack_sink_count(checker->sink, PACK_ERROR);
-    const struct pack_ort_adapter *adapter =
-        pack_require_ort_adapter(checker->check, source->file, source->encoding->location.span,
-                                 source->what, common_graph(source));
+    const struct pack_ort_adapter *adapter = pack_require_ort_adapter(
+        checker->check, source->file, source->claim, source->what, common_graph(source));
     if (!adapter || pack_sink_count(checker->sink, PACK_ERROR) > errors)
         return;
     PACK_EACH (binding, source->lora->bindings) {
@@ -174,8 +165,6 @@ static void check_gguf(const struct source *source)
         uint32_t version;
         uint64_t tensors, entries;
     } header;
-    if (!require(source))
-        return;
     struct pack_stream *stream = pack_stream_open(source->scratch, source->file);
     if (!pack_stream_read(stream, &header, sizeof header) ||
         memcmp(header.magic, "GGUF", sizeof header.magic) != 0)
@@ -229,11 +218,10 @@ static void compare_encodings(const struct source *left, const struct source *ri
         const char *key = binding->weight_key.text;
         if (pairs_agree(pack_factors_find(ours, key), pack_factors_find(theirs, key), scale))
             continue;
-        struct pack_diag *diag =
-            PACK_LORA_REPORT(checker, lora_encodings_differ, right->encoding->location.span,
-                             "`%s` and `%s` hold different factors for `%s`", left->file->path,
-                             right->file->path, key);
-        pack_diag_relate(checker->sink, diag, left->encoding->location.span, "the other encoding");
+        struct pack_diag *diag = PACK_LORA_REPORT(checker, lora_encodings_differ, right->claim,
+                                                  "`%s` and `%s` hold different factors for `%s`",
+                                                  left->file->path, right->file->path, key);
+        pack_diag_relate(checker->sink, diag, left->claim, "the other encoding");
         return;
     }
 }
@@ -243,13 +231,18 @@ static void check_encoding(struct source *source)
     const char *format = source->encoding->format;
     if (pack_lora_is_blamed(source->checker, source->encoding->node))
         return;
-    if (pack_is_one_of(format, "hf_peft safetensors"))
+    if (pack_is_one_of(format, "hf_peft safetensors")) {
         check_safetensors(source);
-    else if (source->file && pack_streq(format, "json"))
+        return;
+    }
+    if (!source->file ||
+        !pack_require_file(source->checker->check, source->file, source->claim, source->what))
+        return;
+    if (pack_streq(format, "json"))
         check_json(source);
-    else if (source->file && pack_streq(format, "ort_genai"))
+    else if (pack_streq(format, "ort_genai"))
         check_ort_adapter(source);
-    else if (source->file)
+    else
         check_gguf(source);
 }
 
@@ -258,8 +251,7 @@ void pack_check_lora_files(struct pack_lora_checker *checker, const struct pack_
     struct pack_arena *scratch = pack_arena_child(checker->arena);
     struct source first = {0};
     PACK_EACH (encoding, lora->encodings) {
-        struct source source = {
-            .checker = checker, .lora = lora, .encoding = encoding, .scratch = scratch};
+        struct source source = {checker, lora, encoding, scratch, .claim = encoding->location.span};
         source.file = file_at(&source, "location");
         source.what = pack_format(scratch, "the weights of adapter `%s`", lora->name.text);
         check_encoding(&source);

@@ -24,11 +24,7 @@ const struct pack_graph *pack_lora_graph(struct pack_lora_checker *checker,
 {
     const struct pack_stage *stage =
         pack_map_get(&checker->program->component_index, target->component.text);
-    if (checker->program->workflow)
-        return stage ? stage->graph : NULL;
-    struct pack_file *file = checker->bare_decoder;
-    const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
-    return graph && graph->problem.kind == PACK_PROBLEM_NONE ? graph : NULL;
+    return stage ? stage->graph : checker->bare_decoder;
 }
 
 static bool reads(const struct pack_graph_node *node, const char *value)
@@ -71,9 +67,9 @@ static void suggest_from_weight(const struct site *site, struct pack_diag *diag,
             if (!meant && reads(node, site->weight->name))
                 meant = node;
     }
-    const char *name = meant && output ? pack_graph_operand(&meant->outputs, 0) : NULL;
-    if (meant && !output)
-        name = meant->name;
+    const char *name = !meant   ? NULL
+                       : output ? pack_graph_operand(&meant->outputs, 0)
+                                : meant->name;
     if (!pack_is_blank(name))
         pack_diag_help(site->checker->sink, diag, "did you mean `%s`?", name);
 }
@@ -156,7 +152,7 @@ static bool check_features(const struct site *site)
 static void check_dtype(const struct site *site)
 {
     struct pack_name stated = site->target->activation_dtype;
-    enum pack_dtype dtype = pack_dtype_from_name(stated.text ? stated.text : "");
+    enum pack_dtype dtype = pack_dtype_from_name(stated.text);
     if (pack_dtype_is_float(dtype) && site->use.consumer && site->use.dtype &&
         dtype != site->use.dtype)
         PACK_LORA_REPORT(site->checker, lora_dtype_mismatch, stated.span,
@@ -172,12 +168,12 @@ static void check_graph_inputs(const struct site *site)
         return;
     struct pack_strings absent = {0};
     struct pack_span span = inputs->span;
-    for (size_t i = 0; i < pack_node_map_size(inputs); i++) {
-        const char *name = pack_node_text(inputs->items[i]);
+    PACK_EACH_ENTRY (key, input, inputs) {
+        const char *name = pack_node_text(input);
         if (!name || pack_graph_input(site->graph, name))
             continue;
         if (!absent.count)
-            span = inputs->items[i]->span;
+            span = input->span;
         PACK_APPEND(site->checker->arena, absent, name);
     }
     if (absent.count)

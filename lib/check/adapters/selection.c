@@ -30,9 +30,9 @@ static struct pack_name first_breach(struct pack_arena *arena, const struct pack
         return (struct pack_name){pack_format(arena, "have the runtime role `%s`", selector->role),
                                   input->role.text ? input->role.span : input->self.name.span};
     if (!pack_streq(input->role_version.text, "1.0"))
-        return (struct pack_name){"have a role of version `1.0`", input->role_version.text
-                                                                      ? input->role_version.span
-                                                                      : input->role.span};
+        return (struct pack_name){
+            "have a role of version `1.0`",
+            (input->role_version.text ? input->role_version : input->role).span};
     if (input->source != PACK_SOURCE_REQUEST && input->source != PACK_SOURCE_APPLICATION)
         return (struct pack_name){"come from the request or the application",
                                   pack_node_span_at(input->node, "source")};

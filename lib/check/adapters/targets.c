@@ -35,7 +35,7 @@ static void check_graph_inputs(struct pack_lora_checker *checker, const struct p
         struct pack_name name = pack_node_name_at(inputs, keys[i]);
         bool sound = pack_lora_require_text(checker, inputs, keys[i]);
         for (size_t earlier = 0; sound && earlier < i; earlier++) {
-            sound = !pack_streq(name.text, pack_node_text(pack_node_get(inputs, keys[earlier])));
+            sound = !pack_streq(name.text, pack_node_text_at(inputs, keys[earlier]));
             if (!sound)
                 PACK_LORA_REPORT(checker, lora_duplicate, name.span,
                                  "`graph_inputs` gives `%s` for both `%s` and `%s`", name.text,
@@ -53,8 +53,8 @@ static bool check_fields(struct pack_lora_checker *checker, const struct pack_lo
     const struct pack_node *node = target->node;
     bool sound = target->input_features > 0 && target->output_features > 0;
     for (size_t i = 0; i < PACK_COUNT_OF(names); i++)
-        sound &= pack_lora_require_text(checker, node, names[i]) &&
-                 pack_node_text(pack_node_get(node, names[i]));
+        sound &=
+            pack_lora_require_text(checker, node, names[i]) && pack_node_text_at(node, names[i]);
     pack_lora_require_positive(checker, node, "input_features");
     pack_lora_require_positive(checker, node, "output_features");
     pack_lora_require_positive(checker, node, "rank");
@@ -100,18 +100,15 @@ static bool check_uniqueness(struct pack_lora_checker *checker,
         return false;
     }
     const char *role = pack_node_text(pack_node_path(target->node, "output_slice.role"));
-    struct pack_buffer place = {.arena = checker->arena};
-    pack_buffer_add(&place, target->component.text, strlen(target->component.text) + 1);
-    pack_buffer_add(&place, target->initializer.text, strlen(target->initializer.text) + 1);
-    if (role)
-        pack_buffer_printf(&place, "%" PRId64 " %" PRId64 " %s", target->slice_offset,
-                           target->slice_width, role);
-    void **slot = pack_map_slot(checker->arena, places, place.data, place.length);
-    first = *slot;
-    if (!first) {
-        *slot = (void *)target;
+    const char *slice = role ? pack_format(checker->arena, "%" PRId64 " %" PRId64 " %s",
+                                           target->slice_offset, target->slice_width, role)
+                             : "";
+    first = pack_map_put_first(checker->arena, places,
+                               pack_format(checker->arena, "%s\n%s\n%s", target->component.text,
+                                           target->initializer.text, slice),
+                               target);
+    if (!first)
         return true;
-    }
     struct pack_diag *diag =
         PACK_LORA_REPORT(checker, lora_duplicate, target->initializer.span,
                          "targets `%s` and `%s` both adapt %s`%s`", first->id.text, target->id.text,

@@ -3,28 +3,23 @@
 
 #include "diag/rules/batch.def"
 
-static void add_site(struct pack_batching *batching, struct pack_contract_use site)
+static void add_site(struct pack_batching *batching, struct pack_name name,
+                     const struct pack_contract *contract, const struct pack_input *input)
 {
-    struct pack_arena *arena = batching->checker->arena;
-    if (pack_map_get(&batching->sites, site.name.text))
-        return;
-    struct pack_contract_use *copy = PACK_NEW(arena, struct pack_contract_use);
-    *copy = site;
-    pack_map_put(arena, &batching->sites, site.name.text, copy);
+    struct pack_contract_use *site = PACK_NEW(batching->check->arena, struct pack_contract_use);
+    *site = (struct pack_contract_use){name, contract, .input = input};
+    pack_map_put_first(batching->check->arena, &batching->sites, name.text, site);
 }
 
 static void index_sites(struct pack_batching *batching)
 {
-    const struct pack_program *program = batching->checker->program;
+    const struct pack_program *program = batching->check->program;
     PACK_EACH (value, program->values)
-        add_site(batching, (struct pack_contract_use){(*value)->name, (*value)->contract,
-                                                      .input = (*value)->input});
+        add_site(batching, (*value)->name, (*value)->contract, (*value)->input);
     PACK_EACH (cell, program->cells)
-        add_site(batching,
-                 (struct pack_contract_use){.name = cell->name, .contract = &cell->contract});
+        add_site(batching, cell->name, &cell->contract, NULL);
     PACK_EACH (output, program->outputs)
-        add_site(batching,
-                 (struct pack_contract_use){.name = output->name, .contract = &output->contract});
+        add_site(batching, output->name, &output->contract, NULL);
 }
 
 struct pack_contract_use pack_batching_find(struct pack_batching *batching,
@@ -47,22 +42,22 @@ struct pack_contract_use pack_batching_require(struct pack_batching *batching,
                                                const struct pack_contract_use *site,
                                                struct pack_name name, const char *field)
 {
-    struct pack_declaration_checker *checker = batching->checker;
+    struct pack_check *check = batching->check;
     if (pack_streq(name.text, site->name.text)) {
-        pack_report(checker->sink, &pack_rule_batch_companion_invalid, name.span,
+        pack_report(check->sink, &pack_rule_batch_companion_invalid, name.span,
                     "`%s` names itself as its `%s`", name.text, field);
         return (struct pack_contract_use){0};
     }
     struct pack_contract_use companion = pack_batching_find(batching, site, name.text);
     if (!companion.name.text)
         pack_declaration_unknown(
-            checker, &pack_rule_batch_companion_unknown, name,
-            pack_format(checker->arena, "the `%s` of `%s`", field, site->name.text),
+            check, &pack_rule_batch_companion_unknown, name,
+            pack_format(check->arena, "the `%s` of `%s`", field, site->name.text),
             site->stage ? "a port of the component or a value" : "a value, cell or output",
             site->stage ? pack_node_path(site->stage->node,
                                          site->is_output_port ? "ports.outputs" : "ports.inputs")
-                        : pack_node_get(checker->program->workflow, "inputs"));
-    if (companion.contract && PACK_IS_BLAMED(checker->sink, companion.contract))
+                        : pack_node_get(check->program->workflow, "inputs"));
+    if (companion.contract && PACK_IS_BLAMED(check->sink, companion.contract))
         companion.contract = NULL;
     return companion;
 }
@@ -72,18 +67,9 @@ const char *pack_batching_symbol(const struct pack_contract *contract, int64_t a
     return contract ? pack_type_symbol(&contract->type, axis) : NULL;
 }
 
-int pack_batching_axis(const struct pack_contract *contract, const char *symbol)
-{
-    for (int axis = 0; axis < contract->type.rank; axis++) {
-        if (pack_streq(pack_batching_symbol(contract, axis), symbol))
-            return axis;
-    }
-    return PACK_UNKNOWN;
-}
-
 static void check_site(struct pack_batching *batching, struct pack_contract_use site)
 {
-    if (PACK_IS_BLAMED(batching->checker->sink, site.contract))
+    if (PACK_IS_BLAMED(batching->check->sink, site.contract))
         return;
     if (site.contract->layout == PACK_LAYOUT_PACKED)
         pack_batching_check_packed(batching, &site);
@@ -93,29 +79,29 @@ static void check_site(struct pack_batching *batching, struct pack_contract_use 
 
 static void check_component(struct pack_batching *batching, const struct pack_stage *stage)
 {
-    struct pack_declaration_checker *checker = batching->checker;
-    size_t findings = checker->sink->diags.count;
+    struct pack_check *check = batching->check;
+    size_t findings = check->sink->diags.count;
     batching->input_levels = (struct pack_map){0};
     PACK_EACH (port, stage->inputs)
         check_site(batching,
                    (struct pack_contract_use){port->name, &port->contract, stage, false, NULL});
-    bool inputs_are_sound = checker->sink->diags.count == findings;
+    bool inputs_are_sound = check->sink->diags.count == findings;
     PACK_EACH (port, stage->outputs) {
         if (inputs_are_sound)
             check_site(batching,
                        (struct pack_contract_use){port->name, &port->contract, stage, true, NULL});
     }
-    if (checker->sink->diags.count > findings)
-        pack_declaration_fault(checker, stage);
+    if (check->sink->diags.count > findings)
+        pack_declaration_fault(check, stage);
     else if (pack_node_get(stage->node, "batch_capacity"))
         pack_batching_check_capacity(batching, stage);
 }
 
-void pack_check_declared_batching(struct pack_declaration_checker *checker)
+void pack_check_declared_batching(struct pack_check *check)
 {
-    struct pack_batching batching = {.checker = checker};
-    const struct pack_program *program = checker->program;
-    size_t findings = checker->sink->diags.count;
+    struct pack_batching batching = {.check = check};
+    const struct pack_program *program = check->program;
+    size_t findings = check->sink->diags.count;
     PACK_EACH (input, program->inputs)
         check_site(&batching,
                    (struct pack_contract_use){input->self.name, &input->contract, .input = input});
@@ -126,15 +112,16 @@ void pack_check_declared_batching(struct pack_declaration_checker *checker)
         check_site(&batching,
                    (struct pack_contract_use){.name = cell->name, .contract = &cell->contract});
     PACK_EACH (stage, program->components) {
-        if (!pack_declaration_is_faulty(checker, stage))
+        if (!pack_declaration_is_faulty(check, stage))
             check_component(&batching, stage);
     }
     /* The wiring can be checked only against sound declarations. */
-    if (checker->sink->diags.count > findings)
+    if (check->sink->diags.count > findings)
         return;
+    struct pack_tracer tracer = {.check = check};
     PACK_EACH (step, program->all_steps) {
         if ((*step)->kind == PACK_STEP_INVOKE &&
-            !pack_declaration_is_faulty(checker, (*step)->invoke.component))
-            pack_batching_check_lengths(checker, &(*step)->invoke);
+            !pack_declaration_is_faulty(check, (*step)->invoke.component))
+            pack_batching_check_lengths(&tracer, &(*step)->invoke);
     }
 }

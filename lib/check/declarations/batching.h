@@ -3,7 +3,7 @@
 #ifndef PACK_CHECK_DECLARATIONS_BATCHING_H
 #define PACK_CHECK_DECLARATIONS_BATCHING_H
 
-#include "check/declarations/checker.h"
+#include "check/declarations/origins.h"
 
 /* Something that has a contract. */
 struct pack_contract_use {
@@ -15,7 +15,7 @@ struct pack_contract_use {
 };
 
 struct pack_batching {
-    struct pack_declaration_checker *checker;
+    struct pack_check *check;
     struct pack_map sites;        /* every name of the workflow; filled on first use */
     struct pack_map pairings;     /* the first level seen with each `offsets` */
     struct pack_map input_levels; /* of the component being checked, by `offsets` */
@@ -33,15 +33,11 @@ struct pack_contract_use pack_batching_require(struct pack_batching *batching,
 /* The symbol on an axis, or NULL. Accepts NULL. */
 const char *pack_batching_symbol(const struct pack_contract *contract, int64_t axis);
 
-/* The axis that has this symbol, or PACK_UNKNOWN. */
-int pack_batching_axis(const struct pack_contract *contract, const char *symbol);
-
 void pack_batching_check_packed(struct pack_batching *batching,
                                 const struct pack_contract_use *site);
 void pack_batching_check_padded(struct pack_batching *batching,
                                 const struct pack_contract_use *site);
-void pack_batching_check_lengths(struct pack_declaration_checker *checker,
-                                 const struct pack_invoke *invoke);
+void pack_batching_check_lengths(struct pack_tracer *tracer, const struct pack_invoke *invoke);
 void pack_batching_check_capacity(struct pack_batching *batching, const struct pack_stage *stage);
 
 #endif

@@ -6,32 +6,31 @@
 /* Sets of symbols, but for `companions`, which are ports. */
 struct capacity {
     struct pack_batching *batching;
-    struct pack_declaration_checker *checker;
+    struct pack_check *check;
     const struct pack_stage *stage;
     struct pack_map known, counting, ragged, companions, uniform, budgeted;
     struct pack_strings symbols, input_owners;
-    bool is_row_axis_scoped, failed;
+    bool has_rows, failed;
 };
 
 #define REPORT(capacity, span, format, ...)                                                        \
     ((capacity)->failed = true,                                                                    \
-     pack_report((capacity)->checker->sink, &pack_rule_batch_capacity_invalid, span,               \
+     pack_report((capacity)->check->sink, &pack_rule_batch_capacity_invalid, span,                 \
                  "in the `batch_capacity` of `%s`, " format, (capacity)->stage->name.text,         \
                  __VA_ARGS__))
 
 static void add(struct capacity *capacity, struct pack_map *set, const char *name)
 {
     if (name)
-        pack_map_add(capacity->checker->arena, set, name);
+        pack_map_add(capacity->check->arena, set, name);
 }
 
 static void survey_port(struct capacity *capacity, const struct pack_port *port, bool is_output)
 {
     const struct pack_contract *contract = &port->contract;
     const struct pack_contract_use site = {port->name, contract, capacity->stage, is_output, NULL};
-    struct pack_arena *arena = capacity->checker->arena;
-    int64_t scoped_axis =
-        pack_node_int(pack_node_path(capacity->stage->node, "row_scope.axis"), -1);
+    struct pack_arena *arena = capacity->check->arena;
+
     for (int axis = 0; axis < contract->type.rank; axis++) {
         const char *symbol = pack_batching_symbol(contract, axis);
         if (symbol && pack_map_add(arena, &capacity->known, symbol))
@@ -40,9 +39,7 @@ static void survey_port(struct capacity *capacity, const struct pack_port *port,
     add(capacity, &capacity->counting, pack_batching_symbol(contract, contract->axis));
     if (contract->layout == PACK_LAYOUT_PACKED)
         add(capacity, &capacity->ragged, pack_batching_symbol(contract, contract->axis));
-    /* Any request axis will do here: one that differs from the scope is reported with the scope. */
-    if (scoped_axis < 0 || pack_contract_row_axis(contract) != PACK_UNKNOWN)
-        capacity->is_row_axis_scoped = true;
+    capacity->has_rows |= pack_contract_row_axis(contract) != PACK_UNKNOWN;
     PACK_EACH (padding, contract->padding)
         add(capacity, &capacity->companions, padding->value.text);
     PACK_EACH (level, contract->levels) {
@@ -65,7 +62,7 @@ static void survey_port(struct capacity *capacity, const struct pack_port *port,
 static bool check_symbol(struct capacity *capacity, struct pack_map *list,
                          const struct pack_node *symbol)
 {
-    struct pack_sink *sink = capacity->checker->sink;
+    struct pack_sink *sink = capacity->check->sink;
     if (!pack_map_add(sink->arena, list, symbol->text)) {
         REPORT(capacity, symbol->span, "`%s` is listed twice", symbol->text);
         return false;
@@ -74,10 +71,7 @@ static bool check_symbol(struct capacity *capacity, struct pack_map *list,
         return true;
     struct pack_diag *diag =
         REPORT(capacity, symbol->span, "`%s` is in the shape of no port", symbol->text);
-    struct pack_suggestion nearest = {.wanted = symbol->text};
-    for (size_t i = 0; i < capacity->symbols.count && pack_suggest_affordable(sink); i++)
-        pack_suggest_offer(&nearest, capacity->symbols.items[i]);
-    pack_diag_suggest(sink, diag, &nearest);
+    pack_diag_suggest_among(sink, diag, symbol->text, capacity->symbols);
     return false;
 }
 
@@ -86,7 +80,7 @@ static void check_budget(struct capacity *capacity, const struct pack_node *budg
 {
     const struct pack_node *dimensions = pack_node_get(budget, "dimensions");
     const struct pack_node *total = pack_node_get(budget, "max_total");
-    struct pack_buffer list = {.arena = capacity->checker->arena};
+    struct pack_buffer list = {.arena = capacity->check->arena};
     struct pack_map seen = {0};
     if (pack_node_int(total, 1) == 0)
         REPORT(capacity, total->span, "a budget's `max_total` is %s", total->text);
@@ -103,7 +97,7 @@ static void check_budget(struct capacity *capacity, const struct pack_node *budg
     }
     if (!pack_node_list_size(dimensions))
         REPORT(capacity, budget->span, "a budget has no %s", "`dimensions`");
-    else if (!pack_map_add(capacity->checker->arena, lists, list.data))
+    else if (!pack_map_add(capacity->check->arena, lists, list.data))
         REPORT(capacity, dimensions->span, "two budgets bound [%s]", list.data);
 }
 
@@ -119,7 +113,7 @@ static void check_port_can_share(struct capacity *capacity, const struct pack_po
     for (int axis = 0; axis < contract->type.rank; axis++) {
         const char *symbol = pack_batching_symbol(contract, axis);
         if (symbol && axis != contract->axis && !pack_pairs_get(&contract->padding, symbol) &&
-            pack_map_add(capacity->checker->arena, &capacity->uniform, symbol))
+            pack_map_add(capacity->check->arena, &capacity->uniform, symbol))
             REPORT(capacity, port->name.span,
                    "`%s` of port `%s` is neither in `uniform_dimensions` nor padded, so requests "
                    "that differ in it could not share a call",
@@ -131,37 +125,35 @@ static void check_coverage(struct capacity *capacity)
 {
     const struct pack_stage *stage = capacity->stage;
     PACK_EACH (extent, capacity->input_owners) {
-        if (pack_map_add(capacity->checker->arena, &capacity->budgeted, *extent))
-            REPORT(capacity, pack_declaration_key(stage->node, "batch_capacity"),
+        if (pack_map_add(capacity->check->arena, &capacity->budgeted, *extent))
+            REPORT(capacity, pack_node_key_span(stage->node, "batch_capacity"),
                    "no budget bounds `%s`, the extent of an owner", *extent);
     }
     PACK_EACH (port, stage->inputs)
         check_port_can_share(capacity, port);
-    if (!capacity->is_row_axis_scoped && stage->inputs.count)
-        REPORT(capacity, pack_declaration_key(stage->node, "row_scope"),
+    /* Any request axis will do here: one that differs from the scope is reported with the scope. */
+    if (!capacity->has_rows && stage->inputs.count &&
+        pack_node_int(pack_node_path(stage->node, "row_scope.axis"), -1) >= 0)
+        REPORT(capacity, pack_node_key_span(stage->node, "row_scope"),
                "%s is the request axis of no port", "`row_scope.axis`");
 }
 
 void pack_batching_check_capacity(struct pack_batching *batching, const struct pack_stage *stage)
 {
-    struct capacity capacity = {.batching = batching, .checker = batching->checker, .stage = stage};
-    const struct pack_node *uniform =
-        pack_node_path(stage->node, "batch_capacity.uniform_dimensions");
-    const struct pack_node *budgets = pack_node_path(stage->node, "batch_capacity.budgets");
+    struct capacity capacity = {.batching = batching, .check = batching->check, .stage = stage};
     struct pack_map lists = {0};
     PACK_EACH (port, stage->inputs)
         survey_port(&capacity, port, false);
     PACK_EACH (port, stage->outputs)
         survey_port(&capacity, port, true);
-    for (size_t i = 0; i < pack_node_list_size(uniform); i++) {
-        const struct pack_node *symbol = uniform->items[i];
+    PACK_EACH_ITEM (symbol, pack_node_path(stage->node, "batch_capacity.uniform_dimensions")) {
         if (check_symbol(&capacity, &capacity.uniform, symbol) &&
             pack_map_get(&capacity.ragged, symbol->text))
             REPORT(&capacity, symbol->span, "`%s` counts packed items, so it cannot be uniform",
                    symbol->text);
     }
-    for (size_t i = 0; i < pack_node_list_size(budgets); i++)
-        check_budget(&capacity, budgets->items[i], &lists);
+    PACK_EACH_ITEM (budget, pack_node_path(stage->node, "batch_capacity.budgets"))
+        check_budget(&capacity, budget, &lists);
     if (!capacity.failed)
         check_coverage(&capacity);
 }

@@ -1,27 +1,5 @@
 /* The order of the checks on a document's declarations. */
-#include "check/declarations/checker.h"
-
-#include "diag/rules/doc.def"
-
-static void cite(struct pack_declaration_checker *checker, const struct pack_span *span)
-{
-    if (span->line && pack_streq(span->file, checker->metadata->file->path))
-        pack_map_add(checker->arena, &checker->cited, pack_declaration_place(checker, *span));
-}
-
-static void index_findings(struct pack_declaration_checker *checker)
-{
-    PACK_EACH (diag, checker->sink->diags) {
-        if ((*diag)->rule == &pack_rule_doc_ignored_key)
-            pack_map_put(checker->arena, &checker->ignored,
-                         pack_declaration_place(checker, (*diag)->span), *diag);
-        if ((*diag)->severity != PACK_ERROR || pack_rule_matches((*diag)->rule, "doc"))
-            continue;
-        cite(checker, &(*diag)->span);
-        PACK_EACH (related, (*diag)->related)
-            cite(checker, &related->span);
-    }
-}
+#include "check/declarations/declarations.h"
 
 static bool binds_undeclared_port(const struct pack_bindings *bindings)
 {
@@ -33,47 +11,39 @@ static bool binds_undeclared_port(const struct pack_bindings *bindings)
 }
 
 /* A renamed port has been reported where a step binds it. */
-static void find_faulty_components(struct pack_declaration_checker *checker)
+static void find_faulty_components(struct pack_check *check)
 {
-    PACK_EACH (step, checker->program->all_steps) {
+    PACK_EACH (step, check->program->all_steps) {
         const struct pack_invoke *invoke = &(*step)->invoke;
         if ((*step)->kind != PACK_STEP_INVOKE)
             continue;
         /* By name: an invoke that gets most ports wrong has been cut off from its component. */
         const struct pack_stage *stage =
-            pack_map_get(&checker->program->component_index, invoke->component_name.text);
+            pack_map_get(&check->program->component_index, invoke->component_name.text);
         if (stage && !pack_stage_infers_ports(stage) &&
             (binds_undeclared_port(&invoke->inputs) || binds_undeclared_port(&invoke->outputs)))
-            pack_declaration_fault(checker, stage);
+            pack_declaration_fault(check, stage);
     }
 }
 
 void pack_check_declarations(struct pack_check *check)
 {
-    struct pack_declaration_checker checker = {
-        .check = check,
-        .arena = check->arena,
-        .sink = check->sink,
-        .program = check->program,
-        .metadata = check->program->metadata,
-        .root = check->program->metadata->root,
-    };
-    index_findings(&checker);
-    find_faulty_components(&checker);
-    pack_check_declared_inputs(&checker);
-    pack_check_declared_presence(&checker);
-    pack_check_declared_outputs(&checker);
+    pack_declaration_note_errors(check);
+    find_faulty_components(check);
+    pack_check_declared_inputs(check);
+    pack_check_declared_presence(check);
+    pack_check_declared_outputs(check);
     /* These two come before the families that rely on what a component claims to be. */
-    pack_check_declared_tokens(&checker);
-    pack_check_declared_components(&checker);
-    pack_check_declared_token_context(&checker);
-    pack_check_declared_batching(&checker);
-    pack_check_declared_capabilities(&checker);
-    pack_check_declared_generation(&checker);
-    pack_check_declared_profiles(&checker);
-    pack_check_declared_preprocessing(&checker);
-    pack_check_declared_speculative(&checker);
-    pack_check_declared_descriptions(&checker);
-    pack_check_declared_readers(&checker);
-    pack_check_declared_files(&checker);
+    pack_check_declared_tokens(check);
+    pack_check_declared_components(check);
+    pack_check_declared_token_context(check);
+    pack_check_declared_batching(check);
+    pack_check_declared_capabilities(check);
+    pack_check_declared_generation(check);
+    pack_check_declared_profiles(check);
+    pack_check_declared_preprocessing(check);
+    pack_check_declared_speculative(check);
+    pack_check_declared_descriptions(check);
+    pack_check_declared_readers(check);
+    pack_check_declared_files(check);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "check/declarations/checker.h"
+#include "check/declarations/declarations.h"
 
 #include "diag/rules/input.def"
 
@@ -22,7 +22,7 @@ static bool overflows(enum pack_dtype dtype, double value)
            fabs(value) >= (dtype == PACK_FLOAT16 ? 65520.0 : 0x1p128);
 }
 
-static bool check_element(struct pack_declaration_checker *checker, const struct pack_input *input,
+static bool check_element(struct pack_check *check, const struct pack_input *input,
                           const struct pack_node *element)
 {
     enum pack_dtype dtype = input->contract.type.dtype;
@@ -30,10 +30,10 @@ static bool check_element(struct pack_declaration_checker *checker, const struct
     if (fits && !overflows(dtype, pack_node_real(element, 0)))
         return true;
     struct pack_diag *diag = pack_report(
-        checker->sink, &pack_rule_input_default_type, element->span,
+        check->sink, &pack_rule_input_default_type, element->span,
         "the default of input `%s` holds %s, which %s cannot hold", input->self.name.text,
-        pack_node_describe(checker->arena, element), input->contract.dtype.text);
-    pack_diag_relate(checker->sink, diag, input->contract.dtype.span, "the type is declared here");
+        pack_node_describe(check->arena, element), input->contract.dtype.text);
+    pack_diag_relate(check->sink, diag, input->contract.dtype.span, "the type is declared here");
     if (fits) {
         diag->severity = PACK_WARNING;
         diag->help = "it becomes an infinity; write `.inf` or `-.inf` if that is meant";
@@ -41,7 +41,7 @@ static bool check_element(struct pack_declaration_checker *checker, const struct
     return false;
 }
 
-static void check_count(struct pack_declaration_checker *checker, const struct pack_input *input)
+static void check_count(struct pack_check *check, const struct pack_input *input)
 {
     const struct pack_type *type = &input->contract.type;
     uint64_t fixed = 1, count = input->fallback->count;
@@ -56,26 +56,25 @@ static void check_count(struct pack_declaration_checker *checker, const struct p
     }
     if (is_open && fixed ? count % fixed == 0 : count == fixed)
         return;
-    pack_report(checker->sink, &pack_rule_input_default_count,
-                pack_declaration_key(input->node, "default"),
+    pack_report(check->sink, &pack_rule_input_default_count,
+                pack_node_key_span(input->node, "default"),
                 "the default of input `%s` has %" PRIu64 " element%s, but %s takes %s%" PRIu64,
                 input->self.name.text, count, pack_plural(count),
-                pack_type_format(checker->arena, type), is_open ? "a multiple of " : "", fixed);
+                pack_type_format(check->arena, type), is_open ? "a multiple of " : "", fixed);
 }
 
-void pack_check_declared_default(struct pack_declaration_checker *checker,
-                                 const struct pack_input *input)
+void pack_check_declared_default(struct pack_check *check, const struct pack_input *input)
 {
     const struct pack_node *fallback = input->fallback;
-    if (!input->contract.type.dtype || PACK_IS_BLAMED(checker->sink, &input->contract))
+    if (!input->contract.type.dtype || PACK_IS_BLAMED(check->sink, &input->contract))
         return;
     if (fallback->kind != PACK_NODE_LIST) {
-        check_element(checker, input, fallback);
+        check_element(check, input, fallback);
         return;
     }
     for (size_t i = 0; i < fallback->count; i++) {
-        if (!check_element(checker, input, fallback->items[i]))
+        if (!check_element(check, input, fallback->items[i]))
             break;
     }
-    check_count(checker, input);
+    check_count(check, input);
 }

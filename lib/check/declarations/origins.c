@@ -1,57 +1,44 @@
-/* Tracing a value back through carries and branches to where it was made. */
-#include "check/declarations/checker.h"
+#include "check/declarations/origins.h"
 
-struct trace {
-    struct pack_declaration_checker *checker;
-    struct pack_origins pending;
-    bool lost;
-};
-
-static void follow(struct trace *trace, const struct pack_value *value)
+/* Queues a value that this trace has not reached yet. False if the value is unknown. */
+static bool follow(struct pack_tracer *tracer, struct pack_origins *pending,
+                   const struct pack_value *value)
 {
-    struct pack_declaration_checker *checker = trace->checker;
-    checker->trace_steps++;
-    trace->lost = trace->lost || !value;
-    if (!value || checker->traced[value->slot] == checker->traces)
-        return;
-    checker->traced[value->slot] = checker->traces;
-    PACK_APPEND(checker->arena, trace->pending, value);
-}
-
-static void follow_phi(struct trace *trace, const struct pack_value *value)
-{
-    const struct pack_branch *branch = &value->step->branch;
-    trace->checker->trace_steps += branch->phis.count;
-    PACK_EACH (phi, branch->phis) {
-        for (size_t arm = 0; phi->self.value == value && arm < branch->arms.count; arm++)
-            follow(trace, phi->sources[arm].value);
+    tracer->steps++;
+    if (value && tracer->reached[value->slot] != tracer->traces) {
+        tracer->reached[value->slot] = tracer->traces;
+        PACK_APPEND(tracer->check->arena, *pending, value);
     }
+    return value != NULL;
 }
 
-struct pack_origins pack_declaration_origins(struct pack_declaration_checker *checker,
-                                             const struct pack_value *value)
+struct pack_origins pack_trace_origins(struct pack_tracer *tracer, const struct pack_value *value)
 {
-    struct trace trace = {.checker = checker};
-    struct pack_origins origins = {0};
-    if (!checker->traced)
-        checker->traced = PACK_NEW_ARRAY(checker->arena, size_t, checker->program->values.count);
-    checker->traces++;
-    follow(&trace, value);
-    while (trace.pending.count && !trace.lost) {
-        const struct pack_value *next = trace.pending.items[--trace.pending.count];
-        if (checker->trace_steps > PACK_MAX_TRACE_STEPS) {
-            pack_not_checked(checker->sink, "where some values come from",
+    struct pack_check *check = tracer->check;
+    struct pack_origins origins = {0}, pending = {0};
+    if (!tracer->traces++)
+        tracer->reached = PACK_NEW_ARRAY(check->arena, size_t, check->program->values.count);
+    bool is_known = follow(tracer, &pending, value);
+    while (pending.count && is_known) {
+        value = pending.items[--pending.count];
+        if (tracer->steps > PACK_MAX_TRACE_STEPS) {
+            pack_not_checked(check->sink, "where some values come from",
                              "tracing them takes more than the limit of %d steps",
                              PACK_MAX_TRACE_STEPS);
-            trace.lost = true;
-        } else if (next->kind == PACK_VALUE_CELL) {
-            follow(&trace, next->carry->initial.value);
-            follow(&trace, next->carry->next.value);
-        } else if (next->kind == PACK_VALUE_PHI) {
-            follow_phi(&trace, next);
+            is_known = false;
+        } else if (value->kind == PACK_VALUE_CELL) {
+            is_known = follow(tracer, &pending, value->carry->initial.value) &&
+                       follow(tracer, &pending, value->carry->next.value);
+        } else if (value->kind == PACK_VALUE_PHI) {
+            const struct pack_branch *branch = &value->step->branch;
+            tracer->steps += branch->phis.count;
+            PACK_EACH (phi, branch->phis) {
+                for (size_t arm = 0; phi->self.value == value && arm < branch->arms.count; arm++)
+                    is_known &= follow(tracer, &pending, phi->sources[arm].value);
+            }
         } else {
-            PACK_APPEND(checker->arena, origins, next);
+            PACK_APPEND(check->arena, origins, value);
         }
     }
-    return trace.lost ? (struct pack_origins){0} : origins;
+    return is_known ? origins : (struct pack_origins){0};
 }

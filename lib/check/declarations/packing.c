@@ -20,8 +20,8 @@ static bool differ(const char *left, const char *right)
     return left && right && !pack_streq(left, right);
 }
 
-static bool check_companion(struct pack_declaration_checker *checker,
-                            const struct pack_contract_use *companion, const char *field)
+static bool check_companion(struct pack_check *check, const struct pack_contract_use *companion,
+                            const char *field)
 {
     const struct pack_contract *contract = companion->contract;
     if (!contract)
@@ -29,25 +29,25 @@ static bool check_companion(struct pack_declaration_checker *checker,
     if (contract->type.dtype == PACK_INT64 && contract->type.rank == 1 &&
         contract->layout == PACK_LAYOUT_SHARED && !contract->padding.count)
         return true;
-    pack_report(checker->sink, &pack_rule_batch_companion_invalid, companion->name.span,
+    pack_report(check->sink, &pack_rule_batch_companion_invalid, companion->name.span,
                 "`%s` is %s, but as a level's `%s` it must be int64 of rank 1, `shared` and "
                 "without padding",
-                companion->name.text, pack_type_format(checker->arena, &contract->type), field);
+                companion->name.text, pack_type_format(check->arena, &contract->type), field);
     return false;
 }
 
-static bool check_extents(struct pack_declaration_checker *checker,
-                          const struct pack_contract_use *site, const struct pairing *pairing)
+static bool check_extents(struct pack_check *check, const struct pack_contract_use *site,
+                          const struct pairing *pairing)
 {
     const struct pack_level *level = pairing->level;
     const char *owners = extent_of(&pairing->owner),
                *items = pack_batching_symbol(site->contract, 0);
     if (level == site->contract->levels.items && differ(owners, items))
-        pack_report(checker->sink, &pack_rule_batch_packing_invalid, level->owner.span,
+        pack_report(check->sink, &pack_rule_batch_packing_invalid, level->owner.span,
                     "`%s` packs `%s` items, but its owner `%s` has `%s` entries", site->name.text,
                     items, level->owner.text, owners);
     else if (pack_streq(owners, extent_of(&pairing->offsets)))
-        pack_report(checker->sink, &pack_rule_batch_packing_invalid, level->offsets.span,
+        pack_report(check->sink, &pack_rule_batch_packing_invalid, level->offsets.span,
                     "offsets `%s` and owner `%s` both have `%s` entries, but one counts groups and "
                     "the other items",
                     level->offsets.text, level->owner.text, owners);
@@ -58,26 +58,22 @@ static bool check_extents(struct pack_declaration_checker *checker,
 
 static void check_same_everywhere(struct pack_batching *batching, const struct pairing *pairing)
 {
-    struct pack_declaration_checker *checker = batching->checker;
+    struct pack_check *check = batching->check;
     const struct pack_level *level = pairing->level;
-    const struct pairing *first = pack_map_get(&batching->pairings, level->offsets.text);
-    if (!first) {
-        struct pairing *copy = PACK_NEW(checker->arena, struct pairing);
-        *copy = *pairing;
-        pack_map_put(checker->arena, &batching->pairings, level->offsets.text, copy);
+    const struct pairing *first =
+        pack_map_put_first(check->arena, &batching->pairings, level->offsets.text, pairing);
+    if (!first)
         return;
-    }
     bool same_owner = pack_streq(first->level->owner.text, level->owner.text);
     if (same_owner && !differ(extent_of(&first->owner), extent_of(&pairing->owner)) &&
         !differ(extent_of(&first->offsets), extent_of(&pairing->offsets)))
         return;
-    struct pack_diag *diag =
-        pack_report(checker->sink, &pack_rule_batch_packing_invalid, level->owner.span,
-                    "offsets `%s` go with owner `%s` here, but with %s elsewhere",
-                    level->offsets.text, level->owner.text,
-                    same_owner ? "other extents"
-                               : pack_format(checker->arena, "`%s`", first->level->owner.text));
-    pack_diag_relate(checker->sink, diag, first->level->owner.span, "the other pairing");
+    struct pack_diag *diag = pack_report(
+        check->sink, &pack_rule_batch_packing_invalid, level->owner.span,
+        "offsets `%s` go with owner `%s` here, but with %s elsewhere", level->offsets.text,
+        level->owner.text,
+        same_owner ? "other extents" : pack_format(check->arena, "`%s`", first->level->owner.text));
+    pack_diag_relate(check->sink, diag, first->level->owner.span, "the other pairing");
 }
 
 static const char *extent_fault(const struct pack_batching *batching,
@@ -100,28 +96,29 @@ static const char *extent_fault(const struct pack_batching *batching,
 static bool check_level(struct pack_batching *batching, const struct pack_contract_use *site,
                         const struct pack_level *level, bool has_levels)
 {
-    struct pack_declaration_checker *checker = batching->checker;
-    struct pairing pairing = {level,
-                              pack_batching_require(batching, site, level->offsets, "offsets"),
-                              pack_batching_require(batching, site, level->owner, "owner")};
-    bool sound = check_companion(checker, &pairing.offsets, "offsets");
-    if (!check_companion(checker, &pairing.owner, "owner") || !sound)
+    struct pack_check *check = batching->check;
+    struct pairing *pairing = PACK_NEW(check->arena, struct pairing);
+    *pairing =
+        (struct pairing){level, pack_batching_require(batching, site, level->offsets, "offsets"),
+                         pack_batching_require(batching, site, level->owner, "owner")};
+    bool sound = check_companion(check, &pairing->offsets, "offsets");
+    if (!check_companion(check, &pairing->owner, "owner") || !sound)
         return false;
     if (!has_levels)
         return true;
-    if (!check_extents(checker, site, &pairing))
+    if (!check_extents(check, site, pairing))
         return false;
-    check_same_everywhere(batching, &pairing);
-    const struct pack_input *supplier = pairing.owner.input;
+    check_same_everywhere(batching, pairing);
+    const struct pack_input *supplier = pairing->owner.input;
     if (supplier && supplier->externally_suppliable)
-        pack_report(checker->sink, &pack_rule_batch_companion_invalid,
-                    pack_declaration_key(supplier->node, "externally_suppliable"),
+        pack_report(check->sink, &pack_rule_batch_companion_invalid,
+                    pack_node_key_span(supplier->node, "externally_suppliable"),
                     "input `%s` is an `owner`, which only the runtime can compute, so it cannot be "
                     "`externally_suppliable`",
                     level->owner.text);
-    const char *fault = site->stage ? extent_fault(batching, site, &pairing) : NULL;
+    const char *fault = site->stage ? extent_fault(batching, site, pairing) : NULL;
     if (fault)
-        pack_report(checker->sink, &pack_rule_batch_extent_invalid,
+        pack_report(check->sink, &pack_rule_batch_extent_invalid,
                     (level->extent.text ? level->extent : level->offsets).span,
                     "this level of `%s` %s", site->name.text, fault);
     return true;
@@ -144,24 +141,23 @@ static const struct pack_name *repeated_companion(const struct pack_contract *co
     return NULL;
 }
 
-static bool check_form(struct pack_declaration_checker *checker,
-                       const struct pack_contract_use *site, const struct pack_node *layout,
-                       bool has_levels)
+static bool check_form(struct pack_check *check, const struct pack_contract_use *site,
+                       const struct pack_node *layout, bool has_levels)
 {
     const struct pack_contract *contract = site->contract;
     const struct pack_name *repeated = NULL;
     if (has_levels && (contract->axis != 0 || contract->type.rank == 0))
         pack_report(
-            checker->sink, &pack_rule_batch_packing_invalid, pack_declaration_key(layout, "axis"),
+            check->sink, &pack_rule_batch_packing_invalid, pack_node_key_span(layout, "axis"),
             "`%s` is packed on axis %" PRId64 ", but only the first axis of a tensor can be",
             site->name.text, contract->axis);
     else if (contract->levels.count < 1 || contract->levels.count > 2)
-        pack_report(checker->sink, &pack_rule_batch_packing_invalid,
-                    pack_declaration_key(layout, "levels"),
+        pack_report(check->sink, &pack_rule_batch_packing_invalid,
+                    pack_node_key_span(layout, "levels"),
                     "`%s` has %zu levels, but must have one or two", site->name.text,
                     contract->levels.count);
     else if ((repeated = repeated_companion(contract)))
-        pack_report(checker->sink, &pack_rule_batch_packing_invalid, repeated->span,
+        pack_report(check->sink, &pack_rule_batch_packing_invalid, repeated->span,
                     "the levels of `%s` name `%s` twice", site->name.text, repeated->text);
     else
         return true;
@@ -171,21 +167,21 @@ static bool check_form(struct pack_declaration_checker *checker,
 void pack_batching_check_packed(struct pack_batching *batching,
                                 const struct pack_contract_use *site)
 {
-    struct pack_declaration_checker *checker = batching->checker;
+    struct pack_check *check = batching->check;
     const struct pack_node *layout = pack_node_get(site->contract->node, "batch_layout");
     bool has_levels = pack_node_get(layout, "levels") != NULL;
-    size_t first_finding = checker->sink->diags.count;
+    size_t first_finding = check->sink->diags.count;
     PACK_EACH (level, site->contract->levels) {
         if (!site->is_output_port && site->stage && level->offsets.text)
-            pack_map_put(checker->arena, &batching->input_levels, level->offsets.text, level);
+            pack_map_put(check->arena, &batching->input_levels, level->offsets.text, level);
     }
-    if (check_form(checker, site, layout, has_levels)) {
+    if (check_form(check, site, layout, has_levels)) {
         PACK_EACH (level, site->contract->levels) {
             if (!check_level(batching, site, level, has_levels))
                 break;
         }
     }
     /* The readers of the form without `levels` checked none of this. */
-    for (size_t i = first_finding; !has_levels && i < checker->sink->diags.count; i++)
-        checker->sink->diags.items[i]->severity = PACK_WARNING;
+    for (size_t i = first_finding; !has_levels && i < check->sink->diags.count; i++)
+        check->sink->diags.items[i]->severity = PACK_WARNING;
 }

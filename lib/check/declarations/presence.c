@@ -1,10 +1,10 @@
 /* Inputs that may be absent: `present_as`, and the branches that guard their reads. */
-#include "check/declarations/checker.h"
+#include "check/declarations/declarations.h"
 
 #include "diag/rules/input.def"
 
 struct guards {
-    struct pack_declaration_checker *checker;
+    struct pack_check *check;
     size_t *depth; /* per input: how many enclosing cases show it present, or could not be read */
 };
 
@@ -26,7 +26,7 @@ static const char *misuse_of(const struct pack_input *input)
 
 static size_t *depth_of(const struct guards *guards, const struct pack_input *input)
 {
-    return &guards->depth[input - guards->checker->program->inputs.items];
+    return &guards->depth[input - guards->check->program->inputs.items];
 }
 
 static void check_read(const struct guards *guards, const struct pack_ref *ref)
@@ -35,7 +35,7 @@ static void check_read(const struct guards *guards, const struct pack_ref *ref)
     if (!input || ref->value->kind != PACK_VALUE_INPUT || *depth_of(guards, input))
         return;
     ++*depth_of(guards, input); /* one finding for each input */
-    struct pack_sink *sink = guards->checker->sink;
+    struct pack_sink *sink = guards->check->sink;
     struct pack_diag *diag =
         pack_report(sink, &pack_rule_input_unguarded_read, ref->name.span,
                     "input `%s` may be absent, but is read outside the `true` case of a branch on "
@@ -96,20 +96,20 @@ static void check_step(const struct guards *guards, const struct pack_step *step
     }
 }
 
-void pack_check_declared_presence(struct pack_declaration_checker *checker)
+void pack_check_declared_presence(struct pack_check *check)
 {
-    const struct pack_program *program = checker->program;
-    struct guards guards = {checker, PACK_NEW_ARRAY(checker->arena, size_t, program->inputs.count)};
+    const struct pack_program *program = check->program;
+    struct guards guards = {check, PACK_NEW_ARRAY(check->arena, size_t, program->inputs.count)};
     bool any_optional = false;
     PACK_EACH (input, program->inputs) {
-        bool declared = input->presence.name.text && !PACK_IS_BLAMED(checker->sink, input);
+        bool declared = input->presence.name.text && !PACK_IS_BLAMED(check->sink, input);
         const char *misuse = declared ? misuse_of(input) : NULL;
         if (misuse)
-            pack_report(checker->sink, &pack_rule_input_presence_misused, input->presence.name.span,
+            pack_report(check->sink, &pack_rule_input_presence_misused, input->presence.name.span,
                         "input `%s` cannot have this `present_as`: %s", input->self.name.text,
                         misuse);
         bool optional =
-            declared && !misuse && !pack_declaration_is_cited(checker, input->presence.name.span);
+            declared && !misuse && !pack_declaration_has_error_at(check, input->presence.name.span);
         *depth_of(&guards, input) = !optional;
         any_optional = any_optional || optional;
     }

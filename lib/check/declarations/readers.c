@@ -1,5 +1,5 @@
 /* Whether the released onnx-genai, or the one that the target names, reads the document at all. */
-#include "check/declarations/checker.h"
+#include "check/declarations/declarations.h"
 #include "runtime/target.h"
 
 #include "base/number.h"
@@ -26,29 +26,29 @@ static uint64_t release_of(const char *version)
                : UINT64_MAX;
 }
 
-static void report_old_dialect(struct pack_declaration_checker *checker, const char *wanted)
+static void report_old_dialect(struct pack_check *check, const char *wanted)
 {
-    const struct pack_metadata *metadata = checker->metadata;
+    const struct pack_metadata *metadata = check->program->metadata;
     const char *reader = wanted ? wanted : NEWEST_READER ", the newest release,";
     struct pack_diag *diag;
     if (metadata->mobius)
         diag = pack_report(
-            checker->sink, &pack_rule_doc_mobius, metadata->mobius->span,
+            check->sink, &pack_rule_doc_mobius, metadata->mobius->span,
             "Mobius 0.1.0 wrote this document, in a dialect of its own that onnx-genai %s refuses",
             reader);
     else if (pack_dialect_trait(metadata->dialect))
         diag =
-            pack_report(checker->sink, &pack_rule_doc_old_dialect, metadata->dialect_span,
+            pack_report(check->sink, &pack_rule_doc_old_dialect, metadata->dialect_span,
                         "the document is in an older dialect, with %s, which onnx-genai %s refuses",
                         pack_dialect_trait(metadata->dialect), reader);
     else if (metadata->retired)
-        diag = pack_report(checker->sink, &pack_rule_doc_old_dialect, metadata->retired->span,
+        diag = pack_report(check->sink, &pack_rule_doc_old_dialect, metadata->retired->span,
                            "the document has `%s` in a form that onnx-genai %s refuses",
                            metadata->retired->text, reader);
     else
         return;
     pack_diag_help(
-        checker->sink, diag,
+        check->sink, diag,
         "`pack fix` migrates it, with " PACK_OPTION(target) " onnx-genai=" NEWEST_READER);
     if (wanted)
         diag->severity = PACK_ERROR;
@@ -56,50 +56,51 @@ static void report_old_dialect(struct pack_declaration_checker *checker, const c
 
 /* The reader counts the mark as a column. Only a first line that is blank or a comment bears that,
  * or a document with one key or in braces. */
-static bool is_misread_after_mark(struct pack_declaration_checker *checker)
+static bool is_misread_after_mark(struct pack_check *check)
 {
-    struct pack_file *file = checker->metadata->file;
+    struct pack_file *file = check->program->metadata->file;
     if (!pack_document_read(file)->byte_order_mark || pack_ends_with(file->name, ".json"))
         return false;
-    struct pack_stream *stream = pack_stream_open(checker->arena, file);
+    struct pack_stream *stream = pack_stream_open(check->arena, file);
     struct pack_slice head = pack_stream_peek(stream, MARK_BYTES + 1);
     bool is_borne = head.length <= MARK_BYTES || strchr("#{\r\n", head.data[MARK_BYTES]) ||
-                    (checker->root->count == 1 && checker->root->span.line == 1);
+                    (check->program->metadata->root->count == 1 &&
+                     check->program->metadata->root->span.line == 1);
     pack_stream_close(stream);
     return !is_borne;
 }
 
-static void check_byte_order_mark(struct pack_declaration_checker *checker, const char *wanted)
+static void check_byte_order_mark(struct pack_check *check, const char *wanted)
 {
-    if ((!wanted && checker->metadata->dialect != PACK_DIALECT_C) ||
-        !is_misread_after_mark(checker))
+    if ((!wanted && check->program->metadata->dialect != PACK_DIALECT_C) ||
+        !is_misread_after_mark(check))
         return;
-    struct pack_span mark = {checker->metadata->file->path, 1, 1, .size = MARK_BYTES};
+    struct pack_span mark = {check->program->metadata->file->path, 1, 1, .size = MARK_BYTES};
     struct pack_diag *diag = pack_report(
-        checker->sink, &pack_rule_doc_byte_order_mark, mark,
+        check->sink, &pack_rule_doc_byte_order_mark, mark,
         "the file starts with a byte-order mark, which onnx-genai %s takes for indentation",
         wanted ? wanted : NEWEST_READER);
-    pack_diag_edit(checker->sink, diag, mark, "%s", "");
+    pack_diag_edit(check->sink, diag, mark, "%s", "");
     if (wanted)
         diag->severity = PACK_ERROR;
 }
 
-void pack_check_declared_readers(struct pack_declaration_checker *checker)
+void pack_check_declared_readers(struct pack_check *check)
 {
-    const struct pack_target *target = checker->check->options->target;
+    const struct pack_target *target = check->options->target;
     const char *wanted = target ? target->onnx_genai : NULL;
     uint64_t release = release_of(wanted);
     if (release > LAST_BEFORE_WORKFLOWS) {
-        report_old_dialect(checker, wanted);
-        check_byte_order_mark(checker, wanted);
+        report_old_dialect(check, wanted);
+        check_byte_order_mark(check, wanted);
     }
-    if (release <= LAST_BEFORE_WORKFLOWS && checker->program->workflow)
-        pack_report(checker->sink, &pack_rule_doc_reader_too_old,
-                    pack_declaration_key(checker->root, "pipeline"),
+    if (release <= LAST_BEFORE_WORKFLOWS && check->program->workflow)
+        pack_report(check->sink, &pack_rule_doc_reader_too_old,
+                    pack_node_key_span(check->program->metadata->root, "pipeline"),
                     "the document has a workflow, and onnx-genai %s reads only `model.io`", wanted);
-    else if (release <= NEWEST && checker->metadata->minor > PACK_FULLY_KNOWN_MINOR)
-        pack_report(checker->sink, &pack_rule_doc_reader_too_old,
-                    pack_node_span(checker->root, "schema_version"),
+    else if (release <= NEWEST && check->program->metadata->minor > PACK_FULLY_KNOWN_MINOR)
+        pack_report(check->sink, &pack_rule_doc_reader_too_old,
+                    pack_node_span(check->program->metadata->root, "schema_version"),
                     "the document declares v1.%u, and onnx-genai %s reads at most v1.%d",
-                    checker->metadata->minor, wanted, PACK_FULLY_KNOWN_MINOR);
+                    check->program->metadata->minor, wanted, PACK_FULLY_KNOWN_MINOR);
 }

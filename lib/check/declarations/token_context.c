@@ -1,5 +1,5 @@
 /* Components that take token ids beside their embeddings, which must describe the same tokens. */
-#include "check/declarations/checker.h"
+#include "check/declarations/origins.h"
 
 #include "diag/rules/component.def"
 
@@ -45,7 +45,7 @@ static const char *mismatch_of(const struct pack_contract *tokens,
 }
 
 /* The token port, if the component is sound. */
-static const struct pack_port *check_component(struct pack_declaration_checker *checker,
+static const struct pack_port *check_component(struct pack_check *check,
                                                const struct pack_stage *stage)
 {
     const struct pack_port *tokens = port_with_role(stage, "token_ids");
@@ -57,67 +57,67 @@ static const struct pack_port *check_component(struct pack_declaration_checker *
             ? "declare exactly one input with the role `token_ids`, and one with `inputs_embeds`"
             : NULL;
     if (demand) {
-        pack_report(checker->sink, &pack_rule_component_token_context, stage->contract_id.span,
+        pack_report(check->sink, &pack_rule_component_token_context, stage->contract_id.span,
                     "token-context component `%s` must %s", stage->name.text, demand);
         return NULL;
     }
     demand = mismatch_of(&tokens->contract, &embeddings->contract);
-    if (demand && !PACK_IS_BLAMED(checker->sink, &tokens->contract))
-        pack_report(checker->sink, &pack_rule_component_token_context, tokens->name.span,
+    if (demand && !PACK_IS_BLAMED(check->sink, &tokens->contract))
+        pack_report(check->sink, &pack_rule_component_token_context, tokens->name.span,
                     "port `%s` of token-context component `%s` is %s, but must %s",
                     tokens->name.text, stage->name.text,
-                    pack_type_format(checker->arena, &tokens->contract.type), demand);
+                    pack_type_format(check->arena, &tokens->contract.type), demand);
     return tokens;
 }
 
-static bool holds_tokens(struct pack_declaration_checker *checker, const struct pack_value *value)
+static bool holds_tokens(struct pack_tracer *tracer, const struct pack_value *value)
 {
     if (value->kind == PACK_VALUE_INPUT)
-        return PACK_IS_BLAMED(checker->sink, value->input) ||
+        return PACK_IS_BLAMED(tracer->check->sink, value->input) ||
                pack_streq(value->input->role.text, "prompt_tokens");
     if (value->kind != PACK_VALUE_RESULT)
         return false;
     const struct pack_stage *maker = value->step->invoke.component;
-    checker->trace_steps += maker ? maker->roles.count : 0;
-    return !maker || PACK_IS_BLAMED(checker->sink, maker) ||
-           checker->trace_steps > PACK_MAX_TRACE_STEPS ||
+    tracer->steps += maker ? maker->roles.count : 0;
+    return !maker || PACK_IS_BLAMED(tracer->check->sink, maker) ||
+           tracer->steps > PACK_MAX_TRACE_STEPS ||
            pack_streq(pack_pairs_get(&maker->roles, value->binding->port.text), "token_ids");
 }
 
-static void check_source(struct pack_declaration_checker *checker,
-                         const struct pack_binding *binding)
+static void check_source(struct pack_tracer *tracer, const struct pack_binding *binding)
 {
-    struct pack_origins origins = pack_declaration_origins(checker, binding->ref.value);
+    struct pack_origins origins = pack_trace_origins(tracer, binding->ref.value);
     PACK_EACH (origin, origins) {
-        if (holds_tokens(checker, *origin))
+        if (holds_tokens(tracer, *origin))
             continue;
         struct pack_diag *diag = pack_report(
-            checker->sink, &pack_rule_component_token_context, binding->ref.name.span,
+            tracer->check->sink, &pack_rule_component_token_context, binding->ref.name.span,
             "port `%s` takes token ids, but `%s` is neither a `prompt_tokens` input nor the output "
             "of a port with the role `token_ids`",
             binding->port.text, (*origin)->name.text);
-        pack_diag_relate(checker->sink, diag, (*origin)->name.span, "defined here");
+        pack_diag_relate(tracer->check->sink, diag, (*origin)->name.span, "defined here");
         return;
     }
 }
 
-void pack_check_declared_token_context(struct pack_declaration_checker *checker)
+void pack_check_declared_token_context(struct pack_check *check)
 {
     struct pack_map token_ports = {0};
-    PACK_EACH (stage, checker->program->components) {
+    struct pack_tracer tracer = {.check = check};
+    PACK_EACH (stage, check->program->components) {
         if (pack_streq(stage->contract_id.text, "onnx-genai.token-context") &&
-            !pack_declaration_is_faulty(checker, stage))
-            pack_map_put(checker->arena, &token_ports, stage->name.text,
-                         check_component(checker, stage));
+            !pack_declaration_is_faulty(check, stage))
+            pack_map_put(check->arena, &token_ports, stage->name.text,
+                         check_component(check, stage));
     }
-    PACK_EACH (step, checker->program->all_steps) {
+    PACK_EACH (step, check->program->all_steps) {
         const struct pack_invoke *invoke = &(*step)->invoke;
         const struct pack_port *port = (*step)->kind == PACK_STEP_INVOKE
                                            ? pack_map_get(&token_ports, invoke->component_name.text)
                                            : NULL;
         for (size_t i = 0; port && i < invoke->inputs.count; i++) {
             if (invoke->inputs.items[i].declared == port)
-                check_source(checker, &invoke->inputs.items[i]);
+                check_source(&tracer, &invoke->inputs.items[i]);
         }
     }
 }

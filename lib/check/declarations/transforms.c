@@ -1,5 +1,5 @@
 /* The transforms of a preprocessing program: their parameters, and the names that join them. */
-#include "check/declarations/checker.h"
+#include "check/declarations/declarations.h"
 
 #include "diag/rules/preprocess.def"
 
@@ -26,109 +26,102 @@ struct names {
     bool in_doubt; /* a misspelt key may hide a definition */
 };
 
-static void check_present(struct pack_declaration_checker *checker,
-                          const struct pack_node *transform, bool is_audio)
+static void check_present(struct pack_check *check, const struct pack_node *transform,
+                          bool is_audio)
 {
     struct pack_name op = pack_node_name_at(transform, "op");
-    const char *mode = pack_node_name_at(transform, "mode").text;
+    const char *mode = pack_node_text_at(transform, "mode");
     for (const struct demand *demand = demands; demand < demands + PACK_COUNT_OF(demands);
          demand++) {
         if (demand->is_audio != is_audio || !pack_streq(demand->op, op.text) ||
             (demand->mode && !pack_streq(demand->mode, mode)))
             continue;
-        struct pack_strings wanted = pack_words(checker->arena, demand->parameters), missing = {0};
+        struct pack_strings wanted = pack_words(check->arena, demand->parameters), missing = {0};
         PACK_EACH (parameter, wanted) {
             if (!pack_node_get(transform, *parameter))
-                PACK_APPEND(checker->arena, missing, *parameter);
+                PACK_APPEND(check->arena, missing, *parameter);
         }
         if (missing.count)
-            pack_report(checker->sink, &pack_rule_preprocess_parameter_invalid, op.span,
+            pack_report(check->sink, &pack_rule_preprocess_parameter_invalid, op.span,
                         "this `%s` lacks %s", op.text,
-                        pack_quote_list(checker->arena, &missing, missing.count));
+                        pack_quote_list(check->arena, &missing, missing.count));
     }
 }
 
-static void check_values(struct pack_declaration_checker *checker,
-                         const struct pack_node *transform)
+static void check_values(struct pack_check *check, const struct pack_node *transform)
 {
     const struct pack_node *mean = pack_node_get(transform, "mean"),
                            *std = pack_node_get(transform, "std");
     const struct pack_node *least = pack_node_get(transform, "min_pixels");
     const struct pack_node *most = pack_node_get(transform, "max_pixels");
     if (mean && std && !mean->rejected && mean->count != std->count)
-        pack_report(checker->sink, &pack_rule_preprocess_parameter_invalid,
-                    pack_declaration_key(transform, "std"),
+        pack_report(check->sink, &pack_rule_preprocess_parameter_invalid,
+                    pack_node_key_span(transform, "std"),
                     "`mean` has %zu channels, but `std` has %zu", mean->count, std->count);
-    for (size_t i = 0; std && i < std->count; i++) {
-        if (pack_node_real(std->items[i], 1) == 0)
-            pack_report(checker->sink, &pack_rule_preprocess_parameter_invalid, std->items[i]->span,
+    PACK_EACH_ITEM (item, std) {
+        if (pack_node_real(item, 1) == 0)
+            pack_report(check->sink, &pack_rule_preprocess_parameter_invalid, item->span,
                         "a `std` of 0 divides by zero");
     }
     if (pack_node_int(least, 0) > pack_node_int(most, INT64_MAX))
-        pack_report(checker->sink, &pack_rule_preprocess_parameter_invalid, least->span,
+        pack_report(check->sink, &pack_rule_preprocess_parameter_invalid, least->span,
                     "`min_pixels` is %s, above the `max_pixels` of %s", least->text, most->text);
 }
 
 /* `resize` is the last transform that set the image's size, or NULL. */
-static void check_patches(struct pack_declaration_checker *checker,
-                          const struct pack_node *transform, const struct pack_node *resize)
+static void check_patches(struct pack_check *check, const struct pack_node *transform,
+                          const struct pack_node *resize)
 {
     const struct pack_node *multiple = pack_node_get(resize, "size_multiple");
     const struct pack_node *patch = pack_node_get(transform, "patch_size");
     int64_t side = pack_node_int(patch, 0);
-    if (side <= 0 || !pack_streq(pack_node_name_at(resize, "mode").text, "pixel_area") ||
+    if (side <= 0 || !pack_streq(pack_node_text_at(resize, "mode"), "pixel_area") ||
         pack_node_int(multiple, 0) % side == 0)
         return;
     struct pack_diag *diag =
-        pack_report(checker->sink, &pack_rule_preprocess_parameter_invalid, patch->span,
+        pack_report(check->sink, &pack_rule_preprocess_parameter_invalid, patch->span,
                     "patches of %s do not fit an image whose sides are multiples of %s",
                     patch->text, multiple->text);
-    pack_diag_relate(checker->sink, diag, multiple->span, "the resize");
+    pack_diag_relate(check->sink, diag, multiple->span, "the resize");
 }
 
-static void check_read(struct pack_declaration_checker *checker, struct names *names,
-                       struct pack_name name)
+static void check_read(struct pack_check *check, struct names *names, struct pack_name name)
 {
-    if (!name.text || names->in_doubt || !pack_map_add(checker->arena, &names->defined, name.text))
+    if (!name.text || names->in_doubt || !pack_map_add(check->arena, &names->defined, name.text))
         return;
     struct pack_diag *diag =
-        pack_report(checker->sink, &pack_rule_preprocess_undefined_name, name.span,
+        pack_report(check->sink, &pack_rule_preprocess_undefined_name, name.span,
                     "no earlier transform has `%s` among its `outputs`", name.text);
-    struct pack_suggestion nearest = {.wanted = name.text};
-    for (size_t i = 0; i < names->in_order.count && pack_suggest_affordable(checker->sink); i++)
-        pack_suggest_offer(&nearest, names->in_order.items[i]);
-    pack_diag_suggest(checker->sink, diag, &nearest);
+    pack_diag_suggest_among(check->sink, diag, name.text, names->in_order);
 }
 
-void pack_check_declared_transforms(struct pack_declaration_checker *checker,
-                                    const struct pack_node *program, bool is_audio)
+void pack_check_declared_transforms(struct pack_check *check, const struct pack_node *program,
+                                    bool is_audio)
 {
     const struct pack_node *transforms = pack_node_get(program, "transforms");
-    const struct pack_node *results = pack_node_get(program, "outputs");
     const struct pack_node *resize = NULL;
     struct names names = {.in_doubt = !pack_node_list_size(transforms)};
     for (size_t i = 0; i < pack_node_list_size(transforms); i++) {
         const struct pack_node *transform = transforms->items[i];
-        const struct pack_node *inputs = pack_node_get(transform, "inputs");
         const struct pack_node *outputs = pack_node_get(transform, "outputs");
         if (pack_declaration_has_ignored_key(transform))
             names.in_doubt = names.in_doubt || !outputs;
         else
-            check_present(checker, transform, is_audio);
-        check_values(checker, transform);
-        const char *op = pack_node_name_at(transform, "op").text;
+            check_present(check, transform, is_audio);
+        check_values(check, transform);
+        const char *op = pack_node_text_at(transform, "op");
         if (pack_streq(op, "patchify"))
-            check_patches(checker, transform, resize);
+            check_patches(check, transform, resize);
         else if (pack_is_one_of(op, "resize tile"))
             resize = transform;
         /* The first transform may name the encoded file, which no transform makes. */
-        for (size_t j = 0; i > 0 && j < pack_node_list_size(inputs); j++)
-            check_read(checker, &names, pack_node_name(inputs->items[j]));
-        for (size_t j = 0; j < pack_node_list_size(outputs); j++) {
-            if (pack_map_add(checker->arena, &names.defined, outputs->items[j]->text))
-                PACK_APPEND(checker->arena, names.in_order, outputs->items[j]->text);
+        PACK_EACH_ITEM (input, i ? pack_node_get(transform, "inputs") : NULL)
+            check_read(check, &names, pack_node_name(input));
+        PACK_EACH_ITEM (output, outputs) {
+            if (pack_map_add(check->arena, &names.defined, output->text))
+                PACK_APPEND(check->arena, names.in_order, output->text);
         }
     }
-    for (size_t i = 0; i < pack_node_list_size(results); i++)
-        check_read(checker, &names, pack_node_name_at(results->items[i], "source"));
+    PACK_EACH_ITEM (result, pack_node_get(program, "outputs"))
+        check_read(check, &names, pack_node_name_at(result, "source"));
 }

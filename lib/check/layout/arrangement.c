@@ -152,13 +152,6 @@ static bool has_manifest(const struct pack_unit *unit)
     return unit->metadata || unit->genai_config;
 }
 
-/* A graph that is judged alone leaves out a manifest that describes others. */
-static bool is_beside_manifest(const struct pack_part *part)
-{
-    return pack_file_if_present(part->unit->directory, "genai_config.json") ||
-           pack_file_if_present(part->unit->directory, "inference_metadata.yaml");
-}
-
 static void check_against_manifests(struct pack_check *check)
 {
     const struct pack_inventory *inventory = check->inventory;
@@ -181,7 +174,8 @@ static void check_against_manifests(struct pack_check *check)
         if (!lead || (!(lead->graph && pack_streq(lead->role, "text")) && part->graph))
             lead = part;
     }
-    if (lead && !any_manifest && !is_beside_manifest(lead))
+    /* The unit of a graph that is judged alone leaves out a manifest that describes others. */
+    if (lead && !any_manifest && !pack_holds_manifest(lead->unit->directory))
         report_no_manifest(check, lead);
 }
 

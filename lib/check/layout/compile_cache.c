@@ -9,17 +9,16 @@
 
 static const char key_pattern[] = "past_key_values.%d.key";
 
-static void compare(struct pack_check *check, const struct pack_part *part, struct pack_span span,
-                    const char *key, int64_t compiled)
+static void compare(struct pack_check *check, struct pack_span span, const char *what,
+                    int64_t compiled, struct pack_size stated)
 {
-    const struct pack_node *stated = pack_text_geometry(check, part->unit, key);
-    if (!stated || compiled <= 0 || stated->integer == compiled)
+    if (stated.value <= 0 || compiled <= 0 || stated.value == compiled)
         return;
     struct pack_diag *diag =
         pack_report(check->sink, &pack_rule_compiled_cache_mismatch, span,
-                    "the graph was compiled with `%s` %" PRId64 ", but `%s` states %" PRId64, key,
-                    compiled, stated->span.file, stated->integer);
-    pack_diag_relate(check->sink, diag, stated->span, "stated here");
+                    "the graph was compiled with `%s` %" PRId64 ", but `%s` states %" PRId64, what,
+                    compiled, stated.span.file, stated.value);
+    pack_diag_relate(check->sink, diag, stated.span, "stated here");
 }
 
 static void check_geometry(struct pack_check *check, const struct pack_part *part,
@@ -27,21 +26,23 @@ static void check_geometry(struct pack_check *check, const struct pack_part *par
 {
     const struct pack_node *first = NULL;
     int64_t layers = 0, highest = -1;
-    for (size_t i = 0; i < pack_node_map_size(tensors); i++) {
-        int64_t layer = pack_template_match(key_pattern, tensors->keys[i]->text);
+    PACK_EACH_ENTRY (key, tensor, tensors) {
+        int64_t layer = pack_template_match(key_pattern, key->text);
         if (layer < 0)
             continue;
-        first = first ? first : pack_node_get(tensors->items[i], "shape");
+        first = first ? first : pack_node_get(tensor, "shape");
         highest = layer > highest ? layer : highest;
         layers++;
     }
     if (!first || pack_node_list_size(first) != 4)
         return;
-    compare(check, part, first->span, "num_key_value_heads", pack_node_int(first->items[1], 0));
-    compare(check, part, first->span, "head_size", pack_node_int(first->items[3], 0));
+    struct pack_geometry geometry = pack_text_geometry(check, part->unit);
+    compare(check, first->span, "num_key_value_heads", pack_node_int(first->items[1], 0),
+            geometry.heads);
+    compare(check, first->span, "head_size", pack_node_int(first->items[3], 0), geometry.head_size);
     /* With gaps, the other layers have no attention; a single layer may be one node of many. */
     if (layers > 1 && highest == layers - 1)
-        compare(check, part, first->span, "num_hidden_layers", layers);
+        compare(check, first->span, "num_hidden_layers", layers, geometry.layers);
 }
 
 static const struct pack_node *vendor_option(const struct pack_unit *unit, const char *key)
@@ -55,9 +56,9 @@ static const struct pack_node *vendor_option(const struct pack_unit *unit, const
 static void check_constants(struct pack_check *check, struct pack_file *meta,
                             const struct pack_node *tensors)
 {
-    for (size_t i = 0; i < pack_node_map_size(tensors); i++) {
-        struct pack_name name = pack_node_name_at(tensors->items[i], "file_name");
-        int64_t size = pack_node_int(pack_node_get(tensors->items[i], "file_size"), -1);
+    PACK_EACH_ENTRY (key, tensor, tensors) {
+        struct pack_name name = pack_node_name_at(tensor, "file_name");
+        int64_t size = pack_node_int(pack_node_get(tensor, "file_size"), -1);
         if (pack_is_blank(name.text) || size < 0)
             continue;
         const char *base = name.text + strlen(name.text);
@@ -79,15 +80,11 @@ static void check_constants(struct pack_check *check, struct pack_file *meta,
 static void check_meta(struct pack_check *check, const struct pack_part *part,
                        struct pack_file *file)
 {
-    if (!pack_file_is_usable(file))
+    const struct pack_node *root = pack_require_document(
+        check, file, PACK_NO_CLAIM, "a compiled node", &pack_rule_compiled_cache_missing);
+    if (!root)
         return;
-    const struct pack_document *document = pack_document_read(file);
-    if (!document->root) {
-        pack_report_problem(check->sink, &pack_rule_compiled_cache_missing, &document->problem,
-                            PACK_NO_CLAIM);
-        return;
-    }
-    const struct pack_node *tensors = pack_node_get(document->root, "tensor_map");
+    const struct pack_node *tensors = pack_node_get(root, "tensor_map");
     if (pack_streq(part->role, "text"))
         check_geometry(check, part, tensors);
     if (!part->states.count &&
@@ -98,10 +95,8 @@ static void check_meta(struct pack_check *check, const struct pack_part *part,
 
 static bool dispatches(const struct pack_part *part)
 {
-    if (!part->needs.count || !pack_file_is_usable(part->graph))
-        return false;
-    const struct pack_graph *graph = pack_graph_read(part->graph);
-    if (graph->problem.kind != PACK_PROBLEM_NONE)
+    const struct pack_graph *graph = pack_readable_graph(part->graph);
+    if (!graph || !part->needs.count)
         return false;
     PACK_EACH (body, graph->bodies) {
         PACK_EACH (node, (*body)->nodes) {

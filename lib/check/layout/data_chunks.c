@@ -3,7 +3,7 @@
 
 #include "check/layout/layout.h"
 #include "diag/rules/layout.def"
-#include "format/onnx/graph.h"
+#include "format/hf/config.h"
 
 /* The setting is one value for all graphs, or a map in which a file's name outranks its role. */
 static const struct pack_node *count_for(struct pack_arena *arena, const struct pack_node *setting,
@@ -72,7 +72,8 @@ static struct pack_diag *compare(struct pack_check *check, const struct pack_gra
 
 void pack_check_data_chunks(struct pack_check *check, const struct pack_part *part)
 {
-    const struct pack_node *config = part->stem ? pack_model_config(check, part->unit) : NULL;
+    const struct pack_node *config =
+        part->stem ? pack_hf_tree(part->unit->directory, PACK_MODEL_CONFIG) : NULL;
     const struct pack_node *options = pack_node_get(config, "transformers.js_config");
     if (!config || !(pack_streq(part->directory->name, "onnx") ||
                      (options && part->directory == part->unit->directory)))

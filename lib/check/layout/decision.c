@@ -42,8 +42,8 @@ static void check_keys(struct pack_check *check, struct pack_file *directory, co
                         "there is no `%s`, which a Decision 2.0 model needs", *key);
         else if (value && value->kind != PACK_NODE_LIST)
             check_named(check, directory, *key, value);
-        for (size_t i = 0; i < pack_node_list_size(value); i++)
-            check_named(check, directory, *key, value->items[i]);
+        PACK_EACH_ITEM (item, value)
+            check_named(check, directory, *key, item);
     }
 }
 
@@ -51,10 +51,10 @@ void pack_check_decision_folder(struct pack_check *check, struct pack_file *dire
 {
     struct pack_file *file = pack_file_if_present(directory, PACK_MODEL_CONFIG);
     const struct pack_node *config = file ? pack_hf_read(file)->root : NULL;
-    if (!pack_streq(pack_node_text(pack_node_get(config, "decision_format")), FORMAT) ||
+    if (!pack_streq(pack_node_text_at(config, "decision_format"), FORMAT) ||
         pack_node_int(pack_node_get(config, "format_version"), 0) != FORMAT_VERSION)
         return;
-    const char *family = pack_node_text(pack_node_get(config, "runtime_family"));
+    const char *family = pack_node_text_at(config, "runtime_family");
     check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
     check_keys(check, directory,
                "model_config tokenizer.json tokenizer.config decision_weights.decision_head", true);

@@ -81,9 +81,8 @@ void pack_check_blob(struct pack_check *check, struct pack_file *file)
     struct pack_problem problem = {0};
     const char *digest = digits == SHA256_DIGITS ? pack_digest_file(file, PACK_SHA256, &problem)
                                                  : git_digest(check, file, &problem);
-    if (!digest)
-        pack_report_problem(check->sink, &pack_rule_file_unreadable, &problem, PACK_NO_CLAIM);
-    else if (!pack_streq(digest, name))
+    pack_report_problem(check->sink, &pack_rule_file_unreadable, &problem, PACK_NO_CLAIM);
+    if (digest && !pack_streq(digest, name))
         pack_report(check->sink, &pack_rule_hub_digest_mismatch, PACK_FILE_SPAN(file->path),
                     "`%s` has the digest `%s`, but its blob is named `%s`", file->path, digest,
                     name);

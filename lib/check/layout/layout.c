@@ -75,7 +75,8 @@ static bool is_state_layout(struct pack_file *file)
 static bool is_model_file(struct pack_file *file)
 {
     return pack_file_has_suffix(file, ".onnx") || pack_file_has_suffix(file, ".safetensors") ||
-           pack_file_has_suffix(file, ".q4nx") || pack_file_has_suffix(file, ".fconst");
+           pack_file_has_suffix(file, ".q4nx") || pack_file_has_suffix(file, ".fconst") ||
+           pack_file_has_suffix(file, ".ort");
 }
 
 /* An empty pack is news only if nothing else explains it. */

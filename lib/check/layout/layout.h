@@ -2,7 +2,7 @@
 #ifndef PACK_CHECK_LAYOUT_LAYOUT_H
 #define PACK_CHECK_LAYOUT_LAYOUT_H
 
-#include "check/check.h"
+#include "check/document.h"
 #include "discover/layouts.h"
 
 #define PACK_NO_CLAIM ((struct pack_span){0})
@@ -17,13 +17,9 @@ void pack_check_data_chunks(struct pack_check *check, const struct pack_part *pa
 /* `config.json` of the component's unit, against its other files. */
 void pack_check_model_config(struct pack_check *check, const struct pack_part *part);
 
-/* The tree of a unit's `config.json`, or NULL. */
-const struct pack_node *pack_model_config(struct pack_check *check, const struct pack_unit *unit);
-
-/* A number of the text model, under its name in `genai_config.json`: from there, else from
- * `config.json`. NULL if neither states it. */
-const struct pack_node *pack_text_geometry(struct pack_check *check, const struct pack_unit *unit,
-                                           const char *key);
+/* The text model's sizes: each from `genai_config.json`, or else from `config.json`. */
+struct pack_geometry pack_text_geometry(const struct pack_check *check,
+                                        const struct pack_unit *unit);
 
 /* What the components add up to: strays, variants, and those that no loader would find. */
 void pack_check_arrangement(struct pack_check *check);

@@ -4,50 +4,40 @@
 #include "check/layout/layout.h"
 #include "check/visit.h"
 #include "diag/rules/layout.def"
-#include "format/genai/config.h"
 #include "format/hf/config.h"
-#include "format/onnx/graph.h"
 
-const struct pack_node *pack_model_config(struct pack_check *check, const struct pack_unit *unit)
+/* NULL unless the unit has a `genai_config.json` that could be lowered. */
+static const struct pack_geometry *genai_geometry(const struct pack_check *check,
+                                                  const struct pack_unit *unit)
 {
-    if (!unit->config || !pack_file_is_usable(unit->config))
-        return NULL;
-    const struct pack_document *document = pack_hf_read(unit->config);
-    if (!document->root && pack_check_first_report(check, unit->config->path))
-        pack_report_problem(check->sink, &pack_rule_layout_config_unreadable, &document->problem,
-                            PACK_NO_CLAIM);
-    return document->root;
+    PACK_EACH (program, pack_loaded_unit(check->loaded, unit)->programs) {
+        if (unit->genai_config && (*program)->manifest == unit->genai_config)
+            return (*program)->geometry;
+    }
+    return NULL;
 }
 
-static const struct pack_node *positive(const struct pack_node *node)
+static void prefer(struct pack_size *size, struct pack_size stated)
 {
-    return node && node->kind == PACK_NODE_INT && node->integer > 0 ? node : NULL;
+    if (stated.value > 0)
+        *size = stated;
 }
 
-static const struct pack_node *from_model_config(struct pack_check *check,
-                                                 const struct pack_unit *unit, const char *key)
+struct pack_geometry pack_text_geometry(const struct pack_check *check,
+                                        const struct pack_unit *unit)
 {
-    const struct pack_node *root = pack_model_config(check, unit);
-    const struct pack_node *nested = pack_node_get(root, "text_config");
-    return positive(
-        pack_node_get(nested ? nested : root, pack_streq(key, "head_size") ? "head_dim" : key));
+    struct pack_geometry geometry = *pack_lower_config(pack_loaded_unit(check->loaded, unit));
+    const struct pack_geometry *genai = genai_geometry(check, unit);
+    if (genai) {
+        prefer(&geometry.hidden_size, genai->hidden_size);
+        prefer(&geometry.layers, genai->layers);
+        prefer(&geometry.heads, genai->heads);
+        prefer(&geometry.head_size, genai->head_size);
+    }
+    return geometry;
 }
 
-static const struct pack_node *from_genai_config(const struct pack_unit *unit, const char *key)
-{
-    if (!pack_file_is_usable(unit->genai_config))
-        return NULL;
-    return positive(pack_node_get(pack_genai_read(unit->genai_config)->decoder, key));
-}
-
-const struct pack_node *pack_text_geometry(struct pack_check *check, const struct pack_unit *unit,
-                                           const char *key)
-{
-    const struct pack_node *stated = from_genai_config(unit, key);
-    return stated ? stated : from_model_config(check, unit, key);
-}
-
-static bool has_error_on(const struct pack_sink *sink, struct pack_span span)
+static bool has_finding_on(const struct pack_sink *sink, struct pack_span span)
 {
     PACK_EACH (diag, sink->diags) {
         if ((*diag)->span.line == span.line && pack_streq((*diag)->span.file, span.file))
@@ -56,45 +46,69 @@ static bool has_error_on(const struct pack_sink *sink, struct pack_span span)
     return false;
 }
 
-static void compare_configs(struct pack_check *check, const struct pack_unit *unit)
+/* False after a finding. */
+static bool compare_key(struct pack_check *check, const struct pack_node *section, const char *key,
+                        const struct pack_size *size)
 {
-    static const char *const keys[] = {"hidden_size", "num_hidden_layers", "num_key_value_heads",
-                                       "head_size"};
-    for (size_t i = 0; i < PACK_COUNT_OF(keys); i++) {
-        const struct pack_node *own = from_model_config(check, unit, keys[i]);
-        const struct pack_node *other = from_genai_config(unit, keys[i]);
-        if (own)
-            pack_count_checked(check->sink, "model_config_fields", 1);
-        /* A number that the graphs have already contradicted is not reported again. */
-        if (!own || !other || own->integer == other->integer ||
-            has_error_on(check->sink, other->span))
-            continue;
-        struct pack_diag *diag = pack_report(
-            check->sink, &pack_rule_layout_config_mismatch, own->span,
-            "the text model's `%s` is %" PRId64 " here, but %" PRId64 " in `genai_config.json`",
-            keys[i], own->integer, other->integer);
-        pack_diag_relate(check->sink, diag, other->span, "stated here");
+    const struct pack_node *own = pack_node_get(section, key);
+    if (pack_node_int(own, 0) <= 0)
+        return true;
+    pack_count_checked(check->sink, "model_config_fields", 1);
+    /* A number that the graphs have already contradicted is not reported again. */
+    if (size->value <= 0 || size->value == own->integer || has_finding_on(check->sink, size->span))
+        return true;
+    struct pack_diag *diag = pack_report(check->sink, &pack_rule_layout_config_mismatch, own->span,
+                                         "the text model's `%s` is %" PRId64 " here, but %" PRId64
+                                         " in `genai_config.json`",
+                                         pack_size_name(size), own->integer, size->value);
+    pack_diag_relate(check->sink, diag, size->span, "stated here");
+    return false;
+}
+
+static void check_config(struct pack_check *check, const struct pack_unit *unit)
+{
+    /* Without a manifest, it is what loaders go by. */
+    if (!unit->metadata && !unit->genai_config)
+        pack_require_file(check, unit->config, PACK_NO_CLAIM, "the model's config");
+    if (!pack_file_is_usable(unit->config))
         return;
+    const struct pack_document *document = pack_hf_read(unit->config);
+    pack_require_no_problem(check, unit->config, &document->problem, PACK_NO_CLAIM,
+                            &pack_rule_layout_config_unreadable);
+    const struct pack_node *text = pack_node_get(document->root, "text_config");
+    const struct pack_geometry *genai = genai_geometry(check, unit);
+    if (!genai)
+        genai = pack_geometry_create(check->arena);
+    const struct {
+        const char *key;
+        const struct pack_size *size;
+    } pairs[] = {
+        {"hidden_size", &genai->hidden_size},
+        {"num_hidden_layers", &genai->layers},
+        {"num_key_value_heads", &genai->heads},
+        {"head_dim", &genai->head_size},
+    };
+    for (size_t i = 0; i < PACK_COUNT_OF(pairs); i++) {
+        if (!compare_key(check, text ? text : document->root, pairs[i].key, pairs[i].size))
+            return;
     }
 }
 
 /* A graph that a manifest names is compared with its neighbours by that manifest's checks. */
 static void compare_vision_width(struct pack_check *check, const struct pack_part *part)
 {
-    if (!part->stem || !pack_streq(part->role, "vision") || !pack_file_is_usable(part->graph))
-        return;
-    const struct pack_graph *graph = pack_graph_read(part->graph);
-    if (graph->problem.kind != PACK_PROBLEM_NONE)
+    const struct pack_graph *graph = pack_readable_graph(part->graph);
+    if (!graph || !part->stem || !pack_streq(part->role, "vision"))
         return;
     const struct pack_graph_port *features = pack_graph_output(graph, "image_features");
-    const struct pack_node *hidden = pack_text_geometry(check, part->unit, "hidden_size");
+    struct pack_size hidden = pack_text_geometry(check, part->unit).hidden_size;
     int64_t width = features ? pack_type_extent(&features->type, -1) : PACK_UNKNOWN;
-    if (!hidden || width == PACK_UNKNOWN || width == hidden->integer)
+    if (hidden.value <= 0 || width == PACK_UNKNOWN || width == hidden.value)
         return;
-    struct pack_diag *diag = pack_report(check->sink, &pack_rule_layout_vision_width, hidden->span,
+    struct pack_diag *diag = pack_report(check->sink, &pack_rule_layout_vision_width, hidden.span,
                                          "`%s` gives `image_features` %" PRId64
                                          " wide, but the text model's `hidden_size` is %" PRId64,
-                                         part->graph->path, width, hidden->integer);
+                                         part->graph->path, width, hidden.value);
     if (!part->needs.count)
         diag->severity = PACK_WARNING;
 }
@@ -102,12 +116,7 @@ static void compare_vision_width(struct pack_check *check, const struct pack_par
 void pack_check_model_config(struct pack_check *check, const struct pack_part *part)
 {
     static const char key;
-    const struct pack_unit *unit = part->unit;
-    if (unit->config && pack_check_first_visit(check, unit->config, &key)) {
-        /* Without a manifest, it is what loaders go by. */
-        if (!unit->metadata && !unit->genai_config)
-            pack_require_file(check, unit->config, PACK_NO_CLAIM, "the model's config");
-        compare_configs(check, unit);
-    }
+    if (part->unit->config && pack_check_first_visit(check, part->unit->config, &key))
+        check_config(check, part->unit);
     compare_vision_width(check, part);
 }

@@ -1,6 +1,7 @@
 /* The manifest of an ORT model package. Its variants' own files are checked as any others are. */
 #include <string.h>
 
+#include "base/path.h"
 #include "check/layout/layout.h"
 #include "check/visit.h"
 #include "diag/rules/ortpackage.def"
@@ -30,16 +31,6 @@ static const struct pack_node *check_structure(struct pack_check *check,
     return pack_schema_check(check->sink, schema, root, &options);
 }
 
-static const struct pack_node *read_json(struct pack_check *check, struct pack_file *file,
-                                         struct pack_span claim, const char *what)
-{
-    if (!pack_require_file(check, file, claim, what))
-        return NULL;
-    const struct pack_document *document = pack_document_read(file);
-    pack_report_problem(check->sink, &pack_rule_ortpackage_invalid, &document->problem, claim);
-    return document->root;
-}
-
 /* NULL when the path is not to be followed, which has then been reported or listed. */
 static struct pack_file *locate(struct package *package, struct pack_file *directory,
                                 struct pack_name path)
@@ -47,8 +38,7 @@ static struct pack_file *locate(struct package *package, struct pack_file *direc
     struct pack_check *check = package->check;
     if (!path.text)
         return NULL;
-    if (package->portable &&
-        (path.text[0] == '/' || strstr(pack_format(check->arena, "/%s/", path.text), "/../"))) {
+    if (package->portable && pack_path_is_indirect(path.text)) {
         pack_report(check->sink, &pack_rule_ortpackage_not_portable, path.span,
                     "`%s` is absolute or has a `..`, which the `portable` layout forbids",
                     path.text);
@@ -81,11 +71,11 @@ static void check_executors(struct package *package, struct pack_file *folder,
                             const struct pack_node *executors)
 {
     struct pack_check *check = package->check;
-    for (size_t i = 0; i < pack_node_map_size(executors); i++) {
-        const struct pack_node *info = executors->items[i];
+    PACK_EACH_ENTRY (key, info, executors) {
         struct pack_file *file = locate(package, folder, pack_node_name(info));
         if (file)
-            info = read_json(check, file, info->span, "the settings of a variant");
+            info = pack_require_document(check, file, info->span, "the settings of a variant",
+                                         &pack_rule_ortpackage_invalid);
         struct pack_name model = pack_node_name_at(info, "model_file");
         const struct pack_node *data =
             pack_node_get(pack_node_get(info, "session_options"), PACK_DATA_FOLDER_OPTION);
@@ -110,7 +100,7 @@ static void check_variant(struct package *package, struct pack_file *home,
                     "variant `%s` names the provider `%s`; expected a full name that ends in "
                     "`ExecutionProvider`",
                     key->text, provider.text);
-    const char *compatibility = pack_node_text(pack_node_get(variant, "compatibility_string"));
+    const char *compatibility = pack_node_text_at(variant, "compatibility_string");
     if (provider.text && !pack_map_add(check->arena, &package->choices,
                                        pack_format(check->arena, "%s %s", provider.text,
                                                    compatibility ? compatibility : "")))
@@ -146,17 +136,18 @@ static void check_component(struct package *package, struct pack_file *home,
             file = pack_file_find(file, "component.json");
         if (!file || !pack_check_first_visit(check, file, &pack_rule_ortpackage_invalid))
             return;
-        component = read_json(check, file, component->span, "a component of the package");
+        component =
+            pack_require_document(check, file, component->span, "a component of the package",
+                                  &pack_rule_ortpackage_invalid);
         home = file->parent;
     }
     if (!component || component->rejected)
         return;
     component = check_structure(check, package->component_schema, component);
     package->choices = (struct pack_map){0};
-    const struct pack_node *variants = pack_node_get(component, "variants");
-    for (size_t i = 0; i < pack_node_map_size(variants); i++) {
-        if (!variants->items[i]->rejected)
-            check_variant(package, home, variants->keys[i], variants->items[i]);
+    PACK_EACH_ENTRY (key, variant, pack_node_get(component, "variants")) {
+        if (!variant->rejected)
+            check_variant(package, home, key, variant);
     }
 }
 
@@ -181,15 +172,15 @@ static void check_for_genai(struct package *package, const struct pack_node *com
 
 static bool is_newer(const struct pack_node *root)
 {
-    const char *version = pack_node_text(pack_node_get(root, "schema_version"));
+    const char *version = pack_node_text_at(root, "schema_version");
     size_t digits = version ? strspn(version, PACK_DIGITS) : 0;
     return digits > 1 || (digits == 1 && version[0] > '1');
 }
 
 void pack_check_package(struct pack_check *check, struct pack_file *manifest)
 {
-    const struct pack_node *root =
-        read_json(check, manifest, PACK_NO_CLAIM, "the package's manifest");
+    const struct pack_node *root = pack_require_document(
+        check, manifest, PACK_NO_CLAIM, "the package's manifest", &pack_rule_ortpackage_invalid);
     if (!root)
         return;
     if (is_newer(root)) {
@@ -203,17 +194,15 @@ void pack_check_package(struct pack_check *check, struct pack_file *manifest)
         .check = check,
         .manifest = manifest,
         .component_schema = pack_schema_builtin(check->arena, "ort-component.schema.json"),
-        .portable = !pack_streq(pack_node_text(pack_node_get(root, "layout")), "installed"),
+        .portable = !pack_streq(pack_node_text_at(root, "layout"), "installed"),
     };
     const struct pack_node *components = pack_node_get(root, "components");
-    for (size_t i = 0; i < pack_node_map_size(components); i++)
-        check_component(&package, manifest->parent, components->items[i]);
+    PACK_EACH_ENTRY (key, component, components)
+        check_component(&package, manifest->parent, component);
     if (package.genai_variants && !package.has_own_executor)
         check_for_genai(&package, components);
-    const struct pack_node *moved = pack_node_get(root, "shared_assets");
-    for (size_t i = 0; i < pack_node_map_size(moved); i++)
-        locate_folder(&package, manifest->parent, pack_node_name(moved->items[i]),
-                      "a shared asset");
+    PACK_EACH_ENTRY (name, path, pack_node_get(root, "shared_assets"))
+        locate_folder(&package, manifest->parent, pack_node_name(path), "a shared asset");
     if (!check->options->metadata_only)
         pack_check_shared_assets(check, manifest);
 }

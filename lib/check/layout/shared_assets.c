@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/option.h"
+#include "base/text.h"
 #include "check/layout/layout.h"
 #include "diag/rules/file.def"
 #include "diag/rules/ortpackage.def"
@@ -59,8 +60,7 @@ static void check_asset(struct pack_check *check, struct pack_file *directory, c
         }
         pack_buffer_printf(&listing, "%s  %s\n", digest, pack_file_relative(directory, *file));
     }
-    struct pack_slice text = {pack_buffer_text(&listing), listing.length};
-    const char *digest = pack_digest_bytes(check->arena, PACK_SHA256, text);
+    const char *digest = pack_digest_bytes(check->arena, PACK_SHA256, pack_text_in(&listing));
     if (!pack_streq(digest, expected))
         pack_report(check->sink, &pack_rule_ortpackage_digest_mismatch,
                     PACK_FILE_SPAN(directory->path), "the files of `%s` have the digest `%s`",
@@ -76,9 +76,8 @@ void pack_check_shared_assets(struct pack_check *check, struct pack_file *manife
         if (pack_starts_with((*directory)->name, "sha256-"))
             check_asset(check, *directory, (*directory)->name + prefix);
     }
-    const struct pack_node *moved = pack_node_get(pack_file_tree(manifest), "shared_assets");
-    for (size_t i = 0; i < pack_node_map_size(moved); i++) {
-        const char *name = moved->keys[i]->text, *path = pack_node_text(moved->items[i]);
+    PACK_EACH_ENTRY (key, value, pack_node_get(pack_file_tree(manifest), "shared_assets")) {
+        const char *name = key->text, *path = pack_node_text(value);
         if (path && pack_starts_with(name, "sha256:"))
             check_asset(check, pack_file_find(manifest->parent, path), name + prefix);
     }

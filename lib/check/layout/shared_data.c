@@ -6,7 +6,7 @@
 #include "diag/rules/graph.def"
 #include "diag/rules/layout.def"
 #include "discover/focus.h"
-#include "format/onnx/graph.h"
+#include "format/onnx/data.h"
 
 /* Writers align tensors, and may pad the last. */
 enum {
@@ -55,7 +55,7 @@ static void add_claims(struct survey *survey, const struct pack_graph *graph)
             !pack_add_fits(tensor->extent.offset, tensor->extent.length, &end))
             continue;
         if (!data || !pack_streq(location, tensor->location))
-            data = data_file_of(survey, pack_file_find(graph->file->parent, tensor->location));
+            data = data_file_of(survey, pack_graph_data_file(graph, tensor->location));
         location = tensor->location;
         PACK_APPEND(survey->arena, data->claims,
                     (struct claim){tensor->extent.offset, end, tensor->name, graph});
@@ -123,7 +123,7 @@ void pack_check_shared_data(struct pack_check *check)
         struct pack_file *file = (*part)->graph;
         if (!file || !pack_map_add(survey.arena, &survey.graphs, file->path))
             continue;
-        if (pack_file_is_usable(file) && pack_graph_read(file)->problem.kind == PACK_PROBLEM_NONE)
+        if (pack_readable_graph(file))
             add_claims(&survey, pack_graph_read(file));
         else
             survey.is_whole = false;

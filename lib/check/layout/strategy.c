@@ -4,7 +4,6 @@
 
 #include "check/layout/layout.h"
 #include "diag/rules/compiled.def"
-#include "doc/document.h"
 
 enum {
     SHOWN = 8
@@ -19,12 +18,12 @@ struct recipe {
 /* A list item is a scalar, a map with a `name`, or a map that its first entry describes. */
 static const char *label_of(struct pack_arena *arena, const struct pack_node *item)
 {
-    const char *name = pack_node_text(pack_node_get(item, "name"));
+    const char *name = pack_node_text_at(item, "name");
     if (item->text || name)
         return item->text ? item->text : name;
     if (pack_node_list_size(item))
         return item->items[0]->text;
-    if (!pack_node_map_size(item) || !item->keys[0]->text)
+    if (!pack_node_map_size(item))
         return NULL;
     const char *value = pack_node_text(item->items[0]);
     return value ? pack_format(arena, "%s: %s", item->keys[0]->text, value) : item->keys[0]->text;
@@ -33,8 +32,8 @@ static const char *label_of(struct pack_arena *arena, const struct pack_node *it
 static void add_labels(struct pack_arena *arena, struct pack_strings *labels,
                        const struct pack_node *list)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        const char *label = label_of(arena, list->items[i]);
+    PACK_EACH_ITEM (item, list) {
+        const char *label = label_of(arena, item);
         if (label)
             PACK_APPEND(arena, *labels, label);
     }
@@ -72,29 +71,26 @@ static const char *summarise(struct pack_arena *arena, const struct pack_node *r
     if (text.length)
         return text.data + strlen("; ");
     struct pack_strings keys = {0};
-    for (size_t i = 0; i < root->count; i++) {
-        if (root->keys[i]->text)
-            PACK_APPEND(arena, keys, root->keys[i]->text);
-    }
+    PACK_EACH_ENTRY (key, value, root)
+        PACK_APPEND(arena, keys, key->text);
     return keys.count ? pack_format(arena, "keys %s", pack_quote_list(arena, &keys, SHOWN))
                       : "no keys";
 }
 
 void pack_check_strategy(struct pack_check *check, struct pack_file *file)
 {
-    if (!pack_file_is_usable(file))
-        return;
-    const struct pack_document *document = pack_document_read(file);
     const struct pack_rule *unreadable = &pack_rule_compiled_strategy_unreadable;
-    if (!document->root) {
-        pack_report_problem(check->sink, unreadable, &document->problem, PACK_NO_CLAIM);
-    } else if (document->root->kind != PACK_NODE_MAP) {
+    const struct pack_node *root =
+        pack_require_document(check, file, PACK_NO_CLAIM, "a recipe", unreadable);
+    if (!root)
+        return;
+    if (root->kind != PACK_NODE_MAP) {
         pack_report(check->sink, unreadable, PACK_FILE_SPAN(file->path),
                     "`%s` holds %s; expected a map", file->path,
-                    pack_node_describe(check->arena, document->root));
+                    pack_node_describe(check->arena, root));
     } else {
         pack_report(check->sink, &pack_rule_compiled_strategy_found, PACK_FILE_SPAN(file->path),
-                    "the vision graph's recipe has %s", summarise(check->arena, document->root));
+                    "the vision graph's recipe has %s", summarise(check->arena, root));
         pack_count_checked(check->sink, "strategy_files", 1);
         pack_not_checked(check->sink, "the meaning of " PACK_STRATEGY_FILE,
                          "it has no public schema");

@@ -20,13 +20,12 @@ static bool fits_payload(const struct pack_node *value, const char *payload)
 
 static void check_default(const struct pack_profile *profile, const struct pack_node *instructions)
 {
-    const char *payload = pack_node_name_at(instructions, "payload").text;
-    for (size_t i = 0; i < pack_node_map_size(instructions); i++) {
-        const struct pack_node *value = instructions->items[i];
-        if (pack_streq(instructions->keys[i]->text, "default") && !fits_payload(value, payload))
+    const char *payload = pack_node_text_at(instructions, "payload");
+    PACK_EACH_ENTRY (key, value, instructions) {
+        if (pack_streq(key->text, "default") && !fits_payload(value, payload))
             pack_profile_refuse(profile, value->span,
                                 "has %s as its default instructions, which `%s` does not allow",
-                                pack_node_describe(profile->checker->arena, value), payload);
+                                pack_node_describe(profile->check->arena, value), payload);
     }
 }
 
@@ -43,9 +42,9 @@ static void check_fixed_options(const struct pack_profile *profile, const struct
                                 const struct pack_node *most)
 {
     struct pack_map keys = {0};
-    for (size_t i = 0; i < pack_node_list_size(options); i++) {
-        struct pack_name key = pack_node_name_at(options->items[i], "key");
-        if (key.text && !pack_map_add(profile->checker->arena, &keys, key.text))
+    PACK_EACH_ITEM (option, options) {
+        struct pack_name key = pack_node_name_at(option, "key");
+        if (key.text && !pack_map_add(profile->check->arena, &keys, key.text))
             pack_profile_refuse(profile, key.span, "has two options with the key `%s`", key.text);
     }
     if ((double)pack_node_list_size(options) > pack_node_real(most, 0))
@@ -89,7 +88,7 @@ static void check_probabilities(const struct pack_profile *profile, const struct
         pack_profile_refuse(
             profile, output->contract.span,
             "needs floats of shape [n] or [1, n] as its probabilities, but `%s` is %s",
-            output->name.text, pack_type_format(profile->checker->arena, type));
+            output->name.text, pack_type_format(profile->check->arena, type));
     else if (options == 0 || (double)options > pack_node_real(most, 0))
         pack_profile_refuse(profile, output->contract.span,
                             "gives %" PRId64 " probabilities, but has from 1 to %s options",
@@ -98,12 +97,12 @@ static void check_probabilities(const struct pack_profile *profile, const struct
 
 static void check_option_count(const struct pack_profile *profile)
 {
-    PACK_EACH (input, profile->checker->program->inputs) {
+    PACK_EACH (input, profile->check->program->inputs) {
         const struct pack_type *type = &input->contract.type;
         bool is_single = type->rank == 0 || (type->rank == 1 && pack_type_extent(type, 0) == 1);
         if (input->source == PACK_SOURCE_APPLICATION &&
             pack_streq(input->source_name.text, "option_count") &&
-            !PACK_IS_BLAMED(profile->checker->sink, &input->contract) &&
+            !PACK_IS_BLAMED(profile->check->sink, &input->contract) &&
             (type->dtype != PACK_INT64 || !is_single))
             pack_profile_refuse(profile, input->contract.span,
                                 "puts the number of options in `%s`, so that must be one int64",
@@ -117,10 +116,9 @@ static void check_first_version(const struct pack_profile *profile,
     pack_profile_allow_roles(profile, "probabilities");
     pack_profile_require_text_inputs(profile, "option_count");
     check_option_count(profile);
-    for (size_t i = 0; i < decision->count; i++) {
-        const struct pack_node *key = decision->keys[i];
+    PACK_EACH_ENTRY (key, value, decision) {
         if (pack_is_one_of(key->text, "images media spoken_instructions") &&
-            (decision->items[i]->count || pack_node_text(decision->items[i])))
+            (value->count || pack_node_text(value)))
             pack_profile_refuse(profile, key->span, "has `%s`, which version 1 does not know",
                                 key->text);
     }
@@ -129,17 +127,16 @@ static void check_first_version(const struct pack_profile *profile,
 static void check_later_version(const struct pack_profile *profile,
                                 const struct pack_node *decision)
 {
-    const struct pack_node *images = pack_node_get(decision, "images"),
-                           *media = pack_node_get(decision, "media");
+
     pack_profile_allow_roles(profile, "probabilities prompt_tokens");
-    for (size_t i = 0; i < pack_node_list_size(images); i++)
-        pack_profile_input(profile, images->items[i], "decision.images");
-    for (size_t i = 0; i < pack_node_list_size(media); i++)
-        pack_profile_input(profile, pack_node_get(media->items[i], "input"), "decision.media");
+    PACK_EACH_ITEM (image, pack_node_get(decision, "images"))
+        pack_profile_input(profile, image, "decision.images");
+    PACK_EACH_ITEM (medium, pack_node_get(decision, "media"))
+        pack_profile_input(profile, pack_node_get(medium, "input"), "decision.media");
     pack_profile_input(profile, pack_node_get(decision, "spoken_instructions"),
                        "decision.spoken_instructions");
-    pack_not_checked(profile->checker->sink,
-                     pack_format(profile->checker->arena, "the types of the inputs of profile `%s`",
+    pack_not_checked(profile->check->sink,
+                     pack_format(profile->check->arena, "the types of the inputs of profile `%s`",
                                  profile->name),
                      "those of version %s of `decision` are not known", profile->version);
 }

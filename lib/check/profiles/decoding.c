@@ -1,18 +1,12 @@
 /* A profile's `decoding`: how scores for each frame become text. */
 #include <inttypes.h>
 
-#include "check/declarations/batching.h"
 #include "check/profiles/profile.h"
 
 #define REPORT(profile, span, ...)                                                                 \
-    pack_report((profile)->checker->sink, &pack_rule_profile_decoding_invalid, span,               \
+    pack_report((profile)->check->sink, &pack_rule_profile_decoding_invalid, span,                 \
                 "profile `%s` %s", (profile)->name,                                                \
-                pack_format((profile)->checker->arena, __VA_ARGS__))
-
-static const struct pack_node *decoding_of(const struct pack_profile *profile)
-{
-    return pack_node_get(profile->node, "decoding");
-}
+                pack_format((profile)->check->arena, __VA_ARGS__))
 
 static void check_member(const struct pack_profile *profile, const struct pack_map *tokens,
                          const struct pack_node *token)
@@ -24,11 +18,10 @@ static void check_member(const struct pack_profile *profile, const struct pack_m
 
 static void check_vocabulary(const struct pack_profile *profile)
 {
-    const struct pack_node *vocabulary = pack_node_get(decoding_of(profile), "vocabulary");
+    const struct pack_node *vocabulary = pack_node_get(profile->decoding, "vocabulary");
     const struct pack_node *tokens = pack_node_get(vocabulary, "tokens");
     const struct pack_node *size = pack_node_get(vocabulary, "size");
-    const struct pack_node *blank = pack_node_get(decoding_of(profile), "blank_id");
-    const struct pack_node *ignored = pack_node_get(vocabulary, "ignored_tokens");
+    const struct pack_node *blank = pack_node_get(profile->decoding, "blank_id");
     struct pack_name source = pack_node_name_at(vocabulary, "source");
     int64_t count = (int64_t)pack_node_list_size(tokens);
     if (!count && pack_streq(source.text, "inline"))
@@ -37,7 +30,7 @@ static void check_vocabulary(const struct pack_profile *profile)
         return;
     struct pack_map known = {0};
     for (size_t i = 0; i < tokens->count; i++)
-        pack_map_add(profile->checker->arena, &known, tokens->items[i]->text);
+        pack_map_add(profile->check->arena, &known, tokens->items[i]->text);
     if (pack_node_int(size, count) != count)
         REPORT(profile, size->span, "has a vocabulary of `size` %s, but %" PRId64 " tokens",
                size->text, count);
@@ -45,43 +38,42 @@ static void check_vocabulary(const struct pack_profile *profile)
         REPORT(profile, blank->span, "has `blank_id` %s, but only %" PRId64 " tokens", blank->text,
                count);
     check_member(profile, &known, pack_node_get(vocabulary, "word_delimiter"));
-    for (size_t i = 0; i < pack_node_list_size(ignored); i++)
-        check_member(profile, &known, ignored->items[i]);
+    PACK_EACH_ITEM (token, pack_node_get(vocabulary, "ignored_tokens"))
+        check_member(profile, &known, token);
 }
 
 static void check_logits(const struct pack_profile *profile, bool lengths_resolve)
 {
     static const char *const axes[] = {"time_axis", "class_axis"};
-    enum pack_severity late = pack_metadata_late_severity(profile->checker->metadata);
+    enum pack_severity late = pack_metadata_late_severity(profile->check->program->metadata);
     const struct pack_output *logits = pack_profile_output(profile, "logits");
     if (!pack_node_get(profile->outputs, "logits"))
-        REPORT(profile, pack_declaration_key(profile->node, "outputs"),
+        REPORT(profile, pack_node_key_span(profile->node, "outputs"),
                "decodes by `ctc`, but has no output in the role `logits`")
             ->severity = late;
     if (!logits || logits->contract.type.rank == PACK_UNKNOWN)
         return;
     for (size_t i = 0; i < PACK_COUNT_OF(axes); i++) {
-        const struct pack_node *axis = pack_node_get(decoding_of(profile), axes[i]);
+        const struct pack_node *axis = pack_node_get(profile->decoding, axes[i]);
         if (pack_node_real(axis, -1) >= logits->contract.type.rank)
             REPORT(profile, axis->span, "has `%s` %s, but output `%s` has rank %d", axes[i],
                    axis->text, logits->name.text, logits->contract.type.rank)
                 ->severity = late;
     }
-    const char *time = pack_batching_symbol(
-        &logits->contract, pack_node_int(pack_node_get(decoding_of(profile), "time_axis"), -1));
+    const char *time = pack_type_symbol(
+        &logits->contract.type, pack_node_int(pack_node_get(profile->decoding, "time_axis"), -1));
     const char *wanted = time ? pack_pairs_get(&logits->contract.padding, time) : NULL;
-    const char *role = pack_node_name_at(decoding_of(profile), "lengths").text;
-    if (wanted && lengths_resolve &&
-        !pack_streq(wanted, pack_node_name_at(profile->outputs, role).text))
-        REPORT(profile, pack_declaration_key(decoding_of(profile), "lengths"),
+    const char *role = pack_node_text_at(profile->decoding, "lengths");
+    if (wanted && lengths_resolve && !pack_streq(wanted, pack_node_text_at(profile->outputs, role)))
+        REPORT(profile, pack_node_key_span(profile->decoding, "lengths"),
                "decodes padded frames, so `decoding.lengths` must lead to the output `%s`", wanted);
 }
 
 void pack_check_decoding(const struct pack_profile *profile)
 {
-    const struct pack_node *decoding = decoding_of(profile);
+    const struct pack_node *decoding = profile->decoding;
     if (!decoding) {
-        if (pack_streq(pack_node_name_at(profile->node, "kind").text, "transcription"))
+        if (pack_streq(pack_node_text_at(profile->node, "kind"), "transcription"))
             REPORT(profile, pack_node_span(profile->node, "kind"),
                    "is a `transcription`, but has no `decoding`");
         return;

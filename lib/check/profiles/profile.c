@@ -5,7 +5,7 @@
 void pack_profile_refuse(const struct pack_profile *profile, struct pack_span span,
                          const char *format, ...)
 {
-    struct pack_sink *sink = profile->checker->sink;
+    struct pack_sink *sink = profile->check->sink;
     va_list args;
     va_start(args, format);
     pack_report_cause(sink, pack_cause_in(sink, "task", profile->node),
@@ -16,9 +16,9 @@ void pack_profile_refuse(const struct pack_profile *profile, struct pack_span sp
 
 const struct pack_output *pack_profile_output(const struct pack_profile *profile, const char *role)
 {
-    const struct pack_output *output = pack_map_get(&profile->checker->program->output_index,
-                                                    pack_node_name_at(profile->outputs, role).text);
-    return output && !PACK_IS_BLAMED(profile->checker->sink, &output->contract) ? output : NULL;
+    const struct pack_output *output = pack_map_get(&profile->check->program->output_index,
+                                                    pack_node_text_at(profile->outputs, role));
+    return output && !PACK_IS_BLAMED(profile->check->sink, &output->contract) ? output : NULL;
 }
 
 const struct pack_output *pack_profile_require_output(const struct pack_profile *profile,
@@ -26,7 +26,7 @@ const struct pack_output *pack_profile_require_output(const struct pack_profile 
 {
     const struct pack_output *output = pack_profile_output(profile, role);
     if (!pack_node_get(profile->outputs, role))
-        pack_profile_refuse(profile, pack_declaration_key(profile->node, "outputs"),
+        pack_profile_refuse(profile, pack_node_key_span(profile->node, "outputs"),
                             "has no output in the role `%s`", role);
     else if (output && output->role.text && !pack_streq(output->role.text, "tensor"))
         pack_profile_refuse(profile, output->role.span,
@@ -38,37 +38,19 @@ const struct pack_output *pack_profile_require_output(const struct pack_profile 
 const struct pack_input *pack_profile_input(const struct pack_profile *profile,
                                             const struct pack_node *name, const char *field)
 {
-    struct pack_declaration_checker *checker = profile->checker;
+    struct pack_check *check = profile->check;
     const struct pack_input *input =
-        pack_map_get(&checker->program->input_index, pack_node_text(name));
-    if (name && !input)
-        pack_declaration_unknown(checker, &pack_rule_profile_unknown_name, pack_node_name(name),
-                                 pack_format(checker->arena, "`%s`", field), "a workflow input",
-                                 pack_node_get(checker->program->workflow, "inputs"));
-    return input && !PACK_IS_BLAMED(checker->sink, input) &&
-                   !PACK_IS_BLAMED(checker->sink, &input->contract)
+        pack_declaration_require(check, &pack_rule_profile_unknown_name, PACK_DECLARED_INPUT, name,
+                                 pack_format(check->arena, "`%s`", field));
+    return input && !PACK_IS_BLAMED(check->sink, input) &&
+                   !PACK_IS_BLAMED(check->sink, &input->contract)
                ? input
                : NULL;
 }
 
-void pack_profile_require_media(const struct pack_profile *profile, const struct pack_node *names,
-                                const char *field)
-{
-    for (size_t i = 0; i < pack_node_list_size(names); i++) {
-        const struct pack_input *input = pack_profile_input(profile, names->items[i], field);
-        if (input && (input->source != PACK_SOURCE_APPLICATION ||
-                      input->contract.type.dtype != PACK_UINT8 || input->contract.type.rank != 1))
-            pack_profile_refuse(
-                profile, names->items[i]->span,
-                "puts an image in `%s`, so that must be a uint8 vector from the application",
-                input->self.name.text);
-    }
-}
-
 void pack_profile_allow_roles(const struct pack_profile *profile, const char *roles)
 {
-    for (size_t i = 0; i < pack_node_map_size(profile->outputs); i++) {
-        const struct pack_node *role = profile->outputs->keys[i];
+    PACK_EACH_ENTRY (role, output, profile->outputs) {
         if (!pack_is_one_of(role->text, roles))
             pack_profile_refuse(profile, role->span,
                                 "has the output role `%s`, but its task has only: %s", role->text,
@@ -78,9 +60,8 @@ void pack_profile_allow_roles(const struct pack_profile *profile, const char *ro
 
 void pack_profile_forbid_keys(const struct pack_profile *profile, const char *keys)
 {
-    for (size_t i = 0; i < profile->node->count; i++) {
-        const struct pack_node *key = profile->node->keys[i];
-        if (pack_is_one_of(key->text, keys) && pack_node_get(profile->node, key->text))
+    PACK_EACH_ENTRY (key, value, profile->node) {
+        if (pack_is_one_of(key->text, keys) && value->kind != PACK_NODE_NULL)
             pack_profile_refuse(profile, key->span, "has `%s`, which does not belong to its task",
                                 key->text);
     }
@@ -88,7 +69,7 @@ void pack_profile_forbid_keys(const struct pack_profile *profile, const char *ke
 
 void pack_profile_forbid_text_outputs(const struct pack_profile *profile)
 {
-    PACK_EACH (output, profile->checker->program->outputs) {
+    PACK_EACH (output, profile->check->program->outputs) {
         if (pack_is_one_of(output->role.text, "tokens text"))
             pack_profile_refuse(profile, output->role.span,
                                 "generates nothing, so the output `%s` cannot have the role `%s`",
@@ -96,14 +77,18 @@ void pack_profile_forbid_text_outputs(const struct pack_profile *profile)
     }
 }
 
-bool pack_input_needs_value(const struct pack_input *input)
+void pack_profile_require_default(const struct pack_profile *profile,
+                                  const struct pack_input *input)
 {
-    return !input->fallback && input->source != PACK_SOURCE_ARTIFACT && !input->presence.name.text;
+    if (!input->fallback && input->source != PACK_SOURCE_ARTIFACT && !input->presence.name.text)
+        pack_profile_refuse(profile, input->self.name.span,
+                            "cannot fill the input `%s`, which has no default",
+                            input->self.name.text);
 }
 
 static bool is_known_as(const struct pack_input *input, const char *names)
 {
-    return names && input->source == PACK_SOURCE_APPLICATION &&
+    return input->source == PACK_SOURCE_APPLICATION &&
            pack_is_one_of(input->source_name.text, names);
 }
 
@@ -117,7 +102,7 @@ static void check_text_input(const struct pack_profile *profile, const struct pa
         pack_profile_refuse(
             profile, input->contract.span,
             "fills `%s` from the tokenizer, so that must be int64[1, length], not %s",
-            input->self.name.text, pack_type_format(profile->checker->arena, type));
+            input->self.name.text, pack_type_format(profile->check->arena, type));
     else if (own != PACK_UNKNOWN && *length != PACK_UNKNOWN && own != *length)
         pack_profile_refuse(
             profile, input->contract.span,
@@ -129,10 +114,10 @@ static void check_text_input(const struct pack_profile *profile, const struct pa
 
 void pack_profile_require_text_inputs(const struct pack_profile *profile, const char *extra)
 {
-    struct pack_sink *sink = profile->checker->sink;
+    struct pack_sink *sink = profile->check->sink;
     bool has_prompt = false;
     int64_t length = PACK_UNKNOWN;
-    PACK_EACH (input, profile->checker->program->inputs) {
+    PACK_EACH (input, profile->check->program->inputs) {
         bool is_prompt =
             pack_streq(input->role.text, "prompt_tokens") && input->source == PACK_SOURCE_REQUEST;
         bool is_blamed = PACK_IS_BLAMED(sink, input) || PACK_IS_BLAMED(sink, &input->contract);
@@ -141,10 +126,8 @@ void pack_profile_require_text_inputs(const struct pack_profile *profile, const 
             continue;
         if (is_prompt || is_known_as(input, "attention_mask token_type_ids"))
             check_text_input(profile, input, &length);
-        else if (extra && pack_input_needs_value(input) && !is_known_as(input, extra))
-            pack_profile_refuse(profile, input->self.name.span,
-                                "cannot fill the input `%s`, which has no default",
-                                input->self.name.text);
+        else if (extra && !is_known_as(input, extra))
+            pack_profile_require_default(profile, input);
     }
     if (!has_prompt)
         pack_profile_refuse(profile, pack_node_span(profile->node, "kind"),
@@ -154,7 +137,7 @@ void pack_profile_require_text_inputs(const struct pack_profile *profile, const 
 void pack_profile_require_template(const struct pack_profile *profile,
                                    const struct pack_node *source)
 {
-    struct pack_arena *scratch = pack_arena_child(profile->checker->arena);
+    struct pack_arena *scratch = pack_arena_child(profile->check->arena);
     struct pack_problem problem = {0};
     pack_template_parse(scratch, source->span.file, pack_text_of(source->text), NULL, &problem);
     if (pack_is_blank(source->text))

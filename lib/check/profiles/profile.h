@@ -2,14 +2,14 @@
 #ifndef PACK_CHECK_PROFILES_PROFILE_H
 #define PACK_CHECK_PROFILES_PROFILE_H
 
-#include "check/declarations/checker.h"
+#include "check/declarations/declarations.h"
 
 #include "diag/rules/profile.def"
 
 struct pack_profile {
-    struct pack_declaration_checker *checker;
+    struct pack_check *check;
     const char *name, *version;
-    const struct pack_node *node, *outputs;
+    const struct pack_node *node, *outputs, *decoding;
 };
 
 /* Reports "profile `name` ...". A profile that is not of its task misses many things, so they are
@@ -28,10 +28,6 @@ const struct pack_output *pack_profile_require_output(const struct pack_profile 
 const struct pack_input *pack_profile_input(const struct pack_profile *profile,
                                             const struct pack_node *name, const char *field);
 
-/* Requires each entry of a list to name an input that takes a file's bytes from the application. */
-void pack_profile_require_media(const struct pack_profile *profile, const struct pack_node *names,
-                                const char *field);
-
 /* Each list is space-separated. */
 void pack_profile_allow_roles(const struct pack_profile *profile, const char *roles);
 void pack_profile_forbid_keys(const struct pack_profile *profile, const char *keys);
@@ -47,8 +43,9 @@ void pack_profile_require_text_inputs(const struct pack_profile *profile, const 
 void pack_profile_require_template(const struct pack_profile *profile,
                                    const struct pack_node *source);
 
-/* Whether a request must bring the input. */
-bool pack_input_needs_value(const struct pack_input *input);
+/* For an input that the task does not fill. */
+void pack_profile_require_default(const struct pack_profile *profile,
+                                  const struct pack_input *input);
 
 void pack_check_decoding(const struct pack_profile *profile);
 void pack_check_reranking(const struct pack_profile *profile);

@@ -23,12 +23,10 @@ static const struct tensor_role output_roles[] = {
 static struct pack_map require_distinct(const struct pack_profile *profile,
                                         const struct pack_node *realtime, const char *path)
 {
-    const struct pack_node *list = pack_node_path(realtime, path);
     struct pack_map seen = {0};
-    for (size_t i = 0; i < pack_node_list_size(list); i++) {
-        if (!pack_map_add(profile->checker->arena, &seen, list->items[i]->text))
-            pack_profile_refuse(profile, list->items[i]->span, "has `%s` twice in `%s`",
-                                list->items[i]->text, path);
+    PACK_EACH_ITEM (item, pack_node_path(realtime, path)) {
+        if (!pack_map_add(profile->check->arena, &seen, item->text))
+            pack_profile_refuse(profile, item->span, "has `%s` twice in `%s`", item->text, path);
     }
     return seen;
 }
@@ -39,7 +37,7 @@ static void check_type(const struct pack_profile *profile, const struct tensor_r
     if (contract->type.dtype != wanted->dtype || contract->type.rank != wanted->rank)
         pack_profile_refuse(profile, contract->span, "needs %s of rank %d as `%s`, but `%s` is %s",
                             pack_dtype_name(wanted->dtype), wanted->rank, wanted->role, name.text,
-                            pack_type_format(profile->checker->arena, &contract->type));
+                            pack_type_format(profile->check->arena, &contract->type));
 }
 
 static void check_inputs(const struct pack_profile *profile, const struct pack_node *names)
@@ -50,7 +48,7 @@ static void check_inputs(const struct pack_profile *profile, const struct pack_n
         const struct pack_input *input = pack_profile_input(profile, name, "realtime.inputs");
         if (!input)
             continue;
-        if (!pack_map_add(profile->checker->arena, &named, name->text))
+        if (!pack_map_add(profile->check->arena, &named, name->text))
             pack_profile_refuse(profile, name->span, "uses the input `%s` twice", name->text);
         else if (!input->required || input->source != PACK_SOURCE_APPLICATION)
             pack_profile_refuse(profile, name->span,
@@ -63,8 +61,8 @@ static void check_inputs(const struct pack_profile *profile, const struct pack_n
         else
             check_type(profile, &input_roles[i], input->self.name, &input->contract);
     }
-    PACK_EACH (input, profile->checker->program->inputs) {
-        if (!PACK_IS_BLAMED(profile->checker->sink, input) &&
+    PACK_EACH (input, profile->check->program->inputs) {
+        if (!PACK_IS_BLAMED(profile->check->sink, input) &&
             (input->role.text || input->source == PACK_SOURCE_REQUEST))
             pack_profile_refuse(
                 profile, input->self.name.span,
@@ -78,7 +76,7 @@ static void check_outputs(const struct pack_profile *profile, bool speaks)
     struct pack_map named = {0};
     pack_profile_allow_roles(profile, "tokens done needs_input prompt_tokens output_tokens audio");
     if (!speaks && pack_node_get(profile->outputs, "audio"))
-        pack_profile_refuse(profile, pack_declaration_key(profile->outputs, "audio"),
+        pack_profile_refuse(profile, pack_node_key_span(profile->outputs, "audio"),
                             "gives `audio`, so it needs `output_sample_rate_hz`");
     for (size_t i = 0; i < PACK_COUNT_OF(output_roles); i++) {
         const char *role = output_roles[i].role;
@@ -87,7 +85,7 @@ static void check_outputs(const struct pack_profile *profile, bool speaks)
                                                : NULL;
         if (!output)
             continue;
-        if (!pack_map_add(profile->checker->arena, &named, output->name.text))
+        if (!pack_map_add(profile->check->arena, &named, output->name.text))
             pack_profile_refuse(profile, pack_node_span(profile->outputs, role),
                                 "uses the output `%s` twice", output->name.text);
         else if (output->family.text && !pack_streq(output->family.text, "materialized"))
@@ -101,7 +99,7 @@ static void check_outputs(const struct pack_profile *profile, bool speaks)
 
 static void check_session(const struct pack_profile *profile)
 {
-    const struct pack_program *program = profile->checker->program;
+    const struct pack_program *program = profile->check->program;
     struct pack_name mode = pack_node_name_at(program->workflow, "publication_mode");
     if (mode.text && !pack_streq(mode.text, "commit_only"))
         pack_profile_refuse(profile, mode.span, "needs `publication_mode: commit_only`");

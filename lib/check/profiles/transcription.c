@@ -4,31 +4,30 @@
 #include "check/profiles/profile.h"
 
 /* The number of classes that the vocabulary states, or PACK_UNKNOWN. */
-static int64_t check_vocabulary(const struct pack_profile *profile,
-                                const struct pack_node *decoding)
+static int64_t check_vocabulary(const struct pack_profile *profile)
 {
-    const struct pack_node *vocabulary = pack_node_get(decoding, "vocabulary");
+    const struct pack_node *vocabulary = pack_node_get(profile->decoding, "vocabulary");
     const struct pack_node *tokens = pack_node_get(vocabulary, "tokens");
     size_t count = pack_node_list_size(tokens);
     if (!vocabulary)
-        pack_profile_refuse(profile, pack_declaration_key(profile->node, "decoding"),
+        pack_profile_refuse(profile, pack_node_key_span(profile->node, "decoding"),
                             "has no `decoding.vocabulary`");
-    else if (count && pack_streq(pack_node_name_at(vocabulary, "source").text, "tokenizer"))
+    else if (count && pack_streq(pack_node_text_at(vocabulary, "source"), "tokenizer"))
         pack_profile_refuse(profile, tokens->span,
                             "takes its vocabulary from the tokenizer, so it lists no `tokens`");
     return count ? (int64_t)count : pack_node_int(pack_node_get(vocabulary, "size"), PACK_UNKNOWN);
 }
 
-static void check_logits(const struct pack_profile *profile, const struct pack_node *decoding)
+static void check_logits(const struct pack_profile *profile)
 {
-    int64_t classes = check_vocabulary(profile, decoding);
+    int64_t classes = check_vocabulary(profile);
     const struct pack_output *logits = pack_profile_require_output(profile, "logits");
     if (!logits)
         return;
     const struct pack_type *type = &logits->contract.type;
-    const char *written = pack_type_format(profile->checker->arena, type);
-    int64_t time_axis = pack_node_int(pack_node_get(decoding, "time_axis"), INT64_MAX);
-    int64_t class_axis = pack_node_int(pack_node_get(decoding, "class_axis"), INT64_MAX);
+    const char *written = pack_type_format(profile->check->arena, type);
+    int64_t time_axis = pack_node_int(pack_node_get(profile->decoding, "time_axis"), INT64_MAX);
+    int64_t class_axis = pack_node_int(pack_node_get(profile->decoding, "class_axis"), INT64_MAX);
     if (!pack_dtype_is_float(type->dtype) || time_axis >= type->rank || class_axis >= type->rank) {
         pack_profile_refuse(profile, logits->contract.span,
                             "needs float scores with both of its axes, but `%s` is %s",
@@ -44,7 +43,7 @@ static void check_logits(const struct pack_profile *profile, const struct pack_n
                                 wanted, axis, logits->name.text, written);
     }
     if (classes == PACK_UNKNOWN && pack_type_extent(type, (int)class_axis) == PACK_UNKNOWN)
-        pack_profile_refuse(profile, pack_declaration_key(decoding, "vocabulary"),
+        pack_profile_refuse(profile, pack_node_key_span(profile->decoding, "vocabulary"),
                             "needs the `size` of its vocabulary, since `%s` does not fix it",
                             logits->name.text);
 }
@@ -52,15 +51,13 @@ static void check_logits(const struct pack_profile *profile, const struct pack_n
 static void check_inputs(const struct pack_profile *profile)
 {
     size_t sounds = 0;
-    PACK_EACH (input, profile->checker->program->inputs) {
-        if (PACK_IS_BLAMED(profile->checker->sink, input))
+    PACK_EACH (input, profile->check->program->inputs) {
+        if (PACK_IS_BLAMED(profile->check->sink, input))
             return;
         if (pack_streq(input->role.text, "media") && input->source == PACK_SOURCE_REQUEST)
             sounds++;
-        else if (pack_input_needs_value(input))
-            pack_profile_refuse(profile, input->self.name.span,
-                                "cannot fill the input `%s`, which has no default",
-                                input->self.name.text);
+        else
+            pack_profile_require_default(profile, input);
     }
     if (sounds != 1)
         pack_profile_refuse(
@@ -70,14 +67,13 @@ static void check_inputs(const struct pack_profile *profile)
 
 void pack_check_transcription(const struct pack_profile *profile)
 {
-    const struct pack_node *decoding = pack_node_get(profile->node, "decoding");
-    const char *role = pack_node_name_at(decoding, "lengths").text;
+    const char *role = pack_node_text_at(profile->decoding, "lengths");
     const struct pack_output *lengths = pack_profile_output(profile, role);
-    check_logits(profile, decoding);
+    check_logits(profile);
     if (lengths && lengths->contract.type.dtype != PACK_INT64)
         pack_profile_refuse(profile, lengths->contract.span,
                             "counts frames by `%s`, so that must be int64", lengths->name.text);
-    pack_profile_allow_roles(profile, role ? pack_format(profile->checker->arena, "logits %s", role)
+    pack_profile_allow_roles(profile, role ? pack_format(profile->check->arena, "logits %s", role)
                                            : "logits");
     pack_profile_forbid_text_outputs(profile);
     check_inputs(profile);

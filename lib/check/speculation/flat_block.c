@@ -1,6 +1,7 @@
 /* `dflash_flat_block`: a proposer that guesses a whole block from the target's hidden states. */
 #include <inttypes.h>
 
+#include "base/number.h"
 #include "check/speculation/proposal.h"
 
 #define FLOATS "float32 float16 bfloat16"
@@ -35,18 +36,18 @@ static const struct {
 };
 
 #define REFUSE(proposal, span, ...)                                                                \
-    pack_report((proposal)->checker->sink, &pack_rule_speculative_method_invalid, span, __VA_ARGS__)
+    pack_report((proposal)->check->sink, &pack_rule_speculative_method_invalid, span, __VA_ARGS__)
 
 static bool require_type(const struct pack_proposal *proposal, const struct pack_port *port,
                          struct pack_span use, const char *dtypes, int rank)
 {
-    if (!port || PACK_IS_BLAMED(proposal->checker->sink, &port->contract))
+    if (!port || PACK_IS_BLAMED(proposal->check->sink, &port->contract))
         return false;
     const struct pack_type *type = &port->contract.type;
     if (type->rank == rank && pack_is_one_of(pack_dtype_name(type->dtype), dtypes))
         return true;
     REFUSE(proposal, use, "port `%s` is %s, but here it must have rank %d and one of the types: %s",
-           port->name.text, pack_type_format(proposal->checker->arena, type), rank, dtypes);
+           port->name.text, pack_type_format(proposal->check->arena, type), rank, dtypes);
     return false;
 }
 
@@ -95,7 +96,7 @@ static int64_t check_source(const struct pack_proposal *proposal, const struct p
         pack_proposal_output(proposal, source, "sources", proposal->target);
     if (!require_type(proposal, port, source->span, FLOATS, 3))
         return PACK_UNKNOWN;
-    if (!pack_map_add(proposal->checker->arena, seen, port->name.text))
+    if (!pack_map_add(proposal->check->arena, seen, port->name.text))
         REFUSE(proposal, source->span, "`%s` is a source twice", port->name.text);
     else if (!pack_streq(pack_pairs_get(&proposal->target->roles, port->name.text),
                          "hidden_states"))
@@ -109,14 +110,12 @@ static int64_t check_source(const struct pack_proposal *proposal, const struct p
 static void check_conditioning(const struct pack_proposal *proposal,
                                const struct pack_node *conditioning)
 {
-    const struct pack_node *sources = pack_node_get(conditioning, "sources");
     struct pack_map seen = {0};
     int64_t total = 0;
     bool is_fixed = true;
-    for (size_t i = 0; i < pack_node_list_size(sources); i++) {
-        int64_t width = check_source(proposal, sources->items[i], &seen);
-        is_fixed =
-            is_fixed && width != PACK_UNKNOWN && !__builtin_add_overflow(total, width, &total);
+    PACK_EACH_ITEM (source, pack_node_get(conditioning, "sources")) {
+        int64_t width = check_source(proposal, source, &seen);
+        is_fixed = is_fixed && width != PACK_UNKNOWN && pack_add_fits(total, width, &total);
     }
     struct pack_name name = pack_node_name_at(conditioning, "proposer_input");
     const struct pack_port *input = pack_map_get(&proposal->proposer->inputs.index, name.text);
@@ -132,16 +131,15 @@ static void check_conditioning(const struct pack_proposal *proposal,
 static void check_weight(const struct pack_proposal *proposal, const char *path, const char *key)
 {
     const struct pack_node *reference = pack_node_path(proposal->execution, path);
-    const struct pack_node *shared = pack_node_get(proposal->section, "shared_weights");
     struct pack_name name = pack_node_name_at(reference, key);
     if (!pack_proposal_owns(proposal, reference, path, proposal->target))
         return;
     pack_proposal_initializer(proposal, proposal->target, reference, key, path);
-    for (size_t i = 0; i < pack_node_list_size(shared); i++) {
-        if (pack_streq(pack_node_name_at(shared->items[i], "initializer").text, name.text))
+    PACK_EACH_ITEM (item, pack_node_get(proposal->section, "shared_weights")) {
+        if (pack_streq(pack_node_text_at(item, "initializer"), name.text))
             return;
     }
-    if (pack_program_blame(proposal->checker->program, proposal->checker->sink, name.text))
+    if (pack_program_blame(proposal->check->program, proposal->check->sink, name.text))
         REFUSE(proposal, name.span,
                "`%s` is borrowed from the target, so `speculative.shared_weights` must list it",
                name.text);
@@ -150,8 +148,8 @@ static void check_weight(const struct pack_proposal *proposal, const char *path,
 static void check_prefix_state(const struct pack_proposal *proposal, const struct pack_node *key,
                                const struct pack_node *entry)
 {
-    const struct pack_program *program = proposal->checker->program;
-    struct pack_sink *sink = proposal->checker->sink;
+    const struct pack_program *program = proposal->check->program;
+    struct pack_sink *sink = proposal->check->sink;
     const struct pack_cell *cell = pack_program_require_cell(program, sink, pack_node_name(key));
     const struct pack_node *source = pack_node_get(entry, "source"),
                            *axis = pack_node_get(entry, "axis");
@@ -183,21 +181,20 @@ static void check_prefix_state(const struct pack_proposal *proposal, const struc
 
 static void check_state(const struct pack_proposal *proposal)
 {
-    const struct pack_program *program = proposal->checker->program;
-    struct pack_sink *sink = proposal->checker->sink;
+    const struct pack_program *program = proposal->check->program;
+    struct pack_sink *sink = proposal->check->sink;
     const struct pack_node *states = pack_node_get(proposal->execution, "accepted_prefix_state");
-    const struct pack_node *private = pack_node_get(proposal->execution, "draft_private_state");
     const struct pack_node *listed = pack_node_get(proposal->section, "rollback_state");
-    struct pack_map rolled_back = pack_proposal_rolled_back(proposal);
-    for (size_t i = 0; i < pack_node_map_size(states); i++)
-        check_prefix_state(proposal, states->keys[i], states->items[i]);
-    for (size_t i = 0; i < pack_node_list_size(private); i++)
-        pack_program_require_cell(program, sink, pack_node_name(private->items[i]));
+    PACK_EACH_ENTRY (key, entry, states)
+        check_prefix_state(proposal, key, entry);
+    PACK_EACH_ITEM (name, pack_node_get(proposal->execution, "draft_private_state"))
+        pack_program_require_cell(program, sink, pack_node_name(name));
     PACK_EACH (cell, program->cells) {
         const char *name = cell->name.text;
-        bool follows = pack_node_get(states, name), rolls_back = pack_map_get(&rolled_back, name);
+        bool follows = pack_node_get(states, name),
+             rolls_back = pack_map_get(&proposal->rolled_back, name);
         if (follows != rolls_back)
-            REFUSE(proposal, follows || !listed ? pack_declaration_key(states, name) : listed->span,
+            REFUSE(proposal, follows || !listed ? pack_node_key_span(states, name) : listed->span,
                    "cell `%s` must be in both `accepted_prefix_state` and `rollback_state`, or in "
                    "neither",
                    name);

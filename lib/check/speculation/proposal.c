@@ -5,9 +5,9 @@ const struct pack_port *pack_proposal_port(const struct pack_proposal *proposal,
                                            const struct pack_stage *stage, bool is_output,
                                            const struct pack_node *map, const char *key)
 {
-    return pack_declaration_require_port(proposal->checker, &pack_rule_speculative_port_invalid,
+    return pack_declaration_require_port(proposal->check, &pack_rule_speculative_port_invalid,
                                          stage, is_output, pack_node_name_at(map, key),
-                                         pack_format(proposal->checker->arena, "`%s`", key));
+                                         pack_format(proposal->check->arena, "`%s`", key));
 }
 
 bool pack_proposal_owns(const struct pack_proposal *proposal, const struct pack_node *reference,
@@ -17,7 +17,7 @@ bool pack_proposal_owns(const struct pack_proposal *proposal, const struct pack_
     if (pack_streq(name.text, owner->name.text))
         return true;
     if (reference)
-        pack_report(proposal->checker->sink, &pack_rule_speculative_port_invalid, name.span,
+        pack_report(proposal->check->sink, &pack_rule_speculative_port_invalid, name.span,
                     "`%s` names component `%s`, but must name the %s `%s`", key, name.text,
                     owner == proposal->target ? "target" : "proposer", owner->name.text);
     return false;
@@ -43,9 +43,9 @@ static void report_unknown(const struct pack_proposal *proposal, struct pack_nam
                            const char *user, const char *kind, const struct pack_node *declared)
 {
     struct pack_diag *diag = pack_declaration_unknown(
-        proposal->checker, &pack_rule_speculative_unknown_name, name, user, kind, declared);
+        proposal->check, &pack_rule_speculative_unknown_name, name, user, kind, declared);
     if (diag)
-        diag->severity = pack_metadata_late_severity(proposal->checker->metadata);
+        diag->severity = pack_metadata_late_severity(proposal->check->program->metadata);
 }
 
 static bool may_hold(const struct pack_stage *stage, const char *initializer)
@@ -56,72 +56,60 @@ static bool may_hold(const struct pack_stage *stage, const char *initializer)
 void pack_proposal_initializer(const struct pack_proposal *proposal, const struct pack_stage *owner,
                                const struct pack_node *reference, const char *key, const char *user)
 {
-    struct pack_arena *arena = proposal->checker->arena;
+    struct pack_arena *arena = proposal->check->arena;
     struct pack_name name = pack_node_name_at(reference, key);
     if (name.text && !may_hold(owner, name.text))
         report_unknown(proposal, name, pack_format(arena, "`%s`", user),
                        pack_format(arena, "an initializer of `%s`", owner->name.text), NULL);
 }
 
-struct pack_map pack_proposal_rolled_back(const struct pack_proposal *proposal)
-{
-    const struct pack_node *names = pack_node_get(proposal->section, "rollback_state");
-    struct pack_map set = {0};
-    for (size_t i = 0; i < pack_node_list_size(names); i++)
-        pack_map_add(proposal->checker->arena, &set, names->items[i]->text);
-    return set;
-}
-
 static void check_recurrent(const struct pack_proposal *proposal, const struct pack_node *recurrent)
 {
-    struct pack_declaration_checker *checker = proposal->checker;
-    const struct pack_node *rollback = pack_node_get(proposal->section, "rollback_state");
-    struct pack_map rolled_back = pack_proposal_rolled_back(proposal), aliases = {0}, seen = {0};
-    bool in_doubt = !pack_declaration_is_intact(checker->program->workflow);
-    for (size_t i = 0; i < pack_node_list_size(rollback); i++) {
-        in_doubt =
-            in_doubt || !pack_map_get(&checker->program->cell_index, rollback->items[i]->text);
-    }
-    PACK_EACH (group, checker->program->groups) {
+    struct pack_check *check = proposal->check;
+    struct pack_map aliases = {0}, seen = {0};
+    bool in_doubt = !pack_declaration_is_intact(check->program->workflow);
+    PACK_EACH_ITEM (name, pack_node_get(proposal->section, "rollback_state"))
+        in_doubt |= !pack_map_get(&check->program->cell_index, name->text);
+    PACK_EACH (group, check->program->groups) {
         PACK_EACH (alias, group->aliases) {
-            in_doubt = in_doubt || PACK_IS_BLAMED(checker->sink, alias) || !alias->component ||
-                       !alias->cell;
+            in_doubt =
+                in_doubt || PACK_IS_BLAMED(check->sink, alias) || !alias->component || !alias->cell;
             if (alias->component == proposal->proposer && !alias->read_only)
-                pack_map_put(checker->arena, &aliases, alias->cell_name.text, alias);
+                pack_map_put(check->arena, &aliases, alias->cell_name.text, alias);
         }
     }
-    for (size_t i = 0; i < pack_node_list_size(recurrent); i++) {
-        const struct pack_node *entry = recurrent->items[i];
+    PACK_EACH_ITEM (entry, recurrent) {
         struct pack_name state = pack_node_name_at(entry, "state");
         const struct pack_alias *alias = pack_map_get(&aliases, state.text);
         bool has_ports = pack_proposal_port(proposal, proposal->proposer, false, entry, "input");
-        has_ports =
-            pack_proposal_port(proposal, proposal->proposer, true, entry, "output") && has_ports;
-        if (!pack_program_require_cell(checker->program, checker->sink, state) || in_doubt)
+        has_ports &=
+            pack_proposal_port(proposal, proposal->proposer, true, entry, "output") != NULL;
+        if (!pack_program_require_cell(check->program, check->sink, state) || in_doubt)
             continue;
         bool is_aliased = alias &&
-                          pack_streq(alias->input.text, pack_node_name_at(entry, "input").text) &&
-                          pack_streq(alias->output.text, pack_node_name_at(entry, "output").text);
-        const char *fault = !pack_map_add(checker->arena, &seen, state.text) ? "is listed twice"
-                            : !pack_map_get(&rolled_back, state.text) ? "is not in `rollback_state`"
+                          pack_streq(alias->input.text, pack_node_text_at(entry, "input")) &&
+                          pack_streq(alias->output.text, pack_node_text_at(entry, "output"));
+        const char *fault = !pack_map_add(check->arena, &seen, state.text) ? "is listed twice"
+                            : !pack_map_get(&proposal->rolled_back, state.text)
+                                ? "is not in `rollback_state`"
                             : has_ports && !is_aliased
                                 ? "has no `read_write` alias on the proposer with these two ports"
                                 : NULL;
         if (fault)
-            pack_report(checker->sink, &pack_rule_speculative_chain_invalid, state.span,
+            pack_report(check->sink, &pack_rule_speculative_chain_invalid, state.span,
                         "recurrent cell `%s` %s", state.text, fault);
     }
 }
 
 static void check_folded_carry(const struct pack_proposal *proposal, bool has_embedding_port)
 {
-    struct pack_sink *sink = proposal->checker->sink;
+    struct pack_sink *sink = proposal->check->sink;
     const struct pack_node *execution = proposal->execution;
     const struct pack_node *embedding = pack_node_get(execution, "token_embedding");
-    struct pack_span span = pack_declaration_key(execution, "folded_carry_output");
+    struct pack_span span = pack_node_key_span(execution, "folded_carry_output");
     struct pack_name context =
         pack_node_name(pack_node_path(proposal->section, "port_bindings.target_hidden_context"));
-    const char *port = pack_node_name_at(execution, "token_embedding_input").text;
+    const char *port = pack_node_text_at(execution, "token_embedding_input");
     pack_proposal_port(proposal, proposal->proposer, true, execution, "folded_carry_output");
     if (has_embedding_port && !pack_streq(context.text, port))
         pack_report(sink, &pack_rule_speculative_chain_invalid, context.text ? context.span : span,
@@ -137,9 +125,9 @@ static void check_folded_carry(const struct pack_proposal *proposal, bool has_em
                     "a folded carry needs `token_embedding`");
     else if (pack_proposal_owns(proposal, embedding, "token_embedding", proposal->target) &&
              (proposal->target->implementation != PACK_IMPL_ONNX ||
-              pack_is_blank(pack_node_name_at(embedding, "table").text)))
+              pack_is_blank(pack_node_text_at(embedding, "table"))))
         pack_report(sink, &pack_rule_speculative_chain_invalid,
-                    pack_declaration_key(embedding, "table"),
+                    pack_node_key_span(embedding, "table"),
                     "`token_embedding` must name a `table` in the graph of an `onnx` target");
 }
 
@@ -154,15 +142,15 @@ static void check_chain(const struct pack_proposal *proposal)
     if (pack_node_get(execution, "folded_carry_output"))
         check_folded_carry(proposal, has_port);
     else if (!pack_node_list_size(recurrent))
-        pack_report(proposal->checker->sink, &pack_rule_speculative_chain_invalid,
-                    pack_declaration_key(execution, "kind"),
+        pack_report(proposal->check->sink, &pack_rule_speculative_chain_invalid,
+                    pack_node_key_span(execution, "kind"),
                     "a `chained` proposal needs `recurrent` state or a `folded_carry_output`");
 }
 
 static void check_verification(const struct pack_proposal *proposal,
                                const struct pack_node *verification)
 {
-    struct pack_declaration_checker *checker = proposal->checker;
+    struct pack_check *check = proposal->check;
     const struct pack_node *probabilities = pack_node_get(verification, "probabilities");
     const struct pack_node *path = pack_node_get(verification, "accepted_path");
     const struct pack_node *value = pack_node_get(path, "value");
@@ -171,10 +159,10 @@ static void check_verification(const struct pack_proposal *proposal,
     check_output_of(proposal, probabilities, "target", proposal->target);
     check_output_of(proposal, probabilities, "proposal", proposal->proposer);
     if (binding.text && pack_is_blank(binding.text))
-        pack_report(checker->sink, &pack_rule_speculative_invalid, binding.span,
+        pack_report(check->sink, &pack_rule_speculative_invalid, binding.span,
                     "`accepted_path` has a blank `binding`");
     pack_proposal_port(proposal,
-                       pack_program_require_component(checker->program, checker->sink,
+                       pack_program_require_component(check->program, check->sink,
                                                       pack_node_name_at(value, "component")),
                        true, value, "output");
 }
@@ -183,41 +171,39 @@ static void check_verification(const struct pack_proposal *proposal,
 static void check_named_port(const struct pack_proposal *proposal, const struct pack_stage *stage,
                              const struct pack_node *key, const struct pack_node *port)
 {
-    struct pack_declaration_checker *checker = proposal->checker;
+    struct pack_check *check = proposal->check;
     const struct pack_graph *graph = stage->graph;
     const char *name = pack_node_text(port);
-    if (!name || pack_declaration_is_faulty(checker, stage) ||
+    if (!name || pack_declaration_is_faulty(check, stage) ||
         (pack_stage_infers_ports(stage) && !graph) || pack_map_get(&stage->inputs.index, name) ||
         pack_map_get(&stage->outputs.index, name) ||
         (graph && (pack_graph_input(graph, name) || pack_graph_output(graph, name))))
         return;
-    report_unknown(proposal, pack_node_name(port), pack_format(checker->arena, "`%s`", key->text),
-                   pack_format(checker->arena, "a port of `%s`", stage->name.text),
+    report_unknown(proposal, pack_node_name(port), pack_format(check->arena, "`%s`", key->text),
+                   pack_format(check->arena, "a port of `%s`", stage->name.text),
                    pack_node_path(stage->node, "ports.inputs"));
 }
 
 static void check_named_ports(const struct pack_proposal *proposal)
 {
     const struct pack_node *execution = proposal->execution;
-    const struct pack_node *ours = pack_node_get(proposal->section, "port_bindings");
-    const struct pack_node *theirs = pack_node_get(proposal->section, "target_port_bindings");
-    for (size_t i = 0; i < pack_node_map_size(ours); i++) {
+    PACK_EACH_ENTRY (key, port, pack_node_get(proposal->section, "port_bindings")) {
         if (!pack_node_get(execution, "folded_carry_output") ||
-            !pack_streq(ours->keys[i]->text, "target_hidden_context"))
-            check_named_port(proposal, proposal->proposer, ours->keys[i], ours->items[i]);
+            !pack_streq(key->text, "target_hidden_context"))
+            check_named_port(proposal, proposal->proposer, key, port);
     }
-    for (size_t i = 0; i < pack_node_map_size(theirs); i++)
-        check_named_port(proposal, proposal->target, theirs->keys[i], theirs->items[i]);
+    PACK_EACH_ENTRY (name, value, pack_node_get(proposal->section, "target_port_bindings"))
+        check_named_port(proposal, proposal->target, name, value);
 }
 
 static void check_shared_weight(const struct pack_proposal *proposal,
                                 const struct pack_node *weight)
 {
-    struct pack_declaration_checker *checker = proposal->checker;
+    struct pack_check *check = proposal->check;
     if (!weight->text)
         pack_proposal_initializer(
             proposal,
-            pack_program_require_component(checker->program, checker->sink,
+            pack_program_require_component(check->program, check->sink,
                                            pack_node_name_at(weight, "component")),
             weight, "initializer", "shared_weights");
     else if (!may_hold(proposal->target, weight->text) &&
@@ -235,23 +221,22 @@ static void check_tree(const struct pack_proposal *proposal)
 
 static void check_mtp_state(const struct pack_proposal *proposal)
 {
-    struct pack_sink *sink = proposal->checker->sink;
+    struct pack_sink *sink = proposal->check->sink;
     const struct pack_rule *rule = &pack_rule_speculative_method_invalid;
     const struct pack_node *state = pack_node_get(proposal->execution, "state");
     const struct pack_node *output = pack_node_get(proposal->execution, "state_output");
     const struct pack_node *recurrent = pack_node_get(state, "recurrent");
-    bool outlasts = pack_streq(pack_node_name_at(state, "kind").text, "accepted_prefix");
+    bool outlasts = pack_streq(pack_node_text_at(state, "kind"), "accepted_prefix");
     if (output && !outlasts)
         pack_report(sink, rule, output->span,
                     "with a `state_output`, `state` must be of the kind `accepted_prefix`");
     else if (outlasts && !pack_node_list_size(recurrent))
         pack_report(sink, rule, state->span,
                     "`accepted_prefix` state must list its `recurrent` cells");
-    struct pack_map rolled_back = pack_proposal_rolled_back(proposal);
-    for (size_t i = 0; i < pack_node_list_size(recurrent); i++) {
-        struct pack_name cell = pack_node_name_at(recurrent->items[i], "state");
-        if (pack_program_require_cell(proposal->checker->program, sink, cell) &&
-            !pack_map_get(&rolled_back, cell.text))
+    PACK_EACH_ITEM (entry, recurrent) {
+        struct pack_name cell = pack_node_name_at(entry, "state");
+        if (pack_program_require_cell(proposal->check->program, sink, cell) &&
+            !pack_map_get(&proposal->rolled_back, cell.text))
             pack_report(sink, rule, cell.span, "recurrent cell `%s` is not in `rollback_state`",
                         cell.text);
     }
@@ -259,7 +244,7 @@ static void check_mtp_state(const struct pack_proposal *proposal)
 
 static void check_mtp(const struct pack_proposal *proposal)
 {
-    struct pack_sink *sink = proposal->checker->sink;
+    struct pack_sink *sink = proposal->check->sink;
     const struct pack_node *execution = proposal->execution,
                            *weights = pack_node_get(execution, "weights");
     const struct pack_node *lanes = pack_node_get(execution, "hc_mult"),
@@ -270,29 +255,27 @@ static void check_mtp(const struct pack_proposal *proposal)
     pack_proposal_port(proposal, proposal->proposer, true, execution, "hidden_output");
     pack_proposal_port(proposal, proposal->proposer, true, execution, "state_output");
     if (pack_node_int(lanes, 1) != 1 &&
-        !pack_streq(pack_node_name_at(execution, "hidden_layout").text, "bshc"))
+        !pack_streq(pack_node_text_at(execution, "hidden_layout"), "bshc"))
         pack_report(sink, &pack_rule_speculative_method_invalid, lanes->span,
                     "`hc_mult` is %s, but only the `hidden_layout` `bshc` has lanes", lanes->text);
     if (pack_node_int(width, 1) == 0)
         pack_report(sink, &pack_rule_speculative_method_invalid, width->span, "`hidden_size` is 0");
-    for (size_t i = 0; i < pack_node_map_size(weights); i++) {
-        if (pack_proposal_owns(proposal, weights->items[i], weights->keys[i]->text,
-                               proposal->target))
-            pack_proposal_initializer(proposal, proposal->target, weights->items[i], "initializer",
-                                      weights->keys[i]->text);
+    PACK_EACH_ENTRY (key, weight, weights) {
+        if (pack_proposal_owns(proposal, weight, key->text, proposal->target))
+            pack_proposal_initializer(proposal, proposal->target, weight, "initializer", key->text);
     }
     check_mtp_state(proposal);
 }
 
-void pack_check_declared_proposal(struct pack_declaration_checker *checker,
-                                  const struct pack_stage *proposer,
+void pack_check_declared_proposal(struct pack_check *check, const struct pack_stage *proposer,
                                   const struct pack_stage *target)
 {
-    const struct pack_node *section = pack_node_get(checker->root, "speculative");
-    const struct pack_node *weights = pack_node_get(section, "shared_weights");
-    const struct pack_proposal proposal = {
-        checker, section, pack_node_get(section, "proposal_execution"), proposer, target};
-    const char *kind = pack_node_name_at(proposal.execution, "kind").text;
+    const struct pack_node *section = pack_declared(check, "speculative");
+    struct pack_proposal proposal = {check, section, pack_node_get(section, "proposal_execution"),
+                                     proposer, .target = target};
+    PACK_EACH_ITEM (name, pack_node_get(section, "rollback_state"))
+        pack_map_add(check->arena, &proposal.rolled_back, name->text);
+    const char *kind = pack_node_text_at(proposal.execution, "kind");
     if (pack_streq(kind, "chained"))
         check_chain(&proposal);
     else if (pack_streq(kind, "mtp"))
@@ -303,6 +286,6 @@ void pack_check_declared_proposal(struct pack_declaration_checker *checker,
         pack_check_flat_block(&proposal);
     check_verification(&proposal, pack_node_get(section, "verification"));
     check_named_ports(&proposal);
-    for (size_t i = 0; i < pack_node_list_size(weights); i++)
-        check_shared_weight(&proposal, weights->items[i]);
+    PACK_EACH_ITEM (weight, pack_node_get(section, "shared_weights"))
+        check_shared_weight(&proposal, weight);
 }

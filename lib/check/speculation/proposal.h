@@ -2,14 +2,15 @@
 #ifndef PACK_CHECK_SPECULATION_PROPOSAL_H
 #define PACK_CHECK_SPECULATION_PROPOSAL_H
 
-#include "check/declarations/checker.h"
+#include "check/declarations/declarations.h"
 
 #include "diag/rules/speculative.def"
 
 struct pack_proposal {
-    struct pack_declaration_checker *checker;
+    struct pack_check *check;
     const struct pack_node *section, *execution;
     const struct pack_stage *proposer, *target;
+    struct pack_map rolled_back; /* the names in `rollback_state` */
 };
 
 /* The declared port that `key` of `map` names. NULL if the key is absent, or has been reported. */
@@ -30,9 +31,6 @@ const struct pack_port *pack_proposal_output(const struct pack_proposal *proposa
 void pack_proposal_initializer(const struct pack_proposal *proposal, const struct pack_stage *owner,
                                const struct pack_node *reference, const char *key,
                                const char *user);
-
-/* The names in `rollback_state`, as a set. */
-struct pack_map pack_proposal_rolled_back(const struct pack_proposal *proposal);
 
 void pack_check_flat_block(const struct pack_proposal *proposal);
 

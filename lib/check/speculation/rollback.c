@@ -1,7 +1,7 @@
 /* Speculative decoding: whether everything that a rejected guess touches can be undone. */
 #include <inttypes.h>
 
-#include "check/declarations/checker.h"
+#include "check/declarations/declarations.h"
 
 #include "diag/rules/speculative.def"
 
@@ -12,11 +12,11 @@ enum {
 };
 
 struct speculation {
-    struct pack_declaration_checker *checker;
+    struct pack_check *check;
     const struct pack_node *node;
     const struct pack_stage *proposer, *target;
     int64_t width;
-    struct pack_map effects; /* declared, and not yet checked */
+    struct pack_map seen_effects;
 
     /* Every invoked component in order, and the stretch of them that a guess runs. */
     PACK_VEC(const struct pack_stage *) invoked;
@@ -26,40 +26,38 @@ struct speculation {
 static void report_short(const struct speculation *speculation, const void *subject,
                          struct pack_span span, const char *what, const char *name, int64_t depth)
 {
-    struct pack_sink *sink = speculation->checker->sink;
+    struct pack_sink *sink = speculation->check->sink;
     struct pack_diag *diag = pack_report_repeat(
         sink, pack_cause_in(sink, "rollback", subject), &pack_rule_speculative_cannot_roll_back,
         span, "%s `%s` can undo %" PRId64 " position%s, but a proposal has up to %" PRId64, what,
         name, depth, pack_plural((uint64_t)depth), speculation->width);
-    pack_diag_relate(sink, diag, pack_declaration_key(speculation->node, "max_proposal_width"),
+    pack_diag_relate(sink, diag, pack_node_key_span(speculation->node, "max_proposal_width"),
                      "the width is set here");
 }
 
 static void check_rollback(const struct speculation *speculation)
 {
-    struct pack_declaration_checker *checker = speculation->checker;
+    struct pack_check *check = speculation->check;
     const struct pack_node *cells = pack_node_get(speculation->node, "rollback_state");
     PACK_VEC(const struct pack_group *) reached = {0};
     struct pack_map seen = {0};
-    for (size_t i = 0; i < pack_node_list_size(cells); i++) {
-        const struct pack_cell *cell = pack_program_require_cell(checker->program, checker->sink,
-                                                                 pack_node_name(cells->items[i]));
-        if (cell && cell->group && pack_map_add(checker->arena, &seen, cell->group->name.text))
-            PACK_APPEND(checker->arena, reached, cell->group);
+    PACK_EACH_ITEM (item, cells) {
+        const struct pack_cell *cell =
+            pack_program_require_cell(check->program, check->sink, pack_node_name(item));
+        if (cell && cell->group && pack_map_add(check->arena, &seen, cell->group->name.text))
+            PACK_APPEND(check->arena, reached, cell->group);
     }
     for (size_t next = 0; next < reached.count; next++) {
         const struct pack_group *group = reached.items[next];
         const struct pack_node *depth =
             pack_node_path(group->node, "capabilities.rollback_positions");
-        const struct pack_node *cascade = pack_node_path(group->node, "capabilities.cascade");
-        for (size_t i = 0; i < pack_node_list_size(cascade); i++) {
-            const struct pack_group *other =
-                pack_map_get(&checker->program->group_index, cascade->items[i]->text);
-            if (other && pack_map_add(checker->arena, &seen, other->name.text))
-                PACK_APPEND(checker->arena, reached, other);
+        PACK_EACH_ITEM (name, pack_node_path(group->node, "capabilities.cascade")) {
+            const struct pack_group *other = pack_map_get(&check->program->group_index, name->text);
+            if (other && pack_map_add(check->arena, &seen, other->name.text))
+                PACK_APPEND(check->arena, reached, other);
         }
         /* A stated depth of 0 is a fault of the group itself. */
-        if (PACK_IS_BLAMED(checker->sink, group) ||
+        if (PACK_IS_BLAMED(check->sink, group) ||
             (depth && (pack_node_int(depth, 0) == 0 || depth->integer >= speculation->width)))
             continue;
         report_short(speculation, cells, depth ? depth->span : group->name.span, "state group",
@@ -87,7 +85,7 @@ static unsigned survey_step(struct speculation *speculation, const struct pack_s
             found |= survey_step(speculation, arm->step);
     } else if (step->kind == PACK_STEP_INVOKE && step->invoke.component) {
         const struct pack_stage *stage = step->invoke.component;
-        PACK_APPEND(speculation->checker->arena, speculation->invoked, stage);
+        PACK_APPEND(speculation->check->arena, speculation->invoked, stage);
         found = (stage == speculation->proposer ? HAS_PROPOSER : 0) |
                 (stage == speculation->target ? HAS_TARGET : 0);
     } else if (step->kind == PACK_STEP_LOOP) {
@@ -104,17 +102,18 @@ static unsigned survey_step(struct speculation *speculation, const struct pack_s
 
 static void check_effects_of(struct speculation *speculation, const struct pack_stage *stage)
 {
-    struct pack_declaration_checker *checker = speculation->checker;
+    struct pack_check *check = speculation->check;
     PACK_EACH (name, stage->effects) {
-        const struct pack_node *effect = pack_map_get(&speculation->effects, name->text);
+        const struct pack_node *effect =
+            pack_node_get(pack_node_get(check->program->workflow, "effects"), name->text);
         const struct pack_node *depth = pack_node_path(effect, "speculation_safety.max_depth");
         const char *safety = pack_node_text(pack_node_path(effect, "speculation_safety.kind"));
-        if (!pack_declaration_is_intact(effect) || pack_streq(safety, "clonable"))
+        if (!pack_declaration_is_intact(effect) || pack_streq(safety, "clonable") ||
+            !pack_map_add(check->arena, &speculation->seen_effects, name->text))
             continue;
-        pack_map_put(checker->arena, &speculation->effects, name->text, NULL);
         if (!pack_streq(safety, "rewindable"))
-            pack_report(checker->sink, &pack_rule_speculative_cannot_roll_back,
-                        pack_declaration_key(effect, "speculation_safety"),
+            pack_report(check->sink, &pack_rule_speculative_cannot_roll_back,
+                        pack_node_key_span(effect, "speculation_safety"),
                         "effect `%s` is neither `clonable` nor `rewindable`, but `%s` has it while "
                         "guessing",
                         name->text, stage->name.text);
@@ -125,85 +124,76 @@ static void check_effects_of(struct speculation *speculation, const struct pack_
 
 static void check_effects(struct speculation *speculation)
 {
-    struct pack_declaration_checker *checker = speculation->checker;
-    const struct pack_node *effects = pack_node_get(checker->program->workflow, "effects");
+    struct pack_check *check = speculation->check;
     struct pack_map checked = {0};
-    for (size_t i = 0; i < pack_node_map_size(effects); i++)
-        pack_map_put(checker->arena, &speculation->effects, effects->keys[i]->text,
-                     effects->items[i]);
-    survey_steps(speculation, &checker->program->steps);
+    survey_steps(speculation, &check->program->steps);
     check_effects_of(speculation, speculation->proposer);
     check_effects_of(speculation, speculation->target);
     for (size_t i = speculation->region_start; i < speculation->region_end; i++) {
-        if (pack_map_add(checker->arena, &checked, speculation->invoked.items[i]->name.text))
+        if (pack_map_add(check->arena, &checked, speculation->invoked.items[i]->name.text))
             check_effects_of(speculation, speculation->invoked.items[i]);
     }
 }
 
-static void check_constant(struct pack_declaration_checker *checker, const struct pack_node *node,
-                           const char *key, const char *wanted)
+static void check_constant(struct pack_check *check, const struct pack_node *node, const char *key,
+                           const char *wanted)
 {
     struct pack_name found = pack_node_name_at(node, key);
     if (found.text && !pack_streq(found.text, wanted))
-        pack_report(checker->sink, &pack_rule_speculative_invalid, found.span,
+        pack_report(check->sink, &pack_rule_speculative_invalid, found.span,
                     "`speculative.%s` is `%s`, but must be `%s`", key, found.text, wanted);
 }
 
-static void check_shared_state(struct pack_declaration_checker *checker,
-                               const struct pack_node *names)
+static void check_shared_state(struct pack_check *check, const struct pack_node *names)
 {
-    const struct pack_program *program = checker->program;
-    for (size_t i = 0; i < pack_node_list_size(names); i++) {
-        struct pack_name name = pack_node_name(names->items[i]);
+    PACK_EACH_ITEM (name, names) {
         /* Working packs list cells here as well as groups. */
-        if (!pack_map_get(&program->group_index, name.text) &&
-            !pack_map_get(&program->cell_index, name.text))
-            pack_declaration_unknown(
-                checker, &pack_rule_speculative_unknown_name, name, "`shared_state`",
-                "a state group", pack_node_path(program->workflow, "serving.state_service.groups"));
+        if (!pack_map_get(&check->program->cell_index, name->text))
+            pack_declaration_require(check, &pack_rule_speculative_unknown_name,
+                                     PACK_DECLARED_GROUP, name, "`shared_state`");
     }
 }
 
-static void check_subset(struct pack_declaration_checker *checker, const struct pack_node *size)
+static void check_subset(struct pack_check *check, const struct pack_node *size)
 {
-    int64_t width = checker->check->vocabulary.width, subset = pack_node_int(size, 1);
+    int64_t width = check->vocabulary.width, subset = pack_node_int(size, 1);
     if (subset == 0 || (width != PACK_UNKNOWN && subset > width))
         pack_report(
-            checker->sink, &pack_rule_speculative_invalid, size->span,
+            check->sink, &pack_rule_speculative_invalid, size->span,
             "`proposer_vocab_size` is %s, but a subset has from 1 to as many tokens as the target",
             size->text)
             ->severity = PACK_WARNING;
 }
 
-void pack_check_declared_speculative(struct pack_declaration_checker *checker)
+void pack_check_declared_speculative(struct pack_check *check)
 {
-    const struct pack_node *node = pack_node_get(checker->root, "speculative");
-    const struct pack_program *program = checker->program;
+    const struct pack_node *node = pack_declared(check, "speculative");
+    const struct pack_program *program = check->program;
     if (!pack_declaration_is_intact(node))
         return;
     if (!program->workflow) {
-        if (!checker->root->has_rejected)
-            pack_report(checker->sink, &pack_rule_speculative_invalid,
-                        pack_declaration_key(checker->root, "speculative"),
+        if (!check->program->metadata->root->has_rejected)
+            pack_report(check->sink, &pack_rule_speculative_invalid,
+                        pack_node_key_span(check->program->metadata->root, "speculative"),
                         "`speculative` names components, but the document has no workflow");
         return;
     }
     struct speculation speculation = {
-        .checker = checker,
+        .check = check,
         .node = node,
-        .proposer = pack_program_require_component(program, checker->sink,
+        .proposer = pack_program_require_component(program, check->sink,
                                                    pack_node_name_at(node, "proposer")),
-        .target = pack_program_require_component(program, checker->sink,
-                                                 pack_node_name_at(node, "target")),
+        .target =
+            pack_program_require_component(program, check->sink, pack_node_name_at(node, "target")),
         .width = pack_node_int(pack_node_get(node, "max_proposal_width"), 1),
     };
-    check_constant(checker, node, "identity", "onnx-genai.speculative");
-    check_constant(checker, node, "version", "1");
+    check_constant(check, node, "identity", "onnx-genai.speculative");
+    check_constant(check, node, "version", "1");
     check_rollback(&speculation);
-    check_shared_state(checker, pack_node_get(node, "shared_state"));
-    check_subset(checker, pack_node_path(node, "vocabulary.proposer_vocab_size"));
+    check_shared_state(check, pack_node_get(node, "shared_state"));
+    check_subset(check, pack_node_path(node, "vocabulary.proposer_vocab_size"));
     if (!speculation.proposer || !speculation.target)
         return;
     check_effects(&speculation);
-    pack_check_declared_proposal(checker, speculation.proposer, speculation.target);
+    pack_check_declared_proposal(check, speculation.proposer, speculation.target);
 }

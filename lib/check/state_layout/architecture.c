@@ -1,9 +1,9 @@
 /* What the known training policy leads one to expect of a layout that has no contradiction. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "check/state_layout/state.h"
 
 static const struct pack_rule *const rule = &pack_rule_statelayout_unexpected;
@@ -22,12 +22,9 @@ static void check_tails(struct state_layout *layout)
                 check->arena, wanted,
                 pack_format(check->arena, "score_blocks.%" PRId64 ".%s.weight", layer, tails[i]));
     }
-    struct pack_map present = {0};
-    for (size_t i = 0; i < layout->copies->count; i++)
-        pack_map_add(check->arena, &present, layout->copies->keys[i]->text);
     struct pack_span span = pack_node_key(layout->root, "score_suffix_copy_map")->span;
     PACK_EACH (name, wanted) {
-        if (!pack_map_get(&present, *name)) {
+        if (!pack_node_key(layout->copies, *name)) {
             pack_report(check->sink, rule, span, "the copy map has no `%s`", *name);
             return;
         }
@@ -42,11 +39,7 @@ static void check_label(struct state_layout *layout, const char *key)
 {
     struct pack_name label = pack_node_name_at(layout->root, key);
     const char *digits = label.text ? strpbrk(label.text, PACK_DIGITS) : NULL;
-    int64_t layers;
-    if (digits &&
-        pack_parse_int(pack_strndup(layout->check->arena, digits, strspn(digits, PACK_DIGITS)),
-                       &layers) &&
-        layers != layout->copied_layers)
+    if (digits && strtoll(digits, NULL, 10) != layout->copied_layers)
         pack_report(layout->check->sink, rule, label.span,
                     "`%s` is `%s`, but the copy map has %" PRId64 " layers", key, label.text,
                     layout->copied_layers);

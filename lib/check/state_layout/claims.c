@@ -9,7 +9,6 @@ static const struct pack_rule *const rule = &pack_rule_statelayout_mismatch;
 /* Each tensor's bytes are in its file, so no sum can overflow. */
 static void measure(const struct state_layout *layout, int64_t actual[STATE_COUNTS])
 {
-    memset(actual, 0, STATE_COUNTS * sizeof *actual);
     for (int which = 0; which < STATE_FILES; which++) {
         PACK_EACH (tensor, layout->files[which]->tensors) {
             bool trained = which == STATE_SCORE || pack_starts_with(tensor->name, "heads.score.") ||
@@ -71,29 +70,22 @@ static void check_arm(struct state_layout *layout, const struct pack_node *confi
     pack_diag_relate(layout->check->sink, diag, theirs.span, "stated here");
 }
 
-static struct state_claim claim_of(const struct pack_node *map, const char *key)
-{
-    const struct pack_node *node = pack_node_get(map, key);
-    return (struct state_claim){key, pack_node_name(node).span, pack_node_int(node, PACK_UNKNOWN)};
-}
-
 void pack_state_check_counts(struct state_layout *layout)
 {
-    int64_t actual[STATE_COUNTS];
+    int64_t actual[STATE_COUNTS] = {0};
     measure(layout, actual);
     compare_counts(layout, layout->counts, actual);
 
-    struct pack_state_file file = pack_state_file(layout->home, NULL, "INVENTORY.json");
-    const struct pack_node *inventory = pack_state_document(layout, file, "the tensor inventory");
     struct state_claim claims[STATE_COUNTS];
     for (int i = 0; i < STATE_COUNTS; i++)
-        claims[i] = claim_of(pack_node_get(inventory, "counts"), layout->counts[i].key);
+        claims[i] =
+            pack_state_claim(pack_node_get(layout->inventory, "counts"), layout->counts[i].key);
     compare_counts(layout, claims, actual);
 
-    file = pack_state_file(layout->home, "model_config", "decision_config.json");
-    const struct pack_node *config = pack_state_document(layout, file, "the model's configuration");
+    const struct pack_node *config = pack_state_document(
+        layout, "model_config", "decision_config.json", "the model's configuration");
     for (int i = 0; i < STATE_COUNTS; i++)
-        claims[i] = claim_of(i == STATE_PARAMETERS ? config : NULL, "parameters");
+        claims[i] = pack_state_claim(i == STATE_PARAMETERS ? config : NULL, "parameters");
     compare_counts(layout, claims, actual);
     check_type_order(layout, config);
     check_arm(layout, config, "arm");
@@ -136,8 +128,8 @@ void pack_state_check_labels(struct state_layout *layout)
     check_storage(layout, "shared_encoder_storage");
     check_storage(layout, "integrated_choice_storage");
     /* The map has as many entries as the score file has tensors, so this makes the names equal. */
-    for (size_t i = 0; i < pack_node_map_size(layout->copies); i++) {
-        const struct pack_node *to = layout->copies->keys[i], *from = layout->copies->items[i];
+    PACK_EACH_ENTRY (to, from, layout->copies) {
+
         const struct pack_stored_tensor *copy = pack_map_get(&layout->tensors, to->text);
         const struct pack_stored_tensor *source = pack_map_get(&layout->tensors, from->text);
         const struct pack_node *absent = !copy ? to : !source ? from : NULL;

@@ -90,8 +90,8 @@ void pack_state_check_copies(struct state_layout *layout)
     struct pack_check *check = layout->check;
     struct copies copies = {0};
     bool sound = true;
-    for (size_t i = 0; i < pack_node_map_size(layout->copies); i++) {
-        struct copy copy = {.to = layout->copies->keys[i], .from = layout->copies->items[i]};
+    PACK_EACH_ENTRY (to, from, layout->copies) {
+        struct copy copy = {.to = to, .from = from};
         if (!read_copy(check->sink, &copy))
             sound = false;
         else if (copy.to_layer != PACK_UNKNOWN)

@@ -1,4 +1,5 @@
 /* Reads `STATE_LAYOUT.json`, and orders its checks. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "check/state_layout/state.h"
@@ -18,24 +19,25 @@ static const char *const count_keys[STATE_COUNTS] = {
     [STATE_FROZEN_PARAMETERS] = "frozen_parameters",
 };
 
-const struct pack_node *pack_state_document(const struct state_layout *layout,
-                                            struct pack_state_file named, const char *what)
+const struct pack_node *pack_state_document(const struct state_layout *layout, const char *key,
+                                            const char *usual, const char *what)
 {
     struct pack_check *check = layout->check;
-    struct pack_file *file = named.file;
-    if (!pack_require_file(check, file, named.claim, what))
-        return NULL;
-    const struct pack_document *document = pack_document_read(file);
-    if (document->root && document->root->kind == PACK_NODE_MAP)
-        return document->root;
-    if (document->root)
-        pack_report(check->sink, &pack_rule_statelayout_malformed, document->root->span,
-                    "%s must be an object, found %s", what,
-                    pack_node_describe(check->arena, document->root));
-    pack_report_problem(check->sink, &pack_rule_statelayout_malformed, &document->problem,
-                        (struct pack_span){0});
-    pack_check_first_report(check, file->path);
+    struct pack_state_file named = pack_state_file(layout->home, key, usual);
+    const struct pack_node *root = pack_require_document(check, named.file, named.claim, what,
+                                                         &pack_rule_statelayout_malformed);
+    if (!root || root->kind == PACK_NODE_MAP)
+        return root;
+    pack_report(check->sink, &pack_rule_statelayout_malformed, root->span,
+                "%s must be an object, found %s", what, pack_node_describe(check->arena, root));
+    pack_check_first_report(check, named.file->path);
     return NULL;
+}
+
+struct state_claim pack_state_claim(const struct pack_node *map, const char *key)
+{
+    const struct pack_node *node = pack_node_get(map, key);
+    return (struct state_claim){key, pack_node_name(node).span, pack_node_int(node, PACK_UNKNOWN)};
 }
 
 const char *pack_state_layer(const char *name, const char *prefix, int64_t *out_layer)
@@ -46,20 +48,18 @@ const char *pack_state_layer(const char *name, const char *prefix, int64_t *out_
     size_t length = strspn(digits, PACK_DIGITS);
     if (length == 0 || length > 9 || digits[length] != '.')
         return NULL;
-    *out_layer = 0;
-    for (size_t i = 0; i < length; i++)
-        *out_layer = *out_layer * 10 + (digits[i] - '0');
+    *out_layer = strtoll(digits, NULL, 10);
     return digits + length + 1;
 }
 
 static void read_claims(struct state_layout *layout)
 {
     struct pack_check *check = layout->check;
-    struct pack_state_file named = pack_state_file(layout->home, NULL, PACK_STATE_LAYOUT_FILE);
-    struct pack_file *file = named.file;
-    const struct pack_node *root = pack_state_document(layout, named, "the state layout");
+    const struct pack_node *root =
+        pack_state_document(layout, NULL, PACK_STATE_LAYOUT_FILE, "the state layout");
     if (root && !pack_node_key(root, "counts")) {
-        pack_not_checked(check->sink, file->path, "it has no `counts`, so its layout is unknown");
+        pack_not_checked(check->sink, root->span.file,
+                         "it has no `counts`, so its layout is unknown");
         root = NULL;
     }
     if (root) {
@@ -71,15 +71,11 @@ static void read_claims(struct state_layout *layout)
         pack_count_checked(check->sink, "state_layouts", 1);
     }
     layout->root = root;
-    for (int i = 0; i < STATE_COUNTS; i++) {
-        const struct pack_node *node = pack_node_get(pack_node_get(root, "counts"), count_keys[i]);
-        layout->counts[i] = (struct state_claim){
-            count_keys[i], pack_node_name(node).span,
-            node && !node->rejected ? pack_node_int(node, PACK_UNKNOWN) : PACK_UNKNOWN};
-    }
+    for (int i = 0; i < STATE_COUNTS; i++)
+        layout->counts[i] = pack_state_claim(pack_node_get(root, "counts"), count_keys[i]);
     const struct pack_node *shared = pack_node_get(root, "score_shared_prefix_layers");
     const struct pack_node *copies = pack_node_get(root, "score_suffix_copy_map");
-    const char *policy = pack_node_text(pack_node_get(root, "trainability_policy"));
+    const char *policy = pack_node_text_at(root, "trainability_policy");
     layout->shared_layers = shared && shared->rejected ? PACK_UNKNOWN : pack_node_int(shared, 0);
     layout->copies = copies && !copies->has_rejected && !copies->rejected ? copies : NULL;
     layout->known_policy = layout->shared_layers == 0 &&
@@ -87,7 +83,7 @@ static void read_claims(struct state_layout *layout)
                            pack_ends_with(policy, "_and_head");
     if (root && !layout->known_policy)
         pack_not_checked(check->sink, "which state is frozen",
-                         "the training policy of `%s` is not a known one", file->path);
+                         "the training policy of `%s` is not a known one", root->span.file);
 }
 
 static bool is_readable(struct pack_check *check, const struct pack_state_home *home)

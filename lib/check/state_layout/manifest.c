@@ -65,18 +65,16 @@ static void check_entry(struct state_layout *layout, struct pack_name path,
 
 void pack_state_check_manifest(struct state_layout *layout)
 {
-    struct pack_state_file named = pack_state_file(layout->home, NULL, "MANIFEST.json");
-    if (named.file->kind == PACK_FILE_MISSING)
+    if (!pack_file_if_present(layout->home->directory, "MANIFEST.json"))
         return;
-    const struct pack_node *manifest = pack_state_document(layout, named, "the manifest");
+    const struct pack_node *manifest =
+        pack_state_document(layout, NULL, "MANIFEST.json", "the manifest");
     const struct pack_node *entries = pack_node_get(manifest, "files");
     if (manifest && pack_node_map_size(entries) == 0)
         pack_report(layout->check->sink, &pack_rule_statelayout_malformed, manifest->span,
                     "the manifest has no `files`");
-    for (size_t i = 0; i < pack_node_map_size(entries); i++) {
-        struct pack_name path = {entries->keys[i]->text, entries->keys[i]->span};
-        check_entry(layout, path, entries->items[i]);
-    }
+    PACK_EACH_ENTRY (path, entry, entries)
+        check_entry(layout, (struct pack_name){path->text, path->span}, entry);
     if (entries && !layout->check->options->deep)
         pack_not_checked(layout->check->sink, "the digests in the manifest",
                          "that needs " PACK_OPTION(deep));

@@ -18,12 +18,8 @@ struct mirror {
 static bool same_shape(const struct pack_stored_tensor *left,
                        const struct pack_stored_tensor *right)
 {
-    if (!left || !right)
-        return left == right;
-    bool same = left->type.rank == right->type.rank;
-    for (int axis = 0; same && axis < left->type.rank; axis++)
-        same = left->type.dims[axis].size == right->type.dims[axis].size;
-    return same;
+    return left && right ? pack_shapes_agree(&left->type, &right->type, PACK_UNKNOWN)
+                         : left == right;
 }
 
 static const char *describe(struct pack_arena *arena, const struct pack_stored_tensor *tensor)
@@ -174,7 +170,6 @@ static bool check_config(struct state_layout *layout, const struct pack_node *co
 static void check_tokenizer(struct state_layout *layout)
 {
     struct pack_check *check = layout->check;
-    const struct pack_unit *unit = check->unit;
     struct pack_state_file named =
         pack_state_file(layout->home, "tokenizer.config", "tokenizer/tokenizer_config.json");
     if (named.claim.file)
@@ -183,7 +178,7 @@ static void check_tokenizer(struct state_layout *layout)
     struct pack_file *file = named.file;
     if (!pack_require_file(check, file, named.claim, "the tokenizer"))
         return;
-    if (file != unit->tokenizer) {
+    if (file != check->unit->tokenizer) {
         check->vocabulary = (struct pack_vocabulary){.width = PACK_UNKNOWN};
         pack_check_tokenizer_in(check, file->parent, &(struct pack_parts){0});
     }
@@ -203,7 +198,7 @@ bool pack_state_check_shapes(struct state_layout *layout)
     if (!check_embeddings(layout) || !check_mirrors(layout))
         return false;
     check_tokenizer(layout);
-    struct pack_state_file file =
-        pack_state_file(layout->home, "backbone.config", "encoder/config.json");
-    return check_config(layout, pack_state_document(layout, file, "the encoder's configuration"));
+    return check_config(layout,
+                        pack_state_document(layout, "backbone.config", "encoder/config.json",
+                                            "the encoder's configuration"));
 }

@@ -3,7 +3,7 @@
 #ifndef PACK_CHECK_STATE_LAYOUT_STATE_H
 #define PACK_CHECK_STATE_LAYOUT_STATE_H
 
-#include "check/check.h"
+#include "check/document.h"
 #include "discover/state_layout.h"
 #include "format/weights/safetensors.h"
 
@@ -35,7 +35,7 @@ struct state_claim {
 struct state_layout {
     struct pack_check *check;
     const struct pack_state_home *home;
-    const struct pack_node *root;
+    const struct pack_node *root, *inventory; /* each may be NULL */
     struct state_claim counts[STATE_COUNTS];
     int64_t shared_layers;
     bool known_policy; /* the score stack and its head, and only they, were trained */
@@ -47,9 +47,12 @@ struct state_layout {
     struct pack_map tensors; /* by state name: the loader puts `encoder.` before the first file's */
 };
 
-/* A JSON object that the loader needs, or NULL after a finding. */
-const struct pack_node *pack_state_document(const struct state_layout *layout,
-                                            struct pack_state_file named, const char *what);
+/* A JSON object that the loader needs, or NULL after a finding. It is found as by
+ * pack_state_file(). */
+const struct pack_node *pack_state_document(const struct state_layout *layout, const char *key,
+                                            const char *usual, const char *what);
+
+struct state_claim pack_state_claim(const struct pack_node *map, const char *key);
 
 /* Splits `<prefix><layer>.<tail>`. Returns the tail, or NULL. */
 const char *pack_state_layer(const char *name, const char *prefix, int64_t *out_layer);

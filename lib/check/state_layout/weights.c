@@ -53,48 +53,43 @@ static bool has_shape(const struct pack_stored_tensor *tensor, const struct pack
 static const char *format_shape(struct pack_arena *arena, const struct pack_node *shape)
 {
     struct pack_buffer text = {.arena = arena};
-    for (size_t axis = 0; axis < pack_node_list_size(shape); axis++) {
-        const char *size = shape->items[axis]->text;
-        pack_buffer_printf(&text, "%s%s", axis ? ", " : "", size ? size : "?");
-    }
+    PACK_EACH_ITEM (size, shape)
+        pack_buffer_printf(&text, "%s%s", text.length ? ", " : "", size->text ? size->text : "?");
     return pack_format(arena, "[%s]", pack_buffer_text(&text));
 }
 
-static bool check_inventory(struct state_layout *layout, const struct pack_node *inventory,
-                            int which)
+static bool check_inventory(struct state_layout *layout, int which)
 {
     struct pack_check *check = layout->check;
     const struct pack_safetensors *weights = layout->files[which];
-    const struct pack_node *group = pack_node_get(inventory, files[which].group);
+    const struct pack_node *group = pack_node_get(layout->inventory, files[which].group);
     const struct pack_rule *rule = &pack_rule_statelayout_tensor;
     const char *path = weights->file->path;
     if (pack_node_map_size(group) == 0) {
-        pack_report(check->sink, &pack_rule_statelayout_malformed, inventory->span,
+        pack_report(check->sink, &pack_rule_statelayout_malformed, layout->inventory->span,
                     "the inventory has no `%s` that maps names to shapes", files[which].group);
         return true;
     }
-    struct pack_map listed = {0};
     const char *cause = pack_cause_in(check->sink, "inventory", weights);
     bool all_found = true;
-    for (size_t i = 0; i < group->count; i++) {
-        const struct pack_node *name = group->keys[i];
+    PACK_EACH_ENTRY (name, shape, group) {
         const struct pack_stored_tensor *tensor = pack_map_get(&weights->index, name->text);
-        pack_map_add(check->arena, &listed, name->text);
         all_found = all_found && tensor;
-        if (tensor && has_shape(tensor, group->items[i]))
+        if (tensor && has_shape(tensor, shape))
             continue;
         if (tensor)
             pack_report_repeat(check->sink, cause, rule, name->span,
                                "`%s` is %s in `%s`, but the inventory gives the shape %s",
                                name->text, pack_type_format(check->arena, &tensor->type), path,
-                               format_shape(check->arena, group->items[i]));
+                               format_shape(check->arena, shape));
         else
             pack_report_repeat(check->sink, cause, rule, name->span, "`%s` has no tensor `%s`",
                                path, name->text);
     }
     PACK_EACH (tensor, weights->tensors) {
-        if (all_found && !pack_map_get(&listed, tensor->name)) { /* else it was renamed */
-            pack_report(check->sink, rule, pack_node_key(inventory, files[which].group)->span,
+        if (all_found && !pack_node_key(group, tensor->name)) { /* else it was renamed */
+            pack_report(check->sink, rule,
+                        pack_node_key(layout->inventory, files[which].group)->span,
                         "`%s` holds `%s`, which the inventory does not list", path, tensor->name);
             return false;
         }
@@ -110,15 +105,14 @@ bool pack_state_check_weights(struct state_layout *layout)
                          "none of its weight files is beside it");
         return false;
     }
-    const struct pack_node *inventory = pack_state_document(
-        layout, pack_state_file(layout->home, NULL, "INVENTORY.json"), "the tensor inventory");
+    layout->inventory = pack_state_document(layout, NULL, "INVENTORY.json", "the tensor inventory");
     bool sound = true;
     for (int i = 0; i < STATE_FILES; i++) {
         struct pack_state_file named = pack_state_weights(layout->home, i);
         layout->files[i] =
             pack_require_safetensors(check, named.file, named.claim, "a weight file");
         if (!layout->files[i] || !check_names(layout, i) ||
-            (inventory && !check_inventory(layout, inventory, i)))
+            (layout->inventory && !check_inventory(layout, i)))
             sound = false;
     }
     if (sound && pack_state_check_shapes(layout))

@@ -15,10 +15,9 @@ static struct graphs graphs_beside(struct pack_check *check, const struct pack_p
 {
     struct graphs graphs = {0};
     PACK_EACH (part, pack_loaded_unit(check->loaded, adapter->unit)->graphs) {
-        struct pack_file *file = (*part)->graph;
-        if (pack_file_is_usable(file) && pack_graph_read(file)->problem.kind == PACK_PROBLEM_NONE &&
-            !pack_streq((*part)->role, "policy"))
-            PACK_APPEND(check->arena, graphs, pack_graph_read(file));
+        const struct pack_graph *graph = pack_readable_graph((*part)->graph);
+        if (graph && !pack_streq((*part)->role, "policy"))
+            PACK_APPEND(check->arena, graphs, graph);
     }
     return graphs;
 }

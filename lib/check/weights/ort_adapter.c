@@ -31,12 +31,9 @@ const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check
     if (!pack_require_file(check, file, claim, what))
         return NULL;
     const struct pack_ort_adapter *adapter = pack_ort_adapter_read(file);
-    if (adapter->problem.kind != PACK_PROBLEM_NONE) {
-        if (pack_check_first_report(check, file->path))
-            pack_report_problem(check->sink, &pack_rule_weights_malformed, &adapter->problem,
-                                claim);
+    if (!pack_require_no_problem(check, file, &adapter->problem, claim,
+                                 &pack_rule_weights_malformed))
         return NULL;
-    }
     struct pack_span span = claim.file ? claim : PACK_FILE_SPAN(file->path);
     if (pack_check_first_visit(check, file, &key)) {
         pack_count_checked(check->sink, "tensors", adapter->parameters.count);

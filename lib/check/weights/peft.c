@@ -15,12 +15,9 @@ const struct pack_peft *pack_require_peft(struct pack_check *check, struct pack_
     if (!pack_require_file(check, file, claim, what))
         return NULL;
     const struct pack_peft *config = pack_peft_read(file);
-    if (config->problem.kind != PACK_PROBLEM_NONE) {
-        if (pack_check_first_report(check, file->path))
-            pack_report_problem(check->sink, &pack_rule_lora_config_invalid, &config->problem,
-                                claim);
+    if (!pack_require_no_problem(check, file, &config->problem, claim,
+                                 &pack_rule_lora_config_invalid))
         return NULL;
-    }
     if (config->altered_base.text)
         pack_report(
             check->sink, &pack_rule_lora_altered_base, config->altered_base.span,
@@ -50,9 +47,8 @@ bool pack_check_factor_pair(struct pack_batch *batch, const struct pack_factors 
 {
     const struct pack_factor *down = &pair->sides[PACK_FACTOR_A], *up = &pair->sides[PACK_FACTOR_B];
     if (!down->present || !up->present) {
-        const char *lacking = down->present ? "B" : "A";
         pack_batch_add(batch, &pack_rule_lora_factor_missing, span, "`%s`: `%s` has no factor %s",
-                       factors->file->path, pair->key, lacking);
+                       factors->file->path, pair->key, down->present ? "B" : "A");
         return false;
     }
     if (!down->tensor || !up->tensor)

@@ -19,19 +19,6 @@ static void check_alignment(struct pack_check *check, const struct pack_safetens
     }
 }
 
-static void checker(struct pack_check *check, const struct pack_safetensors *header,
-                    struct pack_span span)
-{
-    if (header->irregularity)
-        pack_report(check->sink, &pack_rule_weights_irregular, span, "`%s`: %s", header->file->path,
-                    header->irregularity);
-    check_alignment(check, header, span);
-    pack_count_checked(check->sink, "safetensors_files", 1);
-    pack_count_checked(check->sink, "tensors", header->tensors.count);
-    pack_check_stored_numbers(check, header->file, header->tensors.items, header->tensors.count,
-                              span);
-}
-
 const struct pack_safetensors *pack_require_safetensors(struct pack_check *check,
                                                         struct pack_file *file,
                                                         struct pack_span claim, const char *what)
@@ -40,14 +27,19 @@ const struct pack_safetensors *pack_require_safetensors(struct pack_check *check
     if (!pack_require_file(check, file, claim, what))
         return NULL;
     const struct pack_safetensors *header = pack_safetensors_read(file);
-    bool readable = header->problem.kind == PACK_PROBLEM_NONE;
+    if (!pack_require_no_problem(check, file, &header->problem, claim,
+                                 header->is_cut ? &pack_rule_weights_cut
+                                                : &pack_rule_weights_malformed))
+        return NULL;
     if (!pack_check_first_visit(check, file, &key))
-        return readable ? header : NULL;
-    if (readable)
-        checker(check, header, claim.file ? claim : PACK_FILE_SPAN(file->path));
-    else if (pack_check_first_report(check, file->path))
-        pack_report_problem(check->sink,
-                            header->is_cut ? &pack_rule_weights_cut : &pack_rule_weights_malformed,
-                            &header->problem, claim);
-    return readable ? header : NULL;
+        return header;
+    struct pack_span span = claim.file ? claim : PACK_FILE_SPAN(file->path);
+    if (header->irregularity)
+        pack_report(check->sink, &pack_rule_weights_irregular, span, "`%s`: %s", file->path,
+                    header->irregularity);
+    check_alignment(check, header, span);
+    pack_count_checked(check->sink, "safetensors_files", 1);
+    pack_count_checked(check->sink, "tensors", header->tensors.count);
+    pack_check_stored_numbers(check, file, header->tensors.items, header->tensors.count, span);
+    return header;
 }

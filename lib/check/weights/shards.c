@@ -1,21 +1,20 @@
 /* The index of a sharded safetensors checkpoint, against its shards. */
 #include <inttypes.h>
-#include <string.h>
 
-#include "base/number.h"
 #include "base/path.h"
 #include "check/visit.h"
 #include "check/weights/weights.h"
 #include "diag/rules/limit.def"
 #include "diag/rules/shard.def"
+#include "discover/layouts.h"
 #include "format/weights/limits.h"
 
 struct index {
     struct pack_check *check;
     struct pack_file *file;
+    const struct pack_node *map; /* its `weight_map` */
     struct pack_batch batch;
     struct pack_map shard_names; /* as the map spells them, to a `struct shard` */
-    struct pack_map mapped;      /* tensor to the node that names its shard */
     PACK_VEC(struct shard *) shards;
     bool whole; /* every shard could be read */
 };
@@ -57,7 +56,6 @@ static void check_entry(struct index *index, const struct pack_node *key,
         return;
     }
     const struct shard *shard = require_shard(index, name);
-    pack_map_put(index->check->arena, &index->mapped, key->text, name);
     if (shard->header && !pack_map_get(&shard->header->index, key->text))
         pack_batch_add(&index->batch, &pack_rule_shard_tensor_missing, key->span,
                        "tensor `%s` is mapped to `%s`, which does not hold it", key->text,
@@ -76,81 +74,49 @@ static uint64_t check_contents(struct index *index)
         if (!shard->header)
             continue;
         PACK_EACH (tensor, shard->header->tensors) {
-            const struct pack_file *holder = pack_map_get(&holders, tensor->name);
+            const struct pack_file *holder =
+                pack_map_put_first(index->check->arena, &holders, tensor->name, shard->file);
             if (holder && holder != shard->file)
                 pack_batch_add(&index->batch, &pack_rule_shard_tensor_repeated, span,
                                "tensor `%s` is in both `%s` and `%s`", tensor->name, holder->path,
                                shard->file->path);
-            else if (!explained && index->whole && !pack_map_get(&index->mapped, tensor->name))
+            else if (!explained && index->whole && !pack_node_key(index->map, tensor->name))
                 pack_batch_add(&index->batch, &pack_rule_shard_unmapped, span,
                                "tensor `%s` of `%s` is not in `weight_map`", tensor->name,
                                shard->file->path);
             total += holder ? 0 : tensor->length;
-            pack_map_put(index->check->arena, &holders, tensor->name, shard->file);
         }
     }
     return total;
 }
 
-struct numbered {
-    size_t stem_length;
-    uint64_t number, of;
-};
-
-/* Takes "model-00002-of-00004.safetensors" apart. `of` is 0 for any other name. */
-static struct numbered parse_numbered(const char *name)
-{
-    static const char form[] = "-00000-of-00000.safetensors";
-    enum {
-        DIGITS = 5,
-        NUMBER_AT = 1,
-        TOTAL_AT = 10
-    };
-    struct numbered parts = {0};
-    size_t length = strlen(name);
-    if (length < strlen(form) || !pack_ends_with(name, ".safetensors"))
-        return parts;
-    parts.stem_length = length - strlen(form);
-    const char *tail = name + parts.stem_length;
-    char number[DIGITS + 1] = {0}, total[DIGITS + 1] = {0};
-    memcpy(number, tail + NUMBER_AT, DIGITS);
-    memcpy(total, tail + TOTAL_AT, DIGITS);
-    if (!pack_starts_with(tail + NUMBER_AT + DIGITS, "-of-") ||
-        !pack_parse_uint(number, &parts.number) || !pack_parse_uint(total, &parts.of))
-        parts.of = 0;
-    return parts;
-}
-
 static void check_numbering(struct index *index)
 {
-    const struct pack_file *first = index->shards.items[0]->file;
-    struct numbered series = parse_numbered(first->name);
+    struct pack_shard_name series = pack_shard_name(index->shards.items[0]->file);
     struct pack_span span = PACK_FILE_SPAN(index->file->path);
-    if (!series.of)
+    if (!series.count)
         return;
     struct pack_files siblings = pack_file_list(index->file->parent);
     PACK_EACH (sibling, siblings) {
         const char *name = (*sibling)->name;
-        struct numbered parts = parse_numbered(name);
-        if (parts.of == series.of && parts.stem_length == series.stem_length &&
-            strncmp(name, first->name, series.stem_length) == 0 &&
+        struct pack_shard_name other = pack_shard_name(*sibling);
+        if (other.count == series.count && pack_streq(other.model, series.model) &&
             !pack_map_get(&index->shard_names, name))
             pack_batch_add(&index->batch, &pack_rule_shard_unmapped, span,
                            "the shard `%s` is not in `weight_map`", name);
     }
-    if (!index->batch.causes.count && index->shards.count < series.of)
+    if (!index->batch.causes.count && index->shards.count < series.count)
         pack_batch_add(&index->batch, &pack_rule_shard_numbering, span,
                        "the names count %" PRIu64 " shards, but `weight_map` has only %zu",
-                       series.of, index->shards.count);
+                       series.count, index->shards.count);
 }
 
-static void check_map(struct index *index, const struct pack_node *root,
-                      const struct pack_node *map)
+static void check_map(struct index *index, const struct pack_node *root)
 {
-    for (size_t i = 0; i < map->count; i++) {
-        check_entry(index, map->keys[i], map->items[i]);
+    PACK_EACH_ENTRY (tensor, shard, index->map) {
+        check_entry(index, tensor, shard);
         if (index->shards.count > PACK_MAX_SHARDS) {
-            pack_report(index->check->sink, &pack_rule_limit_exceeded, map->items[i]->span,
+            pack_report(index->check->sink, &pack_rule_limit_exceeded, shard->span,
                         "the index names more than the limit of %d shards", PACK_MAX_SHARDS);
             return;
         }
@@ -160,8 +126,7 @@ static void check_map(struct index *index, const struct pack_node *root,
         return;
     check_numbering(index);
     const struct pack_node *stated = pack_node_path(root, "metadata.total_size");
-    if (stated && stated->text && !index->batch.causes.count &&
-        pack_node_real(stated, (double)total) != (double)total)
+    if (!index->batch.causes.count && pack_node_real(stated, (double)total) != (double)total)
         pack_batch_add(&index->batch, &pack_rule_shard_total_size, stated->span,
                        "`total_size` is %s, but the tensors have %" PRIu64 " bytes", stated->text,
                        total);
@@ -170,22 +135,20 @@ static void check_map(struct index *index, const struct pack_node *root,
 void pack_check_shard_index(struct pack_check *check, struct pack_file *file)
 {
     static const char key;
-    const struct pack_span nowhere = {0};
-    if (!pack_check_first_visit(check, file, &key) ||
-        !pack_require_file(check, file, nowhere, "the index of a checkpoint"))
+    if (!pack_check_first_visit(check, file, &key))
         return;
-    const struct pack_document *document = pack_document_read(file);
-    pack_report_problem(check->sink, &pack_rule_shard_index_invalid, &document->problem, nowhere);
-    if (!document->root)
+    const struct pack_node *root =
+        pack_require_document(check, file, (struct pack_span){0}, "the index of a checkpoint",
+                              &pack_rule_shard_index_invalid);
+    if (!root)
         return;
-    const struct pack_node *map = pack_node_get(document->root, "weight_map");
+    const struct pack_node *map = pack_node_get(root, "weight_map");
     if (!pack_node_map_size(map)) {
-        pack_report(check->sink, &pack_rule_shard_index_invalid, (map ? map : document->root)->span,
+        pack_report(check->sink, &pack_rule_shard_index_invalid, (map ? map : root)->span,
                     "the index has no `weight_map` from tensors to files");
         return;
     }
-    struct index index = {
-        .check = check, .file = file, .batch = {.sink = check->sink}, .whole = true};
-    check_map(&index, document->root, map);
+    struct index index = {check, file, map, .batch = {.sink = check->sink}, .whole = true};
+    check_map(&index, root);
     pack_count_checked(check->sink, "shards", index.shards.count);
 }

@@ -2,7 +2,7 @@
 #ifndef PACK_CHECK_WEIGHTS_WEIGHTS_H
 #define PACK_CHECK_WEIGHTS_WEIGHTS_H
 
-#include "check/check.h"
+#include "check/document.h"
 #include "diag/batch.h"
 #include "format/weights/finite.h"
 #include "format/weights/lora.h"

@@ -84,7 +84,7 @@ static struct pack_diag *report_retired(struct pack_sink *sink,
 static void check_retired(struct pack_sink *sink, struct pack_metadata *metadata,
                           const struct pack_schema_mark *mark)
 {
-    const char *help = pack_node_text(pack_node_get(mark->schema, "x-retired"));
+    const char *help = pack_node_text_at(mark->schema, "x-retired");
     const struct pack_node *until = pack_node_get(mark->schema, "x-until");
     bool outlived = until && metadata->minor > pack_metadata_minor_of(until);
     /* The older form of `speculative` is reported as a whole. */

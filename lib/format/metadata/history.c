@@ -61,10 +61,9 @@ static void note_floor(struct floors *floors, const struct pack_schema_mark *mar
 
 static void note_decision_versions(struct floors *floors)
 {
-    const struct pack_node *profiles = pack_node_get(floors->metadata->root, "profiles");
-    for (size_t i = 0; i < pack_node_map_size(profiles); i++) {
-        struct pack_name version = pack_node_name_at(profiles->items[i], "version");
-        if (!pack_streq(pack_node_text(pack_node_get(profiles->items[i], "kind")), "decision"))
+    PACK_EACH_ENTRY (key, profile, pack_node_get(floors->metadata->root, "profiles")) {
+        struct pack_name version = pack_node_name_at(profile, "version");
+        if (!pack_streq(pack_node_text_at(profile, "kind"), "decision"))
             continue;
         if (pack_streq(version.text, "2"))
             use_feature(floors, "version: '2'", version.span, 14);
@@ -116,13 +115,12 @@ static void report_floors(const struct floors *floors)
 static void require_fields(struct floors *floors, const struct pack_schema_mark *mark)
 {
     struct pack_sink *sink = floors->sink;
-    const struct pack_node *fields = pack_node_get(mark->schema, "x-required-since");
     struct pack_strings missing = {0};
     unsigned since = 0;
-    for (size_t i = 0; i < pack_node_map_size(fields); i++) {
-        since = pack_metadata_minor_of(fields->items[i]);
-        if (since <= floors->metadata->minor && !pack_node_get(mark->value, fields->keys[i]->text))
-            PACK_APPEND(sink->arena, missing, fields->keys[i]->text);
+    PACK_EACH_ENTRY (key, field, pack_node_get(mark->schema, "x-required-since")) {
+        since = pack_metadata_minor_of(field);
+        if (since <= floors->metadata->minor && !pack_node_get(mark->value, key->text))
+            PACK_APPEND(sink->arena, missing, key->text);
     }
     if (!missing.count)
         return;

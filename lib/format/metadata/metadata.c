@@ -62,11 +62,11 @@ static const struct pack_node *find_version(const struct pack_node *root)
     static const char key[] = "schema_version";
     if (pack_node_key(root, key))
         return pack_node_get(root, key);
-    for (size_t i = 0; i < pack_node_map_size(root); i++) {
-        struct pack_suggestion nearest = {.wanted = root->keys[i]->text};
+    PACK_EACH_ENTRY (name, item, root) {
+        struct pack_suggestion nearest = {.wanted = name->text};
         pack_suggest_offer(&nearest, key);
         if (nearest.best)
-            return root->items[i];
+            return item;
     }
     return NULL;
 }
@@ -104,12 +104,12 @@ static bool refuse_pre_workflow(struct pack_sink *sink, const struct pack_metada
     const struct pack_node *pipeline = pack_node_get(metadata->root, "pipeline");
     if (pack_node_key(pipeline, "workflow"))
         return false;
-    for (size_t i = 0; i < pack_node_map_size(pipeline); i++) {
-        if (!pack_is_one_of(pipeline->keys[i]->text, "models strategy dataflow phases"))
+    PACK_EACH_ENTRY (key, item, pipeline) {
+        if (!pack_is_one_of(key->text, "models strategy dataflow phases"))
             continue;
-        pack_report(sink, &pack_rule_doc_pre_workflow, pipeline->keys[i]->span,
+        pack_report(sink, &pack_rule_doc_pre_workflow, key->span,
                     "`pipeline.%s` is from the retired form that came before `pipeline.workflow`%s",
-                    pipeline->keys[i]->text, metadata->mobius ? ", as Mobius 0.1.0 writes it" : "");
+                    key->text, metadata->mobius ? ", as Mobius 0.1.0 writes it" : "");
         return true;
     }
     return false;
@@ -131,21 +131,17 @@ static void refuse_io_beside_pipeline(struct pack_sink *sink, struct pack_metada
 static void check_open_value(struct pack_sink *sink, const struct pack_metadata *metadata,
                              const struct pack_schema_mark *mark)
 {
-    const struct pack_node *known = pack_node_get(mark->schema, "examples");
-    struct pack_suggestion nearest = {.wanted = mark->value->text};
-    for (size_t i = 0; i < pack_node_list_size(known); i++) {
-        if (pack_streq(known->items[i]->text, mark->value->text))
-            return;
-    }
     struct pack_strings names = {0};
-    for (size_t i = 0; i < pack_node_list_size(known) && pack_suggest_affordable(sink); i++) {
-        pack_suggest_offer(&nearest, known->items[i]->text);
-        PACK_APPEND(sink->arena, names, known->items[i]->text);
+    PACK_EACH_ITEM (known, pack_node_get(mark->schema, "examples")) {
+        if (pack_streq(known->text, mark->value->text))
+            return;
+        PACK_APPEND(sink->arena, names, known->text);
     }
     struct pack_diag *diag = pack_report(sink, &pack_rule_doc_unknown_value, mark->value->span,
                                          "`%.200s` is not a known value of `%s`", mark->value->text,
                                          pack_mark_name(mark));
-    if (pack_diag_suggest(sink, diag, &nearest) || !names.count)
+    if (!pack_suggest_affordable(sink) ||
+        pack_diag_suggest_among(sink, diag, mark->value->text, names))
         return;
     pack_diag_help(sink, diag, "the known values are %s",
                    pack_quote_list(sink->arena, &names, names.count));

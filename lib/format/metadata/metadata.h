@@ -18,11 +18,10 @@ struct pack_metadata {
     struct pack_file *file;
     const struct pack_node *root; /* nodes that break the schema are marked `rejected` */
     enum pack_dialect dialect;
-    struct pack_span dialect_span; /* where an older dialect first shows */
-    const struct pack_node
-        *retired;                   /* a key that its own dialect allows, and the current one not */
-    const struct pack_node *mobius; /* a key which shows that Mobius 0.1.0 wrote it, or NULL */
-    unsigned minor;                 /* of the declared version, 1.minor */
+    struct pack_span dialect_span;   /* where an older dialect first shows */
+    const struct pack_node *retired; /* a key that only its older dialect allows */
+    const struct pack_node *mobius;  /* a key which shows that Mobius 0.1.0 wrote it, or NULL */
+    unsigned minor;                  /* of the declared version, 1.minor */
 };
 
 #define PACK_NEWEST_MINOR 19

@@ -40,13 +40,13 @@ struct pack_file *pack_package_manifest(struct pack_file *directory)
 struct pack_file *pack_package_asset(struct pack_file *manifest, const char *reference)
 {
     static const char scheme[] = "sha256:";
-    if (!manifest || !reference || !pack_starts_with(reference, scheme))
+    if (!manifest || !pack_starts_with(reference, scheme))
         return NULL;
     struct pack_arena *arena = pack_store_arena(manifest->store);
     size_t length = strcspn(reference, "/");
     const char *name = pack_strndup(arena, reference, length);
     const struct pack_node *moved = pack_node_get(pack_file_tree(manifest), "shared_assets");
-    const char *path = pack_node_text(pack_node_get(moved, name));
+    const char *path = pack_node_text_at(moved, name);
     if (!path)
         path = pack_format(arena, "shared_assets/sha256-%s", name + strlen(scheme));
     return pack_file_find(manifest->parent, pack_format(arena, "%s%s", path, reference + length));
@@ -72,7 +72,7 @@ static struct pack_package_variant read_variant(struct pack_file *manifest, stru
         settings = pack_file_tree(locate(manifest, folder, settings));
     return (struct pack_package_variant){
         .name = key->text,
-        .provider = pack_node_text(pack_node_get(node, "ep")),
+        .provider = pack_node_text_at(node, "ep"),
         .folder = folder,
         .graph = locate(manifest, folder, pack_node_get(settings, "model_file")),
         .data_folder = locate(
@@ -93,10 +93,8 @@ static void read_component(struct pack_file *manifest, const char *name,
         component = pack_map_add(arena, seen, file->path) ? pack_file_tree(file) : NULL;
         home = file->parent;
     }
-    const struct pack_node *variants = pack_node_get(component, "variants");
-    for (size_t i = 0; i < pack_node_map_size(variants); i++) {
-        struct pack_package_variant variant =
-            read_variant(manifest, home, variants->keys[i], variants->items[i]);
+    PACK_EACH_ENTRY (key, value, pack_node_get(component, "variants")) {
+        struct pack_package_variant variant = read_variant(manifest, home, key, value);
         variant.component = name;
         PACK_APPEND(arena, *list, variant);
     }
@@ -114,14 +112,12 @@ static const struct package *read_package(struct pack_file *manifest)
         return *pack_file_memo(manifest, &key);
     struct pack_arena *arena = pack_store_arena(manifest->store);
     struct package *package = PACK_NEW(arena, struct package);
-    const struct pack_node *components = pack_node_get(pack_file_tree(manifest), "components");
     struct pack_map seen = {0};
-    for (size_t i = 0; i < pack_node_map_size(components); i++)
-        read_component(manifest, components->keys[i]->text, components->items[i], &seen,
-                       &package->variants);
+    PACK_EACH_ENTRY (name, component, pack_node_get(pack_file_tree(manifest), "components"))
+        read_component(manifest, name->text, component, &seen, &package->variants);
     PACK_EACH (variant, package->variants) {
-        if (variant->graph && !pack_map_get(&package->by_graph, variant->graph->path))
-            pack_map_put(arena, &package->by_graph, variant->graph->path, variant);
+        if (variant->graph)
+            pack_map_put_first(arena, &package->by_graph, variant->graph->path, variant);
     }
     return *pack_file_memo(manifest, &key) = package;
 }

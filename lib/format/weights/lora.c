@@ -1,7 +1,6 @@
 /* Reads LoRA factors from safetensors and from JSON. */
 #include "format/weights/lora.h"
 
-#include <endian.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,6 +11,7 @@
 
 enum {
     PIECE_NUMBERS = 16 * 1024,
+    END_BYTES = 64, /* that are read of each end of a large JSON adapter */
     MOST_TAILS = 8, /* leading parts that a weight key may leave out */
 };
 
@@ -68,25 +68,16 @@ bool pack_factor_agrees(const struct pack_factor *left, const struct pack_factor
 
 static float number_at(enum pack_dtype dtype, const char *bytes, size_t position)
 {
-    union {
-        uint16_t half;
-        uint32_t single_bits;
-        uint64_t double_bits;
-        float single;
-        double real;
-    } number;
-    if (dtype == PACK_FLOAT32) {
-        memcpy(&number, bytes + position * sizeof(float), sizeof(float));
-        number.single_bits = le32toh(number.single_bits);
-        return number.single;
-    }
+    if (dtype == PACK_FLOAT32)
+        return pack_float_from_bits((uint32_t)pack_little_endian(bytes + 4 * position, 4));
     if (dtype == PACK_FLOAT64) {
-        memcpy(&number, bytes + position * sizeof(double), sizeof(double));
-        number.double_bits = le64toh(number.double_bits);
+        union {
+            uint64_t bits;
+            double real;
+        } number = {pack_little_endian(bytes + 8 * position, 8)};
         return (float)number.real;
     }
-    memcpy(&number, bytes + position * sizeof(uint16_t), sizeof(uint16_t));
-    uint16_t bits = le16toh(number.half);
+    uint16_t bits = (uint16_t)pack_little_endian(bytes + 2 * position, 2);
     return dtype == PACK_FLOAT16 ? pack_float_from_half(bits) : pack_float_from_bfloat(bits);
 }
 
@@ -303,26 +294,20 @@ const struct pack_factors *pack_factors_from_json(struct pack_arena *arena, stru
     return reader.factors;
 }
 
-static bool is_space(char byte)
-{
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
-}
-
 bool pack_factors_look_whole(struct pack_stream *stream)
 {
-    char head[64], tail[64];
+    static const char space[] = " \t\r\n";
+    char head[END_BYTES + 1] = "", tail[END_BYTES + 1] = "";
     uint64_t size = pack_stream_size(stream);
-    if (size < sizeof head + sizeof tail || !pack_stream_read(stream, head, sizeof head) ||
-        !pack_stream_skip(stream, size - sizeof head - sizeof tail) ||
-        !pack_stream_read(stream, tail, sizeof tail))
+    if (size / 2 < END_BYTES || !pack_stream_read(stream, head, END_BYTES) ||
+        !pack_stream_skip(stream, size - END_BYTES - END_BYTES) ||
+        !pack_stream_read(stream, tail, END_BYTES))
         return false;
-    size_t first = pack_text_byte_order_mark((struct pack_slice){head, sizeof head}),
-           last = sizeof tail;
-    while (first < sizeof head && is_space(head[first]))
-        first++;
-    while (last > 0 && is_space(tail[last - 1]))
+    size_t first = pack_text_byte_order_mark(pack_text_of(head)), last = END_BYTES;
+    first += strspn(head + first, space);
+    while (last > 0 && memchr(space, tail[last - 1], strlen(space)))
         last--;
-    return (first == sizeof head || head[first] == '{') && (last == 0 || tail[last - 1] == '}');
+    return (first == END_BYTES || head[first] == '{') && (last == 0 || tail[last - 1] == '}');
 }
 
 const struct pack_factor_pair *pack_factors_find(const struct pack_factors *factors,

@@ -217,8 +217,11 @@ static int compare_pages(const void *left_item, const void *right_item)
     return (left->number > right->number) - (left->number < right->number);
 }
 
-static void load_wanted(struct reader *reader)
+/* Whether there is cause for another attempt. */
+static bool load_wanted(struct reader *reader)
 {
+    if (!reader->wanted.count || reader->adapter->problem.kind != PACK_PROBLEM_NONE)
+        return false;
     struct pack_file *file = reader->adapter->file;
     struct pack_stream *stream = pack_stream_open(reader->scratch, file);
     PACK_SORT(reader->wanted, compare_pages);
@@ -234,15 +237,16 @@ static void load_wanted(struct reader *reader)
     }
     reader->wanted.count = 0;
     pack_stream_close(stream);
+    return reader->adapter->problem.kind == PACK_PROBLEM_NONE;
 }
 
 static void index_parameters(struct reader *reader)
 {
     struct pack_ort_adapter *adapter = reader->adapter;
     PACK_EACH (parameter, adapter->parameters) {
-        if (!*parameter->name || pack_map_get(&adapter->index, parameter->name))
+        if (!*parameter->name ||
+            pack_map_put_first(reader->arena, &adapter->index, parameter->name, parameter))
             REFUSE(reader, "the parameter name `%s` is empty or repeated", parameter->name);
-        pack_map_put(reader->arena, &adapter->index, parameter->name, parameter);
     }
 }
 
@@ -256,11 +260,9 @@ const struct pack_ort_adapter *pack_ort_adapter_read(struct pack_file *file)
     struct pack_ort_adapter *adapter = PACK_NEW(arena, struct pack_ort_adapter);
     struct reader reader = {.arena = arena, .scratch = pack_arena_child(arena), .adapter = adapter};
     adapter->file = file;
-    for (attempt(&reader); reader.wanted.count && adapter->problem.kind == PACK_PROBLEM_NONE;) {
-        load_wanted(&reader);
-        if (adapter->problem.kind == PACK_PROBLEM_NONE)
-            attempt(&reader);
-    }
+    do {
+        attempt(&reader);
+    } while (load_wanted(&reader));
     if (adapter->problem.kind == PACK_PROBLEM_NONE)
         index_parameters(&reader);
     pack_arena_destroy(reader.scratch);

@@ -147,9 +147,9 @@ static void read_modules(struct pack_peft *config, const char *key, struct pack_
         add_pattern(config, patterns, key, node, NULL);
     else if (node->kind != PACK_NODE_LIST)
         refuse(config, node, key, "a list or a regular expression");
-    for (size_t i = 0; i < pack_node_list_size(node); i++)
-        if (node->items[i]->text)
-            pack_map_add(pack_store_arena(config->file->store), names, node->items[i]->text);
+    PACK_EACH_ITEM (item, node)
+        if (item->text)
+            pack_map_add(pack_store_arena(config->file->store), names, item->text);
 }
 
 static bool is_set(const struct pack_node *node)
@@ -190,8 +190,7 @@ static void read_config(struct pack_peft *config)
 {
     config->variant = find_variant(config->root);
     struct pack_name start = pack_node_name_at(config->root, "init_lora_weights");
-    if (start.text &&
-        (pack_starts_with(start.text, "pissa") || pack_is_one_of(start.text, "olora corda loftq")))
+    if (pack_starts_with(start.text, "pissa") || pack_is_one_of(start.text, "olora corda loftq"))
         config->altered_base = start;
     config->rank = read_setting(config, "r", true);
     config->alpha = read_setting(config, "lora_alpha", false);

@@ -253,7 +253,7 @@ static bool read_metadata(struct reader *reader)
         const char *key = keep_text(reader);
         if (next(reader) != PACK_JSON_STRING)
             return REFUSE(reader, "`%s` in `__metadata__` is not a string", key);
-        pack_map_put(reader->arena, &reader->result->metadata, key, keep_text(reader));
+        keep_text(reader); /* for a NUL in it */
     }
     return token == PACK_JSON_OBJECT_END;
 }
@@ -278,11 +278,8 @@ static bool index_tensors(struct reader *reader)
     struct pack_safetensors *result = reader->result;
     pack_map_reserve(reader->arena, &result->index, result->tensors.count);
     PACK_EACH (tensor, result->tensors) {
-        void **slot =
-            pack_map_slot(reader->arena, &result->index, tensor->name, strlen(tensor->name));
-        if (*slot)
+        if (pack_map_put_first(reader->arena, &result->index, tensor->name, tensor))
             return REFUSE(reader, "tensor `%s` is listed twice", tensor->name);
-        *slot = tensor;
     }
     return true;
 }

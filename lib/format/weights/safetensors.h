@@ -18,7 +18,6 @@ struct pack_safetensors {
     struct pack_problem problem; /* the first breach of the format; the tensors may be partial */
     PACK_VEC(struct pack_stored_tensor) tensors; /* in header order */
     struct pack_map index;                       /* name to tensor */
-    struct pack_map metadata;                    /* `__metadata__`: name to text */
     const char *irregularity; /* the first thing that the format's own reader merely tolerates */
     bool is_cut;              /* the problem is that the file ends early */
 };
