@@ -75,24 +75,15 @@ static void check_guessed(struct pack_check *check, const struct pack_node *io,
     }
 }
 
-/* The graph is believed, so a size that disagrees only misleads. Sizes may vary by layer. */
+/* The graph is believed, so a size that disagrees only misleads. */
 static void check_cache_size(struct pack_check *check, const struct pack_geometry *geometry,
-                             const struct pack_size *stated, int axis)
+                             const struct pack_size *stated, enum pack_cache_measure measure)
 {
-    const struct pack_state *odd = NULL;
-    PACK_EACH (state, geometry->states) {
-        if (state->kind != PACK_STATE_CACHE || state->rank != 4)
-            continue;
-        if (!stated->key || state->sizes[axis].value == stated->value ||
-            state->sizes[axis].value == PACK_UNKNOWN)
-            return;
-        odd = odd ? odd : state;
-    }
-    if (odd)
+    struct pack_cache_survey survey = pack_survey_caches(geometry, measure, stated->value);
+    if (survey.odd && !survey.fits_some)
         pack_report(check->sink, &pack_rule_io_size_mismatch, stated->span,
-                    "`%s` is %" PRId64 ", but `%s` of `%s` is %s", pack_size_name(stated),
-                    stated->value, odd->port->name, odd->graph->file->path,
-                    pack_type_format(check->arena, &odd->port->type));
+                    "`%s` is %" PRId64 ", but %s", pack_size_name(stated), stated->value,
+                    pack_state_describe(check->arena, survey.odd));
 }
 
 static void check_sizes(struct pack_check *check, const struct pack_node *io,
@@ -100,9 +91,8 @@ static void check_sizes(struct pack_check *check, const struct pack_node *io,
 {
     const struct pack_node *layout = pack_node_get(io, "kv_layout");
     if (!layout || layout->kind == PACK_NODE_STRING) {
-        check_cache_size(check, geometry, &geometry->heads,
-                         pack_streq(pack_node_text(layout), "seq_major_bsnh") ? 2 : 1);
-        check_cache_size(check, geometry, &geometry->head_size, 3);
+        check_cache_size(check, geometry, &geometry->heads, PACK_CACHE_HEADS);
+        check_cache_size(check, geometry, &geometry->head_size, PACK_CACHE_HEAD_SIZE);
     }
     const char *name = pack_node_text(pack_node_get(io, "logits_output"));
     const struct pack_graph_port *logits = pack_graph_output(graph, name ? name : "logits");

@@ -9,7 +9,7 @@
 static const struct pack_program *lowered_decoder(const struct pack_loaded_unit *unit)
 {
     PACK_EACH (program, unit->programs) {
-        if ((*program)->geometry && (*program)->manifest == unit->declared->metadata->file)
+        if ((*program)->manifest == unit->declared->metadata->file)
             return *program;
     }
     return NULL;

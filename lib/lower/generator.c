@@ -73,7 +73,7 @@ static struct pack_type empty_type(struct pack_program_builder *builder,
             builder, PACK_UNSUPPORTED,
             "the pack does not say how large an empty `%s` is: `%s` declares it as %s",
             state->input.text, state->graph->file->path,
-            pack_type_format(builder->arena, &state->port->type));
+            pack_type_format(builder->arena, &state->taken));
     return type;
 }
 

@@ -28,6 +28,11 @@ static void add_program(struct loader *loader, struct pack_program *program)
         return;
     apply_metadata(program, loader->loaded->declared);
     PACK_APPEND(loader->arena, loader->loaded->programs, program);
+    PACK_EACH (state, program->geometry->states) {
+        if (!program->workflow && !pack_loaded_geometry(loader->loaded, state->graph))
+            pack_map_put(loader->arena, &loader->loaded->geometries, state->graph->file->path,
+                         program->geometry);
+    }
     PACK_EACH (stage, program->components) {
         if (stage->implementation == PACK_IMPL_ONNX && !pack_is_blank(stage->artifact.text))
             pack_map_add(loader->arena, &loader->lowered,
@@ -37,8 +42,7 @@ static void add_program(struct loader *loader, struct pack_program *program)
 
 static bool is_left(const struct loader *loader, const struct pack_part *part)
 {
-    return !pack_map_get(&loader->lowered, part->graph->path) && pack_file_is_usable(part->graph) &&
-           pack_graph_read(part->graph)->problem.kind == PACK_PROBLEM_NONE;
+    return !pack_map_get(&loader->lowered, part->graph->path) && pack_readable_graph(part->graph);
 }
 
 static void lower_layouts(struct loader *loader)
@@ -143,4 +147,10 @@ const struct pack_loaded_unit *pack_loaded_unit(const struct pack_loaded *loaded
                                                 const struct pack_unit *unit)
 {
     return pack_map_get(&loaded->by_directory, unit->directory->path);
+}
+
+const struct pack_geometry *pack_loaded_geometry(const struct pack_loaded_unit *loaded,
+                                                 const struct pack_graph *graph)
+{
+    return pack_map_get(&loaded->geometries, graph->file->path);
 }

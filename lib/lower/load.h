@@ -21,6 +21,7 @@ struct pack_loaded_unit {
     /* One for each manifest, then one for each variant of a model that no manifest names, then one
      * for each graph that is left. A workflow is `declared` itself. */
     struct pack_programs programs;
+    struct pack_map geometries; /* see pack_loaded_geometry() */
 };
 
 struct pack_loaded {
@@ -38,6 +39,11 @@ struct pack_loaded *pack_load_programs(struct pack_store *store, struct pack_sin
 /* Of the inventory's units, and of the unit of any part that was loaded; else NULL. */
 const struct pack_loaded_unit *pack_loaded_unit(const struct pack_loaded *loaded,
                                                 const struct pack_unit *unit);
+
+/* The geometry of the first program, other than a workflow, that keeps state for the graph; or
+ * NULL. */
+const struct pack_geometry *pack_loaded_geometry(const struct pack_loaded_unit *loaded,
+                                                 const struct pack_graph *graph);
 
 /* The program that a run of the unit means. `chosen` is the component that the user named, or NULL.
  * Fails where there is no program, or several; and, with `*out_program` set, where that has an

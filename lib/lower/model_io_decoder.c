@@ -137,7 +137,7 @@ struct pack_program *pack_lower_model_io(const struct pack_loaded_unit *loaded,
     struct pack_program_builder *builder = generator.builder;
     builder->program->manifest = metadata->file;
     builder->program->end_ids = loaded->declared->end_ids;
-    pack_describe_declared_sizes(builder, metadata->root);
+    pack_describe_declared_sizes(builder, loaded->declared);
     describe_sharing(builder->geometry, metadata->root);
     if (unmet_need(io))
         pack_build_obstacle(builder, PACK_UNSUPPORTED, "the decoder of `model.io` needs %s",

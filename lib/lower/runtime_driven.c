@@ -23,13 +23,6 @@ const struct pack_stage *pack_runtime_driven_decoder(const struct pack_program *
     return has_policy && decodes ? decoder : NULL;
 }
 
-static enum pack_state_kind kind_of(const struct pack_group *group)
-{
-    if (pack_streq(group->update.text, "indexed_scatter"))
-        return PACK_STATE_STATIC_CACHE;
-    return group->sequence_axis == PACK_UNKNOWN ? PACK_STATE_RECURRENT : PACK_STATE_CACHE;
-}
-
 static void add_group(struct pack_wiring *decoder, const struct pack_stage *stage,
                       const struct pack_group *group, const struct pack_map *in_place)
 {
@@ -47,8 +40,8 @@ static void add_group(struct pack_wiring *decoder, const struct pack_stage *stag
         if (alias->component != stage || !port || !alias->output.text)
             continue;
         struct pack_state *state =
-            pack_describe_state(builder, kind_of(group), decoder->graph, port, alias->output,
-                                group->sequence_axis == 1);
+            pack_describe_state(builder, pack_group_state_kind(group), decoder->graph, port,
+                                alias->output, group->sequence_axis == 1);
         state->input = alias->input;
         state->layer = alias->layer;
         state->shared = may_share && pack_map_get(in_place, port->name);
@@ -65,7 +58,7 @@ struct pack_program *pack_lower_runtime_driven(const struct pack_loaded_unit *lo
     builder->program->manifest = workflow->metadata->file;
     builder->program->end_ids = workflow->end_ids;
     builder->program->adapters = workflow->adapters;
-    pack_describe_declared_sizes(builder, workflow->metadata->root);
+    pack_describe_declared_sizes(builder, workflow);
     *decoder = pack_wiring_open(builder, stage->name, stage->graph->file);
     generator.logits = pack_stage_port_with_role(stage, "logits");
     pack_wiring_feed(decoder, pack_stage_port_with_role(stage, "token_ids"), PACK_HOST_TOKENS);

@@ -30,8 +30,13 @@ static void settle_cache(const struct pack_geometry *geometry, struct pack_state
     int open = count_open_axes(state, &last);
     int usual = sequence_first ? batch + 1 : state->rank - 2;
     state->sequence_axis = open == 1 ? last : usual > batch && usual < state->rank ? usual : last;
-    if (open > 1 && state->rank == batch + CACHE_RANK) {
-        settle(state, batch + (sequence_first ? 2 : 1), geometry->heads);
+    if (state->rank != batch + CACHE_RANK)
+        return;
+    int heads = batch + (sequence_first ? 2 : 1);
+    if (state->kind == PACK_STATE_CACHE)
+        state->heads_axis = heads;
+    if (open > 1) {
+        settle(state, heads, geometry->heads);
         settle(state, state->rank - 1, geometry->head_size);
     }
 }
@@ -47,7 +52,7 @@ struct pack_state *pack_describe_state(struct pack_program_builder *builder,
     *state = (struct pack_state){
         .kind = kind,
         .graph = graph,
-        .port = port,
+        .taken = port->type,
         .input = {port->name, output.span},
         .output = output,
         .layer = PACK_UNKNOWN,
@@ -56,6 +61,7 @@ struct pack_state *pack_describe_state(struct pack_program_builder *builder,
         .sizes = PACK_NEW_ARRAY(builder->arena, struct pack_size, (size_t)rank),
         .batch_axis = rank ? is_combined : PACK_UNKNOWN,
         .sequence_axis = PACK_UNKNOWN,
+        .heads_axis = PACK_UNKNOWN,
         .window = PACK_SIZE(PACK_UNKNOWN),
     };
     for (int axis = 0; axis < rank; axis++)
@@ -102,20 +108,13 @@ struct pack_map pack_caches_in_place(struct pack_arena *arena, const struct pack
     return reads == in_place.count ? in_place : (struct pack_map){0};
 }
 
-static struct pack_size size_at(const struct pack_node *root, const char *path)
-{
-    const struct pack_node *node = pack_node_path(root, path);
-    return pack_node_int(node, 0) > 0 ? (struct pack_size){node->integer, path, .span = node->span}
-                                      : PACK_SIZE(PACK_UNKNOWN);
-}
-
 void pack_describe_declared_sizes(struct pack_program_builder *builder,
-                                  const struct pack_node *root)
+                                  const struct pack_program *declared)
 {
     struct pack_geometry *geometry = builder->geometry;
-    geometry->heads = size_at(root, "model.attention.num_kv_heads");
-    geometry->head_size = size_at(root, "model.attention.head_dim");
-    geometry->vocabulary = size_at(root, "model.vocab_size");
-    geometry->context = size_at(root, "model.max_sequence_length");
+    geometry->heads = declared->geometry->heads;
+    geometry->head_size = declared->geometry->head_size;
+    geometry->vocabulary = declared->geometry->vocabulary;
+    geometry->context = declared->geometry->context;
     pack_build_limit(builder, geometry->context.value);
 }

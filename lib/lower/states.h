@@ -13,9 +13,9 @@ struct pack_state *pack_describe_state(struct pack_program_builder *builder,
                                        const struct pack_graph_port *port, struct pack_name output,
                                        bool sequence_first);
 
-/* Takes the sizes and the context length from the `model` section of a metadata document. */
+/* Takes the sizes and the context length that a metadata document states. */
 void pack_describe_declared_sizes(struct pack_program_builder *builder,
-                                  const struct pack_node *root);
+                                  const struct pack_program *declared);
 
 /* The inputs of the graph that attention writes in place, each to the output that it becomes. */
 struct pack_map pack_caches_in_place(struct pack_arena *arena, const struct pack_graph *graph);

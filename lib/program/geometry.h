@@ -1,4 +1,4 @@
-/* The sizes of a model that has no workflow, and the state that it keeps between steps, as the
+/* The sizes of a model, and the state that it keeps between steps, as the
  * pack's own runtime allocates them. Each size remembers the key that states it. */
 #ifndef PACK_PROGRAM_GEOMETRY_H
 #define PACK_PROGRAM_GEOMETRY_H
@@ -29,16 +29,19 @@ enum pack_state_kind {
 
 struct pack_state {
     enum pack_state_kind kind;
-    const struct pack_graph *graph;     /* that takes it */
-    const struct pack_graph_port *port; /* the input of that graph */
-    struct pack_name input, output;     /* placed where the manifest names them */
-    int64_t layer;                      /* or PACK_UNKNOWN */
+    const struct pack_graph *graph; /* that takes it; in a workflow, NULL if that is unread */
+    struct pack_name input, output; /* placed where the manifest names them */
+    struct pack_type taken;         /* the type of that input */
+    int64_t layer;                  /* or PACK_UNKNOWN */
+    const struct pack_group *group; /* these two state it in a workflow; else NULL */
+    const struct pack_alias *alias;
 
     /* The tensor of one sequence. Beams multiply the batch axis. */
     enum pack_dtype dtype;
     int rank;
     struct pack_size *sizes;       /* unknown on the sequence axis, unless the graph fixes that */
     int batch_axis, sequence_axis; /* either may be PACK_UNKNOWN */
+    int heads_axis; /* PACK_UNKNOWN unless it holds plain heads, whose size is its last axis */
 
     bool is_opaque;          /* in a vendor's layout, where past and present differ in length */
     bool shared;             /* one buffer is input and output, as long as the request may get */
@@ -64,8 +67,29 @@ struct pack_geometry *pack_geometry_create(struct pack_arena *arena);
 /* The type of the state's tensor, with the sizes that are known. */
 struct pack_type pack_state_type(struct pack_arena *arena, const struct pack_state *state);
 
+/* For a message: "`past.0.key` of `model.onnx` is TYPE". */
+const char *pack_state_describe(struct pack_arena *arena, const struct pack_state *state);
+
 /* The positions of the state's buffer, for a request that may reach `length` of them. */
 int64_t pack_state_capacity(const struct pack_geometry *geometry, const struct pack_state *state,
                             int64_t length);
+
+enum pack_cache_measure {
+    PACK_CACHE_HEADS,
+    PACK_CACHE_HEAD_SIZE
+};
+
+/* What the inputs of the caches fix that size at, beside a value that a config states. */
+struct pack_cache_survey {
+    const struct pack_state *odd; /* the first that has another, or NULL */
+    int axis;                     /* where that one has it */
+    int64_t size;
+    bool fits_some; /* sizes may vary by layer, and some layer has the stated one or takes any */
+    bool varies;
+    bool is_certain; /* `size` is the only one that could be stated */
+};
+
+struct pack_cache_survey pack_survey_caches(const struct pack_geometry *geometry,
+                                            enum pack_cache_measure measure, int64_t stated);
 
 #endif

@@ -1,6 +1,8 @@
 /* Questions about a resolved program. */
 #include "program/program.h"
 
+#include <string.h>
+
 #include "diag/rules/ssa.def"
 #include "diag/suggest.h"
 
@@ -113,6 +115,23 @@ bool pack_group_is_self_attention(const struct pack_group *group)
 {
     return pack_is_one_of(group->kind.text,
                           "full_attention sliding_attention multi_latent_attention");
+}
+
+enum pack_state_kind pack_group_state_kind(const struct pack_group *group)
+{
+    if (pack_streq(group->update.text, "indexed_scatter"))
+        return PACK_STATE_STATIC_CACHE;
+    return group->sequence_axis == PACK_UNKNOWN ? PACK_STATE_RECURRENT : PACK_STATE_CACHE;
+}
+
+int pack_group_axis(const struct pack_group *group, char letter)
+{
+    static const char *const orders[] = {"bnsh", "bsnh"};
+    for (size_t i = 0; i < PACK_COUNT_OF(orders); i++) {
+        if (pack_ends_with(group->layout.text, orders[i]))
+            return (int)(strchr(orders[i], letter) - orders[i]);
+    }
+    return PACK_UNKNOWN;
 }
 
 int64_t pack_contract_row_axis(const struct pack_contract *contract)

@@ -322,12 +322,12 @@ struct pack_program {
     int64_t context_length;
     const struct pack_preprocessing *image, *audio; /* each may be NULL */
     struct pack_map unread_names; /* words in parts of the document that could not be read */
+    const struct pack_geometry *geometry;
     PACK_VEC(struct pack_port_claims) claims;
 
     /* Of a program that no workflow states. */
-    const struct pack_file *manifest;     /* that it was lowered from; NULL for graphs alone */
-    const struct pack_geometry *geometry; /* NULL for a workflow */
-    int64_t start_id;                     /* of a decoder that follows an encoder */
+    const struct pack_file *manifest; /* that it was lowered from; NULL for graphs alone */
+    int64_t start_id;                 /* of a decoder that follows an encoder */
     PACK_VEC(struct pack_token_rule) token_rules;
     bool is_equivalent; /* a split decoder, beside the merged one that its loader prefers */
     struct pack_obstacle {
@@ -377,6 +377,11 @@ const char *pack_stage_port_with_role(const struct pack_stage *stage, const char
 
 /* Whether the group holds the keys and values of self-attention. */
 bool pack_group_is_self_attention(const struct pack_group *group);
+
+enum pack_state_kind pack_group_state_kind(const struct pack_group *group);
+
+/* The axis that a layout such as `bnsh` or `head_major_bnsh` gives to a letter, or PACK_UNKNOWN. */
+int pack_group_axis(const struct pack_group *group, char letter);
 
 /* The axis that holds the requests, or PACK_UNKNOWN. Accepts NULL. */
 int64_t pack_contract_row_axis(const struct pack_contract *contract);

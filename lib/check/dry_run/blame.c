@@ -172,7 +172,7 @@ void pack_blame_misfit(struct pack_check *check, const struct pack_program *prog
         report_key(&blame, &pack_rule_request_cache, verdict->setting);
     else if (size)
         blame_size(&blame, size);
-    else if (verdict->is_late && blame.geometry && blame.geometry->context.key)
+    else if (verdict->is_late && !program->workflow && blame.geometry->context.key)
         report_key(&blame, &pack_rule_request_context, &blame.geometry->context);
     else if (verdict->is_late)
         blame_graph(&blame, &pack_rule_request_context);

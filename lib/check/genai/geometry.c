@@ -17,13 +17,6 @@ struct checker {
     bool is_paged;
 };
 
-static const char *describe(const struct checker *checker, const struct pack_state *state)
-{
-    struct pack_arena *arena = checker->genai->arena;
-    return pack_format(arena, "`%s` of `%s` is %s", state->port->name, state->graph->file->path,
-                       pack_type_format(arena, &state->port->type));
-}
-
 static bool is_cache(const struct pack_state *state)
 {
     return state->kind == PACK_STATE_CACHE;
@@ -42,7 +35,7 @@ static bool has_open_axis(const struct pack_state *state)
 static const char *allocation_fault(const struct checker *checker, const struct pack_state *state)
 {
     struct pack_arena *arena = checker->genai->arena;
-    const struct pack_type *type = &state->port->type;
+    const struct pack_type *type = &state->taken;
     if (state->kind == PACK_STATE_RECURRENT && has_open_axis(state))
         return "every axis of a hybrid layer's state but the batch must be fixed";
     if (!is_cache(state))
@@ -62,7 +55,8 @@ static bool check_allocation(const struct checker *checker)
         if (!fault)
             continue;
         pack_report_port_type(checker->genai->check, &pack_rule_genai_state_type, state->input.span,
-                              state->graph, state->port, fault);
+                              state->graph, pack_graph_input(state->graph, state->input.text),
+                              fault);
         return false;
     }
     return true;
@@ -97,38 +91,16 @@ static void report_size(const struct checker *checker, const struct pack_rule *r
                        pack_release_format(genai->arena, since));
 }
 
-/* A quantized cache packs two elements into a byte. */
-static bool may_be_packed(const struct pack_type *type, int axis)
+static void check_size(const struct checker *checker, const struct pack_size *size,
+                       enum pack_cache_measure measure, int32_t since)
 {
-    return axis == -1 && pack_dtype_bits(type->dtype) == 8;
-}
-
-static bool size_fits(const struct pack_type *type, int axis, int64_t stated)
-{
-    int64_t size = pack_type_extent(type, axis);
-    return !pack_sizes_differ(size, stated) ||
-           (may_be_packed(type, axis) && size == (stated + 1) / 2);
-}
-
-static void check_size(const struct checker *checker, const struct pack_size *size, int axis,
-                       int32_t since)
-{
-    const struct pack_state *odd = NULL;
-    int64_t first = PACK_UNKNOWN;
-    bool varies = false;
-    PACK_EACH (state, checker->geometry->states) {
-        int64_t fixed = pack_type_extent(&state->port->type, axis);
-        if (!is_cache(state) || fixed == PACK_UNKNOWN)
-            continue;
-        first = first == PACK_UNKNOWN ? fixed : first;
-        varies |= fixed != first;
-        odd = !odd && !size_fits(&state->port->type, axis, size->value) ? state : odd;
-    }
-    if (odd && !(varies && (asks_graph(checker, since) || checker->is_paged)))
+    struct pack_arena *arena = checker->genai->arena;
+    struct pack_cache_survey survey = pack_survey_caches(checker->geometry, measure, size->value);
+    if (survey.odd && !(survey.varies && (asks_graph(checker, since) || checker->is_paged)))
         report_size(checker, &pack_rule_genai_cache_shape, size, since,
-                    varies || may_be_packed(&odd->port->type, axis) ? PACK_UNKNOWN : first,
-                    pack_format(checker->genai->arena, "%s, which has %" PRId64,
-                                describe(checker, odd), pack_type_extent(&odd->port->type, axis)));
+                    survey.is_certain ? survey.size : PACK_UNKNOWN,
+                    pack_format(arena, "%s, which has %" PRId64,
+                                pack_state_describe(arena, survey.odd), survey.size));
 }
 
 /* Gives whether the sizes that come from the config are those of the ports. */
@@ -138,10 +110,11 @@ static bool check_cross_cache(const struct checker *checker)
         for (int axis = 0; axis < state->rank && state->kind == PACK_STATE_CROSS_CACHE; axis++) {
             const struct pack_size *size = &state->sizes[axis];
             if (!size->key ||
-                !pack_sizes_differ(size->value, pack_type_extent(&state->port->type, axis)))
+                !pack_sizes_differ(size->value, pack_type_extent(&state->taken, axis)))
                 continue;
             report_size(checker, &pack_rule_genai_cache_shape, size, NEVER,
-                        pack_type_extent(&state->port->type, axis), describe(checker, state));
+                        pack_type_extent(&state->taken, axis),
+                        pack_state_describe(checker->genai->arena, state));
             return false;
         }
     }
@@ -203,7 +176,7 @@ static void check_layer_types(const struct checker *checker)
         if (type && is_cache(state) == pack_streq(type->text, "conv")) {
             pack_report(genai->sink, &pack_rule_genai_layer_count, type->span,
                         "layer %" PRId64 " is `%s`, but `%s` has the input `%s`", state->layer,
-                        type->text, state->graph->file->path, state->port->name);
+                        type->text, state->graph->file->path, state->input.text);
             return;
         }
     }
@@ -222,10 +195,11 @@ static void check_convolution_size(const struct checker *checker)
         pack_node_get(checker->genai->config->decoder, "conv_cache_size");
     PACK_EACH (state, checker->geometry->states) {
         if (is_cache(state) || !pack_sizes_differ(pack_genai_int(size, PACK_UNKNOWN),
-                                                  pack_type_extent(&state->port->type, -1)))
+                                                  pack_type_extent(&state->taken, -1)))
             continue;
         pack_report(checker->genai->sink, &pack_rule_genai_cache_shape, size->span,
-                    "`conv_cache_size` is %s, but %s", size->text, describe(checker, state))
+                    "`conv_cache_size` is %s, but %s", size->text,
+                    pack_state_describe(checker->genai->arena, state))
             ->severity = PACK_WARNING;
         return;
     }
@@ -244,17 +218,18 @@ static void check_length(const struct checker *checker)
         pack_genai_check_length_cap(genai, first->sizes[first->sequence_axis].value,
                                     "the fixed length of the graph's cache");
     if (pack_sizes_differ(pack_genai_int(block, PACK_UNKNOWN),
-                          pack_type_extent(&first->port->type, 1)) &&
+                          pack_type_extent(&first->taken, 1)) &&
         !pack_genai_in_doubt(genai, "engine.dynamic_batching.block_size"))
         pack_report(genai->sink, &pack_rule_genai_cache_shape, block->span,
-                    "`block_size` is %s, but %s", block->text, describe(checker, first));
+                    "`block_size` is %s, but %s", block->text,
+                    pack_state_describe(checker->genai->arena, first));
 }
 
 static const struct pack_state *first_state(const struct checker *checker, const char *key)
 {
     const char *pattern = pack_genai_input(checker->genai->config, "decoder", key).text;
     PACK_EACH (state, checker->geometry->states)
-        if (pack_template_match(pattern, state->port->name) >= 0)
+        if (pack_template_match(pattern, state->input.text) >= 0)
             return state;
     return NULL;
 }
@@ -271,7 +246,7 @@ static void check_unlisted_convolution(const struct checker *checker)
         !pack_genai_in_doubt(genai, "model.decoder.layer_types"))
         pack_report(genai->sink, &pack_rule_genai_missing_key, state->input.span,
                     "`model.decoder.layer_types` is missing, so nothing feeds input `%s` of `%s`",
-                    state->port->name, state->graph->file->path);
+                    state->input.text, state->graph->file->path);
 }
 
 static bool has_every_graph(const struct pack_genai_check *genai)
@@ -291,9 +266,8 @@ void pack_genai_check_geometry(struct pack_genai_check *genai, const struct pack
     if (!geometry->states.count || geometry->states.items[0].is_opaque ||
         !check_allocation(&checker) || !check_cross_cache(&checker))
         return;
-    bool has_heads_third = checker.kind == PACK_GENAI_COMBINED || checker.is_paged;
-    check_size(&checker, &geometry->heads, has_heads_third ? 2 : 1, READS_HEADS);
-    check_size(&checker, &geometry->head_size, -1, READS_HEAD_SIZE);
+    check_size(&checker, &geometry->heads, PACK_CACHE_HEADS, READS_HEADS);
+    check_size(&checker, &geometry->head_size, PACK_CACHE_HEAD_SIZE, READS_HEAD_SIZE);
     check_length(&checker);
     if (!has_every_graph(genai))
         return;

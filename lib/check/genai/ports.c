@@ -51,7 +51,7 @@ static void check_sliding(struct pack_genai_check *genai, const struct pack_geom
         !in_doubt(genai, "decoder.sliding_window.slide_key_value_cache"))
         report_sliding(genai, "slide_key_value_cache",
                        pack_format(genai->arena, "which needs a cache of uint8, but `%s` is %s",
-                                   cache->port->name, pack_dtype_name(cache->dtype)));
+                                   cache->input.text, pack_dtype_name(cache->dtype)));
     else if (pack_node_bool(pack_node_get(window, "slide_inputs"), true) &&
              !in_doubt(genai, "decoder.sliding_window.slide_inputs") &&
              cache->sizes[cache->sequence_axis].value == PACK_UNKNOWN)

@@ -5,8 +5,7 @@
 #include "base/number.h"
 #include "check/hf/hf.h"
 #include "format/hf/export.h"
-
-#define PAST "past_key_values."
+#include "format/onnx/port_names.h"
 
 struct pack_hf_setting pack_setting_of(const struct pack_node *config, const char *key)
 {
@@ -46,26 +45,6 @@ struct pack_diag *pack_compare_setting(struct pack_check *check, struct pack_hf_
     return differs(setting, port, axis) ? report(check, setting, "is", graph, port) : NULL;
 }
 
-static bool is_cache(const struct pack_graph_port *port)
-{
-    return port->type.rank == 4 && pack_starts_with(port->name, PAST) &&
-           (pack_ends_with(port->name, ".key") || pack_ends_with(port->name, ".value"));
-}
-
-/* Sizes may vary by layer, so the first cache is returned only if none has the size. */
-static const struct pack_graph_port *cache_against(const struct pack_graph *graph,
-                                                   struct pack_hf_setting setting, int axis)
-{
-    const struct pack_graph_port *first = NULL;
-    PACK_EACH (port, graph->main->inputs) {
-        if (is_cache(port) && !differs(setting, port, axis))
-            return NULL;
-        if (is_cache(port) && !first)
-            first = port;
-    }
-    return first;
-}
-
 /* Some architectures have keys of their own for the cache, and a nested config leaves out what has
  * its default value. Then only the usual keys that are stated can be trusted. */
 static bool has_usual_cache(const struct pack_node *config)
@@ -80,6 +59,19 @@ static bool has_usual_cache(const struct pack_node *config)
     return true;
 }
 
+/* Gives whether the size is that of some layer. */
+static bool check_cache_size(const struct pack_export_folder *folder,
+                             const struct pack_geometry *geometry, struct pack_hf_setting setting,
+                             const char *claim, enum pack_cache_measure measure)
+{
+    struct pack_cache_survey survey = pack_survey_caches(geometry, measure, setting.value);
+    if (!survey.odd || survey.fits_some)
+        return true;
+    const struct pack_graph *graph = survey.odd->graph;
+    report(folder->check, setting, claim, graph, pack_graph_input(graph, survey.odd->input.text));
+    return false;
+}
+
 static void check_cache(const struct pack_export_folder *folder, const struct pack_graph *graph)
 {
     const struct pack_hf_setting stated_size = pack_hf_size(folder->config, PACK_HF_HEAD_SIZE);
@@ -89,21 +81,11 @@ static void check_cache(const struct pack_export_folder *folder, const struct pa
         shape = pack_hf_cache_shape(folder->config);
     else if (pack_node_get(folder->config, "kv_lora_rank"))
         return;
-    const struct pack_graph_port *port = cache_against(graph, shape.heads, 1);
-    if (port)
-        report(folder->check, shape.heads, "is", graph, port);
-    else if ((port = cache_against(graph, shape.head_size, 3)))
-        report(folder->check, shape.head_size,
-               stated_size.value > 0 ? "is" : "over the number of heads is", graph, port);
-}
-
-static bool has_cache(const struct pack_graph *graph)
-{
-    PACK_EACH (port, graph->main->inputs) {
-        if (is_cache(port))
-            return true;
-    }
-    return false;
+    const struct pack_geometry *geometry = pack_loaded_geometry(folder->check->loaded_unit, graph);
+    if (geometry && check_cache_size(folder, geometry, shape.heads, "is", PACK_CACHE_HEADS))
+        check_cache_size(folder, geometry, shape.head_size,
+                         stated_size.value > 0 ? "is" : "over the number of heads is",
+                         PACK_CACHE_HEAD_SIZE);
 }
 
 /* Whisper cuts or pads its input to two frames for each position. */
@@ -115,7 +97,7 @@ static void check_whisper(const struct pack_export_folder *folder, const struct 
     if (pack_mul_fits(frames.value, 2, &frames.value) && differs(frames, features, -1))
         report(check, frames, "times two is", graph, features);
     pack_compare_setting(check, pack_setting_of(folder->config, "encoder_attention_heads"), graph,
-                         pack_graph_input(graph, PAST "0.encoder.key"), 1);
+                         pack_graph_input(graph, "past_key_values.0.encoder.key"), 1);
     if (!features && pack_export_role(graph->file) == PACK_EXPORT_ENCODER)
         pack_diag_about(check->sink,
                         pack_report(check->sink, &pack_rule_export_config_mismatch,
@@ -128,10 +110,11 @@ static void check_whisper(const struct pack_export_folder *folder, const struct 
 static void check_used_sizes(const struct pack_export_folder *folder,
                              const struct pack_graph *graph)
 {
-    check_cache(folder, graph);
-    if (has_cache(graph))
+    if (pack_graph_takes_past(graph, PACK_PAST_SELF)) {
+        check_cache(folder, graph);
         pack_compare_setting(folder->check, pack_setting_of(folder->config, "d_model"), graph,
                              pack_graph_input(graph, "encoder_hidden_states"), -1);
+    }
     if (pack_export_is_whisper(folder))
         check_whisper(folder, graph);
 }
@@ -147,7 +130,7 @@ static void check_unused_sizes(const struct pack_export_folder *folder,
                                  !pack_node_get(folder->config, "is_encoder_decoder");
     struct pack_diag *diags[] = {
         pack_compare_setting(check, pack_hf_size(folder->config, PACK_HF_VOCAB_SIZE), graph,
-                             has_cache(graph) ? logits : NULL, -1),
+                             pack_graph_takes_past(graph, PACK_PAST_SELF) ? logits : NULL, -1),
         pack_compare_setting(check, pack_setting_of(folder->config, "hidden_size"), graph,
                              is_text_encoder ? pack_graph_output(graph, "last_hidden_state") : NULL,
                              -1),

@@ -36,7 +36,7 @@ static bool dtypes_differ(const struct pack_type *left, const struct pack_type *
 
 static bool comes_back(const struct pack_state *state, const struct pack_type *out)
 {
-    const struct pack_type *in = &state->port->type;
+    const struct pack_type *in = &state->taken;
     return !dtypes_differ(in, out) &&
            pack_shapes_agree(in, out,
                              state->kind == PACK_STATE_CACHE ? state->sequence_axis : PACK_UNKNOWN);
@@ -56,8 +56,8 @@ bool pack_check_port_states(const struct pack_port_checker *checker)
             continue;
         pack_report_port_type(check, checker->rules->state, state->output.span, state->graph, &made,
                               pack_format(check->arena, "it comes back as `%s`, which is %s",
-                                          state->port->name,
-                                          pack_type_format(check->arena, &state->port->type)));
+                                          state->input.text,
+                                          pack_type_format(check->arena, &state->taken)));
         return false;
     }
     return true;

@@ -1,6 +1,5 @@
 /* The sizes and tensors that the rest of the document ascribes to the graphs. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "check/workflow/claims.h"
 
@@ -76,69 +75,30 @@ static void assume_vocabulary(struct pack_workflow_checker *checker)
     }
 }
 
-/* The axis that a layout such as `bnsh` or `head_major_bnsh` gives to a letter, or PACK_UNKNOWN. */
-static int layout_axis(const struct pack_group *group, char letter)
+static void check_attention(struct pack_workflow_checker *checker, const struct pack_size *stated,
+                            enum pack_cache_measure measure)
 {
-    static const char *const orders[] = {"bnsh", "bsnh"};
-    for (size_t i = 0; i < PACK_COUNT_OF(orders); i++) {
-        if (pack_ends_with(group->layout.text, orders[i]))
-            return (int)(strchr(orders[i], letter) - orders[i]);
-    }
-    return PACK_UNKNOWN;
-}
-
-static bool has_plain_heads(const struct pack_sink *sink, const struct pack_group *group)
-{
-    return !PACK_IS_BLAMED(sink, group) &&
-           pack_is_one_of(group->kind.text, "full_attention sliding_attention") &&
-           layout_axis(group, 's') == group->sequence_axis && group->sequence_axis != PACK_UNKNOWN;
-}
-
-static const struct pack_claim *cache_size(struct pack_workflow_checker *checker,
-                                           const struct pack_alias *alias, int axis)
-{
-    if (PACK_IS_BLAMED(checker->sink, alias) || !pack_is_one_of(alias->role.text, "key value"))
-        return NULL;
-    const struct pack_site *port =
-        pack_site_of_port(checker, alias->component, PACK_INWARD, alias->input.text);
-    return port && pack_claims_rank(&port->claims) == 4 ? port->claims.sizes[axis] : NULL;
-}
-
-/* Layers may differ, so the declared size need only be that of one of them. */
-static void check_attention(struct pack_workflow_checker *checker, const char *key, char letter)
-{
-    const struct pack_node *node = pack_node_path(checker->program->metadata->root, key);
-    int64_t declared = declared_size(node);
-    const struct pack_claim *other = NULL;
-    bool is_settled = true;
-    if (declared == PACK_UNKNOWN)
+    const struct pack_geometry *geometry = checker->program->geometry;
+    struct pack_cache_survey survey = pack_survey_caches(geometry, measure, stated->value);
+    if (!survey.odd || survey.fits_some || checker->typing->conflicts.count > 0)
         return;
-    PACK_EACH (group, checker->program->groups) {
-        if (!has_plain_heads(checker->sink, group))
-            continue;
-        PACK_EACH (alias, group->aliases) {
-            const struct pack_claim *size = cache_size(checker, alias, layout_axis(group, letter));
-            if (PACK_IS_BLAMED(checker->sink, alias) ||
-                (size && (size->value == declared || size->conflicts > 0)))
-                return;
-            other = other ? other : size;
-            is_settled &= !size || (size->from_graph && size->value == other->value);
-        }
+    PACK_EACH (state, geometry->states) {
+        if (PACK_IS_BLAMED(checker->sink, state->alias) ||
+            PACK_IS_BLAMED(checker->sink, state->group))
+            return;
     }
-    if (!other)
-        return;
-    struct pack_diag *diag =
-        pack_report(checker->sink, &pack_rule_abi_attention_mismatch, node->span,
-                    "`%s` is %" PRId64 ", but the cache %s has %" PRId64 " on axis %d", key,
-                    declared, pack_site_describe(checker, other->site), other->value, other->axis);
-    if (is_settled)
-        pack_diag_edit(checker->sink, diag, node->span, "%" PRId64, other->value);
+    struct pack_diag *diag = pack_report(
+        checker->sink, &pack_rule_abi_attention_mismatch, stated->span,
+        "`%s` is %" PRId64 ", but the cache %s, which has %" PRId64 " on axis %d", stated->key,
+        stated->value, pack_state_describe(checker->arena, survey.odd), survey.size, survey.axis);
+    if (survey.is_certain && survey.odd->graph)
+        pack_diag_edit(checker->sink, diag, stated->span, "%" PRId64, survey.size);
 }
 
 static void check_layouts(struct pack_workflow_checker *checker)
 {
     PACK_EACH (group, checker->program->groups) {
-        int axis = layout_axis(group, 's');
+        int axis = pack_group_axis(group, 's');
         if (axis != PACK_UNKNOWN && group->sequence_axis != PACK_UNKNOWN &&
             axis != group->sequence_axis)
             pack_report(checker->sink, &pack_rule_abi_attention_mismatch, group->layout.span,
@@ -166,8 +126,8 @@ void pack_check_workflow_sizes(struct pack_workflow_checker *checker)
 {
     measure_vocabulary(checker);
     assume_vocabulary(checker);
-    check_attention(checker, "model.attention.num_kv_heads", 'n');
-    check_attention(checker, "model.attention.head_dim", 'h');
+    check_attention(checker, &checker->program->geometry->heads, PACK_CACHE_HEADS);
+    check_attention(checker, &checker->program->geometry->head_size, PACK_CACHE_HEAD_SIZE);
     check_embedding_table(checker);
     if (pack_workflow_is_sound(checker))
         check_layouts(checker);

@@ -29,7 +29,7 @@ static struct pack_dry_tensor declared(const struct call *call, const struct pac
 
 static bool preallocates(const struct call *call)
 {
-    return call->machine->program->geometry && call->machine->program->geometry->preallocates;
+    return call->machine->program->geometry->preallocates;
 }
 
 /* [rows, positions, width]. */

@@ -19,7 +19,7 @@ static double cross_bytes(const struct pack_dry_machine *machine, const struct p
     const struct pack_geometry *geometry = machine->program->geometry;
     struct pack_map ports = {0};
     double bytes = 0;
-    for (size_t i = 0; geometry && i < geometry->states.count; i++) {
+    for (size_t i = 0; i < geometry->states.count; i++) {
         if (geometry->states.items[i].kind == PACK_STATE_CROSS_CACHE)
             pack_map_add(machine->arena, &ports, geometry->states.items[i].input.text);
     }

@@ -79,7 +79,7 @@ static struct pack_dry_request reaching(const struct pack_program *program, int6
 /* It asks for a length of its own, which is still no less than a window. */
 static struct pack_dry_request one_token(const struct pack_program *program)
 {
-    int64_t window = program->geometry ? program->geometry->window.value : 0;
+    int64_t window = program->geometry->window.value;
     int64_t capacity = SEVERAL + SPARE_ROOM + (window > 0 && window < INT32_MAX ? window : 0);
     if (program->context_length > 0 && program->context_length < capacity)
         capacity = program->context_length;
@@ -94,7 +94,7 @@ struct pack_dry_request pack_dry_usual_request(const struct pack_program *progra
     request.step = 1;
     request.trips = limit < 0 || limit > 1 ? 2 : 1;
     request.has_optional = true;
-    if (program->geometry && program->geometry->max_length.value > request.prompt + 1)
+    if (program->geometry->max_length.value > request.prompt + 1)
         request.capacity = program->geometry->max_length.value;
     return request;
 }
@@ -158,16 +158,16 @@ static const struct pack_size *setting_at_fault(const struct trial *trial)
     const struct pack_geometry *geometry = trial->program->geometry;
     struct pack_dry_request alone = trial->verdict.result.request, flipped = alone;
     alone.without_beams = flipped.flips_sharing = true;
-    if (geometry && geometry->beams.value > 1)
+    if (geometry->beams.value > 1)
         return passes(trial, alone) || passes(trial, flipped) ? &geometry->beams : NULL;
-    return geometry && geometry->sharing.key && passes(trial, flipped) ? &geometry->sharing : NULL;
+    return geometry->sharing.key && passes(trial, flipped) ? &geometry->sharing : NULL;
 }
 
 static bool any_request_fails(struct trial *trial)
 {
     const struct pack_program *program = trial->program;
     int64_t limit = longest(program);
-    int64_t window = program->geometry ? program->geometry->window.value : PACK_UNKNOWN;
+    int64_t window = program->geometry->window.value;
     if (fails(trial, pack_dry_usual_request(program)))
         return true;
     if (program->kind == PACK_PROGRAM_DIFFUSION)

@@ -6,8 +6,8 @@ static struct pack_num size_on(struct pack_dry_machine *machine, const struct pa
                                int axis)
 {
     const struct pack_size *size = &state->sizes[axis];
-    bool is_declared = size->value >= 0 && state->port->type.rank == state->rank &&
-                       pack_type_extent(&state->port->type, axis) == size->value;
+    bool is_declared = size->value >= 0 && state->taken.rank == state->rank &&
+                       pack_type_extent(&state->taken, axis) == size->value;
     struct pack_num number = is_declared ? PACK_NUM(size->value) : pack_dry_stated(machine, size);
     return axis == state->batch_axis ? pack_num_mul(machine->arena, number, machine->rows) : number;
 }

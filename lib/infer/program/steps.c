@@ -141,7 +141,7 @@ struct pack_dry_result pack_dry_run(struct pack_arena *arena, const struct pack_
     };
     for (size_t slot = 0; slot < program->values.count; slot++)
         machine.slots[slot] = PACK_DRY_UNKNOWN;
-    if (program->geometry && program->geometry->beams.value > 1 && !request.without_beams)
+    if (program->geometry->beams.value > 1 && !request.without_beams)
         machine.rows = PACK_NUM(program->geometry->beams.value);
     pack_dry_bind_inputs(&machine);
     run_steps(&machine, &program->steps);

@@ -277,5 +277,6 @@ struct pack_program *pack_program_lower(struct pack_sink *sink,
     pack_program_resolve(program, sink);
     pack_lower_check_contracts(&lowering);
     pack_lower_bind(program, read_graphs);
+    pack_lower_geometry(program);
     return program;
 }

@@ -49,6 +49,9 @@ void pack_lower_check_contracts(struct pack_lowering *lowering);
 /* Also records the program's claims: of declarations, then of invokes, then of references. */
 void pack_lower_bind(struct pack_program *program, bool read_graphs);
 
+/* After that, since graphs outrank declarations. */
+void pack_lower_geometry(struct pack_program *program);
+
 /* The ports that a component declares, and those that an invoke of a known component binds. */
 struct pack_port_claims pack_claim_declared(struct pack_arena *arena,
                                             const struct pack_stage *stage);

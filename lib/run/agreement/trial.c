@@ -48,7 +48,7 @@ static enum pack_status encode(struct pack_trial *trial, const struct pack_progr
 {
     if (trial->tokenizer)
         return pack_tokenizer_encode(trial->arena, trial->tokenizer, text, true, ids, error);
-    int64_t width = program->geometry ? program->geometry->vocabulary.value : PACK_UNKNOWN;
+    int64_t width = program->geometry->vocabulary.value;
     for (size_t i = 0; i < text.length; i++)
         PACK_APPEND(trial->arena, *ids, (unsigned char)text.data[i] % (width > 0 ? width : 256));
     return PACK_OK;

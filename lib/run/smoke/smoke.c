@@ -44,17 +44,6 @@ static enum pack_status choose_parts(struct job *job, struct pack_error *error)
     return PACK_OK;
 }
 
-static const struct pack_geometry *geometry_of(const struct pack_loaded_unit *loaded,
-                                               const struct pack_graph *graph)
-{
-    PACK_EACH (program, loaded->programs) {
-        const struct pack_geometry *geometry = (*program)->geometry;
-        if (geometry && geometry->states.count > 0 && geometry->states.items[0].graph == graph)
-            return geometry;
-    }
-    return NULL;
-}
-
 static const struct pack_image_plan *image_of(struct pack_arena *arena,
                                               const struct pack_part *part)
 {
@@ -92,7 +81,7 @@ static enum pack_status test_part(const struct job *job, struct pack_arena *scra
     struct pack_smoke_call call = {
         .arena = job->arena,
         .graph = graph,
-        .hints = {geometry_of(pack_loaded_unit(validation->loaded, part->unit), graph),
+        .hints = {pack_loaded_geometry(pack_loaded_unit(validation->loaded, part->unit), graph),
                   image_of(scratch, part)},
         .test = test,
         .seconds = &job->result->timing.backend,
