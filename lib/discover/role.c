@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "discover/layouts.h"
+#include "format/onnx/port_names.h"
 
 static bool has_port(const struct pack_graph_ports *ports, const char *names)
 {
@@ -14,11 +15,11 @@ static bool has_port(const struct pack_graph_ports *ports, const char *names)
     return false;
 }
 
-static bool has_port_starting(const struct pack_graph_ports *ports, const char *prefix)
+static bool carries_state(const struct pack_graph *graph)
 {
-    PACK_EACH (port, *ports) {
-        if (pack_starts_with(port->name, prefix))
-            return true;
+    PACK_EACH (port, graph->main->inputs) {
+        if (pack_past_kind(port->name) != PACK_PAST_NONE)
+            return pack_graph_gives_present(graph);
     }
     return false;
 }
@@ -27,8 +28,7 @@ const char *pack_role_from_ports(const struct pack_graph *graph)
 {
     const struct pack_graph_ports *inputs = &graph->main->inputs, *outputs = &graph->main->outputs;
     bool tokens = has_port(inputs, "input_ids inputs_embeds decoder_input_ids");
-    if ((tokens && has_port(outputs, "logits")) ||
-        (has_port_starting(inputs, "past") && has_port_starting(outputs, "present")))
+    if ((tokens && has_port(outputs, "logits")) || carries_state(graph))
         return "text";
     if (has_port(inputs, "pixel_values pixel_values_videos image_grid_thw"))
         return "vision";

@@ -1,9 +1,9 @@
 #include "edit/decoder_workflow.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "edit/emit.h"
+#include "format/onnx/port_names.h"
 
 #define INVARIANT "scope: invocation, recurrence: {kind: invariant}"
 
@@ -136,17 +136,14 @@ static void add_state_cell(struct writer *writer, const struct pack_state *state
     pack_buffer_printf(&writer->carried, "{cell: %s, next: next.%s}, ", name, name);
 }
 
-/* By the last such word in its name, as in `past_key_values.0.key`. Else `model.io` lists a key and
- * a value in turn, but a static cache's keys before its values. */
+/* By its name. Else `model.io` lists a key and a value in turn, but a static cache's keys before
+ * its values. */
 static bool holds_values(const struct pack_state *state, size_t index, size_t count)
 {
-    for (const char *at = strchr(state->input.text, '\0'); at-- > state->input.text;) {
-        if (state->kind == PACK_STATE_CACHE && !pack_starts_with(at, "values") &&
-            !pack_starts_with(at, "key_values") &&
-            (pack_starts_with(at, "key") || pack_starts_with(at, "value")))
-            return *at == 'v';
-    }
-    return state->kind == PACK_STATE_CACHE ? index % 2 : index >= count / 2;
+    if (state->kind != PACK_STATE_CACHE)
+        return index >= count / 2;
+    const char *role = pack_port_hint(state->input.text).role;
+    return role ? pack_streq(role, "value") : index % 2;
 }
 
 /* Adds a cell for each state of that kind, and returns their aliases. */

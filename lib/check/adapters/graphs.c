@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "check/adapters/checker.h"
+#include "check/ports/ports.h"
 #include "diag/suggest.h"
 #include "format/onnx/flow.h"
 
@@ -166,21 +167,12 @@ static void check_graph_inputs(const struct site *site)
     const struct pack_node *inputs = pack_node_get(site->target->node, "graph_inputs");
     if (!inputs || pack_lora_is_blamed(site->checker, inputs))
         return;
-    struct pack_strings absent = {0};
-    struct pack_span span = inputs->span;
-    PACK_EACH_ENTRY (key, input, inputs) {
-        const char *name = pack_node_text(input);
-        if (!name || pack_graph_input(site->graph, name))
-            continue;
-        if (!absent.count)
-            span = input->span;
-        PACK_APPEND(site->checker->arena, absent, name);
-    }
-    if (absent.count)
-        PACK_LORA_REPORT(site->checker, lora_graph_inputs_missing, span,
-                         "target `%s`: `%s` has no input%s %s", site->target->id.text,
-                         site->graph->file->path, pack_plural(absent.count),
-                         pack_quote_list(site->checker->arena, &absent, absent.count));
+    const struct pack_fed_input fed[] = {{.name = pack_node_name_at(inputs, "a")},
+                                         {.name = pack_node_name_at(inputs, "b")},
+                                         {.name = pack_node_name_at(inputs, "scale")}};
+    pack_check_fed_inputs(&site->checker->batch, &pack_rule_lora_graph_inputs_missing, site->graph,
+                          fed, PACK_COUNT_OF(fed),
+                          pack_format(site->checker->arena, "target `%s`:", site->target->id.text));
 }
 
 /* Reshapes, vendor operators and subgraphs can hide the product from pack_graph_follow_weight(). */

@@ -96,15 +96,15 @@ static void check_action_roles(struct pack_check *check, const struct pack_stage
 {
     const struct pack_node *bindings = pack_node_path(stage->node, "contract.bindings");
     struct pack_strings unbound = {0};
-    for (int is_output = 0; is_output < 2; is_output++) {
+    for (enum pack_direction side = 0; side < PACK_DIRECTIONS; side++) {
         struct pack_strings roles =
-            pack_words(check->arena, is_output ? action->outputs : action->inputs);
+            pack_words(check->arena, side == PACK_OUTWARD ? action->outputs : action->inputs);
         PACK_EACH (role, roles) {
             struct pack_name port = pack_node_name_at(bindings, *role);
             if (!port.text)
                 PACK_APPEND(check->arena, unbound, *role);
             pack_declaration_require_port(check, &pack_rule_component_binding_unknown_port, stage,
-                                          is_output, port,
+                                          side, port,
                                           pack_format(check->arena, "role `%s`", *role));
         }
     }

@@ -5,6 +5,7 @@
 #include "check/blame.h"
 #include "check/check.h"
 #include "diag/suggest.h"
+#include "program/ports.h"
 
 /* The value at a path from the root of the document, or NULL. */
 const struct pack_node *pack_declared(const struct pack_check *check, const char *path);
@@ -48,8 +49,8 @@ const void *pack_declaration_require(struct pack_check *check, const struct pack
 const struct pack_port *pack_declaration_require_port(struct pack_check *check,
                                                       const struct pack_rule *rule,
                                                       const struct pack_stage *stage,
-                                                      bool is_output, struct pack_name name,
-                                                      const char *user);
+                                                      enum pack_direction side,
+                                                      struct pack_name name, const char *user);
 
 /* The nearest of some space-separated words. NULL if none is near, or `wanted` is one of them. */
 const char *pack_declaration_nearest(struct pack_check *check, const char *wanted,

@@ -108,21 +108,20 @@ const void *pack_declaration_require(struct pack_check *check, const struct pack
 const struct pack_port *pack_declaration_require_port(struct pack_check *check,
                                                       const struct pack_rule *rule,
                                                       const struct pack_stage *stage,
-                                                      bool is_output, struct pack_name name,
-                                                      const char *user)
+                                                      enum pack_direction side,
+                                                      struct pack_name name, const char *user)
 {
     if (!name.text || pack_declaration_is_faulty(check, stage))
         return NULL;
-    const struct pack_port *port =
-        pack_map_get(is_output ? &stage->outputs.index : &stage->inputs.index, name.text);
+    const struct pack_port *port = pack_stage_declared(stage, side, name.text);
     if (port || !pack_program_blame(check->program, check->sink, name.text))
         return port;
     struct pack_diag *diag = pack_report(
         check->sink, rule, name.span, "%s names `%s`, which is not a declared %s port of `%s`",
-        user, name.text, is_output ? "output" : "input", stage->name.text);
+        user, name.text, pack_direction_noun(side), stage->name.text);
     pack_diag_suggest_key(
         check->sink, diag, name.text,
-        pack_node_path(stage->node, is_output ? "ports.outputs" : "ports.inputs"));
+        pack_node_path(stage->node, side == PACK_OUTWARD ? "ports.outputs" : "ports.inputs"));
     if (pack_stage_infers_ports(stage)) {
         diag->help = "declare the component's ports: those of its graph do not count here";
         pack_declaration_fault(check, stage);

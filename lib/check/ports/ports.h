@@ -4,6 +4,7 @@
 #define PACK_CHECK_PORTS_PORTS_H
 
 #include "check/check.h"
+#include "diag/batch.h"
 #include "program/ports.h"
 
 /* Each kind of manifest has its own rule for each kind of defect that it can have. */
@@ -34,6 +35,17 @@ bool pack_require_port(struct pack_check *check, const struct pack_rule *rule,
 
 /* Whether either has found a port of the component absent. */
 bool pack_stage_lacks_ports(const struct pack_sink *sink, const struct pack_stage *stage);
+
+/* An input that an adapter feeds. */
+struct pack_fed_input {
+    struct pack_name name;        /* passed over if absent */
+    const struct pack_type *type; /* of what is fed, or NULL */
+};
+
+/* Those that the graph lacks are one finding. Each message starts with `lead`. */
+void pack_check_fed_inputs(struct pack_batch *batch, const struct pack_rule *rule,
+                           const struct pack_graph *graph, const struct pack_fed_input *inputs,
+                           size_t count, const char *lead);
 
 /* Whether an output has the element type and the width of the input that it feeds; reports it if
  * not. Passes over a graph that is NULL, and a port that is absent. */

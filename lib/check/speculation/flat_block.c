@@ -10,19 +10,19 @@
 static const struct {
     const char *map, *key, *dtypes;
     int rank;
-    bool is_output;
+    enum pack_direction side;
 } ports[] = {
-    {"conditioning", "proposer_input", FLOATS, 3, false},
-    {"block", "noise_embeddings_input", FLOATS, 3, false},
-    {"block", "masked_positions_input", "bool", 2, false},
-    {"block", "position_ids_input", "int64", 2, false},
-    {"block", "attention_mask_input", "bool int64", 2, false},
-    {"shared_weights.output_projection", "proposer_input", FLOATS, 2, false},
-    {"outputs", "candidate_tokens", "int64", 2, true},
-    {"outputs", "proposal_probabilities", FLOATS, 3, true},
-    {"structure.selector", "selected_tokens_output", "int64", 2, true},
-    {"structure.selector", "candidate_ids_output", "int64", 3, true},
-    {"structure.selector", "conditional_probabilities_output", FLOATS, 3, true},
+    {"conditioning", "proposer_input", FLOATS, 3, PACK_INWARD},
+    {"block", "noise_embeddings_input", FLOATS, 3, PACK_INWARD},
+    {"block", "masked_positions_input", "bool", 2, PACK_INWARD},
+    {"block", "position_ids_input", "int64", 2, PACK_INWARD},
+    {"block", "attention_mask_input", "bool int64", 2, PACK_INWARD},
+    {"shared_weights.output_projection", "proposer_input", FLOATS, 2, PACK_INWARD},
+    {"outputs", "candidate_tokens", "int64", 2, PACK_OUTWARD},
+    {"outputs", "proposal_probabilities", FLOATS, 3, PACK_OUTWARD},
+    {"structure.selector", "selected_tokens_output", "int64", 2, PACK_OUTWARD},
+    {"structure.selector", "candidate_ids_output", "int64", 3, PACK_OUTWARD},
+    {"structure.selector", "conditional_probabilities_output", FLOATS, 3, PACK_OUTWARD},
 };
 
 /* Numbers that the format has fields for, but only one value of. */
@@ -57,7 +57,7 @@ static void check_ports(const struct pack_proposal *proposal)
         const struct pack_node *map = pack_node_path(proposal->execution, ports[i].map);
         require_type(
             proposal,
-            pack_proposal_port(proposal, proposal->proposer, ports[i].is_output, map, ports[i].key),
+            pack_proposal_port(proposal, proposal->proposer, ports[i].side, map, ports[i].key),
             pack_node_name_at(map, ports[i].key).span, ports[i].dtypes, ports[i].rank);
     }
     const struct pack_node *logits = pack_node_path(proposal->execution, "outputs.verifier_logits");
@@ -155,8 +155,8 @@ static void check_prefix_state(const struct pack_proposal *proposal, const struc
                            *axis = pack_node_get(entry, "axis");
     const struct pack_port *port = pack_proposal_port(
         proposal,
-        pack_program_require_component(program, sink, pack_node_name_at(source, "component")), true,
-        source, "output");
+        pack_program_require_component(program, sink, pack_node_name_at(source, "component")),
+        PACK_OUTWARD, source, "output");
     if (!cell || !port || PACK_IS_BLAMED(sink, cell) || PACK_IS_BLAMED(sink, &cell->contract) ||
         (cell->group_name.text && !cell->group))
         return;

@@ -2,11 +2,11 @@
 #include "check/speculation/proposal.h"
 
 const struct pack_port *pack_proposal_port(const struct pack_proposal *proposal,
-                                           const struct pack_stage *stage, bool is_output,
+                                           const struct pack_stage *stage, enum pack_direction side,
                                            const struct pack_node *map, const char *key)
 {
     return pack_declaration_require_port(proposal->check, &pack_rule_speculative_port_invalid,
-                                         stage, is_output, pack_node_name_at(map, key),
+                                         stage, side, pack_node_name_at(map, key),
                                          pack_format(proposal->check->arena, "`%s`", key));
 }
 
@@ -28,7 +28,7 @@ const struct pack_port *pack_proposal_output(const struct pack_proposal *proposa
                                              const struct pack_stage *owner)
 {
     return pack_proposal_owns(proposal, reference, key, owner)
-               ? pack_proposal_port(proposal, owner, true, reference, "output")
+               ? pack_proposal_port(proposal, owner, PACK_OUTWARD, reference, "output")
                : NULL;
 }
 
@@ -81,9 +81,10 @@ static void check_recurrent(const struct pack_proposal *proposal, const struct p
     PACK_EACH_ITEM (entry, recurrent) {
         struct pack_name state = pack_node_name_at(entry, "state");
         const struct pack_alias *alias = pack_map_get(&aliases, state.text);
-        bool has_ports = pack_proposal_port(proposal, proposal->proposer, false, entry, "input");
+        bool has_ports =
+            pack_proposal_port(proposal, proposal->proposer, PACK_INWARD, entry, "input");
         has_ports &=
-            pack_proposal_port(proposal, proposal->proposer, true, entry, "output") != NULL;
+            pack_proposal_port(proposal, proposal->proposer, PACK_OUTWARD, entry, "output") != NULL;
         if (!pack_program_require_cell(check->program, check->sink, state) || in_doubt)
             continue;
         bool is_aliased = alias &&
@@ -110,7 +111,8 @@ static void check_folded_carry(const struct pack_proposal *proposal, bool has_em
     struct pack_name context =
         pack_node_name(pack_node_path(proposal->section, "port_bindings.target_hidden_context"));
     const char *port = pack_node_text_at(execution, "token_embedding_input");
-    pack_proposal_port(proposal, proposal->proposer, true, execution, "folded_carry_output");
+    pack_proposal_port(proposal, proposal->proposer, PACK_OUTWARD, execution,
+                       "folded_carry_output");
     if (has_embedding_port && !pack_streq(context.text, port))
         pack_report(sink, &pack_rule_speculative_chain_invalid, context.text ? context.span : span,
                     "with a folded carry, `port_bindings.target_hidden_context` must be the "
@@ -135,9 +137,9 @@ static void check_chain(const struct pack_proposal *proposal)
 {
     const struct pack_node *execution = proposal->execution,
                            *recurrent = pack_node_get(execution, "recurrent");
-    bool has_port =
-        pack_proposal_port(proposal, proposal->proposer, false, execution, "token_embedding_input");
-    pack_proposal_port(proposal, proposal->proposer, true, execution, "logits_output");
+    bool has_port = pack_proposal_port(proposal, proposal->proposer, PACK_INWARD, execution,
+                                       "token_embedding_input");
+    pack_proposal_port(proposal, proposal->proposer, PACK_OUTWARD, execution, "logits_output");
     check_recurrent(proposal, recurrent);
     if (pack_node_get(execution, "folded_carry_output"))
         check_folded_carry(proposal, has_port);
@@ -164,7 +166,7 @@ static void check_verification(const struct pack_proposal *proposal,
     pack_proposal_port(proposal,
                        pack_program_require_component(check->program, check->sink,
                                                       pack_node_name_at(value, "component")),
-                       true, value, "output");
+                       PACK_OUTWARD, value, "output");
 }
 
 /* Older readers do not look these up, so a port of the graph will do as well as a declared one. */
@@ -172,12 +174,8 @@ static void check_named_port(const struct pack_proposal *proposal, const struct 
                              const struct pack_node *key, const struct pack_node *port)
 {
     struct pack_check *check = proposal->check;
-    const struct pack_graph *graph = stage->graph;
-    const char *name = pack_node_text(port);
-    if (!name || pack_declaration_is_faulty(check, stage) ||
-        (pack_stage_infers_ports(stage) && !graph) || pack_map_get(&stage->inputs.index, name) ||
-        pack_map_get(&stage->outputs.index, name) ||
-        (graph && (pack_graph_input(graph, name) || pack_graph_output(graph, name))))
+    if (pack_declaration_is_faulty(check, stage) ||
+        pack_stage_has_port(stage, PACK_DIRECTIONS, port->text))
         return;
     report_unknown(proposal, pack_node_name(port), pack_format(check->arena, "`%s`", key->text),
                    pack_format(check->arena, "a port of `%s`", stage->name.text),
@@ -214,8 +212,9 @@ static void check_shared_weight(const struct pack_proposal *proposal,
 
 static void check_tree(const struct pack_proposal *proposal)
 {
-    pack_proposal_port(proposal, proposal->proposer, true, proposal->execution, "candidate_tokens");
-    pack_proposal_port(proposal, proposal->proposer, true,
+    pack_proposal_port(proposal, proposal->proposer, PACK_OUTWARD, proposal->execution,
+                       "candidate_tokens");
+    pack_proposal_port(proposal, proposal->proposer, PACK_OUTWARD,
                        pack_node_get(proposal->execution, "topology"), "output");
 }
 
@@ -250,10 +249,11 @@ static void check_mtp(const struct pack_proposal *proposal)
     const struct pack_node *lanes = pack_node_get(execution, "hc_mult"),
                            *width = pack_node_get(execution, "hidden_size");
     check_output_of(proposal, execution, "target_hidden", proposal->target);
-    pack_proposal_port(proposal, proposal->proposer, false, execution, "target_hidden_input");
-    pack_proposal_port(proposal, proposal->proposer, false, execution, "token_embedding_input");
-    pack_proposal_port(proposal, proposal->proposer, true, execution, "hidden_output");
-    pack_proposal_port(proposal, proposal->proposer, true, execution, "state_output");
+    pack_proposal_port(proposal, proposal->proposer, PACK_INWARD, execution, "target_hidden_input");
+    pack_proposal_port(proposal, proposal->proposer, PACK_INWARD, execution,
+                       "token_embedding_input");
+    pack_proposal_port(proposal, proposal->proposer, PACK_OUTWARD, execution, "hidden_output");
+    pack_proposal_port(proposal, proposal->proposer, PACK_OUTWARD, execution, "state_output");
     if (pack_node_int(lanes, 1) != 1 &&
         !pack_streq(pack_node_text_at(execution, "hidden_layout"), "bshc"))
         pack_report(sink, &pack_rule_speculative_method_invalid, lanes->span,

@@ -15,7 +15,7 @@ struct pack_proposal {
 
 /* The declared port that `key` of `map` names. NULL if the key is absent, or has been reported. */
 const struct pack_port *pack_proposal_port(const struct pack_proposal *proposal,
-                                           const struct pack_stage *stage, bool is_output,
+                                           const struct pack_stage *stage, enum pack_direction side,
                                            const struct pack_node *map, const char *key);
 
 /* Whether the `component` of `reference`, which stands under `key`, is `owner`. */

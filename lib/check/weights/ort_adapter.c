@@ -1,4 +1,5 @@
 /* An `.onnx_adapter`, in itself and against the graph that takes its parameters as inputs. */
+#include "check/ports/ports.h"
 #include "check/visit.h"
 #include "check/weights/weights.h"
 #include "diag/rules/lora.def"
@@ -8,17 +9,10 @@ static void check_inputs(struct pack_check *check, const struct pack_ort_adapter
                          const struct pack_graph *graph, struct pack_span span)
 {
     struct pack_batch batch = {.sink = check->sink};
+    const char *lead = pack_format(check->arena, "`%s`: parameter", adapter->file->path);
     PACK_EACH (parameter, adapter->parameters) {
-        const struct pack_graph_port *port = pack_graph_input(graph, parameter->name);
-        if (!port)
-            pack_batch_add(&batch, &pack_rule_lora_parameter_mismatch, span,
-                           "`%s`: parameter `%s` is no input of `%s`", adapter->file->path,
-                           parameter->name, graph->file->path);
-        else if (!pack_graph_port_takes(port, &parameter->type))
-            pack_batch_add(&batch, &pack_rule_lora_parameter_mismatch, span,
-                           "`%s`: parameter `%s` is %s, but `%s` takes %s", adapter->file->path,
-                           parameter->name, pack_type_format(check->arena, &parameter->type),
-                           graph->file->path, pack_type_format(check->arena, &port->type));
+        const struct pack_fed_input fed = {{parameter->name, span}, &parameter->type};
+        pack_check_fed_inputs(&batch, &pack_rule_lora_parameter_mismatch, graph, &fed, 1, lead);
     }
 }
 

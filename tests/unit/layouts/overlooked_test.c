@@ -90,6 +90,23 @@ TEST(two_graphs_may_share_a_tensor_but_not_its_bytes)
     ck_assert_int_eq(diag->severity, PACK_WARNING);
 }
 
+TEST(the_data_folder_of_a_package_is_measured_too)
+{
+    const char *pack = test_directory();
+    test_shell(pack, "mkdir cpu weights");
+    write_product(pack, "cpu/model.onnx", "w", 0);
+    test_resize(pack, "weights/data", 64);
+    test_write(
+        pack, "manifest.json",
+        "{\"schema_version\": \"1.0\", \"layout\": \"installed\", \"components\": {\"m\": "
+        "{\"variants\": {\"cpu\": {"
+        "\"executor_info\": {\"ort\": {\"model_file\": \"model.onnx\", \"session_options\": {"
+        "\"session.model_external_initializers_file_folder_path\": \"../weights\"}}}}}}}}");
+    expect_clean(test_validate(pack, NULL));
+    test_resize(pack, "weights/data", 65536);
+    expect_only(test_validate(pack, NULL), "layout-data-oversized", 0, "`weights/data` has 65536");
+}
+
 TEST(a_data_file_is_as_long_as_all_its_graphs_need)
 {
     const char *pack = product_pack("w");

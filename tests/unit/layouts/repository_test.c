@@ -61,6 +61,21 @@ TEST(configs_of_different_models)
     expect_mutation(pack, "config.json", &other, NULL);
 }
 
+TEST_EACH(a_graph_judged_alone_knows_of_the_manifest_beside_it, 3)
+{
+    static const char *const extensions[] = {"yaml", "yml", "json"};
+    const char *pack = test_directory();
+    write_graph(pack, "model.onnx", DECODER, NULL);
+    test_write(pack, pack_format(test_arena, "inference_metadata.%s", extensions[_i]), "{}");
+    const struct pack_sink *sink =
+        test_validate(pack_format(test_arena, "%s/model.onnx", pack), NULL);
+    PACK_EACH (diag, sink->diags)
+        ck_assert_str_ne((*diag)->rule->id, "layout-no-genai-config");
+    test_shell(pack, "rm inference_metadata.*");
+    expect_finding(test_validate(pack_format(test_arena, "%s/model.onnx", pack), NULL),
+                   "layout-no-genai-config", 0, NULL);
+}
+
 TEST(metadata_only_without_a_document_does_not_pass)
 {
     const char *pack = test_directory();
@@ -69,6 +84,8 @@ TEST(metadata_only_without_a_document_does_not_pass)
     const struct pack_sink *sink = test_validate(pack, &documents_only);
     expect_only(sink, "layout-no-documents", 0, NULL);
     ck_assert(sink->undetermined);
+    test_shell(pack, "mv model.onnx model.ort");
+    expect_only(test_validate(pack, &documents_only), "layout-no-documents", 0, NULL);
 }
 
 static const struct {
