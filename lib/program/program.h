@@ -277,6 +277,7 @@ struct pack_step {
     enum pack_step_kind kind;
     struct pack_span span;
     const struct pack_node *node;
+    size_t descendants; /* steps within it, at any depth; in `all_steps` they follow it */
     union {
         struct pack_steps sequence;
         struct pack_invoke invoke;

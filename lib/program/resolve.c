@@ -188,6 +188,7 @@ static void resolve_emit(struct pack_scope *scope, struct pack_emit *emit)
 static void resolve_step(struct pack_scope *scope, struct pack_step *step)
 {
     PACK_APPEND(scope->program->arena, scope->program->all_steps, step);
+    size_t before = scope->program->all_steps.count;
     switch (step->kind) {
     case PACK_STEP_BROKEN:
         break;
@@ -207,6 +208,7 @@ static void resolve_step(struct pack_scope *scope, struct pack_step *step)
         resolve_emit(scope, &step->emit);
         break;
     }
+    step->descendants = scope->program->all_steps.count - before;
 }
 
 void pack_program_resolve(struct pack_program *program, struct pack_sink *sink)

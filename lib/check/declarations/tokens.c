@@ -40,21 +40,6 @@ static void check_input(struct pack_check *check, const struct pack_input *input
                     input->role.text);
 }
 
-struct search {
-    bool found; /* a component that can stop the loop, or one that could not be read */
-    const struct pack_stage *misspelt;
-};
-
-static void search_step(struct pack_check *check, const struct pack_step *step,
-                        struct search *search);
-
-static void search_steps(struct pack_check *check, const struct pack_steps *steps,
-                         struct search *search)
-{
-    PACK_EACH (step, *steps)
-        search_step(check, step, search);
-}
-
 static void report_no_predicate(struct pack_check *check, const struct pack_step *loop,
                                 const struct pack_stage *misspelt)
 {
@@ -79,54 +64,48 @@ static void report_no_predicate(struct pack_check *check, const struct pack_step
                 "`onnx-genai.termination-predicate` or `onnx-genai.token-policy`");
 }
 
-static void search_loop(struct pack_check *check, const struct pack_step *step,
-                        struct search *outer)
+static bool ends_on_eos(const struct pack_step *step)
 {
-    struct search inner = {0};
-    search_steps(check, &step->loop.setup, &inner);
-    search_steps(check, &step->loop.body, &inner);
-    outer->found = outer->found || inner.found || step->loop.until_eos;
-    if (!step->loop.until_eos || inner.found || step->node->has_rejected || !step->loop.body.count)
-        return;
-    report_no_predicate(check, step, inner.misspelt);
+    return step->kind == PACK_STEP_LOOP && step->loop.until_eos;
 }
 
-static void search_step(struct pack_check *check, const struct pack_step *step,
-                        struct search *search)
+/* `loop` points into `all_steps`. What could not be read may be the predicate. */
+static void check_loop(struct pack_check *check, struct pack_step *const *loop)
 {
-    if (step->kind == PACK_STEP_SEQUENCE) {
-        search_steps(check, &step->sequence, search);
-    } else if (step->kind == PACK_STEP_LOOP) {
-        search_loop(check, step, search);
-    } else if (step->kind == PACK_STEP_BRANCH) {
-        PACK_EACH (arm, step->branch.arms)
-            search_step(check, arm->step, search);
-    } else if (step->kind == PACK_STEP_INVOKE && !search->found) {
-        const struct pack_stage *stage = step->invoke.component;
+    const struct pack_stage *misspelt = NULL;
+    for (size_t i = 1; i <= (*loop)->descendants; i++) {
+        if (ends_on_eos(loop[i]))
+            return;
+        if (loop[i]->kind != PACK_STEP_INVOKE)
+            continue;
+        const struct pack_stage *stage = loop[i]->invoke.component;
         const char *id = stage ? stage->contract_id.text : NULL;
-        search->found = !stage || PACK_IS_BLAMED(check->sink, stage) ||
-                        pack_is_one_of(id, STOPPING_CONTRACTS) || (id && pack_is_blank(id));
+        if (!stage || PACK_IS_BLAMED(check->sink, stage) ||
+            pack_is_one_of(id, STOPPING_CONTRACTS) || (id && pack_is_blank(id)))
+            return;
         if (pack_starts_with(id, "onnx") && !pack_streq(id, "onnx-genai.token-sampler") &&
             pack_declaration_nearest(check, id, "onnx-genai.termination-predicate"))
-            search->misspelt = stage;
+            misspelt = stage;
     }
+    if (!(*loop)->node->has_rejected && (*loop)->loop.body.count)
+        report_no_predicate(check, *loop, misspelt);
 }
 
 static void check_loops(struct pack_check *check)
 {
     const struct pack_node *package = pack_declared(check, "package");
-    bool is_unreadable =
-        package ? package->has_rejected : check->program->metadata->root->has_rejected;
+    bool lacks_ids = !check->program->end_ids.count &&
+                     !(package ? package : check->program->metadata->root)->has_rejected;
     PACK_EACH (step, check->program->all_steps) {
-        if ((*step)->kind != PACK_STEP_LOOP || !(*step)->loop.until_eos)
+        if (!ends_on_eos(*step))
             continue;
-        if (!check->program->end_ids.count && !is_unreadable)
+        if (lacks_ids)
             pack_report(check->sink, &pack_rule_eos_ids_missing,
                         pack_node_key_span((*step)->node, "termination"),
                         "this loop ends on `generation_eos`, but "
                         "`package.tokenizer.special_tokens.eos_token_id` lists no id");
-        search_steps(check, &check->program->steps, &(struct search){0});
-        return;
+        lacks_ids = false;
+        check_loop(check, step);
     }
 }
 

@@ -5,22 +5,12 @@
 
 #include "diag/rules/speculative.def"
 
-enum {
-    HAS_PROPOSER = 1,
-    HAS_TARGET = 2,
-    HAS_BOTH = 3
-};
-
 struct speculation {
     struct pack_check *check;
     const struct pack_node *node;
     const struct pack_stage *proposer, *target;
     int64_t width;
     struct pack_map seen_effects;
-
-    /* Every invoked component in order, and the stretch of them that a guess runs. */
-    PACK_VEC(const struct pack_stage *) invoked;
-    size_t region_start, region_end;
 };
 
 static void report_short(const struct speculation *speculation, const void *subject,
@@ -65,39 +55,33 @@ static void check_rollback(const struct speculation *speculation)
     }
 }
 
-static unsigned survey_step(struct speculation *speculation, const struct pack_step *step);
-
-static unsigned survey_steps(struct speculation *speculation, const struct pack_steps *steps)
+static const struct pack_stage *invoked_by(const struct pack_step *step)
 {
-    unsigned found = 0;
-    PACK_EACH (step, *steps)
-        found |= survey_step(speculation, step);
-    return found;
+    return step->kind == PACK_STEP_INVOKE ? step->invoke.component : NULL;
 }
 
-static unsigned survey_step(struct speculation *speculation, const struct pack_step *step)
+/* `loop` points into `all_steps`. */
+static bool invokes(struct pack_step *const *loop, const struct pack_stage *stage)
 {
-    unsigned found = 0;
-    if (step->kind == PACK_STEP_SEQUENCE) {
-        found = survey_steps(speculation, &step->sequence);
-    } else if (step->kind == PACK_STEP_BRANCH) {
-        PACK_EACH (arm, step->branch.arms)
-            found |= survey_step(speculation, arm->step);
-    } else if (step->kind == PACK_STEP_INVOKE && step->invoke.component) {
-        const struct pack_stage *stage = step->invoke.component;
-        PACK_APPEND(speculation->check->arena, speculation->invoked, stage);
-        found = (stage == speculation->proposer ? HAS_PROPOSER : 0) |
-                (stage == speculation->target ? HAS_TARGET : 0);
-    } else if (step->kind == PACK_STEP_LOOP) {
-        size_t start = speculation->invoked.count;
-        found = survey_steps(speculation, &step->loop.setup);
-        found |= survey_steps(speculation, &step->loop.body);
-        if (found == HAS_BOTH && !speculation->region_end) {
-            speculation->region_start = start;
-            speculation->region_end = speculation->invoked.count;
-        }
+    for (size_t i = 1; i <= (*loop)->descendants; i++) {
+        if (invoked_by(loop[i]) == stage)
+            return true;
     }
-    return found;
+    return false;
+}
+
+/* The innermost of the first loops that invoke both components, within `all_steps`; or NULL. */
+static struct pack_step *const *guessing_loop(const struct speculation *speculation)
+{
+    struct pack_step *const *loop = NULL;
+    PACK_EACH (step, speculation->check->program->all_steps) {
+        if (loop && step > loop + (*loop)->descendants)
+            break;
+        if ((*step)->kind == PACK_STEP_LOOP && invokes(step, speculation->proposer) &&
+            invokes(step, speculation->target))
+            loop = step;
+    }
+    return loop;
 }
 
 static void check_effects_of(struct speculation *speculation, const struct pack_stage *stage)
@@ -124,14 +108,14 @@ static void check_effects_of(struct speculation *speculation, const struct pack_
 
 static void check_effects(struct speculation *speculation)
 {
-    struct pack_check *check = speculation->check;
+    struct pack_step *const *loop = guessing_loop(speculation);
     struct pack_map checked = {0};
-    survey_steps(speculation, &check->program->steps);
     check_effects_of(speculation, speculation->proposer);
     check_effects_of(speculation, speculation->target);
-    for (size_t i = speculation->region_start; i < speculation->region_end; i++) {
-        if (pack_map_add(check->arena, &checked, speculation->invoked.items[i]->name.text))
-            check_effects_of(speculation, speculation->invoked.items[i]);
+    for (size_t i = 1; loop && i <= (*loop)->descendants; i++) {
+        const struct pack_stage *stage = invoked_by(loop[i]);
+        if (stage && pack_map_add(speculation->check->arena, &checked, stage->name.text))
+            check_effects_of(speculation, stage);
     }
 }
 
