@@ -5,14 +5,9 @@
 #include "api/options.h"
 #include "render/rendering.h"
 
-struct pack_answer_format {
-    const char *name;
-    void (*write)(const struct pack_rendering *rendering, const void *content);
-};
-
 struct pack_answer {
     struct pack_api_object object;
-    const struct pack_answer_format *formats; /* ends with a zeroed row; "remarks" is optional */
+    const struct pack_answer_format *formats;
     const void *content;
     const char *option_prefix;
     PACK_VEC(struct pack_component) components;

@@ -55,25 +55,8 @@ static struct pack_component record_of(struct pack_arena *arena, const struct pa
     };
 }
 
-static void write_text(const struct pack_rendering *rendering, const void *records)
-{
-    pack_components_print(rendering->arena, rendering->out, records);
-}
-
-static void write_json(const struct pack_rendering *rendering, const void *records)
-{
-    pack_components_print_json(rendering->arena, rendering->out->file, records);
-}
-
-static void write_remarks(const struct pack_rendering *rendering, const void *records)
-{
-    pack_components_print_notes(rendering->arena, rendering->out, records);
-}
-
 static enum pack_status list_components(struct pack_api_call *call)
 {
-    static const struct pack_answer_format formats[] = {
-        {"text", write_text}, {"json", write_json}, {"remarks", write_remarks}, {0}};
     struct pack_store *store;
     PACK_TRY(pack_handle_store(call->pack, &store, call->error));
     struct pack_inventory *inventory = pack_discover_units(store);
@@ -89,7 +72,7 @@ static enum pack_status list_components(struct pack_api_call *call)
         if (records->all || (*part)->status != PACK_PART_NOT_A_COMPONENT)
             PACK_APPEND(call->arena, call->answer->components, record);
     }
-    pack_call_answer(call, formats, records);
+    pack_call_answer(call, pack_components_formats, records);
     if (!pack_component_count(inventory))
         return pack_fail(call->error, PACK_INVALID, "no components in %s; looked for " PACK_SOUGHT,
                          call->pack->path);

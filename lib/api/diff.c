@@ -98,13 +98,6 @@ static enum pack_status compare_answers(struct pack_api_call *call, struct pack_
 
 static enum pack_status compare(struct pack_api_call *call)
 {
-    static const struct pack_answer_format formats[] = {
-        {"text", pack_render_diff_text},
-        {"json", pack_render_diff_json},
-        {"markdown", pack_render_diff_markdown},
-        {"remarks", pack_render_diff_remarks},
-        {0},
-    };
     const struct pack_options *options = call->options;
     const struct pack_request *request = &options->request;
     if (!options->run &&
@@ -122,7 +115,7 @@ static enum pack_status compare(struct pack_api_call *call)
         diff->failure = pack_strdup(call->arena, call->error->message);
     else
         *call->error->message = '\0';
-    pack_call_answer(call, formats, diff);
+    pack_call_answer(call, pack_diff_formats, diff);
     return diff->breaking ? PACK_INVALID : status;
 }
 

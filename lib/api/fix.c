@@ -3,21 +3,6 @@
 #include "api/handle.h"
 #include "api/remote.h"
 
-static void write_text(const struct pack_rendering *rendering, const void *report)
-{
-    pack_render_patch(rendering, report);
-}
-
-static void write_json(const struct pack_rendering *rendering, const void *report)
-{
-    pack_render_fix_json(rendering, report);
-}
-
-static void write_remarks(const struct pack_rendering *rendering, const void *report)
-{
-    pack_render_fix_remarks(rendering, report);
-}
-
 static bool is_shown(const void *filter, const struct pack_rule *rule)
 {
     return pack_filter_shows(filter, rule);
@@ -25,8 +10,6 @@ static bool is_shown(const void *filter, const struct pack_rule *rule)
 
 static enum pack_status fix(struct pack_api_call *call)
 {
-    static const struct pack_answer_format formats[] = {
-        {"text", write_text}, {"json", write_json}, {"remarks", write_remarks}, {0}};
     const struct pack_options *options = call->options;
     const char *path = call->pack->path;
     struct pack_validate_options *depth = PACK_NEW(call->arena, struct pack_validate_options);
@@ -48,7 +31,7 @@ static enum pack_status fix(struct pack_api_call *call)
         pack_handle_forget(call->pack);
     }
     pack_call_add_diagnostics(call, &report->outcome);
-    pack_call_answer(call, formats, report);
+    pack_call_answer(call, pack_fix_formats, report);
     *call->error->message = '\0';
     return report->outcome.status;
 }

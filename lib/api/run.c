@@ -1,18 +1,10 @@
 /* One request, on a pack or a session. */
-#include "render/run.h"
 #include "api/save.h"
 #include "api/session.h"
 #include "base/clock.h"
+#include "render/run/formats.h"
 #include "run/executor.h"
 #include "run/files/expect.h"
-
-static const struct pack_answer_format formats[] = {
-    {"text", pack_render_run},
-    {"outputs", pack_render_run_outputs},
-    {"json", pack_render_run_json},
-    {"remarks", pack_render_run_remarks},
-    {0},
-};
 
 static enum pack_status check_request(struct pack_api_call *call)
 {
@@ -113,7 +105,7 @@ static enum pack_status serve(struct pack_api_call *call, struct pack_executor *
     }
     if (status != PACK_OK)
         report->failure = pack_strdup(call->arena, call->error->message);
-    pack_call_answer(call, formats, report);
+    pack_call_answer(call, pack_run_formats, report);
     return status;
 }
 

@@ -56,13 +56,6 @@ static enum pack_status find_tokenizer(struct pack_api_call *call, const struct 
 
 static enum pack_status tokenize(struct pack_api_call *call)
 {
-    static const struct pack_answer_format formats[] = {
-        {"text", pack_render_tokens},
-        {"json", pack_render_tokens_json},
-        {"table", pack_render_tokens_table},
-        {"remarks", pack_render_tokens_remarks},
-        {0},
-    };
     const struct pack_request *request = &call->options->request;
     if (request->prompts.count + request->token_rows.count != 1)
         return pack_fail(call->error, PACK_FAILED,
@@ -86,7 +79,7 @@ static enum pack_status tokenize(struct pack_api_call *call)
     PACK_APPEND(call->arena, call->answer->token_lists,
                 (struct pack_tokens){result->ids.items, result->ids.count, result->text.data,
                                      result->text.length});
-    pack_call_answer(call, formats, result);
+    pack_call_answer(call, pack_tokenized_formats, result);
     return PACK_OK;
 }
 

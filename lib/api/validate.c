@@ -7,43 +7,13 @@
 #include "render/findings/formats.h"
 #include "runtime/target.h"
 
-#define WRITER(format)                                                                             \
-    static void write_##format(const struct pack_rendering *rendering, const void *outcomes)       \
-    {                                                                                              \
-        pack_render_##format(rendering, *(const struct pack_outcomes *)outcomes);                  \
-    }
-
-WRITER(text)
-WRITER(json)
-WRITER(sarif)
-WRITER(github)
-WRITER(junit)
-
-static void write_remarks(const struct pack_rendering *rendering, const void *content)
-{
-    const struct pack_outcomes *outcomes = content;
-    PACK_EACH (outcome, *outcomes) {
-        if (outcome->failure)
-            pack_print_error(rendering->arena, rendering->out, outcome->failure);
-    }
-}
-
 static enum pack_status answer(struct pack_api_call *call, struct pack_outcomes found)
 {
-    static const struct pack_answer_format formats[] = {
-        {"text", write_text},
-        {"json", write_json},
-        {"sarif", write_sarif},
-        {"github", write_github},
-        {"junit", write_junit},
-        {"remarks", write_remarks},
-        {0},
-    };
     struct pack_outcomes *outcomes = PACK_NEW(call->arena, struct pack_outcomes);
     *outcomes = found;
     PACK_EACH (outcome, found)
         pack_call_add_diagnostics(call, outcome);
-    pack_call_answer(call, formats, outcomes);
+    pack_call_answer(call, pack_outcomes_formats, outcomes);
     *call->error->message = '\0';
     return pack_outcomes_status(found);
 }

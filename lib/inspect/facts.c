@@ -77,12 +77,14 @@ static void add_component(struct pack_arena *arena, struct pack_facts *facts,
         facts->parameters += component->total.elements;
 }
 
+/* A key is stated once: the last one in `map`, unless `outer` has it too. */
 static void add_statements(struct pack_arena *arena, struct pack_model_facts *model,
-                           const struct pack_node *map)
+                           const struct pack_node *map, const struct pack_node *outer)
 {
     for (size_t i = 0; i < pack_node_map_size(map); i++) {
         struct pack_statement statement = {map->keys[i]->text, map->items[i]};
-        if (statement.value->text)
+        if (statement.value->text && pack_node_key(map, statement.key) == map->keys[i] &&
+            !pack_node_key(outer, statement.key))
             PACK_APPEND(arena, model->state_layout, statement);
     }
 }
@@ -95,8 +97,8 @@ static void gather_state_layouts(struct pack_arena *arena, const struct pack_inv
         const struct pack_node *root =
             pack_file_tree(pack_file_if_present((*folder)->directory, PACK_STATE_LAYOUT_FILE));
         if (model && !model->state_layout.count) {
-            add_statements(arena, model, pack_node_get(root, "counts"));
-            add_statements(arena, model, root);
+            add_statements(arena, model, pack_node_get(root, "counts"), root);
+            add_statements(arena, model, root, NULL);
         }
     }
 }
@@ -123,7 +125,8 @@ enum pack_status pack_facts_gather(struct pack_arena *arena,
     const struct pack_part *wanted = NULL;
     if (component)
         PACK_TRY(find_part(arena, validation->inventory, component, &wanted, error));
-    *out = (struct pack_facts){validation->path, .one_component = wanted != NULL};
+    *out =
+        (struct pack_facts){validation->path, &validation->sink, .one_component = wanted != NULL};
 
     struct pack_map by_directory = {0}, by_graph = {0};
     PACK_RESERVE(arena, out->models, validation->loaded->units.count);

@@ -96,7 +96,8 @@ struct pack_model_facts {
 
 struct pack_facts {
     const char *path;
-    bool one_component; /* the user asked for it alone */
+    const struct pack_sink *sink; /* of its validation */
+    bool one_component;           /* the user asked for it alone */
     uint64_t bytes, parameters;
     struct pack_component_list components;
     PACK_VEC(struct pack_model_facts) models;

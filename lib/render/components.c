@@ -4,7 +4,6 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/table.h"
-#include "render/json.h"
 
 static bool is_stray(const struct pack_component *component)
 {
@@ -67,9 +66,11 @@ static void add_headings(struct pack_table *table)
         pack_table_cell(table, PACK_STYLE_DIM, "%s", headings[i]);
 }
 
-void pack_components_print(struct pack_arena *arena, const struct pack_terminal *out,
-                           const struct pack_component_records *list)
+static void write_text(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_component_records *list = content;
+    struct pack_arena *arena = rendering->arena;
+    const struct pack_terminal *out = rendering->out;
     struct pack_table table = {.arena = arena, .align = "lllrr"};
     add_headings(&table);
     size_t count = 0;
@@ -95,53 +96,56 @@ void pack_components_print(struct pack_arena *arena, const struct pack_terminal 
     }
 }
 
-static void set_texts(struct pack_arena *arena, json_t *object, const char *key,
-                      const char *const *texts)
+static void write_texts(struct pack_json *json, const char *key, const char *const *texts)
 {
     struct pack_strings strings = strings_of(texts);
-    pack_json_set_strings(arena, object, key, &strings);
+    pack_write_texts(json, key, &strings);
 }
 
-void pack_components_print_json(struct pack_arena *arena, FILE *out,
-                                const struct pack_component_records *list)
+static void write_json(const struct pack_rendering *rendering, const void *content)
 {
-    json_t *array = pack_json_own(arena, json_array());
+    const struct pack_component_records *list = content;
+    struct pack_json *json = &(struct pack_json){.out = rendering->out->file};
+    pack_write_array(json, NULL);
     PACK_EACH (component, *list) {
         if (is_stray(component) && !list->all)
             continue;
-        json_t *object = pack_json_append(arena, array, json_object());
-        pack_json_set_text(arena, object, "name", component->name);
-        pack_json_set_text(arena, object, "dir", component->dir);
-        pack_json_set_text(arena, object, "form", component->form);
-        set_texts(arena, object, "files", component->files);
-        pack_json_set_count(arena, object, "bytes", component->bytes);
-        pack_json_set_text(arena, object, "schema", PACK_COMPONENTS_SCHEMA);
-        pack_json_set_text(arena, object, "path", component->path);
-        pack_json_set_text(arena, object, "role", component->role);
-        pack_json_set_text(arena, object, "found_by", component->found_by);
-        set_texts(arena, object, "forms", component->forms);
-        set_texts(arena, object, "support_files", component->support_files);
-        set_texts(arena, object, "missing_files", component->missing_files);
-        pack_json_set_count(arena, object, "total_bytes", component->total_bytes);
-        pack_json_set_count(arena, object, "shared_bytes", component->shared_bytes);
-        pack_json_set_text(arena, object, "status", component->status);
-        pack_json_set_text(arena, object, "reason", component->reason);
-        pack_json_set_text(arena, object, "variant_group", component->variant_group);
-        set_texts(arena, object, "needs", component->needs);
-        pack_json_set_text(arena, object, "provider", component->provider);
+        pack_write_object(json, NULL);
+        pack_write_text(json, "name", component->name);
+        pack_write_text(json, "dir", component->dir);
+        pack_write_text(json, "form", component->form);
+        write_texts(json, "files", component->files);
+        pack_write_count(json, "bytes", component->bytes);
+        pack_write_text(json, "schema", "pack.components/1");
+        pack_write_text(json, "path", component->path);
+        pack_write_text(json, "role", component->role);
+        pack_write_text(json, "found_by", component->found_by);
+        write_texts(json, "forms", component->forms);
+        write_texts(json, "support_files", component->support_files);
+        write_texts(json, "missing_files", component->missing_files);
+        pack_write_count(json, "total_bytes", component->total_bytes);
+        pack_write_count(json, "shared_bytes", component->shared_bytes);
+        pack_write_text(json, "status", component->status);
+        pack_write_text(json, "reason", component->reason);
+        pack_write_text(json, "variant_group", component->variant_group);
+        write_texts(json, "needs", component->needs);
+        pack_write_text(json, "provider", component->provider);
+        pack_write_end(json);
     }
-    pack_json_print(arena, out, array);
+    pack_write_end(json);
 }
 
-static void print_note(struct pack_arena *arena, const struct pack_terminal *err, const char *text)
+static void print_note(const struct pack_rendering *rendering, const char *text)
 {
-    pack_print(err, PACK_STYLE_NOTE, "note:");
-    pack_print(err, PACK_STYLE_PLAIN, " %s\n", pack_inert(arena, text));
+    pack_print(rendering->out, PACK_STYLE_NOTE, "note:");
+    fprintf(rendering->out->file, " %s\n", pack_inert(rendering->arena, text));
 }
 
-void pack_components_print_notes(struct pack_arena *arena, const struct pack_terminal *err,
-                                 const struct pack_component_records *list)
+/* What a reader of either must not miss: variants to choose among, and what is not a component. */
+static void write_remarks(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_component_records *list = content;
+    struct pack_arena *arena = rendering->arena;
     struct pack_strings groups = {0};
     struct pack_map members = {0};
     PACK_EACH (component, *list) {
@@ -156,13 +160,20 @@ void pack_components_print_notes(struct pack_arena *arena, const struct pack_ter
         PACK_APPEND(arena, *names, component->name);
     }
     PACK_EACH (group, groups)
-        print_note(arena, err,
+        print_note(rendering,
                    pack_format(arena, "variants of `%s`, to be chosen explicitly: %s", *group,
                                pack_quote_list(arena, pack_map_get(&members, *group), 8)));
     PACK_EACH (component, *list) {
         const char *place = pack_streq(component->path, ".") ? component->name : component->path;
         if (is_stray(component))
-            print_note(arena, err,
+            print_note(rendering,
                        pack_format(arena, "`%s` is not a component: %s", place, component->reason));
     }
 }
+
+const struct pack_answer_format pack_components_formats[] = {
+    {"text", write_text},
+    {"json", write_json},
+    {"remarks", write_remarks},
+    {0},
+};

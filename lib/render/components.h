@@ -2,9 +2,7 @@
 #ifndef PACK_RENDER_COMPONENTS_H
 #define PACK_RENDER_COMPONENTS_H
 
-#include "base/terminal.h"
-
-#define PACK_COMPONENTS_SCHEMA "pack.components/1"
+#include "render/rendering.h"
 
 struct pack_component_records {
     struct pack_component *items; /* with what is not a component */
@@ -12,13 +10,6 @@ struct pack_component_records {
     bool all; /* list that too, instead of only noting it */
 };
 
-void pack_components_print(struct pack_arena *arena, const struct pack_terminal *out,
-                           const struct pack_component_records *list);
-void pack_components_print_json(struct pack_arena *arena, FILE *out,
-                                const struct pack_component_records *list);
-
-/* What a reader of either must not miss: variants to choose among, and what is not a component. */
-void pack_components_print_notes(struct pack_arena *arena, const struct pack_terminal *err,
-                                 const struct pack_component_records *list);
+extern const struct pack_answer_format pack_components_formats[];
 
 #endif

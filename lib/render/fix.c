@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "format/sums/sums.h"
 #include "render/findings/formats.h"
-#include "render/json.h"
 
 static struct pack_slice patch_of(struct pack_arena *arena, const struct pack_fix *fix)
 {
@@ -13,44 +12,45 @@ static struct pack_slice patch_of(struct pack_arena *arena, const struct pack_fi
     return pack_text_in(&patch);
 }
 
-void pack_render_patch(const struct pack_rendering *rendering, const struct pack_fix_report *report)
+static void write_patch(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_fix_report *report = content;
     pack_print_decoded(rendering->arena, rendering->out, patch_of(rendering->arena, &report->fix));
 }
 
-static json_t *add_remark(struct pack_arena *arena, json_t *list, struct pack_span span,
-                          const char *message)
+static void write_remark(const struct pack_rendering *rendering, struct pack_json *json,
+                         struct pack_span span, const char *message, const struct pack_rule *rule)
 {
-    json_t *object = pack_json_append(arena, list, json_object());
-    pack_json_set_text(arena, object, "message", message);
-    pack_json_set_place(arena, object, span);
-    return object;
+    pack_write_object(json, NULL);
+    pack_write_text(json, "message", pack_render_message(rendering, message));
+    pack_write_place(json, span);
+    if (rule)
+        pack_write_text(json, "rule", rule->id);
+    pack_write_end(json);
 }
 
-void pack_render_fix_json(const struct pack_rendering *rendering,
-                          const struct pack_fix_report *report)
+static void write_json(const struct pack_rendering *rendering, const void *content)
 {
-    struct pack_arena *arena = rendering->arena;
+    const struct pack_fix_report *report = content;
     const struct pack_fix *fix = &report->fix;
-    json_t *root = pack_json_own(arena, json_object());
-    pack_json_set_text(arena, root, "schema", "pack.fix/1");
-    pack_json_set(arena, root, "patch", pack_json_bytes(arena, patch_of(arena, fix)));
-    pack_json_set(arena, root, "written", json_boolean(report->written));
-    json_t *files = pack_json_set(arena, root, "files", json_array());
+    struct pack_slice patch = patch_of(rendering->arena, fix);
+    struct pack_json *json = pack_render_document(rendering, "pack.fix/1");
+    pack_write_bytes(json, "patch", patch);
+    pack_write_bool(json, "written", report->written);
+    pack_write_array(json, "files");
     PACK_EACH (draft, fix->drafts)
-        pack_json_append(arena, files, pack_json_string(arena, draft->path));
-    json_t *mended = pack_json_set(arena, root, "mended", json_array());
-    PACK_EACH (diag, fix->mended) {
-        const char *message = pack_render_message(rendering, (*diag)->message);
-        pack_json_set_text(arena, add_remark(arena, mended, (*diag)->span, message), "rule",
-                           (*diag)->rule->id);
-    }
-    json_t *obstacles = pack_json_set(arena, root, "obstacles", json_array());
+        pack_write_text(json, NULL, draft->path);
+    pack_write_end(json);
+    pack_write_array(json, "mended");
+    PACK_EACH (diag, fix->mended)
+        write_remark(rendering, json, (*diag)->span, (*diag)->message, (*diag)->rule);
+    pack_write_end(json);
+    pack_write_array(json, "obstacles");
     PACK_EACH (obstacle, fix->obstacles)
-        add_remark(arena, obstacles, obstacle->span,
-                   pack_render_message(rendering, obstacle->message));
-    pack_json_set_outcome(arena, root, &report->outcome);
-    pack_json_print(arena, rendering->out->file, root);
+        write_remark(rendering, json, obstacle->span, obstacle->message, NULL);
+    pack_write_end(json);
+    pack_write_outcome(rendering->arena, json, &report->outcome);
+    pack_write_end(json);
 }
 
 static void print_remark(const struct pack_rendering *rendering, const char *label,
@@ -76,9 +76,10 @@ static void mention_digests(const struct pack_rendering *rendering, const struct
     }
 }
 
-void pack_render_fix_remarks(const struct pack_rendering *rendering,
-                             const struct pack_fix_report *report)
+/* The findings that remain, what could not be migrated, and a summary. */
+static void write_remarks(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_fix_report *report = content;
     const struct pack_fix *fix = &report->fix;
     FILE *out = rendering->out->file;
     pack_render_findings(rendering, &report->outcome);
@@ -100,3 +101,10 @@ void pack_render_fix_remarks(const struct pack_rendering *rendering,
                 ? ""
                 : pack_render_message(rendering, "; " PACK_OPTION(write) " applies it"));
 }
+
+const struct pack_answer_format pack_fix_formats[] = {
+    {"text", write_patch},
+    {"json", write_json},
+    {"remarks", write_remarks},
+    {0},
+};

@@ -12,13 +12,6 @@ struct pack_fix_report {
     bool written;
 };
 
-void pack_render_patch(const struct pack_rendering *rendering,
-                       const struct pack_fix_report *report);
-void pack_render_fix_json(const struct pack_rendering *rendering,
-                          const struct pack_fix_report *report);
-
-/* The findings that remain, what could not be migrated, and a summary. */
-void pack_render_fix_remarks(const struct pack_rendering *rendering,
-                             const struct pack_fix_report *report);
+extern const struct pack_answer_format pack_fix_formats[];
 
 #endif

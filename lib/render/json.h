@@ -1,30 +1,41 @@
-/* Building and printing JSON with jansson. A NULL value means that jansson ran out of memory, and
- * unwinds. Attach a new container before filling it, so that the arena already owns it. */
+/* Printing JSON as it is made, indented, with lists of numbers on one line. */
 #ifndef PACK_RENDER_JSON_H
 #define PACK_RENDER_JSON_H
 
-#include <jansson.h>
 #include <stdio.h>
 
 #include "base/str.h"
 
-/* Each takes the reference to `value` and returns it, borrowed. */
-json_t *pack_json_own(struct pack_arena *arena, json_t *value);
-json_t *pack_json_set(struct pack_arena *arena, json_t *object, const char *key, json_t *value);
-json_t *pack_json_append(struct pack_arena *arena, json_t *array, json_t *value);
+/* `struct pack_json *json = &(struct pack_json){.out = file};`. Write errors stay on the stream. */
+struct pack_json {
+    FILE *out;
+    int depth;
+    uint32_t arrays; /* a bit for each open container, the innermost lowest */
+    bool has_items;  /* of the innermost, as is the next */
+    bool on_one_line;
+};
 
-/* Invalid UTF-8 becomes U+FFFD, in keys too. NULL text gives null. */
-json_t *pack_json_string(struct pack_arena *arena, const char *text);
-json_t *pack_json_bytes(struct pack_arena *arena, struct pack_slice text);
+/* Each adds a value to the innermost container. `key` is NULL in an array and for the root. */
+void pack_write_object(struct pack_json *json, const char *key);
+void pack_write_array(struct pack_json *json, const char *key);
 
-/* pack_json_set() for the commonest values. */
-void pack_json_set_text(struct pack_arena *arena, json_t *object, const char *key,
-                        const char *text);
-void pack_json_set_count(struct pack_arena *arena, json_t *object, const char *key, uint64_t count);
-void pack_json_set_strings(struct pack_arena *arena, json_t *object, const char *key,
-                           const struct pack_strings *texts);
+/* Close the innermost container, or all but `depth` of them. A newline follows the root. */
+void pack_write_end(struct pack_json *json);
+void pack_write_end_to(struct pack_json *json, int depth);
 
-/* With a final newline. Write errors stay on the stream. */
-void pack_json_print(struct pack_arena *arena, FILE *out, const json_t *value);
+void pack_write_null(struct pack_json *json, const char *key);
+void pack_write_bool(struct pack_json *json, const char *key, bool value);
+void pack_write_int(struct pack_json *json, const char *key, int64_t value);
+void pack_write_count(struct pack_json *json, const char *key, uint64_t count);
+void pack_write_real(struct pack_json *json, const char *key,
+                     double value); /* null unless finite */
+
+/* NULL gives null. Invalid UTF-8 becomes U+FFFD, as it does in keys. */
+void pack_write_text(struct pack_json *json, const char *key, const char *text);
+void pack_write_bytes(struct pack_json *json, const char *key, struct pack_slice text);
+
+/* Whole arrays. */
+void pack_write_texts(struct pack_json *json, const char *key, const struct pack_strings *texts);
+void pack_write_ints(struct pack_json *json, const char *key, const int64_t *values, size_t count);
 
 #endif

@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-#include "base/option.h"
 #include "base/suggest.h"
 #include "base/table.h"
-#include "render/json.h"
+#include "config.h"
 
 static int compare_ids(const void *left, const void *right)
 {
@@ -67,7 +66,7 @@ enum pack_style pack_severity_style(enum pack_severity severity)
                                       : PACK_STYLE_NOTE;
 }
 
-void pack_rule_print(const struct pack_terminal *out, const struct pack_rule *rule)
+static void print_rule(const struct pack_terminal *out, const struct pack_rule *rule)
 {
     pack_print(out, pack_severity_style(rule->severity), "%s[%s]",
                pack_severity_name(rule->severity), rule->id);
@@ -85,12 +84,17 @@ void pack_rule_print(const struct pack_terminal *out, const struct pack_rule *ru
     pack_print_wrapped(out, 4, rule->remedy);
 }
 
-void pack_rules_print(struct pack_arena *arena, const struct pack_terminal *out,
-                      struct pack_rules rules)
+static void write_text(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_rules *rules = content;
+    struct pack_arena *arena = rendering->arena;
+    if (rules->count == 1) {
+        print_rule(rendering->out, rules->items[0]);
+        return;
+    }
     struct pack_table table = {.arena = arena};
     const char *family = NULL;
-    PACK_EACH (item, rules) {
+    PACK_EACH (item, *rules) {
         const struct pack_rule *rule = *item;
         if (family && !pack_rule_matches(rule, family)) {
             pack_table_row(&table);
@@ -103,24 +107,35 @@ void pack_rules_print(struct pack_arena *arena, const struct pack_terminal *out,
                         pack_severity_name(rule->severity));
         pack_table_cell(&table, PACK_STYLE_PLAIN, "%s", rule->summary);
     }
-    pack_table_print(&table, out);
+    pack_table_print(&table, rendering->out);
+    pack_print(rendering->out, PACK_STYLE_DIM,
+               "\n%zu rules. `" PACK_PROGRAM_NAME " explain RULE` shows one in full.\n",
+               rules->count);
 }
 
-void pack_rules_print_json(struct pack_arena *arena, FILE *out, struct pack_rules rules)
+static void write_json(const struct pack_rendering *rendering, const void *content)
 {
-    json_t *root = pack_json_own(arena, json_object());
-    pack_json_set_text(arena, root, "schema", PACK_EXPLAIN_SCHEMA);
-    json_t *list = pack_json_set(arena, root, "rules", json_array());
-    PACK_EACH (item, rules) {
+    const struct pack_rules *rules = content;
+    struct pack_json *json = pack_render_document(rendering, "pack.explain/1");
+    pack_write_array(json, "rules");
+    PACK_EACH (item, *rules) {
         const struct pack_rule *rule = *item;
-        json_t *object = pack_json_append(arena, list, json_object());
-        pack_json_set_text(arena, object, "id", rule->id);
-        pack_json_set_text(arena, object, "family", pack_rule_family(arena, rule));
-        pack_json_set_text(arena, object, "severity", pack_severity_name(rule->severity));
-        pack_json_set_text(arena, object, "summary", rule->summary);
-        pack_json_set_text(arena, object, "reason", rule->reason);
-        pack_json_set_text(arena, object, "example", rule->example);
-        pack_json_set_text(arena, object, "remedy", rule->remedy);
+        pack_write_object(json, NULL);
+        pack_write_text(json, "id", rule->id);
+        pack_write_text(json, "family", pack_rule_family(rendering->arena, rule));
+        pack_write_text(json, "severity", pack_severity_name(rule->severity));
+        pack_write_text(json, "summary", rule->summary);
+        pack_write_text(json, "reason", rule->reason);
+        pack_write_text(json, "example", rule->example);
+        pack_write_text(json, "remedy", rule->remedy);
+        pack_write_end(json);
     }
-    pack_json_print(arena, out, root);
+    pack_write_end(json);
+    pack_write_end(json);
 }
+
+const struct pack_answer_format pack_rules_formats[] = {
+    {"text", write_text},
+    {"json", write_json},
+    {0},
+};

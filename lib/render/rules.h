@@ -2,10 +2,8 @@
 #ifndef PACK_RENDER_RULES_H
 #define PACK_RENDER_RULES_H
 
-#include "base/terminal.h"
 #include "diag/rule.h"
-
-#define PACK_EXPLAIN_SCHEMA "pack.explain/1"
+#include "render/rendering.h"
 
 struct pack_rules {
     const struct pack_rule **items;
@@ -26,9 +24,7 @@ const struct pack_rule *pack_rule_spell(struct pack_arena *arena, const struct p
 const char *pack_rule_family(struct pack_arena *arena, const struct pack_rule *rule);
 enum pack_style pack_severity_style(enum pack_severity severity);
 
-void pack_rule_print(const struct pack_terminal *out, const struct pack_rule *rule);
-void pack_rules_print(struct pack_arena *arena, const struct pack_terminal *out,
-                      struct pack_rules rules);
-void pack_rules_print_json(struct pack_arena *arena, FILE *out, struct pack_rules rules);
+/* One rule is shown in full, and several as a table. */
+extern const struct pack_answer_format pack_rules_formats[];
 
 #endif

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "base/table.h"
-#include "render/json.h"
 
-void pack_render_tokens(const struct pack_rendering *rendering, const void *content)
+/* The ids of a prompt, or the text of ids. */
+static void write_text(const struct pack_rendering *rendering, const void *content)
 {
     const struct pack_tokenized *result = content;
     FILE *file = rendering->out->file;
@@ -16,20 +16,16 @@ void pack_render_tokens(const struct pack_rendering *rendering, const void *cont
     fputc('\n', file);
 }
 
-void pack_render_tokens_json(const struct pack_rendering *rendering, const void *content)
+static void write_json(const struct pack_rendering *rendering, const void *content)
 {
     const struct pack_tokenized *result = content;
-    struct pack_arena *arena = rendering->arena;
-    json_t *root = pack_json_own(arena, json_object());
-    pack_json_set_text(arena, root, "schema", "pack.tokenize/1");
-    json_t *tokens = pack_json_set(arena, root, "tokens", json_array());
-    PACK_EACH (id, result->ids)
-        pack_json_append(arena, tokens, json_integer(*id));
-    pack_json_set(arena, root, "text", pack_json_bytes(arena, result->text));
-    pack_json_print(arena, rendering->out->file, root);
+    struct pack_json *json = pack_render_document(rendering, "pack.tokenize/1");
+    pack_write_ints(json, "tokens", result->ids.items, result->ids.count);
+    pack_write_bytes(json, "text", result->text);
+    pack_write_end(json);
 }
 
-void pack_render_tokens_table(const struct pack_rendering *rendering, const void *content)
+static void write_table(const struct pack_rendering *rendering, const void *content)
 {
     const struct pack_tokenized *result = content;
     struct pack_table table = {.arena = rendering->arena, .align = "rl"};
@@ -44,7 +40,7 @@ void pack_render_tokens_table(const struct pack_rendering *rendering, const void
     pack_table_print(&table, rendering->out);
 }
 
-void pack_render_tokens_remarks(const struct pack_rendering *rendering, const void *content)
+static void write_remarks(const struct pack_rendering *rendering, const void *content)
 {
     const struct pack_tokenized *result = content;
     PACK_EACH (id, result->ids) {
@@ -56,3 +52,11 @@ void pack_render_tokens_remarks(const struct pack_rendering *rendering, const vo
         return;
     }
 }
+
+const struct pack_answer_format pack_tokenized_formats[] = {
+    {"text", write_text},
+    {"json", write_json},
+    {"table", write_table},
+    {"remarks", write_remarks},
+    {0},
+};

@@ -12,10 +12,6 @@ struct pack_tokenized {
     struct pack_slice text;
 };
 
-/* Each takes a `struct pack_tokenized`. The first gives the ids of a prompt, or the text of ids. */
-void pack_render_tokens(const struct pack_rendering *rendering, const void *content);
-void pack_render_tokens_json(const struct pack_rendering *rendering, const void *content);
-void pack_render_tokens_table(const struct pack_rendering *rendering, const void *content);
-void pack_render_tokens_remarks(const struct pack_rendering *rendering, const void *content);
+extern const struct pack_answer_format pack_tokenized_formats[];
 
 #endif

@@ -18,10 +18,8 @@ struct pack_diff {
 };
 
 /* Each takes a `struct pack_diff`. */
-void pack_render_diff_text(const struct pack_rendering *rendering, const void *content);
-void pack_render_diff_json(const struct pack_rendering *rendering, const void *content);
-void pack_render_diff_markdown(const struct pack_rendering *rendering, const void *content);
-void pack_render_diff_remarks(const struct pack_rendering *rendering, const void *content);
+extern const struct pack_answer_format pack_diff_formats[];
+pack_writer pack_render_diff_json, pack_render_diff_markdown;
 
 /* What the text and Markdown share. None of it is escaped yet. */
 struct pack_diff_figure {

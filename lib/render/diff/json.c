@@ -1,81 +1,81 @@
 /* A comparison for scripts. schemas/output/diff.schema.json describes it. */
-#include "render/json.h"
-
 #include <math.h>
 
 #include "render/diff/formats.h"
 
-static json_t *value_json(struct pack_arena *arena, struct pack_trait_value value)
+static void write_value(struct pack_json *json, const char *key, struct pack_trait_value value)
 {
     int64_t integer;
     double real;
     if (!value.is_literal)
-        return pack_json_string(arena, value.text);
-    if (pack_parse_int(value.text, &integer))
-        return json_integer(integer);
-    return pack_parse_real(value.text, &real) ? json_real(real)
-                                              : json_boolean(pack_streq(value.text, "true"));
+        pack_write_text(json, key, value.text);
+    else if (pack_parse_int(value.text, &integer))
+        pack_write_int(json, key, integer);
+    else if (pack_parse_real(value.text, &real))
+        pack_write_real(json, key, real);
+    else
+        pack_write_bool(json, key, pack_streq(value.text, "true"));
 }
 
-static json_t *figure_json(double value)
+static void write_figure(struct pack_json *json, const char *key, double value)
 {
-    double rounded = round(value * 1e6) / 1e6;
-    return isfinite(rounded) ? json_real(rounded) : json_null();
+    pack_write_real(json, key, round(value * 1e6) / 1e6);
 }
 
-static void set_agreement(struct pack_arena *arena, json_t *object,
-                          const struct pack_agreement *agreement)
+static void write_agreement(struct pack_json *json, const struct pack_agreement *agreement)
 {
-    pack_json_set_count(arena, object, "positions", agreement->positions);
-    pack_json_set(arena, object, "top1", figure_json(agreement->top1));
-    pack_json_set(arena, object, "mean_kl", figure_json(agreement->mean_kl));
-    json_t *perplexity = pack_json_set(arena, object, "perplexity", json_array());
+    pack_write_object(json, "agreement");
+    pack_write_count(json, "positions", agreement->positions);
+    write_figure(json, "top1", agreement->top1);
+    write_figure(json, "mean_kl", agreement->mean_kl);
+    pack_write_array(json, "perplexity");
     for (size_t side = 0; side < 2; side++)
-        pack_json_append(arena, perplexity, figure_json(agreement->perplexity[side]));
-    pack_json_set(arena, object, "cosine", figure_json(agreement->cosine));
-    pack_json_set(arena, object, "min_cosine", figure_json(agreement->least_cosine));
-    json_t *place = pack_json_set(arena, object, "first_difference",
-                                  agreement->parted ? json_object() : json_null());
-    if (!agreement->parted)
-        return;
-    pack_json_set_count(arena, place, "index", agreement->alike);
-    pack_json_set_text(arena, place, "after", agreement->common);
-    pack_json_set_text(arena, place, "old", agreement->continuations[0]);
-    pack_json_set_text(arena, place, "new", agreement->continuations[1]);
-}
-
-static void set_change(struct pack_arena *arena, json_t *object, const struct pack_change *change)
-{
-    pack_json_set_text(arena, object, "kind", pack_trait_kind_name(change->kind));
-    pack_json_set_text(arena, object, "subject", change->subject);
-    pack_json_set(arena, object, "old", value_json(arena, change->old));
-    pack_json_set(arena, object, "new", value_json(arena, change->new));
-    pack_json_set(arena, object, "breaking", json_boolean(change->breaking));
-    pack_json_set_count(arena, object, "count", change->count);
+        write_figure(json, NULL, agreement->perplexity[side]);
+    pack_write_end(json);
+    write_figure(json, "cosine", agreement->cosine);
+    write_figure(json, "min_cosine", agreement->least_cosine);
+    if (agreement->parted) {
+        pack_write_object(json, "first_difference");
+        pack_write_count(json, "index", agreement->alike);
+        pack_write_text(json, "after", agreement->common);
+        pack_write_text(json, "old", agreement->continuations[0]);
+        pack_write_text(json, "new", agreement->continuations[1]);
+        pack_write_end(json);
+    } else {
+        pack_write_null(json, "first_difference");
+    }
+    pack_write_end(json);
 }
 
 void pack_render_diff_json(const struct pack_rendering *rendering, const void *content)
 {
     const struct pack_diff *diff = content;
-    struct pack_arena *arena = rendering->arena;
-    json_t *root = pack_json_own(arena, json_object());
-    pack_json_set_text(arena, root, "schema", "pack.diff/1");
-    json_t *changes = pack_json_set(arena, root, "changes", json_array());
-    PACK_EACH (change, diff->changes)
-        set_change(arena, pack_json_append(arena, changes, json_object()), change);
-    if (diff->agreement)
-        set_agreement(arena, pack_json_set(arena, root, "agreement", json_object()),
-                      diff->agreement);
-    json_t *errors = pack_json_set(arena, root, "validation_errors", json_array());
-    for (size_t side = 0; side < 2; side++)
-        pack_json_append(arena, errors, json_integer((json_int_t)diff->errors[side]));
-    json_t *skipped = pack_json_set(arena, root, "not_compared", json_array());
-    PACK_EACH (entry, diff->skipped) {
-        json_t *item = pack_json_append(arena, skipped, json_object());
-        pack_json_set_text(arena, item, "what", entry->what);
-        pack_json_set_text(arena, item, "reason", pack_render_message(rendering, entry->reason));
+    struct pack_json *json = pack_render_document(rendering, "pack.diff/1");
+    pack_write_array(json, "changes");
+    PACK_EACH (change, diff->changes) {
+        pack_write_object(json, NULL);
+        pack_write_text(json, "kind", pack_trait_kind_name(change->kind));
+        pack_write_text(json, "subject", change->subject);
+        write_value(json, "old", change->old);
+        write_value(json, "new", change->new);
+        pack_write_bool(json, "breaking", change->breaking);
+        pack_write_count(json, "count", change->count);
+        pack_write_end(json);
     }
+    pack_write_end(json);
+    if (diff->agreement)
+        write_agreement(json, diff->agreement);
+    const int64_t errors[] = {(int64_t)diff->errors[0], (int64_t)diff->errors[1]};
+    pack_write_ints(json, "validation_errors", errors, PACK_COUNT_OF(errors));
+    pack_write_array(json, "not_compared");
+    PACK_EACH (entry, diff->skipped) {
+        pack_write_object(json, NULL);
+        pack_write_text(json, "what", entry->what);
+        pack_write_text(json, "reason", pack_render_message(rendering, entry->reason));
+        pack_write_end(json);
+    }
+    pack_write_end(json);
     if (diff->failure)
-        pack_json_set_text(arena, root, "error", pack_render_message(rendering, diff->failure));
-    pack_json_print(arena, rendering->out->file, root);
+        pack_write_text(json, "error", pack_render_message(rendering, diff->failure));
+    pack_write_end(json);
 }

@@ -113,7 +113,7 @@ static void print_table(const struct pack_table *table, const struct pack_termin
         fputc('\n', out->file);
 }
 
-void pack_render_diff_text(const struct pack_rendering *rendering, const void *content)
+static void write_text(const struct pack_rendering *rendering, const void *content)
 {
     const struct pack_diff *diff = content;
     struct pack_arena *arena = rendering->arena;
@@ -135,7 +135,7 @@ void pack_render_diff_text(const struct pack_rendering *rendering, const void *c
                pack_diff_summary(arena, diff));
 }
 
-void pack_render_diff_remarks(const struct pack_rendering *rendering, const void *content)
+static void write_remarks(const struct pack_rendering *rendering, const void *content)
 {
     const struct pack_diff *diff = content;
     struct pack_arena *arena = rendering->arena;
@@ -157,3 +157,11 @@ void pack_render_diff_remarks(const struct pack_rendering *rendering, const void
         pack_print(out, PACK_STYLE_DIM, "not compared: %zu more\n",
                    diff->skipped.count - MOST_SKIPPED);
 }
+
+const struct pack_answer_format pack_diff_formats[] = {
+    {"text", write_text},
+    {"json", pack_render_diff_json},
+    {"markdown", pack_render_diff_markdown},
+    {"remarks", write_remarks},
+    {0},
+};

@@ -39,10 +39,11 @@ static void print_finding(struct pack_arena *arena, FILE *file, const struct pac
     fputc('\n', file);
 }
 
-void pack_render_github(const struct pack_rendering *rendering, struct pack_outcomes outcomes)
+void pack_render_github(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_outcomes *outcomes = content;
     FILE *file = rendering->out->file;
-    PACK_EACH (outcome, outcomes) {
+    PACK_EACH (outcome, *outcomes) {
         PACK_EACH (finding, outcome->findings)
             print_finding(rendering->arena, file, finding);
         if (outcome->failure) {

@@ -1,73 +1,85 @@
 /* Findings for scripts. schemas/output/validate.schema.json describes it. */
-#include "render/json.h"
 #include "render/findings/formats.h"
 
-static void set_position(struct pack_arena *arena, json_t *object, const char *key, uint32_t number)
+void pack_write_place(struct pack_json *json, struct pack_span span)
 {
-    pack_json_set(arena, object, key, number ? json_integer(number) : json_null());
+    pack_write_text(json, "file", span.file ? span.file : ".");
+    if (span.line) {
+        pack_write_count(json, "line", span.line);
+        pack_write_count(json, "column", span.column ? span.column : 1);
+    } else {
+        pack_write_null(json, "line");
+        pack_write_null(json, "column");
+    }
 }
 
-void pack_json_set_place(struct pack_arena *arena, json_t *object, struct pack_span span)
+static void write_finding(struct pack_arena *arena, struct pack_json *json,
+                          const struct pack_finding *finding)
 {
-    pack_json_set_text(arena, object, "file", span.file ? span.file : ".");
-    set_position(arena, object, "line", span.line);
-    set_position(arena, object, "column", span.line && !span.column ? 1 : span.column);
-}
-
-static void add_finding(struct pack_arena *arena, json_t *list, const struct pack_finding *finding)
-{
-    json_t *object = pack_json_append(arena, list, json_object());
-    pack_json_set_text(arena, object, "rule", finding->rule->id);
-    pack_json_set_text(arena, object, "severity", pack_severity_name(finding->severity));
-    pack_json_set_text(arena, object, "message", pack_finding_message(arena, finding));
-    pack_json_set_place(arena, object, finding->place.span);
-    pack_json_set_text(arena, object, "help", finding->help);
-    json_t *places = pack_json_set(arena, object, "related", json_array());
+    pack_write_object(json, NULL);
+    pack_write_text(json, "rule", finding->rule->id);
+    pack_write_text(json, "severity", pack_severity_name(finding->severity));
+    pack_write_text(json, "message", pack_finding_message(arena, finding));
+    pack_write_place(json, finding->place.span);
+    pack_write_text(json, "help", finding->help);
+    pack_write_array(json, "related");
     PACK_EACH (related, finding->related) {
-        json_t *place = pack_json_append(arena, places, json_object());
-        pack_json_set_text(arena, place, "message", related->label);
-        pack_json_set_place(arena, place, related->span);
+        pack_write_object(json, NULL);
+        pack_write_text(json, "message", related->label);
+        pack_write_place(json, related->span);
+        pack_write_end(json);
     }
-    pack_json_set_count(arena, object, "count", 1 + finding->more);
-    pack_json_set(arena, object, "fixable", json_boolean(finding->edits.count));
+    pack_write_end(json);
+    pack_write_count(json, "count", 1 + finding->more);
+    pack_write_bool(json, "fixable", finding->edits.count);
+    pack_write_end(json);
 }
 
-void pack_json_set_outcome(struct pack_arena *arena, json_t *object,
-                           const struct pack_outcome *outcome)
+void pack_write_outcome(struct pack_arena *arena, struct pack_json *json,
+                        const struct pack_outcome *outcome)
 {
-    pack_json_set_text(arena, object, "path", outcome->path);
+    pack_write_text(json, "path", outcome->path);
     if (outcome->revision)
-        pack_json_set_text(arena, object, "revision", outcome->revision);
-    pack_json_set_text(arena, object, "verdict", pack_outcome_verdict(outcome));
+        pack_write_text(json, "revision", outcome->revision);
+    pack_write_text(json, "verdict", pack_outcome_verdict(outcome));
     if (outcome->failure)
-        pack_json_set_text(arena, object, "error", outcome->failure);
-    json_t *findings = pack_json_set(arena, object, "diagnostics", json_array());
+        pack_write_text(json, "error", outcome->failure);
+    pack_write_array(json, "diagnostics");
     PACK_EACH (finding, outcome->findings)
-        add_finding(arena, findings, finding);
-    json_t *checked = pack_json_set(arena, object, "checked", json_object());
+        write_finding(arena, json, finding);
+    pack_write_end(json);
+    pack_write_object(json, "checked");
     PACK_EACH (tally, outcome->checked)
-        pack_json_set_count(arena, checked, tally->what, tally->count);
-    json_t *unchecked = pack_json_set(arena, object, "not_checked", json_array());
+        pack_write_count(json, tally->what, tally->count);
+    pack_write_end(json);
+    pack_write_array(json, "not_checked");
     PACK_EACH (entry, outcome->unchecked) {
-        json_t *item = pack_json_append(arena, unchecked, json_object());
-        pack_json_set_text(arena, item, "what", entry->what);
-        pack_json_set_text(arena, item, "reason", entry->reason);
+        pack_write_object(json, NULL);
+        pack_write_text(json, "what", entry->what);
+        pack_write_text(json, "reason", entry->reason);
+        pack_write_end(json);
     }
-    pack_json_set_count(arena, object, "hidden", outcome->hidden);
-    pack_json_set_count(arena, object, "fixable", outcome->mendable);
+    pack_write_end(json);
+    pack_write_count(json, "hidden", outcome->hidden);
+    pack_write_count(json, "fixable", outcome->mendable);
 }
 
-void pack_render_json(const struct pack_rendering *rendering, struct pack_outcomes outcomes)
+void pack_render_json(const struct pack_rendering *rendering, const void *content)
 {
-    struct pack_arena *arena = rendering->arena;
-    json_t *root = pack_json_own(arena, json_object());
-    pack_json_set_text(arena, root, "schema", PACK_VALIDATE_SCHEMA);
-    PACK_EACH (outcome, outcomes) {
-        if (outcome->failure && !json_object_get(root, "error"))
-            pack_json_set_text(arena, root, "error", outcome->failure);
+    const struct pack_outcomes *outcomes = content;
+    struct pack_json *json = pack_render_document(rendering, "pack.validate/1");
+    PACK_EACH (outcome, *outcomes) {
+        if (outcome->failure) {
+            pack_write_text(json, "error", outcome->failure);
+            break;
+        }
     }
-    json_t *packs = pack_json_set(arena, root, "packs", json_array());
-    PACK_EACH (outcome, outcomes)
-        pack_json_set_outcome(arena, pack_json_append(arena, packs, json_object()), outcome);
-    pack_json_print(arena, rendering->out->file, root);
+    pack_write_array(json, "packs");
+    PACK_EACH (outcome, *outcomes) {
+        pack_write_object(json, NULL);
+        pack_write_outcome(rendering->arena, json, outcome);
+        pack_write_end(json);
+    }
+    pack_write_end(json);
+    pack_write_end(json);
 }

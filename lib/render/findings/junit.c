@@ -97,15 +97,16 @@ static void print_suite(const struct writer *writer)
     fputs("  </testsuite>\n", writer->file);
 }
 
-void pack_render_junit(const struct pack_rendering *rendering, struct pack_outcomes outcomes)
+void pack_render_junit(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_outcomes *outcomes = content;
     FILE *file = rendering->out->file;
     struct totals totals = {0};
-    PACK_EACH (outcome, outcomes)
+    PACK_EACH (outcome, *outcomes)
         add_totals(&totals, outcome);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", file);
     open_group(file, "<testsuites", "pack validate", totals);
-    PACK_EACH (outcome, outcomes)
+    PACK_EACH (outcome, *outcomes)
         print_suite(&(struct writer){rendering->arena, file, outcome});
     fputs("</testsuites>\n", file);
 }

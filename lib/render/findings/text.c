@@ -218,31 +218,51 @@ void pack_render_findings(const struct pack_rendering *rendering,
     }
 }
 
-static void print_totals(const struct pack_terminal *out, struct pack_outcomes outcomes)
+static void print_totals(const struct pack_terminal *out, const struct pack_outcomes *outcomes)
 {
     size_t packs[PACK_UNSUPPORTED + 1] = {0};
-    PACK_EACH (outcome, outcomes)
+    PACK_EACH (outcome, *outcomes)
         packs[outcome->status]++;
     size_t undetermined = packs[PACK_FAILED] + packs[PACK_UNSUPPORTED];
-    pack_print(out, PACK_STYLE_BOLD, "\n%zu packs: %zu valid, %zu invalid", outcomes.count,
+    pack_print(out, PACK_STYLE_BOLD, "\n%zu packs: %zu valid, %zu invalid", outcomes->count,
                packs[PACK_OK], packs[PACK_INVALID]);
     if (undetermined)
         pack_print(out, PACK_STYLE_BOLD, ", %zu undetermined", undetermined);
     fputc('\n', out->file);
 }
 
-void pack_render_text(const struct pack_rendering *rendering, struct pack_outcomes outcomes)
+void pack_render_text(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_outcomes *outcomes = content;
     bool after_findings = false;
-    PACK_EACH (outcome, outcomes) {
+    PACK_EACH (outcome, *outcomes) {
         if (outcome->failure)
             continue;
-        if (outcome != outcomes.items && (after_findings || outcome->findings.count))
+        if (outcome != outcomes->items && (after_findings || outcome->findings.count))
             fputc('\n', rendering->out->file);
         after_findings = outcome->findings.count > 0;
         pack_render_findings(rendering, outcome);
         pack_render_verdict(rendering, outcome);
     }
-    if (outcomes.count > 1)
+    if (outcomes->count > 1)
         print_totals(rendering->out, outcomes);
 }
+
+static void write_remarks(const struct pack_rendering *rendering, const void *content)
+{
+    const struct pack_outcomes *outcomes = content;
+    PACK_EACH (outcome, *outcomes) {
+        if (outcome->failure)
+            pack_print_error(rendering->arena, rendering->out, outcome->failure);
+    }
+}
+
+const struct pack_answer_format pack_outcomes_formats[] = {
+    {"text", pack_render_text},
+    {"json", pack_render_json},
+    {"sarif", pack_render_sarif},
+    {"github", pack_render_github},
+    {"junit", pack_render_junit},
+    {"remarks", write_remarks},
+    {0},
+};

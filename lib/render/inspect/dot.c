@@ -62,8 +62,10 @@ static void print_arrow(FILE *out, const struct pack_arrow *arrow)
     fputs(backwards ? " dir=back];\n" : "];\n", out);
 }
 
-void pack_drawing_print_dot(const struct pack_drawing *drawing, FILE *out)
+void pack_render_dot(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_drawing *drawing = pack_draw(rendering->arena, content);
+    FILE *out = rendering->out->file;
     fputs("digraph pack {\n"
           "  graph [fontname=Helvetica fontsize=14 labeljust=l labelloc=b compound=true "
           "nodesep=0.2 ranksep=0.25];\n"

@@ -3,10 +3,8 @@
 #ifndef PACK_RENDER_INSPECT_DRAWING_H
 #define PACK_RENDER_INSPECT_DRAWING_H
 
-#include <stdio.h>
-
-#include "inspect/facts.h"
 #include "inspect/fold.h"
+#include "render/inspect/formats.h"
 
 enum pack_box_kind {
     PACK_BOX_INPUT,
@@ -51,8 +49,6 @@ struct pack_drawing {
 extern const char *const pack_box_colors[PACK_BOX_FRAME + 1][2];
 
 struct pack_drawing *pack_draw(struct pack_arena *arena, const struct pack_facts *facts);
-void pack_drawing_print_dot(const struct pack_drawing *drawing, FILE *out);
-void pack_drawing_print_mermaid(const struct pack_drawing *drawing, FILE *out);
 
 /* For those who fill a drawing. */
 struct pack_box *pack_draw_box(struct pack_drawing *drawing, struct pack_box *frame,

@@ -2,13 +2,11 @@
 #ifndef PACK_RENDER_INSPECT_FORMATS_H
 #define PACK_RENDER_INSPECT_FORMATS_H
 
-#include "base/terminal.h"
 #include "inspect/facts.h"
+#include "render/rendering.h"
 
-#define PACK_INSPECT_SCHEMA "pack.inspect/1"
-
-void pack_facts_print(struct pack_arena *arena, const struct pack_terminal *out,
-                      const struct pack_facts *facts);
-void pack_facts_print_json(struct pack_arena *arena, FILE *out, const struct pack_facts *facts);
+/* Each takes a `struct pack_facts`. */
+extern const struct pack_answer_format pack_facts_formats[];
+pack_writer pack_render_facts_json, pack_render_dot, pack_render_mermaid;
 
 #endif

@@ -1,209 +1,240 @@
 /* The facts for scripts, with nothing folded. schemas/output/inspect.schema.json describes it. */
-#include "render/json.h"
-
-#include <math.h>
-
 #include "render/inspect/formats.h"
 
-static json_t *add_array(struct pack_arena *arena, json_t *object, const char *key)
+/* Opens an item of an array, with its first key. */
+static void begin_item(struct pack_json *json, const char *key, const char *name)
 {
-    return pack_json_set(arena, object, key, json_array());
+    pack_write_object(json, NULL);
+    pack_write_text(json, key, name);
 }
 
-static json_t *add_named(struct pack_arena *arena, json_t *array, const char *key, const char *name)
+static void write_number(struct pack_json *json, const char *key, int64_t number)
 {
-    json_t *object = pack_json_append(arena, array, json_object());
-    pack_json_set_text(arena, object, key, name);
-    return object;
+    if (number < 0)
+        pack_write_null(json, key);
+    else
+        pack_write_int(json, key, number);
 }
 
-static void set_number(struct pack_arena *arena, json_t *object, const char *key, int64_t number)
+static void write_dtype(struct pack_json *json, enum pack_dtype dtype)
 {
-    pack_json_set(arena, object, key, number < 0 ? json_null() : json_integer(number));
+    pack_write_text(json, "dtype", dtype ? pack_dtype_name(dtype) : NULL);
 }
 
-static const char *dtype_text(enum pack_dtype dtype)
+static void write_shape(struct pack_json *json, const struct pack_type *type)
 {
-    return dtype ? pack_dtype_name(dtype) : NULL;
-}
-
-static void set_ports(struct pack_arena *arena, json_t *object, const char *key,
-                      const struct pack_graph_ports *ports)
-{
-    json_t *list = add_array(arena, object, key);
-    PACK_EACH (port, *ports) {
-        const struct pack_type *type = &port->type;
-        json_t *item = add_named(arena, list, "name", port->name);
-        pack_json_set_text(arena, item, "dtype", dtype_text(type->dtype));
-        json_t *shape =
-            pack_json_set(arena, item, "shape", type->rank < 0 ? json_null() : json_array());
-        for (int axis = 0; axis < type->rank; axis++) {
-            int64_t size = pack_type_extent(type, axis);
-            const char *symbol = type->dims ? type->dims[axis].symbol : NULL;
-            pack_json_append(arena, shape,
-                             size >= 0 ? json_integer(size) : pack_json_string(arena, symbol));
-        }
+    if (type->rank < 0) {
+        pack_write_null(json, "shape");
+        return;
     }
+    pack_write_array(json, "shape");
+    for (int axis = 0; axis < type->rank; axis++) {
+        if (pack_type_extent(type, axis) >= 0)
+            pack_write_int(json, NULL, pack_type_extent(type, axis));
+        else
+            pack_write_text(json, NULL, pack_type_symbol(type, axis));
+    }
+    pack_write_end(json);
 }
 
-static void set_floor(struct pack_arena *arena, json_t *object, struct pack_runtime_floor floor)
+static void write_ports(struct pack_json *json, const char *key,
+                        const struct pack_graph_ports *ports)
 {
-    pack_json_set_text(arena, object, "min_onnxruntime", floor.release);
-    pack_json_set_text(arena, object, "min_onnxruntime_reason", floor.because);
+    pack_write_array(json, key);
+    PACK_EACH (port, *ports) {
+        begin_item(json, "name", port->name);
+        write_dtype(json, port->type.dtype);
+        write_shape(json, &port->type);
+        pack_write_end(json);
+    }
+    pack_write_end(json);
 }
 
-static void set_graph(struct pack_arena *arena, json_t *object,
-                      const struct pack_component_facts *component)
+static void write_floor(struct pack_json *json, struct pack_runtime_floor floor)
+{
+    pack_write_text(json, "min_onnxruntime", floor.release);
+    pack_write_text(json, "min_onnxruntime_reason", floor.because);
+}
+
+static void write_graph(struct pack_json *json, const struct pack_component_facts *component)
 {
     const struct pack_graph *graph = component->graph;
-    json_t *item = pack_json_set(arena, object, "graph", graph ? json_object() : json_null());
-    if (!graph)
-        return;
-    pack_json_set_text(arena, item, "file", graph->file->path);
-    pack_json_set_text(arena, item, "producer", graph->producer);
-    set_number(arena, item, "ir_version", graph->ir_version);
-    json_t *opsets = add_array(arena, item, "opsets");
-    PACK_EACH (opset, graph->opsets)
-        set_number(arena, add_named(arena, opsets, "domain", opset->domain), "version",
-                   opset->version);
-    set_floor(arena, item, component->floor);
-    pack_json_set_count(arena, item, "nodes", component->summary.nodes);
-    json_t *operators = add_array(arena, item, "operators");
+    pack_write_object(json, "graph");
+    pack_write_text(json, "file", graph->file->path);
+    pack_write_text(json, "producer", graph->producer);
+    write_number(json, "ir_version", graph->ir_version);
+    pack_write_array(json, "opsets");
+    PACK_EACH (opset, graph->opsets) {
+        begin_item(json, "domain", opset->domain);
+        write_number(json, "version", opset->version);
+        pack_write_end(json);
+    }
+    pack_write_end(json);
+    write_floor(json, component->floor);
+    pack_write_count(json, "nodes", component->summary.nodes);
+    pack_write_array(json, "operators");
     PACK_EACH (row, component->summary.operators) {
-        json_t *entry = add_named(arena, operators, "domain", row->domain);
-        pack_json_set_text(arena, entry, "op", row->op);
-        pack_json_set_count(arena, entry, "count", row->count);
+        begin_item(json, "domain", row->domain);
+        pack_write_text(json, "op", row->op);
+        pack_write_count(json, "count", row->count);
+        pack_write_end(json);
     }
-    json_t *quantization = add_array(arena, item, "quantization");
+    pack_write_end(json);
+    pack_write_array(json, "quantization");
     PACK_EACH (row, component->summary.quantized) {
-        json_t *entry = add_named(arena, quantization, "op", "MatMulNBits");
-        set_number(arena, entry, "bits", row->bits);
-        set_number(arena, entry, "block_size", row->block_size);
-        pack_json_set_count(arena, entry, "nodes", row->nodes);
-        pack_json_set_count(arena, entry, "weights", row->weights);
+        begin_item(json, "op", "MatMulNBits");
+        write_number(json, "bits", row->bits);
+        write_number(json, "block_size", row->block_size);
+        pack_write_count(json, "nodes", row->nodes);
+        pack_write_count(json, "weights", row->weights);
+        pack_write_end(json);
     }
+    pack_write_end(json);
+    pack_write_end(json);
 }
 
-static void add_component(struct pack_arena *arena, json_t *list,
-                          const struct pack_component_facts *component)
+static void write_component(struct pack_json *json, const struct pack_component_facts *component)
 {
     const struct pack_part *part = component->part;
-    json_t *object = add_named(arena, list, "name", part->name);
-    pack_json_set_text(arena, object, "role", part->role);
-    pack_json_set_text(arena, object, "form", part->form);
-    pack_json_set_text(arena, object, "path", part->directory->path);
-    pack_json_set_text(arena, object, "status",
-                       part->status == PACK_PART_COMPLETE ? "complete" : "incomplete");
-    pack_json_set_text(arena, object, "reason", part->reason);
-    pack_json_set_count(arena, object, "bytes", part->bytes);
-    pack_json_set_count(arena, object, "total_bytes", part->total_bytes);
-    pack_json_set_strings(arena, object, "needs", &part->needs);
-    pack_json_set_text(arena, object, "provider", part->provider);
-    pack_json_set_count(arena, object, "parameters", component->total.elements);
-    json_t *by_dtype = pack_json_set(arena, object, "parameters_by_dtype", json_object());
+    begin_item(json, "name", part->name);
+    pack_write_text(json, "role", part->role);
+    pack_write_text(json, "form", part->form);
+    pack_write_text(json, "path", part->directory->path);
+    pack_write_text(json, "status", part->status == PACK_PART_COMPLETE ? "complete" : "incomplete");
+    pack_write_text(json, "reason", part->reason);
+    pack_write_count(json, "bytes", part->bytes);
+    pack_write_count(json, "total_bytes", part->total_bytes);
+    pack_write_texts(json, "needs", &part->needs);
+    pack_write_text(json, "provider", part->provider);
+    pack_write_count(json, "parameters", component->total.elements);
+    pack_write_object(json, "parameters_by_dtype");
     PACK_EACH (row, component->parameters)
-        pack_json_set_count(arena, by_dtype, row->dtype, row->count.elements);
-    set_ports(arena, object, "inputs", &component->inputs);
-    set_ports(arena, object, "outputs", &component->outputs);
-    set_graph(arena, object, component);
+        pack_write_count(json, row->dtype, row->count.elements);
+    pack_write_end(json);
+    write_ports(json, "inputs", &component->inputs);
+    write_ports(json, "outputs", &component->outputs);
+    if (component->graph)
+        write_graph(json, component);
+    else
+        pack_write_null(json, "graph");
+    pack_write_end(json);
 }
 
-static void add_adapter(struct pack_arena *arena, json_t *list,
-                        const struct pack_adapter_facts *adapter)
+static void write_capabilities(struct pack_json *json, const struct pack_model_facts *model)
 {
-    json_t *object = add_named(arena, list, "name", adapter->name);
-    set_number(arena, object, "rank", adapter->rank);
-    pack_json_set(arena, object, "alpha",
-                  isfinite(adapter->alpha) ? json_real(adapter->alpha) : json_null());
-    set_number(arena, object, "parameters", adapter->parameters);
-    pack_json_set_strings(arena, object, "formats", &adapter->formats);
-    pack_json_set_strings(arena, object, "targets", &adapter->targets);
+    pack_write_object(json, "capabilities");
+    for (int needed = 0; needed < 2; needed++) {
+        pack_write_array(json, needed ? "needed" : "declared");
+        PACK_EACH (capability, model->capabilities) {
+            if (needed ? capability->needed : capability->declared)
+                pack_write_text(json, NULL, capability->name);
+        }
+        pack_write_end(json);
+    }
+    pack_write_end(json);
 }
 
-static void add_cache(struct pack_arena *arena, json_t *list, const struct pack_cache_facts *cache)
+static void write_adapter(struct pack_json *json, const struct pack_adapter_facts *adapter)
 {
-    json_t *object = add_named(arena, list, "name", cache->name);
-    pack_json_set_count(arena, object, "tensors", cache->tensors);
-    pack_json_set_text(arena, object, "dtype", dtype_text(cache->dtype));
-    set_number(arena, object, "bytes_per_token", cache->bytes_per_token);
-    set_number(arena, object, "fixed_bytes", cache->fixed_bytes);
-    set_number(arena, object, "context_length", cache->context_length);
-    set_number(arena, object, "bytes_at_full_context", cache->bytes_at_full_context);
+    begin_item(json, "name", adapter->name);
+    write_number(json, "rank", adapter->rank);
+    pack_write_real(json, "alpha", adapter->alpha);
+    write_number(json, "parameters", adapter->parameters);
+    pack_write_texts(json, "formats", &adapter->formats);
+    pack_write_texts(json, "targets", &adapter->targets);
+    pack_write_end(json);
 }
 
-static void set_memory(struct pack_arena *arena, json_t *model,
-                       const struct pack_memory_facts *memory)
+static void write_cache(struct pack_json *json, const struct pack_cache_facts *cache)
 {
-    json_t *object =
-        pack_json_set(arena, model, "memory", memory->obstacle ? json_null() : json_object());
+    begin_item(json, "name", cache->name);
+    pack_write_count(json, "tensors", cache->tensors);
+    write_dtype(json, cache->dtype);
+    write_number(json, "bytes_per_token", cache->bytes_per_token);
+    write_number(json, "fixed_bytes", cache->fixed_bytes);
+    write_number(json, "context_length", cache->context_length);
+    write_number(json, "bytes_at_full_context", cache->bytes_at_full_context);
+    pack_write_end(json);
+}
+
+static void write_memory(struct pack_json *json, const struct pack_memory_facts *memory)
+{
     if (memory->obstacle) {
-        pack_json_set_text(arena, model, "memory_reason", memory->obstacle);
+        pack_write_null(json, "memory");
+        pack_write_text(json, "memory_reason", memory->obstacle);
         return;
     }
-    set_number(arena, object, "weights_bytes", memory->weights_bytes);
-    set_number(arena, object, "cache_bytes", memory->cache_bytes);
-    set_number(arena, object, "activation_bytes", memory->activation_bytes);
-    set_number(arena, object, "total_bytes", memory->total_bytes);
+    pack_write_object(json, "memory");
+    write_number(json, "weights_bytes", memory->weights_bytes);
+    write_number(json, "cache_bytes", memory->cache_bytes);
+    write_number(json, "activation_bytes", memory->activation_bytes);
+    write_number(json, "total_bytes", memory->total_bytes);
+    pack_write_end(json);
 }
 
-static json_t *scalar_of(struct pack_arena *arena, const struct pack_node *node)
+static void write_state_layout(struct pack_json *json, const struct pack_model_facts *model)
 {
-    if (node->kind == PACK_NODE_BOOL)
-        return json_boolean(node->boolean);
-    return node->kind == PACK_NODE_INT ? json_integer(node->integer)
-                                       : pack_json_string(arena, node->text);
+    if (!model->state_layout.count) {
+        pack_write_null(json, "state_layout");
+        return;
+    }
+    pack_write_object(json, "state_layout");
+    PACK_EACH (statement, model->state_layout) {
+        const struct pack_node *value = statement->value;
+        if (value->kind == PACK_NODE_BOOL)
+            pack_write_bool(json, statement->key, value->boolean);
+        else if (value->kind == PACK_NODE_INT)
+            pack_write_int(json, statement->key, value->integer);
+        else
+            pack_write_text(json, statement->key, value->text);
+    }
+    pack_write_end(json);
 }
 
-static void add_model(struct pack_arena *arena, json_t *list, const struct pack_model_facts *model)
+static void write_model(struct pack_arena *arena, struct pack_json *json,
+                        const struct pack_model_facts *model)
 {
-    json_t *object = add_named(arena, list, "path", model->unit->directory->path);
-    pack_json_set_text(arena, object, "manifest", model->manifest);
-    json_t *names = add_array(arena, object, "components");
+    begin_item(json, "path", model->unit->directory->path);
+    pack_write_text(json, "manifest", model->manifest);
+    pack_write_array(json, "components");
     PACK_EACH (component, model->components)
-        pack_json_append(arena, names, pack_json_string(arena, (*component)->part->name));
-    set_floor(arena, object, model->floor);
-    pack_json_set_strings(arena, object, "needs", &model->needs);
-    json_t *capabilities = pack_json_set(arena, object, "capabilities", json_object());
-    json_t *declared = add_array(arena, capabilities, "declared");
-    json_t *needed = add_array(arena, capabilities, "needed");
-    PACK_EACH (capability, model->capabilities) {
-        if (capability->declared)
-            pack_json_append(arena, declared, pack_json_string(arena, capability->name));
-        if (capability->needed)
-            pack_json_append(arena, needed, pack_json_string(arena, capability->name));
-    }
-    json_t *adapters = add_array(arena, object, "adapters");
+        pack_write_text(json, NULL, (*component)->part->name);
+    pack_write_end(json);
+    write_floor(json, model->floor);
+    pack_write_texts(json, "needs", &model->needs);
+    write_capabilities(json, model);
+    pack_write_array(json, "adapters");
     PACK_EACH (adapter, model->adapters)
-        add_adapter(arena, adapters, adapter);
-    json_t *caches = add_array(arena, object, "caches");
+        write_adapter(json, adapter);
+    pack_write_end(json);
+    pack_write_array(json, "caches");
     PACK_EACH (cache, model->caches)
-        add_cache(arena, caches, cache);
+        write_cache(json, cache);
+    pack_write_end(json);
     if (model->memory.tokens)
-        set_memory(arena, object, &model->memory);
-    json_t *layout = pack_json_set(arena, object, "state_layout",
-                                   model->state_layout.count ? json_object() : json_null());
-    PACK_EACH (statement, model->state_layout)
-        pack_json_set(arena, layout, statement->key, scalar_of(arena, statement->value));
-    json_t *workflow = add_array(arena, object, "workflow");
-    PACK_EACH (line, model->listing) {
-        const char *text =
-            pack_format(arena, "%*s%s%s", line->depth * 2, "", line->head, line->rest);
-        pack_json_append(arena, workflow, pack_json_string(arena, text));
-    }
+        write_memory(json, &model->memory);
+    write_state_layout(json, model);
+    pack_write_array(json, "workflow");
+    PACK_EACH (line, model->listing)
+        pack_write_text(json, NULL,
+                        pack_format(arena, "%*s%s%s", line->depth * 2, "", line->head, line->rest));
+    pack_write_end(json);
+    pack_write_end(json);
 }
 
-void pack_facts_print_json(struct pack_arena *arena, FILE *out, const struct pack_facts *facts)
+void pack_render_facts_json(const struct pack_rendering *rendering, const void *content)
 {
-    json_t *root = pack_json_own(arena, json_object());
-    pack_json_set_text(arena, root, "schema", PACK_INSPECT_SCHEMA);
-    pack_json_set_text(arena, root, "path", facts->path);
-    pack_json_set_count(arena, root, "total_bytes", facts->bytes);
-    pack_json_set_count(arena, root, "parameters", facts->parameters);
-    json_t *components = add_array(arena, root, "components");
+    const struct pack_facts *facts = content;
+    struct pack_json *json = pack_render_document(rendering, "pack.inspect/1");
+    pack_write_text(json, "path", facts->path);
+    pack_write_count(json, "total_bytes", facts->bytes);
+    pack_write_count(json, "parameters", facts->parameters);
+    pack_write_array(json, "components");
     PACK_EACH (component, facts->components)
-        add_component(arena, components, *component);
-    json_t *models = add_array(arena, root, "models");
+        write_component(json, *component);
+    pack_write_end(json);
+    pack_write_array(json, "models");
     PACK_EACH (model, facts->models)
-        add_model(arena, models, model);
-    pack_json_print(arena, out, root);
+        write_model(rendering->arena, json, model);
+    pack_write_end_to(json, 0);
 }

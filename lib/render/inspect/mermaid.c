@@ -62,8 +62,10 @@ static void print_boxes(FILE *out, const struct pack_box *frame, int indent)
     }
 }
 
-void pack_drawing_print_mermaid(const struct pack_drawing *drawing, FILE *out)
+void pack_render_mermaid(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_drawing *drawing = pack_draw(rendering->arena, content);
+    FILE *out = rendering->out->file;
     static const char *const links[] = {
         [PACK_ARROW_VALUE] = "-->", [PACK_ARROW_CARRY] = "-.->", [PACK_ARROW_UNSEEN] = "~~~"};
     fputs("flowchart TD\n", out);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/table.h"
+#include "config.h"
 #include "inspect/fold.h"
 #include "render/inspect/formats.h"
 
@@ -337,9 +338,11 @@ static void print_overview(struct pack_arena *arena, const struct pack_terminal 
     pack_table_print(&table, out);
 }
 
-void pack_facts_print(struct pack_arena *arena, const struct pack_terminal *out,
-                      const struct pack_facts *facts)
+static void write_text(const struct pack_rendering *rendering, const void *content)
 {
+    const struct pack_facts *facts = content;
+    struct pack_arena *arena = rendering->arena;
+    const struct pack_terminal *out = rendering->out;
     if (facts->one_component) {
         print_component(arena, out, facts->components.items[0], true);
         return;
@@ -354,3 +357,24 @@ void pack_facts_print(struct pack_arena *arena, const struct pack_terminal *out,
         print_state_layout(arena, out, model);
     }
 }
+
+static void write_remarks(const struct pack_rendering *rendering, const void *content)
+{
+    const struct pack_sink *sink = ((const struct pack_facts *)content)->sink;
+    size_t errors = pack_sink_count(sink, PACK_ERROR);
+    if (!errors && !sink->undetermined)
+        return;
+    const char *cause = errors ? pack_format(rendering->arena, "the pack has %zu error%s", errors,
+                                             pack_plural(errors))
+                               : "the pack cannot be fully read here";
+    pack_print(rendering->out, PACK_STYLE_WARNING, "warning");
+    fprintf(rendering->out->file,
+            ": %s, so facts may be missing; `" PACK_PROGRAM_NAME " validate` has the details\n",
+            cause);
+}
+
+const struct pack_answer_format pack_facts_formats[] = {
+    {"text", write_text},       {"json", pack_render_facts_json},
+    {"dot", pack_render_dot},   {"mermaid", pack_render_mermaid},
+    {"remarks", write_remarks}, {0},
+};

@@ -31,8 +31,8 @@ static enum pack_status validate(struct pack_arena *arena, void *context, struct
         pack_outcome_of(arena, validation, &(struct pack_filter){0}, "--");
     struct pack_rendering rendering = {arena, &(struct pack_terminal){.file = job->out}, false,
                                        NULL};
-    pack_render_text(&rendering, (struct pack_outcomes){&outcome, 1});
-    pack_render_sarif(&rendering, (struct pack_outcomes){&outcome, 1});
+    pack_render_text(&rendering, &(struct pack_outcomes){&outcome, 1});
+    pack_render_sarif(&rendering, &(struct pack_outcomes){&outcome, 1});
     return PACK_OK;
 }
 

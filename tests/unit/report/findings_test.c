@@ -31,7 +31,7 @@ static const char *text_of(const struct pack_validation *validation, bool verbos
         pack_outcome_of(test_arena, validation, &(struct pack_filter){0}, "--");
     struct capture *capture = capture_begin();
     pack_render_text(&(struct pack_rendering){test_arena, &capture->terminal, verbose, "--"},
-                     (struct pack_outcomes){&outcome, 1});
+                     &(struct pack_outcomes){&outcome, 1});
     return capture_text(capture);
 }
 

@@ -1,5 +1,8 @@
 /* Escaping, measuring, aligning and folding text. */
+#include <jansson.h>
+
 #include "base/table.h"
+#include "base/text.h"
 #include "inspect/fold.h"
 #include "render/json.h"
 #include "support/test.h"
@@ -35,32 +38,48 @@ TEST(any_bytes_become_one_valid_line_and_valid_json)
             bytes[i] = (char)(test_random(&seed) >> 8);
         struct pack_slice raw = {bytes, test_random(&seed) % sizeof bytes};
         const char *inert = pack_inert_bytes(test_arena, raw);
-        ck_assert_ptr_nonnull(pack_json_own(test_arena, json_string(inert)));
+        ck_assert_uint_eq(pack_text_valid_length(pack_text_of(inert)), strlen(inert));
         ck_assert_ptr_null(strpbrk(inert, "\n\r\x1b"));
         ck_assert_str_eq(pack_inert(test_arena, inert), inert);
 
-        json_t *value = pack_json_own(test_arena, pack_json_bytes(test_arena, raw));
+        struct pack_buffer mended = {.arena = test_arena};
+        for (size_t at = 0; at < raw.length; at += pack_character_at(raw, at).length) {
+            int32_t code = pack_character_at(raw, at).code;
+            pack_text_put(&mended, code == PACK_NOT_A_CHARACTER ? 0xfffd : code);
+        }
         struct capture *capture = capture_begin();
-        pack_json_print(test_arena, capture->terminal.file, value);
+        pack_write_bytes(&(struct pack_json){.out = capture->terminal.file}, NULL, raw);
         json_t *read = json_loads(capture_text(capture), JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
-        ck_assert(json_equal(pack_json_own(test_arena, read), value));
+        ck_assert(json_is_string(read));
+        ck_assert(
+            pack_text_equal((struct pack_slice){json_string_value(read), json_string_length(read)},
+                            pack_text_in(&mended)));
+        json_decref(read);
     }
 }
 
 TEST(json_is_compact_exact_and_inert)
 {
-    json_t *root = pack_json_own(
-        test_arena, json_pack("{s[iff]s[]s{}}", "numbers", -3, 0.1, 2.0, "list", "map"));
-    pack_json_set(test_arena, root, "third", json_real(0.1 + 0.2));
-    pack_json_set_text(test_arena, root, "k\xff", "\xc2\x9b\"\\\n");
     struct capture *capture = capture_begin();
-    pack_json_print(test_arena, capture->terminal.file, root);
+    struct pack_json *json = &(struct pack_json){.out = capture->terminal.file};
+    pack_write_object(json, NULL);
+    pack_write_array(json, "numbers");
+    pack_write_int(json, NULL, -3);
+    pack_write_real(json, NULL, 0.1);
+    pack_write_real(json, NULL, 2);
+    pack_write_end(json);
+    pack_write_ints(json, "list", NULL, 0);
+    pack_write_object(json, "map");
+    pack_write_end(json);
+    pack_write_real(json, "third", 0.1 + 0.2);
+    pack_write_text(json, "k\xff", "\xc2\x9b\"\\\n");
+    pack_write_end(json);
     ck_assert_str_eq(capture_text(capture), "{\n"
                                             "  \"numbers\": [-3, 0.1, 2.0],\n"
                                             "  \"list\": [],\n"
                                             "  \"map\": {},\n"
                                             "  \"third\": 0.30000000000000004,\n"
-                                            "  \"k\xef\xbf\xbd\": \"\\u009b\\\"\\\\\\n\"\n"
+                                            "  \"k\\ufffd\": \"\\u009b\\\"\\\\\\n\"\n"
                                             "}\n");
 }
 

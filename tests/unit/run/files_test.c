@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "fixture.h"
-#include "render/result.h"
+#include "render/run/formats.h"
 #include "run/files/expect.h"
 #include "run/files/export.h"
 
@@ -106,7 +106,9 @@ TEST(every_value_survives_being_saved)
         "u", "uint64", "1", "\"18446744073709551615\""));
     const char *directory = test_directory();
     FILE *file = fopen(test_path(directory, "saved.json"), "w");
-    pack_json_print(test_arena, file, pack_result_json(test_arena, &result));
+    pack_render_run_json(
+        &(struct pack_rendering){test_arena, .out = &(struct pack_terminal){.file = file}},
+        &(struct pack_run_report){.result = result});
     fclose(file);
     const char *saved = test_read(directory, "saved.json").data;
     assert_contains(saved, "[0.1, \"-Infinity\", \"NaN\", 3.4028235e+38]");
