@@ -94,7 +94,7 @@ static void check_sizes(struct pack_check *check, const struct pack_node *io,
         check_cache_size(check, geometry, &geometry->heads, PACK_CACHE_HEADS);
         check_cache_size(check, geometry, &geometry->head_size, PACK_CACHE_HEAD_SIZE);
     }
-    const char *name = pack_node_text(pack_node_get(io, "logits_output"));
+    const char *name = pack_node_text_at(io, "logits_output");
     const struct pack_graph_port *logits = pack_graph_output(graph, name ? name : "logits");
     int64_t width = logits ? pack_type_extent(&logits->type, -1) : PACK_UNKNOWN;
     if (width == PACK_UNKNOWN || !pack_dtype_is_float(logits->type.dtype))

@@ -33,9 +33,8 @@ static void add(struct gathering *gathering, struct pack_port_claim claim,
 static void add_list(struct gathering *gathering, const struct pack_node *io, const char *key,
                      enum pack_direction side)
 {
-    const struct pack_node *list = pack_node_path(io, key);
-    for (size_t i = 0; i < pack_node_list_size(list); i++)
-        add(gathering, (struct pack_port_claim){.key = key, .direction = side}, list->items[i]);
+    PACK_EACH_ITEM (item, pack_node_path(io, key))
+        add(gathering, (struct pack_port_claim){.key = key, .direction = side}, item);
 }
 
 struct pack_port_claims pack_model_io_claims(struct pack_arena *arena, const struct pack_node *io)
@@ -49,18 +48,16 @@ struct pack_port_claims pack_model_io_claims(struct pack_arena *arena, const str
         if (lists->kind != PACK_STATE_CROSS_CACHE) /* whose outputs are the encoder's */
             add_list(&gathering, io, lists->outputs, PACK_OUTWARD);
     }
-    const struct pack_node *pairs = pack_node_get(io, "state_pairs");
-    for (size_t i = 0; i < pack_node_list_size(pairs); i++) {
+    PACK_EACH_ITEM (pair, pack_node_get(io, "state_pairs")) {
         add(&gathering, (struct pack_port_claim){.key = "state_pairs"},
-            pack_node_get(pairs->items[i], "input"));
+            pack_node_get(pair, "input"));
         add(&gathering, (struct pack_port_claim){.key = "state_pairs", .direction = PACK_OUTWARD},
-            pack_node_get(pairs->items[i], "output"));
+            pack_node_get(pair, "output"));
     }
     /* A port may be both optional and the holder of a role. */
-    const struct pack_node *optional = pack_node_get(io, "optional_inputs");
-    for (size_t i = 0; i < pack_node_map_size(optional); i++) {
-        if (!pack_map_get(&gathering.inputs, optional->keys[i]->text))
-            add(&gathering, (struct pack_port_claim){.key = "optional_inputs"}, optional->keys[i]);
+    PACK_EACH_ENTRY (key, value, pack_node_get(io, "optional_inputs")) {
+        if (!pack_map_get(&gathering.inputs, key->text))
+            add(&gathering, (struct pack_port_claim){.key = "optional_inputs"}, key);
     }
     /* These may be the input of this graph, or of an encoder. */
     struct pack_name audio = pack_node_name_at(io, "audio_features_input");

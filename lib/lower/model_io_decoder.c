@@ -4,17 +4,12 @@
 #include "lower/model_io.h"
 #include "lower/states.h"
 
-static const char *field(const struct pack_node *io, const char *path)
-{
-    return pack_node_text(pack_node_path(io, path));
-}
-
 /* The port that a field names. One that is left out falls back on the port of the usual name. */
 static const char *port_for(const struct pack_graph *graph, const struct pack_node *io,
                             const char *key)
 {
-    if (field(io, key))
-        return field(io, key);
+    if (pack_node_text_at(io, key))
+        return pack_node_text_at(io, key);
     PACK_EACH (port, graph->main->inputs) {
         if (pack_streq(pack_model_io_usual_field(port->name), key))
             return port->name;
@@ -24,12 +19,13 @@ static const char *port_for(const struct pack_graph *graph, const struct pack_no
 
 static const char *unmet_need(const struct pack_node *io)
 {
-    if (pack_streq(field(io, "sequence_source"), "inputs_embeds"))
+    if (pack_streq(pack_node_text_at(io, "sequence_source"), "inputs_embeds"))
         return "another graph to make its embeddings";
-    if (field(io, "encoder_hidden_states_input") || field(io, "audio_features_input") ||
+    if (pack_node_text_at(io, "encoder_hidden_states_input") ||
+        pack_node_text_at(io, "audio_features_input") ||
         pack_node_list_size(pack_node_get(io, "cross_kv_inputs")))
         return "the results of an encoder";
-    if (pack_streq(field(io, "kv_ownership"), "shared"))
+    if (pack_streq(pack_node_text_at(io, "kv_ownership"), "shared"))
         return "the cache of another model";
     return NULL;
 }
@@ -54,7 +50,7 @@ static void add_state(struct pack_wiring *decoder, const struct pack_node *io,
     }
     struct pack_state *state =
         pack_describe_state(decoder->builder, kind, decoder->graph, port, pack_node_name(output),
-                            pack_streq(field(io, "kv_layout"), "seq_major_bsnh"));
+                            pack_streq(pack_node_text_at(io, "kv_layout"), "seq_major_bsnh"));
     state->input = pack_node_name(input);
 }
 
@@ -85,11 +81,10 @@ static void add_caches(struct pack_wiring *decoder, const struct pack_node *io)
 
 static void add_state_pairs(struct pack_wiring *decoder, const struct pack_node *io)
 {
-    const struct pack_node *pairs = pack_node_get(io, "state_pairs");
-    for (size_t i = 0; i < pack_node_list_size(pairs); i++) {
-        const struct pack_node *pair = pairs->items[i];
-        if (!pack_streq(field(pair, "init"), "zeros") ||
-            !pack_streq(field(pair, "update"), "replace"))
+    PACK_EACH_ITEM (item, pack_node_get(io, "state_pairs")) {
+        const struct pack_node *pair = item;
+        if (!pack_streq(pack_node_text_at(pair, "init"), "zeros") ||
+            !pack_streq(pack_node_text_at(pair, "update"), "replace"))
             pack_build_obstacle(decoder->builder, PACK_UNSUPPORTED,
                                 "a state pair is run only with `init: zeros` and "
                                 "`update: replace`");
@@ -102,25 +97,27 @@ static void add_state_pairs(struct pack_wiring *decoder, const struct pack_node 
 /* A text prompt leaves every optional input absent. */
 static void feed_absent_inputs(struct pack_wiring *decoder, const struct pack_node *optional)
 {
-    for (size_t i = 0; i < pack_node_map_size(optional); i++) {
-        const struct pack_node *sizes = pack_node_path(optional->items[i], "absent.shape");
+    PACK_EACH_ENTRY (key, value, optional) {
+        const struct pack_node *sizes = pack_node_path(value, "absent.shape");
         struct pack_type shape = {.rank = (int)pack_node_list_size(sizes)};
         shape.dims =
             PACK_NEW_ARRAY(decoder->builder->arena, struct pack_dim, pack_node_list_size(sizes));
         for (int axis = 0; axis < shape.rank; axis++)
             shape.dims[axis].size = pack_node_int(sizes->items[axis], PACK_UNKNOWN);
-        pack_wiring_zeros(decoder, optional->keys[i]->text, shape);
+        pack_wiring_zeros(decoder, key->text, shape);
     }
 }
 
 static void wire(struct pack_wiring *decoder, const struct pack_node *io)
 {
     const struct pack_graph *graph = decoder->graph;
+    const struct pack_node *fixed = pack_node_get(io, "static_cache");
     pack_wiring_feed(decoder, port_for(graph, io, "token_input"), PACK_HOST_TOKENS);
     pack_wiring_feed(decoder, port_for(graph, io, "attention_mask_input"), PACK_HOST_MASK);
     pack_wiring_feed(decoder, port_for(graph, io, "position_ids_input"), PACK_HOST_POSITIONS);
-    pack_wiring_feed(decoder, field(io, "static_cache.write_indices_input"), PACK_HOST_PAST_LENGTH);
-    pack_wiring_feed(decoder, field(io, "static_cache.kv_sequence_length_input"),
+    pack_wiring_feed(decoder, pack_node_text_at(fixed, "write_indices_input"),
+                     PACK_HOST_PAST_LENGTH);
+    pack_wiring_feed(decoder, pack_node_text_at(fixed, "kv_sequence_length_input"),
                      PACK_HOST_TOTAL_LENGTH);
     feed_absent_inputs(decoder, pack_node_get(io, "optional_inputs"));
     add_caches(decoder, io);
@@ -146,8 +143,8 @@ struct pack_program *pack_lower_model_io(const struct pack_loaded_unit *loaded,
     const struct pack_part *part = pack_map_get(&loaded->by_path, file->path);
     generator.decoder =
         pack_wiring_open(builder, (struct pack_name){part ? part->name : "decoder", span}, file);
-    if (field(io, "logits_output"))
-        generator.logits = field(io, "logits_output");
+    if (pack_node_text_at(io, "logits_output"))
+        generator.logits = pack_node_text_at(io, "logits_output");
     if (generator.decoder.graph) {
         struct pack_port_claims claims = pack_model_io_claims(builder->arena, io);
         claims.graph = generator.decoder.graph;

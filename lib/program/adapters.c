@@ -45,7 +45,7 @@ static struct pack_lora_encoding lower_encoding(const struct pack_node *node)
         .config_location = pack_node_name_at(node, "config_location"),
         .loader = pack_node_name_at(node, "loader_capability"),
         .format = format_name ? format_name : "",
-        .baked = pack_streq(pack_node_name_at(node, "scale_encoding").text, "baked"),
+        .baked = pack_streq(pack_node_text_at(node, "scale_encoding"), "baked"),
         .node = node,
     };
 }
@@ -76,13 +76,12 @@ static struct pack_lora lower_lora(struct pack_arena *arena, const struct pack_a
         .alpha = alpha_of(node, NAN),
         .node = node,
     };
-    const struct pack_node *weights = pack_node_get(node, "weights");
-    for (size_t i = 0; i < pack_node_list_size(weights); i++)
-        PACK_APPEND(arena, lora.encodings, lower_encoding(weights->items[i]));
+    PACK_EACH_ITEM (weight, pack_node_get(node, "weights"))
+        PACK_APPEND(arena, lora.encodings, lower_encoding(weight));
     const struct pack_node *bindings = pack_node_get(node, "bindings");
     PACK_RESERVE(arena, lora.bindings, pack_node_list_size(bindings));
-    for (size_t i = 0; i < pack_node_list_size(bindings); i++)
-        PACK_APPEND(arena, lora.bindings, lower_binding(adapters, &lora, bindings->items[i]));
+    PACK_EACH_ITEM (binding, bindings)
+        PACK_APPEND(arena, lora.bindings, lower_binding(adapters, &lora, binding));
     return lora;
 }
 
@@ -103,15 +102,14 @@ struct pack_adapters *pack_adapters_lower(struct pack_arena *arena, const struct
 
     const struct pack_node *targets = pack_node_path(node, "target_manifest.targets");
     PACK_RESERVE(arena, adapters->targets, pack_node_list_size(targets));
-    for (size_t i = 0; i < pack_node_list_size(targets); i++)
-        PACK_APPEND(arena, adapters->targets, lower_target(targets->items[i]));
+    PACK_EACH_ITEM (item, targets)
+        PACK_APPEND(arena, adapters->targets, lower_target(item));
     PACK_EACH (target, adapters->targets)
         if (target->id.text && !pack_map_get(&adapters->target_index, target->id.text))
             pack_map_put(arena, &adapters->target_index, target->id.text, target);
 
-    const struct pack_node *loras = pack_node_get(node, "artifacts");
-    for (size_t i = 0; i < pack_node_map_size(loras); i++) {
-        struct pack_lora lora = lower_lora(arena, adapters, loras->keys[i], loras->items[i]);
+    PACK_EACH_ENTRY (key, value, pack_node_get(node, "artifacts")) {
+        struct pack_lora lora = lower_lora(arena, adapters, key, value);
         PACK_APPEND(arena, adapters->loras, lora);
     }
     return adapters;

@@ -98,8 +98,8 @@ static uint64_t stated_bytes(const struct pack_node *initializer)
     const struct pack_node *shape = pack_node_get(initializer, "shape");
     uint64_t bits = pack_dtype_bits(
         pack_dtype_from_onnx(pack_genai_int(pack_node_get(initializer, "data_type"), 0)));
-    for (size_t i = 0; i < pack_node_list_size(shape); i++) {
-        if (!pack_mul_fits(bits, pack_genai_int(shape->items[i], 0), &bits))
+    PACK_EACH_ITEM (item, shape) {
+        if (!pack_mul_fits(bits, pack_genai_int(item, 0), &bits))
             return 0;
     }
     return shape ? bits / 8 + (bits % 8 != 0) : 0;
@@ -119,7 +119,7 @@ static void check_shared_initializer(struct pack_genai_check *genai, const struc
                     length, stated_bytes(node));
         return;
     }
-    const char *name = pack_node_text(pack_node_get(node, "data_file"));
+    const char *name = pack_node_text_at(node, "data_file");
     if (!name || genai->check->options->metadata_only)
         return;
     struct pack_file *file = pack_file_find(genai->config->directory, name);
@@ -164,8 +164,7 @@ void pack_genai_check_files(struct pack_genai_check *genai)
         genai->graphs[entry - genai->config->graphs.items] = open_graph(genai, entry);
         PACK_EACH (support, entry->support)
             check_support(genai, entry, support);
-        const struct pack_node *shared = pack_node_get(entry->node, "shared_initializers");
-        for (size_t i = 0; i < pack_node_list_size(shared); i++)
-            check_shared_initializer(genai, shared->items[i]);
+        PACK_EACH_ITEM (item, pack_node_get(entry->node, "shared_initializers"))
+            check_shared_initializer(genai, item);
     }
 }

@@ -100,8 +100,8 @@ static void gather_vocabulary(struct pack_genai_check *genai)
         if (!pack_ends_with(key, "_token_id") || value->rejected)
             continue;
         claim_token(genai, key, value);
-        for (size_t j = 0; j < pack_node_list_size(value); j++)
-            claim_token(genai, key, value->items[j]);
+        PACK_EACH_ITEM (item, value)
+            claim_token(genai, key, item);
     }
     struct pack_name folder = pack_node_name_at(config->model, "tokenizer_dir");
     if (folder.text && folder.text[0])
@@ -131,6 +131,7 @@ void pack_check_genai(struct pack_check *check)
         .arena = check->arena,
         .sink = check->sink,
         .config = config,
+        .program = pack_check_program_of(check, file),
     };
     check_dialect(check->sink, config);
     pack_genai_check_keys(&genai); /* first: the others pass over what it rejects */
@@ -144,8 +145,9 @@ void pack_check_genai(struct pack_check *check)
     pack_genai_check_files(&genai);
     pack_genai_check_search(&genai);
     pack_genai_check_providers(&genai);
-    if (!genai.type_in_doubt) {
+    if (!genai.type_in_doubt)
         pack_genai_check_pipeline(&genai);
+    if (!genai.type_in_doubt && genai.program) {
         pack_genai_check_ports(&genai);
         pack_genai_check_types(&genai);
         pack_genai_check_links(&genai);

@@ -19,7 +19,9 @@ struct pack_genai_check {
     struct pack_check *check;
     struct pack_arena *arena;
     struct pack_sink *sink;
-    const struct pack_genai_config *config; /* once the keys are checked, with `rejected` marked */
+    const struct pack_genai_config *config;
+    const struct pack_program *program;
+    /* NULL if no graph is to be read */ /* once the keys are checked, with `rejected` marked */
     struct pack_nodes rejected;
     PACK_VEC(struct pack_genai_dated_key) dated_keys;
     bool type_in_doubt;            /* so that nothing is known of how the graphs are fed */
@@ -41,8 +43,7 @@ void pack_genai_check_providers(struct pack_genai_check *genai);
 void pack_genai_check_pipeline(struct pack_genai_check *genai);
 void pack_genai_check_ports(struct pack_genai_check *genai);
 void pack_genai_check_types(struct pack_genai_check *genai);
-void pack_genai_check_geometry(struct pack_genai_check *genai,
-                               const struct pack_geometry *geometry);
+void pack_genai_check_geometry(struct pack_genai_check *genai);
 void pack_genai_check_links(struct pack_genai_check *genai);
 
 /* Whether the key at this path, or one that holds it, is among the `reported_keys`. */

@@ -259,8 +259,9 @@ static bool has_every_graph(const struct pack_genai_check *genai)
     return true;
 }
 
-void pack_genai_check_geometry(struct pack_genai_check *genai, const struct pack_geometry *geometry)
+void pack_genai_check_geometry(struct pack_genai_check *genai)
 {
+    const struct pack_geometry *geometry = genai->program->geometry;
     const struct checker checker = {genai, geometry, genai->config->kind,
                                     pack_genai_is_paged(genai->config)};
     if (!geometry->states.count || geometry->states.items[0].is_opaque ||

@@ -64,22 +64,13 @@ static void check_links(struct pack_genai_check *genai)
 }
 
 /* Each layer's cross-attention cache comes from the encoder. */
-static void check_cross_cache(struct pack_genai_check *genai, const char *output_key,
-                              const char *input_key)
+static void check_cross_cache(struct pack_genai_check *genai)
 {
     const struct pack_graph *encoder = pack_genai_section_graph(genai, "encoder");
-    const struct pack_graph *decoder = pack_genai_section_graph(genai, "decoder");
-    struct pack_name present = pack_genai_output(genai->config, "encoder", output_key);
-    struct pack_name past = pack_genai_input(genai->config, "decoder", input_key);
-    if (!encoder || !decoder || !pack_template_is_valid(present.text))
-        return;
-    PACK_EACH (port, decoder->main->inputs) {
-        int64_t layer = pack_template_match(past.text, port->name);
-        if (layer < 0)
-            continue;
-        const char *output = pack_template_expand(genai->arena, present.text, layer);
-        if (!pack_check_link(genai->check, &pack_rule_genai_link_mismatch, present.span, encoder,
-                             output, decoder, port->name))
+    PACK_EACH (state, genai->program->geometry->states) {
+        if (state->kind == PACK_STATE_CROSS_CACHE &&
+            !pack_check_link(genai->check, &pack_rule_genai_link_mismatch, state->output.span,
+                             encoder, state->output.text, state->graph, state->input.text))
             return;
     }
 }
@@ -129,8 +120,7 @@ void pack_genai_check_links(struct pack_genai_check *genai)
     if (genai->config->kind == PACK_GENAI_TRANSDUCER)
         return;
     check_links(genai);
-    check_cross_cache(genai, "cross_present_key_names", "cross_past_key_names");
-    check_cross_cache(genai, "cross_present_value_names", "cross_past_value_names");
+    check_cross_cache(genai);
     check_encoder_width(genai);
     check_vocabulary(genai);
 }

@@ -35,7 +35,7 @@ static const struct {
 
 static struct pack_name option(const struct pack_node *owner, const char *group, const char *key)
 {
-    return pack_node_name(pack_node_get(pack_node_get(owner, group), key));
+    return pack_node_name_at(pack_node_get(owner, group), key);
 }
 
 static void refuse(struct pack_genai_check *genai, const char *key, struct pack_name value,

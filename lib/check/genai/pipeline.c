@@ -70,8 +70,8 @@ static void check_reads(struct flow *flow, size_t index, const struct pack_map *
     struct pack_genai_check *genai = flow->genai;
     const struct pack_node *inputs = pack_node_get(flow->stages->items[index], "inputs");
     const struct pack_graph *graph = graph_of(genai, flow->stages->items[index]);
-    for (size_t i = 0; i < pack_node_list_size(inputs); i++) {
-        struct pack_name name = pack_node_name(inputs->items[i]);
+    PACK_EACH_ITEM (input, inputs) {
+        struct pack_name name = pack_node_name(input);
         const struct origin *origin = pack_map_get(stored, name.text);
         if (origin)
             pack_check_link(genai->check, &pack_rule_genai_link_mismatch, name.span, origin->graph,
@@ -92,13 +92,12 @@ static void store_outputs(struct flow *flow, const struct pack_node *stage, stru
     const struct pack_node *forwarder = pack_node_get(stage, "output_names_forwarder");
     const struct pack_graph *graph = graph_of(flow->genai, stage);
     struct pack_map renamed = {0};
-    for (size_t i = 0; i < pack_node_map_size(forwarder); i++)
-        pack_map_put(arena, &renamed, forwarder->keys[i]->text,
-                     pack_node_text(forwarder->items[i]));
+    PACK_EACH_ENTRY (key, value, forwarder)
+        pack_map_put(arena, &renamed, key->text, pack_node_text(value));
     bool misnamed = false;
-    for (size_t i = 0; i < pack_node_list_size(outputs); i++) {
+    PACK_EACH_ITEM (output, outputs) {
         struct origin *origin = PACK_NEW(arena, struct origin);
-        *origin = (struct origin){graph, pack_node_text(outputs->items[i])};
+        *origin = (struct origin){graph, pack_node_text(output)};
         const char *name = pack_map_get(&renamed, origin->port);
         if (origin->port)
             pack_map_put(arena, stored, name ? name : origin->port, origin);
@@ -137,8 +136,8 @@ static void check_layer_sets(struct flow *flow)
         const struct pack_node *inputs = pack_node_get(flow->stages->items[stage], "inputs");
         const size_t *other = NULL;
         size_t shared = 0;
-        for (size_t i = 0; i < pack_node_list_size(inputs); i++) {
-            const char *name = pack_node_text(inputs->items[i]);
+        PACK_EACH_ITEM (input, inputs) {
+            const char *name = pack_node_text(input);
             if (!name || pack_template_match(flow->states.items[0].input.text, name) < 0)
                 continue;
             const size_t *owner = pack_map_get(&owners, name);
@@ -161,7 +160,7 @@ static bool check_stage_keys(struct flow *flow, size_t index)
     struct pack_genai_check *genai = flow->genai;
     const struct pack_node *key = flow->stages->keys[index], *stage = flow->stages->items[index];
     const char *path = pack_format(genai->arena, "model.decoder.pipeline.%.80s", key->text);
-    if (pack_is_blank(pack_node_text(pack_node_get(stage, "filename"))) &&
+    if (pack_is_blank(pack_node_text_at(stage, "filename")) &&
         !pack_genai_in_doubt(genai, "%s.filename", path))
         pack_report(genai->sink, &pack_rule_genai_missing_key, key->span,
                     "stage `%s` has no `filename`", key->text);

@@ -37,11 +37,11 @@ static void report_sliding(struct pack_genai_check *genai, const char *key, cons
 
 /* Sliding on the host is for graphs that were compiled for a fixed window, with a quantized cache.
  */
-static void check_sliding(struct pack_genai_check *genai, const struct pack_geometry *geometry)
+static void check_sliding(struct pack_genai_check *genai)
 {
     const struct pack_node *decoder = genai->config->decoder;
     const struct pack_node *window = pack_node_get(decoder, "sliding_window");
-    const struct pack_state *cache = geometry->states.items;
+    const struct pack_state *cache = genai->program->geometry->states.items;
     if (!window || !cache || cache->kind != PACK_STATE_CACHE ||
         !pack_dtype_is_float(cache->dtype) || genai->config->kind == PACK_GENAI_PIPELINE ||
         pack_genai_is_paged(genai->config) ||
@@ -62,7 +62,6 @@ static void check_sliding(struct pack_genai_check *genai, const struct pack_geom
 
 void pack_genai_check_ports(struct pack_genai_check *genai)
 {
-    const struct pack_program *program = pack_check_program_of(genai->check, genai->config->file);
     const struct pack_port_rules rules = {
         .missing = &pack_rule_genai_port_missing,
         .unused = &pack_rule_genai_port_unused,
@@ -72,9 +71,9 @@ void pack_genai_check_ports(struct pack_genai_check *genai)
         .context = genai,
     };
     check_combined_cache(genai);
-    if (!program || !pack_check_ports(genai->check, program, &rules))
+    if (!pack_check_ports(genai->check, genai->program, &rules))
         return;
-    pack_genai_check_geometry(genai, program->geometry);
+    pack_genai_check_geometry(genai);
     if (pack_target_genai(genai->check->options->target) >= SLIDING_IS_OPTIONAL)
-        check_sliding(genai, program->geometry);
+        check_sliding(genai);
 }

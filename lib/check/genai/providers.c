@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "check/genai/genai.h"
+#include "format/genai/providers.h"
 #include "runtime/genai.h"
 #include "runtime/target.h"
 
@@ -42,11 +43,10 @@ static void check_provider(struct pack_genai_check *genai, const struct pack_nod
     pack_genai_check_choice(genai, filter, "hardware_device_type", "cpu gpu npu", true);
     if (pack_provider_from_name(key->text) != PACK_PROVIDER_CPU)
         return;
-    for (size_t i = 0; i < pack_node_map_size(options); i++) {
-        if (pack_node_text(options->items[i]))
-            pack_report(genai->sink, &pack_rule_genai_invalid_value, options->keys[i]->span,
-                        "the CPU provider is given `%.80s`, and takes no options",
-                        options->keys[i]->text);
+    PACK_EACH_ENTRY (name, value, options) {
+        if (pack_node_text(value))
+            pack_report(genai->sink, &pack_rule_genai_invalid_value, name->span,
+                        "the CPU provider is given `%.80s`, and takes no options", name->text);
     }
 }
 
@@ -54,11 +54,9 @@ static void check_section(struct pack_genai_check *genai, const struct pack_node
                           const struct pack_graph *graph)
 {
     pack_genai_check_options(genai, owner, graph);
-    const struct pack_node *providers = pack_node_path(owner, "session_options.provider_options");
-    for (size_t i = 0; i < pack_node_list_size(providers); i++) {
-        const struct pack_node *entry = providers->items[i];
-        for (size_t j = 0; j < pack_node_map_size(entry); j++)
-            check_provider(genai, entry->keys[j], entry->items[j]);
+    PACK_EACH_ITEM (provider, pack_node_path(owner, "session_options.provider_options")) {
+        PACK_EACH_ENTRY (key, value, provider)
+            check_provider(genai, key, value);
     }
 }
 

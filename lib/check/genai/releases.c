@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "check/genai/genai.h"
+#include "format/genai/providers.h"
 #include "runtime/genai.h"
 #include "runtime/target.h"
 

@@ -2,10 +2,12 @@
  * made, so a pack that breaks one loads, and then fails on its first request. */
 #include <float.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 
 #include "base/number.h"
 #include "check/genai/genai.h"
+#include "format/genai/providers.h"
 #include "format/onnx/flow.h"
 
 #define NOTABLE_BUFFER_BYTES (16 * PACK_GIB)
@@ -161,48 +163,40 @@ static int64_t check_max_length(struct pack_genai_check *genai)
     return 0;
 }
 
-static void check_buffer_size(struct pack_genai_check *genai, const struct pack_node *switch_on,
-                              const struct pack_graph_port *past, int64_t length)
+static void check_buffer_size(struct pack_genai_check *genai, struct pack_span span, int64_t length)
 {
-    static const char *const factors[] = {"num_hidden_layers", "num_key_value_heads", "head_size"};
-    uint64_t bytes = 2 * (uint64_t)pack_dtype_bits(past->type.dtype) / 8;
-    bool known = pack_mul_fits(bytes, length, &bytes);
-    for (size_t i = 0; i < PACK_COUNT_OF(factors) && known; i++)
-        known = pack_mul_fits(
-            bytes, pack_genai_int(pack_node_get(genai->config->decoder, factors[i]), 0), &bytes);
-    if (known && bytes >= NOTABLE_BUFFER_BYTES && pack_type_extent(&past->type, 2) == PACK_UNKNOWN)
-        pack_report(genai->sink, &pack_rule_genai_buffer_size, switch_on->span,
+    const struct pack_geometry *geometry = genai->program->geometry;
+    double bytes = 0;
+    PACK_EACH (state, geometry->states) {
+        if (!state->shared || state->sizes[state->sequence_axis].value != PACK_UNKNOWN)
+            continue;
+        double elements = (double)pack_state_capacity(geometry, state, length);
+        for (int axis = 0; axis < state->rank; axis++)
+            elements *=
+                axis == state->sequence_axis ? 1 : fmax((double)state->sizes[axis].value, 0);
+        bytes += elements * pack_dtype_bits(state->dtype) / CHAR_BIT;
+    }
+    if (bytes >= NOTABLE_BUFFER_BYTES && bytes < (double)INT64_MAX)
+        pack_report(genai->sink, &pack_rule_genai_buffer_size, span,
                     "the shared cache takes %s at once for the default length of %" PRId64,
-                    pack_format_size(genai->arena, bytes), length);
+                    pack_format_size(genai->arena, (uint64_t)bytes), length);
 }
 
 static void check_shared_buffer(struct pack_genai_check *genai, int64_t length)
 {
-    const struct pack_genai_config *config = genai->config;
-    const struct pack_node *switch_on = setting(genai, "search.past_present_share_buffer");
-    const struct pack_graph *graph = pack_genai_section_graph(genai, "decoder");
-    struct pack_genai_states states = pack_genai_states(config, "decoder");
-    if (!pack_node_bool(switch_on, false) || !graph || !states.count ||
-        config->kind == PACK_GENAI_COMBINED ||
-        pack_genai_int(setting(genai, "search.num_beams"), 1) != 1)
+    const struct pack_geometry *geometry = genai->program ? genai->program->geometry : NULL;
+    const struct pack_state *first = geometry ? geometry->states.items : NULL;
+    if (!first || geometry->sharing.value != 1 || !pack_genai_section_graph(genai, "decoder"))
         return;
-    PACK_EACH (past, graph->main->inputs) {
-        int64_t layer = pack_template_match(states.items[0].input.text, past->name);
-        if (layer < 0)
-            continue;
-        const char *present =
-            pack_template_expand(genai->arena, states.items[0].output.text, layer);
-        const struct pack_graph_node *node = pack_graph_producer(graph, present);
-        if (node && pack_streq(node->op, "Concat") && node->inputs.count > 1 &&
-            pack_streq(node->inputs.items[0], past->name))
-            pack_report(genai->sink, &pack_rule_genai_shared_buffer, switch_on->span,
-                        "`past_present_share_buffer` is on, but `%s` makes `%s` by concatenation, "
-                        "which cannot write in place",
-                        graph->file->path, present);
-        else
-            check_buffer_size(genai, switch_on, past, length);
-        return;
-    }
+    const struct pack_graph_node *node = pack_graph_producer(first->graph, first->output.text);
+    if (node && pack_streq(node->op, "Concat") && node->inputs.count > 1 &&
+        pack_streq(node->inputs.items[0], first->input.text))
+        pack_report(genai->sink, &pack_rule_genai_shared_buffer, geometry->sharing.span,
+                    "`past_present_share_buffer` is on, but `%s` makes `%s` by concatenation, "
+                    "which cannot write in place",
+                    first->graph->file->path, first->output.text);
+    else
+        check_buffer_size(genai, geometry->sharing.span, length);
 }
 
 static void check_graph_capture(struct pack_genai_check *genai)
@@ -213,7 +207,7 @@ static void check_graph_capture(struct pack_genai_check *genai)
     const struct pack_node *dml = pack_genai_provider(config->decoder, "DML");
     const struct pack_node *capture = pack_streq(pack_node_text(cuda), "1") ? cuda : dml;
     if (capture && config->kind == PACK_GENAI_TEXT && !pack_genai_is_paged(config) &&
-        !pack_streq(pack_node_text(pack_node_get(dml, "enable_graph_capture")), "0") &&
+        !pack_streq(pack_node_text_at(dml, "enable_graph_capture"), "0") &&
         !pack_genai_in_doubt(genai, "search.past_present_share_buffer") &&
         !pack_node_bool(setting(genai, "search.past_present_share_buffer"), false))
         pack_report(genai->sink, &pack_rule_genai_shared_buffer, capture->span,

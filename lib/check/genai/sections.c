@@ -1,6 +1,4 @@
 /* `model.type`, and the sections that it needs. */
-#include <string.h>
-
 #include "check/genai/genai.h"
 #include "runtime/genai.h"
 #include "runtime/target.h"
@@ -113,8 +111,9 @@ static void check_needed(struct pack_genai_check *genai)
 {
     const struct pack_genai_config *config = genai->config;
     struct pack_strings absent = {0};
-    char *needed = pack_strdup(genai->arena, needed_sections(config));
-    for (const char *section; (section = strsep(&needed, " "));) {
+    struct pack_strings needed = pack_words(genai->arena, needed_sections(config));
+    PACK_EACH (item, needed) {
+        const char *section = *item;
         if (has_graph(config, section))
             continue;
         genai->type_in_doubt = true;

@@ -11,8 +11,7 @@ static void check_template(struct pack_genai_check *genai, const char *section,
                            const struct pack_genai_port_key *key)
 {
     const struct pack_node *owner = pack_node_get(genai->config->model, section);
-    struct pack_name pattern =
-        pack_node_name(pack_node_get(pack_node_get(owner, key->direction), key->key));
+    struct pack_name pattern = pack_node_name_at(pack_node_get(owner, key->direction), key->key);
     if (!pattern.text || !pattern.text[0])
         return;
     if (!pack_template_is_valid(pattern.text)) {

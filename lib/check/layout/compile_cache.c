@@ -5,6 +5,7 @@
 #include "check/layout/layout.h"
 #include "diag/rules/compiled.def"
 #include "format/genai/ports.h"
+#include "format/genai/providers.h"
 #include "format/onnx/graph.h"
 
 static const char key_pattern[] = "past_key_values.%d.key";

@@ -19,13 +19,13 @@ static bool check_recurrence(struct pack_workflow_checker *checker, const struct
 
 static bool is_managed(const struct pack_cell *cell)
 {
-    return pack_is_one_of(pack_workflow_text(cell->node, "management"), "runtime external");
+    return pack_is_one_of(pack_node_text_at(cell->node, "management"), "runtime external");
 }
 
 static bool check_management(struct pack_workflow_checker *checker, const struct pack_cell *cell)
 {
-    const char *owner = pack_workflow_text(cell->node, "management");
-    const char *boundary = pack_workflow_text(cell->node, "release_boundary");
+    const char *owner = pack_node_text_at(cell->node, "management");
+    const char *boundary = pack_node_text_at(cell->node, "release_boundary");
     const char *fault, *field = "release_boundary";
     if (cell->group && !pack_streq(owner, "runtime")) {
         fault = "is in a state group, so it needs `management: runtime`";

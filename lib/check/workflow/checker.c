@@ -45,11 +45,6 @@ bool pack_workflow_is_sound(const struct pack_workflow_checker *checker)
     return true;
 }
 
-const char *pack_workflow_text(const struct pack_node *node, const char *path)
-{
-    return pack_node_text(pack_node_path(node, path));
-}
-
 const char *pack_workflow_origin(const struct pack_value *value)
 {
     return value->binding ? value->binding->port.text : pack_name_last_part(value->name.text);

@@ -51,9 +51,6 @@ struct pack_diag *pack_workflow_find(const struct pack_workflow_checker *checker
 /* Whether no error has been found in the document so far. */
 bool pack_workflow_is_sound(const struct pack_workflow_checker *checker);
 
-/* The text of a field, or NULL. */
-const char *pack_workflow_text(const struct pack_node *node, const char *path);
-
 /* What a value is called where it comes from: its port, its cell or the end of its name. */
 const char *pack_workflow_origin(const struct pack_value *value);
 

@@ -34,7 +34,7 @@ static bool check_mode(struct pack_workflow_checker *checker, const struct pack_
 {
     static const char *const payload[] = {"value", "when", "valid_length", "axis"};
     const struct pack_emit *emit = &step->emit;
-    const char *mode = pack_workflow_text(step->node, "mode"), *output = emit->output_name.text;
+    const char *mode = pack_node_text_at(step->node, "mode"), *output = emit->output_name.text;
     const char *family = emit->output ? emit->output->family.text : NULL;
     for (size_t i = 0; is_signal(emit) && i < PACK_COUNT_OF(payload); i++) {
         if (!pack_node_get(step->node, payload[i]))
@@ -139,7 +139,7 @@ static bool check_control(struct pack_workflow_checker *checker, const struct pa
 static const char *describe_layout(struct pack_workflow_checker *checker,
                                    const struct pack_contract *contract)
 {
-    const char *kind = pack_workflow_text(contract->node, "batch_layout.kind");
+    const char *kind = pack_node_text(pack_node_path(contract->node, "batch_layout.kind"));
     if (contract->axis == PACK_UNKNOWN)
         return pack_format(checker->arena, "`%s`", kind ? kind : "shared");
     const char *factor =

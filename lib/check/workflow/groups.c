@@ -56,11 +56,10 @@ static void check_settings(struct pack_workflow_checker *checker, const struct p
                         "group `%s` has a `checkpoint`, which current runtimes refuse",
                         group->name.text),
             PACK_NOTE);
-    for (size_t i = 0; i < pack_node_list_size(cascade); i++)
-        require_group(checker, pack_node_name(cascade->items[i]));
-    for (size_t i = 0; i < pack_node_map_size(components); i++)
-        pack_program_require_component(checker->program, checker->sink,
-                                       pack_node_name(components->keys[i]));
+    PACK_EACH_ITEM (item, cascade)
+        require_group(checker, pack_node_name(item));
+    PACK_EACH_ENTRY (name, value, components)
+        pack_program_require_component(checker->program, checker->sink, pack_node_name(name));
     pack_program_require_cell(checker->program, checker->sink, group->total_length);
 }
 

@@ -75,7 +75,7 @@ static void check_options(struct pack_workflow_checker *checker, const struct pa
 {
     const struct pack_node *options = pack_node_get(cell->node, "session");
     const char *unsupported = NULL;
-    if (pack_streq(pack_workflow_text(options, "policy"), "copy_on_write"))
+    if (pack_streq(pack_node_text_at(options, "policy"), "copy_on_write"))
         unsupported = "policy";
     else if (pack_node_get(options, "ttl_seconds"))
         unsupported = "ttl_seconds";
@@ -90,7 +90,7 @@ static void check_options(struct pack_workflow_checker *checker, const struct pa
         pack_report(checker->sink, &pack_rule_session_options_invalid,
                     pack_node_span(options, unsupported),
                     "cell `%s` has `%s: %s`, which no runtime implements", cell->name.text,
-                    unsupported, pack_workflow_text(options, unsupported));
+                    unsupported, pack_node_text_at(options, unsupported));
 }
 
 /* Why the runtime could not hand the cell from one invocation to the next, or NULL. */
@@ -144,8 +144,8 @@ static const char *continuation_cell_fault(struct pack_workflow_checker *checker
                                            const struct pack_cell *cell)
 {
     const struct pack_input *max = pack_map_get(&checker->program->input_index, cell->max.text);
-    if (cell->advisory || !pack_streq(pack_workflow_text(cell->node, "management"), "runtime") ||
-        !pack_streq(pack_workflow_text(cell->node, "release_boundary"), "session"))
+    if (cell->advisory || !pack_streq(pack_node_text_at(cell->node, "management"), "runtime") ||
+        !pack_streq(pack_node_text_at(cell->node, "release_boundary"), "session"))
         return "must be semantic, with `management: runtime` and `release_boundary: session`";
     if (pack_workflow_cell(checker, cell)->carry)
         return "must not be carried by a loop";
@@ -164,9 +164,9 @@ static const char *continuation_link_fault(const struct pack_sink *sink,
 {
     const struct pack_type *type = &cell->contract.type;
     const struct pack_input *prompt =
-        pack_map_get(&program->input_index, pack_workflow_text(continuation, "prompt_input"));
+        pack_map_get(&program->input_index, pack_node_text_at(continuation, "prompt_input"));
     const struct pack_output *tokens =
-        pack_map_get(&program->output_index, pack_workflow_text(continuation, "tokens_output"));
+        pack_map_get(&program->output_index, pack_node_text_at(continuation, "tokens_output"));
     if (!prompt ||
         (!PACK_IS_BLAMED(sink, prompt) && !PACK_IS_BLAMED(sink, &prompt->contract) &&
          (!pack_streq(prompt->role.text, "prompt_tokens") ||

@@ -19,8 +19,9 @@ static const struct pack_site *find_logits(struct pack_workflow_checker *checker
     const struct pack_program *program = checker->program;
     const struct pack_stage *stage = pack_program_decoder(program);
     if (!stage)
-        stage = pack_map_get(&program->component_index,
-                             pack_workflow_text(program->metadata->root, "speculative.target"));
+        stage = pack_map_get(
+            &program->component_index,
+            pack_node_text(pack_node_path(program->metadata->root, "speculative.target")));
     if (!stage || PACK_IS_BLAMED(checker->sink, stage))
         return NULL;
     const char *port = pack_stage_port_with_role(stage, "logits");
@@ -112,8 +113,8 @@ static void check_embedding_table(struct pack_workflow_checker *checker)
 {
     const struct pack_node *embedding = pack_node_path(
         checker->program->metadata->root, "speculative.proposal_execution.token_embedding");
-    const struct pack_stage *stage = pack_map_get(&checker->program->component_index,
-                                                  pack_workflow_text(embedding, "component"));
+    const struct pack_stage *stage =
+        pack_map_get(&checker->program->component_index, pack_node_text_at(embedding, "component"));
     struct pack_name table = pack_node_name_at(embedding, "table");
     if (stage && stage->graph && !pack_is_blank(table.text) &&
         !pack_graph_initializer(stage->graph, table.text))

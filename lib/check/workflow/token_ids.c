@@ -15,8 +15,8 @@ static void add_ids(struct pack_workflow_checker *checker, const char *what,
                     const struct pack_node *node, bool ends)
 {
     add_id(checker, what, node, ends);
-    for (size_t i = 0; i < pack_node_list_size(node); i++)
-        add_id(checker, what, node->items[i], ends);
+    PACK_EACH_ITEM (item, node)
+        add_id(checker, what, item, ends);
 }
 
 /* Before end ids had a place of their own, they were the default of an input. */
@@ -36,11 +36,11 @@ void pack_check_workflow_token_ids(struct pack_workflow_checker *checker)
     }
     const struct pack_node *tokens =
         pack_node_path(checker->program->metadata->root, "package.tokenizer.special_tokens");
-    for (size_t i = 0; i < pack_node_map_size(tokens); i++) {
-        const char *key = pack_node_text(tokens->keys[i]);
-        const struct pack_node *old_form = pack_node_get(tokens->items[i], "id");
+    PACK_EACH_ENTRY (name, value, tokens) {
+        const char *key = pack_node_text(name);
+        const struct pack_node *old_form = pack_node_get(value, "id");
         if (key)
-            add_ids(checker, key, old_form ? old_form : tokens->items[i],
+            add_ids(checker, key, old_form ? old_form : value,
                     pack_is_one_of(key, "eos eos_token_id"));
     }
 }

@@ -69,10 +69,9 @@ static void note_components_and_effects(struct pack_workflow_checker *checker)
         PACK_EACH (effect, stage->effects)
             mention(checker, &listed, *effect);
     }
-    const struct pack_node *effects = pack_node_get(checker->program->workflow, "effects");
-    for (size_t i = 0; i < pack_node_map_size(effects); i++) {
-        if (!pack_map_get(&listed, effects->keys[i]->text))
-            note(checker, "effect", pack_node_name(effects->keys[i]), "no component has it");
+    PACK_EACH_ENTRY (key, value, pack_node_get(checker->program->workflow, "effects")) {
+        if (!pack_map_get(&listed, key->text))
+            note(checker, "effect", pack_node_name(key), "no component has it");
     }
 }
 

@@ -2,7 +2,8 @@
 #include "format/genai/config.h"
 
 #include <string.h>
-#include <strings.h>
+
+#include "format/genai/providers.h"
 
 struct model_type {
     char name[32];
@@ -146,49 +147,6 @@ const struct pack_node *pack_genai_stages(struct pack_arena *arena, const struct
     return pack_node_map_size(pipeline) ? pipeline : NULL;
 }
 
-const struct pack_node *pack_genai_option(const struct pack_node *section, const char *key)
-{
-    const struct pack_node *options = pack_node_get(section, "session_options");
-    const struct pack_node *providers = pack_node_get(options, "provider_options");
-    for (size_t i = 0; i < pack_node_list_size(providers); i++) {
-        for (size_t j = 0; j < pack_node_map_size(providers->items[i]); j++) {
-            const struct pack_node *value = pack_node_get(providers->items[i]->items[j], key);
-            if (value)
-                return value;
-        }
-    }
-    const struct pack_node *entry = pack_node_get(pack_node_get(options, "config_entries"), key);
-    return entry ? entry : pack_node_get(options, key);
-}
-
-const struct pack_node *pack_genai_provider(const struct pack_node *section, const char *provider)
-{
-    const struct pack_node *providers = pack_node_path(section, "session_options.provider_options");
-    size_t length = strlen(provider);
-    for (size_t i = 0; i < pack_node_list_size(providers); i++) {
-        const struct pack_node *entry = providers->items[i];
-        for (size_t j = 0; j < pack_node_map_size(entry); j++) {
-            const char *name = entry->keys[j]->text;
-            if (strncasecmp(name, provider, length) == 0 &&
-                (!name[length] || strcasecmp(name + length, "ExecutionProvider") == 0))
-                return entry->items[j];
-        }
-    }
-    return NULL;
-}
-
-static bool is_switched_on(const struct pack_node *section, const char *provider, const char *key)
-{
-    const char *value = pack_node_text(pack_node_get(pack_genai_provider(section, provider), key));
-    return value && strcasecmp(value, "true") == 0;
-}
-
-bool pack_genai_cache_is_in_provider(const struct pack_genai_config *config)
-{
-    return is_switched_on(config->decoder, "OpenVINO", "enable_causallm") ||
-           is_switched_on(config->decoder, "QNN", "genie_model");
-}
-
 /* An empty name switches a file off, and one that is no string is the checker's to report. */
 static struct pack_name file_name(const struct pack_node *node)
 {
@@ -221,9 +179,8 @@ static void add_graph(struct pack_arena *arena, struct pack_genai_config *config
     add_support(arena, &graph, "adapter_filename", pack_node_get(graph.node, "adapter_filename"));
     add_support(arena, &graph, "external_data_file",
                 pack_genai_option(graph.node, "external_data_file"));
-    const struct pack_node *shared = pack_node_get(graph.node, "shared_initializers");
-    for (size_t i = 0; i < pack_node_list_size(shared); i++)
-        add_support(arena, &graph, "data_file", pack_node_get(shared->items[i], "data_file"));
+    PACK_EACH_ITEM (item, pack_node_get(graph.node, "shared_initializers"))
+        add_support(arena, &graph, "data_file", pack_node_get(item, "data_file"));
     PACK_APPEND(arena, config->graphs, graph);
 }
 
@@ -256,11 +213,11 @@ static void add_section(struct pack_arena *arena, struct pack_genai_config *conf
             (struct pack_name){pack_format(arena, "%s.onnx", section->name), config->type.span};
     add_graph(arena, config, section, own);
 
-    for (size_t i = 0; i < pack_node_map_size(stages); i++) {
+    PACK_EACH_ENTRY (key, value, stages) {
         struct pack_genai_graph stage = {
-            .stage = stages->keys[i]->text,
-            .filename = file_name(pack_node_get(stages->items[i], "filename")),
-            .node = stages->items[i],
+            .stage = key->text,
+            .filename = file_name(pack_node_get(value, "filename")),
+            .node = value,
             .loaded = staged,
         };
         add_graph(arena, config, section, stage);
@@ -273,14 +230,14 @@ static void add_speech_graphs(struct pack_arena *arena, struct pack_genai_config
     static const struct section moonshine = {"moonshine", "audio", NULL},
                                 output = {"audio_output", "audio", NULL};
     const struct pack_node *node = pack_node_get(config->model, moonshine.name);
-    for (size_t i = 0; i < pack_node_map_size(node); i++) {
-        const char *key = node->keys[i]->text, *suffix = strstr(key, "_filename");
+    PACK_EACH_ENTRY (name, value, node) {
+        const char *key = name->text, *suffix = strstr(key, "_filename");
         if (suffix)
             add_graph(arena, config, &moonshine,
                       (struct pack_genai_graph){
                           .stage = pack_strndup(arena, key, (size_t)(suffix - key)),
-                          .filename = file_name(node->items[i]),
-                          .node = node->items[i],
+                          .filename = file_name(value),
+                          .node = value,
                           .loaded = config->kind == PACK_GENAI_TRANSDUCER && !*config->sections});
     }
     node = pack_node_get(config->model, output.name);

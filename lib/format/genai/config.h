@@ -70,16 +70,6 @@ const struct pack_genai_graph *pack_genai_graph_of(const struct pack_genai_confi
 const struct pack_node *pack_genai_stages(struct pack_arena *arena,
                                           const struct pack_node *section);
 
-/* A vendor's option, wherever the section or stage states it: under a provider, in
- * `config_entries`, or among the session options themselves. */
-const struct pack_node *pack_genai_option(const struct pack_node *section, const char *key);
-
-/* The options of a provider that the section or stage asks for, or NULL. */
-const struct pack_node *pack_genai_provider(const struct pack_node *section, const char *provider);
-
-/* Whether the provider keeps the cache to itself, so that the decoder has no ports for it. */
-bool pack_genai_cache_is_in_provider(const struct pack_genai_config *config);
-
 /* An integer field as the runtime reads it: `4096.0` will do, and it must fit 32 bits. */
 int64_t pack_genai_int(const struct pack_node *node, int64_t fallback);
 

@@ -125,7 +125,7 @@ static struct pack_name port_name(const struct pack_genai_config *config, const 
                                   const char *direction, const char *key)
 {
     const struct pack_node *owner = pack_node_get(config->model, section);
-    struct pack_name name = pack_node_name(pack_node_get(pack_node_get(owner, direction), key));
+    struct pack_name name = pack_node_name_at(pack_node_get(owner, direction), key);
     if (!name.text) {
         const struct pack_node *place = pack_node_key(owner, direction);
         place = place ? place : pack_node_key(config->model, section);

@@ -1,5 +1,6 @@
 /* The ports that `genai_config.json` names, or that its runtime looks for by default. */
 #include "format/genai/ports.h"
+#include "format/genai/providers.h"
 #include "lower/lowerings.h"
 #include "program/ports.h"
 

@@ -1,6 +1,7 @@
 /* Lowers the model of a `genai_config.json`, fed as ONNX Runtime GenAI feeds it. */
 #include "lower/genai/genai.h"
 
+#include "format/genai/providers.h"
 #include "format/weights/ort_adapter.h"
 #include "lower/lowerings.h"
 
@@ -197,8 +198,7 @@ static void add_idle_graphs(struct pack_genai_lowering *lowering)
         if (lowering->opened[entry - lowering->config->graphs.items])
             continue;
         struct pack_file *file = file_of(lowering, entry);
-        const struct pack_graph *graph = pack_file_is_usable(file) ? pack_graph_read(file) : NULL;
-        graph = graph && graph->problem.kind == PACK_PROBLEM_NONE ? graph : NULL;
+        const struct pack_graph *graph = pack_readable_graph(file);
         pack_build_graph(lowering->builder, name_of(lowering, entry), file, graph);
         if (graph && entry->loaded && pack_streq(entry->section, "decoder"))
             pack_genai_describe_states(lowering, graph);

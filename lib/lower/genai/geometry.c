@@ -107,10 +107,9 @@ static void measure_window(struct caches *caches)
     slack = slack > 0 ? slack : CPU_CACHE_SLACK;
     caches->window = geometry->window;
     caches->window.value += slack < geometry->chunk.value ? geometry->chunk.value - 1 : slack;
-    for (size_t i = 0; i < pack_node_list_size(layers); i++)
-        pack_map_add(
-            arena, &caches->sliding,
-            pack_template_expand(arena, caches->keys, pack_genai_int(layers->items[i], -1)));
+    PACK_EACH_ITEM (layer, layers)
+        pack_map_add(arena, &caches->sliding,
+                     pack_template_expand(arena, caches->keys, pack_genai_int(layer, -1)));
 }
 
 /* Most model types believe the graph where the layer's `key` input fixes a size. */

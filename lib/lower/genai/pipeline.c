@@ -20,9 +20,9 @@ static void note_outputs(struct pack_arena *arena, struct pass *pass, const stru
 {
     const struct pack_node *outputs = pack_node_get(node, "outputs");
     const struct pack_node *forwarder = pack_node_get(node, "output_names_forwarder");
-    for (size_t i = 0; i < pack_node_list_size(outputs); i++) {
+    PACK_EACH_ITEM (output, outputs) {
         struct origin *origin = PACK_NEW(arena, struct origin);
-        *origin = (struct origin){stage, pack_node_text(outputs->items[i])};
+        *origin = (struct origin){stage, pack_node_text(output)};
         if (!origin->output)
             continue;
         const char *renamed = pack_node_text(pack_node_get(forwarder, origin->output));

@@ -35,11 +35,9 @@ static int64_t force_first_tokens(struct pack_generator *generator, struct pack_
         return free_step;
     free_step =
         add_rule(generator, 0, true, pack_hf_generation_value(directory, "forced_bos_token_id"));
-    const struct pack_node *forced = pack_hf_generation_value(directory, "forced_decoder_ids");
-    for (size_t i = 0; i < pack_node_list_size(forced); i++) {
-        int64_t position = pack_node_int(pack_node_at(forced->items[i], 0), 0);
-        if (position > 0 &&
-            add_rule(generator, position - 1, true, pack_node_at(forced->items[i], 1)))
+    PACK_EACH_ITEM (item, pack_hf_generation_value(directory, "forced_decoder_ids")) {
+        int64_t position = pack_node_int(pack_node_at(item, 0), 0);
+        if (position > 0 && add_rule(generator, position - 1, true, pack_node_at(item, 1)))
             free_step = position > free_step ? position : free_step;
     }
     return free_step;
@@ -55,9 +53,8 @@ void pack_hf_start_decoder(struct pack_generator *generator, struct pack_file *d
              pack_hf_generation_value(directory, "begin_suppress_tokens"));
     add_rule(generator, PACK_UNKNOWN, false,
              pack_hf_generation_value(directory, "suppress_tokens"));
-    const struct pack_node *words = pack_hf_generation_value(directory, "bad_words_ids");
-    for (size_t i = 0; i < pack_node_list_size(words); i++) {
-        if (pack_node_list_size(words->items[i]) == 1)
-            add_rule(generator, PACK_UNKNOWN, false, words->items[i]);
+    PACK_EACH_ITEM (word, pack_hf_generation_value(directory, "bad_words_ids")) {
+        if (pack_node_list_size(word) == 1)
+            add_rule(generator, PACK_UNKNOWN, false, word);
     }
 }

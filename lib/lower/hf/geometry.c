@@ -21,7 +21,7 @@ static struct pack_size size_of(struct pack_hf_setting setting)
 
 static struct pack_size context_of(const struct pack_node *config)
 {
-    const char *type = pack_node_text(pack_node_get(config, "model_type"));
+    const char *type = pack_node_text_at(config, "model_type");
     struct pack_size context = size_of(pack_hf_size(config, PACK_HF_POSITIONS));
     /* These have relative positions, and state only the length that they were trained on. */
     if (pack_is_one_of(type, "t5 mt5 umt5 longt5"))
@@ -35,8 +35,8 @@ static struct pack_size context_of(const struct pack_node *config)
 
 static enum pack_dtype dtype_of(const struct pack_node *section)
 {
-    const char *name = pack_node_text(pack_node_get(section, "dtype"));
-    name = name ? name : pack_node_text(pack_node_get(section, "torch_dtype"));
+    const char *name = pack_node_text_at(section, "dtype");
+    name = name ? name : pack_node_text_at(section, "torch_dtype");
     return name ? pack_dtype_from_name(name) : PACK_DTYPE_UNKNOWN;
 }
 

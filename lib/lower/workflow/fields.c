@@ -39,7 +39,7 @@ int64_t pack_lower_count(const struct pack_node *map, const char *key)
 
 int pack_lower_choice(const struct pack_node *map, const char *key, const char *const *words)
 {
-    const char *text = pack_node_name_at(map, key).text;
+    const char *text = pack_node_text_at(map, key);
     for (int i = 0; text && words[i]; i++) {
         if (pack_streq(text, words[i]))
             return i;
@@ -116,8 +116,8 @@ static void lower_layout(struct pack_lowering *lowering, struct pack_contract *c
     if (contract->layout != PACK_LAYOUT_PACKED)
         return;
     const struct pack_node *levels = pack_node_get(layout, "levels");
-    for (size_t i = 0; i < pack_node_list_size(levels); i++)
-        PACK_APPEND(lowering->arena, contract->levels, lower_level(levels->items[i]));
+    PACK_EACH_ITEM (item, levels)
+        PACK_APPEND(lowering->arena, contract->levels, lower_level(item));
     if (!levels) /* the first form of the layout is its own single level */
         PACK_APPEND(lowering->arena, contract->levels, lower_level(layout));
 }
@@ -139,11 +139,10 @@ struct pack_contract pack_lower_contract(struct pack_lowering *lowering,
         contract.type.dtype = pack_dtype_from_name(contract.dtype.text);
     lower_shape(lowering, &contract);
     lower_layout(lowering, &contract);
-    const struct pack_node *padding = pack_node_get(node, "padding");
-    for (size_t i = 0; i < pack_node_list_size(padding); i++)
+    PACK_EACH_ITEM (item, pack_node_get(node, "padding"))
         PACK_APPEND(lowering->arena, contract.padding,
-                    (struct pack_pair){pack_node_name_at(padding->items[i], "dimension"),
-                                       pack_node_name_at(padding->items[i], "valid_lengths")});
+                    (struct pack_pair){pack_node_name_at(item, "dimension"),
+                                       pack_node_name_at(item, "valid_lengths")});
     return contract;
 }
 

@@ -4,16 +4,16 @@
 static struct pack_names lower_names(struct pack_lowering *lowering, const struct pack_node *list)
 {
     struct pack_names names = {0};
-    for (size_t i = 0; i < pack_node_list_size(list); i++) {
-        if (pack_node_text(list->items[i]))
-            PACK_APPEND(lowering->arena, names, pack_node_name(list->items[i]));
+    PACK_EACH_ITEM (item, list) {
+        if (pack_node_text(item))
+            PACK_APPEND(lowering->arena, names, pack_node_name(item));
     }
     return names;
 }
 
 static bool field_is(const struct pack_node *map, const char *key, const char *text)
 {
-    return pack_streq(pack_node_name_at(map, key).text, text);
+    return pack_streq(pack_node_text_at(map, key), text);
 }
 
 static void lower_input(struct pack_lowering *lowering, const struct pack_named_node *entry)
@@ -215,9 +215,8 @@ static void lower_end_ids(struct pack_program *program)
 {
     const struct pack_node *tokens =
         pack_node_path(program->metadata->root, "package.tokenizer.special_tokens");
-    const struct pack_node *ids = pack_node_get(tokens, "eos_token_id");
-    for (size_t i = 0; i < pack_node_list_size(ids); i++) {
-        int64_t id = pack_node_int(ids->items[i], PACK_UNKNOWN);
+    PACK_EACH_ITEM (item, pack_node_get(tokens, "eos_token_id")) {
+        int64_t id = pack_node_int(item, PACK_UNKNOWN);
         if (id >= 0)
             PACK_APPEND(program->arena, program->end_ids, id);
     }

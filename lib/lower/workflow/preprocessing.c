@@ -31,12 +31,12 @@ static struct pack_media_step lower_transform(const struct pack_node *node)
 static struct pack_media_result lower_result(struct pack_lowering *lowering,
                                              const struct pack_node *node)
 {
-    const char *name = pack_node_name_at(node, "name").text,
-               *content = pack_node_name_at(node, "content").text;
+    const char *name = pack_node_text_at(node, "name"),
+               *content = pack_node_text_at(node, "content");
     return (struct pack_media_result){
         .name = name ? name : "",
         .content = content ? content : "",
-        .dtype = pack_dtype_from_name(pack_node_name_at(node, "dtype").text),
+        .dtype = pack_dtype_from_name(pack_node_text_at(node, "dtype")),
         .type = pack_lower_contract(lowering, pack_node_get(node, "contract")).type,
         .pad_value = pack_node_real(pack_node_get(node, "pad_value"), NAN),
     };
@@ -50,9 +50,9 @@ const struct pack_preprocessing *pack_lower_preprocessing(struct pack_lowering *
     struct pack_preprocessing *program = PACK_NEW(lowering->arena, struct pack_preprocessing);
     const struct pack_node *transforms = pack_node_get(node, "transforms"),
                            *results = pack_node_get(node, "outputs");
-    for (size_t i = 0; i < pack_node_list_size(transforms); i++)
-        PACK_APPEND(lowering->arena, program->transforms, lower_transform(transforms->items[i]));
-    for (size_t i = 0; i < pack_node_list_size(results); i++)
-        PACK_APPEND(lowering->arena, program->results, lower_result(lowering, results->items[i]));
+    PACK_EACH_ITEM (transform, transforms)
+        PACK_APPEND(lowering->arena, program->transforms, lower_transform(transform));
+    PACK_EACH_ITEM (result, results)
+        PACK_APPEND(lowering->arena, program->results, lower_result(lowering, result));
     return program;
 }

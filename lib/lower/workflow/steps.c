@@ -44,10 +44,10 @@ static void lower_loop(struct pack_lowering *lowering, const struct pack_node *n
     loop->max_iterations = lower_ref(node, "max_iterations");
     loop->iteration = lower_ref(iteration, "value");
     loop->iteration_contract = pack_lower_contract(lowering, pack_node_get(iteration, "contract"));
-    loop->until_eos = pack_streq(pack_node_name_at(node, "termination").text, "generation_eos");
+    loop->until_eos = pack_streq(pack_node_text_at(node, "termination"), "generation_eos");
     PACK_RESERVE(lowering->arena, loop->carries, pack_node_list_size(carried));
-    for (size_t i = 0; i < pack_node_list_size(carried); i++) {
-        const struct pack_node *carry = carried->items[i];
+    PACK_EACH_ITEM (item, carried) {
+        const struct pack_node *carry = item;
         loop->carries.items[loop->carries.count++] = (struct pack_carry){
             .self = lower_ref(carry, "cell"),
             .initial = lower_ref(carry, "initial"),
