@@ -1,6 +1,7 @@
 #include "api/answer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/session.h"
 #include "base/suggest.h"
@@ -25,8 +26,7 @@ static enum pack_status adopt(struct pack_arena *arena, void *context, struct pa
     if (!call->options || call->options->object.exhausted)
         pack_arena_exhausted(arena);
     call->answer->option_prefix = call->options->option_prefix;
-    return atomic_load(&call->options->cancelled) ? pack_fail(error, PACK_FAILED, "cancelled")
-                                                  : PACK_OK;
+    return pack_options_status(call->options, error);
 }
 
 static void serve(const struct pack_api_call *call, struct pack_api_call *served)
@@ -53,6 +53,7 @@ enum pack_status pack_call(struct pack_api_call *call, struct pack_answer **out_
                            struct pack_error *out_error)
 {
     struct pack_error error = {""};
+    call->host_locale = uselocale((locale_t)0);
     struct pack_answer *answer = call->answer = pack_object_create(sizeof *answer);
     enum pack_status status = answer ? pack_arena_guard(answer->object.arena, adopt, call, &error)
                                      : pack_fail(&error, PACK_FAILED, "out of memory");
@@ -68,6 +69,30 @@ enum pack_status pack_call(struct pack_api_call *call, struct pack_answer **out_
     if (!wanted)
         pack_object_release(answer);
     return status;
+}
+
+void pack_call_notify(void *call, struct pack_event event)
+{
+    const struct pack_api_call *self = call;
+    struct pack_options *options = self->options;
+    bool stop = atomic_load(&options->cancelled);
+    if (options->listener && !stop && pthread_equal(self->thread, pthread_self())) {
+        if (event.kind == PACK_EVENT_NOTE)
+            event.text = pack_spell_options(self->arena, event.text, options->option_prefix);
+        if (event.kind != PACK_EVENT_TEXT)
+            event.length = strlen(event.text);
+        locale_t plain = uselocale(self->host_locale);
+        stop = options->listener(&event, options->payload);
+        uselocale(plain);
+    }
+    if (stop)
+        pack_options_cancel(options); /* perhaps again: an executor forgets it between requests */
+}
+
+enum pack_status pack_call_progress(struct pack_api_call *call, const char *phase)
+{
+    pack_call_notify(call, (struct pack_event){PACK_EVENT_PROGRESS, .text = phase});
+    return pack_options_status(call->options, call->error);
 }
 
 void pack_call_answer(struct pack_api_call *call, const struct pack_answer_format *formats,

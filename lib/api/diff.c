@@ -9,7 +9,7 @@ static enum pack_status outline_of(struct pack_api_call *call, struct pack_handl
                                    struct pack_outline *out_outline, size_t *out_errors)
 {
     const struct pack_validation *validation;
-    PACK_TRY(pack_options_progress(call->options, "validating", call->error));
+    PACK_TRY(pack_call_progress(call, "validating"));
     if (call->options->run)
         PACK_TRY(pack_handle_localize(pack, call->error));
     PACK_TRY(pack_handle_contents(pack, &validation, call->error));
@@ -37,23 +37,13 @@ static enum pack_status compare_contents(struct pack_api_call *call, struct pack
     return PACK_OK;
 }
 
-static enum pack_status blame(struct pack_api_call *call, const struct pack_handle *pack,
-                              enum pack_status status)
-{
-    if (status != PACK_OK)
-        pack_error_prefix(call->error, "%s", pack->path);
-    return status;
-}
-
 /* Each model is let go of before the next is loaded. */
 static enum pack_status run_side(struct pack_api_call *call, struct pack_handle *pack,
                                  struct pack_trial *trial)
 {
     struct pack_arena *arena = pack_arena_child(call->arena);
     struct pack_executor *executor;
-    struct pack_run_observer observer = pack_call_observer(call);
-    observer.text = NULL;
-    observer.row_ended = NULL;
+    struct pack_run_observer observer = {call, .notify = pack_call_notify};
     enum pack_status status = pack_call_executor(call, arena, pack, &executor);
     if (status == PACK_OK)
         status = pack_trial_run(trial, executor, &observer, call->error);
@@ -70,15 +60,15 @@ static enum pack_status compare_answers(struct pack_api_call *call, struct pack_
     struct pack_task task = {options->component, .has_image = options->request.image.data};
     struct pack_faults refusals = {0};
     for (size_t side = 0; side < 2 && !options->request.inputs.count; side++)
-        PACK_TRY(blame(call, packs[side],
-                       pack_run_prepare(call->arena, packs[side]->validation, task,
-                                        &runnables[side], &refusals, call->error)));
+        PACK_TRY_IN(pack_run_prepare(call->arena, packs[side]->validation, task, &runnables[side],
+                                     &refusals, call->error),
+                    call->error, "%s", packs[side]->path);
     const struct pack_program *programs[] = {runnables[0].program, runnables[1].program};
     struct pack_trial *trial;
     PACK_TRY(pack_trial_begin(call->arena, &options->request, runnables[0].unit, programs, &trial,
                               call->error));
     for (size_t side = 0; side < 2; side++)
-        PACK_TRY(blame(call, packs[side], run_side(call, packs[side], trial)));
+        PACK_TRY_IN(run_side(call, packs[side], trial), call->error, "%s", packs[side]->path);
 
     struct pack_agreement *agreement = PACK_NEW(call->arena, struct pack_agreement);
     *agreement = pack_trial_result(trial);

@@ -39,8 +39,7 @@ static enum pack_status validate_one(struct pack_arena *arena, void *context,
 {
     struct task *task = context;
     const struct pack_options *options = task->batch->call->options;
-    if (atomic_load(&options->cancelled))
-        return pack_fail(error, PACK_FAILED, "cancelled");
+    PACK_TRY(pack_options_status(options, error));
     struct pack_arena *scratch = pack_arena_child(arena);
     struct pack_validation *validation;
     enum pack_status status = pack_validate_watched(scratch, &task->batch->call, task->path,

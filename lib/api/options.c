@@ -1,8 +1,5 @@
-/* The life of a set of options, and its listener. */
+/* The life of a set of options. */
 #include "api/options.h"
-
-#include <locale.h>
-#include <string.h>
 
 struct pack_options *pack_options_create(void)
 {
@@ -55,24 +52,7 @@ void pack_options_attach(struct pack_options *options, struct pack_executor *exe
     pthread_mutex_unlock(&options->lock);
 }
 
-enum pack_status pack_options_notify(struct pack_options *options, struct pack_event event,
-                                     struct pack_error *error)
+enum pack_status pack_options_status(const struct pack_options *options, struct pack_error *error)
 {
-    bool stop = atomic_load(&options->cancelled);
-    if (options->listener && !stop) {
-        locale_t plain = uselocale(LC_GLOBAL_LOCALE);
-        stop = options->listener(&event, options->payload) || atomic_load(&options->cancelled);
-        uselocale(plain);
-    }
-    if (!stop)
-        return PACK_OK;
-    pack_options_cancel(options); /* perhaps again: an executor forgets it between requests */
-    return pack_fail(error, PACK_FAILED, "cancelled");
-}
-
-enum pack_status pack_options_progress(struct pack_options *options, const char *phase,
-                                       struct pack_error *error)
-{
-    struct pack_event event = {PACK_EVENT_PROGRESS, .text = phase, .length = strlen(phase)};
-    return pack_options_notify(options, event, error);
+    return atomic_load(&options->cancelled) ? pack_fail(error, PACK_FAILED, "cancelled") : PACK_OK;
 }

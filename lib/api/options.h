@@ -51,11 +51,9 @@ enum pack_status pack_options_change(struct pack_options *options, pack_job job,
 enum pack_status pack_add_selectors(struct pack_arena *arena, struct pack_strings *list,
                                     const char *text, struct pack_error *error) PACK_MUST_USE;
 
-/* Tells the listener, if there is one. Fails if the call has been cancelled. */
-enum pack_status pack_options_notify(struct pack_options *options, struct pack_event event,
-                                     struct pack_error *error);
-enum pack_status pack_options_progress(struct pack_options *options, const char *phase,
-                                       struct pack_error *error) PACK_MUST_USE;
+/* PACK_FAILED once they have been cancelled. */
+enum pack_status pack_options_status(const struct pack_options *options,
+                                     struct pack_error *error) PACK_MUST_USE;
 
 /* Says which executor pack_options_cancel() must stop; NULL for none. */
 void pack_options_attach(struct pack_options *options, struct pack_executor *executor);

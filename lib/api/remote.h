@@ -5,8 +5,7 @@
 #include "api/answer.h"
 
 /* Names the commit that a hub address is pinned to, if the store has one. `call` may be NULL. */
-void pack_tell_revision(const struct pack_api_call *call, struct pack_store *store,
-                        const char *path);
+void pack_tell_revision(struct pack_api_call *call, struct pack_store *store, const char *path);
 
 /* Says what a deep call may download, and from then on reports the bytes received. `*call` is
  * whichever call is being served at the time, or NULL. Does nothing for files on this machine. */

@@ -72,16 +72,15 @@ static enum pack_status save_and_compare(struct pack_api_call *call, struct pack
     if (options->output_dir) {
         struct pack_strings *written = PACK_NEW(call->arena, struct pack_strings);
         report->written = written;
-        PACK_TRY(pack_options_progress(options, "saving", call->error));
+        PACK_TRY(pack_call_progress(call, "saving"));
         PACK_TRY(pack_save_outputs(call, options->output_dir, &report->result, written));
     }
     if (!options->expected_file)
         return PACK_OK;
-    enum pack_status status =
-        pack_expectation_check(call->arena, &options->expectation, &report->result, call->error);
-    if (status != PACK_OK)
-        pack_error_prefix(call->error, "the result differs from %s", options->expected_file);
-    return status;
+    PACK_TRY_IN(
+        pack_expectation_check(call->arena, &options->expectation, &report->result, call->error),
+        call->error, "the result differs from %s", options->expected_file);
+    return PACK_OK;
 }
 
 /* `opening` is the time that it took to make the executor. */
@@ -90,7 +89,7 @@ static enum pack_status serve(struct pack_api_call *call, struct pack_executor *
 {
     struct pack_run_report *report = PACK_NEW(call->arena, struct pack_run_report);
     struct pack_result *result = &report->result;
-    struct pack_run_observer observer = pack_call_observer(call);
+    struct pack_run_observer observer = {call, pack_call_notify, .streams = true};
     enum pack_status status = pack_executor_run(call->arena, executor, &call->options->request,
                                                 &observer, result, call->error);
     result->timing.load += opening;

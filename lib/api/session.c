@@ -1,52 +1,6 @@
 #include "api/session.h"
+
 #include "discover/provider.h"
-
-#include <string.h>
-
-/* A hook that cannot fail need not: cancelling stops the executor itself. */
-static void on_loading(void *context, const char *component, size_t done, size_t total)
-{
-    struct pack_api_call *call = context;
-    const char *phase = component ? "loading" : "running";
-    struct pack_event event = {PACK_EVENT_PROGRESS, phase, strlen(phase), component, done, total};
-    pack_options_notify(call->options, event, call->error);
-}
-
-static void on_calling(void *context, const char *component)
-{
-    struct pack_api_call *call = context;
-    struct pack_event event = {PACK_EVENT_PROGRESS, "calling", strlen("calling"),
-                               .component = component};
-    pack_options_notify(call->options, event, call->error);
-}
-
-static void on_note(void *context, const char *message)
-{
-    struct pack_api_call *call = context;
-    const char *text = pack_spell_options(call->arena, message, call->options->option_prefix);
-    struct pack_event event = {PACK_EVENT_NOTE, .text = text, .length = strlen(text)};
-    pack_options_notify(call->options, event, call->error);
-}
-
-static enum pack_status on_text(void *context, struct pack_slice text, struct pack_error *error)
-{
-    struct pack_api_call *call = context;
-    struct pack_event event = {PACK_EVENT_TEXT, .text = text.data, .length = text.length};
-    return pack_options_notify(call->options, event, error);
-}
-
-static enum pack_status on_row_ended(void *context, struct pack_error *error)
-{
-    struct pack_api_call *call = context;
-    struct pack_event event = {PACK_EVENT_END, .text = ""};
-    return pack_options_notify(call->options, event, error);
-}
-
-struct pack_run_observer pack_call_observer(struct pack_api_call *call)
-{
-    return (struct pack_run_observer){call,    on_loading,      on_calling,
-                                      on_note, .text = on_text, .row_ended = on_row_ended};
-}
 
 static const char *copy(struct pack_arena *arena, const char *text)
 {
@@ -62,7 +16,7 @@ enum pack_status pack_call_executor(struct pack_api_call *call, struct pack_aren
     struct pack_executor_options choices = {copy(arena, options->component),
                                             pack_backend_load(arena, &backend)};
     const struct pack_validation *validation;
-    PACK_TRY(pack_options_progress(options, "validating", call->error));
+    PACK_TRY(pack_call_progress(call, "validating"));
     PACK_TRY(pack_handle_localize(pack, call->error));
     PACK_TRY(pack_handle_validation(pack, &validation, call->error));
     if (!choices.component && backend.provider && validation->inventory)
@@ -75,7 +29,7 @@ enum pack_status pack_call_executor(struct pack_api_call *call, struct pack_aren
 static enum pack_status load(struct pack_api_call *call)
 {
     struct pack_session *session = call->session;
-    struct pack_run_observer observer = pack_call_observer(call);
+    struct pack_run_observer observer = {call, .notify = pack_call_notify};
     struct pack_faults refusals = {0};
     PACK_TRY(pack_call_executor(call, session->object.arena, session->pack, &session->executor));
     return pack_executor_load(session->executor, &observer, &refusals, call->error);

@@ -1,4 +1,4 @@
-/* A pack whose graphs stay loaded, and how a run reaches the listener. */
+/* A pack whose graphs stay loaded. */
 #ifndef PACK_API_SESSION_H
 #define PACK_API_SESSION_H
 
@@ -14,8 +14,5 @@ struct pack_session {
 enum pack_status pack_call_executor(struct pack_api_call *call, struct pack_arena *arena,
                                     struct pack_handle *pack,
                                     struct pack_executor **out_executor) PACK_MUST_USE;
-
-/* Passes on what a run has to tell to the listener of the call. */
-struct pack_run_observer pack_call_observer(struct pack_api_call *call);
 
 #endif

@@ -24,13 +24,9 @@ static enum pack_status read_selectors(struct pack_arena *arena, const struct pa
                                        struct pack_strings *list, struct pack_error *error)
 {
     const struct pack_node *item;
-    for (size_t i = 0; (item = item_at(value, i)); i++) {
-        if (pack_add_selectors(arena, list, item->text, error) != PACK_OK) {
-            pack_error_prefix(error, "%s:%u:%u", item->span.file, item->span.line,
-                              item->span.column);
-            return PACK_FAILED;
-        }
-    }
+    for (size_t i = 0; (item = item_at(value, i)); i++)
+        PACK_TRY_IN(pack_add_selectors(arena, list, item->text, error), error, "%s:%u:%u",
+                    item->span.file, item->span.line, item->span.column);
     return PACK_OK;
 }
 

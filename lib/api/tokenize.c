@@ -2,8 +2,7 @@
 #include "api/handle.h"
 #include "discover/choose.h"
 #include "render/tokens.h"
-#include "run/media/speech_prompt.h"
-#include "text/prompt.h"
+#include "run/request/prompt.h"
 
 /* Reads the metadata alone, so that the pack needs no weights. Its faults are left to validation.
  * `*out_program` is NULL if the unit has none. */
@@ -17,24 +16,6 @@ static enum pack_status load_unit(struct pack_api_call *call, const struct pack_
     PACK_TRY(pack_choose_unit(loaded->inventory, call->options->component, out_unit, call->error));
     const struct pack_loaded_unit *chosen = pack_loaded_unit(loaded, *out_unit);
     *out_program = chosen ? chosen->declared : NULL;
-    return PACK_OK;
-}
-
-/* A speech pack builds its prompt by a program of its own, and not by a chat template. */
-static enum pack_status encode(struct pack_api_call *call, const struct pack_program *program,
-                               struct pack_tokenizer *tokenizer, struct pack_file *directory,
-                               struct pack_ids *out_ids)
-{
-    const struct pack_request *request = &call->options->request;
-    struct pack_slice text = request->prompts.items[0];
-    if (!program || !pack_speech_assembler(program))
-        return pack_prompt_encode(call->arena, tokenizer, directory, text, request->raw, out_ids,
-                                  call->error);
-    struct pack_speech_prompt speech;
-    PACK_TRY(pack_speech_prompt_build(
-        call->arena, program, tokenizer, pack_strndup(call->arena, text.data, text.length),
-        request->instructions, request->max_tokens, &speech, call->error));
-    *out_ids = speech.ids;
     return PACK_OK;
 }
 
@@ -70,10 +51,14 @@ static enum pack_status tokenize(struct pack_api_call *call)
 
     struct pack_tokenized *result = PACK_NEW(call->arena, struct pack_tokenized);
     *result = (struct pack_tokenized){.tokenizer = tokenizer, .encoded = request->prompts.count};
-    if (result->encoded)
-        PACK_TRY(encode(call, program, tokenizer, file->parent, &result->ids));
-    else
+    struct pack_prompter prompter = {call->arena, program, request, tokenizer, file->parent};
+    struct pack_prompt prompt;
+    if (result->encoded) {
+        PACK_TRY(pack_prompt_of_text(&prompter, request->prompts.items[0], &prompt, call->error));
+        result->ids = (struct pack_ids){prompt.ids->data, .count = prompt.ids->count};
+    } else {
         result->ids = request->token_rows.items[0];
+    }
     result->text = pack_tokenizer_decode(call->arena, tokenizer, &result->ids,
                                          !result->encoded && !call->options->special);
     PACK_APPEND(call->arena, call->answer->token_lists,

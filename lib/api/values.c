@@ -21,24 +21,20 @@ enum pack_status pack_add_selectors(struct pack_arena *arena, struct pack_string
     return PACK_OK;
 }
 
-static enum pack_status take_selectors(const struct pack_option_value *value, const char *option,
-                                       struct pack_strings *list)
-{
-    enum pack_status status =
-        pack_add_selectors(value->arena, list, value->bytes.data, value->error);
-    if (status != PACK_OK)
-        pack_error_prefix(value->error, "%s", option);
-    return status;
-}
-
 enum pack_status pack_take_select(const struct pack_option_value *value)
 {
-    return take_selectors(value, PACK_OPTION(select), &value->options->filter.select);
+    PACK_TRY_IN(pack_add_selectors(value->arena, &value->options->filter.select, value->bytes.data,
+                                   value->error),
+                value->error, PACK_OPTION(select));
+    return PACK_OK;
 }
 
 enum pack_status pack_take_ignore(const struct pack_option_value *value)
 {
-    return take_selectors(value, PACK_OPTION(ignore), &value->options->filter.ignore);
+    PACK_TRY_IN(pack_add_selectors(value->arena, &value->options->filter.ignore, value->bytes.data,
+                                   value->error),
+                value->error, PACK_OPTION(ignore));
+    return PACK_OK;
 }
 
 enum pack_status pack_take_target(const struct pack_option_value *value)
@@ -152,9 +148,8 @@ static enum pack_status add_input(struct pack_arena *arena, void *context, struc
         return pack_fail(error, PACK_FAILED, "input `%s` has an impossible shape", array->name);
     struct pack_named_tensor named = {
         pack_strdup(arena, array->name),
-        pack_tensor_create(arena, dtype, (int)array->rank, array->shape),
+        pack_tensor_from(arena, dtype, (int)array->rank, array->shape, array->data),
     };
-    memcpy(named.tensor->data, array->data, pack_tensor_bytes(named.tensor));
     PACK_APPEND(arena, input->options->request.inputs, named);
     return PACK_OK;
 }

@@ -3,7 +3,7 @@
 #define PACK_RUN_BACKEND_H
 
 #include "format/onnx/rewrite.h"
-#include "run/tensor.h"
+#include "run/feed.h"
 
 struct pack_backend;
 struct pack_backend_session;
@@ -65,12 +65,6 @@ enum pack_status pack_backend_open(struct pack_arena *arena, struct pack_backend
                                    const struct pack_model *model,
                                    struct pack_backend_session **out_session,
                                    struct pack_error *error) PACK_MUST_USE;
-
-struct pack_feed {
-    const char **names;
-    struct pack_tensor **tensors;
-    size_t count;
-};
 
 /* An output that is already set is written in place; the others are created in `arena`. Adds the
  * time spent inside the backend to `*seconds`. */

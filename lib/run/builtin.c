@@ -3,9 +3,9 @@
 
 #include "run/host/host.h"
 
-pack_builtin pack_builtin_find(enum pack_builtin_kind kind)
+pack_builtin *pack_builtin_find(enum pack_builtin_kind kind)
 {
-    static const pack_builtin functions[PACK_BUILTIN_COUNT] = {
+    static pack_builtin *const functions[PACK_BUILTIN_COUNT] = {
         [PACK_BUILTIN_OVERLAY] = pack_builtin_overlay,
         [PACK_BUILTIN_GRAMMAR] = pack_builtin_grammar,
         [PACK_BUILTIN_TELEMETRY] = pack_builtin_telemetry,
@@ -16,13 +16,13 @@ pack_builtin pack_builtin_find(enum pack_builtin_kind kind)
         [PACK_HOST_START] = pack_host_start,
         [PACK_HOST_BEGIN] = pack_host_begin,
         [PACK_HOST_ZEROS] = pack_host_zeros,
-        [PACK_HOST_TOKENS] = pack_host_tokens,
-        [PACK_HOST_SEGMENTS] = pack_host_segments,
-        [PACK_HOST_MASK] = pack_host_mask,
-        [PACK_HOST_POSITIONS] = pack_host_positions,
-        [PACK_HOST_PAST_LENGTH] = pack_host_past_length,
-        [PACK_HOST_TOTAL_LENGTH] = pack_host_total_length,
-        [PACK_HOST_LAST_POSITION] = pack_host_last_position,
+        [PACK_HOST_TOKENS] = pack_host_sequence,
+        [PACK_HOST_SEGMENTS] = pack_host_sequence,
+        [PACK_HOST_MASK] = pack_host_sequence,
+        [PACK_HOST_POSITIONS] = pack_host_sequence,
+        [PACK_HOST_PAST_LENGTH] = pack_host_sequence,
+        [PACK_HOST_TOTAL_LENGTH] = pack_host_sequence,
+        [PACK_HOST_LAST_POSITION] = pack_host_sequence,
         [PACK_HOST_CAST] = pack_host_cast,
         [PACK_HOST_LOG_MEL] = pack_host_log_mel,
         [PACK_HOST_PIXELS] = pack_host_pixels,
@@ -55,12 +55,6 @@ void pack_call_output(struct pack_call *call, const char *port, struct pack_tens
         }
     }
     pack_tensor_release(tensor);
-}
-
-void pack_call_note(const struct pack_call *call, const char *message)
-{
-    if (call->observer->note)
-        call->observer->note(call->observer->context, message);
 }
 
 const char *pack_call_port(const struct pack_call *call, const char *role)

@@ -17,10 +17,10 @@ struct pack_call {
     const struct pack_run_observer *observer;
 };
 
-typedef enum pack_status (*pack_builtin)(struct pack_call *call);
+typedef enum pack_status pack_builtin(struct pack_call *call);
 
 /* NULL when it is not implemented. */
-pack_builtin pack_builtin_find(enum pack_builtin_kind kind);
+pack_builtin *pack_builtin_find(enum pack_builtin_kind kind);
 
 /* By port name. NULL when the port is not bound. */
 struct pack_tensor *pack_call_input(const struct pack_call *call, const char *port);
@@ -28,16 +28,10 @@ struct pack_tensor *pack_call_input(const struct pack_call *call, const char *po
 /* Takes the reference, and drops it if the port is not bound. */
 void pack_call_output(struct pack_call *call, const char *port, struct pack_tensor *tensor);
 
-/* Tells the user of something that does not stop the run. */
-void pack_call_note(const struct pack_call *call, const char *message);
-
 /* The port that the component's contract binds to a role, else the port of that name. */
 const char *pack_call_port(const struct pack_call *call, const char *role);
 
-enum pack_status pack_builtin_overlay(struct pack_call *call);
-enum pack_status pack_builtin_grammar(struct pack_call *call);
-enum pack_status pack_builtin_telemetry(struct pack_call *call);
-enum pack_status pack_builtin_image(struct pack_call *call);
-enum pack_status pack_builtin_audio(struct pack_call *call);
+pack_builtin pack_builtin_overlay, pack_builtin_grammar, pack_builtin_telemetry, pack_builtin_image,
+    pack_builtin_audio;
 
 #endif

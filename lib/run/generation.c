@@ -42,19 +42,16 @@ static bool can_stream(const struct pack_program *program, const struct pack_out
     return true;
 }
 
-static enum pack_status show(struct following *following, struct pack_slice text)
+static void show(const struct following *following, struct pack_slice text)
 {
-    const struct pack_run_observer *observer = following->follower->observer;
-    if (text.length == 0)
-        return PACK_OK;
-    return observer->text(observer->context, text, following->machine->error);
+    if (text.length > 0)
+        pack_run_notify(following->follower->observer,
+                        (struct pack_event){PACK_EVENT_TEXT, text.data, .length = text.length});
 }
 
-static enum pack_status show_new_tokens(struct following *following, const struct pack_ids *ids)
+static void show_new_tokens(struct following *following, const struct pack_ids *ids)
 {
     const struct pack_follower *follower = following->follower;
-    if (!follower->observer->text)
-        return PACK_OK;
     if (follower->tokenizer && !following->detokenizer)
         following->detokenizer =
             pack_detokenizer_create(follower->arena, follower->tokenizer, true);
@@ -62,45 +59,42 @@ static enum pack_status show_new_tokens(struct following *following, const struc
         int64_t id = ids->items[following->shown];
         char digits[24];
         int length = snprintf(digits, sizeof digits, "%s%" PRId64, following->shown ? "," : "", id);
-        PACK_TRY(show(following, following->detokenizer
-                                     ? pack_detokenizer_push(following->detokenizer, id)
-                                     : (struct pack_slice){digits, (size_t)length}));
+        show(following, following->detokenizer ? pack_detokenizer_push(following->detokenizer, id)
+                                               : (struct pack_slice){digits, (size_t)length});
     }
-    return PACK_OK;
 }
 
-static enum pack_status show_row_end(struct following *following, const struct pack_ids *ids)
+static void show_row_end(struct following *following, const struct pack_ids *ids)
 {
-    const struct pack_run_observer *observer = following->follower->observer;
-    PACK_TRY(show_new_tokens(following, ids));
+    show_new_tokens(following, ids);
     if (following->detokenizer)
-        PACK_TRY(show(following, pack_detokenizer_finish(following->detokenizer)));
+        show(following, pack_detokenizer_finish(following->detokenizer));
     following->detokenizer = NULL;
     following->shown = 0;
-    return observer->row_ended ? observer->row_ended(observer->context, following->machine->error)
-                               : PACK_OK;
+    pack_run_notify(following->follower->observer, (struct pack_event){PACK_EVENT_END, .text = ""});
 }
 
-static enum pack_status take_tokens(void *context, const struct pack_output *output, size_t row,
-                                    const struct pack_tensor *piece)
+static void take_tokens(void *context, const struct pack_output *output, size_t row,
+                        const struct pack_tensor *piece)
 {
     struct following *following = context;
     struct pack_arena *arena = following->follower->arena;
     if (output != following->output || piece->count == 0)
-        return PACK_OK;
+        return;
     while (following->rows.count <= row)
         PACK_APPEND(arena, following->rows, (struct pack_ids){0});
     struct pack_ids *ids = &following->rows.items[row];
     for (size_t i = 0; i < piece->count; i++)
         PACK_APPEND(arena, *ids, pack_tensor_int(piece, i));
     if (row > 0)
-        return PACK_OK;
+        return;
     following->last = (struct moment){pack_clock_seconds(), following->machine->backend_seconds};
     if (following->first_count == 0) {
         following->first = following->last;
         following->first_count = piece->count;
     }
-    return show_new_tokens(following, ids);
+    if (following->follower->observer->streams)
+        show_new_tokens(following, ids);
 }
 
 static enum pack_status take_logits(void *context, const struct pack_tensor *logits)
@@ -137,7 +131,7 @@ static bool is_end_token(const struct following *following, int64_t token)
     const struct pack_tensor *ids = end_input(following, PACK_ROLE_END_IDS, "eos_ids");
     const struct pack_tensor *counts = end_input(following, PACK_ROLE_END_COUNTS, "eos_lengths");
     if (!ids)
-        ids = pack_role_list(following->follower->arena, following->follower->end_ids);
+        ids = following->follower->binder->roles->values[PACK_ROLE_END_IDS].fallback;
     int64_t count = counts && counts->count ? pack_tensor_int(counts, 0) : INT64_MAX;
     for (size_t i = 0; i < ids->count && (int64_t)i < count; i++) {
         if (pack_tensor_int(ids, i) == token)
@@ -188,11 +182,10 @@ static enum pack_status explain_cap(const struct following *following)
         return pack_fail(machine->error, PACK_FAILED,
                          "the prompt has %zu tokens, which leaves the model's context no room",
                          generation->prompt.count);
-    if (machine->capped != PACK_UNKNOWN && !generation->ended && follower->observer->note)
-        follower->observer->note(follower->observer->context,
-                                 pack_format(follower->arena,
-                                             "the context is full after %" PRId64 " token%s",
-                                             machine->capped, pack_plural(machine->capped)));
+    if (machine->capped != PACK_UNKNOWN && !generation->ended)
+        pack_run_note(follower->observer,
+                      pack_format(follower->arena, "the context is full after %" PRId64 " token%s",
+                                  machine->capped, pack_plural(machine->capped)));
     return PACK_OK;
 }
 
@@ -214,14 +207,14 @@ enum pack_status pack_follow(const struct pack_follower *follower, struct pack_m
 
     struct pack_tensors rows = pack_machine_output(machine, following.output);
     for (size_t row = 0; !streams && row < rows.count; row++)
-        PACK_TRY(take_tokens(&following, following.output, row, rows.items[row]));
+        take_tokens(&following, following.output, row, rows.items[row]);
     while (following.rows.count < rows.count || following.rows.count == 0)
         PACK_APPEND(follower->arena, following.rows, (struct pack_ids){0});
     add_timing(&following, start);
     PACK_EACH (ids, following.rows) {
         add_generation(&following, *ids);
-        if (machine->capped != 0)
-            PACK_TRY(show_row_end(&following, ids));
+        if (machine->capped != 0 && follower->observer->streams)
+            show_row_end(&following, ids);
     }
     return explain_cap(&following);
 }

@@ -8,7 +8,6 @@ struct pack_follower {
     struct pack_arena *arena;
     const struct pack_run_observer *observer;
     struct pack_tokenizer *tokenizer; /* or NULL */
-    const struct pack_ids *end_ids;   /* the pack's own */
     const struct pack_binder *binder;
     struct pack_result *result;
 };

@@ -109,13 +109,6 @@ static enum pack_status open_session(struct pack_executor *executor,
     return PACK_OK;
 }
 
-static void announce(const struct pack_run_observer *observer, const char *name, size_t done,
-                     size_t total)
-{
-    if (observer->loading)
-        observer->loading(observer->context, name, done, total);
-}
-
 enum pack_status pack_load(struct pack_executor *executor, const struct pack_run_observer *observer,
                            struct pack_faults *out_refusals, struct pack_error *error)
 {
@@ -129,7 +122,7 @@ enum pack_status pack_load(struct pack_executor *executor, const struct pack_run
     PACK_EACH (adapter, executor->adapters) {
         if (!adapter->needed)
             continue;
-        announce(observer, adapter->lora->name.text, done++, total);
+        pack_run_progress(observer, "loading", adapter->lora->name.text, done++, total);
         PACK_TRY(pack_adapter_load(executor->loaded, program, adapter,
                                    executor->runnable.adapter_faults, out_refusals, error));
         PACK_TRY(pack_branches_place(program, adapter, error));
@@ -138,9 +131,9 @@ enum pack_status pack_load(struct pack_executor *executor, const struct pack_run
         struct pack_component_plan *component = &executor->plan.components[i];
         if (!is_invoked_graph(component->stage))
             continue;
-        announce(observer, component->stage->name.text, done++, total);
+        pack_run_progress(observer, "loading", component->stage->name.text, done++, total);
         PACK_TRY(open_session(executor, component, error));
     }
-    announce(observer, NULL, total, total);
+    pack_run_progress(observer, "running", NULL, total, total);
     return pack_backend_status(executor->options.backend, error);
 }

@@ -8,7 +8,7 @@
 
 struct pack_component_plan {
     const struct pack_stage *stage;
-    pack_builtin builtin;                 /* NULL for a graph */
+    pack_builtin *builtin;                /* NULL for a graph */
     struct pack_backend_session *session; /* NULL until it has been loaded */
     struct pack_scale_inputs scales;
     PACK_VEC(const struct pack_group *) groups; /* that have ports on it */

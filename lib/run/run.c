@@ -8,7 +8,6 @@
 #include "base/clock.h"
 #include "run/executor.h"
 #include "run/generation.h"
-#include "run/media/speech_prompt.h"
 #include "run/request/prompt.h"
 #include "run/request/task.h"
 #include "run/smoke/smoke.h"
@@ -24,7 +23,6 @@ struct job {
 
     const struct pack_program *program;
     struct pack_tokenizer *tokenizer;
-    struct pack_ids end_ids;
     struct pack_supplied supplied;
     struct pack_roles roles;
     struct pack_binder binder;
@@ -46,15 +44,13 @@ static enum pack_status read_request(struct job *job, const struct pack_map *flo
     const struct pack_run_observer *observer = job->observer;
     PACK_TRY(pack_prompts_tokenizer(&job->executor->runnable, job->request, observer,
                                     &job->tokenizer, &job->result->refusals, job->error));
-    PACK_EACH (id, program->end_ids)
-        PACK_APPEND(job->arena, job->end_ids, *id);
-    if (job->end_ids.count == 0)
-        job->end_ids =
-            pack_prompt_end_ids(job->arena, job->tokenizer,
-                                unit->package ? unit->tokenizer_directory : unit->directory);
+    struct pack_ids end_ids = {program->end_ids.items, .count = program->end_ids.count};
+    if (end_ids.count == 0)
+        end_ids = pack_prompt_end_ids(job->arena, job->tokenizer,
+                                      unit->package ? unit->tokenizer_directory : unit->directory);
     PACK_TRY(pack_supplied_match(job->arena, program, floating, job->request, &job->supplied,
                                  job->error));
-    PACK_TRY(pack_roles_from_request(job->arena, program, job->request, &job->end_ids,
+    PACK_TRY(pack_roles_from_request(job->arena, program, job->request, &end_ids,
                                      job->executor->adapters, &job->roles, job->error));
     job->binder = pack_binder_create(job->arena, program, &job->supplied, &job->roles);
     return pack_binder_check_options(job->arena, &job->binder, observer, job->error);
@@ -98,8 +94,10 @@ static enum pack_status bind_row(struct job *job, struct pack_machine *machine, 
 static enum pack_status bind_rows(struct job *job, const struct pack_map *floating)
 {
     struct pack_prompts prompts;
-    PACK_TRY(pack_prompts_encode(job->arena, &job->executor->runnable, job->request, job->tokenizer,
-                                 &prompts, job->error));
+    const struct pack_file *tokenizer = job->executor->runnable.unit->tokenizer;
+    struct pack_prompter prompter = {job->arena, job->program, job->request, job->tokenizer,
+                                     tokenizer ? tokenizer->parent : NULL};
+    PACK_TRY(pack_prompts_encode(&prompter, &prompts, job->error));
     size_t rows = prompts.count ? prompts.count : job->supplied.rows;
     if (job->supplied.rows != 1 && job->supplied.rows != rows)
         return pack_fail(job->error, PACK_FAILED, "the request file has %zu rows for %zu prompt%s",
@@ -109,7 +107,7 @@ static enum pack_status bind_rows(struct job *job, const struct pack_map *floati
         job->roles.values[PACK_ROLE_PROMPT].given = prompt ? prompt->ids : NULL;
         if (prompt && prompt->budget != PACK_UNKNOWN)
             job->roles.values[PACK_ROLE_BUDGET].given =
-                pack_role_integer(job->arena, prompt->budget);
+                pack_tensor_of_int(job->arena, PACK_INT64, 0, prompt->budget);
         struct pack_machine *machine =
             pack_machine_create(job->arena, job->program, floating, job->error);
         PACK_APPEND(job->arena, job->machines, machine);
@@ -221,8 +219,8 @@ static enum pack_status run_program(struct job *job)
     PACK_TRY(get_ready(job));
     job->result->timing.load = pack_clock_seconds() - start;
 
-    struct pack_follower follower = {job->arena,    job->observer, job->tokenizer,
-                                     &job->end_ids, &job->binder,  job->result};
+    struct pack_follower follower = {job->arena, job->observer, job->tokenizer, &job->binder,
+                                     job->result};
     size_t rows = job->machines.count;
     for (size_t row = 0; row < rows; row++)
         PACK_TRY(blame_row(job, row, rows, pack_follow(&follower, job->machines.items[row])));
@@ -249,8 +247,7 @@ enum pack_status pack_executor_run(struct pack_arena *arena, struct pack_executo
     pack_interrupt_set(executor->interrupt, false);
     enum pack_status status =
         request->smoke ? pack_smoke(arena, executor, observer, result, error) : run_program(&job);
-    if (status != PACK_OK)
-        PACK_TRY(pack_interrupt_status(executor->interrupt, error));
+    PACK_TRY(pack_interrupt_status(executor->interrupt, error));
     result->backend_version = pack_backend_version(executor->options.backend);
     result->provider = pack_backend_provider(arena, executor->options.backend);
     result->peak_bytes = peak_bytes();

@@ -38,20 +38,38 @@ struct pack_request {
                            .top_p = __builtin_nan(""),                                             \
                            .min_p = __builtin_nan("")})
 
-/* Every hook may be NULL. One that fails sets the error and ends the run. */
+/* Either hook may be NULL. The first ends a run by pack_executor_cancel(), the second by failing.
+ */
 struct pack_run_observer {
     void *context;
-    /* `component` is NULL once all are loaded. */
-    void (*loading)(void *context, const char *component, size_t done, size_t total);
-    void (*calling)(void *context, const char *component); /* before each call of a graph */
-    void (*note)(void *context, const char *message);
-    /* Whole characters, as they become final. Without a tokenizer, the ids in decimal. */
-    enum pack_status (*text)(void *context, struct pack_slice text, struct pack_error *error);
-    enum pack_status (*row_ended)(void *context, struct pack_error *error);
+    /* As pack.h describes events, but only text has a length. It is whole characters, as they
+     * become final; without a tokenizer, the ids in decimal. */
+    void (*notify)(void *context, struct pack_event event);
+    bool streams; /* it wants text, and the end of each generation */
     /* The decoder's scores for each position in turn, those of the prompt included. */
     enum pack_status (*logits)(void *context, const float *scores, size_t count,
                                struct pack_error *error);
 };
+
+static inline void pack_run_notify(const struct pack_run_observer *observer,
+                                   struct pack_event event)
+{
+    if (observer->notify)
+        observer->notify(observer->context, event);
+}
+
+static inline void pack_run_note(const struct pack_run_observer *observer, const char *message)
+{
+    pack_run_notify(observer, (struct pack_event){PACK_EVENT_NOTE, .text = message});
+}
+
+/* The phase is "loading" or "calling" a component, or "running" once all are loaded. */
+static inline void pack_run_progress(const struct pack_run_observer *observer, const char *phase,
+                                     const char *component, size_t done, size_t total)
+{
+    pack_run_notify(observer,
+                    (struct pack_event){PACK_EVENT_PROGRESS, phase, 0, component, done, total});
+}
 
 struct pack_executor_options {
     const char *component; /* picks among variants, or NULL */

@@ -10,8 +10,8 @@
 #include "base/str.h"
 
 enum {
-    DATA_ALIGNMENT = 64
-}; /* a cache line, which suits every vector unit */
+    DATA_ALIGNMENT = 64 /* a cache line, which suits every vector unit */
+};
 
 static void destroy(void *resource)
 {
@@ -70,6 +70,31 @@ struct pack_tensor *pack_tensor_create(struct pack_arena *arena, enum pack_dtype
     tensor->count = count;
     for (int axis = 0; axis < rank; axis++)
         tensor->dims[axis] = dims[axis];
+    return tensor;
+}
+
+struct pack_tensor *pack_tensor_from(struct pack_arena *arena, enum pack_dtype dtype, int rank,
+                                     const int64_t *dims, const void *data)
+{
+    struct pack_tensor *tensor = pack_tensor_create(arena, dtype, rank, dims);
+    if (tensor->count > 0)
+        memcpy(tensor->data, data, pack_tensor_bytes(tensor));
+    return tensor;
+}
+
+struct pack_tensor *pack_tensor_of_int(struct pack_arena *arena, enum pack_dtype dtype, int rank,
+                                       int64_t value)
+{
+    struct pack_tensor *tensor = pack_tensor_create(arena, dtype, rank, (int64_t[]){1, 1});
+    pack_tensor_set_int(tensor, 0, value);
+    return tensor;
+}
+
+struct pack_tensor *pack_tensor_of_real(struct pack_arena *arena, enum pack_dtype dtype,
+                                        double value)
+{
+    struct pack_tensor *tensor = pack_tensor_create(arena, dtype, 0, NULL);
+    pack_tensor_set_real(tensor, 0, value);
     return tensor;
 }
 
@@ -227,8 +252,15 @@ bool pack_tensor_alike(const struct pack_tensor *left, const struct pack_tensor 
 
 struct pack_tensor *pack_tensor_copy(struct pack_arena *arena, const struct pack_tensor *tensor)
 {
-    struct pack_tensor *copy = pack_tensor_create(arena, tensor->dtype, tensor->rank, tensor->dims);
-    memcpy(copy->data, tensor->data, pack_tensor_bytes(tensor));
+    return pack_tensor_from(arena, tensor->dtype, tensor->rank, tensor->dims, tensor->data);
+}
+
+struct pack_tensor *pack_tensor_convert(struct pack_arena *arena, const struct pack_tensor *tensor,
+                                        enum pack_dtype dtype)
+{
+    struct pack_tensor *copy = pack_tensor_create(arena, dtype, tensor->rank, tensor->dims);
+    for (size_t i = 0; i < copy->count; i++)
+        pack_tensor_set_real(copy, i, pack_tensor_real(tensor, i));
     return copy;
 }
 

@@ -37,6 +37,16 @@ struct pack_tensors {
 struct pack_tensor *pack_tensor_create(struct pack_arena *arena, enum pack_dtype dtype, int rank,
                                        const int64_t *dims);
 
+/* The same with a copy of `data`. */
+struct pack_tensor *pack_tensor_from(struct pack_arena *arena, enum pack_dtype dtype, int rank,
+                                     const int64_t *dims, const void *data);
+
+/* One element: on at most two axes for an integer, and on none for a real. */
+struct pack_tensor *pack_tensor_of_int(struct pack_arena *arena, enum pack_dtype dtype, int rank,
+                                       int64_t value);
+struct pack_tensor *pack_tensor_of_real(struct pack_arena *arena, enum pack_dtype dtype,
+                                        double value);
+
 /* A tensor with one reference and no elements, for the backend to point at memory of its own. */
 struct pack_tensor *pack_tensor_shell(struct pack_arena *arena);
 
@@ -66,6 +76,8 @@ bool pack_shape_count(int rank, const int64_t *dims, size_t *out_count) PACK_MUS
 
 /* Each of these gives a new tensor. The caller has checked axes, ranges and shapes. */
 struct pack_tensor *pack_tensor_copy(struct pack_arena *arena, const struct pack_tensor *tensor);
+struct pack_tensor *pack_tensor_convert(struct pack_arena *arena, const struct pack_tensor *tensor,
+                                        enum pack_dtype dtype);
 struct pack_tensor *pack_tensor_slice(struct pack_arena *arena, const struct pack_tensor *tensor,
                                       int axis, int64_t start, int64_t length);
 struct pack_tensor *pack_tensor_concat(struct pack_arena *arena, struct pack_tensor *const *parts,

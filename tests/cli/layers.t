@@ -10,9 +10,9 @@ $ cd "$ROOT/lib"; earlier=
 >   grep -rsE '^#include "[a-z]+/' $folder | grep -vE "#include \"(${earlier:1})/"
 > done; true
 
-No struct or enum tag of the library is defined twice, but for the backend of a build without one.
+No struct or enum tag of the library is defined twice.
 
-$ grep -rhoE --exclude=absent.c '(struct|enum) pack_\w+ \{' . | cut -d' ' -f2 | sort | uniq -d
+$ grep -rhoE '(struct|enum) pack_\w+ \{' . | cut -d' ' -f2 | sort | uniq -d
 
 The command includes only pack.h and base/, and calls nothing else of the library.
 

@@ -163,11 +163,11 @@ static enum pack_status take_logits(void *context, const float *logits, size_t w
         scoring->trial->scores, scoring->first + row, logits, width, error);
 }
 
-static void on_calling(void *context, const char *component)
+/* The notes of these runs would only repeat those of the first. */
+static void pass_on_progress(void *context, struct pack_event event)
 {
-    const struct pack_run_observer *outer = ((struct scoring *)context)->trial->observer;
-    if (outer->calling)
-        outer->calling(outer->context, component);
+    if (event.kind == PACK_EVENT_PROGRESS)
+        pack_run_notify(((struct scoring *)context)->trial->observer, event);
 }
 
 /* Runs the first `length` tokens, for one step. */
@@ -181,7 +181,7 @@ static enum pack_status run_prefix(struct scoring *scoring, struct pack_executor
     request.max_tokens = 1;
     PACK_APPEND(scratch, request.token_rows,
                 (struct pack_ids){trial->tokens.items, length, length});
-    struct pack_run_observer observer = {scoring, .calling = on_calling, .logits = take_logits};
+    struct pack_run_observer observer = {scoring, pass_on_progress, .logits = take_logits};
     enum pack_status status = pack_executor_run(scratch, executor, &request, &observer,
                                                 PACK_NEW(scratch, struct pack_result), error);
     pack_arena_destroy(scratch);

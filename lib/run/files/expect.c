@@ -74,12 +74,9 @@ static enum pack_status compare_output(struct pack_arena *arena,
         return pack_fail(error, PACK_INVALID, "expected %s, found %s",
                          format_layout(arena, expected->whole, expected->rows.count),
                          format_layout(arena, found->whole, found->rows.count));
-    for (size_t row = 0; row < found->rows.count; row++) {
-        if (compare(arena, expected->rows.items[row], found->rows.items[row], error) != PACK_OK) {
-            pack_error_prefix(error, "row %zu", row);
-            return PACK_INVALID;
-        }
-    }
+    for (size_t row = 0; row < found->rows.count; row++)
+        PACK_TRY_IN(compare(arena, expected->rows.items[row], found->rows.items[row], error), error,
+                    "row %zu", row);
     return PACK_OK;
 }
 
@@ -95,10 +92,8 @@ enum pack_status pack_expectation_check(struct pack_arena *arena,
         if (!found)
             return pack_fail(error, PACK_INVALID, "output `%s` is expected, but was not produced",
                              expected->name);
-        if (compare_output(arena, expected, found, error) != PACK_OK) {
-            pack_error_prefix(error, "output `%s`", expected->name);
-            return PACK_INVALID;
-        }
+        PACK_TRY_IN(compare_output(arena, expected, found, error), error, "output `%s`",
+                    expected->name);
         pack_map_put(arena, &unmatched, expected->name, NULL);
     }
     PACK_EACH (found, result->outputs) {

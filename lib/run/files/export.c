@@ -27,19 +27,10 @@ static char npy_kind(enum pack_dtype dtype)
     return *pack_dtype_name(dtype) == 'u' ? 'u' : 'i';
 }
 
-/* NumPy has no bfloat16, and float32 holds all of its values. */
-static const struct pack_tensor *widen(struct pack_arena *arena, const struct pack_tensor *tensor)
-{
-    struct pack_tensor *wide = pack_tensor_create(arena, PACK_FLOAT32, tensor->rank, tensor->dims);
-    for (size_t i = 0; i < tensor->count; i++)
-        pack_tensor_set_real(wide, i, pack_tensor_real(tensor, i));
-    return wide;
-}
-
 static struct pack_slice encode_npy(struct pack_arena *arena, const struct pack_tensor *tensor)
 {
-    if (tensor->dtype == PACK_BFLOAT16)
-        tensor = widen(arena, tensor);
+    if (tensor->dtype == PACK_BFLOAT16) /* NumPy has none, and float32 holds all of its values */
+        tensor = pack_tensor_convert(arena, tensor, PACK_FLOAT32);
     struct pack_buffer file = {.arena = arena};
     pack_buffer_add(&file, "\x93NUMPY\1\0\0", NPY_PREAMBLE);
     unsigned size = pack_dtype_bits(tensor->dtype) / 8;

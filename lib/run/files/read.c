@@ -8,7 +8,6 @@
 #include "base/number.h"
 #include "base/option.h"
 #include "base/text.h"
-#include "run/request/fill.h"
 
 static size_t word_at(struct pack_slice text, size_t at, const char *word)
 {
@@ -178,11 +177,9 @@ enum pack_status pack_request_parse(struct pack_arena *arena, const char *name,
     json_object_foreach (json_object_get(root, "inputs"), key, entry) {
         struct pack_named_tensor input = {.name = pack_strdup(arena, key)};
         enum pack_dtype dtype;
-        if (read_dtype(entry, &dtype, error) != PACK_OK ||
-            read_tensor(arena, entry, dtype, &input.tensor, error) != PACK_OK) {
-            pack_error_prefix(error, "%s: input `%s`", name, key);
-            return PACK_FAILED;
-        }
+        PACK_TRY_IN(read_dtype(entry, &dtype, error), error, "%s: input `%s`", name, key);
+        PACK_TRY_IN(read_tensor(arena, entry, dtype, &input.tensor, error), error, "%s: input `%s`",
+                    name, key);
         PACK_APPEND(arena, request->inputs, input);
     }
     pack_arena_destroy(scratch);
@@ -224,10 +221,7 @@ enum pack_status pack_expectation_parse(struct pack_arena *arena, const char *na
     json_object_foreach (json_object_get(root, "outputs"), key, entry) {
         struct pack_expected_output *output = PACK_PUSH(arena, *out_expectation);
         output->name = pack_strdup(arena, key);
-        if (read_output(arena, entry, output, error) != PACK_OK) {
-            pack_error_prefix(error, "%s: output `%s`", name, key);
-            return PACK_FAILED;
-        }
+        PACK_TRY_IN(read_output(arena, entry, output, error), error, "%s: output `%s`", name, key);
     }
     pack_arena_destroy(scratch);
     return PACK_OK;

@@ -4,26 +4,18 @@
 
 #include "run/builtin.h"
 
-enum pack_status pack_host_source(struct pack_call *call);
-enum pack_status pack_host_start(struct pack_call *call);
-enum pack_status pack_host_begin(struct pack_call *call);
-enum pack_status pack_host_zeros(struct pack_call *call);
-enum pack_status pack_host_tokens(struct pack_call *call);
-enum pack_status pack_host_segments(struct pack_call *call);
-enum pack_status pack_host_mask(struct pack_call *call);
-enum pack_status pack_host_positions(struct pack_call *call);
-enum pack_status pack_host_past_length(struct pack_call *call);
-enum pack_status pack_host_total_length(struct pack_call *call);
-enum pack_status pack_host_last_position(struct pack_call *call);
-enum pack_status pack_host_cast(struct pack_call *call);
-enum pack_status pack_host_log_mel(struct pack_call *call);
-enum pack_status pack_host_pixels(struct pack_call *call);
-enum pack_status pack_host_features(struct pack_call *call);
-enum pack_status pack_host_grid_positions(struct pack_call *call);
-enum pack_status pack_host_sample(struct pack_call *call);
-enum pack_status pack_host_end_test(struct pack_call *call);
-enum pack_status pack_host_advance(struct pack_call *call);
-enum pack_status pack_host_extend(struct pack_call *call);
+/* Any value that follows from the new tokens and the length of the cache. */
+pack_builtin pack_host_sequence;
+
+pack_builtin pack_host_source, pack_host_start, pack_host_begin, pack_host_zeros, pack_host_cast,
+    pack_host_log_mel, pack_host_pixels, pack_host_features, pack_host_grid_positions,
+    pack_host_sample, pack_host_end_test, pack_host_advance, pack_host_extend;
+
+/* The declared type of its one output. */
+static inline const struct pack_type *pack_host_type(const struct pack_call *call)
+{
+    return &call->invoke->component->outputs.items[0].contract.type;
+}
 
 /* The first element of an input. */
 int64_t pack_host_int(const struct pack_call *call, const char *port);

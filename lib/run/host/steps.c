@@ -1,5 +1,6 @@
 /* The host steps that start, advance and end the loop. */
 #include "run/host/host.h"
+#include "run/request/prompt.h"
 
 int64_t pack_host_int(const struct pack_call *call, const char *port)
 {
@@ -9,10 +10,7 @@ int64_t pack_host_int(const struct pack_call *call, const char *port)
 void pack_host_give(struct pack_call *call, const char *port, enum pack_dtype dtype, int rank,
                     int64_t value)
 {
-    static const int64_t ones[] = {1, 1};
-    struct pack_tensor *tensor = pack_tensor_create(call->arena, dtype, rank, ones);
-    pack_tensor_set_int(tensor, 0, value);
-    pack_call_output(call, port, tensor);
+    pack_call_output(call, port, pack_tensor_of_int(call->arena, dtype, rank, value));
 }
 
 /* Ids beyond it would be read from outside the embedding table. */
@@ -30,25 +28,15 @@ static int64_t vocabulary_of(const struct pack_program *program)
 
 static enum pack_status check_prompt(struct pack_call *call, const struct pack_tensor *prompt)
 {
-    int64_t context = call->program->context_length, vocabulary = vocabulary_of(call->program);
-    if (!prompt->count)
-        return pack_fail(call->error, PACK_FAILED, "the prompt has no tokens");
-    if (context != PACK_UNKNOWN && prompt->count > (uint64_t)context)
-        return pack_fail(call->error, PACK_FAILED,
-                         "the prompt has %zu tokens, and the model's context holds %lld",
-                         prompt->count, (long long)context);
+    const struct pack_program *program = call->program;
     /* Phi-3-V marks the places of an image with -1. */
-    int lowest = pack_map_get(&call->program->input_index, PACK_IMAGE_INPUT) ? -1 : 0;
+    int lowest = pack_map_get(&program->input_index, PACK_IMAGE_INPUT) ? -1 : 0;
     for (size_t i = 0; i < prompt->count; i++) {
         long long id = pack_tensor_int(prompt, i);
         if (id < lowest || id > INT32_MAX)
             return pack_fail(call->error, PACK_FAILED, "%lld is not a token id", id);
-        if (vocabulary != PACK_UNKNOWN && id >= vocabulary)
-            return pack_fail(call->error, PACK_FAILED,
-                             "the prompt has token %lld, and the model's vocabulary ends at %lld",
-                             id, (long long)vocabulary - 1);
     }
-    return PACK_OK;
+    return pack_prompt_check(prompt, program->context_length, vocabulary_of(program), call->error);
 }
 
 enum pack_status pack_host_source(struct pack_call *call)
@@ -63,8 +51,7 @@ enum pack_status pack_host_source(struct pack_call *call)
         return PACK_OK;
     }
     struct pack_tensor *parts[] = {
-        prompt, pack_tensor_create(call->scratch, PACK_INT64, 2, (int64_t[]){1, 1})};
-    pack_tensor_set_int(parts[1], 0, program->end_ids.items[0]);
+        prompt, pack_tensor_of_int(call->scratch, PACK_INT64, 2, program->end_ids.items[0])};
     pack_call_output(call, "tokens", pack_tensor_concat(call->arena, parts, 2, 1));
     return PACK_OK;
 }

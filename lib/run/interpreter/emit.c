@@ -107,9 +107,9 @@ static enum pack_status emit_row(const struct emission *emission, size_t row)
         clear(pieces);
     pieces->axis = emission->axis;
     PACK_APPEND(machine->arena, pieces->chunks, piece);
-    if (emit->mode == PACK_EMIT_REPLACE || !machine->on_emit)
-        return PACK_OK;
-    return machine->on_emit(machine->context, emit->output, row, piece);
+    if (emit->mode != PACK_EMIT_REPLACE && machine->on_emit)
+        machine->on_emit(machine->context, emit->output, row, piece);
+    return PACK_OK;
 }
 
 static enum pack_status emit_ragged(const struct emission *emission)
@@ -167,12 +167,8 @@ static enum pack_status fill_silent_rows(struct pack_machine *machine,
         if (pieces->chunks.count > 0)
             continue;
         int64_t dims[PACK_MAX_RANK] = {0};
-        enum pack_status status =
-            pack_contract_shape(&machine->symbols, contract, dims, machine->error);
-        if (status != PACK_OK) {
-            pack_error_prefix(machine->error, "output `%s`", output->name.text);
-            return status;
-        }
+        PACK_TRY_IN(pack_contract_shape(&machine->symbols, contract, dims, machine->error),
+                    machine->error, "output `%s`", output->name.text);
         dims[0] = 1;
         dims[axis >= 0 && axis < rank ? axis : rank - 1] = 0;
         PACK_APPEND(machine->arena, pieces->chunks,

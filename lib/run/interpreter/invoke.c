@@ -1,13 +1,6 @@
 /* `invoke`: one call of a graph, a built-in or a binding, with its ports checked on both sides. */
-#include <string.h>
-
 #include "run/interpreter/machine.h"
 #include "run/lora/listed.h"
-
-enum {
-    SHOWN_PORTS = 6,
-    SHOWN_MESSAGE = 560, /* leaves room in an error for the ports and the step */
-};
 
 static enum pack_status check_port(struct pack_call *call, struct pack_symbols *symbols,
                                    const struct pack_binding *binding,
@@ -22,37 +15,6 @@ static enum pack_status check_port(struct pack_call *call, struct pack_symbols *
     if (is_output)
         subject.free_symbols = ~PACK_AXIS_BIT(pack_contract_row_axis(contract));
     return pack_contract_check(symbols, contract, tensor, subject, call->error);
-}
-
-static void add_port(struct pack_buffer *ports, const struct pack_call *call, size_t input)
-{
-    pack_buffer_printf(ports, "%s`%s` %s", ports->length ? ", " : "",
-                       call->invoke->inputs.items[input].port.text,
-                       pack_tensor_describe(call->scratch, call->inputs[input]));
-}
-
-/* Adds the shapes that the backend was given: first those that it names, then one of each kind. */
-static void add_shapes(const struct pack_call *call)
-{
-    const struct pack_bindings *inputs = &call->invoke->inputs;
-    const char *message = pack_strdup(call->scratch, call->error->message);
-    struct pack_buffer ports = {.arena = call->scratch};
-    size_t shown = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < inputs->count && shown < SHOWN_PORTS; i++) {
-            bool named = strstr(message, inputs->items[i].port.text);
-            bool repeats = inputs->count > SHOWN_PORTS && i > 0 &&
-                           pack_tensor_alike(call->inputs[i], call->inputs[i - 1], PACK_UNKNOWN);
-            if (pass == 0 ? named : !named && !repeats) {
-                add_port(&ports, call, i);
-                shown++;
-            }
-        }
-    }
-    if (shown < inputs->count)
-        pack_buffer_printf(&ports, " and %zu more", inputs->count - shown);
-    if (shown > 0)
-        pack_error_set(call->error, "%.*s; its inputs were %s", SHOWN_MESSAGE, message, ports.data);
 }
 
 /* A cache that must be one buffer on both ports is written in place, unless its present contents
@@ -79,31 +41,26 @@ static enum pack_status call_graph(struct pack_machine *machine, struct pack_cal
     const struct pack_scale_inputs *scales = &invocation->component->scales;
     const struct pack_graph *graph = invoke->component->graph;
     size_t count = invoke->inputs.count + scales->count + graph->main->inputs.count;
-    struct pack_feed inputs = {PACK_NEW_ARRAY(call->scratch, const char *, count),
-                               PACK_NEW_ARRAY(call->scratch, struct pack_tensor *, count), 0};
-    PACK_EACH (binding, invoke->inputs) {
-        inputs.names[inputs.count] = binding->port.text;
-        inputs.tensors[inputs.count] = call->inputs[inputs.count];
-        inputs.count++;
-    }
+    struct pack_feed inputs = pack_feed_create(call->scratch, count);
+    for (size_t i = 0; i < invoke->inputs.count; i++)
+        pack_feed_add(&inputs, invoke->inputs.items[i].port.text, call->inputs[i]);
     PACK_EACH (scale, *scales) {
-        struct pack_tensor *tensor = pack_tensor_create(call->scratch, scale->dtype, 0, NULL);
-        pack_tensor_set_real(tensor, 0, pack_selection_scale(&machine->selection, scale->lora));
-        inputs.names[inputs.count] = scale->name;
-        inputs.tensors[inputs.count++] = tensor;
+        double value = pack_selection_scale(&machine->selection, scale->lora);
+        pack_feed_add(&inputs, scale->name,
+                      pack_tensor_of_real(call->scratch, scale->dtype, value));
     }
     PACK_TRY(
         pack_listed_adapter_feed(call->scratch, &machine->selection, graph, &inputs, call->error));
     share_buffers(call, invocation, inputs.tensors);
 
-    if (machine->observer->calling)
-        machine->observer->calling(machine->observer->context, invoke->component->name.text);
+    pack_run_progress(machine->observer, "calling", invoke->component->name.text, 0, 0);
     struct pack_feed outputs = {invocation->output_names, call->outputs, invoke->outputs.count};
     enum pack_status status =
         pack_backend_run(call->arena, call->scratch, invocation->component->session, &inputs,
                          &outputs, &machine->backend_seconds, call->error);
+    inputs.count = invoke->inputs.count; /* the rest are the adapters' */
     if (status != PACK_OK)
-        add_shapes(call);
+        pack_feed_explain(call->scratch, inputs, call->error);
     return status;
 }
 
@@ -124,7 +81,8 @@ static enum pack_status call_checked(struct pack_machine *machine, struct pack_c
         PACK_TRY(check_port(call, &symbols, binding, call->inputs[i], false));
     }
     PACK_EACH (scatter, invocation->scatters)
-        PACK_TRY(pack_machine_check_scatter(machine, scatter, invoke, call->inputs));
+        PACK_TRY_IN(pack_machine_check_scatter(machine, scatter, invoke, call->inputs), call->error,
+                    "state group `%s`", scatter->group->name.text);
 
     struct pack_component_plan *component = invocation->component;
     component->used = true;

@@ -67,12 +67,9 @@ static enum pack_status bind_iteration(struct pack_machine *machine, const struc
         return PACK_OK;
     const struct pack_type *type = &loop->iteration_contract.type;
     int64_t dims[PACK_MAX_RANK];
-    enum pack_status status =
-        pack_contract_shape(&machine->symbols, &loop->iteration_contract, dims, machine->error);
-    if (status != PACK_OK) {
-        pack_error_prefix(machine->error, "`%s`", loop->iteration.name.text);
-        return status;
-    }
+    PACK_TRY_IN(
+        pack_contract_shape(&machine->symbols, &loop->iteration_contract, dims, machine->error),
+        machine->error, "`%s`", loop->iteration.name.text);
     struct pack_tensor *tensor =
         pack_tensor_create(machine->arena, type->dtype, type->rank < 0 ? 0 : type->rank, dims);
     for (size_t i = 0; i < tensor->count; i++)

@@ -35,8 +35,8 @@ struct pack_machine {
     int64_t capped; /* what it was lowered to, or PACK_UNKNOWN */
 
     /* Told of each piece that is appended or logged; may be NULL. */
-    enum pack_status (*on_emit)(void *context, const struct pack_output *output, size_t row,
-                                const struct pack_tensor *piece);
+    void (*on_emit)(void *context, const struct pack_output *output, size_t row,
+                    const struct pack_tensor *piece);
     /* Told of the logits of each call of the decoder; may be NULL. */
     enum pack_status (*on_logits)(void *context, const struct pack_tensor *logits);
     void *context;

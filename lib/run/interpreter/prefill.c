@@ -19,12 +19,11 @@ static void offer_piece(struct pack_machine *machine, const struct pack_invoke *
                         const struct pack_tensor *prompt, int64_t start)
 {
     int64_t left = (int64_t)prompt->count - start;
-    struct pack_tensor *past = pack_tensor_create(machine->arena, PACK_INT64, 1, (int64_t[]){1});
-    pack_tensor_set_int(past, 0, start);
     pack_machine_bind(machine, advance->inputs.items[0].ref.value,
                       pack_tensor_slice(machine->arena, prompt, 1, start,
                                         left < PACK_PROMPT_PIECE ? left : PACK_PROMPT_PIECE));
-    pack_machine_bind(machine, advance->inputs.items[1].ref.value, past);
+    pack_machine_bind(machine, advance->inputs.items[1].ref.value,
+                      pack_tensor_of_int(machine->arena, PACK_INT64, 1, start));
 }
 
 /* Gives each cell its first value again, or else its next one if it has one yet. */

@@ -35,8 +35,10 @@ static enum pack_status check_buffers(struct pack_machine *machine,
     return PACK_OK;
 }
 
-static enum pack_status check(struct pack_machine *machine, const struct pack_scatter *scatter,
-                              const struct pack_invoke *invoke, struct pack_tensor *const *inputs)
+enum pack_status pack_machine_check_scatter(struct pack_machine *machine,
+                                            const struct pack_scatter *scatter,
+                                            const struct pack_invoke *invoke,
+                                            struct pack_tensor *const *inputs)
 {
     struct pack_tensor *count;
     PACK_TRY(pack_machine_control(machine, &scatter->capacity, PACK_CONTROL_SINGLE_COUNT, &count));
@@ -59,15 +61,4 @@ static enum pack_status check(struct pack_machine *machine, const struct pack_sc
                          pack_machine_describe(machine, indices));
     return check_range(machine, "the length", scatter->lengths.name.text, lengths, capacity,
                        capacity);
-}
-
-enum pack_status pack_machine_check_scatter(struct pack_machine *machine,
-                                            const struct pack_scatter *scatter,
-                                            const struct pack_invoke *invoke,
-                                            struct pack_tensor *const *inputs)
-{
-    enum pack_status status = check(machine, scatter, invoke, inputs);
-    if (status != PACK_OK)
-        pack_error_prefix(machine->error, "state group `%s`", scatter->group->name.text);
-    return status;
 }

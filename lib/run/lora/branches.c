@@ -196,12 +196,9 @@ enum pack_status pack_branches_build(struct pack_arena *arena, const struct pack
         PACK_EACH (delta, adapter->deltas) {
             if (delta->overlaid || !pack_streq(delta->target->component.text, stage->name.text))
                 continue;
-            enum pack_status status = add_branch(&brancher, adapter, delta);
-            if (status != PACK_OK) {
-                pack_error_prefix(error, "adapter `%s` cannot be applied to target `%s`",
-                                  adapter->lora->name.text, delta->target->id.text);
-                return status;
-            }
+            PACK_TRY_IN(add_branch(&brancher, adapter, delta), error,
+                        "adapter `%s` cannot be applied to target `%s`", adapter->lora->name.text,
+                        delta->target->id.text);
         }
     }
     PACK_EACH (product, brancher.products) {

@@ -132,13 +132,9 @@ static enum pack_status read_encoding(const struct loader *loader,
             : pack_factors_from_safetensors(loader->arena, file, PACK_FACTOR_VALUES);
     PACK_TRY(pack_problem_status(&factors->problem, loader->error));
     loader->adapter->deltas.count = 0;
-    PACK_EACH (binding, loader->adapter->lora->bindings) {
-        enum pack_status status = add_delta(loader, factors, binding, encoding->baked);
-        if (status != PACK_OK) {
-            pack_error_prefix(loader->error, "%s", file->path);
-            return status;
-        }
-    }
+    PACK_EACH (binding, loader->adapter->lora->bindings)
+        PACK_TRY_IN(add_delta(loader, factors, binding, encoding->baked), loader->error, "%s",
+                    file->path);
     return PACK_OK;
 }
 

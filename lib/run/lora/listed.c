@@ -173,10 +173,9 @@ enum pack_status pack_listed_adapter_load(struct pack_arena *arena,
                                           const struct pack_program *program,
                                           struct pack_adapter *adapter, struct pack_error *error)
 {
-    enum pack_status status = load(&(struct loader){arena, program, adapter, error});
-    if (status != PACK_OK)
-        pack_error_prefix(error, "adapter `%s` cannot be applied", adapter->lora->name.text);
-    return status;
+    PACK_TRY_IN(load(&(struct loader){arena, program, adapter, error}), error,
+                "adapter `%s` cannot be applied", adapter->lora->name.text);
+    return PACK_OK;
 }
 
 /* A product of two factors is scaled through the second. */
@@ -200,11 +199,10 @@ static void put(struct pack_feed *feed, const struct pack_map *places, const cha
                 struct pack_tensor *tensor)
 {
     struct pack_tensor **place = pack_map_get(places, name);
-    if (!place) {
-        feed->names[feed->count] = name;
-        place = &feed->tensors[feed->count++];
-    }
-    *place = tensor;
+    if (place)
+        *place = tensor;
+    else
+        pack_feed_add(feed, name, tensor);
 }
 
 enum pack_status pack_listed_adapter_feed(struct pack_arena *scratch,

@@ -47,32 +47,32 @@ static enum pack_status split(struct pack_arena *arena, const struct marking *ma
     return PACK_OK;
 }
 
-enum pack_status
-pack_image_prompt_encode(struct pack_arena *arena, const struct pack_runnable *runnable,
-                         struct pack_tokenizer *tokenizer, const struct pack_request *request,
-                         struct pack_slice text, struct pack_ids *ids, struct pack_error *error)
+enum pack_status pack_image_prompt_encode(const struct pack_prompter *prompter,
+                                          struct pack_slice text, struct pack_ids *ids,
+                                          struct pack_error *error)
 {
+    struct pack_arena *arena = prompter->arena;
+    struct pack_tokenizer *tokenizer = prompter->tokenizer;
+    int64_t context = prompter->program->context_length;
     struct pack_seen_image seen;
-    PACK_TRY(pack_image_see(arena, runnable->program, request->image, &seen, error));
+    PACK_TRY(pack_image_see(arena, prompter->program, prompter->request->image, &seen, error));
     const struct marking *marking = &markings[seen.processor->family];
     int64_t token = marking->token ? pack_tokenizer_find(tokenizer, marking->token) : -1;
     if (marking->token && token < 0)
         return pack_fail(error, PACK_INVALID, "the tokenizer has no `%s` to stand for an image",
                          marking->token);
-    if (seen.plan.tokens > runnable->program->context_length &&
-        runnable->program->context_length > 0)
+    if (seen.plan.tokens > context && context > 0)
         return pack_fail(error, PACK_FAILED,
                          "the image takes %lld tokens, and the model's context holds %lld",
-                         (long long)seen.plan.tokens, (long long)runnable->program->context_length);
+                         (long long)seen.plan.tokens, (long long)context);
     PACK_TRY(pack_tokenizer_check_text(text, error));
     if (pack_text_find(text, 0, pack_text_of(marking->opening)) == SIZE_MAX)
         text = join(arena, pack_text_of(marking->marker), text);
 
     bool templated = false;
     struct pack_slice sides[2];
-    if (!request->raw)
-        PACK_TRY(
-            pack_prompt_frame(arena, runnable->unit->tokenizer->parent, &text, &templated, error));
+    if (!prompter->request->raw)
+        PACK_TRY(pack_prompt_frame(arena, prompter->directory, &text, &templated, error));
     PACK_TRY(split(arena, marking, text, sides, error));
     PACK_TRY(pack_tokenizer_encode(arena, tokenizer, sides[0], !templated, ids, error));
     for (int64_t i = 0; i < seen.plan.tokens; i++)

@@ -1,10 +1,8 @@
 /* The host steps between an image file and the decoder. */
 #include "run/media/image_steps.h"
 
-#include <string.h>
-
+#include "media/pixels.h"
 #include "run/host/host.h"
-#include "run/media/pixels.h"
 
 enum {
     POSITION_AXES = 3 /* time, row and column */
@@ -32,10 +30,8 @@ static struct pack_tensor *sizes_of(struct pack_arena *arena, const struct pack_
     bool is_grid = seen->processor->family == PACK_VISION_QWEN;
     const int64_t pixels[] = {plan->pixels.height, plan->pixels.width};
     const int64_t patches[] = {1, plan->grid[0], plan->grid[1]};
-    struct pack_tensor *sizes =
-        pack_tensor_create(arena, PACK_INT64, 2, (int64_t[]){1, is_grid ? 3 : 2});
-    memcpy(sizes->data, is_grid ? patches : pixels, pack_tensor_bytes(sizes));
-    return sizes;
+    return pack_tensor_from(arena, PACK_INT64, 2, (int64_t[]){1, is_grid ? 3 : 2},
+                            is_grid ? patches : pixels);
 }
 
 /* The image's tokens share one time, and count their rows and columns from it. The text after them
@@ -73,10 +69,9 @@ enum pack_status pack_host_pixels(struct pack_call *call)
                             call->error));
     PACK_TRY(pack_pixels_compute(call->scratch, seen.processor, &seen.plan, &seen.image, &values,
                                  call->error));
-    struct pack_tensor *pixels =
-        pack_tensor_create(call->arena, PACK_FLOAT32, seen.plan.pixels.rank, seen.plan.pixels.dims);
-    memcpy(pixels->data, values, pack_tensor_bytes(pixels));
-    pack_call_output(call, "pixels", pixels);
+    pack_call_output(call, "pixels",
+                     pack_tensor_from(call->arena, PACK_FLOAT32, seen.plan.pixels.rank,
+                                      seen.plan.pixels.dims, values));
     pack_call_output(call, "sizes", sizes_of(call->arena, &seen));
     pack_call_output(call, "positions",
                      positions_of(call->arena, &seen, pack_call_input(call, "prompt")));
@@ -86,7 +81,7 @@ enum pack_status pack_host_pixels(struct pack_call *call)
 enum pack_status pack_host_features(struct pack_call *call)
 {
     struct pack_tensor *features = pack_call_input(call, "input");
-    const struct pack_type *type = &call->invoke->component->outputs.items[0].contract.type;
+    const struct pack_type *type = pack_host_type(call);
     int axis =
         features->rank > 2 && pack_type_extent(type, -2) == PACK_UNKNOWN ? features->rank - 2 : 0;
     bool whole = pack_host_int(call, "past") == 0 || features->rank == 0;
@@ -99,7 +94,7 @@ enum pack_status pack_host_features(struct pack_call *call)
 enum pack_status pack_host_grid_positions(struct pack_call *call)
 {
     const struct pack_tensor *prompt = pack_call_input(call, "input");
-    enum pack_dtype dtype = call->invoke->component->outputs.items[0].contract.type.dtype;
+    enum pack_dtype dtype = pack_host_type(call)->dtype;
     int64_t past = pack_host_int(call, "past"), length = prompt->dims[2], highest = 0;
     for (size_t i = 0; i < prompt->count; i++)
         highest = pack_tensor_int(prompt, i) > highest ? pack_tensor_int(prompt, i) : highest;

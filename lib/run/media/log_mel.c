@@ -59,13 +59,14 @@ enum pack_status pack_host_log_mel(struct pack_call *call)
     memcpy(heard.samples, sound.samples,
            (sound.count < heard.count ? sound.count : heard.count) * sizeof(float));
     if (sound.count >= heard.count + PACK_MEL_HOP)
-        pack_call_note(
-            call, pack_format(call->scratch,
-                              "the model hears only the first %zu s of the recording's %zu",
-                              heard.count / PACK_MEL_RATE, (sound.count - 1) / PACK_MEL_RATE + 1));
+        pack_run_note(call->observer,
+                      pack_format(call->scratch,
+                                  "the model hears only the first %zu s of the recording's %zu",
+                                  heard.count / PACK_MEL_RATE,
+                                  (sound.count - 1) / PACK_MEL_RATE + 1));
 
     const float *values = pack_sound_log_mel(call->scratch, &heard, (size_t)features.bins);
-    enum pack_dtype dtype = call->invoke->component->outputs.items[0].contract.type.dtype;
+    enum pack_dtype dtype = pack_host_type(call)->dtype;
     struct pack_tensor *tensor =
         pack_tensor_create(call->arena, dtype, 3, (int64_t[]){1, features.bins, frames});
     for (size_t i = 0; i < tensor->count; i++)

@@ -1,8 +1,6 @@
 /* Stopping ONNX Runtime from another thread. It looks between one node and the next. */
 #include "run/ort/ort.h"
 
-#ifndef PACK_ORT_ABSENT
-
 struct pack_interrupt *pack_interrupt_create(struct pack_arena *arena,
                                              const struct pack_backend *backend)
 {
@@ -34,5 +32,3 @@ enum pack_status pack_interrupt_status(const struct pack_interrupt *interrupt,
     return atomic_load(&interrupt->set) ? pack_fail(error, PACK_FAILED, "the run was cancelled")
                                         : PACK_OK;
 }
-
-#endif

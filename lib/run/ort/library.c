@@ -1,7 +1,6 @@
 /* What all sessions share: the library's errors, and the provider. */
 #include "run/ort/ort.h"
 
-#ifndef PACK_ORT_ABSENT
 #include <string.h>
 #include <strings.h>
 
@@ -69,9 +68,7 @@ struct provider_list {
 static void release_providers(void *resource)
 {
     const struct provider_list *list = resource;
-    OrtStatus *result = list->api->ReleaseAvailableProviders(list->names, list->count);
-    if (result)
-        list->api->ReleaseStatus(result);
+    list->api->ReleaseStatus(list->api->ReleaseAvailableProviders(list->names, list->count));
 }
 
 static enum pack_status find_provider(struct pack_backend *backend, struct pack_error *error)
@@ -121,5 +118,3 @@ bool pack_backend_is_custom(const struct pack_backend *backend)
 {
     return backend->status == PACK_OK && (backend->options.library || backend->provider);
 }
-
-#endif

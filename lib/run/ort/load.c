@@ -1,7 +1,6 @@
 /* Finds ONNX Runtime's library, and loads it. */
 #include "run/ort/ort.h"
 
-#ifndef PACK_ORT_ABSENT
 #include <dlfcn.h>
 #include <glob.h>
 #include <limits.h>
@@ -13,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/dynlib.h"
+#include "base/option.h"
 
 #define LIBRARY_NAME "libonnxruntime.so.1"
 
@@ -36,7 +36,6 @@ static enum pack_status adopt(struct pack_backend *backend, const OrtApiBase *ba
                          library, version, API_VERSION);
     OrtApi *api = PACK_NEW(backend->arena, OrtApi);
 #define FUNCTION(position, result, name, ...) api->name = (__typeof__(api->name))table[position];
-#include "base/option.h"
 #include "run/ort/functions.def"
 #undef FUNCTION
     backend->api = api;
@@ -160,6 +159,11 @@ static enum pack_status load_named(struct pack_backend *backend, const char *nam
 
 enum pack_status pack_ort_load(struct pack_backend *backend, struct pack_error *error)
 {
+#ifdef PACK_ORT_ABSENT
+    return pack_fail(error, PACK_FAILED,
+                     "this build has no inference backend: it was made with ORT=no; build it "
+                     "again with ONNX Runtime to run packs");
+#endif
     /* Microsoft's builds upload telemetry from their first event on, unless they find this set. */
     if (!pack_streq(getenv("ORT_DISABLE_TELEMETRY"), "1") &&
         setenv("ORT_DISABLE_TELEMETRY", "1", 1) != 0)
@@ -170,17 +174,12 @@ enum pack_status pack_ort_load(struct pack_backend *backend, struct pack_error *
         named = backend->options.library = getenv("PACK_ORT_LIB");
         source = "$PACK_ORT_LIB";
     }
-    if (!named) {
-        if (search(backend, error) == PACK_OK)
-            return PACK_OK;
-        pack_error_prefix(error, "cannot load ONNX Runtime (install onnx-pack[run], or name its "
-                                 "library with " PACK_OPTION(ort_lib) " or $PACK_ORT_LIB)");
-        return PACK_FAILED;
-    }
-    if (load_named(backend, named, error) == PACK_OK)
-        return PACK_OK;
-    pack_error_prefix(error, "cannot load ONNX Runtime from %s", source);
-    return PACK_FAILED;
+    if (named)
+        PACK_TRY_IN(load_named(backend, named, error), error, "cannot load ONNX Runtime from %s",
+                    source);
+    else
+        PACK_TRY_IN(search(backend, error), error,
+                    "cannot load ONNX Runtime (install onnx-pack[run], or name its "
+                    "library with " PACK_OPTION(ort_lib) " or $PACK_ORT_LIB)");
+    return PACK_OK;
 }
-
-#endif

@@ -2,12 +2,11 @@
 #ifndef PACK_RUN_ORT_ORT_H
 #define PACK_RUN_ORT_ORT_H
 
+#include <stdatomic.h>
+
 #include "config.h"
 #include "run/backend.h"
-
-#ifndef PACK_ORT_ABSENT
 #include "run/ort/abi.h"
-#include <stdatomic.h>
 
 struct pack_backend {
     struct pack_arena *arena;
@@ -44,5 +43,4 @@ enum pack_status pack_ort_check(const OrtApi *api, OrtStatus *result, enum pack_
 enum pack_status pack_ort_load(struct pack_backend *backend,
                                struct pack_error *error) PACK_MUST_USE;
 
-#endif
 #endif

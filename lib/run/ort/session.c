@@ -1,7 +1,6 @@
 /* Sessions of ONNX Runtime, and the tensors that go in and out. */
 #include "run/ort/ort.h"
 
-#ifndef PACK_ORT_ABSENT
 #include <ctype.h>
 #include <string.h>
 
@@ -246,14 +245,9 @@ enum pack_status pack_backend_run(struct pack_arena *arena, struct pack_arena *s
     for (size_t i = 0; i < outputs->count; i++) {
         if (!fresh[i])
             continue;
-        enum pack_status status = describe(api, outputs->tensors[i], error);
-        if (status != PACK_OK) {
-            pack_error_prefix(error, "output port `%s`", outputs->names[i]);
-            return status;
-        }
+        PACK_TRY_IN(describe(api, outputs->tensors[i], error), error, "output port `%s`",
+                    outputs->names[i]);
         unshare(arena, inputs, &outputs->tensors[i]);
     }
     return PACK_OK;
 }
-
-#endif

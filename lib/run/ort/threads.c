@@ -4,7 +4,6 @@
 #include "base/option.h"
 #include "run/ort/ort.h"
 
-#ifndef PACK_ORT_ABSENT
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
@@ -108,5 +107,3 @@ enum pack_status pack_backend_start(struct pack_backend *backend, struct pack_er
     ORT_DEFER(backend->arena, MemoryInfo, backend->memory);
     return PACK_OK;
 }
-
-#endif

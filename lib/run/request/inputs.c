@@ -88,9 +88,7 @@ enum pack_status pack_binder_check_options(struct pack_arena *arena,
                              option);
         if (role <= PACK_ROLE_AUDIO || selects_adapters(role))
             return pack_fail(error, PACK_FAILED, "%s cannot be used: %s", option, why);
-        if (observer->note)
-            observer->note(observer->context,
-                           pack_format(arena, "%s has no effect: %s", option, why));
+        pack_run_note(observer, pack_format(arena, "%s has no effect: %s", option, why));
     }
     return PACK_OK;
 }
@@ -123,7 +121,8 @@ static struct pack_tensor *fallback_for(const struct pack_binder *binder,
                                         ? pack_binder_tensor(binder, machine, PACK_ROLE_END_IDS)
                                         : NULL;
     if (ids)
-        return pack_role_integer(machine->arena, ids->rank ? ids->dims[ids->rank - 1] : 1);
+        return pack_tensor_of_int(machine->arena, PACK_INT64, 0,
+                                  ids->rank ? ids->dims[ids->rank - 1] : 1);
     return binder->roles->values[role].fallback;
 }
 
@@ -174,11 +173,8 @@ static enum pack_status bind_input(struct pack_binder *binder, struct pack_machi
             pack_error_prefix(machine->error, "%s:%" PRIu32, span.file, span.line);
         return status == PACK_INVALID ? blame : status;
     }
-    if (input->presence.value) {
-        struct pack_tensor *present = pack_tensor_create(machine->arena, PACK_BOOL, 0, NULL);
-        pack_tensor_set_int(present, 0, tensor != NULL);
-        pack_machine_bind(machine, input->presence.value, present);
-    }
+    pack_machine_bind(machine, input->presence.value,
+                      pack_tensor_of_int(machine->arena, PACK_BOOL, 0, tensor != NULL));
     if (!tensor)
         return input->required ? refuse_missing(machine, input, binder->roles->of_input[position])
                                : PACK_OK;

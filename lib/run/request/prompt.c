@@ -4,9 +4,8 @@
 #include <inttypes.h>
 
 #include "base/option.h"
+#include "media/speech_prompt.h"
 #include "run/media/image_prompt.h"
-#include "run/media/speech_prompt.h"
-#include "run/request/roles.h"
 #include "text/prompt.h"
 
 enum pack_status pack_prompts_tokenizer(const struct pack_runnable *runnable,
@@ -35,8 +34,7 @@ enum pack_status pack_prompts_tokenizer(const struct pack_runnable *runnable,
     if (file && (!pack_file_is_usable(file) ||
                  pack_tokenizer_load(file, out_tokenizer, &ignored) != PACK_OK)) {
         *out_tokenizer = NULL;
-        if (observer->note)
-            observer->note(observer->context, "the tokenizer cannot be used, so there is no text");
+        pack_run_note(observer, "the tokenizer cannot be used, so there is no text");
     }
     return PACK_OK;
 }
@@ -73,71 +71,84 @@ static int64_t context_length(const struct pack_program *program,
     return length;
 }
 
-static enum pack_status add_prompt(struct pack_arena *arena, int64_t context,
-                                   const struct pack_ids *ids, struct pack_prompts *prompts,
-                                   struct pack_error *error)
+enum pack_status pack_prompt_check(const struct pack_tensor *prompt, int64_t context,
+                                   int64_t vocabulary, struct pack_error *error)
 {
-    if (ids->count == 0)
+    if (prompt->count == 0)
         return pack_fail(error, PACK_FAILED, "the prompt has no tokens");
-    if (context > 0 && ids->count > (uint64_t)context)
+    if (context > 0 && prompt->count > (uint64_t)context)
         return pack_fail(error, PACK_FAILED,
                          "the prompt has %zu tokens, and the model's context holds %" PRId64,
-                         ids->count, context);
-    PACK_APPEND(arena, *prompts, (struct pack_prompt){pack_role_list(arena, ids), PACK_UNKNOWN});
-    return PACK_OK;
-}
-
-static enum pack_status add_speech(struct pack_arena *arena, const struct pack_program *program,
-                                   const struct pack_request *request,
-                                   struct pack_tokenizer *tokenizer, struct pack_slice text,
-                                   struct pack_prompts *prompts, struct pack_error *error)
-{
-    struct pack_speech_prompt speech;
-    PACK_TRY(pack_speech_prompt_build(arena, program, tokenizer,
-                                      pack_strndup(arena, text.data, text.length),
-                                      request->instructions, request->max_tokens, &speech, error));
-    struct pack_tensor *ids = pack_role_list(arena, &speech.ids);
-    if (speech.rows > 1) {
-        ids->rank = 2;
-        ids->dims[0] = (int64_t)speech.rows;
-        ids->dims[1] = (int64_t)(speech.ids.count / speech.rows);
+                         prompt->count, context);
+    for (size_t i = 0; i < prompt->count && vocabulary != PACK_UNKNOWN; i++) {
+        if (pack_tensor_int(prompt, i) >= vocabulary)
+            return pack_fail(error, PACK_FAILED,
+                             "the prompt has token %" PRId64
+                             ", and the model's vocabulary ends at %" PRId64,
+                             pack_tensor_int(prompt, i), vocabulary - 1);
     }
-    PACK_APPEND(arena, *prompts, (struct pack_prompt){ids, speech.iterations});
     return PACK_OK;
 }
 
-enum pack_status pack_prompts_encode(struct pack_arena *arena, const struct pack_runnable *runnable,
-                                     const struct pack_request *request,
-                                     struct pack_tokenizer *tokenizer,
+static struct pack_prompt prompt_of(struct pack_arena *arena, const struct pack_ids *ids,
+                                    size_t rows, int64_t budget)
+{
+    const int64_t dims[] = {(int64_t)rows, (int64_t)(ids->count / rows)};
+    int rank = rows > 1 ? 2 : 1;
+    return (struct pack_prompt){
+        pack_tensor_from(arena, PACK_INT64, rank, dims + 2 - rank, ids->items), budget};
+}
+
+const struct pack_stage *pack_speech_assembler(const struct pack_program *program)
+{
+    PACK_EACH (component, program->components) {
+        if (pack_streq(component->abi.text, "onnx-genai.text-assembly"))
+            return component;
+    }
+    return NULL;
+}
+
+enum pack_status pack_prompt_of_text(const struct pack_prompter *prompter, struct pack_slice text,
+                                     struct pack_prompt *out_prompt, struct pack_error *error)
+{
+    struct pack_arena *arena = prompter->arena;
+    const struct pack_program *program = prompter->program;
+    const struct pack_request *request = prompter->request;
+    const struct pack_stage *assembler = program ? pack_speech_assembler(program) : NULL;
+    struct pack_speech_prompt built = {.rows = 1, .iterations = PACK_UNKNOWN};
+    if (assembler && !assembler->artifact.text)
+        return pack_fail(error, PACK_INVALID, "the text-assembly component names no `artifact`");
+    if (assembler)
+        PACK_TRY(pack_speech_prompt_build(
+            arena, pack_file_find(program->directory, assembler->artifact.text),
+            prompter->tokenizer, pack_strndup(arena, text.data, text.length), request->instructions,
+            request->max_tokens, &built, error));
+    else if (program && !program->workflow && pack_map_get(&program->input_index, PACK_IMAGE_INPUT))
+        PACK_TRY(pack_image_prompt_encode(prompter, text, &built.ids, error));
+    else
+        PACK_TRY(pack_prompt_encode(arena, prompter->tokenizer, prompter->directory, text,
+                                    request->raw, &built.ids, error));
+    *out_prompt = prompt_of(arena, &built.ids, built.rows, built.iterations);
+    return PACK_OK;
+}
+
+enum pack_status pack_prompts_encode(const struct pack_prompter *prompter,
                                      struct pack_prompts *out_prompts, struct pack_error *error)
 {
-    const struct pack_program *program = runnable->program;
-    int64_t context = context_length(program, request);
+    struct pack_arena *arena = prompter->arena;
+    const struct pack_program *program = prompter->program;
+    int64_t context = context_length(program, prompter->request);
     *out_prompts = (struct pack_prompts){0};
-    PACK_EACH (text, request->prompts) {
-        struct pack_ids ids = {0};
-        if (pack_speech_assembler(program)) {
-            PACK_TRY(add_speech(arena, program, request, tokenizer, *text, out_prompts, error));
-            continue;
-        }
-        if (pack_map_get(&program->input_index, PACK_IMAGE_INPUT) && !program->workflow)
-            PACK_TRY(
-                pack_image_prompt_encode(arena, runnable, tokenizer, request, *text, &ids, error));
-        else
-            PACK_TRY(pack_prompt_encode(arena, tokenizer, runnable->unit->tokenizer->parent, *text,
-                                        request->raw, &ids, error));
-        PACK_TRY(add_prompt(arena, context, &ids, out_prompts, error));
+    PACK_EACH (text, prompter->request->prompts) {
+        struct pack_prompt *prompt = PACK_PUSH(arena, *out_prompts);
+        PACK_TRY(pack_prompt_of_text(prompter, *text, prompt, error));
+        if (!pack_speech_assembler(program)) /* which has a limit of its own */
+            PACK_TRY(pack_prompt_check(prompt->ids, context, PACK_UNKNOWN, error));
     }
-    int64_t width = request->token_rows.count ? vocabulary_width(program) : PACK_UNKNOWN;
-    PACK_EACH (ids, request->token_rows) {
-        PACK_EACH (id, *ids) {
-            if (width != PACK_UNKNOWN && (*id < 0 || *id >= width))
-                return pack_fail(error, PACK_FAILED,
-                                 "the prompt has token %" PRId64
-                                 ", and the model's vocabulary ends at %" PRId64,
-                                 *id, width - 1);
-        }
-        PACK_TRY(add_prompt(arena, context, ids, out_prompts, error));
+    PACK_EACH (ids, prompter->request->token_rows) {
+        struct pack_prompt prompt = prompt_of(arena, ids, 1, PACK_UNKNOWN);
+        PACK_TRY(pack_prompt_check(prompt.ids, context, vocabulary_width(program), error));
+        PACK_APPEND(arena, *out_prompts, prompt);
     }
     return PACK_OK;
 }

@@ -13,6 +13,18 @@ struct pack_prompts {
     size_t count, capacity;
 };
 
+/* What turns text into ids. The last two may be NULL for a request without text. */
+struct pack_prompter {
+    struct pack_arena *arena;
+    const struct pack_program *program; /* may be NULL for pack_prompt_of_text() */
+    const struct pack_request *request;
+    struct pack_tokenizer *tokenizer;
+    struct pack_file *directory; /* of the chat template */
+};
+
+/* The component that builds a speech pack's prompt, in place of a chat template; or NULL. */
+const struct pack_stage *pack_speech_assembler(const struct pack_program *program);
+
 /* Gives NULL where the request can do without a tokenizer that is missing or broken. */
 enum pack_status pack_prompts_tokenizer(const struct pack_runnable *runnable,
                                         const struct pack_request *request,
@@ -21,10 +33,17 @@ enum pack_status pack_prompts_tokenizer(const struct pack_runnable *runnable,
                                         struct pack_faults *out_refusals,
                                         struct pack_error *error) PACK_MUST_USE;
 
-enum pack_status pack_prompts_encode(struct pack_arena *arena, const struct pack_runnable *runnable,
-                                     const struct pack_request *request,
-                                     struct pack_tokenizer *tokenizer,
+enum pack_status pack_prompt_of_text(const struct pack_prompter *prompter, struct pack_slice text,
+                                     struct pack_prompt *out_prompt,
+                                     struct pack_error *error) PACK_MUST_USE;
+
+/* One for each text and each list of ids of the request. */
+enum pack_status pack_prompts_encode(const struct pack_prompter *prompter,
                                      struct pack_prompts *out_prompts,
                                      struct pack_error *error) PACK_MUST_USE;
+
+/* Refuses a prompt that the model cannot read. Either bound may be PACK_UNKNOWN. */
+enum pack_status pack_prompt_check(const struct pack_tensor *prompt, int64_t context,
+                                   int64_t vocabulary, struct pack_error *error) PACK_MUST_USE;
 
 #endif

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/option.h"
 #include "run/limits.h"
@@ -112,36 +111,17 @@ static void assign_loose_file(struct pack_roles *roles, const struct pack_progra
     }
 }
 
-static struct pack_tensor *scalar(struct pack_arena *arena, enum pack_dtype dtype, double value)
+static struct pack_tensor *integer(struct pack_arena *arena, int64_t value)
 {
-    struct pack_tensor *tensor = pack_tensor_create(arena, dtype, 0, NULL);
-    pack_tensor_set_real(tensor, 0, value);
-    return tensor;
-}
-
-struct pack_tensor *pack_role_integer(struct pack_arena *arena, int64_t value)
-{
-    struct pack_tensor *tensor = pack_tensor_create(arena, PACK_INT64, 0, NULL);
-    pack_tensor_set_int(tensor, 0, value);
-    return tensor;
-}
-
-struct pack_tensor *pack_role_list(struct pack_arena *arena, const struct pack_ids *ids)
-{
-    struct pack_tensor *tensor =
-        pack_tensor_create(arena, PACK_INT64, 1, (int64_t[]){(int64_t)ids->count});
-    for (size_t i = 0; i < ids->count; i++)
-        pack_tensor_set_int(tensor, i, ids->items[i]);
-    return tensor;
+    return pack_tensor_of_int(arena, PACK_INT64, 0, value);
 }
 
 static struct pack_role_value integer_role(struct pack_arena *arena, const char *option,
                                            int64_t value, int64_t fallback)
 {
     bool given = value != PACK_UNKNOWN;
-    return (struct pack_role_value){given ? option : NULL,
-                                    given ? pack_role_integer(arena, value) : NULL,
-                                    pack_role_integer(arena, fallback)};
+    return (struct pack_role_value){given ? option : NULL, given ? integer(arena, value) : NULL,
+                                    integer(arena, fallback)};
 }
 
 static struct pack_role_value real_role(struct pack_arena *arena, const char *option, double value,
@@ -149,8 +129,8 @@ static struct pack_role_value real_role(struct pack_arena *arena, const char *op
 {
     bool given = !isnan(value);
     return (struct pack_role_value){given ? option : NULL,
-                                    given ? scalar(arena, PACK_FLOAT64, value) : NULL,
-                                    scalar(arena, PACK_FLOAT64, fallback)};
+                                    given ? pack_tensor_of_real(arena, PACK_FLOAT64, value) : NULL,
+                                    pack_tensor_of_real(arena, PACK_FLOAT64, fallback)};
 }
 
 /* Packs default `top_k` to 1, so sampling has to turn it off, and a prompt without a sampling
@@ -181,8 +161,7 @@ static struct pack_role_value file_role(struct pack_arena *arena, const char *op
     if (!file.data)
         return (struct pack_role_value){0};
     struct pack_tensor *bytes =
-        pack_tensor_create(arena, PACK_UINT8, 1, (int64_t[]){(int64_t)file.length});
-    memcpy(bytes->data, file.data, file.length);
+        pack_tensor_from(arena, PACK_UINT8, 1, (int64_t[]){(int64_t)file.length}, file.data);
     return (struct pack_role_value){option, bytes, NULL};
 }
 
@@ -190,10 +169,10 @@ static enum pack_status set_adapters(struct pack_arena *arena, const struct pack
                                      struct pack_roles *roles, struct pack_error *error)
 {
     struct pack_role_value *values = roles->values;
-    values[PACK_ROLE_ADAPTER_IDS].fallback = pack_role_integer(arena, -1);
-    values[PACK_ROLE_ADAPTER_COUNTS].fallback = pack_role_integer(arena, 0);
-    values[PACK_ROLE_ADAPTER_SCALES].fallback = scalar(arena, PACK_FLOAT64, 0);
-    values[PACK_ROLE_ADAPTER_ACTIVE].fallback = scalar(arena, PACK_BOOL, true);
+    values[PACK_ROLE_ADAPTER_IDS].fallback = integer(arena, -1);
+    values[PACK_ROLE_ADAPTER_COUNTS].fallback = integer(arena, 0);
+    values[PACK_ROLE_ADAPTER_SCALES].fallback = pack_tensor_of_real(arena, PACK_FLOAT64, 0);
+    values[PACK_ROLE_ADAPTER_ACTIVE].fallback = pack_tensor_of_real(arena, PACK_BOOL, true);
     struct pack_selection declared = {0};
     PACK_EACH (selected, roles->chosen) {
         if (!selected->adapter->part)
@@ -219,7 +198,7 @@ static enum pack_status set_adapters(struct pack_arena *arena, const struct pack
         pack_tensor_set_real(scales, (size_t)slot, chosen ? chosen->scale : 0);
     }
     values[PACK_ROLE_ADAPTER_IDS].given = ids;
-    values[PACK_ROLE_ADAPTER_COUNTS].given = pack_role_integer(arena, count);
+    values[PACK_ROLE_ADAPTER_COUNTS].given = integer(arena, count);
     values[PACK_ROLE_ADAPTER_SCALES].given = scales;
     values[PACK_ROLE_ADAPTER_ACTIVE].given = values[PACK_ROLE_ADAPTER_ACTIVE].fallback;
     for (int role = PACK_ROLE_ADAPTER_IDS; role <= PACK_ROLE_ADAPTER_SCALES; role++)
@@ -248,9 +227,11 @@ enum pack_status pack_roles_from_request(struct pack_arena *arena,
         integer_role(arena, PACK_OPTION(max_tokens), request->max_tokens, FALLBACK_BUDGET);
     values[PACK_ROLE_SEED] = integer_role(arena, PACK_OPTION(seed), request->seed, 0);
     set_sampling(arena, request, values);
+    int64_t end_count = (int64_t)end_ids->count;
     /* No token is -1, so it stands for an empty list without an empty tensor. */
     values[PACK_ROLE_END_IDS].fallback =
-        end_ids->count ? pack_role_list(arena, end_ids) : pack_role_integer(arena, -1);
+        end_count ? pack_tensor_from(arena, PACK_INT64, 1, &end_count, end_ids->items)
+                  : integer(arena, -1);
     values[PACK_ROLE_END_COUNTS] =
         integer_role(arena, PACK_OPTION(ignore_eos), request->ignore_end ? 0 : PACK_UNKNOWN, 0);
 

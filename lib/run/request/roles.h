@@ -49,7 +49,4 @@ pack_roles_from_request(struct pack_arena *arena, const struct pack_program *pro
 const struct pack_input *pack_roles_input(const struct pack_roles *roles,
                                           const struct pack_program *program, enum pack_role role);
 
-struct pack_tensor *pack_role_integer(struct pack_arena *arena, int64_t value);
-struct pack_tensor *pack_role_list(struct pack_arena *arena, const struct pack_ids *ids);
-
 #endif

@@ -5,8 +5,7 @@
 #include "run/limits.h"
 
 enum {
-    SHOWN_PORTS = 4,
-    SHOWN_MESSAGE = 640,
+    SHOWN_PORTS = 4
 };
 
 static const struct pack_scenario scenarios[] = {
@@ -16,18 +15,6 @@ static const struct pack_scenario scenarios[] = {
     {.fresh = 1, .past = 1, .side = 224, .filler = 0},
     {.fresh = 512, .past = 0, .side = 256, .filler = 1},
 };
-
-static struct pack_feed feed_for(struct pack_arena *arena, size_t room)
-{
-    return (struct pack_feed){PACK_NEW_ARRAY(arena, const char *, room),
-                              PACK_NEW_ARRAY(arena, struct pack_tensor *, room), 0};
-}
-
-static void add(struct pack_feed *feed, const char *name, struct pack_tensor *tensor)
-{
-    feed->names[feed->count] = name;
-    feed->tensors[feed->count++] = tensor;
-}
 
 /* `shared` gets the tensors that an output is written onto, by the output's name. */
 static enum pack_status fill(struct pack_arena *arena, const struct pack_made_inputs *made,
@@ -49,24 +36,11 @@ static enum pack_status fill(struct pack_arena *arena, const struct pack_made_in
         struct pack_tensor *tensor =
             pack_tensor_create(arena, input->port->type.dtype, input->rank, dims);
         pack_made_fill(made, input, tensor);
-        add(feed, input->port->name, tensor);
+        pack_feed_add(feed, input->port->name, tensor);
         if (input->is_shared)
             pack_map_put(arena, shared, input->state->output.text, tensor);
     }
     return PACK_OK;
-}
-
-static void add_inputs(struct pack_arena *arena, const struct pack_feed *inputs,
-                       struct pack_error *error)
-{
-    struct pack_buffer text = {.arena = arena};
-    pack_buffer_printf(&text, "%.*s", SHOWN_MESSAGE, error->message);
-    for (size_t i = 0; i < inputs->count && i < SHOWN_PORTS; i++)
-        pack_buffer_printf(&text, "%s`%s` %s", i ? ", " : "; its inputs were ", inputs->names[i],
-                           pack_tensor_describe(arena, inputs->tensors[i]));
-    if (inputs->count > SHOWN_PORTS)
-        pack_buffer_printf(&text, " and %zu more", inputs->count - SHOWN_PORTS);
-    pack_error_set(error, "%s", text.data);
 }
 
 static enum pack_status attempt(const struct pack_smoke_call *call, struct pack_arena *scratch,
@@ -77,22 +51,22 @@ static enum pack_status attempt(const struct pack_smoke_call *call, struct pack_
     struct pack_made_inputs made = {graph, scenario, .hints = &call->hints};
     PACK_TRY(pack_made_inputs_plan(scratch, &made, error));
     pack_made_inputs_fit(scratch, &made);
-    struct pack_feed inputs = feed_for(scratch, made.count);
+    struct pack_feed inputs = pack_feed_create(scratch, made.count);
     struct pack_map shared = {0};
     PACK_TRY(fill(scratch, &made, &inputs, &shared, error));
 
-    *outputs = feed_for(scratch, graph->main->outputs.count);
+    *outputs = pack_feed_create(scratch, graph->main->outputs.count);
     PACK_EACH (port, graph->main->outputs) {
         bool can_be_held = port->is_tensor && pack_dtype_bits(port->type.dtype) >= 8;
         if ((can_be_held || !port->kind) && port == pack_graph_output(graph, port->name))
-            add(outputs, port->name, pack_map_get(&shared, port->name));
+            pack_feed_add(outputs, port->name, pack_map_get(&shared, port->name));
     }
     if (outputs->count == 0)
         return pack_fail(error, PACK_UNSUPPORTED, "none of its outputs is a tensor of numbers");
     enum pack_status status =
         pack_backend_run(scratch, scratch, call->session, &inputs, outputs, call->seconds, error);
     if (status == PACK_INVALID)
-        add_inputs(scratch, &inputs, error);
+        pack_feed_explain(scratch, inputs, error);
     return status;
 }
 

@@ -86,16 +86,14 @@ static enum pack_status test_part(const struct job *job, struct pack_arena *scra
         .test = test,
         .seconds = &job->result->timing.backend,
     };
-    if (observer->loading)
-        observer->loading(observer->context, part->name, job->result->smoke.count - 1,
-                          job->parts.count);
+    pack_run_progress(observer, "loading", part->name, job->result->smoke.count - 1,
+                      job->parts.count);
     double start = pack_clock_seconds();
     struct pack_graph_edit unchanged = pack_graph_edit_begin(scratch, graph);
     PACK_TRY(pack_load_graph(scratch, job->executor, part->name, &unchanged, (struct pack_model){0},
                              &call.session, error));
     job->result->timing.load += pack_clock_seconds() - start;
-    if (observer->calling)
-        observer->calling(observer->context, part->name);
+    pack_run_progress(observer, "calling", part->name, 0, 0);
     PACK_APPEND(job->arena, job->result->used, part->name);
     return pack_smoke_call(&call, error);
 }

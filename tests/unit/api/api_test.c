@@ -216,6 +216,25 @@ TEST(a_session_refuses_a_request_after_its_pack_was_mended)
     pack_session_free(session);
 }
 
+static int note_locale(const struct pack_event *event, void *seen)
+{
+    (void)event;
+    *(locale_t *)seen = uselocale((locale_t)0);
+    return 0;
+}
+
+TEST(a_listener_has_the_locale_of_its_thread)
+{
+    locale_t own = newlocale(LC_ALL_MASK, "C.UTF-8", (locale_t)0), seen = (locale_t)0;
+    locale_t outer = uselocale(own);
+    struct pack_options *options = with("prompt", QUESTION);
+    pack_options_listen(options, note_locale, &seen);
+    assert_ok(pack_handle_run(opened(EXAMPLE_PACK), options, NULL, &test_error));
+    ck_assert_ptr_eq(seen, own);
+    uselocale(outer);
+    freelocale(own);
+}
+
 TEST(a_tensor_in_memory_is_an_input)
 {
     struct pack_handle *pack = opened(EXAMPLE_PACK);

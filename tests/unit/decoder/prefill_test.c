@@ -59,16 +59,14 @@ struct seen {
     size_t loads, calls, positions;
 };
 
-static void count_load(void *context, const char *component, size_t done, size_t total)
+static void count_load(void *context, struct pack_event event)
 {
-    (void)done, (void)total;
-    ((struct seen *)context)->loads += component != NULL;
+    ((struct seen *)context)->loads += pack_streq(event.text, "loading");
 }
 
-static void count_call(void *context, const char *component)
+static void count_call(void *context, struct pack_event event)
 {
-    (void)component;
-    ((struct seen *)context)->calls++;
+    ((struct seen *)context)->calls += pack_streq(event.text, "calling");
 }
 
 /* Every id is 1. */
@@ -116,7 +114,7 @@ TEST_EACH(only_a_causal_graph_is_fed_in_pieces, 4)
     struct seen seen = {0};
     assert_ok(
         read_prompt(executor_of(summing_pack(cases[_i].extra, cases[_i].takes_pieces), &validation),
-                    (struct pack_run_observer){&seen, .calling = count_call}));
+                    (struct pack_run_observer){&seen, .notify = count_call}));
     ck_assert_int_eq(seen.calls, cases[_i].calls);
 }
 
@@ -134,7 +132,7 @@ TEST(graphs_are_loaded_again_only_for_every_logit)
     struct pack_validation *validation;
     struct pack_executor *executor = executor_of(summing_pack("Trilu", true), &validation);
     struct seen seen = {0};
-    struct pack_run_observer plain = {&seen, .loading = count_load}, scoring = plain;
+    struct pack_run_observer plain = {&seen, .notify = count_load}, scoring = plain;
     scoring.logits = check_scores;
     assert_ok(read_prompt(executor, plain));
     assert_ok(read_prompt(executor, plain));
@@ -145,17 +143,17 @@ TEST(graphs_are_loaded_again_only_for_every_logit)
     ck_assert_int_eq(seen.positions, LENGTH);
 }
 
-static void cancel(void *executor, const char *component)
+static void cancel(void *executor, struct pack_event event)
 {
-    (void)component;
-    pack_executor_cancel(executor);
+    if (pack_streq(event.text, "calling"))
+        pack_executor_cancel(executor);
 }
 
 TEST(cancelling_ends_one_request)
 {
     struct pack_validation *validation;
     struct pack_executor *executor = executor_of(summing_pack("Trilu", true), &validation);
-    ck_assert_int_eq(read_prompt(executor, (struct pack_run_observer){executor, .calling = cancel}),
+    ck_assert_int_eq(read_prompt(executor, (struct pack_run_observer){executor, .notify = cancel}),
                      PACK_FAILED);
     ck_assert_str_eq(test_error.message, "the run was cancelled");
     assert_ok(read_prompt(executor, (struct pack_run_observer){0}));

@@ -1,6 +1,6 @@
 /* The grammar and telemetry built-ins, and speech prompts. */
-#include "run/media/speech_prompt.h"
-#include "run/media/speech_text.h"
+#include "media/speech_prompt.h"
+#include "media/speech_text.h"
 #include "support/files.h"
 #include "unit/media/call.h"
 
@@ -87,19 +87,16 @@ TEST(a_speech_prompt_gets_its_guidance_row)
     struct pack_file *file =
         pack_store_add(store, "tokenizer.json", test_read(EXAMPLE_PACK, "tokenizer.json"));
     assert_ok(pack_tokenizer_load(file, &tokenizer, &test_error));
-    struct pack_program program = {.directory = pack_store_root(store)};
-    struct pack_stage *assembler = PACK_PUSH(test_arena, program.components);
-    assembler->abi.text = "onnx-genai.text-assembly";
-    assembler->artifact.text = "speech.json";
+    struct pack_file *recipe = pack_file_find(pack_store_root(store), "speech.json");
 
     struct pack_speech_prompt prompt;
-    assert_ok(pack_speech_prompt_build(test_arena, &program, tokenizer, "123", NULL, 3, &prompt,
+    assert_ok(pack_speech_prompt_build(test_arena, recipe, tokenizer, "123", NULL, 3, &prompt,
                                        &test_error));
     const int64_t expected[] = {2, 16, 17, 18, 2, 9, 9, 18};
     ck_assert_uint_eq(prompt.ids.count, 8);
     ck_assert_mem_eq(prompt.ids.items, expected, sizeof expected);
     ck_assert_int_eq(prompt.iterations, 5);
-    ck_assert_int_eq(pack_speech_prompt_build(test_arena, &program, tokenizer, "1", NULL, 9,
-                                              &prompt, &test_error),
-                     PACK_FAILED);
+    ck_assert_int_eq(
+        pack_speech_prompt_build(test_arena, recipe, tokenizer, "1", NULL, 9, &prompt, &test_error),
+        PACK_FAILED);
 }

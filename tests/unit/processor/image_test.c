@@ -1,5 +1,5 @@
 /* Images through each family's processor, against what onnxruntime-genai recorded. */
-#include "run/media/pixels.h"
+#include "media/pixels.h"
 #include "run/run.h"
 #include "support/findings.h"
 

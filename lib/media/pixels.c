@@ -1,5 +1,5 @@
 /* The image transforms of ONNX Runtime GenAI. Bytes are held as floats too. */
-#include "run/media/pixels.h"
+#include "media/pixels.h"
 
 #include "media/limits.h"
 

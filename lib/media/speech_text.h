@@ -1,6 +1,6 @@
 /* The text transforms of a speech prompt. */
-#ifndef PACK_RUN_MEDIA_SPEECH_TEXT_H
-#define PACK_RUN_MEDIA_SPEECH_TEXT_H
+#ifndef PACK_MEDIA_SPEECH_TEXT_H
+#define PACK_MEDIA_SPEECH_TEXT_H
 
 #include "doc/node.h"
 

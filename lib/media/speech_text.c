@@ -1,4 +1,4 @@
-#include "run/media/speech_text.h"
+#include "media/speech_text.h"
 
 #include <string.h>
 #include <utf8proc.h>

@@ -1,21 +1,13 @@
-#include "run/media/speech_prompt.h"
+#include "media/speech_prompt.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/number.h"
+#include "base/type.h"
+#include "doc/document.h"
 #include "media/limits.h"
-#include "run/media/program.h"
-#include "run/media/speech_text.h"
-
-const struct pack_stage *pack_speech_assembler(const struct pack_program *program)
-{
-    PACK_EACH (component, program->components) {
-        if (pack_streq(component->abi.text, "onnx-genai.text-assembly"))
-            return component;
-    }
-    return NULL;
-}
+#include "media/speech_text.h"
 
 static enum pack_status too_long(struct pack_error *error)
 {
@@ -104,26 +96,20 @@ static enum pack_status count_iterations(const struct pack_node *recipe, int64_t
     return PACK_OK;
 }
 
-enum pack_status pack_speech_prompt_build(struct pack_arena *arena,
-                                          const struct pack_program *program,
+enum pack_status pack_speech_prompt_build(struct pack_arena *arena, struct pack_file *file,
                                           struct pack_tokenizer *tokenizer, const char *input,
                                           const char *instructions, int64_t units,
                                           struct pack_speech_prompt *out_prompt,
                                           struct pack_error *error)
 {
-    const struct pack_stage *assembler = pack_speech_assembler(program);
-    if (!assembler || !assembler->artifact.text)
-        return pack_fail(error, PACK_INVALID, "the text-assembly component names no `artifact`");
-    struct pack_file *file = pack_file_find(program->directory, assembler->artifact.text);
     const struct pack_document *recipe = pack_document_read(file);
     PACK_TRY(pack_problem_status(&recipe->problem, error));
 
     *out_prompt = (struct pack_speech_prompt){.rows = 1};
-    enum pack_status status = count_iterations(recipe->root, units, &out_prompt->iterations, error);
-    if (status == PACK_OK)
-        status = build(arena, recipe->root, tokenizer, input, instructions ? instructions : "",
-                       out_prompt, error);
-    if (status != PACK_OK)
-        pack_error_prefix(error, "%s", file->path);
-    return status;
+    PACK_TRY_IN(count_iterations(recipe->root, units, &out_prompt->iterations, error), error, "%s",
+                file->path);
+    PACK_TRY_IN(build(arena, recipe->root, tokenizer, input, instructions ? instructions : "",
+                      out_prompt, error),
+                error, "%s", file->path);
+    return PACK_OK;
 }

@@ -1,6 +1,6 @@
 /* The pixel values that an image processor makes of an image. */
-#ifndef PACK_RUN_MEDIA_PIXELS_H
-#define PACK_RUN_MEDIA_PIXELS_H
+#ifndef PACK_MEDIA_PIXELS_H
+#define PACK_MEDIA_PIXELS_H
 
 #include "format/processor/image.h"
 #include "media/image.h"

@@ -1,8 +1,7 @@
 /* `onnx-genai.text-assembly`: builds the prompt of a speech pack before the run. */
-#ifndef PACK_RUN_MEDIA_SPEECH_PROMPT_H
-#define PACK_RUN_MEDIA_SPEECH_PROMPT_H
+#ifndef PACK_MEDIA_SPEECH_PROMPT_H
+#define PACK_MEDIA_SPEECH_PROMPT_H
 
-#include "program/program.h"
 #include "text/tokenizer.h"
 
 struct pack_speech_prompt {
@@ -11,12 +10,9 @@ struct pack_speech_prompt {
     int64_t iterations;
 };
 
-/* The program's text-assembly component, or NULL. */
-const struct pack_stage *pack_speech_assembler(const struct pack_program *program);
-
-/* `instructions` may be NULL. `units` is the requested length, or PACK_UNKNOWN for the longest. */
-enum pack_status pack_speech_prompt_build(struct pack_arena *arena,
-                                          const struct pack_program *program,
+/* `file` is the component's artifact, and `instructions` may be NULL. `units` is the requested
+ * length, or PACK_UNKNOWN for the longest. */
+enum pack_status pack_speech_prompt_build(struct pack_arena *arena, struct pack_file *file,
                                           struct pack_tokenizer *tokenizer, const char *input,
                                           const char *instructions, int64_t units,
                                           struct pack_speech_prompt *out_prompt,
