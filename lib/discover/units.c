@@ -160,9 +160,8 @@ static void add_folder(struct walk *walk, struct place place)
 {
     struct pack_inventory *inventory = walk->inventory;
     struct pack_folder *folder = PACK_NEW(walk->arena, struct pack_folder);
-    folder->directory = place.directory;
-    folder->unit = place.unit;
-    folder->position = inventory->folders.count;
+    *folder =
+        (struct pack_folder){place.directory, place.unit, .position = inventory->folders.count};
     PACK_APPEND(walk->arena, inventory->folders, folder);
     pack_map_put(walk->arena, &inventory->folder_index, place.directory->path, folder);
 }

@@ -138,13 +138,13 @@ static bool is_within(const struct pack_old_form *form, const struct pack_node *
 /* The schema knows where contracts are: an adapter's `rank` is another thing. */
 static void offer_contracts(struct search *search, const struct pack_node *root)
 {
-    struct pack_sink unheard = {.arena = search->arena};
+    struct pack_sink discarded = {.arena = search->arena};
     struct pack_schema_marks marks = {0};
     const struct pack_schema_options options = {.rule = &pack_rule_doc_invalid_value,
                                                 .null_is_absent = true,
                                                 .yaml = true,
                                                 .marks = &marks};
-    pack_schema_check(&unheard,
+    pack_schema_check(&discarded,
                       pack_schema_builtin(search->arena, "inference-metadata.schema.json"), root,
                       &options);
     PACK_VEC(struct pack_old_form) inputs = {0};

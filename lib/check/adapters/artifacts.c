@@ -25,7 +25,7 @@ static const struct format *format_named(const char *name)
 }
 
 static void check_location(struct pack_lora_checker *checker, const struct pack_lora *lora,
-                           const struct pack_node *encoding, const char *key, bool *told)
+                           const struct pack_node *encoding, const char *key, bool *reported)
 {
     const struct pack_node *node = pack_node_get(encoding, key);
     const char *path = pack_node_text(node);
@@ -33,11 +33,11 @@ static void check_location(struct pack_lora_checker *checker, const struct pack_
     if (!path || (pack_starts_with(path, folder) && !pack_path_climbs_anywhere(path)))
         return;
     pack_lora_blame(checker, node);
-    if (!*told)
+    if (!*reported)
         PACK_LORA_REPORT(checker, lora_location, node->span,
                          "`%s` of adapter `%s` is `%s`, but must lie in `%s`, without `..`", key,
                          lora->name.text, path, folder);
-    *told = true;
+    *reported = true;
 }
 
 /* The first field that does not fit the format; the others would only repeat it. */
@@ -70,12 +70,12 @@ static bool check_format(struct pack_lora_checker *checker,
 static void check_encodings(struct pack_lora_checker *checker, const struct pack_lora *lora)
 {
     struct pack_map seen = {0};
-    bool told = false;
+    bool reported = false;
     pack_lora_require_items(checker, lora->node, "weights");
     PACK_EACH (encoding, lora->encodings) {
         const struct format *format = format_named(encoding->format);
-        check_location(checker, lora, encoding->node, "location", &told);
-        check_location(checker, lora, encoding->node, "config_location", &told);
+        check_location(checker, lora, encoding->node, "location", &reported);
+        check_location(checker, lora, encoding->node, "config_location", &reported);
         bool fits = format && check_format(checker, encoding, format);
         if (fits && pack_map_add(checker->arena, &seen, format->name))
             continue;

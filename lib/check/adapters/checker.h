@@ -1,4 +1,4 @@
-/* The examination of a document's adapters. Private to this folder.
+/* The checks of a document's adapters. Private to this folder.
  *
  * One wrong number is contradicted in many places: by every target, the config, and each encoding.
  * So a node of the document is blamed once, and what has been blamed is not compared again. */

@@ -18,7 +18,7 @@ static void check_setting(struct pack_lora_checker *checker, const struct pack_l
     const char *config_key = is_rank ? "r" : "lora_alpha";
     if (setting.from_pattern)
         config_key = is_rank ? "rank_pattern" : "alpha_pattern";
-    /* The factors bear the document's rank out, and a target may do so for its alpha. */
+    /* The factors confirm the document's rank, and a target may confirm its alpha. */
     bool config_is_odd =
         setting.node && (is_rank || pack_lora_same(binding->target->alpha, stated));
     struct pack_diag *diag = pack_batch_add(

@@ -190,7 +190,7 @@ static bool is_out_of_sight(const struct site *site)
     return false;
 }
 
-/* The graph's own findings then say it all. */
+/* A damaged graph has findings of its own, so the target is passed over. */
 static bool is_damaged(const struct site *site)
 {
     uint64_t bytes;

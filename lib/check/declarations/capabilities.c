@@ -12,7 +12,7 @@ struct lists {
     const struct pack_node *catalogue;
     struct pack_needs needs;
     struct pack_map needed, listed, offered;
-    struct pack_map settled; /* listed names that a finding has dealt with */
+    struct pack_map handled; /* listed names that a finding has dealt with */
 };
 
 /* From 1.5 on, an output's `family` says the same, and readers refuse the capability. */
@@ -35,7 +35,7 @@ static void report_missing(struct lists *lists, const struct pack_need *need)
         pack_suggest_offer(&nearest, need->name);
         if (!nearest.best || pack_node_key(lists->catalogue, listed->text))
             continue;
-        pack_map_add(check->arena, &lists->settled, listed->text);
+        pack_map_add(check->arena, &lists->handled, listed->text);
         pack_diag_relate(check->sink, diag, listed->span, "the list has `%s`", listed->text);
         pack_diag_help(check->sink, diag, "did you mean `%s` there?", need->name);
         if (pack_suggestion_is_sure(&nearest))
@@ -92,7 +92,7 @@ static void check_extra(struct lists *lists, struct pack_name name, bool is_requ
 {
     struct pack_check *check = lists->check;
     if (!name.text || pack_map_get(&lists->needed, name.text) ||
-        !pack_map_add(check->arena, &lists->settled, name.text))
+        !pack_map_add(check->arena, &lists->handled, name.text))
         return;
     const struct pack_node *entry = pack_node_get(lists->catalogue, name.text);
     bool is_derived = pack_node_get(entry, "derived") != NULL;

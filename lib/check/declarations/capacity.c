@@ -25,7 +25,7 @@ static void add(struct capacity *capacity, struct pack_map *set, const char *nam
         pack_map_add(capacity->check->arena, set, name);
 }
 
-static void survey_port(struct capacity *capacity, const struct pack_port *port, bool is_output)
+static void index_port(struct capacity *capacity, const struct pack_port *port, bool is_output)
 {
     const struct pack_contract *contract = &port->contract;
     const struct pack_contract_use site = {port->name, contract, capacity->stage, is_output, NULL};
@@ -143,9 +143,9 @@ void pack_batching_check_capacity(struct pack_batching *batching, const struct p
     struct capacity capacity = {.batching = batching, .check = batching->check, .stage = stage};
     struct pack_map lists = {0};
     PACK_EACH (port, stage->inputs)
-        survey_port(&capacity, port, false);
+        index_port(&capacity, port, false);
     PACK_EACH (port, stage->outputs)
-        survey_port(&capacity, port, true);
+        index_port(&capacity, port, true);
     PACK_EACH_ITEM (symbol, pack_node_path(stage->node, "batch_capacity.uniform_dimensions")) {
         if (check_symbol(&capacity, &capacity.uniform, symbol) &&
             pack_map_get(&capacity.ragged, symbol->text))

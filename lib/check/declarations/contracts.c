@@ -40,9 +40,9 @@ static const struct role_type {
 };
 
 /* These are only customary, so a departure is a warning. */
-static const struct custom {
+static const struct convention {
     const char *contract, *essential, *others;
-} customs[] = {
+} conventions[] = {
     {"token-sampler", "logits token",
      "temperature top_k top_p min_p seed counter next_counter active done offset next_offset"},
     {"termination-predicate", "tokens done",
@@ -184,17 +184,18 @@ static bool report_misspelt(struct pack_check *check, const struct pack_stage *s
     return found;
 }
 
-static void check_custom(struct pack_check *check, const struct pack_stage *stage,
-                         const struct custom *custom)
+static void check_convention(struct pack_check *check, const struct pack_stage *stage,
+                             const struct convention *convention)
 {
     const struct pack_node *bindings = pack_node_path(stage->node, "contract.bindings");
     report_misspelt(check, stage, pack_node_path(stage->node, "contract.parameters"), "parameter",
                     "batching inactive_rows mode");
     if (!pack_node_map_size(bindings) ||
-        report_misspelt(check, stage, bindings, "role",
-                        pack_format(check->arena, "%s %s", custom->essential, custom->others)))
+        report_misspelt(
+            check, stage, bindings, "role",
+            pack_format(check->arena, "%s %s", convention->essential, convention->others)))
         return;
-    struct pack_strings essential = pack_words(check->arena, custom->essential), unbound = {0};
+    struct pack_strings essential = pack_words(check->arena, convention->essential), unbound = {0};
     PACK_EACH (role, essential) {
         if (!pack_node_key(bindings, *role))
             PACK_APPEND(check->arena, unbound, *role);
@@ -208,9 +209,9 @@ static void check_custom(struct pack_check *check, const struct pack_stage *stag
 
 static void check_known_id(struct pack_check *check, const struct pack_stage *stage, const char *id)
 {
-    for (size_t i = 0; i < PACK_COUNT_OF(customs); i++) {
-        if (pack_streq(customs[i].contract, id))
-            check_custom(check, stage, &customs[i]);
+    for (size_t i = 0; i < PACK_COUNT_OF(conventions); i++) {
+        if (pack_streq(conventions[i].contract, id))
+            check_convention(check, stage, &conventions[i]);
     }
     const char *meant = pack_declaration_nearest(check, id, KNOWN_CONTRACTS);
     if (!meant)

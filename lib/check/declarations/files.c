@@ -82,9 +82,9 @@ static void check_graph_weights(struct pack_check *check, const struct pack_node
 static void check_rivals(struct pack_check *check)
 {
     struct pack_file *file = check->program->metadata->file;
-    struct pack_strings names = pack_words(check->arena, PACK_METADATA_NAMES);
     if (!pack_is_one_of(file->name, PACK_METADATA_NAMES))
         return;
+    struct pack_strings names = pack_words(check->arena, PACK_METADATA_NAMES);
     PACK_EACH (name, names) {
         struct pack_file *rival = pack_file_find(file->parent, *name);
         if (rival == file || rival->kind != PACK_FILE_REGULAR)

@@ -185,8 +185,8 @@ static void check_adapter(struct media *media)
         }
     }
     size_t findings = check->sink->diags.count;
-    PACK_EACH_ITEM (item, media->results)
-        check_result(media, item);
+    PACK_EACH_ITEM (result, media->results)
+        check_result(media, result);
     /* An output with the wrong name leaves a value without one, too. */
     if (check->sink->diags.count == findings && media->calls.count)
         check_all_given(media, &media->calls.items[0]->invoke);

@@ -54,8 +54,8 @@ static void report_old_dialect(struct pack_check *check, const char *wanted)
         diag->severity = PACK_ERROR;
 }
 
-/* The reader counts the mark as a column. Only a first line that is blank or a comment bears that,
- * or a document with one key or in braces. */
+/* The reader counts the mark as a column. That does no harm if the first line is blank or a
+ * comment, or if the document has one key or is in braces. */
 static bool is_misread_after_mark(struct pack_check *check)
 {
     struct pack_file *file = check->program->metadata->file;
@@ -63,11 +63,11 @@ static bool is_misread_after_mark(struct pack_check *check)
         return false;
     struct pack_stream *stream = pack_stream_open(check->arena, file);
     struct pack_slice head = pack_stream_peek(stream, MARK_BYTES + 1);
-    bool is_borne = head.length <= MARK_BYTES || strchr("#{\r\n", head.data[MARK_BYTES]) ||
-                    (check->program->metadata->root->count == 1 &&
-                     check->program->metadata->root->span.line == 1);
+    bool is_harmless = head.length <= MARK_BYTES || strchr("#{\r\n", head.data[MARK_BYTES]) ||
+                       (check->program->metadata->root->count == 1 &&
+                        check->program->metadata->root->span.line == 1);
     pack_stream_close(stream);
-    return !is_borne;
+    return !is_harmless;
 }
 
 static void check_byte_order_mark(struct pack_check *check, const char *wanted)

@@ -42,6 +42,37 @@ static void report_unused(struct pack_check *check)
     }
 }
 
+static bool is_checkpoint(const struct pack_file *file)
+{
+    return (pack_starts_with(file->name, "pytorch_model") && pack_ends_with(file->name, ".bin")) ||
+           pack_is_one_of(file->name, "tf_model.h5 flax_model.msgpack rust_model.ot "
+                                      "diffusion_pytorch_model.bin");
+}
+
+static void report_source(struct pack_check *check, const struct pack_file *file, uint64_t bytes)
+{
+    pack_report(check->sink, &pack_rule_layout_source_weights, PACK_FILE_SPAN(file->path),
+                "`%s` (%s) holds source weights, which no ONNX loader reads", file->path,
+                pack_format_size(check->arena, bytes));
+}
+
+static void report_source_weights(struct pack_check *check)
+{
+    bool has_graph = false;
+    PACK_EACH (part, check->inventory->parts)
+        has_graph |= (*part)->graph != NULL;
+    PACK_EACH (item, check->inventory->parts) {
+        const struct pack_part *part = *item;
+        if (has_graph && part->stem && part->files.count && pack_streq(part->form, "safetensors") &&
+            !pack_streq(part->role, "adapter"))
+            report_source(check, part->files.items[0], part->bytes);
+    }
+    PACK_EACH (file, check->inventory->unused) {
+        if (has_graph && is_checkpoint(*file) && pack_check_first_report(check, (*file)->path))
+            report_source(check, *file, (*file)->size);
+    }
+}
+
 struct group {
     const struct pack_part *first;
     struct pack_strings names;
@@ -181,6 +212,7 @@ static void check_against_manifests(struct pack_check *check)
 
 void pack_check_arrangement(struct pack_check *check)
 {
+    report_source_weights(check);
     PACK_EACH (part, check->inventory->parts) {
         if ((*part)->status == PACK_PART_NOT_A_COMPONENT && !(*part)->unit->unreadable)
             report_stray(check, *part);

@@ -108,18 +108,14 @@ static bool dispatches(const struct pack_part *part)
     return false;
 }
 
-static bool has_cache(struct pack_file *directory)
-{
-    return pack_file_if_present(directory, "cache") || pack_file_if_present(directory, ".cache");
-}
-
 void pack_check_compile_cache(struct pack_check *check, const struct pack_part *part)
 {
     PACK_EACH (file, part->support_files) {
         if (pack_ends_with((*file)->name, "_meta.json"))
             check_meta(check, part, *file);
     }
-    if (dispatches(part) && !has_cache(part->directory) && !has_cache(part->unit->directory) &&
+    if (dispatches(part) && !pack_file_has_any(part->directory, "cache .cache") &&
+        !pack_file_has_any(part->unit->directory, "cache .cache") &&
         !vendor_option(part->unit, "dd_cache"))
         pack_report(
             check->sink, &pack_rule_compiled_cache_missing, PACK_FILE_SPAN(part->graph->path),

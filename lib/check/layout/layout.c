@@ -79,7 +79,7 @@ static bool is_model_file(struct pack_file *file)
            pack_file_has_suffix(file, ".ort");
 }
 
-/* An empty pack is news only if nothing else explains it. */
+/* An empty pack is reported only if nothing else explains it. */
 static bool may_be_empty(const struct pack_check *check)
 {
     return check->sink->undetermined || pack_sink_count(check->sink, PACK_ERROR) ||
@@ -147,7 +147,6 @@ void pack_check_layout(struct pack_check *check)
         pack_check_overlooked(check, *folder);
     }
     pack_check_shared_data(check);
-    pack_check_source_weights(check);
     if (!pack_component_count(inventory) && !may_be_empty(check))
         report_no_components(check);
     pack_check_arrangement(check);

@@ -26,7 +26,6 @@ void pack_check_arrangement(struct pack_check *check);
 
 /* Names that nearly match one that a loader reads, and files that it reads and no check does. */
 void pack_check_overlooked(struct pack_check *check, const struct pack_folder *folder);
-void pack_check_source_weights(struct pack_check *check);
 void pack_check_shared_data(struct pack_check *check);
 void pack_check_decision_folder(struct pack_check *check, struct pack_file *directory);
 

@@ -111,12 +111,12 @@ static void check_layout(struct pack_check *check, const struct pack_state_home 
     size_t errors = pack_sink_count(check->sink, PACK_ERROR);
     read_claims(&layout);
     pack_state_check_copies(&layout);
-    /* Where the weights can say which count is wrong, they speak before the sums do. */
-    bool weighed = !check->options->metadata_only && pack_state_check_weights(&layout);
-    if (weighed)
+    /* The weights come before the sums, since only they show which count is wrong. */
+    bool has_weights = !check->options->metadata_only && pack_state_check_weights(&layout);
+    if (has_weights)
         pack_state_check_counts(&layout);
     pack_state_check_sums(&layout);
-    if (weighed)
+    if (has_weights)
         pack_state_check_labels(&layout);
     if (layout.known_policy && layout.copies && pack_sink_count(check->sink, PACK_ERROR) == errors)
         pack_state_check_architecture(&layout);

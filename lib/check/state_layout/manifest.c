@@ -22,7 +22,7 @@ static void check_digest(struct pack_check *check, struct pack_file *file,
                     digest);
 }
 
-/* That a file found to be damaged differs from its entry is no news. */
+/* A file that has been reported as damaged is not compared with its entry. */
 static bool is_reported(const struct state_layout *layout, struct pack_file *file)
 {
     for (int which = 0; which < STATE_FILES; which++) {

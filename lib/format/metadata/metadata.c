@@ -15,7 +15,7 @@ enum pack_severity pack_metadata_late_severity(const struct pack_metadata *metad
 }
 
 /* Findings quote names, and many may quote the same one. */
-static bool has_sane_lengths(struct pack_sink *sink, const struct pack_node *node, bool is_key)
+static bool is_within_limits(struct pack_sink *sink, const struct pack_node *node, bool is_key)
 {
     size_t limit = is_key ? PACK_MAX_METADATA_KEY : PACK_MAX_METADATA_STRING;
     if (node->text && strlen(node->text) > limit) {
@@ -24,8 +24,8 @@ static bool has_sane_lengths(struct pack_sink *sink, const struct pack_node *nod
         return false;
     }
     for (size_t i = 0; i < node->count; i++) {
-        if ((node->keys && !has_sane_lengths(sink, node->keys[i], true)) ||
-            !has_sane_lengths(sink, node->items[i], false))
+        if ((node->keys && !is_within_limits(sink, node->keys[i], true)) ||
+            !is_within_limits(sink, node->items[i], false))
             return false;
     }
     return true;
@@ -188,7 +188,7 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
     const struct pack_document *document = pack_document_read(file);
     pack_report_problem(sink, &pack_rule_doc_syntax, &document->problem, (struct pack_span){0});
     if (!document->root || (document->longest_text > PACK_MAX_METADATA_KEY &&
-                            !has_sane_lengths(sink, document->root, false)))
+                            !is_within_limits(sink, document->root, false)))
         return NULL;
     struct pack_metadata *metadata = PACK_NEW(sink->arena, struct pack_metadata);
     const struct pack_node *root = document->root;

@@ -40,7 +40,7 @@ struct reader {
     struct pack_ort_adapter *adapter;
     struct pack_map pages;
     PACK_VEC(struct page *) wanted;
-    bool starved; /* the current item needs a page that is not loaded yet */
+    bool lacks_page; /* the current item needs a page that is not loaded yet */
 };
 
 struct vector {
@@ -54,7 +54,7 @@ struct vector {
 
 static bool can_go_on(const struct reader *reader)
 {
-    return !reader->starved && reader->adapter->problem.kind == PACK_PROBLEM_NONE;
+    return !reader->lacks_page && reader->adapter->problem.kind == PACK_PROBLEM_NONE;
 }
 
 static bool within(struct reader *reader, uint64_t offset, uint64_t length)
@@ -79,7 +79,7 @@ static const struct page *page_at(struct reader *reader, uint64_t offset)
         *pack_map_slot(reader->scratch, &reader->pages, &page->number, sizeof number) = page;
         PACK_APPEND(reader->scratch, reader->wanted, page);
     }
-    reader->starved |= !page->loaded;
+    reader->lacks_page |= !page->loaded;
     return page;
 }
 
@@ -197,13 +197,13 @@ static struct vector read_root(struct reader *reader)
 static void attempt(struct reader *reader)
 {
     struct pack_ort_adapter *adapter = reader->adapter;
-    reader->starved = false;
+    reader->lacks_page = false;
     struct vector list = read_root(reader);
     PACK_RESERVE(reader->arena, adapter->parameters, list.count - adapter->parameters.count);
     adapter->parameters.count = list.count;
     for (size_t i = 0; i < list.count && adapter->problem.kind == PACK_PROBLEM_NONE; i++) {
         uint64_t entry = list.start + i * WORD;
-        reader->starved = false;
+        reader->lacks_page = false;
         if (!adapter->parameters.items[i].name)
             read_parameter(reader, entry + number_at(reader, entry, WORD),
                            &adapter->parameters.items[i]);
