@@ -56,6 +56,8 @@ static void lower_layouts(struct loader *loader)
         struct pack_program *program = pack_lower_genai(loaded);
         pack_genai_claim_ports(program, loaded->unit->genai_config);
         add_program(loader, program);
+        loader->loaded->draft = pack_lower_genai_draft(loaded);
+        add_program(loader, loaded->draft);
     }
     add_program(loader, pack_lower_diffusers(loaded));
     PACK_EACH (part, loaded->graphs) {

@@ -21,6 +21,7 @@ struct pack_loaded_unit {
     /* One for each manifest, then one for each variant of a model that no manifest names, then one
      * for each graph that is left. A workflow is `declared` itself. */
     struct pack_programs programs;
+    struct pack_program *draft; /* among them: the draft model of a GenAI config; or NULL */
     struct pack_map geometries; /* see pack_loaded_geometry() */
 };
 

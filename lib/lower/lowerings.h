@@ -10,6 +10,9 @@ struct pack_program *pack_lower_model_io(const struct pack_loaded_unit *loaded,
 
 struct pack_program *pack_lower_genai(const struct pack_loaded_unit *loaded);
 
+/* Its draft model as a decoder by itself, or NULL. No run means this program. */
+struct pack_program *pack_lower_genai_draft(const struct pack_loaded_unit *loaded);
+
 /* Records what that config says of the ports of every graph that its runtime loads. */
 void pack_genai_claim_ports(struct pack_program *program, struct pack_file *config_file);
 

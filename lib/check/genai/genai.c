@@ -145,6 +145,8 @@ void pack_check_genai(struct pack_check *check)
     pack_genai_check_files(&genai);
     pack_genai_check_search(&genai);
     pack_genai_check_providers(&genai);
+    if (genai.config->draft)
+        pack_genai_check_draft(&genai);
     if (!genai.type_in_doubt)
         pack_genai_check_pipeline(&genai);
     if (!genai.type_in_doubt && genai.program) {

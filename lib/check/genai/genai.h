@@ -35,6 +35,7 @@ void pack_genai_check_releases(struct pack_genai_check *genai);
 void pack_genai_check_sections(struct pack_genai_check *genai);
 void pack_genai_check_values(struct pack_genai_check *genai);
 void pack_genai_check_templates(struct pack_genai_check *genai);
+void pack_genai_check_draft(struct pack_genai_check *genai); /* if there is one */
 void pack_genai_check_search(struct pack_genai_check *genai);
 
 /* These also look at the files, unless they are not to be opened. */

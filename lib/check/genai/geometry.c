@@ -227,7 +227,8 @@ static void check_length(const struct checker *checker)
 
 static const struct pack_state *first_state(const struct checker *checker, const char *key)
 {
-    const char *pattern = pack_genai_input(checker->genai->config, "decoder", key).text;
+    const char *pattern =
+        pack_genai_input(checker->genai->config, checker->genai->config->decoder_key, key).text;
     PACK_EACH (state, checker->geometry->states)
         if (pack_template_match(pattern, state->input.text) >= 0)
             return state;
@@ -243,16 +244,16 @@ static void check_unlisted_convolution(const struct checker *checker)
         !first_state(checker, "past_recurrent_names") &&
         !pack_node_get(genai->config->decoder, "layer_types") &&
         !pack_node_path(genai->config->decoder, "inputs.past_recurrent_names") &&
-        !pack_genai_in_doubt(genai, "model.decoder.layer_types"))
+        !pack_genai_in_doubt(genai, "model.%s.layer_types", genai->config->decoder_key))
         pack_report(genai->sink, &pack_rule_genai_missing_key, state->input.span,
-                    "`model.decoder.layer_types` is missing, so nothing feeds input `%s` of `%s`",
-                    state->input.text, state->graph->file->path);
+                    "`model.%s.layer_types` is missing, so nothing feeds input `%s` of `%s`",
+                    genai->config->decoder_key, state->input.text, state->graph->file->path);
 }
 
 static bool has_every_graph(const struct pack_genai_check *genai)
 {
     PACK_EACH (entry, genai->config->graphs) {
-        if (entry->loaded && pack_streq(entry->section, "decoder") &&
+        if (entry->loaded && pack_streq(entry->section, genai->config->decoder_key) &&
             !pack_genai_loaded(genai, entry))
             return false;
     }

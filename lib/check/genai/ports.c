@@ -48,19 +48,22 @@ static void check_sliding(struct pack_genai_check *genai)
         pack_node_list_size(pack_node_path(decoder, "session_options.provider_options")))
         return;
     if (pack_node_bool(pack_node_get(window, "slide_key_value_cache"), true) &&
-        !in_doubt(genai, "decoder.sliding_window.slide_key_value_cache"))
+        !pack_genai_in_doubt(genai, "model.%s.sliding_window.slide_key_value_cache",
+                             genai->config->decoder_key))
         report_sliding(genai, "slide_key_value_cache",
                        pack_format(genai->arena, "which needs a cache of uint8, but `%s` is %s",
                                    cache->input.text, pack_dtype_name(cache->dtype)));
     else if (pack_node_bool(pack_node_get(window, "slide_inputs"), true) &&
-             !in_doubt(genai, "decoder.sliding_window.slide_inputs") &&
+             !pack_genai_in_doubt(genai, "model.%s.sliding_window.slide_inputs",
+                                  genai->config->decoder_key) &&
              cache->sizes[cache->sequence_axis].value == PACK_UNKNOWN)
         report_sliding(genai, "slide_inputs",
                        "so the tokens and the mask are padded to fixed lengths, but the graph's "
                        "cache has none");
 }
 
-void pack_genai_check_ports(struct pack_genai_check *genai)
+/* Gives whether the ports are whole. */
+static bool check_decoder(struct pack_genai_check *genai)
 {
     const struct pack_port_rules rules = {
         .missing = &pack_rule_genai_port_missing,
@@ -70,10 +73,22 @@ void pack_genai_check_ports(struct pack_genai_check *genai)
         .in_doubt = in_doubt,
         .context = genai,
     };
-    check_combined_cache(genai);
     if (!pack_check_ports(genai->check, genai->program, &rules))
-        return;
+        return false;
     pack_genai_check_geometry(genai);
     if (pack_target_genai(genai->check->options->target) >= SLIDING_IS_OPTIONAL)
         check_sliding(genai);
+    return true;
+}
+
+/* The decoder's program has the claims on every graph, and the draft's only its own states. */
+void pack_genai_check_ports(struct pack_genai_check *genai)
+{
+    check_combined_cache(genai);
+    if (!check_decoder(genai) || !genai->config->draft || !genai->check->loaded_unit->draft)
+        return;
+    struct pack_genai_check draft = *genai;
+    draft.config = genai->config->draft;
+    draft.program = genai->check->loaded_unit->draft;
+    check_decoder(&draft);
 }

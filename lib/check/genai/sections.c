@@ -199,7 +199,7 @@ void pack_genai_check_sections(struct pack_genai_check *genai)
         check_needed(genai);
     if (!genai->type_in_doubt && config->kind == PACK_GENAI_VISION_SPEECH)
         check_speech(genai);
-    if (!genai->type_in_doubt)
+    if (!genai->type_in_doubt && !config->draft) /* which has the last word on other sections */
         check_unused(genai);
     pack_genai_check_values(genai);
 }

@@ -58,17 +58,18 @@ static void check_window(struct pack_genai_check *genai)
 }
 
 /* The runtime makes shapes of these even where it then asks the graph. */
-static void check_cache_sizes(struct pack_genai_check *genai)
+static void check_cache_sizes(struct pack_genai_check *genai,
+                              const struct pack_genai_config *config)
 {
     static const char *const keys[] = {"head_size", "num_key_value_heads"};
     for (size_t i = 0; i < PACK_COUNT_OF(keys); i++) {
-        const struct pack_node *size = pack_node_get(genai->config->decoder, keys[i]);
+        const struct pack_node *size = pack_node_get(config->decoder, keys[i]);
         if (pack_genai_int(size, 0) >= 0)
             continue;
         pack_report(genai->sink, &pack_rule_genai_invalid_value, size->span,
                     "`%s` is %s, and cannot be negative", keys[i], size->text);
         pack_map_add(genai->arena, &genai->reported_keys,
-                     pack_format(genai->arena, "model.decoder.%s", keys[i]));
+                     pack_format(genai->arena, "model.%s.%s", config->decoder_key, keys[i]));
     }
 }
 
@@ -106,7 +107,9 @@ void pack_genai_check_values(struct pack_genai_check *genai)
                                                         "so answers end only on the pad token");
     if (no_end)
         no_end->severity = PACK_WARNING;
-    check_cache_sizes(genai);
+    check_cache_sizes(genai, config);
+    if (config->draft)
+        check_cache_sizes(genai, config->draft);
     check_engine_lists(genai);
     check_window(genai);
     if (config->kind == PACK_GENAI_CONVOLUTION && config->decoder)

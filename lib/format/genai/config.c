@@ -297,19 +297,36 @@ static bool stages_fit(struct pack_arena *arena, struct pack_genai_config *confi
     return true;
 }
 
+static const struct pack_genai_config *draft_of(struct pack_arena *arena,
+                                                const struct pack_genai_config *config)
+{
+    const struct pack_node *section = pack_node_get(config->model, "draft");
+    if (!section || section->kind != PACK_NODE_MAP)
+        return NULL;
+    struct pack_genai_config *draft = PACK_NEW(arena, struct pack_genai_config);
+    *draft = *config;
+    draft->decoder_key = "draft";
+    draft->decoder = section;
+    draft->kind = PACK_GENAI_TEXT;
+    draft->draft = NULL;
+    return draft;
+}
+
 void pack_genai_config_set(struct pack_arena *arena, struct pack_genai_config *config,
                            const struct pack_node *root)
 {
     config->root = root;
     config->graphs = (__typeof__(config->graphs)){0};
     config->model = pack_node_get(config->root, "model");
-    config->decoder = pack_node_get(config->model, "decoder");
+    config->decoder_key = "decoder";
+    config->decoder = pack_node_get(config->model, config->decoder_key);
     config->type = pack_node_name_at(config->model, "type");
     config->sections = sections_of(config->type.text) ? sections_of(config->type.text) : "";
     config->kind = kind_of(arena, config);
     for (size_t i = 0; i < PACK_COUNT_OF(sections); i++)
         add_section(arena, config, &sections[i]);
     add_speech_graphs(arena, config);
+    config->draft = draft_of(arena, config);
 }
 
 static void load(struct pack_arena *arena, struct pack_genai_config *config)

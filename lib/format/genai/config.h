@@ -48,11 +48,16 @@ struct pack_genai_config {
     /* The rest is empty when there is a problem. As in the runtime, a repeated key keeps its last
      * scalar, and its lists or objects are joined; `repeats` holds each later key. */
     const struct pack_node *root, *model, *decoder;
+    const char *decoder_key; /* under which `model` has `decoder` */
     PACK_VEC(const struct pack_node *) repeats;
     struct pack_name type;
     enum pack_genai_kind kind;
     const char *sections;                     /* whose graphs the type loads, separated by spaces */
     PACK_VEC(struct pack_genai_graph) graphs; /* the decoder's first; stages in run order */
+
+    /* The runtime loads `model.draft` from a copy of the config in which that is the decoder. This
+     * is that copy, or NULL. */
+    const struct pack_genai_config *draft;
 };
 
 /* Read once per file, into the store's arena; never NULL. */

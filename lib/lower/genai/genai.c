@@ -70,7 +70,7 @@ void pack_genai_feed(const struct pack_genai_lowering *lowering, struct pack_wir
 
 static const char *decoder_input(const struct pack_genai_lowering *lowering, const char *key)
 {
-    return pack_genai_input(lowering->config, "decoder", key).text;
+    return pack_genai_input(lowering->config, lowering->config->decoder_key, key).text;
 }
 
 static void add_embedding(struct pack_genai_lowering *lowering)
@@ -113,13 +113,14 @@ static int rank_of_positions(const struct pack_genai_lowering *lowering,
 void pack_genai_feed_decoder(const struct pack_genai_lowering *lowering,
                              struct pack_wiring *decoder)
 {
-    pack_genai_feed(lowering, decoder, "decoder", "input_ids", PACK_HOST_TOKENS, 2);
+    pack_wiring_feed_rank(decoder, decoder_input(lowering, "input_ids"), PACK_HOST_TOKENS, 2);
     if (has_fixed_cache(lowering->builder->geometry))
         pack_wiring_feed(decoder, decoder_input(lowering, "attention_mask"), PACK_HOST_MASK);
     else
-        pack_genai_feed(lowering, decoder, "decoder", "attention_mask", PACK_HOST_MASK, 2);
-    pack_genai_feed(lowering, decoder, "decoder", "position_ids", PACK_HOST_POSITIONS,
-                    rank_of_positions(lowering, decoder));
+        pack_wiring_feed_rank(decoder, decoder_input(lowering, "attention_mask"), PACK_HOST_MASK,
+                              2);
+    pack_wiring_feed_rank(decoder, decoder_input(lowering, "position_ids"), PACK_HOST_POSITIONS,
+                          rank_of_positions(lowering, decoder));
     pack_wiring_feed(decoder, decoder_input(lowering, "current_sequence_length"),
                      PACK_HOST_TOTAL_LENGTH);
     pack_wiring_feed(decoder, decoder_input(lowering, "total_sequence_length"),
@@ -154,13 +155,13 @@ static void add_model(struct pack_genai_lowering *lowering)
 {
     const struct pack_genai_config *config = lowering->config;
     struct pack_generator *generator = &lowering->generator;
-    const char *logits = pack_genai_output(config, "decoder", "logits").text;
+    const char *logits = pack_genai_output(config, config->decoder_key, "logits").text;
     generator->logits = logits ? logits : "";
     if (config->kind == PACK_GENAI_PIPELINE) {
         pack_genai_lower_pipeline(lowering);
         return;
     }
-    generator->decoder = pack_genai_open(lowering, "decoder");
+    generator->decoder = pack_genai_open(lowering, config->decoder_key);
     if (!generator->decoder.graph)
         return;
     pack_genai_describe_states(lowering, generator->decoder.graph);
@@ -194,13 +195,16 @@ static void add_end_ids(const struct pack_genai_lowering *lowering)
 /* The graphs that the program has no use for are components that are never called. */
 static void add_idle_graphs(struct pack_genai_lowering *lowering)
 {
-    PACK_EACH (entry, lowering->config->graphs) {
-        if (lowering->opened[entry - lowering->config->graphs.items])
+    const struct pack_genai_config *config = lowering->config;
+    bool is_draft = pack_streq(config->decoder_key, "draft");
+    PACK_EACH (entry, config->graphs) {
+        bool is_decoder = pack_streq(entry->section, config->decoder_key);
+        if (lowering->opened[entry - config->graphs.items] || (is_draft && !is_decoder))
             continue;
         struct pack_file *file = file_of(lowering, entry);
         const struct pack_graph *graph = pack_readable_graph(file);
         pack_build_graph(lowering->builder, name_of(lowering, entry), file, graph);
-        if (graph && entry->loaded && pack_streq(entry->section, "decoder"))
+        if (graph && entry->loaded && is_decoder)
             pack_genai_describe_states(lowering, graph);
     }
 }
@@ -221,10 +225,10 @@ static void add_obstacles(const struct pack_genai_lowering *lowering)
                             config->type.text, unmet_need(config));
 }
 
-static struct pack_program *lower(const struct pack_loaded_unit *loaded, bool sees_image)
+static struct pack_program *lower(const struct pack_loaded_unit *loaded,
+                                  const struct pack_genai_config *config, bool sees_image)
 {
-    const struct pack_genai_config *config = pack_genai_read(loaded->unit->genai_config);
-    const struct pack_genai_graph *decoder = pack_genai_graph_of(config, "decoder");
+    const struct pack_genai_graph *decoder = pack_genai_graph_of(config, config->decoder_key);
     struct pack_genai_lowering lowering = {
         .loaded = loaded,
         .config = config,
@@ -247,12 +251,19 @@ static struct pack_program *lower(const struct pack_loaded_unit *loaded, bool se
 
 struct pack_program *pack_lower_genai(const struct pack_loaded_unit *loaded)
 {
-    return lower(loaded, false);
+    return lower(loaded, pack_genai_read(loaded->unit->genai_config), false);
+}
+
+struct pack_program *pack_lower_genai_draft(const struct pack_loaded_unit *loaded)
+{
+    const struct pack_genai_config *draft = pack_genai_read(loaded->unit->genai_config)->draft;
+    return draft ? lower(loaded, draft, false) : NULL;
 }
 
 const struct pack_program *pack_lower_with_image(const struct pack_loaded_unit *loaded,
                                                  const struct pack_program *program)
 {
-    bool is_genai = program->manifest && program->manifest == loaded->unit->genai_config;
-    return is_genai ? lower(loaded, true) : program;
+    struct pack_file *file = loaded->unit->genai_config;
+    bool is_genai = file && program->manifest == file && program != loaded->draft;
+    return is_genai ? lower(loaded, pack_genai_read(file), true) : program;
 }

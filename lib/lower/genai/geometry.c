@@ -33,6 +33,15 @@ struct pack_size pack_genai_size(const struct pack_genai_config *config, const c
     return (struct pack_size){value < 0 ? PACK_UNKNOWN : value, path, .span = node->span};
 }
 
+static struct pack_size decoder_size(const struct pack_genai_lowering *lowering, const char *key,
+                                     int64_t fallback)
+{
+    const struct pack_genai_config *config = lowering->config;
+    return pack_genai_size(
+        config, pack_format(lowering->builder->arena, "model.%s.%s", config->decoder_key, key),
+        fallback);
+}
+
 static struct pack_size sharing_of(const struct pack_genai_config *config, int64_t beams)
 {
     struct pack_size sharing = pack_genai_size(config, "search.past_present_share_buffer", 0);
@@ -46,17 +55,16 @@ void pack_genai_describe(const struct pack_genai_lowering *lowering)
 {
     const struct pack_genai_config *config = lowering->config;
     struct pack_geometry *geometry = lowering->builder->geometry;
-    geometry->layers = pack_genai_size(config, "model.decoder.num_hidden_layers", 0);
-    geometry->heads = pack_genai_size(config, "model.decoder.num_key_value_heads", 0);
-    geometry->head_size = pack_genai_size(config, "model.decoder.head_size", 0);
-    geometry->hidden_size = pack_genai_size(config, "model.decoder.hidden_size", PACK_UNKNOWN);
+    geometry->layers = decoder_size(lowering, "num_hidden_layers", 0);
+    geometry->heads = decoder_size(lowering, "num_key_value_heads", 0);
+    geometry->head_size = decoder_size(lowering, "head_size", 0);
+    geometry->hidden_size = decoder_size(lowering, "hidden_size", PACK_UNKNOWN);
     geometry->vocabulary = pack_genai_size(config, "model.vocab_size", 0);
     geometry->context = pack_genai_size(config, "model.context_length", PACK_UNKNOWN);
     geometry->max_length = pack_genai_size(config, "search.max_length", 0);
     if (geometry->max_length.value <= 0)
         geometry->max_length = geometry->context;
-    geometry->window =
-        pack_genai_size(config, "model.decoder.sliding_window.window_size", PACK_UNKNOWN);
+    geometry->window = decoder_size(lowering, "sliding_window.window_size", PACK_UNKNOWN);
     geometry->beams = pack_genai_size(config, "search.num_beams", 1);
     geometry->chunk = pack_genai_size(config, "search.chunk_size", PACK_UNKNOWN);
     geometry->sharing = sharing_of(config, geometry->beams.value);
@@ -175,7 +183,8 @@ static void add_states(const struct caches *caches, const struct pack_genai_stat
 void pack_genai_describe_states(const struct pack_genai_lowering *lowering,
                                 const struct pack_graph *graph)
 {
-    struct pack_genai_states states = pack_genai_states(lowering->config, "decoder");
+    struct pack_genai_states states =
+        pack_genai_states(lowering->config, lowering->config->decoder_key);
     struct caches caches = {
         .lowering = lowering,
         .graph = graph,

@@ -34,6 +34,15 @@ const struct sketch text_pack = {{
      IDS MASK "position_ids:int64[b,s] " PAST("0") PAST("1") LOGITS PRESENT("0") PRESENT("1")},
 }};
 
+const struct sketch draft_pack = {{
+    {"genai_config.json",
+     CONFIG("llama", FILENAME,
+            "'draft': {\n'filename': 'draft.onnx',\n'num_key_value_heads': 2,\n"
+            "'head_size': 8, 'num_hidden_layers': 1},\n")},
+    {"model.onnx", IDS MASK PAST("0") PAST("1") LOGITS PRESENT("0") PRESENT("1")},
+    {"draft.onnx", IDS MASK PAST("0") LOGITS PRESENT("0")},
+}};
+
 const struct sketch combined_pack = {{
     {"genai_config.json",
      CONFIG("gpt2",

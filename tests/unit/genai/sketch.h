@@ -40,7 +40,7 @@ void expect_defect(const struct defect *defect);
         expect_defect(&(table)[_i]);                                                               \
     }
 
-extern const struct sketch text_pack, combined_pack, convolution_pack, hybrid_pack, vision_pack,
-    pipeline_pack, whisper_pack, ryzen_pack;
+extern const struct sketch text_pack, draft_pack, combined_pack, convolution_pack, hybrid_pack,
+    vision_pack, pipeline_pack, whisper_pack, ryzen_pack;
 
 #endif
