@@ -30,6 +30,7 @@ void pack_check_graph_signatures(struct pack_graph_checker *checker);
 void pack_check_graph_functions(struct pack_graph_checker *checker);
 void pack_check_graph_values(struct pack_graph_checker *checker);
 void pack_check_graph_tensors(struct pack_graph_checker *checker);
+void pack_check_graph_unused_tensors(struct pack_graph_checker *checker);
 void pack_check_graph_inference(struct pack_graph_checker *checker);
 void pack_check_graph_kernels(struct pack_graph_checker *checker,
                               const struct pack_infer_plan *plan);
@@ -37,6 +38,9 @@ void pack_check_graph_quantized(struct pack_graph_checker *checker);
 void pack_check_graph_data_files(struct pack_graph_checker *checker);
 void pack_check_graph_contexts(struct pack_graph_checker *checker);
 void pack_check_graph_cache_paths(struct pack_graph_checker *checker);
+
+/* Whether the tensor's data file is there, but ends before the tensor does. */
+bool pack_graph_tensor_is_cut(const struct pack_graph *graph, const struct pack_graph_tensor *tensor);
 
 /* Whether the location stays within the graph's folder, and the file can be opened. */
 bool pack_check_graph_location(struct pack_graph_checker *checker, const char *location,

@@ -31,6 +31,17 @@ static uint64_t end_of(const struct pack_graph_tensor *tensor)
     return tensor->extent.offset + bytes;
 }
 
+static bool lies_beyond(const struct pack_graph_tensor *tensor, const struct pack_file *file)
+{
+    return end_of(tensor) > file->size && end_of(tensor) > tensor->extent.offset;
+}
+
+bool pack_graph_tensor_is_cut(const struct pack_graph *graph, const struct pack_graph_tensor *tensor)
+{
+    struct pack_file *file = tensor->location ? pack_graph_data_file(graph, tensor->location) : NULL;
+    return pack_file_is_usable(file) && lies_beyond(tensor, file);
+}
+
 static int compare_offsets(const void *left_item, const void *right_item)
 {
     const struct pack_graph_tensor *left = *(const struct pack_graph_tensor *const *)left_item;
@@ -61,7 +72,7 @@ static struct data_files gather(struct pack_graph_checker *checker)
             }
             pack_map_put(arena, &by_location, tensor->location, data);
         }
-        if (tensor->bad_key)
+        if (tensor->bad_key || (tensor->is_unused && pack_graph_tensor_is_cut(checker->graph, tensor)))
             continue;
         PACK_APPEND(arena, data->tensors, tensor);
         if (end_of(tensor) > data->needed)
@@ -76,7 +87,7 @@ static bool check_size(struct pack_graph_checker *checker, const struct data_fil
     const struct pack_graph_tensor *first = NULL;
     size_t hit = 0;
     PACK_EACH (tensor, data->tensors)
-        if (end_of(*tensor) > size && end_of(*tensor) > (*tensor)->extent.offset && !hit++)
+        if (lies_beyond(*tensor, data->file) && !hit++)
             first = *tensor;
     struct pack_check *check = checker->check;
     if (!first)

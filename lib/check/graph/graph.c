@@ -54,6 +54,8 @@ static void check_graph(struct pack_check *check, const struct pack_graph *graph
     checker.scratch = pack_arena_child(check->arena);
     pack_check_graph_inference(&checker);
     pack_check_graph_quantized(&checker);
+    /* After the errors of the same rules, since the first finding of a batch may stand for all. */
+    pack_check_graph_unused_tensors(&checker);
     pack_arena_destroy(checker.scratch);
 
     pack_count_checked(check->sink, "graphs", 1);

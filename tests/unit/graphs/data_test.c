@@ -13,6 +13,8 @@ static const char *external_pack(const char *location, uint64_t second_offset, u
     struct pack_onnx_builder *model = sound_model();
     pack_onnx_external(model, "first", "float32[4]", location, 0, 16);
     pack_onnx_external(model, "second", "float32[4]", location, second_offset, length);
+    pack_onnx_output(model, "first", "float32[4]");
+    pack_onnx_output(model, "second", "float32[4]");
     const char *directory = test_directory();
     test_write_bytes(directory, "sub/model.onnx", pack_onnx_finish(model));
     test_write(directory, "sub/data", "");
@@ -56,6 +58,39 @@ TEST_EACH(external_data, PACK_COUNT_OF(cases))
         expect_only(sink, cases[_i].rule, 0, cases[_i].text);
     else
         ck_assert_uint_eq(sink->diags.count, 0);
+}
+
+TEST(damage_is_a_warning_in_a_tensor_that_nothing_reads)
+{
+    static const char *const rules[] = {"graph-payload-size", "graph-tensor-invalid",
+                                        "graph-external-short", "graph-external-entry"};
+    for (size_t i = 0; i < 2 * PACK_COUNT_OF(rules); i++) {
+        size_t damage = i / 2;
+        bool is_read = i % 2;
+        struct pack_onnx_builder *model = sound_model();
+        if (damage < 2)
+            pack_onnx_initializer(model, "spare", damage ? "uint8[4611686018427387904, 8]" : "uint8[4]", "abc", 3);
+        else
+            pack_onnx_external(model, "spare", "uint8[4]", damage == 2 ? "data" : "", 0, 4);
+        if (is_read)
+            pack_onnx_node(model, "reader", "Identity", "spare", "copy");
+        const char *directory = directory_with(pack_onnx_finish(model));
+        test_write(directory, "data", "abc");
+        const struct pack_sink *sink = examine_file(directory, "model.onnx", &deep);
+        expect_only(sink, rules[damage], 0, "`spare`");
+        ck_assert_uint_eq(pack_sink_count(sink, PACK_ERROR), is_read);
+    }
+}
+
+TEST(unused_tensors_hide_no_error)
+{
+    struct pack_onnx_builder *model = sound_model();
+    for (int i = 0; i < 20; i++)
+        pack_onnx_initializer(model, pack_format(test_arena, "spare%d", i), "uint8[4]", "abc", 3);
+    pack_onnx_node(model, "square", "MatMul", "w,w", "unfit");
+    ck_assert_uint_eq(pack_sink_count(examine(model), PACK_ERROR), 1);
+    pack_onnx_output(model, "spare19", "uint8[4]");
+    ck_assert_uint_eq(pack_sink_count(examine(model), PACK_ERROR), 1);
 }
 
 TEST(a_link_out_of_the_folder_misses_a_recent_target)
