@@ -110,24 +110,26 @@ static void define_inner_values(struct builder *builder, struct pack_block *bloc
 }
 
 /* ONNX Runtime takes the first declaration of a value, and passes over those of a stored one. */
-static void declare(struct pack_slot *slot, enum pack_dtype dtype)
+static void declare(struct pack_slot *slot, enum pack_dtype dtype, const struct pack_declared_shape *shape)
 {
-    if (slot && !slot->declared && !slot->stored)
-        slot->declared = (uint8_t)dtype;
+    if (!slot || slot->declared || slot->stored)
+        return;
+    slot->declared = (uint8_t)dtype;
+    slot->shape = shape;
 }
 
 static void declare_types(struct builder *builder, const struct pack_block *block)
 {
     PACK_EACH (port, block->body->inputs)
-        declare(own_slot(builder, block, port->name), port->type.dtype);
+        declare(own_slot(builder, block, port->name), port->type.dtype, NULL);
     PACK_EACH (port, block->body->outputs) {
         struct pack_slot *slot = own_slot(builder, block, port->name);
-        declare(slot, port->type.dtype);
+        declare(slot, port->type.dtype, NULL);
         if (slot)
             slot->is_output = true;
     }
     PACK_EACH (info, block->body->value_info)
-        declare(own_slot(builder, block, info->name), info->dtype);
+        declare(own_slot(builder, block, info->name), info->dtype, info->shape);
 }
 
 static const struct pack_graph_attribute *passed_attribute(const struct call *call,

@@ -116,6 +116,7 @@ static void run_step(struct pack_walk *walk, struct pack_infer_step *step)
         step->apply(&op);
     settle_outputs(&op);
     if (walk->is_typing) {
+        step->is_view = op.is_view;
         type_blocks(walk, step);
         pack_op_type_outputs(&op);
         if (!op.has_failed)

@@ -60,6 +60,8 @@ static struct pack_onnx_builder *read_graph(char **lines)
         const char *head = strsep(&rest, " "), *second = strsep(&rest, " ");
         if (pack_is_one_of(head, "input output"))
             (*head == 'i' ? pack_onnx_input : pack_onnx_output)(builder, second, rest ? rest : "");
+        else if (pack_streq(head, "value"))
+            pack_onnx_declare(builder, ONNX_GRAPH_VALUE_INFO, second, rest);
         else if (pack_streq(head, "stored"))
             add_stored(builder, second, rest);
         else if (pack_streq(head, "opset"))

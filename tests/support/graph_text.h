@@ -4,6 +4,7 @@
  *     input ids int64[batch, length]
  *     stored axes int64[1] 1          (the elements of an integer or float32 tensor, else zeros)
  *     Gather table,ids hidden axis=0  (the operator, its inputs, its outputs, its attributes)
+ *     value hidden float32[batch, length, 8]   (an entry of `value_info`)
  *     output hidden float32[batch, length, 8]
  *
  * A node has the name of its first output. An operator that starts with `:` is of `com.microsoft`.

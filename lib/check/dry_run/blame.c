@@ -1,7 +1,9 @@
 #include "check/dry_run/blame.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "check/provider.h"
 #include "diag/rules/request.def"
 
 struct blame {
@@ -158,7 +160,7 @@ void pack_blame_misfit(struct pack_check *check, const struct pack_program *prog
         .geometry = program->geometry,
         .misfit = misfit,
         .symptom = pack_format(check->arena, "%s, %s",
-                               pack_word_request(check->arena, program, &verdict->result),
+                               pack_word_request(check->arena, program, &verdict->result.request, verdict->result.trip),
                                pack_word_misfit(check->arena, misfit)),
     };
     const struct pack_size *size = key_at_fault(misfit);
@@ -178,4 +180,25 @@ void pack_blame_misfit(struct pack_check *check, const struct pack_program *prog
         blame_graph(&blame, &pack_rule_request_context);
     else
         blame_graph(&blame, misfit->failure ? &pack_rule_request_node : &pack_rule_request_port);
+}
+
+void pack_blame_shortage(struct pack_check *check, const struct pack_program *program,
+                         const struct pack_dry_shortage *shortage)
+{
+    const struct pack_short_buffer *buffer = &shortage->buffer;
+    const struct pack_file *file = shortage->stage->graph->file;
+    enum pack_provider provider = pack_check_provider(check, file);
+    if ((provider && provider != PACK_PROVIDER_CPU) || is_broken(check->sink, file))
+        return;
+    struct pack_span span = shortage->stage->artifact.span;
+    struct pack_diag *diag = pack_report(
+        check->sink, &pack_rule_request_buffer, span.file ? span : PACK_FILE_SPAN(file->path),
+        "%s, `%s` of `%s` has %" PRId64 " elements, but gets the buffer of `%s`, which has %" PRId64
+        ": `value_info` declares both as %s",
+        pack_word_request(check->arena, program, &shortage->request, shortage->trip), buffer->value,
+        file->path, buffer->needed, buffer->owner, buffer->available,
+        strchr(pack_type_format(check->arena, buffer->shape), '['));
+    pack_diag_about(check->sink, diag, file->path, buffer->value);
+    if (!buffer->is_certain || (buffer->is_widened && !provider))
+        diag->severity = PACK_WARNING;
 }

@@ -64,6 +64,8 @@ static void check_program(struct pack_check *check, const struct pack_program *p
     }
     PACK_EACH (misfit, verdict.result.misfits)
         pack_blame_misfit(check, program, &verdict, misfit);
+    if (verdict.shortage.stage && !verdict.result.misfits.count)
+        pack_blame_shortage(check, program, &verdict.shortage);
     if (verdict.requests)
         pack_count_checked(check->sink, "requests", verdict.requests);
     else

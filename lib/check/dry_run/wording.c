@@ -3,16 +3,15 @@
 #include "check/dry_run/blame.h"
 
 const char *pack_word_request(struct pack_arena *arena, const struct pack_program *program,
-                              const struct pack_dry_result *result)
+                              const struct pack_dry_request *request, int trip)
 {
-    const struct pack_dry_request *request = &result->request;
     int64_t first = pack_dry_follows_encoder(program) ? request->start : request->prompt;
-    if (program->kind == PACK_PROGRAM_GENERATOR && (result->trip || request->start > 1))
-        return pack_format(arena, "on token %" PRId64, first + result->trip);
+    if (program->kind == PACK_PROGRAM_GENERATOR && (trip || request->start > 1))
+        return pack_format(arena, "on token %" PRId64, first + trip);
     if (!pack_dry_prompt(program))
-        return result->trip ? "on the second trip of its loop" : "on any request";
+        return trip ? "on the second trip of its loop" : "on any request";
     return pack_format(arena, "%s a prompt of %" PRId64 " token%s",
-                       result->trip ? "on the second trip after" : "with", request->prompt,
+                       trip ? "on the second trip after" : "with", request->prompt,
                        pack_plural((uint64_t)request->prompt));
 }
 

@@ -18,9 +18,8 @@ static const struct {
 };
 
 /* The cache that a port's name stands for, as in "key 3"; NULL if it names none. */
-static const char *cache_of(struct pack_arena *arena, const char *port)
+static const char *cache_of(struct pack_arena *arena, struct pack_port_hint hint)
 {
-    struct pack_port_hint hint = pack_port_hint(port);
     return hint.role && hint.layer != PACK_UNKNOWN
                ? pack_format(arena, "%s %lld", hint.role, (long long)hint.layer)
                : NULL;
@@ -33,21 +32,21 @@ static bool report_crossing(struct pack_graph_checker *checker, const struct pac
 {
     const struct pack_graph_body *body = checker->graph->main;
     const struct pack_graph_ports *sides[] = {&body->inputs, &body->outputs};
-    const char *taken = cache_of(checker->scratch, past);
-    const char *given = cache_of(checker->scratch, present);
-    if (!taken || !given || pack_streq(taken, given))
+    struct pack_port_hint taken = pack_port_hint(past), given = pack_port_hint(present);
+    if (!taken.role || !given.role || taken.layer == PACK_UNKNOWN || given.layer == PACK_UNKNOWN ||
+ (taken.layer == given.layer && pack_streq(taken.role, given.role)))
         return false;
     for (size_t side = 0; side < PACK_COUNT_OF(sides); side++) {
         if (ports[side].count)
             continue;
         PACK_EACH (port, *sides[side]) {
-            const char *cache = cache_of(checker->scratch, port->name);
+            const char *cache = cache_of(checker->scratch, pack_port_hint(port->name));
             if (cache)
                 pack_map_put(checker->scratch, &ports[side], cache, port);
         }
     }
-    const struct pack_graph_port *own_input = pack_map_get(&ports[0], given);
-    if (!own_input || !pack_map_get(&ports[1], taken))
+    const struct pack_graph_port *own_input = pack_map_get(&ports[0], cache_of(checker->scratch, given));
+    if (!own_input || !pack_map_get(&ports[1], cache_of(checker->scratch, taken)))
         return false;
     PACK_GRAPH_REPORT(checker, graph_crossed_cache,
                       "%s makes the output `%s` from the input `%s`, and not from `%s`",

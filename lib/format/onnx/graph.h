@@ -114,10 +114,17 @@ struct pack_opsets {
     size_t count, capacity;
 };
 
+/* Each shape of a file's `value_info` is stored once, with a number below `shape_count`. */
+struct pack_declared_shape {
+    struct pack_type type; /* without a dtype */
+    uint32_t number;
+};
+
 /* What `value_info` says of an inner value. Runtimes hold it to its type, but not to its shape. */
 struct pack_value_info {
     const char *name;
-    enum pack_dtype dtype; /* never unknown */
+    enum pack_dtype dtype;                   /* never unknown */
+    const struct pack_declared_shape *shape; /* or NULL */
 };
 
 /* The main graph, a subgraph or a function. */
@@ -143,6 +150,7 @@ struct pack_graph {
     const char *producer;
     uint32_t name_count; /* see pack_graph_name_number() */
     bool *is_read;       /* by those numbers: an input of some node, or an output of some body */
+    uint32_t shape_count;
     struct pack_opsets opsets;
     struct pack_graph_body *main;
     PACK_VEC(struct pack_graph_body *) bodies;    /* all of them, the main graph first */

@@ -8,6 +8,10 @@
 #include "base/number.h"
 #include "format/onnx/signature.pb-c.h"
 
+enum {
+    INDEX_BYTES = 64 /* of memory, for an entry of a map */
+};
+
 bool pack_onnx_within(struct pack_onnx_reader *reader, uint64_t count, uint64_t limit,
                       const char *what)
 {
@@ -39,9 +43,6 @@ uint32_t pack_graph_name_number(const char *name)
 
 static const char *intern(struct pack_onnx_reader *reader, const char *bytes, size_t length)
 {
-    enum {
-        INDEX_BYTES = 64
-    };
     length = strnlen(bytes, length);
     char *name = length ? pack_map_get_bytes(&reader->names, bytes, length) : NULL;
     if (name || !length || !pack_onnx_charge(reader, length + INDEX_BYTES))
@@ -133,11 +134,10 @@ static const char *keep(struct pack_onnx_reader *reader, const char *text)
     return text ? intern(reader, text, strlen(text)) : pack_onnx_no_name;
 }
 
-static struct pack_type tensor_type(struct pack_onnx_reader *reader,
-                                    const PackOnnx__TensorType *tensor)
+static struct pack_type tensor_type(struct pack_onnx_reader *reader, int32_t dtype,
+                                    const PackOnnx__Shape *shape)
 {
-    struct pack_type type = {pack_dtype_from_onnx(tensor->dtype), PACK_UNKNOWN, NULL};
-    const PackOnnx__Shape *shape = tensor->shape;
+    struct pack_type type = {pack_dtype_from_onnx(dtype), PACK_UNKNOWN, NULL};
     if (!shape || !pack_onnx_within(reader, shape->n_axes, PACK_MAX_GRAPH_RANK, "axes in a port"))
         return type;
     pack_onnx_charge(reader, shape->n_axes * sizeof *type.dims);
@@ -151,6 +151,21 @@ static struct pack_type tensor_type(struct pack_onnx_reader *reader,
             type.dims[i].symbol = keep(reader, axis->symbol);
     }
     return type;
+}
+
+const struct pack_declared_shape *pack_onnx_read_shape(struct pack_onnx_reader *reader,
+                                                       const struct pack_wire_field *field)
+{
+    struct pack_slice bytes = small_payload(reader, field);
+    struct pack_declared_shape *shape = pack_map_get_bytes(&reader->shapes, bytes.data, bytes.length);
+    if (shape || !bytes.length || !pack_onnx_charge(reader, sizeof *shape + bytes.length + INDEX_BYTES))
+        return shape;
+    struct scratch scratch;
+    shape = PACK_NEW(reader->arena, struct pack_declared_shape);
+    shape->number = reader->graph->shape_count++;
+    shape->type = tensor_type(reader, 0, decode(reader, bytes, &pack_onnx__shape__descriptor, &scratch));
+    const char *key = pack_strndup(reader->scratch, bytes.data, bytes.length);
+    return *pack_map_slot(reader->scratch, &reader->shapes, key, bytes.length) = shape;
 }
 
 static const char *kind_of(const PackOnnx__Type *type)
@@ -196,7 +211,7 @@ struct pack_graph_port pack_onnx_read_port(struct pack_onnx_reader *reader,
     port.kind = kind_of(message->type);
     port.is_tensor = message->type->tensor != NULL;
     if (message->type->tensor)
-        port.type = tensor_type(reader, message->type->tensor);
+        port.type = tensor_type(reader, message->type->tensor->dtype, message->type->tensor->shape);
     else if (message->type->sequence || message->type->maybe)
         read_item(reader, message->type->sequence ? message->type->sequence : message->type->maybe,
                   &port);

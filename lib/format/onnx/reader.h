@@ -15,7 +15,7 @@ struct pack_onnx_reader {
     size_t nodes, tensors, depth;
     uint64_t memory;
     struct pack_arena *scratch; /* ends with the walk */
-    struct pack_map names;
+    struct pack_map names, shapes;
 };
 
 /* Each ends the walk with a problem when a limit is passed, and then returns false. */
@@ -30,6 +30,8 @@ const char *pack_onnx_read_name(struct pack_onnx_reader *reader,
                                 const struct pack_wire_field *field);
 struct pack_graph_port pack_onnx_read_port(struct pack_onnx_reader *reader,
                                            const struct pack_wire_field *field);
+const struct pack_declared_shape *pack_onnx_read_shape(struct pack_onnx_reader *reader,
+                                                       const struct pack_wire_field *field);
 struct pack_opset pack_onnx_read_opset(struct pack_onnx_reader *reader,
                                        const struct pack_wire_field *field);
 void pack_onnx_read_entry(struct pack_onnx_reader *reader, const struct pack_wire_field *field,

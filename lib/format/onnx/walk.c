@@ -86,29 +86,31 @@ static void read_node(struct pack_onnx_reader *reader, const struct pack_wire_fi
     APPEND_IN_PLACE(reader, body->nodes, node);
 }
 
-static enum pack_dtype read_tensor_dtype(struct pack_wire *wire, uint64_t end)
+static void read_tensor_type(struct pack_onnx_reader *reader, uint64_t end, struct pack_value_info *info)
 {
-    int32_t number = 0;
+    struct pack_wire *wire = &reader->wire;
     for (struct pack_wire_field kind = {0}; pack_wire_next(wire, end, &kind);) {
         if (kind.tag != PACK_WIRE_MESSAGE(ONNX_TYPE_TENSOR))
             continue;
-        for (struct pack_wire_field field = {0}; pack_wire_next(wire, kind.end, &field);)
+        for (struct pack_wire_field field = {0}; pack_wire_next(wire, kind.end, &field);) {
             if (field.tag == PACK_WIRE_VARINT(ONNX_TENSOR_TYPE_DTYPE))
-                number = (int32_t)field.value;
+                info->dtype = pack_dtype_from_onnx((int32_t)field.value);
+            else if (field.tag == PACK_WIRE_MESSAGE(ONNX_TENSOR_TYPE_SHAPE))
+                info->shape = pack_onnx_read_shape(reader, &field);
+        }
     }
-    return pack_dtype_from_onnx(number);
 }
 
-/* There may be one for every node, so it is walked by hand, and its shape is stepped over. */
+/* There may be one for every node, so it is walked by hand, and only a new shape is decoded. */
 static void read_value_info(struct pack_onnx_reader *reader, uint64_t end,
                             struct pack_graph_body *body)
 {
-    struct pack_value_info info = {pack_onnx_no_name, PACK_DTYPE_UNKNOWN};
+    struct pack_value_info info = {.name = pack_onnx_no_name};
     for (struct pack_wire_field field = {0}; pack_wire_next(&reader->wire, end, &field);) {
         if (field.tag == PACK_WIRE_MESSAGE(ONNX_VALUE_NAME))
             info.name = pack_onnx_read_name(reader, &field);
         else if (field.tag == PACK_WIRE_MESSAGE(ONNX_VALUE_TYPE))
-            info.dtype = read_tensor_dtype(&reader->wire, field.end);
+            read_tensor_type(reader, field.end, &info);
     }
     if (info.dtype)
         APPEND_IN_PLACE(reader, body->value_info, info);

@@ -4,7 +4,7 @@
 #ifndef PACK_INFER_PROGRAM_DRY_RUN_H
 #define PACK_INFER_PROGRAM_DRY_RUN_H
 
-#include "infer/infer.h"
+#include "infer/reuse.h"
 #include "program/program.h"
 
 #define PACK_MAX_DRY_RUN_WORK 2000000 /* nodes and steps that the dry run of one request takes */
@@ -49,6 +49,14 @@ struct pack_dry_result {
     int trip;                                 /* of the outermost loop, in which it fails; from 0 */
     bool is_refused; /* the pack does not take this request, or it is too much work to follow */
 
+    /* The first, which does not end the dry run: whether it matters depends on the provider. */
+    struct pack_dry_shortage {
+        const struct pack_stage *stage; /* NULL if there is none */
+        struct pack_short_buffer buffer;
+        struct pack_dry_request request;
+        int trip;
+    } shortage;
+
     /* Of the calls outside loops and in their last trips. Sizes that are unknown count as 0. */
     struct pack_dry_memory {
         double carried; /* bytes of the states that a loop carries */
@@ -72,6 +80,7 @@ struct pack_dry_request pack_dry_usual_request(const struct pack_program *progra
 
 struct pack_dry_verdict {
     struct pack_dry_result result;   /* of the first request that fails, else of the last */
+    struct pack_dry_shortage shortage; /* the first of any request */
     size_t requests;                 /* that were followed */
     bool is_late;                    /* short requests pass, and this is the shortest that fails */
     const struct pack_size *setting; /* of beams or sharing, if the request passes with another */

@@ -144,6 +144,14 @@ static void write_outputs(const struct call *call, const struct pack_invoke *inv
     }
 }
 
+static void check_reuse(const struct call *call)
+{
+    struct pack_dry_result *result = &call->machine->result;
+    struct pack_short_buffer buffer = pack_infer_short_buffer(call->machine->arena, call->plan);
+    if (buffer.value && !result->shortage.stage)
+        result->shortage = (struct pack_dry_shortage){call->stage, buffer, result->request, result->trip};
+}
+
 void pack_dry_call_graph(struct pack_dry_machine *machine, const struct pack_invoke *invoke)
 {
     const struct pack_graph *graph = invoke->component->graph;
@@ -157,6 +165,7 @@ void pack_dry_call_graph(struct pack_dry_machine *machine, const struct pack_inv
     };
     PACK_EACH (body, graph->bodies)
         machine->work_left -= (int64_t)((*body)->nodes.count + (*body)->initializers.count + 1);
+    machine->work_left -= graph->shape_count;
     feed(&call, invoke);
     if (machine->result.misfits.count)
         return;
@@ -170,6 +179,7 @@ void pack_dry_call_graph(struct pack_dry_machine *machine, const struct pack_inv
                                                  .found = failure->found,
                                                  .expected = failure->expected});
     }
+    check_reuse(&call);
     if (preallocates(&call) && !machine->result.misfits.count)
         write_outputs(&call, invoke);
     PACK_EACH (binding, invoke->outputs)

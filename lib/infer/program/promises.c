@@ -22,6 +22,8 @@ static bool fails(struct trial *trial, struct pack_dry_request request)
     struct pack_arena *arena = pack_arena_child(trial->parent);
     struct pack_dry_result result = pack_dry_run(arena, trial->program, trial->release, request);
     trial->verdict.requests += !result.is_refused;
+    if (!trial->verdict.shortage.stage && !result.is_refused)
+        trial->verdict.shortage = result.shortage;
     if (!result.misfits.count) {
         pack_arena_destroy(arena);
         return false;
