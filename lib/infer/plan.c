@@ -110,7 +110,8 @@ static void define_inner_values(struct builder *builder, struct pack_block *bloc
 }
 
 /* ONNX Runtime takes the first declaration of a value, and passes over those of a stored one. */
-static void declare(struct pack_slot *slot, enum pack_dtype dtype, const struct pack_declared_shape *shape)
+static void declare(struct pack_slot *slot, enum pack_dtype dtype,
+                    const struct pack_declared_shape *shape)
 {
     if (!slot || slot->declared || slot->stored)
         return;

@@ -14,7 +14,7 @@ enum {
 
 struct pack_slot {
     const char *name;
-    const struct pack_graph_tensor *stored; /* an initializer, or NULL */
+    const struct pack_graph_tensor *stored;  /* an initializer, or NULL */
     const struct pack_declared_shape *shape; /* that value_info states, or NULL */
     uint32_t producer;      /* of an inner one: the position of its node in the body */
     uint32_t next_released; /* see pack_infer_step.first_released */
@@ -38,7 +38,7 @@ struct pack_infer_step {
     uint32_t first_output;   /* the slots of its outputs follow one another */
     uint32_t first_released; /* a list, ended by 0, of the inner slots that it is the last to use */
 
-    bool is_view; /* its output is the memory of its first input */
+    bool is_view;     /* its output is the memory of its first input */
     bool has_failed;  /* on the declared shapes */
     bool is_constant; /* its outputs on the declared shapes hold for every request */
 };

@@ -20,10 +20,10 @@ struct value {
     uint32_t slot;
     bool is_widened;
     bool made_as_half, read_as_half; /* by a float16 kernel */
-    size_t maker;   /* the number of a task; 0 if there is none */
-    size_t readers; /* tasks; and of an owner, those of every value in its buffer */
+    size_t maker;                    /* the number of a task; 0 if there is none */
+    size_t readers;      /* tasks; and of an owner, those of every value in its buffer */
     struct value *owner; /* the value that its buffer was allocated for */
-    struct pool *pool; /* of an owner; NULL if its buffer is not used again */
+    struct pool *pool;   /* of an owner; NULL if its buffer is not used again */
     struct value *next;  /* in that pool */
 };
 
@@ -38,7 +38,7 @@ struct planner {
     const struct pack_infer_plan *plan;
     const struct pack_dry_tensor *tensors; /* by slot */
     struct value (*values)[2];             /* by slot: its own, and the widened one */
-    struct pool (*pools)[WIDTHS];        /* by the number of a declared shape */
+    struct pool (*pools)[WIDTHS];          /* by the number of a declared shape */
     PACK_VEC(struct task) tasks;           /* an empty one, the nodes in order, the Casts */
     struct pack_short_buffer found;
 };
@@ -79,9 +79,8 @@ static bool has_shape_of_two_sizes(const struct planner *planner, const struct p
 
 static bool lacks_kernel(const struct pack_infer_plan *plan, const struct pack_infer_step *step)
 {
-    return step->signature &&
-           !pack_kernel_exists(step->signature, PACK_PROVIDER_CPU, plan->release,
-                               pack_infer_step_bound_types(plan, step).types);
+    return step->signature && !pack_kernel_exists(step->signature, PACK_PROVIDER_CPU, plan->release,
+                                                  pack_infer_step_bound_types(plan, step).types);
 }
 
 static struct value *value_at(const struct planner *planner, uint32_t slot, bool widens)
@@ -117,7 +116,8 @@ static bool is_isolated(const struct planner *planner, const struct pack_infer_s
         follows |= slot >= planner->plan->blocks.items[0]->first_inner && !slots[slot].is_constant;
     }
     for (uint32_t i = 0; i < step->node->outputs.count; i++)
-        if (planner->values[step->first_output + i]->read_as_half || slots[step->first_output + i].is_output)
+        if (planner->values[step->first_output + i]->read_as_half ||
+            slots[step->first_output + i].is_output)
             return false;
     return follows && !step->blocks;
 }
@@ -174,7 +174,8 @@ static const size_t *order_tasks(const struct planner *planner, size_t nodes)
 }
 
 /* The owner of the buffer that was freed last, else the value itself. */
-static struct value *take_buffer(struct planner *planner, const struct task *task, struct value *value)
+static struct value *take_buffer(struct planner *planner, const struct task *task,
+                                 struct value *value)
 {
     const struct pack_dry_tensor *tensor = &planner->tensors[value->slot];
     const struct pack_declared_shape *shape = trusted_shape(planner, value->slot);
@@ -213,7 +214,8 @@ static void run_task(struct planner *planner, const struct task *task)
 {
     PACK_EACH (item, task->outputs) {
         struct value *value = *item;
-        value->owner = task->is_view ? task->inputs.items[0]->owner : take_buffer(planner, task, value);
+        value->owner =
+            task->is_view ? task->inputs.items[0]->owner : take_buffer(planner, task, value);
         /* The task counts as a reader, so that an output which nothing reads is freed too. */
         if (value->owner)
             value->owner->readers += 1 + (value->owner == value ? 0 : value->readers);

@@ -1,6 +1,6 @@
-/* ONNX Runtime plans its buffers before it knows any size. It hands the buffer of a value that is no
- * longer needed to a later one that `value_info` declares with the same shape, so one symbol for two
- * sizes makes a run fail if a value gets a buffer that is too small. */
+/* ONNX Runtime plans its buffers before it knows any size. It hands the buffer of a value that is
+ * no longer needed to a later one that `value_info` declares with the same shape, so one symbol for
+ * two sizes makes a run fail if a value gets a buffer that is too small. */
 #ifndef PACK_INFER_REUSE_H
 #define PACK_INFER_REUSE_H
 

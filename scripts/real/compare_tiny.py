@@ -17,8 +17,6 @@ from genai_peer import Peer, runtime_library
 
 PROMPT = [1, 57, 74, 67, 86, 260, 33, 201]
 MAX_TOKENS = 20  # with the prompt, more than a sliding cache of these models holds
-# Shown and counted, but no failure. docs/models.md gives the cause.
-KNOWN_MISSES = {"llama-fp16"}
 
 
 def ask_runtime(pack: Path) -> dict[str, Any]:
@@ -64,7 +62,7 @@ def main() -> None:
             faults.add(pack.name)
             print(f"{pack.name} {fault}", flush=True)
     print(f"tiny models: agreement on {len(packs) - len(faults)} of {len(packs)}")
-    sys.exit(1 if faults - KNOWN_MISSES or not packs else 0)
+    sys.exit(1 if faults or not packs else 0)
 
 
 if __name__ == "__main__":

@@ -160,7 +160,8 @@ void pack_blame_misfit(struct pack_check *check, const struct pack_program *prog
         .geometry = program->geometry,
         .misfit = misfit,
         .symptom = pack_format(check->arena, "%s, %s",
-                               pack_word_request(check->arena, program, &verdict->result.request, verdict->result.trip),
+                               pack_word_request(check->arena, program, &verdict->result.request,
+                                                 verdict->result.trip),
                                pack_word_misfit(check->arena, misfit)),
     };
     const struct pack_size *size = key_at_fault(misfit);

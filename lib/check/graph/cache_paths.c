@@ -34,7 +34,7 @@ static bool report_crossing(struct pack_graph_checker *checker, const struct pac
     const struct pack_graph_ports *sides[] = {&body->inputs, &body->outputs};
     struct pack_port_hint taken = pack_port_hint(past), given = pack_port_hint(present);
     if (!taken.role || !given.role || taken.layer == PACK_UNKNOWN || given.layer == PACK_UNKNOWN ||
- (taken.layer == given.layer && pack_streq(taken.role, given.role)))
+        (taken.layer == given.layer && pack_streq(taken.role, given.role)))
         return false;
     for (size_t side = 0; side < PACK_COUNT_OF(sides); side++) {
         if (ports[side].count)
@@ -45,7 +45,8 @@ static bool report_crossing(struct pack_graph_checker *checker, const struct pac
                 pack_map_put(checker->scratch, &ports[side], cache, port);
         }
     }
-    const struct pack_graph_port *own_input = pack_map_get(&ports[0], cache_of(checker->scratch, given));
+    const struct pack_graph_port *own_input =
+        pack_map_get(&ports[0], cache_of(checker->scratch, given));
     if (!own_input || !pack_map_get(&ports[1], cache_of(checker->scratch, taken)))
         return false;
     PACK_GRAPH_REPORT(checker, graph_crossed_cache,

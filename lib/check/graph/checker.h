@@ -40,7 +40,8 @@ void pack_check_graph_contexts(struct pack_graph_checker *checker);
 void pack_check_graph_cache_paths(struct pack_graph_checker *checker);
 
 /* Whether the tensor's data file is there, but ends before the tensor does. */
-bool pack_graph_tensor_is_cut(const struct pack_graph *graph, const struct pack_graph_tensor *tensor);
+bool pack_graph_tensor_is_cut(const struct pack_graph *graph,
+                              const struct pack_graph_tensor *tensor);
 
 /* Whether the location stays within the graph's folder, and the file can be opened. */
 bool pack_check_graph_location(struct pack_graph_checker *checker, const char *location,

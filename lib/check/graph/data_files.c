@@ -36,9 +36,11 @@ static bool lies_beyond(const struct pack_graph_tensor *tensor, const struct pac
     return end_of(tensor) > file->size && end_of(tensor) > tensor->extent.offset;
 }
 
-bool pack_graph_tensor_is_cut(const struct pack_graph *graph, const struct pack_graph_tensor *tensor)
+bool pack_graph_tensor_is_cut(const struct pack_graph *graph,
+                              const struct pack_graph_tensor *tensor)
 {
-    struct pack_file *file = tensor->location ? pack_graph_data_file(graph, tensor->location) : NULL;
+    struct pack_file *file =
+        tensor->location ? pack_graph_data_file(graph, tensor->location) : NULL;
     return pack_file_is_usable(file) && lies_beyond(tensor, file);
 }
 
@@ -72,7 +74,8 @@ static struct data_files gather(struct pack_graph_checker *checker)
             }
             pack_map_put(arena, &by_location, tensor->location, data);
         }
-        if (tensor->bad_key || (tensor->is_unused && pack_graph_tensor_is_cut(checker->graph, tensor)))
+        if (tensor->bad_key ||
+            (tensor->is_unused && pack_graph_tensor_is_cut(checker->graph, tensor)))
             continue;
         PACK_APPEND(arena, data->tensors, tensor);
         if (end_of(tensor) > data->needed)

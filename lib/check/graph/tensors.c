@@ -9,8 +9,9 @@ enum {
     LAST_PLAUSIBLE_DTYPE = PACK_DTYPE_COUNT + 8
 };
 
-static struct pack_diag *check_list(struct pack_graph_checker *checker, const struct pack_graph_tensor *tensor,
-                       uint64_t elements, uint64_t bytes)
+static struct pack_diag *check_list(struct pack_graph_checker *checker,
+                                    const struct pack_graph_tensor *tensor, uint64_t elements,
+                                    uint64_t bytes)
 {
     enum pack_dtype dtype = tensor->type.dtype;
     uint64_t needed = elements;
@@ -23,25 +24,27 @@ static struct pack_diag *check_list(struct pack_graph_checker *checker, const st
     bool exact = tensor->least_values == tensor->most_values, few = needed > tensor->most_values;
     const char *bound = few ? "at most " : "at least ";
     return PACK_GRAPH_REPORT(checker, graph_payload_size,
-                      "tensor `%s` holds %s%" PRIu64 " values, but %s needs %" PRIu64, tensor->name,
-                      exact ? "" : bound, few ? tensor->most_values : tensor->least_values,
-                      pack_type_format(checker->scratch, &tensor->type), needed);
+                             "tensor `%s` holds %s%" PRIu64 " values, but %s needs %" PRIu64,
+                             tensor->name, exact ? "" : bound,
+                             few ? tensor->most_values : tensor->least_values,
+                             pack_type_format(checker->scratch, &tensor->type), needed);
 }
 
 static struct pack_diag *report_entries(struct pack_graph_checker *checker,
-                          const struct pack_graph_tensor *tensor)
+                                        const struct pack_graph_tensor *tensor)
 {
     if (pack_is_one_of(tensor->bad_key, "offset length"))
-        return PACK_GRAPH_REPORT(checker, graph_external_entry,
-                          "the external `%s` of tensor `%s` is `%s`, where a number from 0 up is "
-                          "expected",
-                          tensor->bad_key, tensor->name, tensor->bad_value);
+        return PACK_GRAPH_REPORT(
+            checker, graph_external_entry,
+            "the external `%s` of tensor `%s` is `%s`, where a number from 0 up is "
+            "expected",
+            tensor->bad_key, tensor->name, tensor->bad_value);
     if (tensor->bad_key)
         return PACK_GRAPH_REPORT(checker, graph_external_entry,
-                          "the external data of tensor `%s` has the unknown key `%s`", tensor->name,
-                          tensor->bad_key);
+                                 "the external data of tensor `%s` has the unknown key `%s`",
+                                 tensor->name, tensor->bad_key);
     return PACK_GRAPH_REPORT(checker, graph_external_entry,
-                          "tensor `%s` is external, but has no `location`", tensor->name);
+                             "tensor `%s` is external, but has no `location`", tensor->name);
 }
 
 static void check_dtype(struct pack_graph_checker *checker, const struct pack_graph_tensor *tensor)
@@ -56,7 +59,8 @@ static void check_dtype(struct pack_graph_checker *checker, const struct pack_gr
 }
 
 /* Returns the finding, if there is one. */
-static struct pack_diag *check_storage(struct pack_graph_checker *checker, const struct pack_graph_tensor *tensor)
+static struct pack_diag *check_storage(struct pack_graph_checker *checker,
+                                       const struct pack_graph_tensor *tensor)
 {
     bool is_external = tensor->storage == PACK_STORED_EXTERNAL;
     if (is_external && (tensor->bad_key || !tensor->location))
@@ -67,16 +71,16 @@ static struct pack_diag *check_storage(struct pack_graph_checker *checker, const
     if (!pack_type_elements(&tensor->type, &elements) ||
         (tensor->type.dtype != PACK_STRING && !pack_type_bytes(&tensor->type, &bytes)))
         return PACK_GRAPH_REPORT(checker, graph_tensor_invalid,
-                          "tensor `%s` has a negative or overflowing size in its shape",
-                          tensor->name);
+                                 "tensor `%s` has a negative or overflowing size in its shape",
+                                 tensor->name);
     if (tensor->storage == PACK_STORED_VALUES)
         return check_list(checker, tensor, elements, bytes);
     if (tensor->storage == PACK_STORED_SPARSE || tensor->extent.length == bytes)
         return NULL;
-    return PACK_GRAPH_REPORT(checker, graph_payload_size,
-                          "tensor `%s` %s %" PRIu64 " bytes, but %s needs %" PRIu64, tensor->name,
-                          is_external ? "states an external `length` of" : "holds",
-                          tensor->extent.length, pack_type_format(checker->scratch, &tensor->type), bytes);
+    return PACK_GRAPH_REPORT(
+        checker, graph_payload_size, "tensor `%s` %s %" PRIu64 " bytes, but %s needs %" PRIu64,
+        tensor->name, is_external ? "states an external `length` of" : "holds",
+        tensor->extent.length, pack_type_format(checker->scratch, &tensor->type), bytes);
 }
 
 /* Floats of under 32 bits may be written bit for bit into the list for int32. */
@@ -115,7 +119,8 @@ void pack_check_graph_unused_tensors(struct pack_graph_checker *checker)
         if (!diag)
             continue;
         diag->severity = PACK_WARNING;
-        pack_diag_help(checker->sink, diag,
-                       "nothing reads this tensor, so ONNX Runtime still loads the graph: remove it");
+        pack_diag_help(
+            checker->sink, diag,
+            "nothing reads this tensor, so ONNX Runtime still loads the graph: remove it");
     }
 }

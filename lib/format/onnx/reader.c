@@ -157,13 +157,16 @@ const struct pack_declared_shape *pack_onnx_read_shape(struct pack_onnx_reader *
                                                        const struct pack_wire_field *field)
 {
     struct pack_slice bytes = small_payload(reader, field);
-    struct pack_declared_shape *shape = pack_map_get_bytes(&reader->shapes, bytes.data, bytes.length);
-    if (shape || !bytes.length || !pack_onnx_charge(reader, sizeof *shape + bytes.length + INDEX_BYTES))
+    struct pack_declared_shape *shape =
+        pack_map_get_bytes(&reader->shapes, bytes.data, bytes.length);
+    if (shape || !bytes.length ||
+        !pack_onnx_charge(reader, sizeof *shape + bytes.length + INDEX_BYTES))
         return shape;
     struct scratch scratch;
     shape = PACK_NEW(reader->arena, struct pack_declared_shape);
     shape->number = reader->graph->shape_count++;
-    shape->type = tensor_type(reader, 0, decode(reader, bytes, &pack_onnx__shape__descriptor, &scratch));
+    shape->type =
+        tensor_type(reader, 0, decode(reader, bytes, &pack_onnx__shape__descriptor, &scratch));
     const char *key = pack_strndup(reader->scratch, bytes.data, bytes.length);
     return *pack_map_slot(reader->scratch, &reader->shapes, key, bytes.length) = shape;
 }

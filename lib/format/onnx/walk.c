@@ -86,7 +86,8 @@ static void read_node(struct pack_onnx_reader *reader, const struct pack_wire_fi
     APPEND_IN_PLACE(reader, body->nodes, node);
 }
 
-static void read_tensor_type(struct pack_onnx_reader *reader, uint64_t end, struct pack_value_info *info)
+static void read_tensor_type(struct pack_onnx_reader *reader, uint64_t end,
+                             struct pack_value_info *info)
 {
     struct pack_wire *wire = &reader->wire;
     for (struct pack_wire_field kind = {0}; pack_wire_next(wire, end, &kind);) {

@@ -108,7 +108,7 @@ static void zeros(struct call call)
 {
     const struct pack_state *state = call.invoke->component->state;
     if (state)
-        give(call, 0, pack_dry_first_state(call.machine, state));
+        give(call, 0, pack_dry_allocate(call.machine, state, PACK_NUM(0)));
     else
         give_range(call, value_of(call, PACK_NUM_UNKNOWN, false), PACK_NUM(0), PACK_NUM(0));
 }

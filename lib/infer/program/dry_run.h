@@ -79,9 +79,9 @@ bool pack_dry_follows_encoder(const struct pack_program *program);
 struct pack_dry_request pack_dry_usual_request(const struct pack_program *program);
 
 struct pack_dry_verdict {
-    struct pack_dry_result result;   /* of the first request that fails, else of the last */
+    struct pack_dry_result result;     /* of the first request that fails, else of the last */
     struct pack_dry_shortage shortage; /* the first of any request */
-    size_t requests;                 /* that were followed */
+    size_t requests;                   /* that were followed */
     bool is_late;                    /* short requests pass, and this is the shortest that fails */
     const struct pack_size *setting; /* of beams or sharing, if the request passes with another */
 };

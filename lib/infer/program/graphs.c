@@ -140,7 +140,7 @@ static void write_outputs(const struct call *call, const struct pack_invoke *inv
     PACK_EACH (state, call->machine->program->geometry->states) {
         if (state->graph == graph && state->kind != PACK_STATE_CROSS_CACHE)
             write_into(call, pack_graph_output(graph, state->output.text),
-                       pack_dry_next_state(call->machine, state));
+                       pack_dry_allocate(call->machine, state, call->machine->total));
     }
 }
 
@@ -149,7 +149,8 @@ static void check_reuse(const struct call *call)
     struct pack_dry_result *result = &call->machine->result;
     struct pack_short_buffer buffer = pack_infer_short_buffer(call->machine->arena, call->plan);
     if (buffer.value && !result->shortage.stage)
-        result->shortage = (struct pack_dry_shortage){call->stage, buffer, result->request, result->trip};
+        result->shortage =
+            (struct pack_dry_shortage){call->stage, buffer, result->request, result->trip};
 }
 
 void pack_dry_call_graph(struct pack_dry_machine *machine, const struct pack_invoke *invoke)

@@ -47,11 +47,9 @@ void pack_dry_bind_inputs(struct pack_dry_machine *machine);
 void pack_dry_call_builtin(struct pack_dry_machine *machine, const struct pack_invoke *invoke);
 void pack_dry_call_graph(struct pack_dry_machine *machine, const struct pack_invoke *invoke);
 
-/* A state as the pack's runtime allocates it before the first token, and for a graph to write. */
-struct pack_dry_tensor pack_dry_first_state(struct pack_dry_machine *machine,
-                                            const struct pack_state *state);
-struct pack_dry_tensor pack_dry_next_state(struct pack_dry_machine *machine,
-                                           const struct pack_state *state);
+/* A state as the pack's runtime allocates it for so many positions. */
+struct pack_dry_tensor pack_dry_allocate(struct pack_dry_machine *machine,
+                                         const struct pack_state *state, struct pack_num positions);
 
 /* Each adds to the result's memory: a call whose inner values took `inner_bytes` at most, and what
  * a trip leaves for the next. */

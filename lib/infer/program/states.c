@@ -24,8 +24,8 @@ static struct pack_num length_of(struct pack_dry_machine *machine, const struct 
     return positions;
 }
 
-static struct pack_dry_tensor allocate(struct pack_dry_machine *machine,
-                                       const struct pack_state *state, struct pack_num positions)
+struct pack_dry_tensor pack_dry_allocate(struct pack_dry_machine *machine,
+                                         const struct pack_state *state, struct pack_num positions)
 {
     if (state->rank > PACK_MAX_GRAPH_RANK)
         return PACK_DRY_UNKNOWN;
@@ -36,16 +36,4 @@ static struct pack_dry_tensor allocate(struct pack_dry_machine *machine,
             dims[axis] = length_of(machine, state, positions);
     }
     return (struct pack_dry_tensor){.dtype = state->dtype, .rank = state->rank, .dims = dims};
-}
-
-struct pack_dry_tensor pack_dry_first_state(struct pack_dry_machine *machine,
-                                            const struct pack_state *state)
-{
-    return allocate(machine, state, PACK_NUM(0));
-}
-
-struct pack_dry_tensor pack_dry_next_state(struct pack_dry_machine *machine,
-                                           const struct pack_state *state)
-{
-    return allocate(machine, state, machine->total);
 }

@@ -24,7 +24,8 @@ static const struct edit buffers_edits[] = {
     {&standard_decoder, HEAD, CHAIN("float32", "1", "Flatten all many", "new"), .rule = NULL},
     {&standard_decoder, HEAD, CHAIN("float32", "1", "Add all,few many", "new"), .rule = NULL},
     /* In float16 the reader of the view gets a float32 copy, which does need one. */
-    {&standard_decoder, HEAD, CHAIN("float16", "10", "Concat all,all two axis=0\nFlatten two many", "new"),
+    {&standard_decoder, HEAD,
+     CHAIN("float16", "10", "Concat all,all two axis=0\nFlatten two many", "new"),
      .rule = "request-buffer", "`many` of `model.onnx` has 10 elements"},
 };
 TEST_EDITS(buffers)

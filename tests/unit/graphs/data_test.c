@@ -69,7 +69,8 @@ TEST(damage_is_a_warning_in_a_tensor_that_nothing_reads)
         bool is_read = i % 2;
         struct pack_onnx_builder *model = sound_model();
         if (damage < 2)
-            pack_onnx_initializer(model, "spare", damage ? "uint8[4611686018427387904, 8]" : "uint8[4]", "abc", 3);
+            pack_onnx_initializer(model, "spare",
+                                  damage ? "uint8[4611686018427387904, 8]" : "uint8[4]", "abc", 3);
         else
             pack_onnx_external(model, "spare", "uint8[4]", damage == 2 ? "data" : "", 0, 4);
         if (is_read)

@@ -80,27 +80,44 @@ static void put_import(struct pack_buffer *function, const char *domain, int64_t
     put_message(function, ONNX_FUNCTION_OPSET, &import);
 }
 
-const struct pack_sink *examine_function(const char *arguments, const char *domain, const char *op,
-                                         const char *read)
+void put_function(struct pack_buffer *model, const char *name, const char *domain, const char *ops,
+                  const char *read)
+{
+    struct pack_buffer function = {.arena = test_arena};
+    pack_wire_put_text(&function, ONNX_FUNCTION_NAME, name);
+    pack_wire_put_text(&function, ONNX_FUNCTION_DOMAIN, "local");
+    pack_wire_put_text(&function, ONNX_FUNCTION_INPUT, "argument");
+    pack_wire_put_text(&function, ONNX_FUNCTION_OUTPUT, "result");
+    struct pack_strings names = pack_words(test_arena, ops);
+    PACK_EACH (op, names) {
+        struct pack_buffer node = {.arena = test_arena};
+        pack_wire_put_text(&node, ONNX_NODE_INPUT, read);
+        pack_wire_put_text(&node, ONNX_NODE_OUTPUT, op == names.items ? "result" : *op);
+        pack_wire_put_text(&node, ONNX_NODE_OP, *op);
+        pack_wire_put_text(&node, ONNX_NODE_DOMAIN, domain);
+        put_message(&function, ONNX_FUNCTION_NODE, &node);
+    }
+    put_import(&function, "", 20);
+    put_import(&function, "local", 1);
+    put_message(model, ONNX_MODEL_FUNCTION, &function);
+}
+
+struct pack_buffer calling_model(const char *arguments)
 {
     struct pack_onnx_builder *model = sound_model();
     pack_onnx_opset(model, "local", 1);
     pack_onnx_opset(model, "com.microsoft", 1);
     pack_onnx_node(model, "", "local:Twice", arguments, "z");
     struct pack_slice bytes = pack_onnx_finish(model);
-    struct pack_buffer node = {.arena = test_arena}, function = node, out = node;
-    pack_wire_put_text(&node, ONNX_NODE_INPUT, read);
-    pack_wire_put_text(&node, ONNX_NODE_OUTPUT, "result");
-    pack_wire_put_text(&node, ONNX_NODE_OP, op);
-    pack_wire_put_text(&node, ONNX_NODE_DOMAIN, domain);
-    pack_wire_put_text(&function, ONNX_FUNCTION_NAME, "Twice");
-    pack_wire_put_text(&function, ONNX_FUNCTION_DOMAIN, "local");
-    pack_wire_put_text(&function, ONNX_FUNCTION_INPUT, "argument");
-    pack_wire_put_text(&function, ONNX_FUNCTION_OUTPUT, "result");
-    put_message(&function, ONNX_FUNCTION_NODE, &node);
-    put_import(&function, "", 20);
-    put_import(&function, "local", 1);
+    struct pack_buffer out = {.arena = test_arena};
     pack_buffer_add(&out, bytes.data, bytes.length);
-    put_message(&out, ONNX_MODEL_FUNCTION, &function);
-    return examine_bytes((struct pack_slice){out.data, out.length}, NULL);
+    return out;
+}
+
+const struct pack_sink *examine_function(const char *arguments, const char *domain, const char *op,
+                                         const char *read)
+{
+    struct pack_buffer model = calling_model(arguments);
+    put_function(&model, "Twice", domain, op, read);
+    return examine_bytes((struct pack_slice){model.data, model.length}, NULL);
 }

@@ -25,6 +25,12 @@ const struct pack_sink *examine_bytes(struct pack_slice model,
                                       const struct pack_validate_options *options);
 const struct pack_sink *examine(struct pack_onnx_builder *model);
 
+/* The sound model with a call of `local.Twice`; and a function of that domain to add to it, with a
+ * node for each of the space-separated `ops`. */
+struct pack_buffer calling_model(const char *arguments);
+void put_function(struct pack_buffer *model, const char *name, const char *domain, const char *ops,
+                  const char *read);
+
 /* Examines the sound model with a call of a function of one node, which imports the default domain
  * and its own, `local`. The function is `Twice`, and its input is `argument`. */
 const struct pack_sink *examine_function(const char *arguments, const char *domain, const char *op,

@@ -155,3 +155,13 @@ TEST(functions_are_held_to_what_the_runtime_inlines)
     expect_only(examine_function("y", "", "Gelu", "argument"), "graph-unknown-operator", 0,
                 "the graph imports opset 17");
 }
+
+TEST(recursion_is_blamed_on_a_function_of_the_cycle)
+{
+    struct pack_buffer model = calling_model("y");
+    put_function(&model, "Middle", "local", "Leaf", "argument");
+    put_function(&model, "Leaf", "", "Relu", "argument");
+    put_function(&model, "Twice", "local", "Middle Twice", "argument");
+    expect_only(examine_bytes((struct pack_slice){model.data, model.length}, NULL), "graph-cycle",
+                0, "function `Twice` is called recursively");
+}
