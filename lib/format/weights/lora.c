@@ -305,7 +305,7 @@ bool pack_factors_look_whole(struct pack_stream *stream)
         return false;
     size_t first = pack_text_byte_order_mark(pack_text_of(head)), last = END_BYTES;
     first += strspn(head + first, space);
-    while (last > 0 && memchr(space, tail[last - 1], strlen(space)))
+    while (last > 0 && strspn(tail + last - 1, space))
         last--;
     return (first == END_BYTES || head[first] == '{') && (last == 0 || tail[last - 1] == '}');
 }
