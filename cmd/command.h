@@ -63,9 +63,6 @@ enum pack_status options_parse(struct invocation *call, char *const *words) PACK
 /* Notes the cause of a failure at once: releasing what a command held can overwrite errno. */
 void flush_output(struct invocation *call);
 
-/* The words of an option's `choices`. */
-struct pack_strings option_choices(struct pack_arena *arena, const struct option_spec *option);
-
 bool option_given(const struct invocation *call, const char *name);
 const char *option_text(const struct invocation *call, const char *name); /* the last, or NULL */
 const struct pack_strings *option_all(const struct invocation *call, const char *name);

@@ -30,7 +30,7 @@ const char *help_option(struct pack_arena *arena, const struct option_spec *opti
 {
     struct pack_buffer text = {.arena = arena};
     pack_buffer_puts(&text, option->help);
-    struct pack_strings choices = option_choices(arena, option);
+    struct pack_strings choices = pack_words(arena, option->choices ? option->choices : "");
     for (size_t i = 0; i < choices.count; i++)
         pack_buffer_printf(&text, "%s%s", i ? ", " : " (", choices.items[i]);
     pack_buffer_puts(&text, choices.count ? ")" : "");

@@ -46,22 +46,10 @@ static enum pack_status refuse_option(struct invocation *call, const char *word)
     return pack_refuse_unknown(call->error, "option", &nearest);
 }
 
-struct pack_strings option_choices(struct pack_arena *arena, const struct option_spec *option)
-{
-    struct pack_strings choices = {0};
-    for (const char *rest = option->choices; rest && *rest; rest += strspn(rest, " ")) {
-        size_t length = strcspn(rest, " ");
-        const char *choice = pack_strndup(arena, rest, length);
-        PACK_APPEND(arena, choices, choice);
-        rest += length;
-    }
-    return choices;
-}
-
 static enum pack_status refuse_choice(struct invocation *call, const struct option_spec *option,
                                       const char *value)
 {
-    struct pack_strings choices = option_choices(call->arena, option);
+    struct pack_strings choices = pack_words(call->arena, option->choices);
     struct pack_suggestion nearest = {.wanted = value};
     PACK_EACH (choice, choices)
         pack_suggest_offer(&nearest, *choice);

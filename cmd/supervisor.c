@@ -1,7 +1,6 @@
 #include "supervisor.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -14,12 +13,12 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/temporary.h"
 
 enum {
     EXIT_SIGNAL_BASE = 128, /* as the shell reports a signal */
     LONGEST_WAIT = 3600,    /* seconds */
     SAVING_GRACE = 5,       /* seconds */
-    OPEN_FOLDERS = 16,
 };
 
 struct shared {
@@ -68,31 +67,16 @@ static _Noreturn void be_child(struct supervision *supervision, pid_t parent)
     _exit(0);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
-static void remove_folder(void *path)
-{
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
-
 /* Only a pack that is no directory is ever unpacked. If no folder can be made, the job says why. */
-static struct pack_cleanup *confine_temporary_files(struct invocation *call)
+static void confine_temporary_files(const struct invocation *call, struct pack_arena *until)
 {
     bool any_packed = false;
     struct stat status;
     PACK_EACH (operand, call->operands)
         any_packed |= stat(*operand, &status) != 0 || !S_ISDIR(status.st_mode);
-    const char *base = pack_is_blank(getenv("TMPDIR")) ? "/tmp" : getenv("TMPDIR");
-    char *path = pack_format(call->arena, "%s/pack-XXXXXX", base);
-    if (!any_packed || !mkdtemp(path))
-        return NULL;
-    setenv("TMPDIR", path, 1);
-    return pack_arena_defer(call->arena, remove_folder, path);
+    const char *path = any_packed ? pack_temporary_folder(until) : NULL;
+    if (path)
+        setenv("TMPDIR", path, 1);
 }
 
 /* The child keeps them blocked, so that it ends only when the parent says. */
@@ -238,7 +222,8 @@ enum pack_status supervise(struct invocation *call, double timeout, supervised_j
     activity_set(&supervision.shared->activity, "reading the request", NULL);
     sigset_t before;
     block_signals(&supervision.signals, &before);
-    struct pack_cleanup *temporary = confine_temporary_files(call);
+    struct pack_arena *temporary = pack_arena_child(call->arena);
+    confine_temporary_files(call, temporary);
 
     pid_t parent = getpid();
     supervision.child = fork();
@@ -248,7 +233,7 @@ enum pack_status supervise(struct invocation *call, double timeout, supervised_j
         supervision.child > 0
             ? await_verdict(&supervision)
             : pack_fail(call->error, PACK_FAILED, "cannot start a process: %s", strerror(errno));
-    pack_cleanup_run(temporary);
+    pack_arena_destroy(temporary);
     munmap(supervision.shared, sizeof *supervision.shared);
     bound_last_words(&supervision, status);
     sigprocmask(SIG_SETMASK, &before, NULL);

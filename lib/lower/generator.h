@@ -3,6 +3,7 @@
 #ifndef PACK_LOWER_GENERATOR_H
 #define PACK_LOWER_GENERATOR_H
 
+#include "format/processor/audio.h"
 #include "lower/wiring.h"
 
 struct pack_generator {
@@ -30,9 +31,10 @@ struct pack_sequence pack_lower_source(struct pack_program_builder *builder,
 void pack_lower_source_mask(struct pack_wiring *decoder, const char *port,
                             struct pack_sequence source);
 
-/* Feeds an encoder the log-mel features of the request's audio, as `processor` describes them. */
-void pack_lower_audio(struct pack_wiring *encoder, const char *port,
-                      const struct pack_file *processor);
+/* Feeds an encoder the log-mel features of the request's audio, as `read` finds them in
+ * `processor`; if that is missing, as the encoder takes them. */
+void pack_lower_audio(struct pack_wiring *encoder, const char *port, struct pack_file *processor,
+                      pack_audio_reader *read);
 
 /* Has the first trip read the one token `id`. */
 void pack_generator_start_from(struct pack_generator *generator, int64_t id);

@@ -33,8 +33,8 @@ void pack_lower_source_mask(struct pack_wiring *decoder, const char *port,
     pack_wiring_link(decoder, port, name);
 }
 
-void pack_lower_audio(struct pack_wiring *encoder, const char *port,
-                      const struct pack_file *processor)
+void pack_lower_audio(struct pack_wiring *encoder, const char *port, struct pack_file *processor,
+                      pack_audio_reader *read)
 {
     static const char audio[] = "request.audio", features[] = "audio_features";
     struct pack_program_builder *builder = encoder->builder;
@@ -45,6 +45,10 @@ void pack_lower_audio(struct pack_wiring *encoder, const char *port,
     type.dtype = input->type.dtype;
     for (int axis = 1; axis < type.rank; axis++)
         type.dims[axis].size = pack_type_extent(&input->type, axis);
+    struct pack_audio_features *asked = PACK_NEW(builder->arena, struct pack_audio_features);
+    *asked = processor->kind == PACK_FILE_MISSING ? pack_audio_features_usual(&type)
+                                                  : read(builder->arena, processor);
+    builder->program->audio_features = asked;
     pack_build_input(builder, audio, "media", pack_type_parse(builder->arena, "uint8[bytes]"));
     pack_build_value(builder, PACK_HOST_LOG_MEL, features, PACK_VALUES(audio), type)->artifact =
         (struct pack_name){pack_file_relative(builder->program->directory, processor),

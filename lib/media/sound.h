@@ -31,6 +31,14 @@ enum pack_status pack_sound_resample(struct pack_arena *arena, struct pack_sound
                                      int64_t rate, enum pack_window window,
                                      struct pack_error *error) PACK_MUST_USE;
 
+/* Both in turn, to the rate of the features. */
+enum pack_status pack_sound_load(struct pack_arena *arena, struct pack_slice file,
+                                 struct pack_sound *out_sound,
+                                 struct pack_error *error) PACK_MUST_USE;
+
+/* Cut to `count` samples, or padded with silence. */
+struct pack_sound pack_sound_fit(struct pack_arena *arena, struct pack_sound sound, size_t count);
+
 /* The normalised log-mel spectrogram: `bins` rows of count / PACK_MEL_HOP frames. */
 float *pack_sound_log_mel(struct pack_arena *arena, const struct pack_sound *sound, size_t bins);
 

@@ -1,6 +1,7 @@
 /* Resampling and the log-mel spectrogram. The format fixes their arithmetic, so a general-purpose
  * resampler would give other numbers. */
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "media/limits.h"
@@ -52,6 +53,22 @@ enum pack_status pack_sound_resample(struct pack_arena *arena, struct pack_sound
             sample_at(sound, (double)i * (double)sound->rate / (double)rate, cutoff, window);
     *sound = (struct pack_sound){samples, count, rate};
     return PACK_OK;
+}
+
+enum pack_status pack_sound_load(struct pack_arena *arena, struct pack_slice file,
+                                 struct pack_sound *out_sound, struct pack_error *error)
+{
+    int channels;
+    PACK_TRY(pack_sound_decode(arena, file, out_sound, &channels, error));
+    return pack_sound_resample(arena, out_sound, PACK_MEL_RATE, PACK_WINDOW_LANCZOS, error);
+}
+
+struct pack_sound pack_sound_fit(struct pack_arena *arena, struct pack_sound sound, size_t count)
+{
+    if (count > sound.count)
+        sound.samples =
+            memcpy(PACK_NEW_ARRAY(arena, float, count), sound.samples, sound.count * sizeof(float));
+    return (struct pack_sound){sound.samples, count, sound.rate};
 }
 
 /* The frequency of one of `bins` + 2 even steps along the Slaney scale, which is linear up to

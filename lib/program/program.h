@@ -15,6 +15,9 @@
 #include "program/geometry.h"
 #include "program/preprocessing.h"
 
+struct pack_audio_features;
+struct pack_image_processor;
+
 struct pack_names {
     struct pack_name *items;
     size_t count, capacity;
@@ -330,6 +333,8 @@ struct pack_program {
     const struct pack_file *manifest; /* that it was lowered from; NULL for graphs alone */
     int64_t start_id;                 /* of a decoder that follows an encoder */
     PACK_VEC(struct pack_token_rule) token_rules;
+    const struct pack_image_processor *image_processor; /* of its PACK_HOST_PIXELS step, or NULL */
+    const struct pack_audio_features *audio_features;   /* of its PACK_HOST_LOG_MEL step, or NULL */
     bool is_equivalent; /* a split decoder, beside the merged one that its loader prefers */
     struct pack_obstacle {
         enum pack_status status; /* PACK_OK unless the interpreter cannot run the program */

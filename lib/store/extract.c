@@ -2,7 +2,6 @@
  * which holds no `..` and nothing beneath a link, so nothing can be written outside. */
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -11,11 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/temporary.h"
 #include "store/archive.h"
-
-enum {
-    OPEN_FOLDERS = 16
-};
 
 struct pack_extraction {
     /* Held while a name is created or removed, since another thread may do the removing. */
@@ -32,21 +28,12 @@ struct job {
     PACK_VEC(struct pack_entry *) files, links;
 };
 
-static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status;
-    (void)type;
-    (void)place;
-    remove(path);
-    return 0;
-}
-
 static void remove_all(void *resource)
 {
     struct pack_extraction *extraction = resource;
     pthread_mutex_lock(&extraction->lock);
     if (extraction->directory[0] && !extraction->removed)
-        nftw(extraction->directory, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        pack_remove_tree(extraction->directory);
     extraction->removed = true;
     pthread_mutex_unlock(&extraction->lock);
 }
@@ -224,7 +211,7 @@ static enum pack_status extract(struct job *job)
     /* The other containers compare their checksums as they are unpacked. */
     if (pack_unpacker_container(unpacker) == PACK_CONTAINER_GZIP)
         PACK_TRY(pack_store_verify(job->store, job->error));
-    PACK_TRY(create(job, MAKE_TOP, pack_temporary_folder(), NULL));
+    PACK_TRY(create(job, MAKE_TOP, pack_temporary_root(), NULL));
     PACK_TRY(create_folders(job, job->store->base));
     PACK_TRY(write_files(job, unpacker));
     PACK_TRY(write_links(job));

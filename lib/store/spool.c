@@ -1,20 +1,13 @@
 #include "store/spool.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/number.h"
+#include "base/temporary.h"
 #include "store/entry.h"
 #include "store/limits.h"
-
-const char *pack_temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return pack_is_blank(folder) ? "/tmp" : folder;
-}
 
 bool pack_is_zeros(struct pack_slice bytes)
 {
@@ -22,31 +15,16 @@ bool pack_is_zeros(struct pack_slice bytes)
            (!bytes.data[0] && !memcmp(bytes.data, bytes.data + 1, bytes.length - 1));
 }
 
-static void close_file(void *spool)
-{
-    close(((struct pack_spool *)spool)->descriptor);
-}
-
-static bool create_file(struct pack_spool *spool)
-{
-    char *path = pack_format(spool->arena, "%s/pack-XXXXXX", pack_temporary_folder());
-    spool->descriptor = mkostemp(path, O_CLOEXEC);
-    if (spool->descriptor < 0)
-        return false;
-    unlink(path);
-    pack_arena_defer(spool->arena, close_file, spool);
-    return true;
-}
-
 static void append_to_file(struct pack_spool *spool, struct pack_slice bytes)
 {
-    if ((!spool->in_file && !create_file(spool)) ||
-        !pack_disk_write(spool->descriptor, spool->in_file, bytes))
+    if (!spool->in_file)
+        spool->descriptor = pack_temporary_file(spool->arena);
+    if (spool->descriptor < 0 || !pack_disk_write(spool->descriptor, spool->in_file, bytes))
         pack_arena_abandon(spool->arena,
                            pack_format(spool->arena,
                                        "cannot keep the archive's files in %s: %s; TMPDIR chooses "
                                        "the place",
-                                       pack_temporary_folder(), strerror(errno)));
+                                       pack_temporary_root(), strerror(errno)));
     spool->in_file += bytes.length;
 }
 

@@ -38,6 +38,4 @@ size_t pack_spool_read(struct pack_spool *spool, const struct pack_spool_piece *
 /* Such bytes need not be written to a file: a hole reads the same. */
 bool pack_is_zeros(struct pack_slice bytes);
 
-const char *pack_temporary_folder(void);
-
 #endif

@@ -14,6 +14,10 @@ No struct or enum tag of the library is defined twice.
 
 $ grep -rhoE '(struct|enum) pack_\w+ \{' . | cut -d' ' -f2 | sort | uniq -d
 
+A run reads no manifest and no document's tree: the program holds what it needs.
+
+$ grep -rnE 'pack_(node_|genai_|hf_|document_|file_tree)|#include "format/(genai|hf|metadata)/' run; true
+
 The command includes only pack.h and base/, and calls nothing else of the library.
 
 $ grep -rhE '^#include "' ../cmd | cut -d'"' -f2 | sort -u | grep -vE '^(base/|(pack|config)\.h$)' |

@@ -7,8 +7,9 @@ static void release_list(void *list)
     pack_components_free(list);
 }
 
-static const char *listing(struct fixture *pack)
+static const char *listing(struct fixture *pack, const struct selftest *test)
 {
+    (void)test;
     struct pack_components *list;
     enum pack_status status = pack_components_open(pack->directory, 0, &list);
     pack_arena_defer(pack->arena, release_list, list);
@@ -109,11 +110,6 @@ static void flat_graphs(struct fixture *pack)
                  "{\"filename\": \"b.onnx\"}, \"vision\": {\"filename\": \"c.onnx\"}}}");
 }
 
-static void workflow(struct fixture *pack)
-{
-    fixture_alphabet(pack, NULL, NULL);
-}
-
 static void nothing(struct fixture *pack)
 {
     (void)pack;
@@ -121,30 +117,31 @@ static void nothing(struct fixture *pack)
 
 const struct selftest_group selftest_discovery = {
     "components",
+    listing,
     (const struct selftest[]){
-        {"a compiled set in the root is the text component", root_only, listing,
-         "text:text:compiled", false},
-        {"a sibling directory is a second component", root_and_sibling, listing,
-         "text:text:compiled tower:vision:compiled", false},
-        {"two siblings with one role are variants", rival_siblings, listing,
+        {"a compiled set in the root is the text component", "text:text:compiled",
+         .build = root_only},
+        {"a sibling directory is a second component", "text:text:compiled tower:vision:compiled",
+         .build = root_and_sibling},
+        {"two siblings with one role are variants",
          "text:text:compiled tower:vision:compiled:variant "
          "tower_patch:vision:onnx:variant:com.ryzenai",
-         false},
-        {"the role comes from the contents, not the folder's name", misleading_name, listing,
-         "text:text:compiled audio:vision:onnx", false},
-        {"both forms in one directory are one component", both_forms, listing,
-         "text:text:compiled tower:vision:compiled+", false},
-        {"three flat graphs take their roles from genai_config.json", flat_graphs, listing,
-         "text:text:onnx embedding:embedding:onnx vision:vision:onnx", false},
-        {"each .q4nx container is a component", containers, listing,
-         "text:text:q4nx vision_weight:vision:q4nx", false},
-        {"a workflow names its graphs and adapters", workflow, listing,
-         "model:text:onnx pick:policy:onnx shy:adapter:builtin", false},
-        {"a graph without its weights is incomplete, not dropped", missing_weights, listing,
-         "text:text:compiled tower:vision:onnx:incomplete", true},
-        {"a readme, a strategy file and stray weights are no components", decoys, listing,
-         "text:text:compiled", true},
-        {"an empty directory is refused", nothing, listing, "refused", true},
+         .build = rival_siblings},
+        {"the role comes from the contents, not the folder's name",
+         "text:text:compiled audio:vision:onnx", .build = misleading_name},
+        {"both forms in one directory are one component",
+         "text:text:compiled tower:vision:compiled+", .build = both_forms},
+        {"three flat graphs take their roles from genai_config.json",
+         "text:text:onnx embedding:embedding:onnx vision:vision:onnx", .build = flat_graphs},
+        {"each .q4nx container is a component", "text:text:q4nx vision_weight:vision:q4nx",
+         .build = containers},
+        {"a workflow names its graphs and adapters",
+         "model:text:onnx pick:policy:onnx shy:adapter:builtin", .control = false},
+        {"a graph without its weights is incomplete, not dropped",
+         "text:text:compiled tower:vision:onnx:incomplete", true, .build = missing_weights},
+        {"a readme, a strategy file and stray weights are no components", "text:text:compiled",
+         true, .build = decoys},
+        {"an empty directory is refused", "refused", true, .build = nothing},
         {0},
     },
     false,

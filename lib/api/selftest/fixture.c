@@ -1,6 +1,5 @@
-/* Writes and removes the self-test's files. */
+/* Writes the self-test's files. */
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -26,17 +25,4 @@ void fixture_write(struct fixture *pack, const char *name, struct pack_slice byt
 void fixture_text(struct fixture *pack, const char *name, const char *text)
 {
     fixture_write(pack, name, (struct pack_slice){text, strlen(text)});
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
-void fixture_remove(const char *directory)
-{
-    nftw(directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }

@@ -3,14 +3,15 @@
 #include "run/run.h"
 #include "selftest.h"
 
-static const char *answer(struct fixture *pack, const char *adapter, double scale)
+static const char *answer(struct fixture *pack, const struct selftest *test)
 {
     struct pack_request request = PACK_REQUEST_INIT;
     struct pack_result result = {0};
     struct pack_error error;
     PACK_APPEND(pack->arena, request.prompts, (struct pack_slice){"ab", 2});
-    if (adapter)
-        PACK_APPEND(pack->arena, request.adapters, (struct pack_adapter_choice){adapter, scale});
+    if (test->adapter)
+        PACK_APPEND(pack->arena, request.adapters,
+                    (struct pack_adapter_choice){test->adapter, test->scale});
     enum pack_status status =
         pack_run_path(pack->arena, pack->directory, &request, &result, &error);
     if (status != PACK_OK)
@@ -20,39 +21,15 @@ static const char *answer(struct fixture *pack, const char *adapter, double scal
                        generation->text.data);
 }
 
-static const char *plain(struct fixture *pack)
-{
-    return answer(pack, NULL, 0);
-}
-
-static const char *adapted(struct fixture *pack)
-{
-    return answer(pack, "shy", 1);
-}
-
-static const char *scaled_to_zero(struct fixture *pack)
-{
-    return answer(pack, "shy", 0);
-}
-
-static void sound(struct fixture *pack)
-{
-    fixture_alphabet(pack, NULL, NULL);
-}
-
-static void broken(struct fixture *pack)
-{
-    fixture_alphabet(pack, "{input_ids: tokens}", "{input_ids: going}");
-}
-
 const struct selftest_group selftest_running = {
     "run",
+    answer,
     (const struct selftest[]){
-        {"a prompt is tokenized, continued and decoded", sound, plain, "1 token, then \"cd\"",
-         false},
-        {"an adapter changes the answer", sound, adapted, "1 token, then \"c\"", false},
-        {"an adapter at scale 0 does not", sound, scaled_to_zero, "1 token, then \"cd\"", true},
-        {"a pack with errors is refused", broken, plain, "refused", true},
+        {"a prompt is tokenized, continued and decoded", "1 token, then \"cd\"", .control = false},
+        {"an adapter changes the answer", "1 token, then \"c\"", .adapter = "shy", .scale = 1},
+        {"an adapter at scale 0 does not", "1 token, then \"cd\"", true, .adapter = "shy"},
+        {"a pack with errors is refused", "refused", true, .old = "{input_ids: tokens}",
+         "{input_ids: going}"},
         {0},
     },
     true,

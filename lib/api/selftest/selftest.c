@@ -3,10 +3,10 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "api/answer.h"
+#include "base/temporary.h"
 
 struct trial {
     const struct selftest_group *group;
@@ -20,11 +20,6 @@ struct trials {
     size_t passed, failed, skipped, controls;
     const char *no_backend; /* the reason, or NULL */
 };
-
-static void release_directory(void *path)
-{
-    fixture_remove(path);
-}
 
 static void restore_signals(void *mask)
 {
@@ -42,13 +37,10 @@ static enum pack_status open_fixture(struct fixture *pack, struct pack_error *er
     pthread_sigmask(SIG_BLOCK, &held, before);
     pack_arena_defer(pack->arena, restore_signals, before);
 
-    const char *base = pack_is_blank(getenv("TMPDIR")) ? "/tmp" : getenv("TMPDIR");
-    char *path = pack_format(pack->arena, "%s/pack-selftest-XXXXXX", base);
-    if (!mkdtemp(path))
-        return pack_fail(error, PACK_FAILED, "cannot create a directory in %s: %s", base,
-                         strerror(errno));
-    pack_arena_defer(pack->arena, release_directory, path);
-    pack->directory = path;
+    pack->directory = pack_temporary_folder(pack->arena);
+    if (!pack->directory)
+        return pack_fail(error, PACK_FAILED, "cannot create a directory in %s: %s",
+                         pack_temporary_root(), strerror(errno));
     return PACK_OK;
 }
 
@@ -56,9 +48,13 @@ static enum pack_status observe(struct pack_api_call *call, struct trial *trial)
 {
     struct fixture pack = {.arena = pack_arena_child(call->arena)};
     PACK_TRY(open_fixture(&pack, call->error));
-    trial->test->build(&pack);
+    const struct selftest *test = trial->test;
+    if (test->build)
+        test->build(&pack);
+    else
+        fixture_alphabet(&pack, test->old, test->replacement);
     if (!pack.failure)
-        trial->observed = pack_strdup(call->arena, trial->test->observe(&pack));
+        trial->observed = pack_strdup(call->arena, trial->group->observe(&pack, test));
     else
         pack_error_set(call->error, "%s", pack.failure);
     pack_arena_destroy(pack.arena);

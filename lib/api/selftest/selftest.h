@@ -13,15 +13,19 @@ struct fixture {
 
 struct selftest {
     const char *claim;
-    void (*build)(struct fixture *pack);
-    /* Describes what the library makes of the pack. */
-    const char *(*observe)(struct fixture *pack);
     const char *expected;
     bool control; /* a negative control: the pack is broken, or a decoy, on purpose */
+    /* NULL for the alphabet pack, with `old` in its metadata replaced unless that is NULL. */
+    void (*build)(struct fixture *pack);
+    const char *old, *replacement;
+    const char *adapter; /* of a run, or NULL */
+    double scale;
 };
 
 struct selftest_group {
     const char *name;
+    /* Describes what the library makes of the pack. */
+    const char *(*observe)(struct fixture *pack, const struct selftest *test);
     const struct selftest *tests; /* ends with a zeroed row */
     bool needs_backend;
 };
@@ -30,8 +34,6 @@ extern const struct selftest_group selftest_discovery, selftest_validation, self
 
 void fixture_write(struct fixture *pack, const char *name, struct pack_slice bytes);
 void fixture_text(struct fixture *pack, const char *name, const char *text);
-void fixture_remove(const char *directory);
-
 /* A decoder over the letters a to d that continues the alphabet, with a workflow, a tokenizer, and
  * an adapter `shy` that stops after "c". In its metadata, `old` (unless NULL) becomes
  * `replacement`. */

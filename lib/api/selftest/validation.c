@@ -2,8 +2,9 @@
 #include "check/validate.h"
 #include "selftest.h"
 
-static const char *findings(struct fixture *pack)
+static const char *findings(struct fixture *pack, const struct selftest *test)
 {
+    (void)test;
     struct pack_validation *validation;
     struct pack_error error;
     if (pack_validate(pack->arena, pack->directory, &(struct pack_validate_options){0}, &validation,
@@ -19,50 +20,26 @@ static const char *findings(struct fixture *pack)
     return text.length ? text.data : "no finding";
 }
 
-static void sound(struct fixture *pack)
-{
-    fixture_alphabet(pack, NULL, NULL);
-}
-
-static void wrong_dtype(struct fixture *pack)
-{
-    fixture_alphabet(pack, "scores: {dtype: float32", "scores: {dtype: float16");
-}
-
-static void undefined_value(struct fixture *pack)
-{
-    fixture_alphabet(pack, "{scores: logits}", "{scores: logist}");
-}
-
-static void missing_capability(struct fixture *pack)
-{
-    fixture_alphabet(pack, "typed_emit, ", "");
-}
-
-static void wide_end_id(struct fixture *pack)
-{
-    fixture_alphabet(pack, "[5]", "[6]");
-}
-
 static void cut_weights(struct fixture *pack)
 {
-    sound(pack);
+    fixture_alphabet(pack, NULL, NULL);
     fixture_text(pack, "model.onnx.data", "cut");
 }
 
 const struct selftest_group selftest_validation = {
     "validate",
+    findings,
     (const struct selftest[]){
-        {"a sound workflow pack has no finding", sound, findings, "no finding", false},
-        {"a port whose dtype is not its graph's is found", wrong_dtype, findings,
-         "abi-dtype-mismatch:25", true},
-        {"an undefined value is found", undefined_value, findings, "ssa-undefined-value:40", true},
-        {"a missing capability is found", missing_capability, findings, "capability-missing:42",
-         true},
-        {"an end id beyond the logits is found", wide_end_id, findings,
-         "tokenizer-end-id-out-of-range:2", true},
-        {"a weights file cut short is found", cut_weights, findings, "graph-external-short:20",
-         true},
+        {"a sound workflow pack has no finding", "no finding", .control = false},
+        {"a port whose dtype is not its graph's is found", "abi-dtype-mismatch:25", true,
+         .old = "scores: {dtype: float32", "scores: {dtype: float16"},
+        {"an undefined value is found", "ssa-undefined-value:40", true, .old = "{scores: logits}",
+         "{scores: logist}"},
+        {"a missing capability is found", "capability-missing:42", true, .old = "typed_emit, ", ""},
+        {"an end id beyond the logits is found", "tokenizer-end-id-out-of-range:2", true,
+         .old = "[5]", "[6]"},
+        {"a weights file cut short is found", "graph-external-short:20", true,
+         .build = cut_weights},
         {0},
     },
     false,

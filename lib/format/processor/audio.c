@@ -1,8 +1,25 @@
 /* Whisper's features, as each of the two forms of config states them. */
 #include "format/processor/audio.h"
 
-#include "base/type.h"
 #include "format/hf/config.h"
+
+enum {
+    RATE = 16000,
+    WINDOW = 400,
+    HOP = 160,
+    BINS = 80,
+    SECONDS = 30,
+};
+
+struct pack_audio_features pack_audio_features_usual(const struct pack_type *input)
+{
+    int64_t bins = pack_type_extent(input, 1), frames = pack_type_extent(input, 2);
+    return (struct pack_audio_features){.bins = bins > 0 ? bins : BINS,
+                                        .frames = frames > 0 ? frames : SECONDS * RATE / HOP,
+                                        .rate = RATE,
+                                        WINDOW,
+                                        HOP};
+}
 
 static int64_t count_frames(const struct pack_audio_features *features, int64_t seconds)
 {
@@ -32,7 +49,7 @@ struct pack_audio_features pack_audio_features_from_transforms(struct pack_arena
     if (features.problem.kind)
         return features;
     const struct pack_transform *mel = &list.items[2];
-    features.rate = 16000; /* LogMelSpectrum assumes it */
+    features.rate = RATE; /* LogMelSpectrum assumes it */
     features.window = pack_transform_int(&list.items[1], "n_fft");
     features.hop = pack_transform_int(mel, "hop_length");
     features.bins = pack_transform_int(mel, "n_mel");
@@ -68,12 +85,13 @@ struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *
                          "only the features of `WhisperFeatureExtractor` are implemented");
         return features;
     }
-    features.rate = read_size(arena, root, "sampling_rate", 16000, problem);
-    features.window = read_size(arena, root, "n_fft", 400, problem);
-    features.hop = read_size(arena, root, "hop_length", 160, problem);
-    features.bins = read_size(arena, root, "feature_size", 80, problem);
+    features.rate = read_size(arena, root, "sampling_rate", RATE, problem);
+    features.window = read_size(arena, root, "n_fft", WINDOW, problem);
+    features.hop = read_size(arena, root, "hop_length", HOP, problem);
+    features.bins = read_size(arena, root, "feature_size", BINS, problem);
     features.bins_span = pack_node_span_at(root, "feature_size");
-    features.frames = count_frames(&features, read_size(arena, root, "chunk_length", 30, problem));
+    features.frames =
+        count_frames(&features, read_size(arena, root, "chunk_length", SECONDS, problem));
     features.frames_span = pack_node_span_at(root, "chunk_length");
     return features;
 }

@@ -43,27 +43,21 @@ static const char *precision_of(struct pack_arena *arena,
     return text.length ? text.data : "none";
 }
 
-static void add_size(struct pack_outline *outline, const struct pack_trait *owner, const char *name,
-                     uint64_t size)
-{
-    pack_outline_add(
-        outline, (struct pack_trait){PACK_TRAIT_SIZE, .name = name, .owner = owner,
-                                     .value = pack_trait_integer(outline->arena, (int64_t)size)});
-}
-
 static void add_weights(struct pack_outline *outline, const struct pack_trait *owner,
                         const struct pack_component_facts *component)
 {
     if (!component->graph && !component->total.tensors) {
         if (!pack_streq(component->part->role, "adapter"))
-            add_size(outline, owner, "bytes", component->part->bytes);
+            pack_outline_number(outline, owner, PACK_TRAIT_SIZE, "bytes",
+                                (int64_t)component->part->bytes);
         return;
     }
-    pack_outline_add(outline,
-                     (struct pack_trait){PACK_TRAIT_PRECISION, .owner = owner,
-                                         .value = {precision_of(outline->arena, component)}});
-    add_size(outline, owner, "stored parameters", component->total.elements);
-    add_size(outline, owner, "bytes of weights", component->total.bytes);
+    pack_outline_text(outline, owner, PACK_TRAIT_PRECISION, "",
+                      precision_of(outline->arena, component));
+    pack_outline_number(outline, owner, PACK_TRAIT_SIZE, "stored parameters",
+                        (int64_t)component->total.elements);
+    pack_outline_number(outline, owner, PACK_TRAIT_SIZE, "bytes of weights",
+                        (int64_t)component->total.bytes);
 }
 
 /* The files of an adapter belong to the trait that it already has. */

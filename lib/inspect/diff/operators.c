@@ -119,22 +119,17 @@ void pack_outline_graph(struct pack_outline *outline, const struct pack_trait *o
 {
     struct pack_arena *arena = outline->arena;
     const struct pack_graph *graph = component->graph;
-    pack_outline_add(outline, (struct pack_trait){PACK_TRAIT_OPSET, NULL, "IR version",
-                                                  pack_trait_integer(arena, graph->ir_version),
-                                                  .owner = owner});
+    pack_outline_number(outline, owner, PACK_TRAIT_OPSET, "IR version", graph->ir_version);
     PACK_EACH (opset, graph->opsets)
-        pack_outline_add(outline, (struct pack_trait){PACK_TRAIT_OPSET, NULL,
-                                                      *opset->domain ? opset->domain : "ai.onnx",
-                                                      pack_trait_integer(arena, opset->version),
-                                                      .owner = owner});
+        pack_outline_number(outline, owner, PACK_TRAIT_OPSET,
+                            *opset->domain ? opset->domain : "ai.onnx", opset->version);
 
     struct survey survey = {.scratch = pack_arena_child(arena)};
     PACK_EACH (row, component->summary.operators) {
-        struct pack_trait trait = {PACK_TRAIT_OPERATOR, NULL,
-                                   operator_name(arena, row->domain, row->op),
-                                   pack_trait_integer(arena, (int64_t)row->count), .owner = owner};
-        pack_map_put(survey.scratch, &survey.operators, trait.name,
-                     pack_outline_add(outline, trait));
+        const char *name = operator_name(arena, row->domain, row->op);
+        pack_map_put(
+            survey.scratch, &survey.operators, name,
+            pack_outline_number(outline, owner, PACK_TRAIT_OPERATOR, name, (int64_t)row->count));
     }
     struct pack_trait wiring = {PACK_TRAIT_WIRING, .value = {"connections between nodes"},
                                 .owner = owner, .is_minor = true};

@@ -34,13 +34,6 @@ static void add_adapters(struct pack_outline *outline, const struct pack_trait *
     }
 }
 
-static void add_requirement(struct pack_outline *outline, const struct pack_trait *owner,
-                            const char *name)
-{
-    pack_outline_add(outline, (struct pack_trait){PACK_TRAIT_REQUIREMENT, .name = name,
-                                                  .value = {"needed"}, .owner = owner});
-}
-
 static int64_t context_of(const struct pack_model_facts *model)
 {
     int64_t context = model->program ? model->program->context_length : PACK_UNKNOWN;
@@ -56,22 +49,17 @@ static void add_limits(struct pack_outline *outline, const struct pack_trait *ow
 {
     int64_t context = context_of(model);
     if (context > 0)
-        pack_outline_add(outline, (struct pack_trait){
-                                      PACK_TRAIT_CONTEXT, .name = "context length", .owner = owner,
-                                      .value = pack_trait_integer(outline->arena, context),
-                                      .number = context});
+        pack_outline_number(outline, owner, PACK_TRAIT_CONTEXT, "context length", context);
     const char *release = model->floor.release;
     if (model->floor.because)
-        pack_outline_add(outline,
-                         (struct pack_trait){
-                             PACK_TRAIT_RUNTIME, .name = "minimum onnxruntime",
-                             .value = {release ? release : "newer than any known"}, .owner = owner,
-                             .number = release ? pack_release_parse(release) : INT64_MAX});
+        pack_outline_text(outline, owner, PACK_TRAIT_RUNTIME, "minimum onnxruntime",
+                          release ? release : "newer than any known")
+            ->number = release ? pack_release_parse(release) : INT64_MAX;
     PACK_EACH (need, model->needs)
-        add_requirement(outline, owner, *need);
+        pack_outline_text(outline, owner, PACK_TRAIT_REQUIREMENT, *need, "needed");
     PACK_EACH (capability, model->capabilities) {
         if (capability->needed)
-            add_requirement(outline, owner, capability->name);
+            pack_outline_text(outline, owner, PACK_TRAIT_REQUIREMENT, capability->name, "needed");
     }
 }
 

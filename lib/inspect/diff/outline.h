@@ -78,6 +78,13 @@ enum pack_status pack_outline_gather(struct pack_arena *arena,
 
 /* For the parts of gathering, one per file. A name that its scope already has is numbered. */
 struct pack_trait *pack_outline_add(struct pack_outline *outline, struct pack_trait given);
+
+/* The same for a trait in its owner's scope. The caller may set what the key leaves out. */
+struct pack_trait *pack_outline_text(struct pack_outline *outline, const struct pack_trait *owner,
+                                     enum pack_trait_kind kind, const char *name, const char *text);
+struct pack_trait *pack_outline_number(struct pack_outline *outline, const struct pack_trait *owner,
+                                       enum pack_trait_kind kind, const char *name, int64_t number);
+
 struct pack_trait_value pack_trait_integer(struct pack_arena *arena, int64_t value);
 void pack_outline_skip(struct pack_outline *outline, const char *what, const char *reason);
 bool pack_outline_is_full(const struct pack_outline *outline);

@@ -19,11 +19,8 @@ static void add_special_tokens(struct pack_outline *outline, const struct pack_t
     int64_t width = pack_tokenizer_width(tokenizer);
     for (int64_t id = 0; id < width; id++) {
         if (pack_tokenizer_is_special(tokenizer, id))
-            pack_outline_add(
-                outline,
-                (struct pack_trait){PACK_TRAIT_SPECIAL_TOKEN, NULL,
-                                    text_of(outline->arena, pack_tokenizer_text(tokenizer, id)),
-                                    pack_trait_integer(outline->arena, id), .owner = owner});
+            pack_outline_number(outline, owner, PACK_TRAIT_SPECIAL_TOKEN,
+                                text_of(outline->arena, pack_tokenizer_text(tokenizer, id)), id);
     }
 }
 
@@ -41,10 +38,8 @@ static void add_sample(struct pack_outline *outline, const struct pack_trait *ow
         return;
     }
     const char *text = pack_format(outline->arena, "%zu tokens", ids.count);
-    pack_outline_add(outline, (struct pack_trait){
-                                  PACK_TRAIT_TOKENIZER, NULL, "ids of a sample text",
-                                  .value = {text}, .owner = owner,
-                                  .digest = pack_hash(ids.items, ids.count * sizeof *ids.items)});
+    pack_outline_text(outline, owner, PACK_TRAIT_TOKENIZER, "ids of a sample text", text)->digest =
+        pack_hash(ids.items, ids.count * sizeof *ids.items);
 }
 
 static void add_chat(struct pack_outline *outline, const struct pack_trait *owner,
@@ -59,15 +54,13 @@ static void add_chat(struct pack_outline *outline, const struct pack_trait *owne
     if (!chat.source.text.data)
         return;
     bool renders = chat.template && pack_chat_render(&chat, turn, &text);
-    struct pack_trait prompt = {
-        PACK_TRAIT_CHAT_PROMPT, NULL, "chat prompt",
-        .value = {renders ? text_of(arena, text) : "a template that cannot be rendered"},
-        .owner = owner};
-    owner = pack_outline_add(outline, prompt);
+    owner =
+        pack_outline_text(outline, owner, PACK_TRAIT_CHAT_PROMPT, "chat prompt",
+                          renders ? text_of(arena, text) : "a template that cannot be rendered");
     if (renders && pack_chat_render(&chat, longer, &text))
-        pack_outline_add(outline, (struct pack_trait){PACK_TRAIT_CHAT_PROMPT, NULL, "conversation",
-                                                      .value = {text_of(arena, text)},
-                                                      .owner = owner, .is_minor = true});
+        pack_outline_text(outline, owner, PACK_TRAIT_CHAT_PROMPT, "conversation",
+                          text_of(arena, text))
+            ->is_minor = true;
 }
 
 void pack_outline_tokenizer(struct pack_outline *outline, const struct pack_trait *model,
@@ -87,11 +80,9 @@ void pack_outline_tokenizer(struct pack_outline *outline, const struct pack_trai
         pack_outline_skip(outline, file->path, "its vocabulary cannot be read");
         return;
     }
-    struct pack_trait size = {PACK_TRAIT_VOCABULARY, NULL, "vocabulary size",
-                              pack_trait_integer(arena, pack_tokenizer_width(tokenizer)),
-                              .owner = owner};
-    struct pack_vocabulary_source source = {pack_outline_add(outline, size), tokenizer};
-    PACK_APPEND(arena, outline->vocabularies, source);
+    const struct pack_trait *size = pack_outline_number(
+        outline, owner, PACK_TRAIT_VOCABULARY, "vocabulary size", pack_tokenizer_width(tokenizer));
+    PACK_APPEND(arena, outline->vocabularies, (struct pack_vocabulary_source){size, tokenizer});
     add_special_tokens(outline, owner, tokenizer);
     add_sample(outline, owner, file);
 }

@@ -23,6 +23,21 @@ struct pack_trait *pack_outline_add(struct pack_outline *outline, struct pack_tr
     return trait;
 }
 
+struct pack_trait *pack_outline_text(struct pack_outline *outline, const struct pack_trait *owner,
+                                     enum pack_trait_kind kind, const char *name, const char *text)
+{
+    return pack_outline_add(outline,
+                            (struct pack_trait){kind, NULL, name, {text, false}, .owner = owner});
+}
+
+struct pack_trait *pack_outline_number(struct pack_outline *outline, const struct pack_trait *owner,
+                                       enum pack_trait_kind kind, const char *name, int64_t number)
+{
+    struct pack_trait_value value = pack_trait_integer(outline->arena, number);
+    return pack_outline_add(outline,
+                            (struct pack_trait){kind, NULL, name, value, owner, .number = number});
+}
+
 size_t pack_count_repeat(struct pack_arena *arena, struct pack_map *counts, const char *key)
 {
     size_t *count = pack_map_get(counts, key);

@@ -97,8 +97,9 @@ static void lower_whisper(struct pack_genai_lowering *lowering, struct pack_wiri
     const char *processor = pack_node_text(pack_node_path(config->model, "speech.config_filename"));
     pack_lower_audio(encoder, pack_genai_input(config, "encoder", "audio_features").text,
                      pack_file_find(config->directory, pack_is_blank(processor)
-                                                           ? "audio_processor_config.json"
-                                                           : processor));
+                                                           ? PACK_AUDIO_PROCESSOR_CONFIG
+                                                           : processor),
+                     pack_audio_features_from_transforms);
     pack_wiring_call_all(encoder, (struct pack_sequence){0});
     connect(lowering, encoder, "encoder_hidden_states");
     connect_cross_cache(lowering, encoder, "cross_present_key_names", "cross_past_key_names");

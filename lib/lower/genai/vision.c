@@ -29,6 +29,7 @@ void pack_genai_lower_vision(struct pack_genai_lowering *lowering)
                             config->type.text);
         return;
     }
+    builder->program->image_processor = processor;
     generator->prompt = pack_lower_prompt(builder);
     pack_build_input(builder, PACK_IMAGE_INPUT, "media",
                      pack_type_parse(builder->arena, "uint8[bytes]"));

@@ -119,7 +119,8 @@ static void add_encoder(struct optimum *optimum, struct pack_file *file)
             pack_lower_source_mask(optimum->decoders[i], "encoder_attention_mask", source);
     }
     pack_lower_audio(&encoder, "input_features",
-                     pack_file_find(optimum->directory, PACK_PREPROCESSOR_CONFIG));
+                     pack_file_find(optimum->directory, PACK_PREPROCESSOR_CONFIG),
+                     pack_audio_features_from_settings);
     pack_wiring_require_any_length(&encoder, false);
     pack_wiring_ask(&encoder, "");
     pack_wiring_call_all(&encoder, source);

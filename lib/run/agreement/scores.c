@@ -1,11 +1,11 @@
 #include "run/agreement/scores.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "base/temporary.h"
 
 struct pack_scores {
     struct pack_arena *arena;
@@ -20,11 +20,6 @@ struct pack_scores {
     double divergence, surprise[2]; /* sums, in nats */
 };
 
-static void close_file(void *scores)
-{
-    close(((struct pack_scores *)scores)->file);
-}
-
 static enum pack_status fail_on_file(struct pack_error *error)
 {
     return pack_fail(error, PACK_FAILED, "cannot keep the logits in a temporary file: %s",
@@ -38,14 +33,8 @@ enum pack_status pack_scores_create(struct pack_arena *arena, const struct pack_
     struct pack_scores *scores = *out_scores = PACK_NEW(arena, struct pack_scores);
     *scores = (struct pack_scores){arena, tokens, predicts,
                                    .kept = PACK_NEW_ARRAY(arena, bool, tokens->count)};
-    const char *folder = pack_is_blank(getenv("TMPDIR")) ? "/tmp" : getenv("TMPDIR");
-    char *path = pack_format(arena, "%s/pack-logits-XXXXXX", folder);
-    scores->file = mkostemp(path, O_CLOEXEC);
-    if (scores->file < 0)
-        return fail_on_file(error);
-    unlink(path);
-    pack_arena_defer(arena, close_file, scores);
-    return PACK_OK;
+    scores->file = pack_temporary_file(arena);
+    return scores->file < 0 ? fail_on_file(error) : PACK_OK;
 }
 
 enum pack_status pack_scores_keep(struct pack_scores *scores, size_t position, const float *logits,

@@ -12,9 +12,7 @@ enum pack_status pack_image_see(struct pack_arena *arena, const struct pack_prog
                                 struct pack_slice file, struct pack_seen_image *out_seen,
                                 struct pack_error *error)
 {
-    const struct pack_genai_config *config =
-        pack_genai_read(pack_file_find(program->directory, program->manifest->name));
-    out_seen->processor = pack_image_processor_read(arena, config);
+    out_seen->processor = program->image_processor;
     PACK_TRY(pack_image_decode(arena, file, &out_seen->image, error));
     struct pack_image_size size = out_seen->image.size;
     out_seen->plan = pack_image_plan(arena, out_seen->processor, size.height, size.width);

@@ -1,4 +1,4 @@
-/* An image as a vision-language model of `genai_config.json` sees it. */
+/* An image as a lowered vision-language model sees it. */
 #ifndef PACK_RUN_MEDIA_IMAGE_STEPS_H
 #define PACK_RUN_MEDIA_IMAGE_STEPS_H
 

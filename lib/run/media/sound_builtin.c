@@ -45,22 +45,6 @@ static enum pack_status refuse_other_front_end(const struct pack_media_step *tra
     return PACK_OK;
 }
 
-static enum pack_status fix_length(struct job *job, const struct pack_media_step *transform)
-{
-    int64_t length = PACK_COUNT_OR(transform, target_length, job->valid_samples);
-    if (length < 0 || length > PACK_MAX_AUDIO_SAMPLES)
-        return pack_fail(job->call->error, PACK_INVALID,
-                         "`target_length` is beyond the limit of %d samples",
-                         PACK_MAX_AUDIO_SAMPLES);
-    if (length > job->valid_samples) {
-        float *longer = PACK_NEW_ARRAY(job->call->scratch, float, (size_t)length);
-        memcpy(longer, job->sound.samples, job->sound.count * sizeof *longer);
-        job->sound.samples = longer;
-    }
-    job->sound.count = (size_t)length;
-    return PACK_OK;
-}
-
 static enum pack_status emit(const struct job *job, const struct pack_media_result *output)
 {
     const char *content = output->content;
@@ -103,12 +87,15 @@ enum pack_status pack_builtin_audio(struct pack_call *call)
         pack_media_transform(program, "log_mel log_mel_spectrogram");
     struct job job = {.call = call, .bins = PACK_COUNT_OR(mel, num_mel_bins, 80)};
 
-    int channels;
-    PACK_TRY(pack_sound_decode(call->scratch, file, &job.sound, &channels, call->error));
-    PACK_TRY(pack_sound_resample(call->scratch, &job.sound, PACK_MEL_RATE, PACK_WINDOW_LANCZOS,
-                                 call->error));
+    PACK_TRY(pack_sound_load(call->scratch, file, &job.sound, call->error));
     job.valid_samples = (int64_t)job.sound.count;
-    PACK_TRY(fix_length(&job, pack_media_transform(program, "pad trim")));
+    const struct pack_media_step *pad = pack_media_transform(program, "pad trim");
+    int64_t length = PACK_COUNT_OR(pad, target_length, job.valid_samples);
+    if (length < 0 || length > PACK_MAX_AUDIO_SAMPLES)
+        return pack_fail(call->error, PACK_INVALID,
+                         "`target_length` is beyond the limit of %d samples",
+                         PACK_MAX_AUDIO_SAMPLES);
+    job.sound = pack_sound_fit(call->scratch, job.sound, (size_t)length);
     PACK_EACH (result, program->results)
         PACK_TRY(emit(&job, result));
     return PACK_OK;

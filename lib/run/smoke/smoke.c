@@ -45,13 +45,14 @@ static enum pack_status choose_parts(struct job *job, struct pack_error *error)
 }
 
 static const struct pack_image_plan *image_of(struct pack_arena *arena,
+                                              const struct pack_loaded_unit *loaded,
                                               const struct pack_part *part)
 {
-    struct pack_file *config = part->unit->genai_config;
-    const struct pack_image_processor *processor =
-        config && pack_streq(part->role, "vision")
-            ? pack_image_processor_read(arena, pack_genai_read(config))
-            : NULL;
+    const struct pack_image_processor *processor = NULL;
+    PACK_EACH (program, loaded->programs) {
+        if (!processor && pack_streq(part->role, "vision"))
+            processor = pack_lower_with_image(loaded, *program)->image_processor;
+    }
     if (!processor)
         return NULL;
     struct pack_image_plan *plan = PACK_NEW(arena, struct pack_image_plan);
@@ -78,11 +79,11 @@ static enum pack_status test_part(const struct job *job, struct pack_arena *scra
         pack_load_check_needs(scratch, runnable.program, job->executor->options.backend, error));
 
     const struct pack_graph *graph = pack_graph_read(part->graph);
+    const struct pack_loaded_unit *loaded = pack_loaded_unit(validation->loaded, part->unit);
     struct pack_smoke_call call = {
         .arena = job->arena,
         .graph = graph,
-        .hints = {pack_loaded_geometry(pack_loaded_unit(validation->loaded, part->unit), graph),
-                  image_of(scratch, part)},
+        .hints = {pack_loaded_geometry(loaded, graph), image_of(scratch, loaded, part)},
         .test = test,
         .seconds = &job->result->timing.backend,
     };
