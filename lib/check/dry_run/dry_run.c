@@ -8,7 +8,7 @@ static bool is_about_ports(const struct pack_rule *rule)
     static const char *const families[] = {
         "genai-port-",  "genai-state-",  "genai-cache-", "genai-layer-",
         "genai-vocab-", "genai-hidden-", "genai-link-",  "genai-missing-",
-        "genai-unfed-", "io-",           "decoder-",
+        "genai-unfed-", "genai-draft-",  "io-",          "decoder-",
     };
     for (size_t i = 0; i < PACK_COUNT_OF(families); i++) {
         if (pack_starts_with(rule->id, families[i]))
@@ -43,6 +43,16 @@ static bool has_earlier_error(const struct pack_check *check, const struct pack_
     return false;
 }
 
+/* As a vision model is, in the program for a prompt of text. */
+static bool has_idle_graph(const struct pack_program *program)
+{
+    PACK_EACH (stage, program->components) {
+        if (stage->graph && !stage->invocations)
+            return true;
+    }
+    return false;
+}
+
 static void check_program(struct pack_check *check, const struct pack_program *program)
 {
     if (program->obstacle.status == PACK_INVALID || has_earlier_error(check, program))
@@ -55,7 +65,8 @@ static void check_program(struct pack_check *check, const struct pack_program *p
     struct pack_arena *scratch = pack_arena_child(check->arena);
     int32_t release = pack_target_ort(check->options->target);
     struct pack_dry_verdict verdict = pack_dry_run_promises(scratch, program, release);
-    const struct pack_program *with_image = pack_lower_with_image(check->loaded_unit, program);
+    const struct pack_program *with_image =
+        has_idle_graph(program) ? pack_lower_with_image(check->loaded_unit, program) : program;
     if (!verdict.result.misfits.count && with_image != program &&
         with_image->obstacle.status == PACK_OK) {
         program = with_image;
