@@ -164,15 +164,12 @@ static void check_dtype(const struct site *site)
 
 static void check_graph_inputs(const struct site *site)
 {
+    struct pack_lora_checker *checker = site->checker;
     const struct pack_node *inputs = pack_node_get(site->target->node, "graph_inputs");
-    if (!inputs || pack_lora_is_blamed(site->checker, inputs))
-        return;
-    const struct pack_fed_input fed[] = {{.name = pack_node_name_at(inputs, "a")},
-                                         {.name = pack_node_name_at(inputs, "b")},
-                                         {.name = pack_node_name_at(inputs, "scale")}};
-    pack_check_fed_inputs(&site->checker->batch, &pack_rule_lora_graph_inputs_missing, site->graph,
-                          fed, PACK_COUNT_OF(fed),
-                          pack_format(site->checker->arena, "target `%s`:", site->target->id.text));
+    if (inputs && !pack_lora_is_blamed(checker, inputs))
+        pack_require_inputs(&checker->batch, &pack_rule_lora_graph_inputs_missing, site->graph,
+                            inputs,
+                            pack_format(checker->arena, "target `%s`", site->target->id.text));
 }
 
 /* Reshapes, vendor operators and subgraphs can hide the product from pack_graph_follow_weight(). */

@@ -36,16 +36,14 @@ bool pack_require_port(struct pack_check *check, const struct pack_rule *rule,
 /* Whether either has found a port of the component absent. */
 bool pack_stage_lacks_ports(const struct pack_sink *sink, const struct pack_stage *stage);
 
-/* An input that an adapter feeds. */
-struct pack_fed_input {
-    struct pack_name name;        /* passed over if absent */
-    const struct pack_type *type; /* of what is fed, or NULL */
-};
-
-/* Those that the graph lacks are one finding. Each message starts with `lead`. */
-void pack_check_fed_inputs(struct pack_batch *batch, const struct pack_rule *rule,
-                           const struct pack_graph *graph, const struct pack_fed_input *inputs,
-                           size_t count, const char *lead);
+/* For adapters: the inputs that the values of a map name, and one that a parameter in `file` feeds.
+ */
+void pack_require_inputs(struct pack_batch *batch, const struct pack_rule *rule,
+                         const struct pack_graph *graph, const struct pack_node *names,
+                         const char *user);
+void pack_check_parameter(struct pack_batch *batch, const struct pack_rule *rule,
+                          const struct pack_graph *graph, struct pack_name name,
+                          const struct pack_type *type, const char *file);
 
 /* Whether an output has the element type and the width of the input that it feeds; reports it if
  * not. Passes over a graph that is NULL, and a port that is absent. */

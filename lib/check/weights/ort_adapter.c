@@ -5,17 +5,6 @@
 #include "diag/rules/lora.def"
 #include "diag/rules/weights.def"
 
-static void check_inputs(struct pack_check *check, const struct pack_ort_adapter *adapter,
-                         const struct pack_graph *graph, struct pack_span span)
-{
-    struct pack_batch batch = {.sink = check->sink};
-    const char *lead = pack_format(check->arena, "`%s`: parameter", adapter->file->path);
-    PACK_EACH (parameter, adapter->parameters) {
-        const struct pack_fed_input fed = {{parameter->name, span}, &parameter->type};
-        pack_check_fed_inputs(&batch, &pack_rule_lora_parameter_mismatch, graph, &fed, 1, lead);
-    }
-}
-
 const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check,
                                                         struct pack_file *file,
                                                         struct pack_span claim, const char *what,
@@ -34,7 +23,12 @@ const struct pack_ort_adapter *pack_require_ort_adapter(struct pack_check *check
         pack_check_stored_numbers(check, file, adapter->parameters.items, adapter->parameters.count,
                                   span);
     }
-    if (graph)
-        check_inputs(check, adapter, graph, span);
+    if (!graph)
+        return adapter;
+    struct pack_batch batch = {.sink = check->sink};
+    PACK_EACH (parameter, adapter->parameters)
+        pack_check_parameter(&batch, &pack_rule_lora_parameter_mismatch, graph,
+                             (struct pack_name){parameter->name, span}, &parameter->type,
+                             file->path);
     return adapter;
 }
