@@ -32,7 +32,7 @@ struct pack_check {
     /* Of the unit being checked. */
     const struct pack_unit *unit;
     const struct pack_loaded_unit *loaded_unit;
-    struct pack_program *program; /* of its metadata, or NULL */
+    const struct pack_program *program; /* of its metadata, or NULL */
     struct pack_vocabulary vocabulary;
     struct pack_map confirmed_inputs; /* of a workflow: a port or cell agrees with their dtype */
 };

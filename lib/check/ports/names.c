@@ -1,8 +1,7 @@
 /* Ports that are named, but that a graph lacks or a component does not declare. */
-#include <string.h>
-
 #include "check/blame.h"
 #include "check/ports/checker.h"
+#include "diag/suggest.h"
 #include "format/onnx/flow.h"
 #include "format/onnx/port_names.h"
 
@@ -115,7 +114,8 @@ static void explain(struct pack_port_checker *checker, struct pack_diag *diag,
     }
     const char *nearest = take_nearest(checker, claim);
     enum pack_direction other = side->direction == PACK_INWARD ? PACK_OUTWARD : PACK_INWARD;
-    struct pack_strings rest = pack_side_rest(side, PACK_SHOWN_PORTS + 1);
+    struct pack_strings rest =
+        pack_side_rest(side, pack_suggest_affordable(sink) ? PACK_SHOWN_PORTS + 1 : 0);
     side->unmatched += !nearest;
     if (find_port(checker, claim))
         pack_diag_help(sink, diag, "the graph has it: declare it under `ports.%ss`", noun);

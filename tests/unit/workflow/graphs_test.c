@@ -115,6 +115,26 @@ TEST(an_output_renamed_without_its_node_is_one_finding_in_another_layout_too)
     ck_assert_uint_eq(pack_sink_count(sink, PACK_ERROR), 1);
 }
 
+/* Each search passes over the ports that are bound, so many searches would be quadratic. */
+TEST(help_for_absent_ports_ends_with_the_budget_for_suggestions)
+{
+    const char *pack = chain_pack();
+    struct pack_onnx_builder *graph = copier("float32[rows, size]", "out", NULL);
+    struct pack_buffer bindings = {.arena = test_arena};
+    for (int i = 0; i < 2000; i++) {
+        pack_onnx_input(graph, pack_format(test_arena, "port%d", i), "float32[rows, size]");
+        if (i > 0)
+            pack_buffer_printf(&bindings, "port%d: a, ", i);
+    }
+    for (int i = 0; i < 100; i++)
+        pack_buffer_printf(&bindings, "absent_%c%c: a, ", 'a' + i / 10, 'a' + i % 10);
+    test_write_bytes(pack, "relay.onnx", pack_onnx_finish(graph));
+    test_replace(pack, METADATA, "component: relay", "in: a", pack_format(test_arena, "%sin: a", bindings.data));
+    const struct pack_sink *sink = test_validate(pack, NULL);
+    ck_assert_pstr_eq(expect_finding(sink, "abi-unknown-port", 0, "`absent_aa`")->help, "nothing feeds its input `port0`");
+    ck_assert_pstr_eq(expect_finding(sink, "abi-unknown-port", 0, "`absent_jj`")->help, NULL);
+}
+
 TEST(two_spellings_of_an_8_bit_float_do_not_meet)
 {
     static const struct mutation mutation = {"type-dtype-mismatch", NULL, "float8_e5m2", "fp8_e5m2",
