@@ -89,7 +89,7 @@ static void load_unit(struct pack_loaded_unit *loaded, struct pack_sink *sink, b
     const struct pack_metadata *metadata =
         pack_file_is_usable(file) ? pack_metadata_read(sink, file) : NULL;
     if (metadata)
-        loaded->declared = pack_program_lower(sink, metadata, !metadata_only);
+        loaded->declared = pack_lower_metadata(sink, metadata, !metadata_only);
     if (metadata && loaded->declared->workflow && metadata_only)
         PACK_APPEND(loader.arena, loaded->programs, loaded->declared);
     if (metadata_only)

@@ -1,8 +1,12 @@
-/* The lowering of each layout that has no workflow. lower/load.c fixes their order. */
+/* The lowering of each layout. lower/load.c fixes their order. */
 #ifndef PACK_LOWER_LOWERINGS_H
 #define PACK_LOWER_LOWERINGS_H
 
 #include "lower/load.h"
+
+/* A checked metadata document. One without a workflow gives a program without steps. */
+struct pack_program *pack_lower_metadata(struct pack_sink *sink,
+                                         const struct pack_metadata *metadata, bool read_graphs);
 
 /* The decoder of the unit's `model.io`, whose graph is `file`. */
 struct pack_program *pack_lower_model_io(const struct pack_loaded_unit *loaded,

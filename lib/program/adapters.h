@@ -49,7 +49,4 @@ struct pack_adapters {
     const struct pack_node *node;
 };
 
-/* `node` is the document's `adapters`. NULL gives NULL. */
-struct pack_adapters *pack_adapters_lower(struct pack_arena *arena, const struct pack_node *node);
-
 #endif

@@ -20,9 +20,9 @@ struct pack_contract_list pack_program_contracts(const struct pack_program *prog
             PACK_APPEND(program->arena, list,
                         (struct pack_named_contract){&port->contract, "port", port->name});
     }
-    PACK_EACH (step, program->all_steps) {
+    PACK_EACH (step, program->loops) {
         struct pack_loop *loop = &(*step)->loop;
-        if ((*step)->kind == PACK_STEP_LOOP && loop->iteration.name.text)
+        if (loop->iteration.name.text)
             PACK_APPEND(program->arena, list,
                         (struct pack_named_contract){&loop->iteration_contract, "iteration",
                                                      loop->iteration.name});

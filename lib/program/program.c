@@ -44,9 +44,9 @@ static void type_results(struct pack_arena *arena, const struct pack_invoke *inv
 
 void pack_program_bind_graphs(struct pack_program *program)
 {
-    PACK_EACH (step, program->all_steps) {
+    PACK_EACH (step, program->invokes) {
         struct pack_invoke *invoke = &(*step)->invoke;
-        if ((*step)->kind != PACK_STEP_INVOKE || !invoke->component || !invoke->component->graph)
+        if (!invoke->component || !invoke->component->graph)
             continue;
         PACK_EACH (binding, invoke->inputs)
             binding->actual = pack_graph_input(invoke->component->graph, binding->port.text);

@@ -345,13 +345,10 @@ struct pack_program {
     struct pack_map input_index, output_index, component_index, cell_index, group_index;
     PACK_VEC(struct pack_value *) values;
     PACK_VEC(struct pack_step *) all_steps; /* at every depth, parents first */
-    struct pack_map final_scope;            /* name to value, after the last step */
+    PACK_VEC(struct pack_step *) invokes, loops, branches, emits; /* the same, by kind */
+    struct pack_map final_scope; /* name to value, after the last step */
     const char *undefined_name; /* the first value that is read and that nothing defines, or NULL */
 };
-
-/* Lowers and resolves a checked document. One without a workflow gives a program without steps. */
-struct pack_program *pack_program_lower(struct pack_sink *sink,
-                                        const struct pack_metadata *metadata, bool read_graphs);
 
 /* Turns names into pointers and slots, and reports those that break the scope rules. A lowering
  * fills in names only, and then calls this once. */

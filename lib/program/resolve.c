@@ -187,8 +187,9 @@ static void resolve_emit(struct pack_scope *scope, struct pack_emit *emit)
 
 static void resolve_step(struct pack_scope *scope, struct pack_step *step)
 {
-    PACK_APPEND(scope->program->arena, scope->program->all_steps, step);
-    size_t before = scope->program->all_steps.count;
+    struct pack_program *program = scope->program;
+    PACK_APPEND(program->arena, program->all_steps, step);
+    size_t before = program->all_steps.count;
     switch (step->kind) {
     case PACK_STEP_BROKEN:
         break;
@@ -196,19 +197,23 @@ static void resolve_step(struct pack_scope *scope, struct pack_step *step)
         resolve_steps(scope, &step->sequence);
         break;
     case PACK_STEP_INVOKE:
+        PACK_APPEND(program->arena, program->invokes, step);
         resolve_invoke(scope, step);
         break;
     case PACK_STEP_LOOP:
+        PACK_APPEND(program->arena, program->loops, step);
         resolve_loop(scope, step);
         break;
     case PACK_STEP_BRANCH:
+        PACK_APPEND(program->arena, program->branches, step);
         resolve_branch(scope, step);
         break;
     case PACK_STEP_EMIT:
+        PACK_APPEND(program->arena, program->emits, step);
         resolve_emit(scope, &step->emit);
         break;
     }
-    step->descendants = scope->program->all_steps.count - before;
+    step->descendants = program->all_steps.count - before;
 }
 
 void pack_program_resolve(struct pack_program *program, struct pack_sink *sink)

@@ -34,9 +34,8 @@ static const struct pack_output *token_output(const struct pack_program *program
 /* Tokens that may yet be replaced cannot be shown. */
 static bool can_stream(const struct pack_program *program, const struct pack_output *output)
 {
-    PACK_EACH (step, program->all_steps) {
-        if ((*step)->kind == PACK_STEP_EMIT && (*step)->emit.output == output &&
-            (*step)->emit.mode == PACK_EMIT_REPLACE)
+    PACK_EACH (step, program->emits) {
+        if ((*step)->emit.output == output && (*step)->emit.mode == PACK_EMIT_REPLACE)
             return false;
     }
     return true;

@@ -119,9 +119,8 @@ void pack_check_declared_batching(struct pack_check *check)
     if (check->sink->diags.count > findings)
         return;
     struct pack_tracer tracer = {.check = check};
-    PACK_EACH (step, program->all_steps) {
-        if ((*step)->kind == PACK_STEP_INVOKE &&
-            !pack_declaration_is_faulty(check, (*step)->invoke.component))
+    PACK_EACH (step, program->invokes) {
+        if (!pack_declaration_is_faulty(check, (*step)->invoke.component))
             pack_batching_check_lengths(&tracer, &(*step)->invoke);
     }
 }

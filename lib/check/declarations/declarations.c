@@ -13,10 +13,8 @@ static bool binds_undeclared_port(const struct pack_bindings *bindings)
 /* A renamed port has been reported where a step binds it. */
 static void find_faulty_components(struct pack_check *check)
 {
-    PACK_EACH (step, check->program->all_steps) {
+    PACK_EACH (step, check->program->invokes) {
         const struct pack_invoke *invoke = &(*step)->invoke;
-        if ((*step)->kind != PACK_STEP_INVOKE)
-            continue;
         /* By name: an invoke that gets most ports wrong has been cut off from its component. */
         const struct pack_stage *stage =
             pack_map_get(&check->program->component_index, invoke->component_name.text);

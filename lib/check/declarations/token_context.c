@@ -110,11 +110,9 @@ void pack_check_declared_token_context(struct pack_check *check)
             pack_map_put(check->arena, &token_ports, stage->name.text,
                          check_component(check, stage));
     }
-    PACK_EACH (step, check->program->all_steps) {
+    PACK_EACH (step, check->program->invokes) {
         const struct pack_invoke *invoke = &(*step)->invoke;
-        const struct pack_port *port = (*step)->kind == PACK_STEP_INVOKE
-                                           ? pack_map_get(&token_ports, invoke->component_name.text)
-                                           : NULL;
+        const struct pack_port *port = pack_map_get(&token_ports, invoke->component_name.text);
         for (size_t i = 0; port && i < invoke->inputs.count; i++) {
             if (invoke->inputs.items[i].declared == port)
                 check_source(&tracer, &invoke->inputs.items[i]);

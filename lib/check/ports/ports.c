@@ -3,10 +3,9 @@
 
 static void take_bound_inputs(struct pack_port_checker *checker)
 {
-    PACK_EACH (step, checker->program->all_steps) {
+    PACK_EACH (step, checker->program->invokes) {
         const struct pack_invoke *invoke = &(*step)->invoke;
-        if ((*step)->kind != PACK_STEP_INVOKE || !invoke->component ||
-            invoke->component->graph != checker->claims->graph)
+        if (!invoke->component || invoke->component->graph != checker->claims->graph)
             continue;
         PACK_EACH (binding, invoke->inputs)
             pack_side_take(&checker->sides[PACK_INWARD], binding->port.text);

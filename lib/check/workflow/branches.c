@@ -102,8 +102,6 @@ static void check_branch(struct pack_workflow_checker *checker, const struct pac
 
 void pack_check_workflow_branches(struct pack_workflow_checker *checker)
 {
-    PACK_EACH (step, checker->program->all_steps) {
-        if ((*step)->kind == PACK_STEP_BRANCH)
-            check_branch(checker, *step);
-    }
+    PACK_EACH (step, checker->program->branches)
+        check_branch(checker, *step);
 }

@@ -224,9 +224,7 @@ void pack_check_workflow_carries(struct pack_workflow_checker *checker)
     size_t count = checker->program->values.count;
     struct owner *owners = PACK_NEW_ARRAY(checker->arena, struct owner, count);
     size_t *takers = PACK_NEW_ARRAY(checker->arena, size_t, count);
-    PACK_EACH (step, checker->program->all_steps) {
-        if ((*step)->kind != PACK_STEP_LOOP)
-            continue;
+    PACK_EACH (step, checker->program->loops) {
         struct carries carries = {.checker = checker, .loop = *step, .takers = takers};
         index_carries(&carries, &(*step)->loop);
         check_body(&carries, owners);

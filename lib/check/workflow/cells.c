@@ -134,8 +134,8 @@ void pack_check_workflow_cells(struct pack_workflow_checker *checker)
     struct pack_map published = {0};
     PACK_EACH (output, program->outputs)
         pack_map_add(checker->arena, &published, output->name.text);
-    PACK_EACH (step, program->all_steps) {
-        if ((*step)->kind == PACK_STEP_EMIT && (*step)->emit.value.name.text)
+    PACK_EACH (step, program->emits) {
+        if ((*step)->emit.value.name.text)
             pack_map_add(checker->arena, &published, (*step)->emit.value.name.text);
     }
     PACK_EACH (cell, program->cells) {

@@ -83,8 +83,8 @@ void pack_check_workflow_crossings(struct pack_workflow_checker *checker)
 {
     PACK_EACH (stage, checker->program->components)
         check_contract(checker, stage);
-    PACK_EACH (step, checker->program->all_steps) {
-        if ((*step)->kind == PACK_STEP_INVOKE && (*step)->invoke.component)
+    PACK_EACH (step, checker->program->invokes) {
+        if ((*step)->invoke.component)
             check_invoke(checker, *step);
     }
 }

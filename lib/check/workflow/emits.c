@@ -249,14 +249,12 @@ void pack_check_workflow_emits(struct pack_workflow_checker *checker)
     struct emits emits = {.checker = checker,
                           .is_served =
                               pack_node_get(checker->program->workflow, "serving") != NULL};
-    PACK_EACH (step, checker->program->all_steps) {
-        if ((*step)->kind == PACK_STEP_EMIT && (*step)->emit.output)
+    PACK_EACH (step, checker->program->emits) {
+        if ((*step)->emit.output)
             pack_map_add(checker->arena, &emits.emitted, (*step)->emit.output_name.text);
     }
     if (checker->program->metadata->minor >= MINOR_WITH_COMPANIONS)
         check_companions(&emits);
-    PACK_EACH (step, checker->program->all_steps) {
-        if ((*step)->kind == PACK_STEP_EMIT)
-            check_emit(&emits, *step);
-    }
+    PACK_EACH (step, checker->program->emits)
+        check_emit(&emits, *step);
 }

@@ -65,9 +65,7 @@ void pack_check_workflow_growth(struct pack_workflow_checker *checker)
     /* Such a document calls its caches invariant, and the runtime grows them all the same. */
     if (pack_runtime_driven_decoder(checker->program))
         return;
-    PACK_EACH (step, checker->program->all_steps) {
-        if ((*step)->kind != PACK_STEP_INVOKE)
-            continue;
+    PACK_EACH (step, checker->program->invokes) {
         PACK_EACH (input, (*step)->invoke.inputs) {
             const struct pack_carry *carry =
                 pack_ref_trusted(checker->sink, &input->ref) ? input->ref.value->carry : NULL;

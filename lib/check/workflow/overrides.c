@@ -133,11 +133,10 @@ void pack_check_workflow_overrides(struct pack_workflow_checker *checker)
     }
     if (by_contract.count == 0)
         return;
-    PACK_EACH (step, program->all_steps) {
+    PACK_EACH (step, program->invokes) {
         const struct pack_invoke *invoke = &(*step)->invoke;
-        const struct pack_map *ports = (*step)->kind == PACK_STEP_INVOKE && invoke->component
-                                           ? roles[invoke->component - program->components.items]
-                                           : NULL;
+        const struct pack_map *ports =
+            invoke->component ? roles[invoke->component - program->components.items] : NULL;
         if (ports) {
             check_bound_ports(checker, invoke->component, &invoke->inputs, ports);
             check_bound_ports(checker, invoke->component, &invoke->outputs, ports);

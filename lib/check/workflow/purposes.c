@@ -110,8 +110,8 @@ void pack_check_workflow_purposes(struct pack_workflow_checker *checker)
     if (pack_streq(active->name.text, "done") && pack_streq(done->name.text, "active"))
         pack_report(checker->sink, &pack_rule_abi_crossed_ports, active->name.span,
                     "`serving.active` names `done`, and `serving.done` names `active`");
-    PACK_EACH (step, checker->program->all_steps) {
-        if ((*step)->kind != PACK_STEP_INVOKE || !(*step)->invoke.component)
+    PACK_EACH (step, checker->program->invokes) {
+        if (!(*step)->invoke.component)
             continue;
         PACK_EACH (binding, (*step)->invoke.inputs) {
             if (pack_ref_trusted(checker->sink, &binding->ref) &&

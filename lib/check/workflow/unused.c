@@ -78,10 +78,8 @@ static void note_components_and_effects(struct pack_workflow_checker *checker)
 static void note_outputs(struct pack_workflow_checker *checker)
 {
     struct pack_map emitted = {0};
-    PACK_EACH (step, checker->program->all_steps) {
-        if ((*step)->kind == PACK_STEP_EMIT)
-            mention(checker, &emitted, (*step)->emit.output_name);
-    }
+    PACK_EACH (step, checker->program->emits)
+        mention(checker, &emitted, (*step)->emit.output_name);
     PACK_EACH (output, checker->program->outputs) {
         if (emitted.count == 0)
             pack_report_cause(

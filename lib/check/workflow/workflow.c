@@ -53,11 +53,10 @@ static struct pack_workflow_checker begin(struct pack_check *check)
         if (value->kind == PACK_VALUE_CELL && value->carry->cell)
             pack_workflow_cell(&checker, value->carry->cell)->carry = value->carry;
     }
-    PACK_EACH (step, program->all_steps) {
+    PACK_EACH (step, program->all_steps)
         checker.steps_in_doubt = checker.steps_in_doubt || is_in_doubt(*step);
-        if ((*step)->kind == PACK_STEP_INVOKE)
-            note_bindings(&checker, &(*step)->invoke);
-    }
+    PACK_EACH (step, program->invokes)
+        note_bindings(&checker, &(*step)->invoke);
     return checker;
 }
 

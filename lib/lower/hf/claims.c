@@ -38,9 +38,8 @@ void pack_hf_claim_ports(struct pack_program *program, const struct pack_part *d
 {
     const struct pack_node *config = pack_hf_tree(pack_hf_directory(decoder), PACK_MODEL_CONFIG);
     const struct pack_graph *previous = NULL; /* a merged decoder is called in two places */
-    PACK_EACH (step, program->all_steps) {
-        const struct pack_stage *stage =
-            (*step)->kind == PACK_STEP_INVOKE ? (*step)->invoke.component : NULL;
+    PACK_EACH (step, program->invokes) {
+        const struct pack_stage *stage = (*step)->invoke.component;
         if (!config || !stage || !stage->graph || stage->graph == previous ||
             !pack_stage_port_with_role(stage, "token_ids inputs_embeds"))
             continue;

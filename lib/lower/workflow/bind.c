@@ -55,11 +55,6 @@ static void bind_component(struct pack_program *program, struct pack_step *step)
     PACK_APPEND(program->arena, program->claims, step->invoke.component ? claims : absent);
 }
 
-static bool is_resolved_invoke(const struct pack_step *step)
-{
-    return step->kind == PACK_STEP_INVOKE && step->invoke.component;
-}
-
 static void bind_graphs(struct pack_program *program)
 {
     struct pack_stage *stages = program->components.items;
@@ -70,8 +65,8 @@ static void bind_graphs(struct pack_program *program)
     }
     struct pack_port_claims *best =
         PACK_NEW_ARRAY(program->arena, struct pack_port_claims, program->components.count);
-    PACK_EACH (step, program->all_steps) {
-        if (!is_resolved_invoke(*step) || !pack_stage_infers_ports((*step)->invoke.component))
+    PACK_EACH (step, program->invokes) {
+        if (!(*step)->invoke.component || !pack_stage_infers_ports((*step)->invoke.component))
             continue;
         struct pack_port_claims claims = pack_claim_bound(program->arena, *step);
         struct pack_port_claims absent = unmet(program->arena, &claims);
@@ -89,8 +84,8 @@ void pack_lower_bind(struct pack_program *program, bool read_graphs)
 {
     if (read_graphs)
         bind_graphs(program);
-    PACK_EACH (step, program->all_steps) {
-        if (is_resolved_invoke(*step))
+    PACK_EACH (step, program->invokes) {
+        if ((*step)->invoke.component)
             bind_component(program, *step);
     }
     pack_claim_references(program);

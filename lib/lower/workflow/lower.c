@@ -1,4 +1,5 @@
 /* Lowers the declarations of an `inference_metadata` document, in any dialect, to a program. */
+#include "lower/lowerings.h"
 #include "lower/workflow/lowering.h"
 
 static struct pack_names lower_names(struct pack_lowering *lowering, const struct pack_node *list)
@@ -243,8 +244,8 @@ static void note_unread_names(struct pack_program *program, const struct pack_no
     }
 }
 
-struct pack_program *pack_program_lower(struct pack_sink *sink,
-                                        const struct pack_metadata *metadata, bool read_graphs)
+struct pack_program *pack_lower_metadata(struct pack_sink *sink,
+                                         const struct pack_metadata *metadata, bool read_graphs)
 {
     const struct pack_node *root = metadata->root;
     const struct pack_node *workflow = pack_node_path(root, "pipeline.workflow");
@@ -260,7 +261,7 @@ struct pack_program *pack_program_lower(struct pack_sink *sink,
         .done.name = pack_node_name_at(serving, "done"),
         .accepted_len.name = pack_node_name_at(serving, "accepted_len"),
         .capabilities = lower_names(&lowering, pack_node_path(workflow, "manifest.capabilities")),
-        .adapters = pack_adapters_lower(sink->arena, pack_node_get(root, "adapters")),
+        .adapters = pack_lower_adapters(sink->arena, pack_node_get(root, "adapters")),
         .context_length = pack_lower_count(pack_node_get(root, "model"), "max_sequence_length"),
         .image = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.image")),
         .audio = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.audio")),

@@ -1,4 +1,4 @@
-/* What the parts of pack_program_lower() share. */
+/* What the parts of pack_lower_metadata() share. */
 #ifndef PACK_LOWER_WORKFLOW_LOWERING_H
 #define PACK_LOWER_WORKFLOW_LOWERING_H
 
@@ -40,6 +40,9 @@ struct pack_literal pack_lower_literal(struct pack_lowering *lowering,
                                        const struct pack_node *node);
 const struct pack_preprocessing *pack_lower_preprocessing(struct pack_lowering *lowering,
                                                           const struct pack_node *node);
+
+/* NULL if `node` is. */
+struct pack_adapters *pack_lower_adapters(struct pack_arena *arena, const struct pack_node *node);
 
 struct pack_steps pack_lower_steps(struct pack_lowering *lowering, const struct pack_node *list);
 

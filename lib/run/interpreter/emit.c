@@ -179,9 +179,9 @@ static enum pack_status fill_silent_rows(struct pack_machine *machine,
 
 enum pack_status pack_machine_finish_outputs(struct pack_machine *machine)
 {
-    PACK_EACH (step, machine->program->all_steps) {
+    PACK_EACH (step, machine->program->emits) {
         const struct pack_emit *emit = &(*step)->emit;
-        if ((*step)->kind == PACK_STEP_EMIT && emit->output->ragged)
+        if (emit->output->ragged)
             PACK_TRY(fill_silent_rows(machine, emit->output, emit->axis));
     }
     PACK_EACH (output, machine->program->outputs) {

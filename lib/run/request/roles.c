@@ -52,10 +52,9 @@ static void assign(struct pack_roles *roles, const struct pack_program *program,
 /* The role `media` does not say of which kind: the built-in that reads the input does. */
 static void assign_media(struct pack_roles *roles, const struct pack_program *program)
 {
-    PACK_EACH (step, program->all_steps) {
+    PACK_EACH (step, program->invokes) {
         const struct pack_invoke *invoke = &(*step)->invoke;
-        enum pack_builtin_kind kind =
-            (*step)->kind == PACK_STEP_INVOKE ? invoke->component->builtin : PACK_BUILTIN_NONE;
+        enum pack_builtin_kind kind = invoke->component->builtin;
         bool image = kind == PACK_BUILTIN_IMAGE || kind == PACK_HOST_PIXELS;
         if (!image && kind != PACK_BUILTIN_AUDIO && kind != PACK_HOST_LOG_MEL)
             continue;

@@ -148,12 +148,12 @@ TEST(model_io_carries_state_pairs)
 {
     const char *pack =
         io_pack(TOY_HYBRID, "    kv_inputs: [past_key_values.0.key, past_key_values.0.value]\n"
-"    kv_outputs: [present.0.key, present.0.value]\n"
-"    state_pairs:\n"
-                                     "    - {input: past_key_values.1.conv_state, output: "
-                                     "present.1.conv_state, init: zeros, update: replace}\n"
-                                     "    - {input: past_key_values.1.recurrent_state, output: "
-                                     "present.1.recurrent_state, init: zeros, update: replace}\n");
+                            "    kv_outputs: [present.0.key, present.0.value]\n"
+                            "    state_pairs:\n"
+                            "    - {input: past_key_values.1.conv_state, output: "
+                            "present.1.conv_state, init: zeros, update: replace}\n"
+                            "    - {input: past_key_values.1.recurrent_state, output: "
+                            "present.1.recurrent_state, init: zeros, update: replace}\n");
     expect_toy_tokens(pack, NULL, 5, 5);
 }
 
@@ -169,10 +169,11 @@ TEST(model_io_fills_a_static_cache_and_stops)
 
 TEST(model_io_that_borrows_a_cache_is_not_run)
 {
-    expect_refusal(io_pack(TOY_SEPARATE, "    kv_inputs: [past_key_values.0.key, past_key_values.0.value]\n"
-"    kv_outputs: [present.0.key, present.0.value]\n"
-"    kv_ownership: shared\n"), PACK_UNSUPPORTED,
-                   "another model");
+    expect_refusal(io_pack(TOY_SEPARATE,
+                           "    kv_inputs: [past_key_values.0.key, past_key_values.0.value]\n"
+                           "    kv_outputs: [present.0.key, present.0.value]\n"
+                           "    kv_ownership: shared\n"),
+                   PACK_UNSUPPORTED, "another model");
 }
 
 static const enum toy_cache bare_kinds[] = {TOY_NO_CACHE, TOY_FIRST,  TOY_SEPARATE,

@@ -129,9 +129,11 @@ TEST(help_for_absent_ports_ends_with_the_budget_for_suggestions)
     for (int i = 0; i < 100; i++)
         pack_buffer_printf(&bindings, "absent_%c%c: a, ", 'a' + i / 10, 'a' + i % 10);
     test_write_bytes(pack, "relay.onnx", pack_onnx_finish(graph));
-    test_replace(pack, METADATA, "component: relay", "in: a", pack_format(test_arena, "%sin: a", bindings.data));
+    test_replace(pack, METADATA, "component: relay", "in: a",
+                 pack_format(test_arena, "%sin: a", bindings.data));
     const struct pack_sink *sink = test_validate(pack, NULL);
-    ck_assert_pstr_eq(expect_finding(sink, "abi-unknown-port", 0, "`absent_aa`")->help, "nothing feeds its input `port0`");
+    ck_assert_pstr_eq(expect_finding(sink, "abi-unknown-port", 0, "`absent_aa`")->help,
+                      "nothing feeds its input `port0`");
     ck_assert_pstr_eq(expect_finding(sink, "abi-unknown-port", 0, "`absent_jj`")->help, NULL);
 }
 

@@ -1,7 +1,7 @@
 /* Lowers the `adapters` of a document. Judging them is for check/adapters. */
-#include "program/adapters.h"
-
 #include <math.h>
+
+#include "lower/workflow/lowering.h"
 
 static int64_t count_at(const struct pack_node *map, const char *key, int64_t fallback)
 {
@@ -85,7 +85,7 @@ static struct pack_lora lower_lora(struct pack_arena *arena, const struct pack_a
     return lora;
 }
 
-struct pack_adapters *pack_adapters_lower(struct pack_arena *arena, const struct pack_node *node)
+struct pack_adapters *pack_lower_adapters(struct pack_arena *arena, const struct pack_node *node)
 {
     if (!node)
         return NULL;
