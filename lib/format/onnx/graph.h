@@ -114,7 +114,8 @@ struct pack_opsets {
     size_t count, capacity;
 };
 
-/* Each shape of a file's `value_info` is stored once, with a number below `shape_count`. */
+/* Each shape of a file's `value_info` is stored once, with a number below `shape_count`. Those
+ * after the first PACK_MAX_DECLARED_SHAPES are passed over. */
 struct pack_declared_shape {
     struct pack_type type; /* without a dtype */
     uint32_t number;

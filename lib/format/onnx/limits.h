@@ -10,7 +10,9 @@
 #define PACK_MAX_NODE_ATTRIBUTES 1024 /* attributes of an ONNX node */
 #define PACK_MAX_GRAPH_RANK 64        /* axes of an ONNX tensor or port */
 #define PACK_MAX_FOLDED_ELEMENTS 64   /* elements of a tensor whose values the dry run follows */
-#define PACK_MAX_GRAPH_NAME 65536     /* bytes of an ONNX name, or of a port with its type */
+#define PACK_MAX_DECLARED_SHAPES                                                                   \
+    4096                          /* distinct shapes in `value_info` whose buffers are followed */
+#define PACK_MAX_GRAPH_NAME 65536 /* bytes of an ONNX name, or of a port with its type */
 #define PACK_MAX_GRAPH_MEMORY_MIB 384 /* MiB of memory for the structure of an ONNX file */
 
 #endif

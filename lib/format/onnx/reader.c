@@ -159,7 +159,7 @@ const struct pack_declared_shape *pack_onnx_read_shape(struct pack_onnx_reader *
     struct pack_slice bytes = small_payload(reader, field);
     struct pack_declared_shape *shape =
         pack_map_get_bytes(&reader->shapes, bytes.data, bytes.length);
-    if (shape || !bytes.length ||
+    if (shape || !bytes.length || reader->graph->shape_count == PACK_MAX_DECLARED_SHAPES ||
         !pack_onnx_charge(reader, sizeof *shape + bytes.length + INDEX_BYTES))
         return shape;
     struct scratch scratch;
