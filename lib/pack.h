@@ -152,8 +152,9 @@ typedef int (*pack_listener)(const struct pack_event *event, void *payload);
 PACK_API void pack_options_listen(struct pack_options *options, pack_listener listener,
                                   void *payload);
 
-/* From any thread: the call that has these options, and every later one, fails at its next file,
- * check or node of a graph. Its pack or session stays usable with other options. */
+/* From any thread: the call that has these options, and every later one, fails as soon as it can: a
+ * validation at its next file or check, and a run at its next node. The pack or session stays fit
+ * for calls with other options. */
 PACK_API void pack_options_cancel(struct pack_options *options);
 
 /* Answers ---------------------------------------------------------------------------------------

@@ -55,15 +55,23 @@ static struct pack_component record_of(struct pack_arena *arena, const struct pa
     };
 }
 
-static enum pack_status list_components(struct pack_api_call *call)
+static enum pack_status discover(struct pack_handle *pack, struct pack_error *error)
 {
     struct pack_store *store;
-    PACK_TRY(pack_handle_store(call->pack, &store, call->error));
+    PACK_TRY(pack_handle_store(pack, &store, error));
     struct pack_inventory *inventory = pack_discover_units(store);
-    PACK_TRY(pack_store_require_whole(store, call->error));
+    PACK_TRY(pack_store_require_whole(store, error));
     pack_discover_parts(inventory);
-    PACK_TRY(pack_store_require_whole(store, call->error));
+    PACK_TRY(pack_store_require_whole(store, error));
+    pack->inventory = inventory;
+    return PACK_OK;
+}
 
+static enum pack_status list_components(struct pack_api_call *call)
+{
+    if (!call->pack->inventory)
+        PACK_TRY(discover(call->pack, call->error));
+    const struct pack_inventory *inventory = call->pack->inventory;
     struct pack_component_records *records = PACK_NEW(call->arena, struct pack_component_records);
     records->all = call->options->all;
     PACK_EACH (part, inventory->parts) {

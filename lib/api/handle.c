@@ -25,8 +25,8 @@ enum pack_status pack_handle_localize(struct pack_handle *pack, struct pack_erro
         return PACK_OK;
     PACK_TRY(pack_hub_open_snapshot(pack->object.arena, pack->path, &store, error));
     pack_tell_revision(pack->call, store, pack->path);
+    pack_handle_forget(pack);
     pack->store = store;
-    pack->validation = NULL;
     return PACK_OK;
 }
 
@@ -76,6 +76,8 @@ void pack_handle_forget(struct pack_handle *pack)
 {
     pack->store = NULL;
     pack->validation = NULL;
+    pack->declared = NULL;
+    pack->inventory = NULL;
 }
 
 struct opening {

@@ -1,4 +1,4 @@
-/* An open pack: its files and its validation, each got when a call first needs it. */
+/* An open pack: its files and what is known of them, each got when a call first needs it. */
 #ifndef PACK_API_HANDLE_H
 #define PACK_API_HANDLE_H
 
@@ -9,6 +9,8 @@ struct pack_handle {
     const char *path;
     _Atomic(struct pack_store *) store;
     struct pack_validation *validation; /* with the default options */
+    struct pack_loaded *declared;       /* from its metadata alone */
+    struct pack_inventory *inventory;   /* with its parts */
     struct pack_api_call *call;         /* that it is serving, or NULL */
 };
 

@@ -12,7 +12,9 @@ static enum pack_status load_unit(struct pack_api_call *call, const struct pack_
     struct pack_store *store;
     PACK_TRY(pack_handle_store(call->pack, &store, call->error));
     struct pack_sink ignored = {.arena = pack_store_arena(store)};
-    struct pack_loaded *loaded = pack_load_programs(store, &ignored, true);
+    if (!call->pack->declared)
+        call->pack->declared = pack_load_programs(store, &ignored, true);
+    const struct pack_loaded *loaded = call->pack->declared;
     PACK_TRY(pack_choose_unit(loaded->inventory, call->options->component, out_unit, call->error));
     const struct pack_loaded_unit *chosen = pack_loaded_unit(loaded, *out_unit);
     *out_program = chosen ? chosen->declared : NULL;

@@ -6,8 +6,8 @@
 #include "inspect/steps.h"
 
 enum {
-    LINE_WIDTH = 92
-}; /* which a line passes only to show one name of each list */
+    LINE_WIDTH = 92 /* which a line passes only to show one name of each list */
+};
 
 struct lister {
     struct pack_arena *arena;

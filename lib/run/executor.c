@@ -3,7 +3,6 @@
 #include "run/executor.h"
 
 #include "program/prefill.h"
-#include "run/load.h"
 
 struct pack_executor *pack_executor_create(struct pack_arena *arena,
                                            const struct pack_validation *validation,

@@ -1,5 +1,5 @@
 /* Loading what a run needs. */
-#include "run/load.h"
+#include "run/executor.h"
 
 #include "base/number.h"
 #include "base/option.h"

@@ -6,8 +6,8 @@
 #include "render/inspect/drawing.h"
 
 enum {
-    MOST_READERS_DRAWN = 3
-}; /* of one cell; with more, its arrows would cross everything */
+    MOST_READERS_DRAWN = 3 /* of one cell; with more, its arrows would cross everything */
+};
 
 struct loop {
     const struct loop *outer;

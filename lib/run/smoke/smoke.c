@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "discover/choose.h"
-#include "run/load.h"
 #include "run/smoke/call.h"
 
 enum {

@@ -2,6 +2,7 @@
 #include <locale.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "api/handle.h"
 #include "support/files.h"
@@ -214,6 +215,26 @@ TEST(a_session_refuses_a_request_after_its_pack_was_mended)
     ck_assert_str_eq(pack_answer_diagnostic(answer, 0)->file, "chat_template.jinja");
     pack_answer_free(answer);
     pack_session_free(session);
+}
+
+static size_t resident_bytes(void)
+{
+    char *sizes = pack_alloc(test_arena, 128, 1);
+    FILE *file = fopen("/proc/self/statm", "r");
+    ck_assert_ptr_nonnull(fgets(sizes, 128, file));
+    fclose(file);
+    return strtoul(strchr(sizes, ' '), NULL, 10) * (size_t)getpagesize();
+}
+
+TEST(a_pack_does_not_grow_with_the_calls_on_it)
+{
+    struct pack_handle *pack = opened(EXAMPLE_PACK);
+    struct pack_options *options = with("tokens", "1,2,3");
+    assert_ok(pack_handle_tokenize(pack, options, NULL, &test_error));
+    size_t before = resident_bytes();
+    for (int call = 0; call < 100; call++)
+        assert_ok(pack_handle_tokenize(pack, options, NULL, &test_error));
+    ck_assert_uint_lt(resident_bytes(), before + ((size_t)32 << 20));
 }
 
 static int note_locale(const struct pack_event *event, void *seen)
