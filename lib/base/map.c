@@ -11,23 +11,16 @@ struct pack_map_entry {
     uint32_t length; /* every reader's limits keep a key far below 4 GiB */
 };
 
-static uint64_t mix(uint64_t left, uint64_t right)
-{
-    __extension__ unsigned __int128 product = (unsigned __int128)left * right;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
 uint64_t pack_hash(const void *bytes, size_t length)
 {
     static const char anchor; /* its address varies with the address-space layout */
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
     const char *at = bytes;
-    uint64_t hash = mix((uintptr_t)&anchor ^ length, odd), word;
+    uint64_t hash = pack_hash_mix((uintptr_t)&anchor ^ length), word;
     for (; length > sizeof word; at += sizeof word, length -= sizeof word) {
         memcpy(&word, at, sizeof word);
-        hash = mix(hash ^ word, odd);
+        hash = pack_hash_mix(hash ^ word);
     }
-    return mix(hash ^ pack_short_word(at, length), odd);
+    return pack_hash_mix(hash ^ pack_short_word(at, length));
 }
 
 static struct pack_map_entry *probe(const struct pack_map *map, const void *key, size_t length,

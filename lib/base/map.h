@@ -15,6 +15,13 @@ struct pack_map {
 
 uint64_t pack_hash(const void *bytes, size_t length);
 
+/* One step of it, which has no seed of its own. */
+static inline uint64_t pack_hash_mix(uint64_t word)
+{
+    __extension__ unsigned __int128 product = (unsigned __int128)word * 0x9e3779b97f4a7c15;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
 /* NULL when the key is absent or is NULL. */
 void *pack_map_get(const struct pack_map *map, const char *key);
 void *pack_map_get_bytes(const struct pack_map *map, const void *key, size_t length);

@@ -2,6 +2,7 @@
 #ifndef PACK_BASE_TEXT_H
 #define PACK_BASE_TEXT_H
 
+#include "base/number.h"
 #include "base/str.h"
 
 #define PACK_REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
@@ -16,18 +17,17 @@ static inline struct pack_slice pack_text_part(struct pack_slice text, size_t st
     return (struct pack_slice){text.data + start, end - start};
 }
 
-/* Up to 8 bytes as one number, which differs for different bytes of one length. Its loads overlap,
- * because a loop over so few bytes ends on a branch that cannot be predicted. */
+/* Up to 8 bytes as a little-endian number. Its loads overlap, because a loop over so few bytes ends
+ * on a branch that cannot be predicted. */
 static inline uint64_t pack_short_word(const char *bytes, size_t length)
 {
-    if (length >= 4) {
-        uint32_t head, tail;
-        memcpy(&head, bytes, sizeof head);
-        memcpy(&tail, bytes + length - sizeof tail, sizeof tail);
-        return (uint64_t)head << 32 | tail;
-    }
-    const unsigned char *at = (const unsigned char *)bytes;
-    return length ? (uint64_t)at[0] << 16 | (uint64_t)at[length / 2] << 8 | at[length - 1] : 0;
+    if (length >= 4)
+        return pack_little_endian(bytes, 4) | pack_little_endian(bytes + length - 4, 4) << 8 * (length - 4);
+    if (!length)
+        return 0;
+    const size_t middle = length / 2, last = length - 1;
+    return pack_little_endian(bytes, 1) | pack_little_endian(bytes + middle, 1) << 8 * middle |
+           pack_little_endian(bytes + last, 1) << 8 * last;
 }
 
 static inline bool pack_text_starts_with(struct pack_slice text, struct pack_slice prefix)

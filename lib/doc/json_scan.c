@@ -2,8 +2,6 @@
 #include "base/text.h"
 #include "doc/json_window.h"
 
-#define HOT static inline __attribute__((always_inline))
-
 enum {
     NO_BYTE = -1
 };
@@ -69,7 +67,7 @@ bool pack_json_text_is(const struct pack_json_scanner *scanner, const char *word
            memcmp(scanner->text.data, word, scanner->text.length) == 0;
 }
 
-HOT const char *skip_indentation(const char *at, const char *end)
+PACK_JSON_HOT const char *skip_indentation(const char *at, const char *end)
 {
     for (; end - at >= 8; at += 8) {
         uint64_t others = pack_json_eight_bytes(at) ^ PACK_EACH_BYTE(' ');
@@ -96,7 +94,7 @@ static int skip_any_space(struct pack_json_scanner *scanner)
 }
 
 /* The next byte that is not white space, left unconsumed. The usual spacing is handled in line. */
-HOT int peek(struct pack_json_scanner *scanner)
+PACK_JSON_HOT int peek(struct pack_json_scanner *scanner)
 {
     const char *at = scanner->at, *end = scanner->end;
     if (at == end)
@@ -111,10 +109,10 @@ HOT int peek(struct pack_json_scanner *scanner)
         at = skip_indentation(at + 1, end);
     }
     scanner->at = at;
-    return at<end && * at> ' ' ? *at : skip_any_space(scanner);
+    return at != end && *at > ' ' ? *at : skip_any_space(scanner);
 }
 
-HOT void mark_token(struct pack_json_scanner *scanner)
+PACK_JSON_HOT void mark_token(struct pack_json_scanner *scanner)
 {
     scanner->token_line = scanner->line;
     scanner->token_column = scanner->at - scanner->window - scanner->origin;
@@ -128,7 +126,7 @@ static enum pack_json_token too_deep(struct pack_json_scanner *scanner)
                                       PACK_MAX_DOCUMENT_DEPTH));
 }
 
-HOT enum pack_json_token read_value(struct pack_json_scanner *scanner, int byte)
+PACK_JSON_HOT enum pack_json_token read_value(struct pack_json_scanner *scanner, int byte)
 {
     if (byte == NO_BYTE)
         return pack_json_unexpected(scanner, "a value");
@@ -148,7 +146,7 @@ HOT enum pack_json_token read_value(struct pack_json_scanner *scanner, int byte)
     return byte == '{' ? PACK_JSON_OBJECT : PACK_JSON_ARRAY;
 }
 
-HOT enum pack_json_token read_key(struct pack_json_scanner *scanner, int byte)
+PACK_JSON_HOT enum pack_json_token read_key(struct pack_json_scanner *scanner, int byte)
 {
     if (byte != '"')
         return pack_json_unexpected(scanner, "a key in double quotes");
@@ -171,7 +169,7 @@ static enum pack_json_token finish(struct pack_json_scanner *scanner, int byte)
     return PACK_JSON_END;
 }
 
-HOT enum pack_json_token next_token(struct pack_json_scanner *scanner)
+PACK_JSON_HOT enum pack_json_token next_token(struct pack_json_scanner *scanner)
 {
     enum pack_json_state state = scanner->state;
     if (state >= PACK_JSON_FINISHED)

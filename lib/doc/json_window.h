@@ -2,10 +2,10 @@
 #ifndef PACK_DOC_JSON_WINDOW_H
 #define PACK_DOC_JSON_WINDOW_H
 
-#include <string.h>
-
 #include "doc/json_scan.h"
 #include "doc/limits.h"
+
+#define PACK_JSON_HOT static inline __attribute__((always_inline))
 
 enum pack_json_state {
     PACK_JSON_AT_START,
@@ -67,9 +67,7 @@ enum pack_json_token pack_json_read_word(struct pack_json_scanner *scanner);
 
 static inline uint64_t pack_json_eight_bytes(const char *at)
 {
-    uint64_t bytes;
-    memcpy(&bytes, at, sizeof bytes);
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bytes) : bytes;
+    return pack_little_endian(at, 8);
 }
 
 /* Sets the top bit of the first byte that a string cannot simply hold, and of none before it. */

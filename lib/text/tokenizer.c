@@ -162,15 +162,15 @@ static bool is_given_whole(const struct pack_token_model *model, struct pack_sli
 int64_t pack_tokenizer_reachable_id(const struct pack_tokenizer *tokenizer, int64_t least)
 {
     const struct pack_token_model *model = &tokenizer->model;
-    for (uint32_t entry = 0; entry < model->tokens.count; entry++) {
-        const int64_t id = model->tokens.entries[entry].id;
+    for (uint32_t entry = 0; entry < model->tokens.entries.count; entry++) {
+        const int64_t id = model->tokens.entries.items[entry].id;
         if (id >= least && !pack_added_with_id(tokenizer, id) &&
             is_given_whole(model, pack_token_table_text(&model->tokens, entry)))
             return id;
     }
-    for (uint32_t rank = 0; rank < model->merge_count; rank++) {
-        if (model->merges[rank].result >= least)
-            return model->merges[rank].result;
+    for (uint32_t rank = 0; rank < model->merges.count; rank++) {
+        if (model->merges.items[rank].result >= least)
+            return model->merges.items[rank].result;
     }
     const int64_t before = first_at_least(&tokenizer->before, least);
     return before >= 0 ? before : first_at_least(&tokenizer->after, least);

@@ -24,16 +24,16 @@ static uint32_t *merge_slot(const struct pack_token_model *model, uint32_t left,
     for (uint64_t at = pack_hash(pair, sizeof pair);; at++) {
         uint32_t *slot = &model->merge_slots[at & model->merge_mask];
         if (!*slot ||
-            (model->merges[*slot - 1].left == left && model->merges[*slot - 1].right == right))
+            (model->merges.items[*slot - 1].left == left && model->merges.items[*slot - 1].right == right))
             return slot;
     }
 }
 
 static void index_merges(struct pack_arena *arena, struct pack_token_model *model)
 {
-    model->merge_slots = pack_slots_create(arena, model->merge_count * 2, &model->merge_mask);
-    for (uint32_t rank = 0; rank < model->merge_count; rank++)
-        *merge_slot(model, model->merges[rank].left, model->merges[rank].right) = rank + 1;
+    model->merge_slots = pack_slots_create(arena, model->merges.count * 2, sizeof *model->merge_slots, &model->merge_mask);
+    for (uint32_t rank = 0; rank < model->merges.count; rank++)
+        *merge_slot(model, model->merges.items[rank].left, model->merges.items[rank].right) = rank + 1;
 }
 
 /* Queues the merge of a symbol with the next, if there is one. */
@@ -73,7 +73,7 @@ static void merge_all(struct word *word)
         offer(word, position);
     while (word->heap_size) {
         uint64_t key = take_least(word);
-        const struct pack_merge *merge = &word->model->merges[key >> 32];
+        const struct pack_merge *merge = &word->model->merges.items[key >> 32];
         uint32_t position = (uint32_t)key;
         struct symbol *left = &word->symbols[position];
         if (left->id != merge->left || left->next == NONE ||

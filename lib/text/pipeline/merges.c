@@ -1,77 +1,127 @@
 /* Resolves the merges of a BPE model to ids. They are most of a tokenizer's file. */
-#include <inttypes.h>
-
 #include "doc/json_rows.h"
 #include "text/pipeline/pipeline.h"
+
+enum {
+    BATCH = 16
+};
 
 struct reader {
     struct pack_tokenizer *tokenizer;
     const struct pack_token_table *tokens;
     struct pack_json_scanner *scanner;
     size_t prefix_length; /* which a merge drops from its right part */
-    size_t capacity;
     uint32_t last_result; /* an entry */
     struct pack_buffer left, joined;
 };
 
-/* Trainers number tokens in the order of their merges, so the next entry is tried first. */
-static uint32_t result_of(struct reader *reader, struct pack_slice left, struct pack_slice right)
+/* The entry of the token that a merge makes, which is left in `joined`. */
+static uint32_t find_result(struct reader *reader, struct pack_slice left, struct pack_slice right)
+{
+    const size_t dropped = reader->prefix_length < right.length ? reader->prefix_length : right.length;
+    reader->joined.length = 0;
+    pack_buffer_add(&reader->joined, left.data, left.length);
+    pack_buffer_add(&reader->joined, right.data + dropped, right.length - dropped);
+    return pack_token_table_entry(reader->tokens, pack_text_in(&reader->joined));
+}
+
+/* Eight more bytes can be read after both. */
+static inline bool is_spelt_at(const char *bytes, struct pack_slice text)
+{
+    return text.length <= 8 ? pack_padded_head((struct pack_slice){bytes, text.length}) == pack_padded_head(text)
+                            : memcmp(bytes, text.data, text.length) == 0;
+}
+
+/* Trainers number tokens in the order of their merges, so most results need no search. */
+static inline uint32_t guess_result(struct reader *reader, struct pack_slice left, struct pack_slice right)
 {
     const struct pack_token_table *tokens = reader->tokens;
     const uint32_t next = reader->last_result + 1;
-    right = pack_text_part(
-        right, reader->prefix_length < right.length ? reader->prefix_length : right.length,
-        right.length);
-    if (next < tokens->count && tokens->distinct == tokens->count) {
-        struct pack_slice text = pack_token_table_text(tokens, next);
-        if (text.length == left.length + right.length && pack_text_starts_with(text, left) &&
-            pack_text_starts_with(pack_text_part(text, left.length, text.length), right))
+    if (next < tokens->entries.count && !reader->prefix_length && tokens->distinct == tokens->entries.count) {
+        const struct pack_slice text = pack_token_table_text(tokens, next);
+        if (text.length == left.length + right.length && is_spelt_at(text.data, left) &&
+            is_spelt_at(text.data + left.length, right))
             return next;
     }
-    reader->joined.length = 0;
-    pack_buffer_add(&reader->joined, left.data, left.length);
-    pack_buffer_add(&reader->joined, right.data, right.length);
-    return pack_token_table_entry(tokens, pack_text_in(&reader->joined));
+    return find_result(reader, left, right);
 }
 
-/* False if the vocabulary lacks a part or the result, or there is no room. */
-static bool add_merge(struct reader *reader, const struct pack_slice *texts, const uint32_t *ids)
+/* Takes entries. False if the vocabulary lacks one, or there is no room. */
+static inline bool add_merge(struct reader *reader, uint32_t left, uint32_t right, uint32_t result)
 {
     struct pack_token_model *model = &reader->tokenizer->model;
     const struct pack_token_table *tokens = reader->tokens;
-    const uint32_t result = result_of(reader, texts[0], texts[1]), left = ids[0], right = ids[1];
     if (left == PACK_NO_TOKEN || right == PACK_NO_TOKEN || result == PACK_NO_TOKEN ||
-        model->merge_count == PACK_MAX_MERGES)
+        model->merges.count == PACK_MAX_MERGES)
         return false;
-    if (model->merge_count == reader->capacity)
-        model->merges = pack_vec_reserve(
-            reader->tokenizer->arena, reader->capacity ? model->merges : NULL,
-            reader->capacity + tokens->count, &reader->capacity, sizeof *model->merges);
-    model->merges[model->merge_count++] =
-        (struct pack_merge){left, right, tokens->entries[result].id};
+    PACK_APPEND(reader->tokenizer->arena, model->merges,
+                (struct pack_merge){pack_token_table_id_at(tokens, left), pack_token_table_id_at(tokens, right), pack_token_table_id_at(tokens, result)});
     reader->last_result = result;
     return true;
 }
 
-static size_t add_merges(void *context, const struct pack_slice *texts, size_t pairs)
+/* Cuts "a b" at its only space. */
+static inline bool cut_at_space(struct pack_slice text, struct pack_slice *left, struct pack_slice *right)
 {
-    struct reader *reader = context;
-    uint32_t ids[2 * PACK_JSON_PAIRS];
-    pack_token_table_ids(reader->tokens, texts, 2 * pairs, ids);
-    size_t added = 0;
-    while (added < pairs && add_merge(reader, &texts[2 * added], &ids[2 * added]))
+    const char *space = memchr(text.data, ' ', text.length);
+    if (!space)
+        return false;
+    *left = pack_text_part(text, 0, (size_t)(space - text.data));
+    *right = pack_text_part(text, left->length + 1, text.length);
+    return !memchr(right->data, ' ', right->length);
+}
+
+static bool is_version_line(struct pack_slice text)
+{
+    return pack_text_starts_with(text, pack_text_of("#version"));
+}
+
+PACK_JSON_HOT bool read_row(struct pack_json_row *row, bool is_paired, struct pack_slice *left,
+                            struct pack_slice *right)
+{
+    if (is_paired)
+        return pack_json_row_mark(row, '[') && pack_json_row_string(row, left) &&
+               pack_json_row_separator(row, ',') && pack_json_row_string(row, right) &&
+               pack_json_row_mark(row, ']');
+    struct pack_slice both;
+    return pack_json_row_string(row, &both) && !is_version_line(both) && cut_at_space(both, left, right);
+}
+
+/* Takes a batch of the merges that follow, for as long as they are plainly written and sound.
+ * Returns whether it was full. */
+static bool read_rows(struct reader *reader, bool is_paired)
+{
+    const struct pack_token_table *tokens = reader->tokens;
+    struct {
+        struct pack_token_key left, right;
+        struct pack_json_row end;
+    } batch[BATCH];
+    struct pack_json_row row = pack_json_row_begin(reader->scanner);
+    struct pack_slice left, right;
+    size_t count = 0, added = 0;
+    for (; count < BATCH && pack_json_row_separator(&row, ',') && read_row(&row, is_paired, &left, &right); count++) {
+        batch[count].left = pack_token_key(tokens, left, pack_padded_head(left));
+        batch[count].right = pack_token_key(tokens, right, pack_padded_head(right));
+        batch[count].end = row;
+    }
+    while (added < count &&
+           add_merge(reader, pack_slot_entry(*pack_token_table_slot(tokens, &batch[added].left)),
+                     pack_slot_entry(*pack_token_table_slot(tokens, &batch[added].right)),
+                     guess_result(reader, batch[added].left.text, batch[added].right.text)))
         added++;
-    return added;
+    if (added)
+        pack_json_row_commit(reader->scanner, &batch[added - 1].end);
+    return added == BATCH;
 }
 
 static bool report_absent(struct reader *reader, struct pack_slice text,
                           enum pack_tokenizer_fault fault)
 {
-    if (pack_token_table_entry(reader->tokens, text) != PACK_NO_TOKEN)
+    if (pack_token_table_id(reader->tokens, text) != PACK_NO_TOKEN)
         return false;
     pack_tokenizer_fault(reader->tokenizer, fault, pack_json_span(reader->scanner),
-                         "merge %" PRIu32 " %s `%.*s`, which is not in the vocabulary",
-                         reader->tokenizer->model.merge_count + 1,
+                         "merge %zu %s `%.*s`, which is not in the vocabulary",
+                         reader->tokenizer->model.merges.count + 1,
                          fault == PACK_FAULT_MERGE_PART ? "names" : "makes", (int)text.length,
                          text.data);
     return true;
@@ -79,23 +129,20 @@ static bool report_absent(struct reader *reader, struct pack_slice text,
 
 static void add_or_report(struct reader *reader, struct pack_slice left, struct pack_slice right)
 {
-    if (add_merges(reader, (struct pack_slice[]){left, right}, 1) ||
-        report_absent(reader, left, PACK_FAULT_MERGE_PART) ||
-        report_absent(reader, right, PACK_FAULT_MERGE_PART))
-        return;
-    if (result_of(reader, left, right) == PACK_NO_TOKEN)
+    if (!add_merge(reader, pack_token_table_entry(reader->tokens, left), pack_token_table_entry(reader->tokens, right), find_result(reader, left, right)) &&
+        !report_absent(reader, left, PACK_FAULT_MERGE_PART) &&
+        !report_absent(reader, right, PACK_FAULT_MERGE_PART))
         report_absent(reader, pack_text_in(&reader->joined), PACK_FAULT_MERGE_RESULT);
 }
 
 static bool read_spaced(struct reader *reader)
 {
-    const struct pack_slice text = pack_json_text(reader->scanner), space = {" ", 1};
-    if (pack_text_starts_with(text, pack_text_of("#version")))
+    struct pack_slice text = pack_json_text(reader->scanner), left, right;
+    if (is_version_line(text))
         return true;
-    size_t cut = pack_text_find(text, 0, space);
-    if (cut == SIZE_MAX || pack_text_find(text, cut + 1, space) != SIZE_MAX)
+    if (!cut_at_space(text, &left, &right))
         return false;
-    add_or_report(reader, pack_text_part(text, 0, cut), pack_text_part(text, cut + 1, text.length));
+    add_or_report(reader, left, right);
     return true;
 }
 
@@ -110,10 +157,7 @@ static bool read_paired(struct reader *reader)
     if (pack_json_next(reader->scanner) != PACK_JSON_STRING)
         return false;
     add_or_report(reader, pack_text_in(&reader->left), pack_json_text(reader->scanner));
-    if (pack_json_next(reader->scanner) != PACK_JSON_ARRAY_END)
-        return false;
-    pack_json_take_pairs(reader->scanner, add_merges, reader);
-    return true;
+    return pack_json_next(reader->scanner) == PACK_JSON_ARRAY_END;
 }
 
 /* Hugging Face's reader refuses what this one can go on from. */
@@ -132,7 +176,7 @@ bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner
                             prefix_length,
                             .left = {.arena = tokenizer->arena},
                             .joined = {.arena = tokenizer->arena}};
-    tokenizer->model.merge_count = 0;
+    tokenizer->model.merges.count = 0;
     tokenizer->faults[PACK_FAULT_MERGE_PART] = (struct pack_problem){0};
     tokenizer->faults[PACK_FAULT_MERGE_RESULT] = (struct pack_problem){0};
     enum pack_json_token token = pack_json_next(scanner);
@@ -140,16 +184,19 @@ bool pack_merges_read(struct pack_tokenizer *tokenizer, struct pack_json_scanner
         report_form(&reader);
     if (token != PACK_JSON_ARRAY)
         return token == PACK_JSON_NULL;
+    PACK_RESERVE(tokenizer->arena, tokenizer->model.merges, reader.tokens->entries.count);
     const enum pack_json_token spelling = pack_json_next(scanner);
     for (token = spelling; token == PACK_JSON_STRING || token == PACK_JSON_ARRAY;
          token = pack_json_next(scanner)) {
         if (token != spelling)
             report_form(&reader);
-        if (tokenizer->model.merge_count == PACK_MAX_MERGES)
+        if (tokenizer->model.merges.count == PACK_MAX_MERGES)
             return pack_tokenizer_exceed(tokenizer, pack_json_span(scanner), "merges",
                                          PACK_MAX_MERGES);
         if (token == PACK_JSON_STRING ? !read_spaced(&reader) : !read_paired(&reader))
             return false;
+        while (read_rows(&reader, spelling == PACK_JSON_ARRAY))
+            continue;
     }
     return token == PACK_JSON_ARRAY_END;
 }

@@ -39,10 +39,10 @@ static void read_unknown_id(struct pack_tokenizer *tokenizer, const struct pack_
     if (!pack_node_get(options, "unk_id"))
         return;
     const struct pack_node *id = pack_step_field(tokenizer, options, "unk_id", PACK_NODE_INT);
-    if (id && (id->integer < 0 || id->integer >= model->tokens.count))
+    if (id && (uint64_t)id->integer >= model->tokens.entries.count)
         pack_tokenizer_fault(tokenizer, PACK_FAULT_SHAPE, id->span,
-                             "`unk_id` is %" PRId64 ", but the vocabulary has %" PRIu32 " tokens",
-                             id->integer, model->tokens.count);
+                             "`unk_id` is %" PRId64 ", but the vocabulary has %zu tokens",
+                             id->integer, model->tokens.entries.count);
     else if (id)
         model->unknown = (uint32_t)id->integer;
 }

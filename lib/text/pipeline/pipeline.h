@@ -4,7 +4,6 @@
 #ifndef PACK_TEXT_PIPELINE_PIPELINE_H
 #define PACK_TEXT_PIPELINE_PIPELINE_H
 
-#include "base/map.h"
 #include "doc/json_scan.h"
 #include "text/limits.h"
 #include "text/pipeline/prefix.h"
@@ -39,9 +38,9 @@ struct pack_token_model {
     bool byte_fallback, fuse_unknown, ignore_merges;
     int64_t longest_word; /* WordPiece, in characters */
 
-    struct pack_merge *merges; /* BPE, by rank */
-    uint32_t merge_count;
-    uint32_t *merge_slots, merge_mask; /* built on first use */
+    PACK_VEC(struct pack_merge) merges; /* BPE, by rank */
+    uint32_t *merge_slots; /* built on first use */
+    size_t merge_mask;
 
     /* Unigram, by id. The scores are kept as written, each ended by a NUL, until their first use.
      */

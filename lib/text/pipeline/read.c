@@ -5,6 +5,12 @@
 #include "doc/json_rows.h"
 #include "text/pipeline/pipeline.h"
 
+/* Of a usual file, so that its tables seldom have to grow. */
+enum {
+    FILE_BYTES_PER_TOKEN = 60,
+    BYTES_PER_TOKEN = 8,
+};
+
 struct reader {
     struct pack_tokenizer *tokenizer;
     struct pack_file *file;
@@ -63,6 +69,17 @@ static bool skip_value(struct reader *reader)
            reject_syntax(reader);
 }
 
+/* Calls `read` at each key of the object just opened. */
+static bool read_members(struct reader *reader, bool (*read)(struct reader *))
+{
+    enum pack_json_token token;
+    while ((token = pack_json_next(reader->scanner)) == PACK_JSON_KEY) {
+        if (!read(reader))
+            return false;
+    }
+    return token == PACK_JSON_OBJECT_END || reject_syntax(reader);
+}
+
 static size_t node_count(const struct pack_node *node)
 {
     size_t count = 1;
@@ -103,36 +120,41 @@ static bool read_id(struct reader *reader, uint32_t *id)
     return true;
 }
 
-/* Adds the string just read. Returns the place of its id, or NULL. */
-static uint32_t *add_token(struct reader *reader)
+/* Adds the string just read. Its id is its entry, unless the caller sets another. */
+static bool add_token(struct reader *reader)
 {
     struct pack_token_table *tokens = &reader->tokenizer->model.tokens;
     struct pack_slice text = pack_json_text(reader->scanner);
-    if (!within(reader, tokens->count + 1, "tokens", PACK_MAX_TOKENS) ||
+    if (!within(reader, tokens->entries.count + 1, "tokens", PACK_MAX_TOKENS) ||
         !within(reader, text.length, "bytes in a token", PACK_MAX_TOKEN_BYTES))
-        return NULL;
-    return pack_token_table_add(tokens, text);
-}
-
-static bool take_token(void *context, struct pack_slice text, uint32_t id)
-{
-    struct pack_token_table *tokens = context;
-    if (tokens->count == PACK_MAX_TOKENS || text.length > PACK_MAX_TOKEN_BYTES)
         return false;
-    *pack_token_table_add(tokens, text) = id;
+    pack_token_table_add(reader->tokenizer->arena, tokens, text, (uint32_t)tokens->entries.count);
     return true;
 }
 
-static bool read_token_map(struct reader *reader)
+/* Takes the members that follow, for as long as they are plainly written and within the limits. */
+static void read_token_rows(struct pack_tokenizer *tokenizer, struct pack_json_scanner *scanner)
 {
-    enum pack_json_token token;
-    while ((token = pack_json_next(reader->scanner)) == PACK_JSON_KEY) {
-        uint32_t *id = add_token(reader);
-        if (!id || !read_id(reader, id))
-            return false;
-        pack_json_take_counts(reader->scanner, take_token, &reader->tokenizer->model.tokens);
+    struct pack_token_table *tokens = &tokenizer->model.tokens;
+    struct pack_json_row row = pack_json_row_begin(scanner), taken = row;
+    struct pack_slice text;
+    uint32_t id;
+    while (pack_json_row_separator(&row, ',') && pack_json_row_string(&row, &text) &&
+           pack_json_row_separator(&row, ':') && pack_json_row_count(&row, &id) &&
+           tokens->entries.count < PACK_MAX_TOKENS && text.length <= PACK_MAX_TOKEN_BYTES) {
+        pack_token_table_add(tokenizer->arena, tokens, text, id);
+        taken = row;
     }
-    return token == PACK_JSON_OBJECT_END || reject_syntax(reader);
+    pack_json_row_commit(scanner, &taken);
+}
+
+static bool read_token(struct reader *reader)
+{
+    struct pack_token_table *tokens = &reader->tokenizer->model.tokens;
+    if (!add_token(reader) || !read_id(reader, &tokens->entries.items[tokens->entries.count - 1].id))
+        return false;
+    read_token_rows(reader->tokenizer, reader->scanner);
+    return true;
 }
 
 static bool read_scored_tokens(struct reader *reader)
@@ -166,9 +188,13 @@ static bool read_vocabulary(struct reader *reader)
     enum pack_json_token token = pack_json_next(reader->scanner);
     if (token != PACK_JSON_OBJECT && token != PACK_JSON_ARRAY)
         return reject(reader, "`vocab` must be an object or a list");
-    if (!(token == PACK_JSON_OBJECT ? read_token_map(reader) : read_scored_tokens(reader)))
+    struct pack_arena *arena = reader->tokenizer->arena;
+    struct pack_token_table *tokens = &reader->tokenizer->model.tokens;
+    PACK_RESERVE(arena, tokens->entries, reader->file->size / FILE_BYTES_PER_TOKEN);
+    PACK_RESERVE(arena, tokens->text, reader->file->size / FILE_BYTES_PER_TOKEN * BYTES_PER_TOKEN);
+    if (!(token == PACK_JSON_OBJECT ? read_members(reader, read_token) : read_scored_tokens(reader)))
         return false;
-    pack_token_table_index(&reader->tokenizer->model.tokens);
+    pack_token_table_index(arena, tokens);
     return true;
 }
 
@@ -192,17 +218,6 @@ static bool read_merges(struct reader *reader)
     reader->prefix_length = stated_prefix_length(reader);
     return pack_merges_read(reader->tokenizer, reader->scanner, reader->prefix_length) ||
            reject(reader, PACK_MERGES_EXPECTED);
-}
-
-/* Calls `read` at each key of the object just opened. */
-static bool read_members(struct reader *reader, bool (*read)(struct reader *))
-{
-    enum pack_json_token token;
-    while ((token = pack_json_next(reader->scanner)) == PACK_JSON_KEY) {
-        if (!read(reader))
-            return false;
-    }
-    return token == PACK_JSON_OBJECT_END || reject_syntax(reader);
 }
 
 static bool read_model_member(struct reader *reader)
@@ -336,7 +351,7 @@ static void find_shared_id(struct reader *reader)
                       other = pack_token_table_text(tokens, second);
     pack_tokenizer_fault(reader->tokenizer, PACK_FAULT_SHARED_ID, pack_json_span(reader->scanner),
                          "tokens `%.*s` and `%.*s` both have id %" PRIu32, (int)one.length,
-                         one.data, (int)other.length, other.data, tokens->entries[first].id);
+                         one.data, (int)other.length, other.data, tokens->entries.items[first].id);
 }
 
 static bool read_file(struct reader *reader)
@@ -363,7 +378,6 @@ static bool read_file(struct reader *reader)
 void pack_tokenizer_scan(struct pack_tokenizer *tokenizer, struct pack_file *file)
 {
     struct reader reader = {.tokenizer = tokenizer, .file = file};
-    tokenizer->model.tokens.text.arena = tokenizer->arena;
     if (read_file(&reader)) {
         const struct pack_node *stages = pack_node_collect(
             tokenizer->arena, PACK_NODE_MAP, PACK_FILE_SPAN(file->path), &reader.stages, 0);

@@ -17,9 +17,9 @@ struct path {
 
 static void read_scores(struct pack_arena *arena, struct pack_token_model *model)
 {
-    model->scores = PACK_NEW_ARRAY(arena, double, model->tokens.count);
+    model->scores = PACK_NEW_ARRAY(arena, double, model->tokens.entries.count);
     const struct pack_buffer *written = &model->written_scores;
-    for (size_t id = 0, at = 0; id < model->tokens.count && at < written->length; id++) {
+    for (size_t id = 0, at = 0; id < model->tokens.entries.count && at < written->length; id++) {
         if (!pack_parse_real(written->data + at, &model->scores[id]))
             model->scores[id] = -INFINITY;
         at += strlen(written->data + at) + 1;
@@ -29,8 +29,8 @@ static void read_scores(struct pack_arena *arena, struct pack_token_model *model
 static void index_pieces(struct pack_arena *arena, struct pack_token_model *model)
 {
     read_scores(arena, model);
-    PACK_RESERVE(arena, model->pieces.keys, model->tokens.count + 1);
-    for (uint32_t id = 0; id < model->tokens.count; id++) {
+    PACK_RESERVE(arena, model->pieces.keys, model->tokens.entries.count + 1);
+    for (uint32_t id = 0; id < model->tokens.entries.count; id++) {
         struct pack_slice text = pack_token_table_text(&model->tokens, id);
         if (pack_token_table_id(&model->tokens, text) == id)
             PACK_APPEND(arena, model->pieces.keys, (struct pack_prefix_key){text, id});
