@@ -61,12 +61,6 @@ struct pack_slice pack_json_text(const struct pack_json_scanner *scanner)
     return scanner->text;
 }
 
-bool pack_json_text_is(const struct pack_json_scanner *scanner, const char *word)
-{
-    return scanner->text.length == strlen(word) &&
-           memcmp(scanner->text.data, word, scanner->text.length) == 0;
-}
-
 PACK_JSON_HOT const char *skip_indentation(const char *at, const char *end)
 {
     for (; end - at >= 8; at += 8) {

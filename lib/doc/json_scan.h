@@ -4,6 +4,7 @@
 #ifndef PACK_DOC_JSON_SCAN_H
 #define PACK_DOC_JSON_SCAN_H
 
+#include "base/text.h"
 #include "doc/node.h"
 #include "store/stream.h"
 
@@ -53,7 +54,10 @@ enum pack_json_token pack_json_next(struct pack_json_scanner *scanner);
 struct pack_slice pack_json_text(const struct pack_json_scanner *scanner);
 
 /* Whether that text is `word`. */
-bool pack_json_text_is(const struct pack_json_scanner *scanner, const char *word);
+static inline bool pack_json_text_is(const struct pack_json_scanner *scanner, const char *word)
+{
+    return pack_text_equal(pack_json_text(scanner), pack_text_of(word));
+}
 
 /* Of the last number. The first is false for a fraction, an exponent or an overflow. */
 bool pack_json_int(const struct pack_json_scanner *scanner, int64_t *out);

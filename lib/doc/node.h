@@ -23,12 +23,7 @@ enum pack_node_kind {
 };
 
 struct pack_node {
-    enum pack_node_kind kind;
-    bool rejected;     /* the schema check reported it, or a key it lacks: say nothing more of it */
-    bool has_rejected; /* it, or something within it, is rejected */
-    bool is_aliased;   /* a list or map that a YAML alias also leads to */
     struct pack_span span; /* its bytes are the whole value, with any anchor or tag */
-    const char *text;      /* of any scalar, as written but unquoted; else NULL */
     union {
         bool boolean;
         int64_t integer;
@@ -38,6 +33,12 @@ struct pack_node {
     size_t count;                         /* of a list's items or a map's entries */
     const struct pack_node *const *items; /* in file order, repeated keys included */
     const struct pack_node *const *keys;  /* of a map: scalars, parallel to `items` */
+    enum pack_node_kind kind;
+    bool rejected;     /* the schema check reported it, or a key it lacks: say nothing more of it */
+    bool has_rejected; /* it, or something within it, is rejected */
+    bool is_aliased;   /* a list or map that a YAML alias also leads to */
+    /* Of any scalar, as written but unquoted; else NULL. Last, so that it lies beside its bytes. */
+    const char *text;
 };
 
 struct pack_nodes {

@@ -89,7 +89,7 @@ static void refuse_outright(struct pack_schema_walk *walk, const struct pack_sch
         walk->sink, pack_schema_rule(walk, walk->options->retired_key),
         pack_schema_head(node, place)->span, "%s is %s", pack_schema_where(walk, place),
         schema->forbidden ? "no longer part of the format" : "of a form that is not allowed");
-    diag->help = pack_node_text(pack_node_get(schema->source, "description"));
+    diag->help = schema->description;
 }
 
 size_t pack_schema_try(const struct pack_schema_walk *walk, const struct pack_schema *schema,
@@ -283,7 +283,7 @@ void pack_schema_visit(struct pack_schema_walk *walk, const struct pack_schema *
         visit_logic(walk, schema, node, place);
     if (schema->marked && walk->options->marks && (!walk->trial || walk->strict) && !node->rejected)
         PACK_APPEND(walk->sink->arena, *walk->options->marks,
-                    (struct pack_schema_mark){schema->source, place ? place->key : NULL, node});
+                    (struct pack_schema_mark){schema->annotations, place ? place->key : NULL, node});
 }
 
 const struct pack_node *pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,

@@ -1,98 +1,130 @@
-/* Compiling a JSON Schema, so that a walk looks nothing up by name. */
+/* Compiling a JSON Schema, so that a walk looks nothing up by name. It is read straight from the
+ * scanner: a tree of it would cost more than checking a document does. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/embedded.h"
 #include "base/pcre.h"
-#include "doc/document.h"
+#include "doc/json_scan.h"
 #include "doc/schema_walk.h"
 
 struct compiler {
     struct pack_arena *arena;
-    const struct pack_node *root;
-    struct pack_map references;
-    const struct pack_node *unsupported; /* the first keyword that cannot be evaluated */
+    struct pack_json_scanner *scanner;
+    struct pack_map by_reference;
+    struct pack_strings references;
+    struct pack_problem problem; /* the first keyword that cannot be evaluated */
 };
 
-static const struct pack_schema *compile(struct compiler *compiler, const struct pack_node *source);
-static void fill(struct compiler *compiler, struct pack_schema *schema,
-                 const struct pack_node *source);
+/* What is gathered of one schema until its end. */
+struct draft {
+    struct pack_schema *schema;
+    PACK_VEC(struct pack_schema_property) properties;
+    const struct pack_node *required;
+    struct pack_nodes annotations; /* keys and values in turn */
+};
 
-static unsigned kinds_of(const struct pack_node *type)
+static size_t fill(struct compiler *compiler, struct pack_schema *schema,
+                   enum pack_json_token first);
+
+static enum pack_json_token next(struct compiler *compiler)
 {
-    static const char *const names[] = {"null",   "boolean", "integer", "number",
-                                        "string", "array",   "object"};
-    unsigned kinds = 0;
-    for (size_t i = 0; i < pack_node_list_size(type); i++)
-        kinds |= kinds_of(type->items[i]);
-    for (size_t kind = 0; kind < PACK_COUNT_OF(names); kind++)
-        kinds |= pack_streq(type->text, names[kind]) ? PACK_KIND_BIT(kind) : 0;
-    return kinds & PACK_KIND_BIT(PACK_NODE_REAL) ? kinds | PACK_KIND_BIT(PACK_NODE_INT) : kinds;
+    return pack_json_next(compiler->scanner);
 }
 
-static const struct pack_schema *resolve(struct compiler *compiler, const char *reference)
+static const char *last_text(struct compiler *compiler)
 {
-    static const char prefix[] = "#/$defs/";
-    struct pack_schema *schema = pack_map_get(&compiler->references, reference);
-    if (schema || !reference)
-        return schema;
-    const struct pack_node *source = pack_streq(reference, "#") ? compiler->root : NULL;
-    if (pack_starts_with(reference, prefix))
-        source = pack_node_get(pack_node_get(compiler->root, "$defs"), reference + strlen(prefix));
-    if (!source)
-        return NULL;
-    schema = PACK_NEW(compiler->arena, struct pack_schema);
-    pack_map_put(compiler->arena, &compiler->references, reference, schema);
-    fill(compiler, schema, source);
+    const struct pack_slice text = pack_json_text(compiler->scanner);
+    return pack_strndup(compiler->arena, text.data, text.length);
+}
+
+static const struct pack_node *read_tree(struct compiler *compiler)
+{
+    return pack_json_tree(compiler->arena, compiler->scanner, next(compiler));
+}
+
+static const struct pack_schema *compile(struct compiler *compiler, enum pack_json_token first)
+{
+    struct pack_schema *schema = PACK_NEW(compiler->arena, struct pack_schema);
+    fill(compiler, schema, first);
     return schema;
 }
 
-static struct pack_schemas compile_each(struct compiler *compiler, const struct pack_node *list)
+static struct pack_schemas compile_each(struct compiler *compiler)
 {
-    struct pack_schemas schemas = {
-        PACK_NEW_ARRAY(compiler->arena, const struct pack_schema *, list->count), list->count};
-    for (size_t i = 0; i < list->count; i++)
-        schemas.items[i] = compile(compiler, list->items[i]);
+    struct pack_schemas schemas = {0};
+    for (bool is_list = next(compiler) == PACK_JSON_ARRAY;
+         is_list && next(compiler) == PACK_JSON_OBJECT;) {
+        const struct pack_schema *schema = compile(compiler, PACK_JSON_OBJECT);
+        PACK_APPEND(compiler->arena, schemas, schema);
+    }
     return schemas;
 }
 
+/* A schema may be referred to before it is defined. Until then, it allows no kind. */
+static struct pack_schema *referent(struct compiler *compiler, const char *reference)
+{
+    void **slot =
+        pack_map_slot(compiler->arena, &compiler->by_reference, reference, strlen(reference));
+    if (!*slot) {
+        *slot = PACK_NEW(compiler->arena, struct pack_schema);
+        PACK_APPEND(compiler->arena, compiler->references, reference);
+    }
+    return *slot;
+}
+
+static void read_definitions(struct compiler *compiler)
+{
+    for (next(compiler); next(compiler) == PACK_JSON_KEY;) {
+        struct pack_schema *schema =
+            referent(compiler, pack_format(compiler->arena, "#/$defs/%s", last_text(compiler)));
+        fill(compiler, schema, next(compiler));
+    }
+}
+
+static unsigned kind_named(const struct compiler *compiler)
+{
+    static const char *const names[] = {"null",   "boolean", "integer", "number",
+                                        "string", "array",   "object"};
+    for (size_t kind = 0; kind < PACK_COUNT_OF(names); kind++) {
+        if (pack_json_text_is(compiler->scanner, names[kind]))
+            return PACK_KIND_BIT(kind) | (kind == PACK_NODE_REAL ? PACK_KIND_BIT(PACK_NODE_INT) : 0);
+    }
+    return 0;
+}
+
+static unsigned read_kinds(struct compiler *compiler)
+{
+    if (next(compiler) != PACK_JSON_ARRAY)
+        return kind_named(compiler);
+    unsigned kinds = 0;
+    while (next(compiler) == PACK_JSON_STRING)
+        kinds |= kind_named(compiler);
+    return kinds;
+}
+
+static void read_properties(struct compiler *compiler, struct draft *draft)
+{
+    PACK_RESERVE(compiler->arena, draft->properties, 4);
+    for (next(compiler); next(compiler) == PACK_JSON_KEY;) {
+        struct pack_schema_property property = {.name = last_text(compiler)};
+        property.schema = compile(compiler, next(compiler));
+        PACK_APPEND(compiler->arena, draft->properties, property);
+    }
+}
+
 /* A required name that `properties` lacks becomes a property without a schema. */
-static bool compile_properties(struct compiler *compiler, struct pack_schema *schema)
+static void require(struct pack_arena *arena, struct draft *draft, const char *name)
 {
-    const struct pack_node *properties = pack_node_get(schema->source, "properties");
-    const struct pack_node *required = pack_node_get(schema->source, "required");
-    size_t count = pack_node_map_size(properties);
-    if (schema->properties)
-        return true;
-    schema->properties = PACK_NEW_ARRAY(compiler->arena, struct pack_schema_property,
-                                        count + pack_node_list_size(required));
-    for (size_t i = 0; i < count; i++) {
-        schema->properties[i].name = properties->keys[i]->text;
-        schema->properties[i].schema = compile(compiler, properties->items[i]);
+    PACK_EACH (property, draft->properties) {
+        if (pack_streq(property->name, name)) {
+            property->required = true;
+            return;
+        }
     }
-    for (size_t i = 0; i < pack_node_list_size(required); i++) {
-        size_t index = 0;
-        while (index < count &&
-               !pack_streq(schema->properties[index].name, required->items[i]->text))
-            index++;
-        count += index == count;
-        schema->properties[index].name = required->items[i]->text;
-        schema->properties[index].required = true;
-    }
-    schema->property_count = count;
-    return count <= PACK_SCHEMA_MOST_PROPERTIES;
+    PACK_APPEND(arena, draft->properties, (struct pack_schema_property){name, NULL, true});
 }
 
-static bool compile_pattern(struct compiler *compiler, struct pack_schema *schema)
-{
-    int failure;
-    schema->compiled_pattern =
-        pack_pcre_compile(compiler->arena, schema->pattern->text, PCRE2_DOLLAR_ENDONLY, &failure);
-    return schema->compiled_pattern != NULL;
-}
-
-static bool add_bound(struct compiler *compiler, struct pack_schema *schema, const char *keyword,
-                      const struct pack_node *value)
+static bool add_bound(struct compiler *compiler, struct pack_schema *schema, const char *keyword)
 {
     const struct {
         const char *keyword;
@@ -105,88 +137,121 @@ static bool add_bound(struct compiler *compiler, struct pack_schema *schema, con
         {"pattern", &schema->pattern},        {"minProperties", &schema->min_properties},
     };
     for (size_t i = 0; i < PACK_COUNT_OF(bounds); i++) {
-        if (strcmp(keyword, bounds[i].keyword) != 0)
-            continue;
-        *bounds[i].field = value;
-        schema->has_bounds = true;
-        return value != schema->pattern || compile_pattern(compiler, schema);
+        if (pack_streq(keyword, bounds[i].keyword)) {
+            *bounds[i].field = read_tree(compiler);
+            return schema->has_bounds = true;
+        }
     }
     return false;
 }
 
-static bool add_logic(struct compiler *compiler, struct pack_schema *schema, const char *keyword,
-                      const struct pack_node *value)
+static void read_negation(struct compiler *compiler, struct pack_schema *schema)
+{
+    struct pack_schema *negation = PACK_NEW(compiler->arena, struct pack_schema);
+    schema->forbidden = !fill(compiler, negation, next(compiler));
+    schema->negation = schema->forbidden ? NULL : negation;
+}
+
+static bool add_logic(struct compiler *compiler, struct pack_schema *schema, const char *keyword)
 {
     if (pack_is_one_of(keyword, "anyOf oneOf") && !schema->any.count)
-        schema->any = compile_each(compiler, value);
+        schema->any = compile_each(compiler);
     else if (pack_streq(keyword, "allOf"))
-        schema->all = compile_each(compiler, value);
-    else if (pack_streq(keyword, "not") && value->count == 0)
-        schema->forbidden = true;
+        schema->all = compile_each(compiler);
     else if (pack_streq(keyword, "not"))
-        schema->negation = compile(compiler, value);
+        read_negation(compiler, schema);
     else if (pack_streq(keyword, "if"))
-        schema->condition = compile(compiler, value);
+        schema->condition = compile(compiler, next(compiler));
     else if (pack_streq(keyword, "then"))
-        schema->then = compile(compiler, value);
+        schema->then = compile(compiler, next(compiler));
     else if (pack_streq(keyword, "else"))
-        schema->otherwise = compile(compiler, value);
+        schema->otherwise = compile(compiler, next(compiler));
     else
         return false;
-    schema->has_logic = true;
+    return schema->has_logic = true;
+}
+
+/* Keywords that assert nothing. Those that a caller may ask about are kept. */
+static bool add_annotation(struct compiler *compiler, struct draft *draft, const char *keyword)
+{
+    struct pack_schema *schema = draft->schema;
+    bool *flag = pack_streq(keyword, "default")      ? &schema->has_default
+                 : pack_streq(keyword, "x-lax")      ? &schema->lax
+                 : pack_streq(keyword, "x-advisory") ? &schema->advisory
+                 : pack_streq(keyword, "x-grows")    ? &schema->grows
+                                                     : NULL;
+    if (flag)
+        *flag = true;
+    if (flag || pack_is_one_of(keyword, "$schema $id $comment title deprecated"))
+        return pack_json_skip(compiler->scanner, next(compiler));
+    if (!pack_starts_with(keyword, "x-") && !pack_streq(keyword, "examples"))
+        return false;
+    schema->marked |= pack_starts_with(keyword, "x-");
+    PACK_APPEND(compiler->arena, draft->annotations,
+                pack_json_tree(compiler->arena, compiler->scanner, PACK_JSON_KEY));
+    const struct pack_node *value = read_tree(compiler);
+    PACK_APPEND(compiler->arena, draft->annotations, value);
     return true;
 }
 
-static bool add_keyword(struct compiler *compiler, struct pack_schema *schema, const char *keyword,
-                        const struct pack_node *value)
+/* Reads the value of the key just read. False if it cannot be evaluated. */
+static bool add_keyword(struct compiler *compiler, struct draft *draft, const char *keyword)
 {
-    if (pack_streq(keyword, "description"))
-        return true;
+    struct pack_schema *schema = draft->schema;
     if (pack_streq(keyword, "type"))
-        return (schema->kinds = kinds_of(value)) != 0;
-    if (pack_streq(keyword, "$ref"))
-        return (schema->reference = resolve(compiler, value->text)) != NULL;
-    if (pack_streq(keyword, "properties") || pack_streq(keyword, "required"))
-        return compile_properties(compiler, schema);
-    if (pack_streq(keyword, "additionalProperties"))
-        schema->additional = compile(compiler, value);
+        return (schema->kinds = read_kinds(compiler)) != 0;
+    if (pack_streq(keyword, "description") && next(compiler) == PACK_JSON_STRING)
+        schema->description = last_text(compiler);
+    else if (pack_streq(keyword, "$ref") && next(compiler) == PACK_JSON_STRING)
+        schema->reference = referent(compiler, last_text(compiler));
+    else if (pack_streq(keyword, "$defs"))
+        read_definitions(compiler);
+    else if (pack_streq(keyword, "properties"))
+        read_properties(compiler, draft);
+    else if (pack_streq(keyword, "required"))
+        draft->required = read_tree(compiler);
+    else if (pack_streq(keyword, "additionalProperties"))
+        schema->additional = compile(compiler, next(compiler));
     else if (pack_streq(keyword, "items"))
-        schema->items = compile(compiler, value);
-    else if (pack_streq(keyword, "default"))
-        schema->has_default = true;
-    else if (pack_streq(keyword, "x-lax"))
-        schema->lax = true;
-    else if (pack_streq(keyword, "x-advisory"))
-        schema->advisory = true;
-    else if (pack_streq(keyword, "x-grows"))
-        schema->grows = true;
-    else if (pack_starts_with(keyword, "x-"))
-        schema->marked = true;
+        schema->items = compile(compiler, next(compiler));
     else
-        return add_bound(compiler, schema, keyword, value) ||
-               add_logic(compiler, schema, keyword, value) ||
-               pack_is_one_of(keyword, "$schema $id $defs $comment title examples deprecated");
+        return add_bound(compiler, schema, keyword) || add_logic(compiler, schema, keyword) ||
+               add_annotation(compiler, draft, keyword);
     return true;
 }
 
-static void fill(struct compiler *compiler, struct pack_schema *schema,
-                 const struct pack_node *source)
+static void refuse(struct compiler *compiler, const char *keyword)
 {
-    schema->source = source;
-    schema->kinds = PACK_ANY_KIND;
-    schema->forbidden = !pack_node_bool(source, true);
-    for (size_t i = 0; i < pack_node_map_size(source); i++) {
-        if (!add_keyword(compiler, schema, source->keys[i]->text, source->items[i]) &&
-            !compiler->unsupported)
-            compiler->unsupported = source->keys[i];
-    }
+    pack_problem_set(compiler->arena, &compiler->problem, PACK_PROBLEM_MALFORMED,
+                     pack_json_span(compiler->scanner), "this `%s` cannot be evaluated", keyword);
 }
 
-static const struct pack_schema *compile(struct compiler *compiler, const struct pack_node *source)
+/* Reads the schema that began with `first`, and returns how many keywords it has. */
+static size_t fill(struct compiler *compiler, struct pack_schema *schema,
+                   enum pack_json_token first)
 {
-    struct pack_schema *schema = PACK_NEW(compiler->arena, struct pack_schema);
-    fill(compiler, schema, source);
-    return schema;
+    struct draft draft = {.schema = schema};
+    size_t count = 0;
+    int failure;
+    schema->kinds = PACK_ANY_KIND;
+    schema->forbidden = first == PACK_JSON_FALSE;
+    for (; first == PACK_JSON_OBJECT && next(compiler) == PACK_JSON_KEY; count++) {
+        const char *keyword = last_text(compiler);
+        if (!add_keyword(compiler, &draft, keyword))
+            refuse(compiler, keyword);
+    }
+    PACK_EACH_ITEM (name, draft.required)
+        require(compiler->arena, &draft, name->text);
+    schema->properties = draft.properties.items;
+    schema->property_count = draft.properties.count;
+    if (schema->property_count > PACK_SCHEMA_MOST_PROPERTIES)
+        refuse(compiler, "properties");
+    if (schema->pattern && !(schema->compiled_pattern = pack_pcre_compile(compiler->arena, schema->pattern->text, PCRE2_DOLLAR_ENDONLY, &failure)))
+        refuse(compiler, "pattern");
+    if (schema->marked)
+        schema->annotations = pack_node_collect(compiler->arena, PACK_NODE_MAP,
+                                                (struct pack_span){0}, &draft.annotations, 0);
+    return count;
 }
 
 enum pack_status pack_schema_load(struct pack_arena *arena, const char *name,
@@ -195,14 +260,16 @@ enum pack_status pack_schema_load(struct pack_arena *arena, const char *name,
     struct pack_slice text = pack_embedded(name);
     if (!text.data)
         return pack_fail(error, PACK_FAILED, "there is no schema `%s`", name);
-    struct pack_document document = pack_json_parse(arena, name, text);
-    PACK_TRY(pack_problem_status(&document.problem, error));
-    struct compiler compiler = {.arena = arena, .root = document.root};
-    *out_schema = resolve(&compiler, "#");
-    if (compiler.unsupported)
-        return pack_fail(error, PACK_FAILED, "%s:%u: this `%s` cannot be evaluated", name,
-                         compiler.unsupported->span.line, compiler.unsupported->text);
-    return PACK_OK;
+    struct compiler compiler = {.arena = arena, .scanner = pack_json_scan_text(arena, name, text)};
+    *out_schema = referent(&compiler, "#");
+    fill(&compiler, referent(&compiler, "#"), next(&compiler));
+    PACK_EACH (reference, compiler.references) {
+        if (!referent(&compiler, *reference)->kinds)
+            refuse(&compiler, *reference);
+    }
+    if (next(&compiler) != PACK_JSON_END)
+        refuse(&compiler, "text");
+    return pack_problem_status(&compiler.problem, error) == PACK_OK ? PACK_OK : PACK_FAILED;
 }
 
 const struct pack_schema *pack_schema_builtin(struct pack_arena *arena, const char *name)

@@ -14,7 +14,7 @@ enum {
 
 struct pack_schemas {
     const struct pack_schema **items;
-    size_t count;
+    size_t count, capacity;
 };
 
 struct pack_schema_property {
@@ -24,7 +24,8 @@ struct pack_schema_property {
 };
 
 struct pack_schema {
-    const struct pack_node *source;
+    const char *description;
+    const struct pack_node *annotations; /* of one that is `marked` */
     unsigned kinds; /* a bit for each kind of node that `type` allows */
     bool forbidden, lax, advisory, grows, marked, has_default;
     bool has_bounds, has_logic; /* spare most nodes those passes */
