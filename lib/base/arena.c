@@ -45,8 +45,8 @@ struct pack_arena {
     char *free_space;
     size_t free_size;
     size_t next_chunk;
-    size_t chunks_left; /* the bytes that it takes in chunks, before it takes mappings */
-    bool has_mappings;  /* of the root: some arena of its tree has had one */
+    size_t taken, most_in_chunks; /* bytes; beyond the second, it takes mappings */
+    bool has_mappings;            /* of the root: some arena of its tree has had one */
     struct pack_arena *root;
     struct pack_cleanup *in_parent;
     struct guard *guard; /* of the root */
@@ -75,7 +75,7 @@ struct pack_arena *pack_arena_create(void)
     arena->mappings.previous = arena->mappings.next = &arena->mappings;
     arena->cleanups.previous = arena->cleanups.next = &arena->cleanups;
     arena->next_chunk = FIRST_CHUNK;
-    arena->chunks_left = LARGEST_CHUNK;
+    arena->most_in_chunks = 2 * LARGEST_CHUNK;
     arena->root = arena;
     return arena;
 }
@@ -108,7 +108,7 @@ struct pack_arena *pack_arena_child(struct pack_arena *parent)
     child->root = parent->root;
     /* A late arena is mostly scratch space, and malloc can use its chunks again. */
     if (child->root->has_mappings)
-        child->chunks_left = HUGE_PAGE;
+        child->most_in_chunks = HUGE_PAGE;
     child->in_parent = pack_arena_defer(parent, release_arena, child);
     return child;
 }
@@ -178,8 +178,8 @@ static bool add_chunk(struct pack_arena *arena)
         return false;
     arena->free_space = chunk;
     arena->free_size = size;
-    arena->chunks_left -= size < arena->chunks_left ? size : arena->chunks_left;
-    arena->next_chunk = !arena->chunks_left ? MAPPING : size < LARGEST_CHUNK ? 2 * size : size;
+    arena->taken += size;
+    arena->next_chunk = size < LARGEST_CHUNK ? 2 * size : size;
     return true;
 }
 
@@ -195,6 +195,7 @@ static bool add_mapping(struct pack_arena *arena)
     link_insert(&arena->mappings, pages);
     arena->free_space = (char *)(pages + 1);
     arena->free_size = MAPPING - sizeof *pages;
+    arena->taken += MAPPING;
     arena->root->has_mappings = true;
     return true;
 }
@@ -209,9 +210,10 @@ void *pack_try_alloc(struct pack_arena *arena, size_t count, size_t size)
     const size_t unit = alignof(max_align_t);
     bytes = bytes ? (bytes + unit - 1) / unit * unit : unit;
     if (bytes > arena->free_size) {
-        if (bytes > arena->next_chunk / 4)
+        const bool maps = arena->taken + bytes > arena->most_in_chunks;
+        if (bytes > (maps ? MAPPING : arena->next_chunk) / 4)
             return zeroed_block(arena, bytes);
-        if (!(arena->chunks_left ? add_chunk(arena) : add_mapping(arena)))
+        if (!(maps ? add_mapping(arena) : add_chunk(arena)))
             return NULL;
     }
     void *memory = arena->free_space;

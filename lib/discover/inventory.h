@@ -5,9 +5,6 @@
 
 #include "store/store.h"
 
-/* In the order of preference. */
-#define PACK_METADATA_NAMES "inference_metadata.yaml inference_metadata.yml inference_metadata.json"
-
 /* What makes a directory a component, for messages. */
 #define PACK_SOUGHT                                                                                \
     "inference_metadata.yaml, genai_config.json, an ONNX graph (*.onnx), a compiled set "          \

@@ -8,7 +8,8 @@
 struct pack_document {
     const struct pack_node *root; /* NULL when there is a problem */
     struct pack_problem problem;
-    bool byte_order_mark;
+    struct pack_slice text; /* of one that was read from a file */
+    struct pack_span comment; /* the first in JSON, where they are tolerated; else zeroed */
     size_t longest_text; /* in bytes, of any scalar */
 };
 
@@ -28,7 +29,17 @@ struct pack_document pack_document_parse(struct pack_arena *arena, struct pack_f
 /* The same, once per file, into the store's arena; never NULL. */
 const struct pack_document *pack_document_read(struct pack_file *file);
 
+/* NULL unless that has been called. */
+const struct pack_document *pack_document_if_read(struct pack_file *file);
+
 /* Its tree; NULL if the file, which may be NULL, is absent or unreadable. */
 const struct pack_node *pack_file_tree(struct pack_file *file);
+
+/* Readers step over a byte-order mark, and checks report it where the file's own loader does not.
+ * If `text`, the start of the file at `path`, has one, this reports it with the edit that removes
+ * it. Else NULL. */
+struct pack_diag *pack_report_byte_order_mark(struct pack_sink *sink, const struct pack_rule *rule,
+                                              const char *path, struct pack_slice text,
+                                              const char *message);
 
 #endif

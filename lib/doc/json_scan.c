@@ -71,19 +71,45 @@ PACK_JSON_HOT const char *skip_indentation(const char *at, const char *end)
     return at;
 }
 
+/* The length of the comment that `text` starts with; 0 if there is none, or it is never closed. */
+static size_t comment_length(struct pack_slice text)
+{
+    if (pack_text_starts_with(text, pack_text_of("/*"))) {
+        const size_t close = pack_text_find(text, 2, pack_text_of("*/"));
+        return close == SIZE_MAX ? 0 : close + 2;
+    }
+    size_t length = pack_text_starts_with(text, pack_text_of("//")) ? 2 : 0;
+    while (length && length < text.length && !strchr("\r\n", text.data[length]))
+        length++;
+    return length;
+}
+
+static bool skip_comment(struct pack_json_scanner *scanner)
+{
+    const char *end = scanner->at + comment_length((struct pack_slice){scanner->at, (size_t)(scanner->end - scanner->at)});
+    if (end == scanner->at)
+        return false;
+    if (!scanner->oddities.comment.line)
+        scanner->oddities.comment = pack_json_place(scanner, scanner->at);
+    for (; scanner->at < end; scanner->at++) {
+        if (*scanner->at == '\n')
+            pack_json_end_line(scanner, scanner->at);
+        scanner->origin += pack_continues_character(*scanner->at);
+    }
+    return true;
+}
+
 static int skip_any_space(struct pack_json_scanner *scanner)
 {
-    do {
-        for (; scanner->at < scanner->end; scanner->at++) {
-            unsigned char byte = (unsigned char)*scanner->at;
-            if (byte == '\n') {
-                scanner->line++;
-                scanner->origin = scanner->at - scanner->window;
-            } else if (byte != ' ' && byte != '\t' && byte != '\r') {
-                return byte;
-            }
-        }
-    } while (pack_json_refill(scanner));
+    while (scanner->at < scanner->end || (pack_json_refill(scanner) && scanner->at < scanner->end)) {
+        const unsigned char byte = (unsigned char)*scanner->at;
+        if (byte == '\n')
+            pack_json_end_line(scanner, scanner->at++);
+        else if (byte == ' ' || byte == '\t' || byte == '\r')
+            scanner->at++;
+        else if (!(scanner->tolerances & PACK_JSON_COMMENTS) || !skip_comment(scanner))
+            return byte;
+    }
     return NO_BYTE;
 }
 
@@ -93,17 +119,16 @@ PACK_JSON_HOT int peek(struct pack_json_scanner *scanner)
     const char *at = scanner->at, *end = scanner->end;
     if (at == end)
         return skip_any_space(scanner);
-    if (*at > ' ')
+    if (*at > ' ' && *at != '/')
         return *at;
     if (*at == ' ') {
         at++;
     } else if (*at == '\n') {
-        scanner->line++;
-        scanner->origin = at - scanner->window;
+        pack_json_end_line(scanner, at);
         at = skip_indentation(at + 1, end);
     }
     scanner->at = at;
-    return at != end && *at > ' ' ? *at : skip_any_space(scanner);
+    return at != end && *at > ' ' && *at != '/' ? *at : skip_any_space(scanner);
 }
 
 PACK_JSON_HOT void mark_token(struct pack_json_scanner *scanner)

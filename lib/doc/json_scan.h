@@ -37,11 +37,12 @@ enum pack_json_tolerance {
      * dropped), and bytes after the value. */
     PACK_JSON_GENAI = 1,
     PACK_JSON_NONFINITE = 2, /* as Python: NaN, Infinity and -Infinity are numbers */
+    PACK_JSON_COMMENTS = 4,  /* both kinds that C has; not for a stream */
 };
 
 /* The first place of each; the line is 0 if there has been none. */
 struct pack_json_oddities {
-    struct pack_span byte_order_mark, unicode_escape, undefined_escape, trailing_bytes;
+    struct pack_span byte_order_mark, unicode_escape, undefined_escape, trailing_bytes, comment;
 };
 
 void pack_json_tolerate(struct pack_json_scanner *scanner, unsigned tolerances);

@@ -110,10 +110,8 @@ static const char *read_control(struct pack_json_scanner *scanner, const char *a
                       *at == '\n' || *at == '\r'
                           ? "a string is not closed before the end of its line"
                           : "a control character in a string must be escaped");
-    if (*at == '\n') {
-        scanner->line++;
-        scanner->origin = at - scanner->window;
-    }
+    if (*at == '\n')
+        pack_json_end_line(scanner, at);
     return at + 1;
 }
 

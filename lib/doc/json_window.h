@@ -46,6 +46,12 @@ static inline uint64_t pack_json_offset(const struct pack_json_scanner *scanner,
     return scanner->window_offset + (uint64_t)(at - scanner->window);
 }
 
+static inline void pack_json_end_line(struct pack_json_scanner *scanner, const char *line_feed)
+{
+    scanner->line++;
+    scanner->origin = line_feed - scanner->window;
+}
+
 struct pack_span pack_json_place(const struct pack_json_scanner *scanner, const char *at);
 
 /* Moves the window on, keeping everything from `at`. False if no more can be had. */

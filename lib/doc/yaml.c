@@ -91,18 +91,11 @@ static inline struct pack_span event_span(struct reader *reader)
     return span;
 }
 
-static bool starts_with_bytes(struct pack_slice text, const char *bytes)
-{
-    return text.length >= strlen(bytes) && memcmp(text.data, bytes, strlen(bytes)) == 0;
-}
-
 /* What editors and pasting leave on a line, which libyaml describes only by its effects. */
 static const char *likely_cause(struct pack_slice line, struct pack_span span)
 {
-
-    if (starts_with_bytes(line, "```"))
+    if (pack_text_starts_with(line, pack_text_of("```")))
         return "a Markdown fence is not YAML; remove this line";
-
     if (span.column <= line.length && line.data[span.column - 1] == '\t')
         return "a tab cannot indent YAML; use spaces";
     return NULL;
@@ -319,13 +312,13 @@ static bool is_fit_for_libyaml(struct reader *reader)
 {
     struct pack_slice text = reader->text;
     struct pack_span start = span_at(reader, &(yaml_mark_t){0});
-    if (starts_with_bytes(text, "\xff\xfe") || starts_with_bytes(text, "\xfe\xff"))
+    if (pack_text_starts_with(text, pack_text_of("\xff\xfe")) || pack_text_starts_with(text, pack_text_of("\xfe\xff")))
         return REFUSE(reader, PACK_PROBLEM_MALFORMED, start, "the file is UTF-16, not UTF-8");
     /* It compares each directive with all before it. */
     size_t directives = 0;
     const char *end = text.data + text.length;
     for (const char *at = text.data; (at = memchr(at, '%', (size_t)(end - at))); at++)
-        directives += starts_with_bytes((struct pack_slice){at, (size_t)(end - at)}, "%TAG");
+        directives += end - at >= 4 && memcmp(at, "%TAG", 4) == 0;
     return directives <= PACK_MAX_YAML_DIRECTIVES ||
            REFUSE(reader, PACK_PROBLEM_LIMIT, start,
                   "there are more `%%TAG` directives than the limit of %d",
@@ -338,7 +331,7 @@ static struct pack_document parse(struct pack_arena *arena, const char *name,
     struct pack_arena *scratch = pack_arena_child(arena);
     struct reader *reader = PACK_NEW(scratch, struct reader);
     reader->bytes = pack_text_byte_order_mark(text);
-    struct pack_document document = {.byte_order_mark = reader->bytes > 0};
+    struct pack_document document = {0};
     reader->arena = arena;
     reader->scratch = scratch;
     reader->name = name;

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "doc/document.h"
 
 #define PACK_MAX_EXCERPT_FILE (64 * PACK_MIB) /* bytes of a file whose lines are quoted */
 
@@ -90,8 +91,10 @@ static struct cursor open_source(struct pack_arena *arena, struct pack_store *st
     struct pack_file *file = pack_file_find(pack_store_root(store), path);
     struct cursor cursor = {.line = 1, .column = 1};
     struct pack_problem problem = {0};
-    if (file->kind != PACK_FILE_REGULAR ||
-        !pack_file_read(arena, file, PACK_MAX_EXCERPT_FILE, &cursor.text, &problem) ||
+    if (pack_document_if_read(file))
+        cursor.text = pack_document_if_read(file)->text;
+    if ((!cursor.text.data &&
+         !pack_file_read(arena, file, PACK_MAX_EXCERPT_FILE, &cursor.text, &problem)) ||
         memchr(cursor.text.data, '\0', cursor.text.length < 4 ? cursor.text.length : 4))
         return (struct cursor){0};
     cursor.offset = pack_text_byte_order_mark(cursor.text);

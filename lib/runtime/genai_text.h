@@ -9,6 +9,7 @@
  *   refuses-pattern FORM           in what is left of the pattern
  *   templates, unigram-templates   it renders chat templates at all
  *   source FILE                    it looks for one there, after `tokenizer_config.json`
+ *   comments FILE                  it steps over comments in that JSON file
  *   |F, text.M, map.M, list.M, ()F a filter, method or function; then `/2` for a number of
  *                                  arguments that it takes, and `/NAME` for a keyword
  *   is T, select T                 a test after `is`, or as the argument of `select` and its like

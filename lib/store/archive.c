@@ -13,7 +13,6 @@ struct listing {
     struct pack_store *store;
     struct pack_unpacker *unpacker;
     const struct pack_store_options *options;
-    bool stopped; /* by a limit */
     PACK_VEC(struct pack_entry *) links;
 };
 
@@ -30,20 +29,15 @@ size_t pack_archive_stem_length(const char *name)
     return length;
 }
 
-static struct pack_problem *new_problem(struct pack_store *store)
-{
-    return PACK_PUSH(store->arena, store->problems);
-}
-
 static void refuse_entry(struct pack_store *store, const char *name, const char *why)
 {
-    pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_MALFORMED, PACK_FILE_SPAN("."),
+    PACK_STORE_PROBLEM(store, PACK_PROBLEM_MALFORMED, ".",
                      "the archive's entry `%.*s` %s", PACK_MAX_PATH_BYTES, name, why);
 }
 
-static void copy_hard_link(struct listing *listing, struct pack_entry *entry, const char *target)
+static void copy_hard_link(struct pack_store *store, struct pack_entry *entry, const char *target)
 {
-    const struct pack_entry *original = listing->store->top;
+    const struct pack_entry *original = store->top;
     const char *rest = target;
     for (struct pack_slice part; original && pack_path_next(&rest, &part);)
         original = pack_map_get_bytes(&original->child_index, part.data, part.length);
@@ -64,7 +58,7 @@ static void fill_entry(struct listing *listing, struct pack_entry *entry,
 {
     struct pack_store *store = listing->store;
     if (member->hard_link) {
-        copy_hard_link(listing, entry, member->hard_link);
+        copy_hard_link(store, entry, member->hard_link);
     } else if (S_ISDIR(member->mode)) {
         entry->type = PACK_ENTRY_DIRECTORY;
     } else if (S_ISLNK(member->mode)) {
@@ -103,8 +97,7 @@ static bool within_allowance(struct listing *listing, const struct pack_member *
     const char *reason =
         has_many ? pack_format(store->arena, "more than %d entries", PACK_MAX_FEW_ENTRIES)
                  : pack_format(store->arena, "`%.200s`", member->name);
-    return pack_problem_set(
-        store->arena, new_problem(store), PACK_PROBLEM_LIMIT, PACK_FILE_SPAN("."),
+    return PACK_STORE_PROBLEM(store, PACK_PROBLEM_LIMIT, ".",
         "with %s the archive expands beyond the limit of %d GiB plus %d times its own size", reason,
         gib, PACK_MAX_EXPANSION_RATIO);
 }
@@ -162,8 +155,7 @@ static void refuse_escaping_links(struct listing *listing)
             pack_entry_is_under(pack_entry_follow(store, link), store->base))
             continue;
         const char *path = pack_entry_path(store->arena, link, store->base) + 1;
-        pack_problem_set(store->arena, new_problem(store), PACK_PROBLEM_MALFORMED,
-                         PACK_FILE_SPAN(path),
+        PACK_STORE_PROBLEM(store, PACK_PROBLEM_MALFORMED, path,
                          "the archive holds it as a link that leads outside, to `%s`", link->link);
     }
 }
@@ -173,13 +165,8 @@ static enum pack_status list_members(struct listing *listing, struct pack_error 
     struct pack_store *store = listing->store;
     struct pack_arena *pass = pack_arena_child(store->arena);
     PACK_TRY(pack_unpacker_open(pass, store->archive->path, &listing->unpacker, error));
-    const struct pack_member *member;
-    while ((member = pack_unpacker_next(listing->unpacker))) {
-        if (!add_member(listing, member)) {
-            listing->stopped = true;
-            break;
-        }
-    }
+    for (const struct pack_member *member; (member = pack_unpacker_next(listing->unpacker)) && add_member(listing, member);)
+        continue;
     PACK_TRY(pack_unpacker_status(listing->unpacker, error));
     pack_arena_destroy(pass);
     return PACK_OK;
@@ -220,7 +207,7 @@ enum pack_status pack_archive_open(struct pack_arena *arena, const char *path,
         pack_error_prefix(error, "cannot read the archive %s", path);
         return result;
     }
-    if (listing.stopped) {
+    if (pack_store_is_beyond_limit(store)) {
         pack_store_forget_entries(store);
         listing.links.count = 0;
     }

@@ -16,9 +16,7 @@ static bool holds_any(struct pack_store *store, struct pack_entry *folder, const
 /* Whether a graph's folder is a part of the model in the folder above it. */
 static bool belongs_above(struct pack_store *store, struct pack_entry *folder)
 {
-    static const char manifests[] =
-        "genai_config.json inference_metadata.yaml "
-        "inference_metadata.yml inference_metadata.json model_index.json";
+    static const char manifests[] = "genai_config.json model_index.json " PACK_METADATA_NAMES;
     if (!folder->parent || holds_any(store, folder, manifests))
         return false;
     return holds_any(store, folder->parent, manifests) ||

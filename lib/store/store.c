@@ -25,8 +25,7 @@ struct pack_store *pack_store_create(struct pack_arena *arena,
 bool pack_store_count_entry(struct pack_store *store)
 {
     if (++store->listed_entries == PACK_MAX_ENTRIES + 1)
-        pack_problem_set(store->arena, PACK_PUSH(store->arena, store->problems), PACK_PROBLEM_LIMIT,
-                         PACK_FILE_SPAN("."),
+        PACK_STORE_PROBLEM(store, PACK_PROBLEM_LIMIT, ".",
                          "the pack holds more than the limit of %d files and folders",
                          PACK_MAX_ENTRIES);
     return store->listed_entries <= PACK_MAX_ENTRIES;
@@ -46,8 +45,7 @@ bool pack_store_admits_path(struct pack_store *store, const char *path)
         depth++;
     if (depth <= PACK_MAX_PATH_DEPTH && strlen(path) <= PACK_MAX_PATH_BYTES)
         return true;
-    return pack_problem_set(store->arena, PACK_PUSH(store->arena, store->problems),
-                            PACK_PROBLEM_LIMIT, PACK_FILE_SPAN("."),
+    return PACK_STORE_PROBLEM(store, PACK_PROBLEM_LIMIT, ".",
                             "the path `%.60s...` is beyond the limit of %d folders or %d bytes",
                             path, PACK_MAX_PATH_DEPTH, PACK_MAX_PATH_BYTES);
 }

@@ -10,6 +10,9 @@
 /* An archive's entry up to this size costs no pass to read. */
 #define PACK_KEPT_WHOLE (256u << 10)
 
+/* The names of workflow metadata, in order of precedence. */
+#define PACK_METADATA_NAMES "inference_metadata.yaml inference_metadata.yml inference_metadata.json"
+
 struct pack_store;
 struct pack_stream;
 
@@ -123,7 +126,7 @@ const void *pack_file_identity(const struct pack_file *file);
 /* The path of `file` as seen from `directory`. */
 const char *pack_file_relative(const struct pack_file *directory, const struct pack_file *file);
 
-/* The whole file, followed by a NUL, as a block of `arena` that pack_block_free() may release. */
+/* The whole file, followed by a NUL. */
 bool pack_file_read(struct pack_arena *arena, struct pack_file *file, uint64_t limit,
                     struct pack_slice *out_bytes, struct pack_problem *problem) PACK_MUST_USE;
 

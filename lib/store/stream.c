@@ -167,17 +167,14 @@ bool pack_file_read(struct pack_arena *arena, struct pack_file *file, uint64_t l
                                 pack_format_size(lasting, file->size),
                                 pack_format_size(lasting, limit));
     size_t size = (size_t)file->size;
-    char *bytes = pack_block_resize(arena, NULL, size + 1);
+    char *bytes = pack_alloc(arena, size + 1, 1);
     struct pack_stream *stream = pack_stream_open(arena, file);
     bool whole = pack_stream_read(stream, bytes, size) && !pack_stream_failure(stream);
-    if (whole) {
-        bytes[size] = '\0';
+    if (whole)
         *out_bytes = (struct pack_slice){bytes, size};
-    } else {
+    else
         pack_problem_set(lasting, problem, PACK_PROBLEM_UNREADABLE, span, "%s",
                          pack_stream_failure(stream));
-        pack_block_free(bytes);
-    }
     pack_stream_close(stream);
     return whole;
 }

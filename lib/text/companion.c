@@ -15,27 +15,23 @@ struct pack_name pack_companion_token(struct pack_file *directory, const char *k
     return pack_node_name(token && token->kind == PACK_NODE_STRING ? token : NULL);
 }
 
-struct pack_companion_ids pack_companion_ids(struct pack_file *directory, const char *key)
+struct pack_nodes pack_companion_end_ids(struct pack_arena *arena, struct pack_file *directory)
 {
-    const struct pack_node *value =
-        pack_node_get(pack_hf_tree(directory, PACK_GENERATION_CONFIG), key);
-    if (!value)
-        return (struct pack_companion_ids){0};
-    if (value->kind == PACK_NODE_LIST)
-        return (struct pack_companion_ids){(const struct pack_node *const *)value->items,
-                                           value->count};
-    const struct pack_node **single =
-        PACK_NEW(pack_store_arena(directory->store), const struct pack_node *);
-    *single = value;
-    return (struct pack_companion_ids){single, 1};
+    const struct pack_node *value = pack_node_get(pack_hf_tree(directory, PACK_GENERATION_CONFIG), "eos_token_id");
+    struct pack_nodes ids = {0};
+    if (value && value->kind != PACK_NODE_LIST)
+        PACK_APPEND(arena, ids, value);
+    PACK_EACH_ITEM (id, value)
+        PACK_APPEND(arena, ids, id);
+    return ids;
 }
 
 /* Of several named templates, a plain conversation uses the one called `default`. */
 static const struct pack_node *default_template(const struct pack_node *templates)
 {
-    for (size_t i = 0; i < pack_node_list_size(templates); i++) {
-        if (pack_streq(pack_node_text(pack_node_get(templates->items[i], "name")), "default"))
-            return pack_node_get(templates->items[i], "template");
+    PACK_EACH_ITEM (named, templates) {
+        if (pack_streq(pack_node_text_at(named, "name"), "default"))
+            return pack_node_get(named, "template");
     }
     return pack_node_get(templates, "default");
 }
@@ -90,17 +86,3 @@ struct pack_chat_source pack_chat_source_among(struct pack_arena *arena,
     return (struct pack_chat_source){0};
 }
 
-const char *pack_own_template_files(struct pack_file *directory)
-{
-    static const char *const workflows[] = {"inference_metadata.yaml", "inference_metadata.yml",
-                                            "inference_metadata.json"};
-    for (; directory; directory = directory->parent) {
-        for (size_t i = 0; i < PACK_COUNT_OF(workflows); i++) {
-            if (pack_file_if_present(directory, workflows[i]))
-                return PACK_TRANSFORMERS_TEMPLATES;
-        }
-        if (pack_file_if_present(directory, "genai_config.json"))
-            return PACK_GENAI_TEMPLATES;
-    }
-    return PACK_TRANSFORMERS_TEMPLATES;
-}

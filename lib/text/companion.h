@@ -5,19 +5,13 @@
 #include "format/hf/config.h"
 
 #define PACK_SPECIAL_TOKENS_MAP "special_tokens_map.json"
-#define PACK_CHAT_TEMPLATE_JSON "chat_template.json"
 #define PACK_CHAT_TEMPLATE_JINJA "chat_template.jinja"
 
 /* A token such as `eos_token`, whether it is written as a string or as an object. */
 struct pack_name pack_companion_token(struct pack_file *directory, const char *key);
 
-/* The ids of a key of `generation_config.json`, which may hold one or a list. */
-struct pack_companion_ids {
-    const struct pack_node *const *items;
-    size_t count;
-};
-
-struct pack_companion_ids pack_companion_ids(struct pack_file *directory, const char *key);
+/* The values of `eos_token_id` in `generation_config.json`, which may hold one or a list. */
+struct pack_nodes pack_companion_end_ids(struct pack_arena *arena, struct pack_file *directory);
 
 struct pack_chat_source {
     struct pack_slice text;      /* `data` is NULL when there is no template */
@@ -38,9 +32,5 @@ struct pack_chat_source pack_chat_source_in(struct pack_arena *arena, struct pac
 /* The first template of those files. A file that cannot be read ends the search. */
 struct pack_chat_source pack_chat_source_among(struct pack_arena *arena,
                                                struct pack_file *directory, const char *names);
-
-/* The files of the pack's own runtime, which is named by the nearest manifest at or above the
- * directory: ONNX Runtime GenAI's for a `genai_config.json` alone, and else Transformers'. */
-const char *pack_own_template_files(struct pack_file *directory);
 
 #endif

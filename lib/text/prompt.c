@@ -36,9 +36,8 @@ struct pack_ids pack_prompt_end_ids(struct pack_arena *arena,
 {
     static const char *const usual[] = {"<|endoftext|>", "</s>", "<eos>", "[EOS]"};
     struct pack_ids ids = {0};
-    const char *named = pack_companion_token(directory, "eos_token").text;
-    int64_t named_id = tokenizer && named ? pack_tokenizer_find(tokenizer, named) : -1;
-    struct pack_companion_ids stated = pack_companion_ids(directory, "eos_token_id");
+    int64_t named_id = pack_tokenizer_find(tokenizer, pack_companion_token(directory, "eos_token").text);
+    const struct pack_nodes stated = pack_companion_end_ids(arena, directory);
     for (size_t i = 0; i < stated.count; i++) {
         int64_t id = pack_node_int(stated.items[i], -1);
         if (id >= 0)
@@ -48,7 +47,7 @@ struct pack_ids pack_prompt_end_ids(struct pack_arena *arena,
     }
     if (named_id >= 0)
         PACK_APPEND(arena, ids, named_id);
-    if (ids.count || !tokenizer)
+    if (ids.count)
         return ids;
     for (size_t i = 0; i < PACK_COUNT_OF(usual); i++) {
         int64_t id = pack_tokenizer_find(tokenizer, usual[i]);

@@ -100,6 +100,8 @@ struct pack_slice pack_tokenizer_decode(struct pack_arena *arena, struct pack_to
 
 int64_t pack_tokenizer_find(const struct pack_tokenizer *tokenizer, const char *token)
 {
+    if (!tokenizer || !token)
+        return -1;
     const struct pack_added_token *added = pack_map_get(&tokenizer->added_by_content, token);
     uint32_t id =
         added ? added->id : pack_token_table_id(&tokenizer->model.tokens, pack_text_of(token));

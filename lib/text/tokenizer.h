@@ -56,7 +56,7 @@ enum pack_status pack_tokenizer_encode(struct pack_arena *arena, struct pack_tok
                                        struct pack_ids *ids,
                                        struct pack_error *error) PACK_MUST_USE;
 
-/* -1 when the vocabulary has no such token. */
+/* -1 when the vocabulary has no such token, or either is NULL. */
 int64_t pack_tokenizer_find(const struct pack_tokenizer *tokenizer, const char *token);
 
 /* A token as the vocabulary spells it, with no NUL after it. `data` is NULL if there is none. */

@@ -164,6 +164,10 @@ def sources(runtime: Runtime) -> Iterator[Question]:
     for name, value in {"jinja": "a", "json": {"chat_template": "a"}}.items():
         files = {f"chat_template.{name}": value}
         yield f"source chat_template.{name}", partial(runtime.gives, None, "a", files)
+    commented = f"/* a */{json.dumps(CONFIG)}// b"
+    yield "comments tokenizer_config.json", partial(runtime.takes, BPE, commented)
+    files = {"chat_template.json": '/* a */{"chat_template": "a"}// b'}
+    yield "comments chat_template.json", partial(runtime.gives, None, "a", files)
     config = {**CONFIG, "chat_template": "a", "tokenizer_class": "XLMRobertaTokenizer"}
     files = {"tokenizer.json": UNIGRAM, "tokenizer_config.json": config}
     yield "unigram-templates", partial(runtime.gives, None, "a", files)

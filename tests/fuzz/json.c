@@ -18,6 +18,9 @@ static enum pack_status fuzz(struct pack_arena *arena, struct pack_slice input,
             pack_json_problem(builder)->span.column != pack_json_problem(skipper)->span.column)
             abort();
     }
+    struct pack_json_scanner *commented = pack_json_scan_text(arena, file->path, input);
+    pack_json_tolerate(commented, PACK_JSON_COMMENTS);
+    pack_json_document(arena, commented);
     (void)error;
     return PACK_OK;
 }

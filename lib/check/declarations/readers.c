@@ -12,7 +12,6 @@
 enum {
     LAST_BEFORE_WORKFLOWS = 4, /* each counts the releases 0.1.0.devN */
     NEWEST = 6,
-    MARK_BYTES = 3,
 };
 
 /* The N of 0.1.0.devN; beyond NEWEST for any other version. */
@@ -56,32 +55,20 @@ static void report_old_dialect(struct pack_check *check, const char *wanted)
 
 /* The reader counts the mark as a column. That does no harm if the first line is blank or a
  * comment, or if the document has one key or is in braces. */
-static bool is_misread_after_mark(struct pack_check *check)
-{
-    struct pack_file *file = check->program->metadata->file;
-    if (!pack_document_read(file)->byte_order_mark || pack_ends_with(file->name, ".json"))
-        return false;
-    struct pack_stream *stream = pack_stream_open(check->arena, file);
-    struct pack_slice head = pack_stream_peek(stream, MARK_BYTES + 1);
-    bool is_harmless = head.length <= MARK_BYTES || strchr("#{\r\n", head.data[MARK_BYTES]) ||
-                       (check->program->metadata->root->count == 1 &&
-                        check->program->metadata->root->span.line == 1);
-    pack_stream_close(stream);
-    return !is_harmless;
-}
-
 static void check_byte_order_mark(struct pack_check *check, const char *wanted)
 {
-    if ((!wanted && check->program->metadata->dialect != PACK_DIALECT_C) ||
-        !is_misread_after_mark(check))
+    const struct pack_metadata *metadata = check->program->metadata;
+    const struct pack_slice text = pack_document_read(metadata->file)->text;
+    if ((!wanted && metadata->dialect != PACK_DIALECT_C) ||
+        pack_ends_with(metadata->file->name, ".json") ||
+        strchr("#{\r\n", text.data[pack_text_byte_order_mark(text)]) ||
+        (metadata->root->count == 1 && metadata->root->span.line == 1))
         return;
-    struct pack_span mark = {check->program->metadata->file->path, 1, 1, .size = MARK_BYTES};
-    struct pack_diag *diag = pack_report(
-        check->sink, &pack_rule_doc_byte_order_mark, mark,
-        "the file starts with a byte-order mark, which onnx-genai %s takes for indentation",
-        wanted ? wanted : NEWEST_READER);
-    pack_diag_edit(check->sink, diag, mark, "%s", "");
-    if (wanted)
+    struct pack_diag *diag = pack_report_byte_order_mark(
+        check->sink, &pack_rule_doc_byte_order_mark, metadata->file->path, text,
+        pack_format(check->arena, "the file starts with a byte-order mark, which onnx-genai %s takes for indentation",
+        wanted ? wanted : NEWEST_READER));
+    if (diag && wanted)
         diag->severity = PACK_ERROR;
 }
 

@@ -116,7 +116,7 @@ static void check_keys(struct pack_check *check, struct pack_file *directory,
                        const struct pack_node *index)
 {
     const struct pack_span span = PACK_FILE_SPAN(index->span.file);
-    if (!pack_node_text(pack_node_get(index, "_class_name"))) {
+    if (!pack_node_text_at(index, "_class_name")) {
         pack_report(check->sink, &pack_rule_export_key_missing, span,
                     "there is no `_class_name`, by which loaders choose the pipeline");
         return;

@@ -10,19 +10,12 @@
 
 static void check_byte_order_mark(struct pack_check *check, struct pack_file *file)
 {
-    if (!file || !pack_file_is_usable(file))
+    if (!pack_file_is_usable(file))
         return;
-    struct pack_arena *scratch = pack_arena_child(check->arena);
-    const size_t length =
-        pack_text_byte_order_mark(pack_stream_peek(pack_stream_open(scratch, file), 3));
-    pack_arena_destroy(scratch);
-    const struct pack_span span = {file->path, 1, 1, .size = (uint32_t)length};
-    if (length)
-        pack_diag_edit(check->sink,
-                       pack_report(check->sink, &pack_rule_export_byte_order_mark, span,
-                                   "`%s` starts with a byte-order mark, which its loader refuses",
-                                   file->path),
-                       span, "%s", "");
+    struct pack_stream *stream = pack_stream_open(check->arena, file);
+    pack_report_byte_order_mark(check->sink, &pack_rule_export_byte_order_mark, file->path, pack_stream_peek(stream, 3),
+        pack_format(check->arena, "`%s` starts with a byte-order mark, which its loader refuses", file->path));
+    pack_stream_close(stream);
 }
 
 const struct pack_node *pack_require_hf_json(struct pack_check *check, struct pack_file *file,
@@ -74,7 +67,6 @@ static int64_t highest_in_text(struct pack_check *check, struct pack_file *file)
     int64_t highest = 0;
     for (size_t i = 0; i + 1 < text.length; i++)
         highest += text.data[i] == '\n';
-    pack_block_free((void *)text.data);
     return highest;
 }
 
@@ -127,8 +119,7 @@ static struct pack_file *find_vocabulary(struct pack_file *directory)
 static void check_other_files(struct pack_check *check, struct pack_file *directory,
                               const struct pack_parts *graphs)
 {
-    const char *class = pack_node_text(
-        pack_node_get(pack_hf_tree(directory, PACK_TOKENIZER_CONFIG), "tokenizer_class"));
+    const char *class = pack_node_text_at(pack_hf_tree(directory, PACK_TOKENIZER_CONFIG), "tokenizer_class");
     struct pack_file *vocabulary = find_vocabulary(directory);
     struct pack_file *merges = pack_file_find(directory, "merges.txt");
     if (is_of_family(class, "ByT5 Canine Perceiver Dia")) /* of bytes or characters */

@@ -24,17 +24,6 @@ static bool has_telling_name(const struct pack_file *graph)
            (role != PACK_EXPORT_MODEL || pack_streq(graph->parent->name, "onnx"));
 }
 
-static bool has_file_of_transformers(struct pack_file *directory)
-{
-    static const char *const names[] = {PACK_MODEL_CONFIG, PACK_TOKENIZER_CONFIG,
-                                        PACK_GENERATION_CONFIG, PACK_PREPROCESSOR_CONFIG};
-    for (size_t i = 0; i < PACK_COUNT_OF(names); i++) {
-        if (pack_file_if_present(directory, names[i]))
-            return true;
-    }
-    return false;
-}
-
 static bool is_export(const struct pack_export_folder *folder)
 {
     const struct pack_node *config = pack_hf_tree(folder->directory, PACK_MODEL_CONFIG);
@@ -56,7 +45,7 @@ static bool is_export(const struct pack_export_folder *folder)
         !config && pack_file_if_present(folder->directory, PACK_MODEL_CONFIG);
     if (is_unreadable || pack_node_get(config, "model_type"))
         return has_named_graph;
-    return has_optimum_graph && has_file_of_transformers(folder->directory);
+    return has_optimum_graph && pack_file_has_any(folder->directory, PACK_MODEL_CONFIG " " PACK_TOKENIZER_CONFIG " " PACK_GENERATION_CONFIG " " PACK_PREPROCESSOR_CONFIG);
 }
 
 static struct pack_diag *report_missing(const struct pack_export_folder *folder,

@@ -156,7 +156,7 @@ static const char *model_misfit(const struct pack_tokenizer_checker *checker, co
                                 const struct pack_tokenizer_outline *outline)
 {
     const bool reads_unigram = pack_genai_text_has(checker, "unigram-class %s", class);
-    const bool says_bpe = pack_streq(pack_node_text(pack_node_get(outline->model, "type")), "BPE");
+    const bool says_bpe = pack_streq(pack_node_text_at(outline->model, "type"), "BPE");
     const bool reads_bpe = pack_genai_text_has(checker, "bpe-class %s", class);
     if (reads_bpe && (!reads_unigram || says_bpe)) {
         if (outline->is_scored)
@@ -212,7 +212,7 @@ static bool check_decoder(const struct pack_tokenizer_checker *checker,
 {
     if (step->kind != PACK_NODE_MAP)
         return refuse(checker, step, "a step of the decoder");
-    const char *type = pack_node_text(pack_node_get(step, "type"));
+    const char *type = pack_node_text_at(step, "type");
     const struct pack_node *text = pack_streq(type, "Strip") ? value_of(step, "content")
                                    : pack_streq(type, "Replace")
                                        ? value_of(pack_node_get(step, "pattern"), "String")

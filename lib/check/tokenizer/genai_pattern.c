@@ -12,17 +12,16 @@ enum {
     MOST_BYTES_SHOWN = 24,
 };
 
-/* The pattern with its line ends written as escapes, as the runtime compares it. */
-static char *with_escapes(struct pack_arena *arena, const char *pattern)
+char *pack_spell_line_ends(struct pack_arena *arena, struct pack_slice text)
 {
-    struct pack_buffer text = {.arena = arena};
-    for (; *pattern; pattern++) {
-        if (*pattern == '\n' || *pattern == '\r')
-            pack_buffer_puts(&text, *pattern == '\n' ? "\\n" : "\\r");
+    struct pack_buffer spelt = {.arena = arena};
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.data[i] == '\n' || text.data[i] == '\r')
+            pack_buffer_puts(&spelt, text.data[i] == '\n' ? "\\n" : "\\r");
         else
-            pack_buffer_putc(&text, *pattern);
+            pack_buffer_putc(&spelt, text.data[i]);
     }
-    return pack_buffer_text(&text);
+    return pack_buffer_text(&spelt);
 }
 
 /* Only the first occurrence is looked at, and it must lie between bars. */
@@ -55,7 +54,7 @@ static const char *without_built_in(const struct pack_tokenizer_checker *checker
             PACK_APPEND(arena, alternatives, *fact + strlen(ALTERNATIVE));
     }
     PACK_SORT(alternatives, longer_first);
-    char *pattern = with_escapes(arena, text);
+    char *pattern = pack_spell_line_ends(arena, pack_text_of(text)); /* as the runtime compares it */
     PACK_EACH (alternative, alternatives)
         remove_alternative(pattern, *alternative);
     return pattern;

@@ -10,8 +10,7 @@ enum {
 
 static const char *class_of(const struct pack_tokenizer_checker *checker)
 {
-    return pack_node_text(
-        pack_node_get(pack_hf_tree(checker->directory, PACK_TOKENIZER_CONFIG), "tokenizer_class"));
+    return pack_node_text_at(pack_hf_tree(checker->directory, PACK_TOKENIZER_CONFIG), "tokenizer_class");
 }
 
 static struct pack_chat_source find_source(const struct pack_tokenizer_checker *checker)
@@ -50,14 +49,7 @@ static const char *excerpt(struct pack_arena *arena, struct pack_slice text, siz
         start--;
     while (end < text.length && pack_continues_character(text.data[end]))
         end++;
-    struct pack_buffer shown = {.arena = arena};
-    for (size_t i = start; i < end; i++) {
-        if (text.data[i] == '\n' || text.data[i] == '\r')
-            pack_buffer_puts(&shown, text.data[i] == '\n' ? "\\n" : "\\r");
-        else
-            pack_buffer_putc(&shown, text.data[i]);
-    }
-    return pack_buffer_text(&shown);
+    return pack_spell_line_ends(arena, pack_text_part(text, start, end));
 }
 
 static void report_difference(const struct pack_tokenizer_checker *checker,

@@ -20,10 +20,10 @@ bool pack_vocabulary_has_end(const struct pack_vocabulary *vocabulary)
 static void claim_default_ends(const struct pack_tokenizer_checker *checker)
 {
     struct pack_check *check = checker->check;
-    struct pack_companion_ids stated = pack_companion_ids(checker->directory, "eos_token_id");
+    const struct pack_nodes stated = pack_companion_end_ids(check->arena, checker->directory);
     const struct pack_name named = pack_companion_token(checker->directory, "eos_token");
     int64_t named_id =
-        checker->tokenizer && named.text ? pack_tokenizer_find(checker->tokenizer, named.text) : -1;
+        pack_tokenizer_find(checker->tokenizer, named.text);
     for (size_t i = 0; i < stated.count; i++) {
         const struct pack_node *id = stated.items[i];
         if (id->kind != PACK_NODE_INT) {
@@ -76,7 +76,7 @@ static void suggest_end(const struct pack_tokenizer_checker *checker, struct pac
     if (!checker->tokenizer)
         return;
     const char *named = pack_companion_token(checker->directory, "eos_token").text;
-    int64_t id = checker->turn_end < 0 && named ? pack_tokenizer_find(checker->tokenizer, named)
+    int64_t id = checker->turn_end < 0 ? pack_tokenizer_find(checker->tokenizer, named)
                                                 : checker->turn_end;
     if (id >= 0 && !is_beyond(checker->check, id))
         pack_diag_help(checker->check->sink, diag, "the tokenizer ends an answer with %s",

@@ -20,17 +20,6 @@ static int64_t find_turn_end(const struct pack_tokenizer *tokenizer, struct pack
                                         pack_text_strip(rest, true, false, pack_char_is_space));
 }
 
-static void check_byte_order_mark(struct pack_sink *sink, const struct pack_chat_source *source)
-{
-    const struct pack_span span = {source->span.file, 1, 1, .size = 3};
-    if (!source->span.line && pack_text_byte_order_mark(source->text))
-        pack_diag_edit(sink,
-                       pack_report(sink, &pack_rule_tokenizer_template_byte_order_mark, span,
-                                   "the chat template starts with a byte-order mark, which "
-                                   "becomes part of every prompt"),
-                       span, "%s", "");
-}
-
 void pack_check_chat_template(struct pack_tokenizer_checker *checker, bool tokens_known)
 {
     struct pack_sink *sink = checker->check->sink;
@@ -47,7 +36,9 @@ void pack_check_chat_template(struct pack_tokenizer_checker *checker, bool token
     if (!chat.template)
         return;
     pack_count_checked(sink, "chat_templates", 1);
-    check_byte_order_mark(sink, &chat.source);
+    if (!chat.source.span.line)
+        pack_report_byte_order_mark(sink, &pack_rule_tokenizer_template_byte_order_mark, chat.source.span.file, chat.source.text,
+                                    "the chat template starts with a byte-order mark, which becomes part of every prompt");
     const struct pack_conversation plain = {.question = pack_text_of("Hello")};
     struct pack_slice prompt;
     if (pack_chat_render(&chat, plain, &prompt)) {

@@ -63,7 +63,8 @@ struct pack_diag *pack_report_genai_lack(const struct pack_tokenizer_checker *ch
                                          const struct pack_rule *rule, struct pack_span span,
                                          const char *message);
 
-/* genai_pattern.c. Returns false after an error. */
+/* genai_pattern.c. The first writes them as escapes. The second returns false after an error. */
+char *pack_spell_line_ends(struct pack_arena *arena, struct pack_slice text);
 bool pack_check_genai_pattern(const struct pack_tokenizer_checker *checker,
                               const struct pack_node *pattern);
 

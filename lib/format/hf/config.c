@@ -16,6 +16,15 @@ static uint64_t size_limit(const struct pack_file *file)
                                                      : PACK_MAX_COMPANION_BYTES;
 }
 
+bool pack_hf_is_for_genai(struct pack_file *directory)
+{
+    for (; directory && !pack_file_has_any(directory, PACK_METADATA_NAMES); directory = directory->parent) {
+        if (pack_file_if_present(directory, "genai_config.json"))
+            return true;
+    }
+    return false;
+}
+
 static void parse(struct pack_arena *arena, struct pack_file *file, struct pack_document *document)
 {
     struct pack_slice bytes = {0};
@@ -27,9 +36,9 @@ static void parse(struct pack_arena *arena, struct pack_file *file, struct pack_
     if (!pack_file_read(arena, file, size_limit(file), &bytes, &document->problem))
         return;
     struct pack_json_scanner *scanner = pack_json_scan_text(arena, file->path, bytes);
-    pack_json_tolerate(scanner, PACK_JSON_NONFINITE);
+    const bool takes_comments = pack_is_one_of(file->name, PACK_TOKENIZER_CONFIG " " PACK_CHAT_TEMPLATE_JSON) && pack_hf_is_for_genai(file->parent);
+    pack_json_tolerate(scanner, PACK_JSON_NONFINITE | (takes_comments ? PACK_JSON_COMMENTS : 0));
     *document = pack_json_document(arena, scanner);
-    pack_block_free((void *)bytes.data);
     if (document->root && document->root->kind != PACK_NODE_MAP) {
         pack_problem_set(arena, &document->problem, PACK_PROBLEM_MALFORMED, document->root->span,
                          "expected an object, found %s", pack_node_describe(arena, document->root));

@@ -8,9 +8,12 @@
 #define PACK_GENERATION_CONFIG "generation_config.json"
 #define PACK_PREPROCESSOR_CONFIG "preprocessor_config.json"
 #define PACK_TOKENIZER_CONFIG "tokenizer_config.json"
+#define PACK_CHAT_TEMPLATE_JSON "chat_template.json"
 
-/* A JSON object as Python writes it, so with `Infinity`. Parsed once per file; never NULL. A
- * missing file has neither a root nor a problem. */
+/* Whether the nearest manifest at or above the directory is a `genai_config.json` alone. */
+bool pack_hf_is_for_genai(struct pack_file *directory);
+
+/* A JSON object as Python writes it, so with `Infinity`; and with comments, in the files where ONNX Runtime GenAI takes them. Parsed once per file; never NULL. A missing file has neither a root nor a problem. */
 const struct pack_document *pack_hf_read(struct pack_file *file);
 
 /* The root of such a file in `directory`, or NULL. */

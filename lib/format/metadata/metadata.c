@@ -197,9 +197,8 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
         pack_report(sink, &pack_rule_doc_syntax, root->span, "the document is empty");
         return NULL;
     }
-    if (document->byte_order_mark && pack_ends_with(file->name, ".json"))
-        pack_report(sink, &pack_rule_doc_byte_order_mark,
-                    (struct pack_span){.file = file->path, .line = 1, .column = 1},
+    if (pack_ends_with(file->name, ".json"))
+        pack_report_byte_order_mark(sink, &pack_rule_doc_byte_order_mark, file->path, document->text,
                     "the file starts with a byte-order mark, which strict JSON readers refuse");
     if (!pass_version_gate(sink, metadata))
         return NULL;

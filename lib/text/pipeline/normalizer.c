@@ -94,7 +94,7 @@ static void read_precompiled(struct pack_tokenizer *tokenizer, const struct pack
 
 static void read_step(struct pack_tokenizer *tokenizer, const struct pack_node *step)
 {
-    const char *type = pack_node_text(pack_node_get(step, "type"));
+    const char *type = pack_node_text_at(step, "type");
     if (type && pack_is_one_of(type, "NFC NFD NFKC NFKD")) {
         struct pack_normalizer *form = add(tokenizer, NORMAL_FORM);
         form->compose = pack_ends_with(type, "C");

@@ -31,7 +31,7 @@ bool pack_tokenizer_exceed(struct pack_tokenizer *tokenizer, struct pack_span sp
 
 bool pack_step_is(const struct pack_node *step, const char *type)
 {
-    return pack_streq(pack_node_text(pack_node_get(step, "type")), type);
+    return pack_streq(pack_node_text_at(step, "type"), type);
 }
 
 /* The depth is bounded by that of JSON documents. */

@@ -67,6 +67,18 @@ TEST_EACH(malformed_text_names_its_cause, PACK_COUNT_OF(malformed))
     ck_assert_uint_eq(document.problem.span.column, malformed[_i].column);
 }
 
+TEST(comments_are_stepped_over_where_tolerated)
+{
+    struct pack_json_scanner *scanner = pack_json_scan_text(
+        test_arena, "a.json", pack_text_of(" // a\n[1,/* b\n\u00e9 *//**/\"//\"]// c"));
+    pack_json_tolerate(scanner, PACK_JSON_COMMENTS);
+    const struct pack_document document = pack_json_document(test_arena, scanner);
+    const struct pack_node *last = document.root->items[1];
+    ck_assert_str_eq(last->text, "//");
+    ck_assert(last->span.line == 3 && last->span.column == 9);
+    ck_assert(document.comment.line == 1 && document.comment.column == 2);
+}
+
 TEST(tolerated_forms_are_noted)
 {
     struct pack_json_scanner *scanner = pack_json_scan_text(

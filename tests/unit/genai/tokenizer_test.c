@@ -62,6 +62,10 @@ static const struct {
     {CONFIG, "'eos_token': '</s>'", "'eos_token': {'content': '</s>'}", NULL, NULL, false},
     {CONFIG, "'pad_token': '</s>'", "'pad_token': 2", NULL, NULL, false},
     {CONFIG, "64", "null", REFUSED, "`model_max_length`", false},
+    {CONFIG, "64", "/* a\n */ 64 // b\n", "tokenizer-config-malformed", "Transformers refuses", true},
+    {CONFIG, "64", "64 /* a", "tokenizer-config-malformed", "JSON has no comments", false},
+    {CONFIG, "64", "64 # a\n", "tokenizer-config-malformed", "found `#`", false},
+    {TOKENIZER, "'merges'", "/* a */ 'merges'", "tokenizer-syntax", "JSON has no comments", false},
     {CONFIG, "64", "Infinity", REFUSED, "Infinity", false},
     {CONFIG, "64", "64, 'chat_template': [{'name': 'default', 'template': 'a'}]", REFUSED,
      "`chat_template` is a list", false},
@@ -159,6 +163,15 @@ TEST(the_target_release_decides)
                    "does not look in this file");
     test_replace(pack, CONFIG, NULL, "GPT2", "Future");
     expect_clean(validate_for(pack, "genai=9.0"));
+}
+
+TEST(old_releases_refuse_comments)
+{
+    const char *pack = text_pack_with_tokenizer();
+    test_replace(pack, CONFIG, NULL, "64", "64 /* a */");
+    const struct pack_sink *sink = validate_for(pack, "genai=0.5");
+    expect_finding(sink, "tokenizer-config-malformed", 4, "GenAI 0.5");
+    ck_assert_int_eq(pack_sink_count(sink, PACK_ERROR), 1);
 }
 
 static const char *framed(const char *pack)
