@@ -22,7 +22,8 @@ static inline struct pack_slice pack_text_part(struct pack_slice text, size_t st
 static inline uint64_t pack_short_word(const char *bytes, size_t length)
 {
     if (length >= 4)
-        return pack_little_endian(bytes, 4) | pack_little_endian(bytes + length - 4, 4) << 8 * (length - 4);
+        return pack_little_endian(bytes, 4) | pack_little_endian(bytes + length - 4, 4)
+                                                  << 8 * (length - 4);
     if (!length)
         return 0;
     const size_t middle = length / 2, last = length - 1;

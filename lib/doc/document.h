@@ -8,9 +8,9 @@
 struct pack_document {
     const struct pack_node *root; /* NULL when there is a problem */
     struct pack_problem problem;
-    struct pack_slice text; /* of one that was read from a file */
+    struct pack_slice text;   /* of one that was read from a file */
     struct pack_span comment; /* the first in JSON, where they are tolerated; else zeroed */
-    size_t longest_text; /* in bytes, of any scalar */
+    size_t longest_text;      /* in bytes, of any scalar */
 };
 
 /* `name` is the file for spans. */

@@ -21,15 +21,14 @@ struct pack_json_row {
     int64_t extra_bytes; /* of multi-byte characters on the current line */
 };
 
-
 /* After an entry of a list or object. Near the end of the window, or the limit on depth, the row
  * reads nothing. */
 PACK_JSON_HOT struct pack_json_row pack_json_row_begin(const struct pack_json_scanner *scanner)
 {
     const bool has_room = scanner->end - scanner->at > PACK_JSON_ROW_MARGIN &&
                           scanner->depth < PACK_MAX_DOCUMENT_DEPTH;
-    return (struct pack_json_row){.at = scanner->at,
-                                  .limit = has_room ? scanner->end - PACK_JSON_ROW_MARGIN : scanner->at};
+    return (struct pack_json_row){
+        .at = scanner->at, .limit = has_room ? scanner->end - PACK_JSON_ROW_MARGIN : scanner->at};
 }
 
 /* Steps over the usual spacing. */

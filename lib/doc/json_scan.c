@@ -86,7 +86,9 @@ static size_t comment_length(struct pack_slice text)
 
 static bool skip_comment(struct pack_json_scanner *scanner)
 {
-    const char *end = scanner->at + comment_length((struct pack_slice){scanner->at, (size_t)(scanner->end - scanner->at)});
+    const char *end =
+        scanner->at +
+        comment_length((struct pack_slice){scanner->at, (size_t)(scanner->end - scanner->at)});
     if (end == scanner->at)
         return false;
     if (!scanner->oddities.comment.line)
@@ -101,7 +103,8 @@ static bool skip_comment(struct pack_json_scanner *scanner)
 
 static int skip_any_space(struct pack_json_scanner *scanner)
 {
-    while (scanner->at < scanner->end || (pack_json_refill(scanner) && scanner->at < scanner->end)) {
+    while (scanner->at < scanner->end ||
+           (pack_json_refill(scanner) && scanner->at < scanner->end)) {
         const unsigned char byte = (unsigned char)*scanner->at;
         if (byte == '\n')
             pack_json_end_line(scanner, scanner->at++);

@@ -68,7 +68,9 @@ struct pack_document pack_json_document(struct pack_arena *arena, struct pack_js
     struct reader reader = {.arena = arena, .scanner = scanner};
     struct pack_node *root = read_node(&reader, pack_json_next(scanner));
     bool whole = pack_json_next(scanner) == PACK_JSON_END;
-    return (struct pack_document){whole ? root : NULL, scanner->problem, .comment = scanner->oddities.comment, .longest_text = reader.longest_text};
+    return (struct pack_document){whole ? root : NULL, scanner->problem,
+                                  .comment = scanner->oddities.comment,
+                                  .longest_text = reader.longest_text};
 }
 
 struct pack_document pack_json_parse(struct pack_arena *arena, const char *name,

@@ -83,12 +83,6 @@ struct pack_name pack_node_name_at(const struct pack_node *map, const char *key)
     return pack_node_name(pack_node_get(map, key));
 }
 
-struct pack_span pack_node_span_at(const struct pack_node *map, const char *key)
-{
-    const struct pack_node *value = pack_node_get(map, key);
-    return (value ? value : map)->span;
-}
-
 struct pack_span pack_node_key_span(const struct pack_node *map, const char *key)
 {
     const struct pack_node *found = pack_node_key(map, key);

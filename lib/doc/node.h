@@ -103,8 +103,6 @@ const char *pack_node_text_at(const struct pack_node *map, const char *key);
 struct pack_name pack_node_name(const struct pack_node *node);
 struct pack_name pack_node_name_at(const struct pack_node *map, const char *key);
 
-/* The place of a key's value, else of the map. */
-struct pack_span pack_node_span_at(const struct pack_node *map, const char *key);
 /* The place of the key itself, else of the map. */
 struct pack_span pack_node_key_span(const struct pack_node *map, const char *key);
 

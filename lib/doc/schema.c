@@ -282,8 +282,9 @@ void pack_schema_visit(struct pack_schema_walk *walk, const struct pack_schema *
     if (schema->has_logic || schema->forbidden)
         visit_logic(walk, schema, node, place);
     if (schema->marked && walk->options->marks && (!walk->trial || walk->strict) && !node->rejected)
-        PACK_APPEND(walk->sink->arena, *walk->options->marks,
-                    (struct pack_schema_mark){schema->annotations, place ? place->key : NULL, node});
+        PACK_APPEND(
+            walk->sink->arena, *walk->options->marks,
+            (struct pack_schema_mark){schema->annotations, place ? place->key : NULL, node});
 }
 
 const struct pack_node *pack_schema_check(struct pack_sink *sink, const struct pack_schema *schema,

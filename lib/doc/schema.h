@@ -19,7 +19,7 @@ struct pack_schema;
 
 /* A value that met a subschema with some other `x-` keyword, for the caller to check. */
 struct pack_schema_mark {
-    const struct pack_node *schema; /* its `x-` keywords and `examples` */
+    const struct pack_node *schema;      /* its `x-` keywords and `examples` */
     const struct pack_node *key, *value; /* `key` is NULL for the root and for items */
 };
 

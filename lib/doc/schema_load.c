@@ -87,7 +87,8 @@ static unsigned kind_named(const struct compiler *compiler)
                                         "string", "array",   "object"};
     for (size_t kind = 0; kind < PACK_COUNT_OF(names); kind++) {
         if (pack_json_text_is(compiler->scanner, names[kind]))
-            return PACK_KIND_BIT(kind) | (kind == PACK_NODE_REAL ? PACK_KIND_BIT(PACK_NODE_INT) : 0);
+            return PACK_KIND_BIT(kind) |
+                   (kind == PACK_NODE_REAL ? PACK_KIND_BIT(PACK_NODE_INT) : 0);
     }
     return 0;
 }
@@ -246,7 +247,9 @@ static size_t fill(struct compiler *compiler, struct pack_schema *schema,
     schema->property_count = draft.properties.count;
     if (schema->property_count > PACK_SCHEMA_MOST_PROPERTIES)
         refuse(compiler, "properties");
-    if (schema->pattern && !(schema->compiled_pattern = pack_pcre_compile(compiler->arena, schema->pattern->text, PCRE2_DOLLAR_ENDONLY, &failure)))
+    if (schema->pattern &&
+        !(schema->compiled_pattern = pack_pcre_compile(compiler->arena, schema->pattern->text,
+                                                       PCRE2_DOLLAR_ENDONLY, &failure)))
         refuse(compiler, "pattern");
     if (schema->marked)
         schema->annotations = pack_node_collect(compiler->arena, PACK_NODE_MAP,

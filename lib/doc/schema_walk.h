@@ -26,7 +26,7 @@ struct pack_schema_property {
 struct pack_schema {
     const char *description;
     const struct pack_node *annotations; /* of one that is `marked` */
-    unsigned kinds; /* a bit for each kind of node that `type` allows */
+    unsigned kinds;                      /* a bit for each kind of node that `type` allows */
     bool forbidden, lax, advisory, grows, marked, has_default;
     bool has_bounds, has_logic; /* spare most nodes those passes */
 

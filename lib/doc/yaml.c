@@ -234,22 +234,14 @@ static struct pack_node *read_collection(struct reader *reader, size_t depth)
 }
 
 /* libyaml copies a `%TAG` prefix into every tag that uses it. */
-static bool accept_tag(struct reader *reader)
-{
-    const yaml_event_t *event = &reader->event;
-    const yaml_char_t *tag = event->type == YAML_SCALAR_EVENT ? event->data.scalar.tag
-                             : event->type == YAML_MAPPING_START_EVENT
-                                 ? event->data.mapping_start.tag
-                                 : event->data.sequence_start.tag;
-    return !tag || strlen((const char *)tag) <= PACK_MAX_YAML_TAG ||
-           REFUSE(reader, PACK_PROBLEM_LIMIT, event_span(reader),
-                  "a tag is longer than the limit of %d bytes", PACK_MAX_YAML_TAG);
-}
-
 static struct pack_node *read_content(struct reader *reader, size_t depth)
 {
-    if (!accept_tag(reader))
+    const char *tag = (const char *)reader->event.data.scalar.tag;
+    if (tag && strlen(tag) > PACK_MAX_YAML_TAG) {
+        REFUSE(reader, PACK_PROBLEM_LIMIT, event_span(reader),
+               "a tag is longer than the limit of %d bytes", PACK_MAX_YAML_TAG);
         return NULL;
+    }
     return reader->event.type == YAML_SCALAR_EVENT ? read_scalar(reader, depth)
                                                    : read_collection(reader, depth);
 }
@@ -273,10 +265,8 @@ static struct pack_node *read_node(struct reader *reader, size_t depth)
     const yaml_event_t *event = &reader->event;
     if (event->type == YAML_ALIAS_EVENT)
         return read_alias(reader, depth);
-    const yaml_char_t *anchor = event->type == YAML_SCALAR_EVENT ? event->data.scalar.anchor
-                                : event->type == YAML_MAPPING_START_EVENT
-                                    ? event->data.mapping_start.anchor
-                                    : event->data.sequence_start.anchor;
+    /* The events of scalars, lists and maps all begin with an anchor and a tag. */
+    const yaml_char_t *anchor = event->data.scalar.anchor;
     return anchor ? read_anchored(reader, (const char *)anchor, depth)
                   : read_content(reader, depth);
 }
@@ -312,7 +302,8 @@ static bool is_fit_for_libyaml(struct reader *reader)
 {
     struct pack_slice text = reader->text;
     struct pack_span start = span_at(reader, &(yaml_mark_t){0});
-    if (pack_text_starts_with(text, pack_text_of("\xff\xfe")) || pack_text_starts_with(text, pack_text_of("\xfe\xff")))
+    if (pack_text_starts_with(text, pack_text_of("\xff\xfe")) ||
+        pack_text_starts_with(text, pack_text_of("\xfe\xff")))
         return REFUSE(reader, PACK_PROBLEM_MALFORMED, start, "the file is UTF-16, not UTF-8");
     /* It compares each directive with all before it. */
     size_t directives = 0;

@@ -31,8 +31,8 @@ size_t pack_archive_stem_length(const char *name)
 
 static void refuse_entry(struct pack_store *store, const char *name, const char *why)
 {
-    PACK_STORE_PROBLEM(store, PACK_PROBLEM_MALFORMED, ".",
-                     "the archive's entry `%.*s` %s", PACK_MAX_PATH_BYTES, name, why);
+    PACK_STORE_PROBLEM(store, PACK_PROBLEM_MALFORMED, ".", "the archive's entry `%.*s` %s",
+                       PACK_MAX_PATH_BYTES, name, why);
 }
 
 static void copy_hard_link(struct pack_store *store, struct pack_entry *entry, const char *target)
@@ -97,7 +97,8 @@ static bool within_allowance(struct listing *listing, const struct pack_member *
     const char *reason =
         has_many ? pack_format(store->arena, "more than %d entries", PACK_MAX_FEW_ENTRIES)
                  : pack_format(store->arena, "`%.200s`", member->name);
-    return PACK_STORE_PROBLEM(store, PACK_PROBLEM_LIMIT, ".",
+    return PACK_STORE_PROBLEM(
+        store, PACK_PROBLEM_LIMIT, ".",
         "with %s the archive expands beyond the limit of %d GiB plus %d times its own size", reason,
         gib, PACK_MAX_EXPANSION_RATIO);
 }
@@ -156,7 +157,8 @@ static void refuse_escaping_links(struct listing *listing)
             continue;
         const char *path = pack_entry_path(store->arena, link, store->base) + 1;
         PACK_STORE_PROBLEM(store, PACK_PROBLEM_MALFORMED, path,
-                         "the archive holds it as a link that leads outside, to `%s`", link->link);
+                           "the archive holds it as a link that leads outside, to `%s`",
+                           link->link);
     }
 }
 
@@ -165,7 +167,8 @@ static enum pack_status list_members(struct listing *listing, struct pack_error 
     struct pack_store *store = listing->store;
     struct pack_arena *pass = pack_arena_child(store->arena);
     PACK_TRY(pack_unpacker_open(pass, store->archive->path, &listing->unpacker, error));
-    for (const struct pack_member *member; (member = pack_unpacker_next(listing->unpacker)) && add_member(listing, member);)
+    for (const struct pack_member *member;
+         (member = pack_unpacker_next(listing->unpacker)) && add_member(listing, member);)
         continue;
     PACK_TRY(pack_unpacker_status(listing->unpacker, error));
     pack_arena_destroy(pass);

@@ -79,8 +79,8 @@ static void note_unlisted(struct pack_store *store, const struct pack_entry *dir
     const char *reason = strerror(errno);
     bool inside = directory != store->base && pack_entry_is_under(directory, store->base);
     const char *path = inside ? pack_entry_path(store->arena, directory, store->base) + 1 : ".";
-    PACK_STORE_PROBLEM(store, PACK_PROBLEM_UNREADABLE, path,
-                     "the folder cannot be listed: %s", reason);
+    PACK_STORE_PROBLEM(store, PACK_PROBLEM_UNREADABLE, path, "the folder cannot be listed: %s",
+                       reason);
 }
 
 static void list(struct pack_store *store, struct pack_entry *directory)

@@ -75,8 +75,9 @@ struct pack_store *pack_store_create(struct pack_arena *arena,
                                      const struct pack_store_kind *backend);
 
 /* Adds one of the store's problems. Returns false. */
-#define PACK_STORE_PROBLEM(store, kind, path, ...) \
-    pack_problem_set((store)->arena, PACK_PUSH((store)->arena, (store)->problems), kind, PACK_FILE_SPAN(path), __VA_ARGS__)
+#define PACK_STORE_PROBLEM(store, kind, path, ...)                                                 \
+    pack_problem_set((store)->arena, PACK_PUSH((store)->arena, (store)->problems), kind,           \
+                     PACK_FILE_SPAN(path), __VA_ARGS__)
 
 /* False once the store holds too many entries, which is then one of its problems. */
 bool pack_store_count_entry(struct pack_store *store);

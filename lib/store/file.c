@@ -258,11 +258,11 @@ static bool may_list(struct path *path)
     struct pack_store *store = path->file.store;
     if (path->depth > PACK_MAX_PATH_DEPTH)
         return PACK_STORE_PROBLEM(store, PACK_PROBLEM_LIMIT, path->file.path,
-                                "folders are nested beyond the limit of %d", PACK_MAX_PATH_DEPTH);
+                                  "folders are nested beyond the limit of %d", PACK_MAX_PATH_DEPTH);
     if (strlen(path->file.path) > PACK_MAX_PATH_BYTES)
         return PACK_STORE_PROBLEM(store, PACK_PROBLEM_LIMIT, path->file.path,
-                                "the path is longer than the limit of %d bytes",
-                                PACK_MAX_PATH_BYTES);
+                                  "the path is longer than the limit of %d bytes",
+                                  PACK_MAX_PATH_BYTES);
     return true;
 }
 

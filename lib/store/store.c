@@ -26,8 +26,8 @@ bool pack_store_count_entry(struct pack_store *store)
 {
     if (++store->listed_entries == PACK_MAX_ENTRIES + 1)
         PACK_STORE_PROBLEM(store, PACK_PROBLEM_LIMIT, ".",
-                         "the pack holds more than the limit of %d files and folders",
-                         PACK_MAX_ENTRIES);
+                           "the pack holds more than the limit of %d files and folders",
+                           PACK_MAX_ENTRIES);
     return store->listed_entries <= PACK_MAX_ENTRIES;
 }
 
@@ -46,8 +46,8 @@ bool pack_store_admits_path(struct pack_store *store, const char *path)
     if (depth <= PACK_MAX_PATH_DEPTH && strlen(path) <= PACK_MAX_PATH_BYTES)
         return true;
     return PACK_STORE_PROBLEM(store, PACK_PROBLEM_LIMIT, ".",
-                            "the path `%.60s...` is beyond the limit of %d folders or %d bytes",
-                            path, PACK_MAX_PATH_DEPTH, PACK_MAX_PATH_BYTES);
+                              "the path `%.60s...` is beyond the limit of %d folders or %d bytes",
+                              path, PACK_MAX_PATH_DEPTH, PACK_MAX_PATH_BYTES);
 }
 
 /* Metadata may go by any name, but under an unusual one it must at least begin as text. */

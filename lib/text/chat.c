@@ -167,7 +167,8 @@ struct pack_chat pack_chat_parse(struct pack_arena *arena, struct pack_file *dir
 
 struct pack_chat pack_chat_read(struct pack_arena *arena, struct pack_file *directory)
 {
-    const char *files = pack_hf_is_for_genai(directory) ? PACK_GENAI_TEMPLATES : PACK_TRANSFORMERS_TEMPLATES;
+    const char *files =
+        pack_hf_is_for_genai(directory) ? PACK_GENAI_TEMPLATES : PACK_TRANSFORMERS_TEMPLATES;
     return pack_chat_parse(arena, directory, pack_chat_source_among(arena, directory, files), NULL);
 }
 

@@ -17,7 +17,8 @@ struct pack_name pack_companion_token(struct pack_file *directory, const char *k
 
 struct pack_nodes pack_companion_end_ids(struct pack_arena *arena, struct pack_file *directory)
 {
-    const struct pack_node *value = pack_node_get(pack_hf_tree(directory, PACK_GENERATION_CONFIG), "eos_token_id");
+    const struct pack_node *value =
+        pack_node_get(pack_hf_tree(directory, PACK_GENERATION_CONFIG), "eos_token_id");
     struct pack_nodes ids = {0};
     if (value && value->kind != PACK_NODE_LIST)
         PACK_APPEND(arena, ids, value);
@@ -85,4 +86,3 @@ struct pack_chat_source pack_chat_source_among(struct pack_arena *arena,
     }
     return (struct pack_chat_source){0};
 }
-

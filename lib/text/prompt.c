@@ -36,7 +36,8 @@ struct pack_ids pack_prompt_end_ids(struct pack_arena *arena,
 {
     static const char *const usual[] = {"<|endoftext|>", "</s>", "<eos>", "[EOS]"};
     struct pack_ids ids = {0};
-    int64_t named_id = pack_tokenizer_find(tokenizer, pack_companion_token(directory, "eos_token").text);
+    int64_t named_id =
+        pack_tokenizer_find(tokenizer, pack_companion_token(directory, "eos_token").text);
     const struct pack_nodes stated = pack_companion_end_ids(arena, directory);
     for (size_t i = 0; i < stated.count; i++) {
         int64_t id = pack_node_int(stated.items[i], -1);

@@ -61,7 +61,7 @@ static bool check_format(struct pack_lora_checker *checker,
         format->has_config != (encoding->config_location.text != NULL))
         PACK_LORA_REPORT(
             checker, lora_encoding_mismatch,
-            pack_node_span_at(encoding->node, format->has_config ? "format" : "config_location"),
+            pack_node_span(encoding->node, format->has_config ? "format" : "config_location"),
             "format `%s` %s `config_location`", format->name,
             format->has_config ? "needs a" : "takes no");
     return true;
@@ -81,7 +81,7 @@ static void check_encodings(struct pack_lora_checker *checker, const struct pack
             continue;
         pack_lora_blame(checker, encoding->node);
         if (fits)
-            PACK_LORA_REPORT(checker, lora_duplicate, pack_node_span_at(encoding->node, "format"),
+            PACK_LORA_REPORT(checker, lora_duplicate, pack_node_span(encoding->node, "format"),
                              "adapter `%s` has two encodings in the format `%s`", lora->name.text,
                              format->name);
     }
@@ -112,7 +112,7 @@ static void check_indexes(struct pack_lora_checker *checker)
     PACK_EACH (lora, checker->adapters->loras) {
         if (lora->index < 0)
             continue;
-        struct pack_span span = pack_node_span_at(lora->node, "index");
+        struct pack_span span = pack_node_span(lora->node, "index");
         if ((uint64_t)lora->index >= count) {
             PACK_LORA_REPORT(checker, lora_index_invalid, span,
                              "adapter `%s` has `index` %" PRId64
@@ -124,7 +124,7 @@ static void check_indexes(struct pack_lora_checker *checker)
                 PACK_LORA_REPORT(checker, lora_index_invalid, span,
                                  "adapters `%s` and `%s` both have `index` %" PRId64,
                                  first->name.text, lora->name.text, lora->index);
-            pack_diag_relate(checker->sink, diag, pack_node_span_at(first->node, "index"),
+            pack_diag_relate(checker->sink, diag, pack_node_span(first->node, "index"),
                              "the first");
         } else {
             holders[lora->index] = lora;

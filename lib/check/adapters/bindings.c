@@ -139,7 +139,7 @@ static void check_ort_inputs(struct pack_lora_checker *checker, const struct pac
                 continue;
             pack_lora_blame(checker, encoding->node);
             PACK_LORA_REPORT(checker, lora_graph_inputs_needed,
-                             pack_node_span_at(encoding->node, "format"),
+                             pack_node_span(encoding->node, "format"),
                              "adapter `%s` has an `ort_genai` encoding, but its target `%s` has no "
                              "`graph_inputs`",
                              lora->name.text, binding->target_id.text);

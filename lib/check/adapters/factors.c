@@ -64,7 +64,7 @@ static void report_shape(struct encoded *encoded, const struct pack_lora_binding
         binding->rank, is_up ? target->slice_width : binding->rank,
         is_up ? binding->rank : target->input_features);
     pack_diag_relate(checker->sink, diag,
-                     pack_node_span_at(target->node, is_up ? "output_features" : "input_features"),
+                     pack_node_span(target->node, is_up ? "output_features" : "input_features"),
                      "the target's features");
 }
 

@@ -134,7 +134,7 @@ static bool check_features(const struct site *site)
     const char *layout = site->use.out_by_in ? "[out, in]" : "[in, out]";
     if (in == target->output_features && out == target->input_features) {
         PACK_LORA_REPORT(
-            site->checker, lora_orientation, pack_node_span_at(target->node, "input_features"),
+            site->checker, lora_orientation, pack_node_span(target->node, "input_features"),
             "target `%s` has `input_features` and `output_features` swapped: `%s` uses "
             "`%s`, %s, as %s, from %" PRId64 " to %" PRId64 " features",
             target->id.text, site->graph->file->path, site->weight->name, type, layout, in, out);
@@ -142,7 +142,7 @@ static bool check_features(const struct site *site)
     }
     bool input = in != target->input_features;
     const char *key = input ? "input_features" : "output_features";
-    PACK_LORA_REPORT(site->checker, lora_features_mismatch, pack_node_span_at(target->node, key),
+    PACK_LORA_REPORT(site->checker, lora_features_mismatch, pack_node_span(target->node, key),
                      "target `%s` has `%s` %" PRId64 ", but the graph has %" PRId64
                      ": `%s` uses `%s`, %s, as %s",
                      target->id.text, key, input ? target->input_features : target->output_features,

@@ -35,10 +35,10 @@ static struct pack_name first_breach(struct pack_arena *arena, const struct pack
             (input->role_version.text ? input->role_version : input->role).span};
     if (input->source != PACK_SOURCE_REQUEST && input->source != PACK_SOURCE_APPLICATION)
         return (struct pack_name){"come from the request or the application",
-                                  pack_node_span_at(input->node, "source")};
+                                  pack_node_span(input->node, "source")};
     /* Without a default it has been reported as an input. */
     if (!input->required && (input->fallback || input->presence.name.text))
-        return (struct pack_name){"be required", pack_node_span_at(input->node, "required")};
+        return (struct pack_name){"be required", pack_node_span(input->node, "required")};
     if (!pack_streq(contract->dtype.text, selector->dtype))
         return (struct pack_name){pack_format(arena, "have the dtype `%s`, not `%s`",
                                               selector->dtype, contract->dtype.text),
@@ -48,10 +48,10 @@ static struct pack_name first_breach(struct pack_arena *arena, const struct pack
             pack_format(arena, "have the shape [batch%s], but it is %s",
                         selector->has_slots ? pack_format(arena, ", %" PRId64, slots) : "",
                         pack_type_format(arena, &contract->type)),
-            pack_node_span_at(contract->node, "shape")};
+            pack_node_span(contract->node, "shape")};
     if (contract->layout != PACK_LAYOUT_ALIGNED || contract->axis != 0)
         return (struct pack_name){"be `request_aligned` on axis 0",
-                                  pack_node_span_at(contract->node, "batch_layout")};
+                                  pack_node_span(contract->node, "batch_layout")};
     return (struct pack_name){0};
 }
 
@@ -116,7 +116,7 @@ static int64_t check_slots(struct pack_lora_checker *checker, const struct pack_
         adapters->max_adapters < 1 || slots < 1 || slots == adapters->max_adapters ||
         slots != slots_of(checker, adapters->scales))
         return adapters->max_adapters;
-    PACK_LORA_REPORT(checker, lora_selection_mismatch, pack_node_span_at(selection, "max_adapters"),
+    PACK_LORA_REPORT(checker, lora_selection_mismatch, pack_node_span(selection, "max_adapters"),
                      "`max_adapters` is %" PRId64 ", but `%s` and `%s` have %" PRId64 " slots",
                      adapters->max_adapters, adapters->segments.text, adapters->scales.text, slots);
     return slots;

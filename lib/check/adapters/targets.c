@@ -21,7 +21,7 @@ static bool check_slice(struct pack_lora_checker *checker, const struct pack_lor
     if (pack_add_fits(target->slice_offset, target->slice_width, &end) &&
         end <= target->output_features)
         return true;
-    PACK_LORA_REPORT(checker, lora_slice_range, pack_node_span_at(slice, "width"),
+    PACK_LORA_REPORT(checker, lora_slice_range, pack_node_span(slice, "width"),
                      "the slice of %" PRId64 " columns from %" PRId64 " goes beyond the %" PRId64
                      " of `output_features`",
                      target->slice_width, target->slice_offset, target->output_features);
@@ -130,7 +130,7 @@ static void check_layer(struct pack_lora_checker *checker, const struct pack_lor
             named = strtoll(dot + 1, NULL, 10);
     }
     if (layer != PACK_UNKNOWN && numbers == 1 && named != layer)
-        PACK_LORA_REPORT(checker, lora_layer_index, pack_node_span_at(target->node, "layer_index"),
+        PACK_LORA_REPORT(checker, lora_layer_index, pack_node_span(target->node, "layer_index"),
                          "`layer_index` is %" PRId64
                          ", but `%s` is named as a weight of layer %" PRId64,
                          layer, target->initializer.text, named);

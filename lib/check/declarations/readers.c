@@ -66,8 +66,10 @@ static void check_byte_order_mark(struct pack_check *check, const char *wanted)
         return;
     struct pack_diag *diag = pack_report_byte_order_mark(
         check->sink, &pack_rule_doc_byte_order_mark, metadata->file->path, text,
-        pack_format(check->arena, "the file starts with a byte-order mark, which onnx-genai %s takes for indentation",
-        wanted ? wanted : NEWEST_READER));
+        pack_format(
+            check->arena,
+            "the file starts with a byte-order mark, which onnx-genai %s takes for indentation",
+            wanted ? wanted : NEWEST_READER));
     if (diag && wanted)
         diag->severity = PACK_ERROR;
 }

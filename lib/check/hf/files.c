@@ -13,8 +13,10 @@ static void check_byte_order_mark(struct pack_check *check, struct pack_file *fi
     if (!pack_file_is_usable(file))
         return;
     struct pack_stream *stream = pack_stream_open(check->arena, file);
-    pack_report_byte_order_mark(check->sink, &pack_rule_export_byte_order_mark, file->path, pack_stream_peek(stream, 3),
-        pack_format(check->arena, "`%s` starts with a byte-order mark, which its loader refuses", file->path));
+    pack_report_byte_order_mark(
+        check->sink, &pack_rule_export_byte_order_mark, file->path, pack_stream_peek(stream, 3),
+        pack_format(check->arena, "`%s` starts with a byte-order mark, which its loader refuses",
+                    file->path));
     pack_stream_close(stream);
 }
 
@@ -88,17 +90,6 @@ static void check_vocabulary(struct pack_check *check, struct pack_file *file,
                     file->path, highest, table.rows - 1, table.from);
 }
 
-static bool is_of_family(const char *class, const char *families)
-{
-    const char *end = class ? strstr(class, "Tokenizer") : NULL;
-    char family[32];
-    if (!end || (size_t)(end - class) >= sizeof family)
-        return false;
-    memcpy(family, class, (size_t)(end - class));
-    family[end - class] = '\0';
-    return pack_is_one_of(family, families);
-}
-
 static struct pack_file *find_vocabulary(struct pack_file *directory)
 {
     struct pack_files entries = pack_file_list(directory);
@@ -119,15 +110,18 @@ static struct pack_file *find_vocabulary(struct pack_file *directory)
 static void check_other_files(struct pack_check *check, struct pack_file *directory,
                               const struct pack_parts *graphs)
 {
-    const char *class = pack_node_text_at(pack_hf_tree(directory, PACK_TOKENIZER_CONFIG), "tokenizer_class");
+    const char *class =
+        pack_node_text_at(pack_hf_tree(directory, PACK_TOKENIZER_CONFIG), "tokenizer_class");
+    const char *end = class ? strstr(class, "Tokenizer") : NULL;
+    const char *family = end ? pack_strndup(check->arena, class, (size_t)(end - class)) : NULL;
     struct pack_file *vocabulary = find_vocabulary(directory);
     struct pack_file *merges = pack_file_find(directory, "merges.txt");
-    if (is_of_family(class, "ByT5 Canine Perceiver Dia")) /* of bytes or characters */
+    if (pack_is_one_of(family, "ByT5 Canine Perceiver Dia")) /* of bytes or characters */
         return;
     if (vocabulary) {
         check_vocabulary(check, vocabulary, graphs);
-        if (is_of_family(class,
-                         "Bart Blenderbot CLIP CodeGen Deberta GPT2 Qwen2 Roberta Whisper") &&
+        if (pack_is_one_of(family,
+                           "Bart Blenderbot CLIP CodeGen Deberta GPT2 Qwen2 Roberta Whisper") &&
             pack_require_file(check, merges, PACK_NOWHERE, "the tokenizer's merges"))
             pack_not_checked(check->sink, merges->path, "only `tokenizer.json` is read in full");
     } else if (pack_file_if_present(directory, PACK_TOKENIZER_CONFIG) ||

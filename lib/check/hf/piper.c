@@ -33,14 +33,13 @@ static void check_speakers(struct pack_check *check, const struct pack_node *set
 static void check_phonemes(struct pack_check *check, const struct pack_node *phonemes,
                            struct pack_embedding table)
 {
-    for (size_t i = 0; table.rows > 0 && i < pack_node_map_size(phonemes); i++) {
-        for (size_t j = 0; j < pack_node_list_size(phonemes->items[i]); j++) {
-            const struct pack_node *id = phonemes->items[i]->items[j];
-            if (pack_node_int(id, 0) < table.rows)
+    PACK_EACH_ENTRY (phoneme, ids, phonemes) {
+        PACK_EACH_ITEM (id, ids) {
+            if (table.rows <= 0 || pack_node_int(id, 0) < table.rows)
                 continue;
             pack_report(check->sink, &pack_rule_export_token_out_of_range, id->span,
                         "phoneme `%s` has id %" PRId64 ", but ids run from 0 to %" PRId64 ", by %s",
-                        phonemes->keys[i]->text, id->integer, table.rows - 1, table.from);
+                        phoneme->text, id->integer, table.rows - 1, table.from);
             return;
         }
     }

@@ -45,7 +45,10 @@ static bool is_export(const struct pack_export_folder *folder)
         !config && pack_file_if_present(folder->directory, PACK_MODEL_CONFIG);
     if (is_unreadable || pack_node_get(config, "model_type"))
         return has_named_graph;
-    return has_optimum_graph && pack_file_has_any(folder->directory, PACK_MODEL_CONFIG " " PACK_TOKENIZER_CONFIG " " PACK_GENERATION_CONFIG " " PACK_PREPROCESSOR_CONFIG);
+    return has_optimum_graph &&
+           pack_file_has_any(folder->directory,
+                             PACK_MODEL_CONFIG " " PACK_TOKENIZER_CONFIG " " PACK_GENERATION_CONFIG
+                                               " " PACK_PREPROCESSOR_CONFIG);
 }
 
 static struct pack_diag *report_missing(const struct pack_export_folder *folder,

@@ -82,16 +82,22 @@ static const struct pack_tokenizer *check_tokenizer_file(struct pack_tokenizer_c
 }
 
 /* Only the files of a GenAI pack are read despite comments. */
-static bool check_comments(const struct pack_tokenizer_checker *checker, struct pack_file *file, bool needed)
+static bool check_comments(const struct pack_tokenizer_checker *checker, struct pack_file *file,
+                           bool needed)
 {
     const struct pack_span comment = pack_hf_read(file)->comment;
     if (!comment.line)
         return true;
-    const bool is_refused = checker->genai && !pack_genai_text_has(checker, "comments %s", file->name);
-    struct pack_diag *diag = pack_report(checker->check->sink, &pack_rule_tokenizer_config_malformed, comment,
-        "JSON has no comments, and %s refuses the file", is_refused ? checker->genai_name : "Transformers");
+    const bool is_refused =
+        checker->genai && !pack_genai_text_has(checker, "comments %s", file->name);
+    struct pack_diag *diag =
+        pack_report(checker->check->sink, &pack_rule_tokenizer_config_malformed, comment,
+                    "JSON has no comments, and %s refuses the file",
+                    is_refused ? checker->genai_name : "Transformers");
     diag->severity = is_refused && needed ? PACK_ERROR : PACK_WARNING;
-    diag->help = is_refused ? "remove them" : "ONNX Runtime GenAI steps over them, but remove them for other readers";
+    diag->help = is_refused
+                     ? "remove them"
+                     : "ONNX Runtime GenAI steps over them, but remove them for other readers";
     return !is_refused;
 }
 
@@ -164,14 +170,16 @@ static void require_genai_files(struct pack_tokenizer_checker *checker)
 {
     struct pack_check *check = checker->check;
     struct pack_file *directory = checker->directory;
-    const struct pack_name tiktoken = pack_node_name_at(pack_hf_tree(directory, PACK_TOKENIZER_CONFIG), "tiktoken_file");
+    const struct pack_name tiktoken =
+        pack_node_name_at(pack_hf_tree(directory, PACK_TOKENIZER_CONFIG), "tiktoken_file");
     const char *what = "without which ONNX Runtime GenAI loads no tokenizer";
     if (!pack_is_blank(tiktoken.text)) {
         if (pack_require_file(check, pack_file_find(directory, tiktoken.text), tiktoken.span, what))
             pack_not_checked(check->sink, tiktoken.text, "a tiktoken file is not read");
-    } else if (checker->file || pack_file_has_any(directory, PACK_TOKENIZER_CONFIG
-                                        " " PACK_SPECIAL_TOKENS_MAP " " PACK_CHAT_TEMPLATE_JINJA
-                                        " tokenizer.model vocab.json merges.txt")) {
+    } else if (checker->file ||
+               pack_file_has_any(directory, PACK_TOKENIZER_CONFIG
+                                 " " PACK_SPECIAL_TOKENS_MAP " " PACK_CHAT_TEMPLATE_JINJA
+                                 " tokenizer.model vocab.json merges.txt")) {
         if (checker->file ||
             pack_require_file(check, pack_file_find(directory, PACK_TOKENIZER_FILE), nowhere, what))
             pack_require_file(check, pack_file_find(directory, PACK_TOKENIZER_CONFIG), nowhere,

@@ -80,12 +80,12 @@ static bool check_setting(const struct pack_tokenizer_checker *checker, const ch
 static bool check_added_tokens(const struct pack_tokenizer_checker *checker,
                                const struct pack_node *tokens)
 {
-    for (size_t i = 0; i < pack_node_map_size(tokens); i++) {
-        if (!strspn(tokens->keys[i]->text, "-" PACK_DIGITS))
-            return refuse(checker, tokens->keys[i], "an id in `added_tokens_decoder`");
-        if (tokens->items[i]->kind != PACK_NODE_MAP)
-            return refuse(checker, tokens->items[i], "a token in `added_tokens_decoder`");
-        if (!is_text_if_present(checker, value_of(tokens->items[i], "content"),
+    PACK_EACH_ENTRY (id, token, tokens) {
+        if (!strspn(id->text, "-" PACK_DIGITS))
+            return refuse(checker, id, "an id in `added_tokens_decoder`");
+        if (token->kind != PACK_NODE_MAP)
+            return refuse(checker, token, "a token in `added_tokens_decoder`");
+        if (!is_text_if_present(checker, value_of(token, "content"),
                                 "the `content` of a token in `added_tokens_decoder`"))
             return false;
     }
@@ -230,12 +230,10 @@ bool pack_check_genai_tokenizer(const struct pack_tokenizer_checker *checker,
     if (outline->is_scored)
         return true;
     const struct pack_node *splitter = pack_node_get(outline->stages, "pre_tokenizer");
-    const struct pack_node *splitters = pack_node_get(splitter, "pretokenizers");
-    const struct pack_node *decoders = pack_node_path(outline->stages, "decoder.decoders");
     bool is_sound = check_splitter(checker, splitter);
-    for (size_t i = 0; is_sound && i < pack_node_list_size(splitters); i++)
-        is_sound = check_splitter(checker, splitters->items[i]);
-    for (size_t i = 0; is_sound && i < pack_node_list_size(decoders); i++)
-        is_sound = check_decoder(checker, decoders->items[i]);
+    PACK_EACH_ITEM (step, pack_node_get(splitter, "pretokenizers"))
+        is_sound = is_sound && check_splitter(checker, step);
+    PACK_EACH_ITEM (step, pack_node_path(outline->stages, "decoder.decoders"))
+        is_sound = is_sound && check_decoder(checker, step);
     return is_sound;
 }

@@ -54,7 +54,8 @@ static const char *without_built_in(const struct pack_tokenizer_checker *checker
             PACK_APPEND(arena, alternatives, *fact + strlen(ALTERNATIVE));
     }
     PACK_SORT(alternatives, longer_first);
-    char *pattern = pack_spell_line_ends(arena, pack_text_of(text)); /* as the runtime compares it */
+    char *pattern =
+        pack_spell_line_ends(arena, pack_text_of(text)); /* as the runtime compares it */
     PACK_EACH (alternative, alternatives)
         remove_alternative(pattern, *alternative);
     return pattern;

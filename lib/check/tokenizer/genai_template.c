@@ -10,7 +10,8 @@ enum {
 
 static const char *class_of(const struct pack_tokenizer_checker *checker)
 {
-    return pack_node_text_at(pack_hf_tree(checker->directory, PACK_TOKENIZER_CONFIG), "tokenizer_class");
+    return pack_node_text_at(pack_hf_tree(checker->directory, PACK_TOKENIZER_CONFIG),
+                             "tokenizer_class");
 }
 
 static struct pack_chat_source find_source(const struct pack_tokenizer_checker *checker)

@@ -22,8 +22,7 @@ static void claim_default_ends(const struct pack_tokenizer_checker *checker)
     struct pack_check *check = checker->check;
     const struct pack_nodes stated = pack_companion_end_ids(check->arena, checker->directory);
     const struct pack_name named = pack_companion_token(checker->directory, "eos_token");
-    int64_t named_id =
-        pack_tokenizer_find(checker->tokenizer, named.text);
+    int64_t named_id = pack_tokenizer_find(checker->tokenizer, named.text);
     for (size_t i = 0; i < stated.count; i++) {
         const struct pack_node *id = stated.items[i];
         if (id->kind != PACK_NODE_INT) {
@@ -76,8 +75,8 @@ static void suggest_end(const struct pack_tokenizer_checker *checker, struct pac
     if (!checker->tokenizer)
         return;
     const char *named = pack_companion_token(checker->directory, "eos_token").text;
-    int64_t id = checker->turn_end < 0 ? pack_tokenizer_find(checker->tokenizer, named)
-                                                : checker->turn_end;
+    int64_t id =
+        checker->turn_end < 0 ? pack_tokenizer_find(checker->tokenizer, named) : checker->turn_end;
     if (id >= 0 && !is_beyond(checker->check, id))
         pack_diag_help(checker->check->sink, diag, "the tokenizer ends an answer with %s",
                        pack_describe_token(checker, id));
@@ -149,17 +148,17 @@ static void check_contents(const struct pack_tokenizer_checker *checker)
         check->program
             ? pack_node_path(check->program->metadata->root, "package.tokenizer.special_tokens")
             : NULL;
-    for (size_t i = 0; tokens && i < pack_node_map_size(tokens); i++) {
-        struct pack_name content = pack_node_name_at(tokens->items[i], "content");
-        int64_t id = pack_node_int(pack_node_get(tokens->items[i], "id"), -1);
+    PACK_EACH_ENTRY (name, token, tokens) {
+        struct pack_name content = pack_node_name_at(token, "content");
+        int64_t id = pack_node_int(pack_node_get(token, "id"), -1);
         if (!content.text || !is_token(checker, id) ||
             pack_text_equal(pack_tokenizer_text(checker->tokenizer, id),
                             pack_text_of(content.text)))
             continue;
         struct pack_diag *diag =
             pack_report(check->sink, &pack_rule_tokenizer_content_mismatch, content.span,
-                        "special token `%s` is given as `%s`, but the tokenizer has %s",
-                        tokens->keys[i]->text, content.text, pack_describe_token(checker, id));
+                        "special token `%s` is given as `%s`, but the tokenizer has %s", name->text,
+                        content.text, pack_describe_token(checker, id));
         int64_t actual = pack_tokenizer_find(checker->tokenizer, content.text);
         if (actual >= 0)
             pack_diag_help(check->sink, diag, "`%s` has id %" PRId64, content.text, actual);

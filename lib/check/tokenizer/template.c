@@ -37,8 +37,10 @@ void pack_check_chat_template(struct pack_tokenizer_checker *checker, bool token
         return;
     pack_count_checked(sink, "chat_templates", 1);
     if (!chat.source.span.line)
-        pack_report_byte_order_mark(sink, &pack_rule_tokenizer_template_byte_order_mark, chat.source.span.file, chat.source.text,
-                                    "the chat template starts with a byte-order mark, which becomes part of every prompt");
+        pack_report_byte_order_mark(
+            sink, &pack_rule_tokenizer_template_byte_order_mark, chat.source.span.file,
+            chat.source.text,
+            "the chat template starts with a byte-order mark, which becomes part of every prompt");
     const struct pack_conversation plain = {.question = pack_text_of("Hello")};
     struct pack_slice prompt;
     if (pack_chat_render(&chat, plain, &prompt)) {

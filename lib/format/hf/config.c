@@ -18,7 +18,8 @@ static uint64_t size_limit(const struct pack_file *file)
 
 bool pack_hf_is_for_genai(struct pack_file *directory)
 {
-    for (; directory && !pack_file_has_any(directory, PACK_METADATA_NAMES); directory = directory->parent) {
+    for (; directory && !pack_file_has_any(directory, PACK_METADATA_NAMES);
+         directory = directory->parent) {
         if (pack_file_if_present(directory, "genai_config.json"))
             return true;
     }
@@ -36,7 +37,9 @@ static void parse(struct pack_arena *arena, struct pack_file *file, struct pack_
     if (!pack_file_read(arena, file, size_limit(file), &bytes, &document->problem))
         return;
     struct pack_json_scanner *scanner = pack_json_scan_text(arena, file->path, bytes);
-    const bool takes_comments = pack_is_one_of(file->name, PACK_TOKENIZER_CONFIG " " PACK_CHAT_TEMPLATE_JSON) && pack_hf_is_for_genai(file->parent);
+    const bool takes_comments =
+        pack_is_one_of(file->name, PACK_TOKENIZER_CONFIG " " PACK_CHAT_TEMPLATE_JSON) &&
+        pack_hf_is_for_genai(file->parent);
     pack_json_tolerate(scanner, PACK_JSON_NONFINITE | (takes_comments ? PACK_JSON_COMMENTS : 0));
     *document = pack_json_document(arena, scanner);
     if (document->root && document->root->kind != PACK_NODE_MAP) {

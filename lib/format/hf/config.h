@@ -13,7 +13,9 @@
 /* Whether the nearest manifest at or above the directory is a `genai_config.json` alone. */
 bool pack_hf_is_for_genai(struct pack_file *directory);
 
-/* A JSON object as Python writes it, so with `Infinity`; and with comments, in the files where ONNX Runtime GenAI takes them. Parsed once per file; never NULL. A missing file has neither a root nor a problem. */
+/* A JSON object as Python writes it, so with `Infinity`; and with comments, in the files where ONNX
+ * Runtime GenAI takes them. Parsed once per file; never NULL. A missing file has neither a root nor
+ * a problem. */
 const struct pack_document *pack_hf_read(struct pack_file *file);
 
 /* The root of such a file in `directory`, or NULL. */

@@ -15,11 +15,9 @@ static enum pack_pipeline_kind kind_of(const char *name)
 struct pack_pipeline_folders pack_pipeline_folders(struct pack_arena *arena,
                                                    struct pack_file *directory)
 {
-    const struct pack_node *index = pack_hf_tree(directory, PACK_MODEL_INDEX);
     struct pack_pipeline_folders folders = {0};
-    for (size_t i = 0; i < pack_node_map_size(index); i++) {
-        const struct pack_node *key = index->keys[i];
-        const char *class_name = pack_node_text(pack_node_at(index->items[i], 1));
+    PACK_EACH_ENTRY (key, value, pack_hf_tree(directory, PACK_MODEL_INDEX)) {
+        const char *class_name = pack_node_text(pack_node_at(value, 1));
         if (!class_name || pack_starts_with(key->text, "_"))
             continue;
         const char *own = key->text;

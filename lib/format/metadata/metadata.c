@@ -198,8 +198,9 @@ const struct pack_metadata *pack_metadata_read(struct pack_sink *sink, struct pa
         return NULL;
     }
     if (pack_ends_with(file->name, ".json"))
-        pack_report_byte_order_mark(sink, &pack_rule_doc_byte_order_mark, file->path, document->text,
-                    "the file starts with a byte-order mark, which strict JSON readers refuse");
+        pack_report_byte_order_mark(
+            sink, &pack_rule_doc_byte_order_mark, file->path, document->text,
+            "the file starts with a byte-order mark, which strict JSON readers refuse");
     if (!pass_version_gate(sink, metadata))
         return NULL;
     metadata->mobius = pack_mobius_sign(root);

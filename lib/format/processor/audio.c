@@ -89,9 +89,9 @@ struct pack_audio_features pack_audio_features_from_settings(struct pack_arena *
     features.window = read_size(arena, root, "n_fft", WINDOW, problem);
     features.hop = read_size(arena, root, "hop_length", HOP, problem);
     features.bins = read_size(arena, root, "feature_size", BINS, problem);
-    features.bins_span = pack_node_span_at(root, "feature_size");
+    features.bins_span = pack_node_span(root, "feature_size");
     features.frames =
         count_frames(&features, read_size(arena, root, "chunk_length", SECONDS, problem));
-    features.frames_span = pack_node_span_at(root, "chunk_length");
+    features.frames_span = pack_node_span(root, "chunk_length");
     return features;
 }

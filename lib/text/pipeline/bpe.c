@@ -23,17 +23,19 @@ static uint32_t *merge_slot(const struct pack_token_model *model, uint32_t left,
     const uint32_t pair[] = {left, right};
     for (uint64_t at = pack_hash(pair, sizeof pair);; at++) {
         uint32_t *slot = &model->merge_slots[at & model->merge_mask];
-        if (!*slot ||
-            (model->merges.items[*slot - 1].left == left && model->merges.items[*slot - 1].right == right))
+        if (!*slot || (model->merges.items[*slot - 1].left == left &&
+                       model->merges.items[*slot - 1].right == right))
             return slot;
     }
 }
 
 static void index_merges(struct pack_arena *arena, struct pack_token_model *model)
 {
-    model->merge_slots = pack_slots_create(arena, model->merges.count * 2, sizeof *model->merge_slots, &model->merge_mask);
+    model->merge_slots = pack_slots_create(arena, model->merges.count * 2,
+                                           sizeof *model->merge_slots, &model->merge_mask);
     for (uint32_t rank = 0; rank < model->merges.count; rank++)
-        *merge_slot(model, model->merges.items[rank].left, model->merges.items[rank].right) = rank + 1;
+        *merge_slot(model, model->merges.items[rank].left, model->merges.items[rank].right) =
+            rank + 1;
 }
 
 /* Queues the merge of a symbol with the next, if there is one. */

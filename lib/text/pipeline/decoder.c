@@ -1,7 +1,6 @@
 /* Decoders, run as a stream. A decoder is a chain of steps over a list of texts; each step here
  * takes one text at a time, and holds back whatever a later one could still change. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "text/pipeline/pattern.h"
 

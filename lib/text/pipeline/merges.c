@@ -18,7 +18,8 @@ struct reader {
 /* The entry of the token that a merge makes, which is left in `joined`. */
 static uint32_t find_result(struct reader *reader, struct pack_slice left, struct pack_slice right)
 {
-    const size_t dropped = reader->prefix_length < right.length ? reader->prefix_length : right.length;
+    const size_t dropped =
+        reader->prefix_length < right.length ? reader->prefix_length : right.length;
     reader->joined.length = 0;
     pack_buffer_add(&reader->joined, left.data, left.length);
     pack_buffer_add(&reader->joined, right.data + dropped, right.length - dropped);
@@ -28,16 +29,19 @@ static uint32_t find_result(struct reader *reader, struct pack_slice left, struc
 /* Eight more bytes can be read after both. */
 static inline bool is_spelt_at(const char *bytes, struct pack_slice text)
 {
-    return text.length <= 8 ? pack_padded_head((struct pack_slice){bytes, text.length}) == pack_padded_head(text)
-                            : memcmp(bytes, text.data, text.length) == 0;
+    return text.length <= 8
+               ? pack_padded_head((struct pack_slice){bytes, text.length}) == pack_padded_head(text)
+               : memcmp(bytes, text.data, text.length) == 0;
 }
 
 /* Trainers number tokens in the order of their merges, so most results need no search. */
-static inline uint32_t guess_result(struct reader *reader, struct pack_slice left, struct pack_slice right)
+static inline uint32_t guess_result(struct reader *reader, struct pack_slice left,
+                                    struct pack_slice right)
 {
     const struct pack_token_table *tokens = reader->tokens;
     const uint32_t next = reader->last_result + 1;
-    if (next < tokens->entries.count && !reader->prefix_length && tokens->distinct == tokens->entries.count) {
+    if (next < tokens->entries.count && !reader->prefix_length &&
+        tokens->distinct == tokens->entries.count) {
         const struct pack_slice text = pack_token_table_text(tokens, next);
         if (text.length == left.length + right.length && is_spelt_at(text.data, left) &&
             is_spelt_at(text.data + left.length, right))
@@ -55,13 +59,16 @@ static inline bool add_merge(struct reader *reader, uint32_t left, uint32_t righ
         model->merges.count == PACK_MAX_MERGES)
         return false;
     PACK_APPEND(reader->tokenizer->arena, model->merges,
-                (struct pack_merge){pack_token_table_id_at(tokens, left), pack_token_table_id_at(tokens, right), pack_token_table_id_at(tokens, result)});
+                (struct pack_merge){pack_token_table_id_at(tokens, left),
+                                    pack_token_table_id_at(tokens, right),
+                                    pack_token_table_id_at(tokens, result)});
     reader->last_result = result;
     return true;
 }
 
 /* Cuts "a b" at its only space. */
-static inline bool cut_at_space(struct pack_slice text, struct pack_slice *left, struct pack_slice *right)
+static inline bool cut_at_space(struct pack_slice text, struct pack_slice *left,
+                                struct pack_slice *right)
 {
     const char *space = memchr(text.data, ' ', text.length);
     if (!space)
@@ -84,7 +91,8 @@ PACK_JSON_HOT bool read_row(struct pack_json_row *row, bool is_paired, struct pa
                pack_json_row_separator(row, ',') && pack_json_row_string(row, right) &&
                pack_json_row_mark(row, ']');
     struct pack_slice both;
-    return pack_json_row_string(row, &both) && !is_version_line(both) && cut_at_space(both, left, right);
+    return pack_json_row_string(row, &both) && !is_version_line(both) &&
+           cut_at_space(both, left, right);
 }
 
 /* Takes a batch of the merges that follow, for as long as they are plainly written and sound.
@@ -99,7 +107,9 @@ static bool read_rows(struct reader *reader, bool is_paired)
     struct pack_json_row row = pack_json_row_begin(reader->scanner);
     struct pack_slice left, right;
     size_t count = 0, added = 0;
-    for (; count < BATCH && pack_json_row_separator(&row, ',') && read_row(&row, is_paired, &left, &right); count++) {
+    for (; count < BATCH && pack_json_row_separator(&row, ',') &&
+           read_row(&row, is_paired, &left, &right);
+         count++) {
         batch[count].left = pack_token_key(tokens, left, pack_padded_head(left));
         batch[count].right = pack_token_key(tokens, right, pack_padded_head(right));
         batch[count].end = row;
@@ -129,7 +139,9 @@ static bool report_absent(struct reader *reader, struct pack_slice text,
 
 static void add_or_report(struct reader *reader, struct pack_slice left, struct pack_slice right)
 {
-    if (!add_merge(reader, pack_token_table_entry(reader->tokens, left), pack_token_table_entry(reader->tokens, right), find_result(reader, left, right)) &&
+    if (!add_merge(reader, pack_token_table_entry(reader->tokens, left),
+                   pack_token_table_entry(reader->tokens, right),
+                   find_result(reader, left, right)) &&
         !report_absent(reader, left, PACK_FAULT_MERGE_PART) &&
         !report_absent(reader, right, PACK_FAULT_MERGE_PART))
         report_absent(reader, pack_text_in(&reader->joined), PACK_FAULT_MERGE_RESULT);

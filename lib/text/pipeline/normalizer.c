@@ -95,7 +95,7 @@ static void read_precompiled(struct pack_tokenizer *tokenizer, const struct pack
 static void read_step(struct pack_tokenizer *tokenizer, const struct pack_node *step)
 {
     const char *type = pack_node_text_at(step, "type");
-    if (type && pack_is_one_of(type, "NFC NFD NFKC NFKD")) {
+    if (pack_is_one_of(type, "NFC NFD NFKC NFKD")) {
         struct pack_normalizer *form = add(tokenizer, NORMAL_FORM);
         form->compose = pack_ends_with(type, "C");
         form->compatible = pack_starts_with(type, "NFK");

@@ -39,7 +39,7 @@ struct pack_token_model {
     int64_t longest_word; /* WordPiece, in characters */
 
     PACK_VEC(struct pack_merge) merges; /* BPE, by rank */
-    uint32_t *merge_slots; /* built on first use */
+    uint32_t *merge_slots;              /* built on first use */
     size_t merge_mask;
 
     /* Unigram, by id. The scores are kept as written, each ended by a NUL, until their first use.

@@ -24,9 +24,8 @@ static void add_special_token(struct pack_tokenizer *tokenizer, const struct pac
     if (item && !token)
         pack_tokenizer_fault(tokenizer, PACK_FAULT_SHAPE, item->span,
                              "the post-processor adds `%s`, which its `special_tokens` lack", name);
-    const struct pack_node *list = pack_step_field(tokenizer, token, "ids", PACK_NODE_LIST);
-    for (size_t i = 0; i < pack_node_list_size(list); i++)
-        add_id(tokenizer, ids, list->items[i]);
+    PACK_EACH_ITEM (id, pack_step_field(tokenizer, token, "ids", PACK_NODE_LIST))
+        add_id(tokenizer, ids, id);
 }
 
 static void read_template(struct pack_tokenizer *tokenizer, const struct pack_node *step,
@@ -39,8 +38,7 @@ static void read_template(struct pack_tokenizer *tokenizer, const struct pack_no
                               PACK_MAX_TOKENIZER_STEPS);
         return;
     }
-    for (size_t i = 0; i < pack_node_list_size(single); i++) {
-        const struct pack_node *item = single->items[i];
+    PACK_EACH_ITEM (item, single) {
         if (pack_node_get(item, "Sequence"))
             texts++;
         else

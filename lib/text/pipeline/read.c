@@ -151,7 +151,8 @@ static void read_token_rows(struct pack_tokenizer *tokenizer, struct pack_json_s
 static bool read_token(struct reader *reader)
 {
     struct pack_token_table *tokens = &reader->tokenizer->model.tokens;
-    if (!add_token(reader) || !read_id(reader, &tokens->entries.items[tokens->entries.count - 1].id))
+    if (!add_token(reader) ||
+        !read_id(reader, &tokens->entries.items[tokens->entries.count - 1].id))
         return false;
     read_token_rows(reader->tokenizer, reader->scanner);
     return true;
@@ -192,7 +193,8 @@ static bool read_vocabulary(struct reader *reader)
     struct pack_token_table *tokens = &reader->tokenizer->model.tokens;
     PACK_RESERVE(arena, tokens->entries, reader->file->size / FILE_BYTES_PER_TOKEN);
     PACK_RESERVE(arena, tokens->text, reader->file->size / FILE_BYTES_PER_TOKEN * BYTES_PER_TOKEN);
-    if (!(token == PACK_JSON_OBJECT ? read_members(reader, read_token) : read_scored_tokens(reader)))
+    if (!(token == PACK_JSON_OBJECT ? read_members(reader, read_token)
+                                    : read_scored_tokens(reader)))
         return false;
     pack_token_table_index(arena, tokens);
     return true;

@@ -42,9 +42,8 @@ static void add_steps(struct pack_tokenizer *tokenizer, const struct pack_node *
         pack_tokenizer_fault(tokenizer, PACK_FAULT_SHAPE, step->span,
                              "a step of the tokenizer must be an object with a `type`");
     } else if (pack_step_is(step, "Sequence")) {
-        const struct pack_node *list = pack_step_field(tokenizer, step, children, PACK_NODE_LIST);
-        for (size_t i = 0; i < pack_node_list_size(list); i++)
-            add_steps(tokenizer, list->items[i], children, steps);
+        PACK_EACH_ITEM (child, pack_step_field(tokenizer, step, children, PACK_NODE_LIST))
+            add_steps(tokenizer, child, children, steps);
     } else if (steps->count == PACK_MAX_TOKENIZER_STEPS) {
         pack_tokenizer_exceed(tokenizer, step->span, "steps in a stage", PACK_MAX_TOKENIZER_STEPS);
     } else {

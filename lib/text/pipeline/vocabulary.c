@@ -47,7 +47,8 @@ static void index_batch(struct pack_token_table *table, uint32_t first)
 void pack_token_table_index(struct pack_arena *arena, struct pack_token_table *table)
 {
     const size_t count = table->entries.count;
-    table->slots = pack_slots_create(arena, count / 2 * 3 + 3, sizeof *table->slots, &table->slot_mask);
+    table->slots =
+        pack_slots_create(arena, count / 2 * 3 + 3, sizeof *table->slots, &table->slot_mask);
     table->seed = pack_hash("", 0);
     for (uint32_t first = 0; first < count; first += BATCH)
         index_batch(table, first);
@@ -92,7 +93,8 @@ uint32_t pack_token_table_entry_of_id(const struct pack_token_table *table, int6
 
 int64_t pack_token_table_width(const struct pack_token_table *table)
 {
-    return table->by_id ? (int64_t)(table->by_id[table->entries.count - 1] >> 32) + 1 : (int64_t)table->entries.count;
+    return table->by_id ? (int64_t)(table->by_id[table->entries.count - 1] >> 32) + 1
+                        : (int64_t)table->entries.count;
 }
 
 bool pack_token_table_clash(const struct pack_token_table *table, uint32_t *first, uint32_t *second)

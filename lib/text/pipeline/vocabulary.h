@@ -49,8 +49,8 @@ static inline uint64_t pack_padded_head(struct pack_slice text)
 static inline struct pack_token_key pack_token_key(const struct pack_token_table *table,
                                                    struct pack_slice text, uint64_t head)
 {
-    const uint64_t hash = text.length <= 8 ? pack_hash_mix(table->seed ^ head)
-                                           : pack_hash(text.data, text.length);
+    const uint64_t hash =
+        text.length <= 8 ? pack_hash_mix(table->seed ^ head) : pack_hash(text.data, text.length);
     const uint64_t is_long = -(uint64_t)(text.length > PACK_TAG_BYTES);
     const uint64_t tag = ((head << 3 | text.length) & ~is_long) | ((hash >> 24 | 7) & is_long);
     __builtin_prefetch(&table->slots[hash & table->slot_mask]);
@@ -75,9 +75,10 @@ static inline uint64_t *pack_token_table_slot(const struct pack_token_table *tab
 {
     for (uint64_t at = key->hash;; at++) {
         uint64_t *slot = &table->slots[at & table->slot_mask];
-        if (!*slot || ((*slot & ~PACK_ENTRY_MASK) == key->tag &&
-                       (key->text.length <= PACK_TAG_BYTES ||
-                        pack_text_equal(pack_token_table_text(table, pack_slot_entry(*slot)), key->text))))
+        if (!*slot ||
+            ((*slot & ~PACK_ENTRY_MASK) == key->tag &&
+             (key->text.length <= PACK_TAG_BYTES ||
+              pack_text_equal(pack_token_table_text(table, pack_slot_entry(*slot)), key->text))))
             return slot;
     }
 }

@@ -21,8 +21,7 @@ static const char *const operators[] = {
 
 static bool sees(const struct pack_template_parser *parser, size_t ahead, const char *words)
 {
-    const char *word = pack_parser_peek(parser, ahead)->word;
-    return word && pack_is_one_of(word, words);
+    return pack_is_one_of(pack_parser_peek(parser, ahead)->word, words);
 }
 
 static struct pack_syntax *wrap(struct pack_template_parser *parser, enum pack_syntax_kind kind,
@@ -201,16 +200,22 @@ static struct pack_syntax *parse_test(struct pack_template_parser *parser,
     return node;
 }
 
-static struct pack_syntax *parse_signed(struct pack_template_parser *parser)
+/* The operator at the next lexeme, and its operand. */
+static struct pack_syntax *parse_unary(struct pack_template_parser *parser,
+                                       struct pack_syntax *(*parse)(struct pack_template_parser *))
 {
-    if (!sees(parser, 0, "- +"))
-        return parse_postfix(parser, parse_primary(parser));
     struct pack_syntax *node = pack_parser_node(parser, PACK_SYNTAX_UNARY);
     node->word = take_word(parser);
     pack_parser_descend(parser);
-    pack_parser_add(parser, node, parse_signed(parser));
+    pack_parser_add(parser, node, parse(parser));
     parser->depth--;
     return node;
+}
+
+static struct pack_syntax *parse_signed(struct pack_template_parser *parser)
+{
+    return sees(parser, 0, "- +") ? parse_unary(parser, parse_signed)
+                                  : parse_postfix(parser, parse_primary(parser));
 }
 
 static struct pack_syntax *parse_operand(struct pack_template_parser *parser)
@@ -230,14 +235,8 @@ static struct pack_syntax *parse_level(struct pack_template_parser *parser, enum
 
 static struct pack_syntax *parse_negation(struct pack_template_parser *parser)
 {
-    if (!sees(parser, 0, "not"))
-        return parse_level(parser, COMPARISON);
-    struct pack_syntax *node = pack_parser_node(parser, PACK_SYNTAX_UNARY);
-    node->word = take_word(parser);
-    pack_parser_descend(parser);
-    pack_parser_add(parser, node, parse_negation(parser));
-    parser->depth--;
-    return node;
+    return sees(parser, 0, "not") ? parse_unary(parser, parse_negation)
+                                  : parse_level(parser, COMPARISON);
 }
 
 static struct pack_syntax *parse_comparison(struct pack_template_parser *parser)

@@ -5,9 +5,8 @@ static struct pack_syntax *parse_statement(struct pack_template_parser *parser);
 
 static bool sees_closing_tag(const struct pack_template_parser *parser, const char *closers)
 {
-    const char *word = pack_parser_peek(parser, 1)->word;
-    return pack_parser_peek(parser, 0)->kind == PACK_LEXEME_STATEMENT && word &&
-           pack_is_one_of(word, closers);
+    return pack_parser_peek(parser, 0)->kind == PACK_LEXEME_STATEMENT &&
+           pack_is_one_of(pack_parser_peek(parser, 1)->word, closers);
 }
 
 /* Reads up to the end, or up to a tag named in `closers`. */

@@ -178,9 +178,10 @@ TEST_EACH(a_place_after_many_entries_is_exact, 2)
 
 TEST(a_place_after_many_spaced_merges_is_exact)
 {
-    const char *json = pack_format(test_arena,
-                                   "{'model': {'vocab': {'\u00E9': 0, 'a': 1, '\u00E9a': 2}, 'merges': [%s 'a x'%s]}}",
-                                   repeated("\n'\u00E9 a',", 9000), repeated(" ", 100));
+    const char *json = pack_format(
+        test_arena,
+        "{'model': {'vocab': {'\u00E9': 0, 'a': 1, '\u00E9a': 2}, 'merges': [%s 'a x'%s]}}",
+        repeated("\n'\u00E9 a',", 9000), repeated(" ", 100));
     struct pack_tokenizer *tokenizer;
     ck_assert_int_eq(load(json, &tokenizer), PACK_INVALID);
     assert_contains(test_error.message, ":9001:8: merge 9001 names `x`");
@@ -191,11 +192,14 @@ TEST(tokens_that_differ_only_at_their_ends_stay_apart)
 {
     struct pack_buffer vocabulary = {.arena = test_arena};
     for (int id = 0; id < 24; id++)
-        pack_buffer_printf(&vocabulary, "'%s%s': %d, ", repeated("a", (size_t)id / 2), id % 2 ? "\\u0000" : "a", id);
+        pack_buffer_printf(&vocabulary, "'%s%s': %d, ", repeated("a", (size_t)id / 2),
+                           id % 2 ? "\\u0000" : "a", id);
     struct pack_tokenizer *tokenizer;
-    assert_ok(load(pack_format(test_arena, "{'model': {'vocab': {%s'b': 24}}}", vocabulary.data), &tokenizer));
+    assert_ok(load(pack_format(test_arena, "{'model': {'vocab': {%s'b': 24}}}", vocabulary.data),
+                   &tokenizer));
     for (int64_t length = 1; length <= 12; length++)
-        ck_assert_int_eq(pack_tokenizer_find(tokenizer, repeated("a", (size_t)length)), 2 * (length - 1));
+        ck_assert_int_eq(pack_tokenizer_find(tokenizer, repeated("a", (size_t)length)),
+                         2 * (length - 1));
     ck_assert_int_eq(pack_tokenizer_find(tokenizer, repeated("a", 13)), -1);
     ck_assert_int_eq(pack_tokenizer_find(tokenizer, ""), -1);
 }
