@@ -1,5 +1,7 @@
 #include "runtime/genai.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -11,6 +13,7 @@ struct name {
 };
 
 #include "runtime/genai_facts.def"
+#include "runtime/genai_value_facts.def"
 
 /* The rows of one name, which the table keeps together. */
 struct rows {
@@ -90,6 +93,11 @@ struct pack_genai_match pack_genai_match(const struct pack_genai_key *owner, con
         before = key;
     }
     return match;
+}
+
+const struct pack_genai_limit *pack_genai_limit_at(size_t index)
+{
+    return index < PACK_COUNT_OF(limits) ? &limits[index] : NULL;
 }
 
 const char *pack_genai_type_at(size_t index)

@@ -1,5 +1,5 @@
-/* What each release of ONNX Runtime GenAI accepts in `genai_config.json`: keys, model types and
- * providers. The answers come from constant tables that `make facts` generates. */
+/* What each release of ONNX Runtime GenAI accepts in `genai_config.json`: keys, values, model types
+ * and providers. The answers come from constant tables that `make facts` generates. */
 #ifndef PACK_RUNTIME_GENAI_H
 #define PACK_RUNTIME_GENAI_H
 
@@ -36,6 +36,13 @@ struct pack_provider_name {
     bool is_retired; /* only releases before the newest know it */
 };
 
+/* The values that the newest release's parser takes for a key: a range, unless it has choices. */
+struct pack_genai_limit {
+    char path[64];
+    double least, most; /* FLT_MIN stands for anything above 0 */
+    char choices[64];   /* separated by spaces */
+};
+
 int32_t pack_genai_newest(void);
 
 /* The row of the document itself. */
@@ -54,6 +61,9 @@ struct pack_genai_match {
 /* Which releases take a kind of value under a name. */
 struct pack_genai_match pack_genai_match(const struct pack_genai_key *owner, const char *name,
                                          enum pack_genai_value value, int32_t release);
+
+/* Each key that has a limit, and then NULL. */
+const struct pack_genai_limit *pack_genai_limit_at(size_t index);
 
 /* Each model type of any release, and then NULL. */
 const char *pack_genai_type_at(size_t index);

@@ -34,6 +34,7 @@ GENERATORS: dict[str, Callable[[], str]] = {
     "runtime/ort_facts": lambda: ort_tables.generate(ORT_RELEASES, ORT_RECORDED),
     "format/onnx/domain_facts": lambda: ort_tables.generate_domains(ORT_RELEASES[-1]),
     "runtime/genai_facts": lambda: genai_tables.generate(GENAI_WHEELS),
+    "runtime/genai_value_facts": lambda: genai_tables.generate_values(GENAI_WHEELS),
     "runtime/genai_text_facts": lambda: genai_text_tables.generate(GENAI_WHEELS),
     "format/genai/type_facts": lambda: genai_tables.generate_sections(GENAI_WHEELS),
 }

@@ -11,6 +11,7 @@ import wheels
 from tables import BANNER, Lifetime, Table, lifetimes, starts
 
 PROBE = Path(__file__).with_name("genai_probe.py")
+VALUE_PROBE = Path(__file__).with_name("genai_value_probe.py")
 KINDS = ("string", "integer", "number", "bool", "object", "list")  # as enum pack_genai_value
 CONTAINERS = {"object", "list"}
 
@@ -99,3 +100,29 @@ def generate_sections(releases: Mapping[str, str]) -> str:
     table = Table("struct model_type model_types")
     table.add([(name, " ".join(sections)) for name, sections in newest.items()])
     return BANNER + str(table)
+
+
+def scalar_paths(tree: Mapping[str, Any]) -> dict[str, str]:
+    """The widest kind of each number or string that a dotted path leads to."""
+    found = {}
+    for path in sorted(paths(tree)):
+        names, kind = [name for name, _ in path], path[-1][1]
+        if kind in ("integer", "number", "string") and not {"*", "[]"} & set(names):
+            found[".".join(names)] = kind
+    return found
+
+
+def generate_values(releases: Mapping[str, str]) -> str:
+    """The keys of which the newest release's parser takes only some values."""
+    release, ort = list(releases.items())[-1]
+    question = scalar_paths(ask(releases)[release]["keys"])
+    answer = wheels.ask(VALUE_PROBE, {"onnxruntime-genai": release, "onnxruntime": ort}, question)
+    rows = []
+    for path, limit in answer.items():
+        if question[path] == "string":
+            rows.append(f'{{"{path}", .choices = "{" ".join(limit)}"}},\n')
+            continue
+        least = "-INFINITY" if limit[0] is None else "FLT_MIN" if 0 < limit[0] < 1 else limit[0]
+        most = "INFINITY" if limit[1] is None else limit[1]
+        rows.append(f'{{"{path}", .least = {least}, .most = {most}}},\n')
+    return f"{BANNER}static const struct pack_genai_limit limits[] = {{\n{''.join(rows)}}};\n"

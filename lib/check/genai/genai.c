@@ -19,10 +19,10 @@ bool pack_genai_in_doubt(struct pack_genai_check *genai, const char *path_format
     return false;
 }
 
-void pack_genai_check_choice(struct pack_genai_check *genai, const struct pack_node *owner,
+void pack_genai_check_choice(struct pack_genai_check *genai, const struct pack_node *node,
                              const char *key, const char *choices, bool any_case)
 {
-    struct pack_name value = pack_node_name_at(owner, key);
+    struct pack_name value = pack_node_name(node);
     if (!value.text)
         return;
     struct pack_strings names = pack_words(genai->arena, choices);

@@ -67,8 +67,8 @@ struct pack_diag *pack_genai_report_unknown(struct pack_genai_check *genai,
                                             const struct pack_rule *rule, struct pack_span span,
                                             const char *what);
 
-/* Reports a member of `owner` that is none of the space-separated `choices`. */
-void pack_genai_check_choice(struct pack_genai_check *genai, const struct pack_node *owner,
+/* Reports the value of `key`, which may be NULL, if it is none of the space-separated `choices`. */
+void pack_genai_check_choice(struct pack_genai_check *genai, const struct pack_node *node,
                              const char *key, const char *choices, bool any_case);
 
 /* The session and run options of a section or stage. Its graph may be NULL. */
@@ -80,6 +80,10 @@ const struct pack_graph *pack_genai_loaded(const struct pack_genai_check *genai,
                                            const struct pack_genai_graph *entry);
 const struct pack_graph *pack_genai_section_graph(const struct pack_genai_check *genai,
                                                   const char *section);
+
+/* Whether the runtime lays out the decoder's state by `layer_types`: a cache for each layer of
+ * `full_attention`, and a convolution's state for any other. */
+bool pack_genai_goes_by_layer_types(const struct pack_genai_check *genai);
 
 /* Warns if a request of the default length would go beyond `cap`, which `whose` names. */
 void pack_genai_check_length_cap(struct pack_genai_check *genai, int64_t cap, const char *whose);

@@ -169,11 +169,11 @@ static void check_layer_types(const struct checker *checker)
 {
     struct pack_genai_check *genai = checker->genai;
     const struct pack_node *types = pack_node_get(genai->config->decoder, "layer_types");
-    if (!types || pack_genai_in_doubt(genai, "model.decoder.layer_types"))
+    if (!types || pack_genai_in_doubt(genai, "model.%s.layer_types", genai->config->decoder_key))
         return;
     PACK_EACH (state, checker->geometry->states) {
         const struct pack_node *type = pack_node_at(types, (size_t)state->layer);
-        if (type && is_cache(state) == pack_streq(type->text, "conv")) {
+        if (type && is_cache(state) != pack_streq(type->text, "full_attention")) {
             pack_report(genai->sink, &pack_rule_genai_layer_count, type->span,
                         "layer %" PRId64 " is `%s`, but `%s` has the input `%s`", state->layer,
                         type->text, state->graph->file->path, state->input.text);
@@ -273,11 +273,12 @@ void pack_genai_check_geometry(struct pack_genai_check *genai)
     check_length(&checker);
     if (!has_every_graph(genai))
         return;
-    if (checker.kind != PACK_GENAI_CONVOLUTION) {
+    if (!pack_genai_goes_by_layer_types(genai)) {
         check_layer_count(&checker);
         check_unlisted_convolution(&checker);
         return;
     }
     check_layer_types(&checker);
-    check_convolution_size(&checker);
+    if (checker.kind == PACK_GENAI_CONVOLUTION)
+        check_convolution_size(&checker);
 }

@@ -48,8 +48,9 @@ static void refuse(struct pack_genai_check *genai, const char *key, struct pack_
 static void check_listed(struct pack_genai_check *genai, const struct pack_node *owner)
 {
     for (size_t i = 0; i < PACK_COUNT_OF(choices); i++)
-        pack_genai_check_choice(genai, pack_node_get(owner, choices[i].group), choices[i].key,
-                                choices[i].choices, false);
+        pack_genai_check_choice(
+            genai, pack_node_get(pack_node_get(owner, choices[i].group), choices[i].key),
+            choices[i].key, choices[i].choices, false);
     for (size_t i = 0; i < PACK_COUNT_OF(ranges); i++) {
         const struct pack_node *node =
             pack_node_get(pack_node_get(owner, ranges[i].group), ranges[i].key);

@@ -40,7 +40,8 @@ static void check_provider(struct pack_genai_check *genai, const struct pack_nod
         pack_report(genai->sink, &pack_rule_genai_unknown_provider, key->span,
                     "ONNX Runtime GenAI no longer has the provider `%s`", key->text);
     const struct pack_node *filter = pack_node_get(options, "device_filtering_options");
-    pack_genai_check_choice(genai, filter, "hardware_device_type", "cpu gpu npu", true);
+    pack_genai_check_choice(genai, pack_node_get(filter, "hardware_device_type"),
+                            "hardware_device_type", "cpu gpu npu", true);
     if (pack_provider_from_name(key->text) != PACK_PROVIDER_CPU)
         return;
     PACK_EACH_ENTRY (name, value, options) {

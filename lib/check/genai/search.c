@@ -1,5 +1,5 @@
-/* The limits on `search`, `speculative` and `engine`. The runtime applies most when a generator is
- * made, so a pack that breaks one loads, and then fails on its first request. */
+/* The limits on `search`, `speculative`, `engine` and the drafters. The runtime applies most when a
+ * generator is made, so a pack that breaks one loads, and then fails on its first request. */
 #include <float.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -9,6 +9,7 @@
 #include "check/genai/genai.h"
 #include "format/genai/providers.h"
 #include "format/onnx/flow.h"
+#include "runtime/genai.h"
 
 #define NOTABLE_BUFFER_BYTES (16 * PACK_GIB)
 
@@ -23,22 +24,9 @@ static const struct pack_node *setting(const struct pack_genai_check *genai, con
     return node && !node->rejected ? node : NULL;
 }
 
-static const struct range {
+struct range {
     const char *path;
     double least, most;
-} ranges[] = {
-    {"search.batch_size", 1, MOST_BEAMS},
-    {"search.max_length", 0, INFINITY},
-    {"speculative.max_draft_tokens", 1, MOST_DRAFT},
-    {"speculative.min_adaptive_k", 0, MOST_DRAFT},
-    {"model.decoder.state_update_capacity", 0, 8},
-    {"engine.static_batching.max_batch_size", 1, INFINITY},
-    {"engine.dynamic_batching.max_batch_size", 1, INFINITY},
-    {"engine.dynamic_batching.block_size", 1, INFINITY},
-    {"engine.dynamic_batching.num_blocks", 1, INFINITY},
-    {"engine.dynamic_batching.max_scheduled_tokens", 1, INFINITY},
-    {"engine.dynamic_batching.dflash2_max_snapshots", 0, INFINITY},
-    {"engine.dynamic_batching.gpu_utilization_factor", FLT_MIN, 1},
 };
 
 /* The finding, or NULL if the value is in range. `bound` names where `most` comes from, or is "".
@@ -52,7 +40,8 @@ static struct pack_diag *check_range(struct pack_genai_check *genai, struct rang
         return NULL;
     const char *allowed = pack_format(genai->arena, "from %.0f to %.0f", range.least, range.most);
     if (isinf(range.most))
-        allowed = pack_format(genai->arena, "at least %.0f", range.least);
+        allowed = range.least == FLT_MIN ? "above 0"
+                                         : pack_format(genai->arena, "at least %.0f", range.least);
     else if (range.least == FLT_MIN)
         allowed = pack_format(genai->arena, "above 0 and at most %.0f", range.most);
     pack_map_add(genai->arena, &genai->reported_keys, range.path);
@@ -104,11 +93,26 @@ static void check_lookup(struct pack_genai_check *genai)
     }
 }
 
+/* What the parser itself refuses, unless a finding has said so in better words. */
+static void check_parsed_limits(struct pack_genai_check *genai)
+{
+    const struct pack_genai_limit *limit;
+    for (size_t i = 0; (limit = pack_genai_limit_at(i)); i++) {
+        const struct pack_node *value = setting(genai, limit->path);
+        if (!value || pack_genai_in_doubt(genai, "%s", limit->path))
+            continue;
+        if (limit->choices[0])
+            pack_genai_check_choice(genai, value, limit->path, limit->choices, false);
+        else
+            check_range(genai, (struct range){limit->path, limit->least, limit->most}, "");
+    }
+}
+
 /* `length` is that of a request, or 0 if it is not known. */
 static void check_ranges(struct pack_genai_check *genai, int64_t length)
 {
-    for (size_t i = 0; i < PACK_COUNT_OF(ranges); i++)
-        check_range(genai, ranges[i], "");
+    check_range(genai, (struct range){"search.batch_size", 1, MOST_BEAMS}, "");
+    check_range(genai, (struct range){"search.max_length", 0, INFINITY}, "");
     check_range(genai, (struct range){"search.num_beams", 1, MOST_BEAMS}, "");
     if (!pack_genai_in_doubt(genai, "search.num_beams")) {
         double beams = pack_node_real(setting(genai, "search.num_beams"), 1);
@@ -219,6 +223,7 @@ void pack_genai_check_search(struct pack_genai_check *genai)
 {
     int64_t length = check_max_length(genai);
     check_ranges(genai, length);
+    check_parsed_limits(genai);
     check_shared_buffer(genai, length);
     check_graph_capture(genai);
 }

@@ -7,6 +7,18 @@ enum {
     LONGEST_PORT_NAME = 63
 };
 
+/* Whether the model has a port for each layer under this key. */
+static bool is_needed(const struct pack_genai_config *config, const char *section, const char *key)
+{
+    if (pack_is_one_of(key, "past_names present_names"))
+        return config->kind == PACK_GENAI_COMBINED;
+    if (pack_starts_with(key, "cross_"))
+        return config->kind == PACK_GENAI_ENCODER_DECODER;
+    return pack_is_one_of(
+               key, "past_key_names past_value_names present_key_names present_value_names") &&
+           (!pack_streq(section, "mtp") || pack_genai_graph_of(config, section));
+}
+
 static void check_template(struct pack_genai_check *genai, const char *section,
                            const struct pack_genai_port_key *key)
 {
@@ -15,9 +27,15 @@ static void check_template(struct pack_genai_check *genai, const char *section,
     if (!pattern.text || !pattern.text[0])
         return;
     if (!pack_template_is_valid(pattern.text)) {
-        pack_report(genai->sink, &pack_rule_genai_port_template, pattern.span,
-                    "`%s` is `%s`, but needs exactly one `%%d` for the layer, and no other `%%`",
-                    key->key, pattern.text);
+        struct pack_diag *diag = pack_report(
+            genai->sink, &pack_rule_genai_port_template, pattern.span,
+            "`%s` is `%s`, but needs exactly one `%%d` for the layer, and no other `%%`", key->key,
+            pattern.text);
+        /* It only names no port. If the graph has such ports, nothing then feeds them. */
+        if (!strchr(pattern.text, '%') && !is_needed(genai->config, section, key->key)) {
+            diag->severity = PACK_WARNING;
+            return;
+        }
     } else {
         int64_t layers = pack_genai_int(pack_node_get(owner, "num_hidden_layers"), 1);
         size_t length =

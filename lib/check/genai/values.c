@@ -1,17 +1,34 @@
 /* The values under `model` that the runtime needs, or refuses. */
 #include "check/genai/genai.h"
+#include "runtime/genai.h"
+#include "runtime/target.h"
 
-static void require_positive(struct pack_genai_check *genai, const char *section, const char *key,
+static void check_positive(struct pack_genai_check *genai, const char *path)
+{
+    const struct pack_node *value = pack_node_path(genai->config->root, path);
+    if (pack_genai_int(value, 1) > 0)
+        return;
+    pack_report(genai->sink, &pack_rule_genai_invalid_value, value->span,
+                "`%s` is %s, and must be above 0", pack_name_last_part(path), value->text);
+    pack_map_add(genai->arena, &genai->reported_keys, path);
+}
+
+static void require_positive(struct pack_genai_check *genai, const char *key,
                              const char *consequence)
 {
-    const struct pack_node *model = genai->config->model;
-    const struct pack_node *value =
-        pack_node_get(section ? pack_node_get(model, section) : model, key);
-    if (consequence)
-        pack_genai_report_absent(genai, section, key, consequence);
-    if (pack_genai_int(value, 1) <= 0)
-        pack_report(genai->sink, &pack_rule_genai_invalid_value, value->span,
-                    "`%s` is %s, and must be above 0", key, value->text);
+    pack_genai_report_absent(genai, NULL, key, consequence);
+    check_positive(genai, pack_format(genai->arena, "model.%s", key));
+}
+
+bool pack_genai_goes_by_layer_types(const struct pack_genai_check *genai)
+{
+    const struct pack_genai_config *config = genai->config;
+    if (config->kind == PACK_GENAI_CONVOLUTION)
+        return config->decoder != NULL;
+    return pack_node_list_size(pack_node_get(config->decoder, "layer_types")) &&
+           (config->kind == PACK_GENAI_TEXT || pack_genai_is_multimodal(config)) &&
+           config->kind != PACK_GENAI_PIPELINE && !pack_genai_is_paged(config) &&
+           pack_target_genai(genai->check->options->target) >= pack_genai_newest();
 }
 
 static void check_layer_types(struct pack_genai_check *genai)
@@ -27,8 +44,9 @@ static void check_layer_types(struct pack_genai_check *genai)
         pack_report(genai->sink, &pack_rule_genai_layer_count, count->span,
                     "`num_hidden_layers` is %s, but `layer_types` lists %zu", count->text,
                     types->count);
+        pack_map_add(genai->arena, &genai->reported_keys, "model.decoder.num_hidden_layers");
     }
-    for (size_t i = 0; i < types->count; i++) {
+    for (size_t i = 0; i < types->count && genai->config->kind == PACK_GENAI_CONVOLUTION; i++) {
         if (!pack_is_one_of(types->items[i]->text, "conv full_attention")) {
             pack_report(genai->sink, &pack_rule_genai_invalid_value, types->items[i]->span,
                         "the layer type `%s` is neither `conv` nor `full_attention`",
@@ -46,7 +64,8 @@ static void check_window(struct pack_genai_check *genai)
     if (!window || pack_genai_in_doubt(genai, "model.decoder.sliding_window.window_size"))
         return;
     if (pack_node_bool(pack_node_get(window, "slide_inputs"), true))
-        pack_genai_check_choice(genai, window, "alignment", "left right", false);
+        pack_genai_check_choice(genai, pack_node_get(window, "alignment"), "alignment",
+                                "left right", false);
     const struct pack_node *size = pack_node_get(window, "window_size");
     if (!pack_node_bool(pack_node_get(window, "slide_key_value_cache"), true) ||
         pack_genai_int(size, 0) >= 2)
@@ -61,8 +80,9 @@ static void check_window(struct pack_genai_check *genai)
 static void check_cache_sizes(struct pack_genai_check *genai,
                               const struct pack_genai_config *config)
 {
-    static const char *const keys[] = {"head_size", "num_key_value_heads"};
-    for (size_t i = 0; i < PACK_COUNT_OF(keys); i++) {
+    static const char *const keys[] = {"head_size", "num_key_value_heads", "hidden_size"};
+    /* The last sizes the embeddings that pass between graphs. */
+    for (size_t i = 0; i < PACK_COUNT_OF(keys) - !pack_genai_is_multimodal(config); i++) {
         const struct pack_node *size = pack_node_get(config->decoder, keys[i]);
         if (pack_genai_int(size, 0) >= 0)
             continue;
@@ -82,7 +102,7 @@ static void check_engine_lists(struct pack_genai_check *genai)
         pack_report(genai->sink, &pack_rule_genai_invalid_value, groups->span,
                     "`state_groups` is empty, and must list a group or be left out");
     for (size_t i = 0; groups && i < pack_node_list_size(groups); i++)
-        pack_genai_check_choice(genai, groups->items[i], "kind",
+        pack_genai_check_choice(genai, pack_node_get(groups->items[i], "kind"), "kind",
                                 "paged_kv fixed_conv fixed_recurrent", false);
     for (size_t i = 0; profiles && i < pack_node_list_size(profiles); i++) {
         if (!profiles->items[i]->rejected &&
@@ -99,10 +119,10 @@ void pack_genai_check_values(struct pack_genai_check *genai)
 {
     const struct pack_genai_config *config = genai->config;
     if (!pack_is_one_of(config->type.text, "nemotron_speech streaming_enc_dec_asr"))
-        require_positive(genai, NULL, "context_length", "and the runtime refuses a length of 0");
+        require_positive(genai, "context_length", "and the runtime refuses a length of 0");
     if (config->kind == PACK_GENAI_TRANSDUCER || config->kind == PACK_GENAI_UNKNOWN)
         return;
-    require_positive(genai, NULL, "vocab_size", "and the buffer for the logits is sized from it");
+    require_positive(genai, "vocab_size", "and the buffer for the logits is sized from it");
     struct pack_diag *no_end = pack_genai_report_absent(genai, NULL, "eos_token_id",
                                                         "so answers end only on the pad token");
     if (no_end)
@@ -110,8 +130,10 @@ void pack_genai_check_values(struct pack_genai_check *genai)
     check_cache_sizes(genai, config);
     if (config->draft)
         check_cache_sizes(genai, config->draft);
+    if (pack_genai_has_3d_positions(config))
+        check_positive(genai, "model.vision.spatial_merge_size");
     check_engine_lists(genai);
     check_window(genai);
-    if (config->kind == PACK_GENAI_CONVOLUTION && config->decoder)
+    if (pack_genai_goes_by_layer_types(genai))
         check_layer_types(genai);
 }

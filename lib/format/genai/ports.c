@@ -137,10 +137,18 @@ static struct pack_name port_name(const struct pack_genai_config *config, const 
     return name;
 }
 
+const char *pack_genai_naming_section(const struct pack_genai_config *config, const char *section,
+                                      const char *key)
+{
+    bool is_borrowed = pack_streq(section, "embedding") && pack_streq(key, "input_ids") &&
+                       config->kind != PACK_GENAI_PIPELINE && pack_genai_is_multimodal(config);
+    return is_borrowed ? "decoder" : section;
+}
+
 struct pack_name pack_genai_input(const struct pack_genai_config *config, const char *section,
                                   const char *key)
 {
-    return port_name(config, section, "inputs", key);
+    return port_name(config, pack_genai_naming_section(config, section, key), "inputs", key);
 }
 
 struct pack_name pack_genai_output(const struct pack_genai_config *config, const char *section,

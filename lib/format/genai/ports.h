@@ -15,6 +15,11 @@ struct pack_genai_port_key {
 /* Each key in turn, and then NULL. */
 const struct pack_genai_port_key *pack_genai_port_key_at(size_t index);
 
+/* The section whose key names a port of `section`. That is itself, except that the runtime feeds an
+ * embedding graph its tokens under the decoder's name for them. */
+const char *pack_genai_naming_section(const struct pack_genai_config *config, const char *section,
+                                      const char *key);
+
 /* The port's name, or its template for a key that ends in `_names`; `text` is NULL if it has none.
  * A default is placed at the section's `inputs` or `outputs`, else at the section. */
 struct pack_name pack_genai_input(const struct pack_genai_config *config, const char *section,

@@ -67,14 +67,16 @@ static const char *required_keys(const struct section *section, bool is_input)
 static struct pack_port_claim *add_claim(const struct section *section, bool is_input,
                                          const char *key)
 {
-    const char *name = section->entry->section, *direction = is_input ? "inputs" : "outputs";
+    const char *name = pack_genai_naming_section(section->config, section->entry->section, key);
+    const char *direction = is_input ? "inputs" : "outputs";
     struct pack_port_claim *claim = PACK_PUSH(section->arena, section->claims->ports);
     *claim = (struct pack_port_claim){
         .key = pack_format(section->arena, "%s.%s.%s", name, direction, key),
         .name = (is_input ? pack_genai_input : pack_genai_output)(section->config, name, key),
         .direction = is_input ? PACK_INWARD : PACK_OUTWARD,
         .need = PACK_CLAIM_IMPLIED,
-        .is_default = !pack_node_get(pack_node_get(section->entry->node, direction), key),
+        .is_default = !pack_node_get(
+            pack_node_get(pack_node_get(section->config->model, name), direction), key),
         .is_template = pack_ends_with(key, "_names"),
     };
     return claim;
@@ -85,7 +87,11 @@ static void add_port(const struct section *section, bool is_input, const char *k
     struct pack_port_claim *claim = add_claim(section, is_input, key);
     if (claim->is_template)
         return;
-    if (pack_is_one_of(key, required_keys(section, is_input)))
+    /* These have no default, and the runtime insists on them once the config names them. */
+    const char *asked =
+        pack_genai_is_multimodal(section->config) ? "per_layer_inputs" : "hidden_states";
+    bool is_wanted = claim->name.text && section->is_causal && pack_streq(key, asked);
+    if (is_wanted || pack_is_one_of(key, required_keys(section, is_input)))
         claim->need = PACK_CLAIM_REQUIRED;
     else if (!claim->is_default)
         claim->need =
@@ -147,6 +153,13 @@ static void add_cross_cache(const struct section *section, const char *output_ke
     }
 }
 
+/* Only Qwen's processor makes a grid. Its default name is that of the others' sizes. */
+static bool is_foreign(const struct section *section, const char *key)
+{
+    return pack_streq(key, "image_grid_thw") && !pack_genai_has_3d_positions(section->config) &&
+           !pack_node_path(section->entry->node, "inputs.image_grid_thw");
+}
+
 static void claim_section(const struct section *section)
 {
     const char *name = section->entry->section;
@@ -155,7 +168,7 @@ static void claim_section(const struct section *section)
     const struct pack_genai_port_key *row;
     for (size_t index = 0; (row = pack_genai_port_key_at(index)); index++) {
         bool is_input = pack_streq(row->direction, "inputs");
-        if (!pack_is_one_of(name, row->sections))
+        if (!pack_is_one_of(name, row->sections) || is_foreign(section, row->key))
             continue;
         if (!is_input || is_supplied(section, row->key))
             add_port(section, is_input, row->key);
