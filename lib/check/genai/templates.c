@@ -12,6 +12,8 @@ static bool is_needed(const struct pack_genai_config *config, const char *sectio
 {
     if (pack_is_one_of(key, "past_names present_names"))
         return config->kind == PACK_GENAI_COMBINED;
+    if (pack_ends_with(key, "_conv_names"))
+        return config->kind == PACK_GENAI_CONVOLUTION;
     if (pack_starts_with(key, "cross_"))
         return config->kind == PACK_GENAI_ENCODER_DECODER;
     return pack_is_one_of(
@@ -32,7 +34,8 @@ static void check_template(struct pack_genai_check *genai, const char *section,
             "`%s` is `%s`, but needs exactly one `%%d` for the layer, and no other `%%`", key->key,
             pattern.text);
         /* It only names no port. If the graph has such ports, nothing then feeds them. */
-        if (!strchr(pattern.text, '%') && !is_needed(genai->config, section, key->key)) {
+        if (!strpbrk(pattern.text, "%" PACK_DIGITS) &&
+            !is_needed(genai->config, section, key->key)) {
             diag->severity = PACK_WARNING;
             return;
         }

@@ -21,6 +21,8 @@ static const struct defect stated_values[] = {
      "`conv`", .severity = WARNS},
     {"genai-port-template", &text_pack, .old = INPUTS, INPUTS "'past_conv_names': 'conv%s',",
      "`conv%s`"},
+    {"genai-port-template", &hybrid_pack, .old = DECODER,
+     DECODER INPUTS "'past_conv_names': 'past_key_values.0.conv_state'},", "exactly one"},
     {"genai-port-missing", &vision_pack, .old = DECODER,
      DECODER INPUTS "'per_layer_inputs': 'extra'},", "no input `extra`"},
     {"genai-port-missing", &vision_pack, .old = DECODER, DECODER INPUTS "'input_ids': 'tokens'},",
