@@ -21,11 +21,8 @@ static struct pack_json_scanner *begin(struct pack_arena *arena, const char *nam
     pack_json_refill(scanner);
     size_t mark = pack_text_byte_order_mark(
         (struct pack_slice){scanner->at, (size_t)(scanner->end - scanner->at)});
-    if (mark) {
-        scanner->oddities.byte_order_mark = pack_json_place(scanner, scanner->at);
-        scanner->at += mark;
-        scanner->origin += (int64_t)mark;
-    }
+    scanner->at += mark;
+    scanner->origin += (int64_t)mark;
     return scanner;
 }
 

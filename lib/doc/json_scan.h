@@ -42,7 +42,7 @@ enum pack_json_tolerance {
 
 /* The first place of each; the line is 0 if there has been none. */
 struct pack_json_oddities {
-    struct pack_span byte_order_mark, unicode_escape, undefined_escape, trailing_bytes, comment;
+    struct pack_span unicode_escape, undefined_escape, trailing_bytes, comment;
 };
 
 void pack_json_tolerate(struct pack_json_scanner *scanner, unsigned tolerances);

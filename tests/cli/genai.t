@@ -24,6 +24,8 @@ $ sed -i '1s/^/\xef\xbb\xbf/' vlm/genai_config.json
 $ findings vlm --target genai=0.12
   invalid
   1:1 error the file starts with a byte-order mark, which ONNX Runtime GenAI refuses
+$ pack fix vlm --write >/dev/null 2>&1; head -c 1 vlm/genai_config.json; echo
+  {
 
 A config that is no object is refused by name.
 

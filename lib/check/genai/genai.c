@@ -49,13 +49,11 @@ const struct pack_graph *pack_genai_section_graph(const struct pack_genai_check 
 static void check_dialect(struct pack_sink *sink, const struct pack_genai_config *config)
 {
     const struct pack_json_oddities *found = &config->oddities;
-    struct pack_diag *diag;
-    if (found->byte_order_mark.line) {
-        diag = pack_report(sink, &pack_rule_genai_refused_json, found->byte_order_mark,
-                           "the file starts with a byte-order mark, which ONNX Runtime GenAI "
-                           "refuses");
+    struct pack_diag *diag = pack_report_byte_order_mark(
+        sink, &pack_rule_genai_refused_json, config->file->path, config->text,
+        "the file starts with a byte-order mark, which ONNX Runtime GenAI refuses");
+    if (diag)
         pack_diag_help(sink, diag, "save it as UTF-8 without a byte-order mark");
-    }
     if (found->unicode_escape.line) {
         diag =
             pack_report(sink, &pack_rule_genai_refused_json, found->unicode_escape,

@@ -331,10 +331,11 @@ void pack_genai_config_set(struct pack_arena *arena, struct pack_genai_config *c
 
 static void load(struct pack_arena *arena, struct pack_genai_config *config)
 {
-    struct pack_slice text;
-    if (!pack_file_read(arena, config->file, PACK_MAX_GENAI_CONFIG_BYTES, &text, &config->problem))
+    if (!pack_file_read(arena, config->file, PACK_MAX_GENAI_CONFIG_BYTES, &config->text,
+                        &config->problem))
         return;
-    struct pack_json_scanner *scanner = pack_json_scan_text(arena, config->file->path, text);
+    struct pack_json_scanner *scanner =
+        pack_json_scan_text(arena, config->file->path, config->text);
     pack_json_tolerate(scanner, PACK_JSON_GENAI);
     struct pack_document document = pack_json_document(arena, scanner);
     config->oddities = *pack_json_oddities(scanner);

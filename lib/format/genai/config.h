@@ -42,6 +42,7 @@ struct pack_genai_graph {
 
 struct pack_genai_config {
     struct pack_file *file, *directory;
+    struct pack_slice text;
     struct pack_json_oddities oddities; /* where standard JSON and the runtime part ways */
     struct pack_problem problem;
 

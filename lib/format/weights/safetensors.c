@@ -261,7 +261,7 @@ static bool read_metadata(struct reader *reader)
 static bool read_header(struct reader *reader, struct pack_slice header)
 {
     reader->json = pack_json_scan_text(reader->scratch, reader->result->file->path, header);
-    if (next(reader) != PACK_JSON_OBJECT || pack_json_oddities(reader->json)->byte_order_mark.line)
+    if (next(reader) != PACK_JSON_OBJECT || pack_text_byte_order_mark(header))
         return REFUSE(reader, "its header does not start as a JSON object");
     if (header.data[0] != '{')
         tolerate(reader, "{", "is not the first byte of the header");
