@@ -173,7 +173,8 @@ static void check_layer_types(const struct checker *checker)
         return;
     PACK_EACH (state, checker->geometry->states) {
         const struct pack_node *type = pack_node_at(types, (size_t)state->layer);
-        if (type && is_cache(state) != pack_streq(type->text, "full_attention")) {
+        if (type && state->kind != PACK_STATE_CROSS_CACHE &&
+            is_cache(state) != pack_streq(type->text, "full_attention")) {
             pack_report(genai->sink, &pack_rule_genai_layer_count, type->span,
                         "layer %" PRId64 " is `%s`, but `%s` has the input `%s`", state->layer,
                         type->text, state->graph->file->path, state->input.text);

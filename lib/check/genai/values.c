@@ -26,7 +26,8 @@ bool pack_genai_goes_by_layer_types(const struct pack_genai_check *genai)
     if (config->kind == PACK_GENAI_CONVOLUTION)
         return config->decoder != NULL;
     return pack_node_list_size(pack_node_get(config->decoder, "layer_types")) &&
-           (config->kind == PACK_GENAI_TEXT || pack_genai_is_multimodal(config)) &&
+           (config->kind == PACK_GENAI_TEXT || pack_genai_is_multimodal(config) ||
+            pack_streq(config->type.text, "whisper")) &&
            config->kind != PACK_GENAI_PIPELINE && !pack_genai_is_paged(config) &&
            pack_target_genai(genai->check->options->target) >= pack_genai_newest();
 }
@@ -132,6 +133,10 @@ void pack_genai_check_values(struct pack_genai_check *genai)
         check_cache_sizes(genai, config->draft);
     if (pack_genai_has_3d_positions(config))
         check_positive(genai, "model.vision.spatial_merge_size");
+    if (config->kind == PACK_GENAI_ENCODER_DECODER)
+        check_positive(genai, "model.encoder.hidden_size");
+    if (pack_streq(config->type.text, "whisper"))
+        check_positive(genai, "model.decoder.num_attention_heads");
     check_engine_lists(genai);
     check_window(genai);
     if (pack_genai_goes_by_layer_types(genai))
