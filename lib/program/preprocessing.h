@@ -45,7 +45,8 @@ struct pack_media_result {
     const char *name, *content;
     enum pack_dtype dtype;
     struct pack_type type; /* of its contract */
-    double pad_value;      /* or NAN */
+    const struct pack_contract *contract;
+    double pad_value; /* or NAN */
 };
 
 struct pack_preprocessing {

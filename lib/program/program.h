@@ -324,7 +324,7 @@ struct pack_program {
     struct pack_adapters *adapters;             /* or NULL */
     PACK_VEC(int64_t) end_ids;
     int64_t context_length;
-    const struct pack_preprocessing *image, *audio; /* each may be NULL */
+    const struct pack_preprocessing *image, *audio, *video; /* each may be NULL */
     struct pack_map unread_names; /* words in parts of the document that could not be read */
     const struct pack_geometry *geometry;
     PACK_VEC(struct pack_port_claims) claims;

@@ -34,3 +34,15 @@ $ grep -rhoP 'PACK_OPTION\(\K\w+' . | sort -u | grep -vxE "name|${flags//-/_}"; 
 It never ends the process, prints on its own, or sets the locale.
 
 $ nm -u "$BUILD/libpack.a" | grep -owE '_?_?exit|stdout|stderr|printf|puts|perror|setlocale'; true
+
+Checks read a program, and neither build nor change it.
+
+$ grep -rnP '(?<!const )struct pack_program \*|broken = |"(lower/workflow/|program/builder)' check; true
+
+Only the port checker reports a port that a manifest names and a graph lacks.
+
+$ grep -rlzP 'pack_report\w*\([^;]*rule_\w+_(port_missing|(unknown|undeclared|unbound)_port)\b' .; true
+
+Nothing looks into the wording of a finding.
+
+$ grep -rnP '(strstr|strchr|pack_streq|pack_starts_with|pack_ends_with)\([^,]*(diag|finding)\)?->message' .; true

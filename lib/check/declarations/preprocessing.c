@@ -1,6 +1,5 @@
 /* Preprocessing programs, against the built-in that runs each and the values that it defines. */
 #include "check/declarations/declarations.h"
-#include "lower/workflow/lowering.h"
 
 #include "diag/rules/doc.def"
 #include "diag/rules/preprocess.def"
@@ -9,6 +8,7 @@ struct media {
     struct pack_check *check;
     const char *kind, *abi;
     const struct pack_node *program, *results;
+    const struct pack_preprocessing *lowered; /* whose results are parallel to those */
     const struct pack_stage *adapter;
     PACK_VEC(const struct pack_step *) calls;
     struct pack_map ports;    /* by the name that a result gives */
@@ -42,23 +42,23 @@ static void report_result(const struct media *media, const struct pack_node *res
                 pack_node_text_at(result, "name"), media->kind, fault);
 }
 
-static void compare_contract(const struct media *media, const struct pack_node *result,
-                             struct pack_name name, const struct pack_contract *declared)
+static void compare_contract(const struct media *media, size_t index, struct pack_name name,
+                             const struct pack_contract *declared)
 {
     struct pack_check *check = media->check;
-    struct pack_lowering lowering = {.arena = check->arena, .sink = check->sink};
-    struct pack_contract given = pack_lower_contract(&lowering, pack_node_get(result, "contract"));
-    bool same_type = given.type.dtype == declared->type.dtype &&
-                     given.type.rank == declared->type.rank &&
-                     pack_declaration_same_axes(&given.type, &declared->type, given.type.rank);
-    if ((same_type && pack_declaration_same_layout(&given, declared)) ||
+    const struct pack_node *result = media->results->items[index];
+    const struct pack_contract *given = media->lowered->results.items[index].contract;
+    bool same_type = given->type.dtype == declared->type.dtype &&
+                     given->type.rank == declared->type.rank &&
+                     pack_declaration_same_axes(&given->type, &declared->type, given->type.rank);
+    if ((same_type && pack_declaration_same_layout(given, declared)) ||
         PACK_IS_BLAMED(check->sink, declared))
         return;
     report_result(media, result, "contract",
                   same_type
                       ? pack_format(check->arena, "has another `batch_layout` than `%s`", name.text)
                       : pack_format(check->arena, "is %s, but `%s` is declared %s",
-                                    pack_type_format(check->arena, &given.type), name.text,
+                                    pack_type_format(check->arena, &given->type), name.text,
                                     pack_type_format(check->arena, &declared->type)));
 }
 
@@ -84,8 +84,9 @@ static bool check_result_form(const struct media *media, const struct pack_node 
     return false;
 }
 
-static void check_result(const struct media *media, const struct pack_node *result)
+static void check_result(const struct media *media, size_t index)
 {
+    const struct pack_node *result = media->results->items[index];
     struct pack_check *check = media->check;
     struct pack_name name = pack_node_name_at(result, "name");
     const struct pack_port *port = pack_map_get(&media->ports, name.text);
@@ -98,7 +99,7 @@ static void check_result(const struct media *media, const struct pack_node *resu
     if (!check_result_form(media, result))
         return;
     if (port)
-        compare_contract(media, result, port->name, &port->contract);
+        compare_contract(media, index, port->name, &port->contract);
     else if (pack_program_blame(check->program, check->sink, name.text))
         report_result(media, result, "name",
                       pack_format(check->arena,
@@ -185,8 +186,8 @@ static void check_adapter(struct media *media)
         }
     }
     size_t findings = check->sink->diags.count;
-    PACK_EACH_ITEM (result, media->results)
-        check_result(media, result);
+    for (size_t i = 0; i < media->lowered->results.count; i++)
+        check_result(media, i);
     /* An output with the wrong name leaves a value without one, too. */
     if (check->sink->diags.count == findings && media->calls.count)
         check_all_given(media, &media->calls.items[0]->invoke);
@@ -204,8 +205,9 @@ static const struct pack_input *media_input_of(const struct media *media,
 }
 
 /* An audio program without a built-in: the runtime runs it to fill a `media` input. */
-static void check_direct_result(const struct media *media, const struct pack_node *result)
+static void check_direct_result(const struct media *media, size_t index)
 {
+    const struct pack_node *result = media->results->items[index];
     const struct pack_input *input = media_input_of(media, result);
     if (!input)
         report_result(
@@ -215,7 +217,7 @@ static void check_direct_result(const struct media *media, const struct pack_nod
         report_result(media, result, "content",
                       "fills a `media` input, so it must hold `audio_features`");
     else if (check_result_form(media, result))
-        compare_contract(media, result, input->self.name, &input->contract);
+        compare_contract(media, index, input->self.name, &input->contract);
 }
 
 static void check_without_adapter(const struct media *media)
@@ -226,8 +228,8 @@ static void check_without_adapter(const struct media *media)
     /* Below that version, this use has been reported as too new. */
     if (is_audio && (check->program->metadata->minor >= PACK_DIRECT_AUDIO_MINOR ||
                      media_input_of(media, pack_node_at(media->results, 0)))) {
-        PACK_EACH_ITEM (result, media->results)
-            check_direct_result(media, result);
+        for (size_t i = 0; i < media->lowered->results.count; i++)
+            check_direct_result(media, i);
     } else {
         pack_report(
             check->sink, &pack_rule_preprocess_unpaired, span,
@@ -258,12 +260,17 @@ static bool find_adapter(struct media *media)
     return media->adapter ? !pack_declaration_is_faulty(check, media->adapter) : !in_doubt;
 }
 
-static void check_kind(struct pack_check *check, const char *kind)
+static void check_kind(struct pack_check *check, const char *kind,
+                       const struct pack_preprocessing *lowered)
 {
     const struct pack_node *section = pack_declared(check, "preprocessing");
     const struct pack_node *program = pack_node_get(section, kind);
-    struct media media = {check, kind, pack_format(check->arena, "onnx-genai.%s-preprocess", kind),
-                          program, .results = pack_node_get(program, "outputs")};
+    struct media media = {check,
+                          kind,
+                          pack_format(check->arena, "onnx-genai.%s-preprocess", kind),
+                          program,
+                          .results = pack_node_get(program, "outputs"),
+                          lowered};
     if (section ? section->has_rejected : check->program->metadata->root->has_rejected)
         return;
     if (program)
@@ -283,7 +290,7 @@ static void check_kind(struct pack_check *check, const char *kind)
 
 void pack_check_declared_preprocessing(struct pack_check *check)
 {
-    check_kind(check, "image");
-    check_kind(check, "audio");
-    check_kind(check, "video");
+    check_kind(check, "image", check->program->image);
+    check_kind(check, "audio", check->program->audio);
+    check_kind(check, "video", check->program->video);
 }

@@ -265,6 +265,7 @@ struct pack_program *pack_lower_metadata(struct pack_sink *sink,
         .context_length = pack_lower_count(pack_node_get(root, "model"), "max_sequence_length"),
         .image = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.image")),
         .audio = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.audio")),
+        .video = pack_lower_preprocessing(&lowering, pack_node_path(root, "preprocessing.video")),
     };
     lower_end_ids(program);
     lower_each(&lowering, "inputs", lower_input);

@@ -33,11 +33,14 @@ static struct pack_media_result lower_result(struct pack_lowering *lowering,
 {
     const char *name = pack_node_text_at(node, "name"),
                *content = pack_node_text_at(node, "content");
+    struct pack_contract *contract = PACK_NEW(lowering->arena, struct pack_contract);
+    *contract = pack_lower_contract(lowering, pack_node_get(node, "contract"));
     return (struct pack_media_result){
         .name = name ? name : "",
         .content = content ? content : "",
         .dtype = pack_dtype_from_name(pack_node_text_at(node, "dtype")),
-        .type = pack_lower_contract(lowering, pack_node_get(node, "contract")).type,
+        .type = contract->type,
+        .contract = contract,
         .pad_value = pack_node_real(pack_node_get(node, "pad_value"), NAN),
     };
 }
