@@ -56,27 +56,15 @@ static bool check_bindings(struct pack_check *check, const struct pack_stage *st
 {
     bool sound = true;
     PACK_EACH (binding, stage->contract_bindings) {
-        const char *port = binding->value.text;
         if (pack_is_blank(binding->key.text))
             pack_report(check->sink, &pack_rule_component_blank_field, binding->key.span,
                         "the contract of component `%s` binds a blank role", stage->name.text);
-        else if (pack_map_get(&stage->inputs.index, port) ||
-                 pack_map_get(&stage->outputs.index, port))
+        else if (pack_require_declared_port(
+                     check, &pack_rule_component_binding_unknown_port, stage, PACK_DIRECTIONS,
+                     binding->value,
+                     pack_format(check->arena, "role `%s` names", binding->key.text)))
             continue;
         sound = false;
-        if (pack_is_blank(binding->key.text) ||
-            !pack_program_blame(check->program, check->sink, port))
-            continue;
-        struct pack_diag *diag =
-            pack_report(check->sink, &pack_rule_component_binding_unknown_port, binding->value.span,
-                        "role `%s` is bound to `%s`, which is not a declared port of `%s`",
-                        binding->key.text, port, stage->name.text);
-        struct pack_suggestion nearest = {.wanted = port};
-        for (size_t i = 0; i < stage->inputs.count && pack_suggest_affordable(check->sink); i++)
-            pack_suggest_offer(&nearest, stage->inputs.items[i].name.text);
-        for (size_t i = 0; i < stage->outputs.count && pack_suggest_affordable(check->sink); i++)
-            pack_suggest_offer(&nearest, stage->outputs.items[i].name.text);
-        pack_diag_suggest(check->sink, diag, &nearest);
     }
     return sound;
 }

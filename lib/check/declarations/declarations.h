@@ -3,9 +3,8 @@
 #define PACK_CHECK_DECLARATIONS_DECLARATIONS_H
 
 #include "check/blame.h"
-#include "check/check.h"
+#include "check/ports/ports.h"
 #include "diag/suggest.h"
-#include "program/ports.h"
 
 /* The value at a path from the root of the document, or NULL. */
 const struct pack_node *pack_declared(const struct pack_check *check, const char *path);

@@ -113,20 +113,11 @@ const struct pack_port *pack_declaration_require_port(struct pack_check *check,
 {
     if (!name.text || pack_declaration_is_faulty(check, stage))
         return NULL;
-    const struct pack_port *port = pack_stage_declared(stage, side, name.text);
-    if (port || !pack_program_blame(check->program, check->sink, name.text))
-        return port;
-    struct pack_diag *diag = pack_report(
-        check->sink, rule, name.span, "%s names `%s`, which is not a declared %s port of `%s`",
-        user, name.text, pack_direction_noun(side), stage->name.text);
-    pack_diag_suggest_key(
-        check->sink, diag, name.text,
-        pack_node_path(stage->node, side == PACK_OUTWARD ? "ports.outputs" : "ports.inputs"));
-    if (pack_stage_infers_ports(stage)) {
-        diag->help = "declare the component's ports: those of its graph do not count here";
+    const struct pack_port *port = pack_require_declared_port(
+        check, rule, stage, side, name, pack_format(check->arena, "%s names", user));
+    if (!port && pack_stage_infers_ports(stage))
         pack_declaration_fault(check, stage);
-    }
-    return NULL;
+    return port;
 }
 
 const char *pack_declaration_nearest(struct pack_check *check, const char *wanted,

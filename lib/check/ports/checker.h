@@ -23,8 +23,8 @@ bool pack_claim_in_doubt(const struct pack_port_checker *checker,
 bool pack_declarations_in_doubt(const struct pack_port_checker *checker, enum pack_direction side);
 
 /* Reports that the claim's port is absent, or every port of its template, with what was meant. */
-void pack_claim_report_absent(struct pack_port_checker *checker,
-                              const struct pack_port_claim *claim);
+struct pack_diag *pack_claim_report_absent(struct pack_port_checker *checker,
+                                           const struct pack_port_claim *claim);
 
 /* Gives false if a claim is in doubt, so that the port which it meant may be left over. */
 bool pack_check_port_names(struct pack_port_checker *checker);

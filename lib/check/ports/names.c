@@ -72,15 +72,10 @@ static struct pack_diag *report(struct pack_port_checker *checker,
     const char *user = claim->key ? pack_format(sink->arena, "`%s` names%s", claim->key,
                                                 claim->is_default ? " by default" : "")
                                   : claim->user;
-    if (is_held_to_declarations(checker, claim)) {
-        struct pack_diag *diag =
-            pack_report_cause(sink, cause_of(checker, claim), checker->rules->undeclared,
-                              claim->name.span, "component `%s` declares no %s `%s`, which %s",
-                              claims->stage->name.text, noun, name, user);
-        if (claim->direction == PACK_DIRECTIONS && claims->stage->implementation == PACK_IMPL_ONNX)
-            diag->severity = PACK_WARNING; /* the graph, unread, may have more ports */
-        return diag;
-    }
+    if (is_held_to_declarations(checker, claim))
+        return pack_report_cause(sink, cause_of(checker, claim), checker->rules->undeclared,
+                                 claim->name.span, "component `%s` declares no %s `%s`, which %s",
+                                 claims->stage->name.text, noun, name, user);
     const char *path = claims->graph->file->path;
     struct pack_diag *diag =
         pack_report_cause(sink, cause_of(checker, claim), checker->rules->missing, claim->name.span,
@@ -130,10 +125,12 @@ static void explain(struct pack_port_checker *checker, struct pack_diag *diag,
                        pack_side_quote(side, rest, PACK_SHOWN_PORTS + 1));
 }
 
-void pack_claim_report_absent(struct pack_port_checker *checker,
-                              const struct pack_port_claim *claim)
+struct pack_diag *pack_claim_report_absent(struct pack_port_checker *checker,
+                                           const struct pack_port_claim *claim)
 {
-    explain(checker, report(checker, claim), claim);
+    struct pack_diag *diag = report(checker, claim);
+    explain(checker, diag, claim);
+    return diag;
 }
 
 /* The runtime feeds such a port only if it is there, so its absence matters only if the graph has
@@ -190,6 +187,19 @@ static bool blame_name(struct pack_port_checker *checker, const struct pack_port
            !is_explained;
 }
 
+static void check_required(struct pack_port_checker *checker, const struct pack_port_claim *claim)
+{
+    const struct pack_stage *stage = checker->claims->stage;
+    if (stage && !blame_name(checker, claim)) {
+        side_of(checker, claim)->unmatched++;
+        return;
+    }
+    struct pack_diag *diag = pack_claim_report_absent(checker, claim);
+    if (stage && claim->direction == PACK_DIRECTIONS && stage->implementation == PACK_IMPL_ONNX &&
+        !stage->graph)
+        diag->severity = PACK_WARNING; /* the graph, unread, may have more ports */
+}
+
 bool pack_check_port_names(struct pack_port_checker *checker)
 {
     bool is_certain = true;
@@ -202,10 +212,8 @@ bool pack_check_port_names(struct pack_port_checker *checker)
             continue;
         else if (claim->need != PACK_CLAIM_REQUIRED)
             check_optional(checker, claim);
-        else if (!checker->claims->stage || blame_name(checker, claim))
-            pack_claim_report_absent(checker, claim);
         else
-            side_of(checker, claim)->unmatched++;
+            check_required(checker, claim);
     }
     return is_certain;
 }

@@ -61,16 +61,47 @@ bool pack_check_ports(struct pack_check *check, const struct pack_program *progr
     return (!rules->state || pack_check_port_states(&checker)) && whole;
 }
 
-bool pack_require_port(struct pack_check *check, const struct pack_rule *rule,
-                       const struct pack_stage *stage, enum pack_direction side,
-                       struct pack_name port, const char *user)
+/* `graph` is the component's, or NULL to go by its declarations alone. */
+static struct pack_diag *report_reference(struct pack_check *check, const struct pack_rule *rule,
+                                          const struct pack_stage *stage,
+                                          const struct pack_graph *graph,
+                                          struct pack_port_claim claim)
 {
-    struct pack_port_claim claim = {port, side, .user = user};
-    const struct pack_port_claims claims = {PACK_CLAIMS_REFERENCE, stage->graph, stage,
-                                            .ports = {&claim, 1, 1}};
+    if (!pack_program_blame(check->program, check->sink, claim.name.text))
+        return NULL;
+    const struct pack_port_claims claims = {PACK_CLAIMS_REFERENCE, graph, .stage = stage};
     const struct pack_port_rules rules = {.missing = rule, .undeclared = rule};
-    check_claims(&(struct pack_port_checker){check, check->program, &rules, .claims = &claims});
-    return pack_stage_has_port(stage, side, port.text);
+    struct pack_port_checker checker = {check, check->program, &rules, .claims = &claims};
+    account_for_claims(&checker);
+    return pack_claim_report_absent(&checker, &claim);
+}
+
+void pack_require_port(struct pack_check *check, const struct pack_rule *rule,
+                       const struct pack_stage *stage, struct pack_name port, const char *user)
+{
+    if (!pack_stage_has_port(stage, PACK_DIRECTIONS, port.text))
+        report_reference(check, rule, stage, stage->graph,
+                         (struct pack_port_claim){port, PACK_DIRECTIONS, .user = user});
+}
+
+const struct pack_port *pack_require_declared_port(struct pack_check *check,
+                                                   const struct pack_rule *rule,
+                                                   const struct pack_stage *stage,
+                                                   enum pack_direction side, struct pack_name port,
+                                                   const char *user)
+{
+    const struct pack_port *declared = NULL;
+    for (enum pack_direction each = 0; each < PACK_DIRECTIONS && !declared; each++)
+        declared = side == each || side == PACK_DIRECTIONS
+                       ? pack_stage_declared(stage, each, port.text)
+                       : NULL;
+    struct pack_diag *diag =
+        declared ? NULL
+                 : report_reference(check, rule, stage, NULL,
+                                    (struct pack_port_claim){port, side, .user = user});
+    if (diag && pack_stage_infers_ports(stage))
+        diag->help = "declare the component's ports: those of its graph do not count here";
+    return declared;
 }
 
 const struct pack_program *pack_check_program_of(const struct pack_check *check,

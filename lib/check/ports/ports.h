@@ -27,13 +27,18 @@ struct pack_port_rules {
 bool pack_check_ports(struct pack_check *check, const struct pack_program *program,
                       const struct pack_port_rules *rules);
 
-/* The same for one more port of a workflow's component, which `user` refers to: "the proposer
- * reads". Gives whether it is there, as far as can be told. */
-bool pack_require_port(struct pack_check *check, const struct pack_rule *rule,
-                       const struct pack_stage *stage, enum pack_direction side,
-                       struct pack_name port, const char *user);
+/* The same for a port that another section of a workflow's document refers to, unless its name has
+ * been blamed. `user` is a clause: "role `state` names". The first takes a port of either side,
+ * declared or in the graph. The second takes only a declared one, and gives it or NULL. */
+void pack_require_port(struct pack_check *check, const struct pack_rule *rule,
+                       const struct pack_stage *stage, struct pack_name port, const char *user);
+const struct pack_port *pack_require_declared_port(struct pack_check *check,
+                                                   const struct pack_rule *rule,
+                                                   const struct pack_stage *stage,
+                                                   enum pack_direction side, struct pack_name port,
+                                                   const char *user);
 
-/* Whether either has found a port of the component absent. */
+/* Whether pack_check_ports() has found a port of the component absent. */
 bool pack_stage_lacks_ports(const struct pack_sink *sink, const struct pack_stage *stage);
 
 /* For adapters: the inputs that the values of a map name, and one that a parameter in `file` feeds.

@@ -44,7 +44,8 @@ struct pack_side pack_side_of(struct pack_sink *sink, struct pack_map *expected,
 {
     const struct pack_stage *stage = claims->stage;
     struct pack_side side = {sink, direction, .graph = claims->graph};
-    if (stage && !pack_stage_infers_ports(stage) && claims->kind != PACK_CLAIMS_DECLARATION)
+    if (stage && (!pack_stage_infers_ports(stage) || !claims->graph) &&
+        claims->kind != PACK_CLAIMS_DECLARATION)
         side.declared = pack_stage_ports(stage, direction);
     if (claims->kind != PACK_CLAIMS_CALL)
         return side;

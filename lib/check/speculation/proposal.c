@@ -174,12 +174,9 @@ static void check_named_port(const struct pack_proposal *proposal, const struct 
                              const struct pack_node *key, const struct pack_node *port)
 {
     struct pack_check *check = proposal->check;
-    if (pack_declaration_is_faulty(check, stage) ||
-        pack_stage_has_port(stage, PACK_DIRECTIONS, port->text))
-        return;
-    report_unknown(proposal, pack_node_name(port), pack_format(check->arena, "`%s`", key->text),
-                   pack_format(check->arena, "a port of `%s`", stage->name.text),
-                   pack_node_path(stage->node, "ports.inputs"));
+    if (!pack_declaration_is_faulty(check, stage))
+        pack_require_port(check, &pack_rule_speculative_unknown_name, stage, pack_node_name(port),
+                          pack_format(check->arena, "`%s` names", key->text));
 }
 
 static void check_named_ports(const struct pack_proposal *proposal)
