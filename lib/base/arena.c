@@ -75,7 +75,7 @@ struct pack_arena *pack_arena_create(void)
     arena->mappings.previous = arena->mappings.next = &arena->mappings;
     arena->cleanups.previous = arena->cleanups.next = &arena->cleanups;
     arena->next_chunk = FIRST_CHUNK;
-    arena->most_in_chunks = 2 * LARGEST_CHUNK;
+    arena->most_in_chunks = 2 * (size_t)LARGEST_CHUNK;
     arena->root = arena;
     return arena;
 }

@@ -101,6 +101,11 @@ bool pack_is_blank(const char *text)
     return !text || text[strspn(text, " \t\r\n\f\v")] == '\0';
 }
 
+bool pack_starts_with(const char *text, const char *prefix)
+{
+    return text && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool pack_ends_with(const char *text, const char *suffix)
 {
     if (!text)

@@ -41,12 +41,8 @@ static inline bool pack_streq(const char *left, const char *right)
     return left && right && *left == *right && strcmp(left, right) == 0;
 }
 
-static inline bool pack_starts_with(const char *text, const char *prefix)
-{
-    return text && strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 bool pack_is_blank(const char *text);
+bool pack_starts_with(const char *text, const char *prefix);
 bool pack_ends_with(const char *text, const char *suffix);
 
 /* Whether `text` is one of the space-separated `words`. */

@@ -176,22 +176,19 @@ static bool add_logic(struct compiler *compiler, struct pack_schema *schema, con
 static bool add_annotation(struct compiler *compiler, struct draft *draft, const char *keyword)
 {
     struct pack_schema *schema = draft->schema;
-    bool *flag = pack_streq(keyword, "default")      ? &schema->has_default
-                 : pack_streq(keyword, "x-lax")      ? &schema->lax
-                 : pack_streq(keyword, "x-advisory") ? &schema->advisory
-                 : pack_streq(keyword, "x-grows")    ? &schema->grows
-                                                     : NULL;
-    if (flag)
-        *flag = true;
-    if (flag || pack_is_one_of(keyword, "$schema $id $comment title deprecated"))
+    schema->has_default |= pack_streq(keyword, "default");
+    schema->lax |= pack_streq(keyword, "x-lax");
+    schema->advisory |= pack_streq(keyword, "x-advisory");
+    schema->grows |= pack_streq(keyword, "x-grows");
+    if (pack_is_one_of(keyword,
+                       "default x-lax x-advisory x-grows $schema $id $comment title deprecated"))
         return pack_json_skip(compiler->scanner, next(compiler));
     if (!pack_starts_with(keyword, "x-") && !pack_streq(keyword, "examples"))
         return false;
     schema->marked |= pack_starts_with(keyword, "x-");
     PACK_APPEND(compiler->arena, draft->annotations,
                 pack_json_tree(compiler->arena, compiler->scanner, PACK_JSON_KEY));
-    const struct pack_node *value = read_tree(compiler);
-    PACK_APPEND(compiler->arena, draft->annotations, value);
+    PACK_APPEND(compiler->arena, draft->annotations, read_tree(compiler));
     return true;
 }
 

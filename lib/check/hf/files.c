@@ -10,7 +10,7 @@
 
 static void check_byte_order_mark(struct pack_check *check, struct pack_file *file)
 {
-    if (!pack_file_is_usable(file))
+    if (!file || !pack_file_is_usable(file))
         return;
     struct pack_stream *stream = pack_stream_open(check->arena, file);
     pack_report_byte_order_mark(

@@ -22,7 +22,7 @@ struct pack_pipeline_folders pack_pipeline_folders(struct pack_arena *arena,
             continue;
         const char *own = key->text;
         struct pack_strings names = {&own, 1, 1};
-        if (pack_streq(key->text, "vae"))
+        if (strcmp(own, "vae") == 0)
             names = pack_words(arena, "vae_encoder vae_decoder");
         PACK_EACH (name, names)
             PACK_APPEND(arena, folders,
