@@ -59,8 +59,8 @@ static struct pack_chat_source source_in_json(struct pack_arena *arena, struct p
     return source;
 }
 
-struct pack_chat_source pack_chat_source_in(struct pack_arena *arena, struct pack_file *directory,
-                                            const char *name)
+static struct pack_chat_source source_in(struct pack_arena *arena, struct pack_file *directory,
+                                         const char *name)
 {
     struct pack_file *file = pack_file_find(directory, name);
     if (pack_ends_with(name, ".json"))
@@ -80,7 +80,7 @@ struct pack_chat_source pack_chat_source_among(struct pack_arena *arena,
 {
     const struct pack_strings files = pack_words(arena, names);
     PACK_EACH (name, files) {
-        struct pack_chat_source source = pack_chat_source_in(arena, directory, *name);
+        struct pack_chat_source source = source_in(arena, directory, *name);
         if (source.text.data || source.problem.kind != PACK_PROBLEM_NONE)
             return source;
     }

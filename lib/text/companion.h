@@ -19,10 +19,6 @@ struct pack_chat_source {
     struct pack_problem problem; /* why it is not known whether there is one */
 };
 
-/* The template in one file: `chat_template.jinja`, or either of the JSON files. */
-struct pack_chat_source pack_chat_source_in(struct pack_arena *arena, struct pack_file *directory,
-                                            const char *name);
-
 /* The files that a loader looks in, in turn; separated by spaces. */
 #define PACK_TRANSFORMERS_TEMPLATES                                                                \
     PACK_CHAT_TEMPLATE_JINJA " " PACK_TOKENIZER_CONFIG " " PACK_CHAT_TEMPLATE_JSON

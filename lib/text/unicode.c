@@ -3,14 +3,14 @@
 
 #include "text/versions.h"
 
-utf8proc_category_t pack_char_category(int32_t character)
+static utf8proc_category_t category_of(int32_t character)
 {
     return utf8proc_category(pack_char_stand_in(character));
 }
 
 static bool category_within(int32_t character, utf8proc_category_t first, utf8proc_category_t last)
 {
-    utf8proc_category_t category = pack_char_category(character);
+    utf8proc_category_t category = category_of(character);
     return category >= first && category <= last;
 }
 
@@ -34,7 +34,7 @@ bool pack_char_is_word(int32_t character)
 {
     bool joiner = character == 0x200C || character == 0x200D;
     return category_within(character, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_NL) ||
-           pack_char_category(character) == UTF8PROC_CATEGORY_PC || joiner ||
+           category_of(character) == UTF8PROC_CATEGORY_PC || joiner ||
            is_enclosed_letter(character);
 }
 

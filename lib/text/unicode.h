@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 
-utf8proc_category_t pack_char_category(int32_t character);
 bool pack_char_is_space(int32_t character); /* the White_Space property */
 bool pack_char_is_word(int32_t character);
 bool pack_char_is_number(int32_t character);

@@ -2,37 +2,21 @@
  * allowance bounds memory too. */
 #include "text/template/runtime.h"
 
-static struct pack_object stop(struct pack_renderer *renderer, enum pack_problem_kind kind,
-                               const char *message)
+struct pack_object pack_render_stop(struct pack_renderer *renderer, enum pack_problem_kind kind,
+                                    const char *format, ...)
 {
-    if (renderer->problem->kind == PACK_PROBLEM_NONE)
-        *renderer->problem = (struct pack_problem){
-            kind, pack_template_span(renderer->template, renderer->offset), message};
     renderer->work_left = 0;
-    return PACK_UNDEFINED;
-}
-
-struct pack_object pack_render_fail(struct pack_renderer *renderer, const char *format, ...)
-{
     if (renderer->problem->kind != PACK_PROBLEM_NONE)
         return PACK_UNDEFINED;
     va_list args;
     va_start(args, format);
     const char *message = pack_vformat(renderer->arena, format, args);
     va_end(args);
-    return stop(renderer, PACK_PROBLEM_MALFORMED, message);
-}
-
-struct pack_object pack_render_refuse(struct pack_renderer *renderer, const char *format, ...)
-{
-    if (renderer->problem->kind != PACK_PROBLEM_NONE)
-        return PACK_UNDEFINED;
-    va_list args;
-    va_start(args, format);
-    const char *what = pack_vformat(renderer->arena, format, args);
-    va_end(args);
-    return stop(renderer, PACK_PROBLEM_UNSUPPORTED,
-                pack_format(renderer->arena, "%s is not implemented", what));
+    if (kind == PACK_PROBLEM_UNSUPPORTED)
+        message = pack_format(renderer->arena, "%s is not implemented", message);
+    *renderer->problem = (struct pack_problem){
+        kind, pack_template_span(renderer->template, renderer->offset), message};
+    return PACK_UNDEFINED;
 }
 
 struct pack_object pack_render_mismatch(struct pack_renderer *renderer, const char *operation,
@@ -51,10 +35,9 @@ bool pack_render_spend(struct pack_renderer *renderer, size_t work)
         renderer->work_left -= work;
         return true;
     }
-    if (renderer->problem->kind == PACK_PROBLEM_NONE)
-        stop(renderer, PACK_PROBLEM_LIMIT,
-             pack_format(renderer->arena, "the template goes beyond the limit of %d units of work",
-                         PACK_MAX_TEMPLATE_WORK));
+    pack_render_stop(renderer, PACK_PROBLEM_LIMIT,
+                     "the template goes beyond the limit of %d units of work",
+                     PACK_MAX_TEMPLATE_WORK);
     return false;
 }
 
@@ -63,9 +46,9 @@ bool pack_render_descend(struct pack_renderer *renderer)
     if (!pack_render_spend(renderer, PACK_STEP_WORK))
         return false;
     if (renderer->depth == PACK_MAX_TEMPLATE_DEPTH) {
-        stop(renderer, PACK_PROBLEM_LIMIT,
-             pack_format(renderer->arena, "the template nests beyond the limit of %d levels",
-                         PACK_MAX_TEMPLATE_DEPTH));
+        pack_render_stop(renderer, PACK_PROBLEM_LIMIT,
+                         "the template nests beyond the limit of %d levels",
+                         PACK_MAX_TEMPLATE_DEPTH);
         return false;
     }
     renderer->depth++;
@@ -84,9 +67,9 @@ void pack_render_write(struct pack_renderer *renderer, struct pack_buffer *out,
     if (out->length + text.length <= PACK_MAX_TEXT_BYTES)
         pack_buffer_add(out, text.data, text.length);
     else
-        stop(renderer, PACK_PROBLEM_LIMIT,
-             pack_format(renderer->arena, "the template makes a text beyond the limit of %s",
-                         pack_format_size(renderer->arena, PACK_MAX_TEXT_BYTES)));
+        pack_render_stop(renderer, PACK_PROBLEM_LIMIT,
+                         "the template makes a text beyond the limit of %s",
+                         pack_format_size(renderer->arena, PACK_MAX_TEXT_BYTES));
 }
 
 struct pack_object pack_render_collection(struct pack_renderer *renderer,

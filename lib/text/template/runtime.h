@@ -69,10 +69,14 @@ struct pack_callable {
 };
 
 /* renderer.c. The functions that fail return an undefined value. */
-struct pack_object pack_render_fail(struct pack_renderer *renderer, const char *format, ...)
-    PACK_PRINTF(2, 3);
-struct pack_object pack_render_refuse(struct pack_renderer *renderer, const char *format, ...)
-    PACK_PRINTF(2, 3); /* the format names what "is not implemented" */
+struct pack_object pack_render_stop(struct pack_renderer *renderer, enum pack_problem_kind kind,
+                                    const char *format, ...) PACK_PRINTF(3, 4);
+#define pack_render_fail(renderer, ...)                                                            \
+    pack_render_stop(renderer, PACK_PROBLEM_MALFORMED, __VA_ARGS__)
+/* The format names what "is not implemented". */
+#define pack_render_refuse(renderer, ...)                                                          \
+    pack_render_stop(renderer, PACK_PROBLEM_UNSUPPORTED, __VA_ARGS__)
+
 struct pack_object pack_render_mismatch(struct pack_renderer *renderer, const char *operation,
                                         struct pack_object value);
 bool pack_render_spend(struct pack_renderer *renderer, size_t work);
