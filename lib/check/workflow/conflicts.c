@@ -180,11 +180,11 @@ static void relate_claim(struct pack_workflow_checker *checker, struct pack_diag
 {
     struct pack_span span = pack_claim_span(claim);
     const struct pack_site *site = claim->site;
-    bool is_output =
-        site->actual && site->actual == pack_graph_output(site->stage->graph, site->name);
+    const struct pack_graph *graph = site->stage ? site->stage->graph : NULL;
+    bool is_output = site->actual && site->actual == pack_graph_output(graph, site->name);
     if (claim->from_graph && claim->facet != PACK_FACET_RANK &&
         (is_output || (claim->facet == PACK_FACET_DTYPE && claim->agreements == 0)))
-        pack_fold_retyped_port(checker->sink, diag, site->stage->graph, site->actual);
+        pack_fold_retyped_port(checker->sink, diag, graph, site->actual);
     if (span.line)
         pack_diag_relate(checker->sink, diag, span, "%s is declared here",
                          pack_site_describe(checker, claim->site));
