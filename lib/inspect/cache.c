@@ -121,7 +121,7 @@ static void from_config(struct pack_arena *arena, struct pack_model_facts *model
     PACK_EACH (item, model->components) {
         if ((*item)->graph || !pack_streq((*item)->part->role, "text"))
             continue;
-        const struct pack_geometry *geometry = pack_lower_config(loaded);
+        const struct pack_geometry *geometry = loaded->config_geometry;
         int64_t tensors = times(geometry->layers.value, 2);
         int64_t elements = times(times(geometry->heads.value, geometry->head_size.value), tensors);
         struct pack_cache_facts cache = {

@@ -45,6 +45,20 @@ static bool is_left(const struct loader *loader, const struct pack_part *part)
     return !pack_map_get(&loader->lowered, part->graph->path) && pack_readable_graph(part->graph);
 }
 
+static void lower_genai(struct loader *loader)
+{
+    struct pack_loaded_unit *loaded = loader->loaded;
+    struct pack_program *program = pack_lower_genai(loaded);
+    pack_genai_claim_ports(program, loaded->unit->genai_config);
+    add_program(loader, program);
+    struct pack_program *with_image = pack_lower_genai_image(loaded);
+    if (with_image)
+        apply_metadata(with_image, loaded->declared);
+    program->with_image = with_image;
+    loaded->draft = pack_lower_genai_draft(loaded);
+    add_program(loader, loaded->draft);
+}
+
 static void lower_layouts(struct loader *loader)
 {
     const struct pack_loaded_unit *loaded = loader->loaded;
@@ -52,13 +66,8 @@ static void lower_layouts(struct loader *loader)
     if (declared && !declared->workflow && pack_model_io(declared->metadata) &&
         !pack_model_io_rivals(loaded->inventory, loaded->unit).count)
         add_program(loader, pack_lower_model_io(loaded, pack_bare_decoder(loaded->unit)));
-    if (loaded->unit->genai_config) {
-        struct pack_program *program = pack_lower_genai(loaded);
-        pack_genai_claim_ports(program, loaded->unit->genai_config);
-        add_program(loader, program);
-        loader->loaded->draft = pack_lower_genai_draft(loaded);
-        add_program(loader, loaded->draft);
-    }
+    if (loaded->unit->genai_config)
+        lower_genai(loader);
     add_program(loader, pack_lower_diffusers(loaded));
     PACK_EACH (part, loaded->graphs) {
         struct pack_program *program =
@@ -97,6 +106,7 @@ static void load_unit(struct pack_loaded_unit *loaded, struct pack_sink *sink, b
     if (metadata && loaded->declared->workflow)
         add_program(&loader, runnable_workflow(loaded));
     lower_layouts(&loader);
+    loaded->config_geometry = pack_lower_config(loaded);
 }
 
 static struct pack_loaded_unit *add_unit(struct pack_arena *arena, struct pack_loaded *loaded,

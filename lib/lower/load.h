@@ -23,6 +23,10 @@ struct pack_loaded_unit {
     struct pack_programs programs;
     struct pack_program *draft; /* among them: the draft model of a GenAI config; or NULL */
     struct pack_map geometries; /* see pack_loaded_geometry() */
+
+    /* The sizes in its `config.json`, for a decoder that is no graph. Its `layers` are those that
+     * keep keys and values. NULL with `metadata_only`. */
+    const struct pack_geometry *config_geometry;
 };
 
 struct pack_loaded {
@@ -54,17 +58,8 @@ enum pack_status pack_choose_program(const struct pack_loaded_unit *loaded,
                                      const struct pack_program **out_program,
                                      struct pack_error *error) PACK_MUST_USE;
 
-/* The program for a request that has an image: `program` itself, unless it leaves a vision graph
- * out so that text alone need not load it. The result may have an `obstacle`. */
-const struct pack_program *pack_lower_with_image(const struct pack_loaded_unit *loaded,
-                                                 const struct pack_program *program);
-
 /* One call of a component's graph: each input comes from the request under its own name, and each
  * output is an output of the program. */
 struct pack_program *pack_lower_graph(const struct pack_part *part);
-
-/* The sizes in the unit's `config.json`, for a decoder that is no graph. Its `layers` are those
- * that keep keys and values. */
-const struct pack_geometry *pack_lower_config(const struct pack_loaded_unit *loaded);
 
 #endif

@@ -14,6 +14,9 @@ struct pack_program *pack_lower_model_io(const struct pack_loaded_unit *loaded,
 
 struct pack_program *pack_lower_genai(const struct pack_loaded_unit *loaded);
 
+/* The same model for a request with an image; NULL if the config has no vision graph. */
+struct pack_program *pack_lower_genai_image(const struct pack_loaded_unit *loaded);
+
 /* Its draft model as a decoder by itself, or NULL. No run means this program. */
 struct pack_program *pack_lower_genai_draft(const struct pack_loaded_unit *loaded);
 
@@ -34,5 +37,8 @@ void pack_hf_claim_ports(struct pack_program *program, const struct pack_part *d
 
 /* NULL unless the graph needs nothing but the tokens of a text. */
 struct pack_program *pack_lower_encoder(const struct pack_part *part);
+
+/* The unit's `config_geometry`. */
+const struct pack_geometry *pack_lower_config(const struct pack_loaded_unit *loaded);
 
 #endif

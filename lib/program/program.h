@@ -335,6 +335,9 @@ struct pack_program {
     PACK_VEC(struct pack_token_rule) token_rules;
     const struct pack_image_processor *image_processor; /* of its PACK_HOST_PIXELS step, or NULL */
     const struct pack_audio_features *audio_features;   /* of its PACK_HOST_LOG_MEL step, or NULL */
+    /* The program for a request with an image, if this one leaves a vision graph out so that text
+     * alone need not load it; else NULL. It may have an `obstacle`. */
+    const struct pack_program *with_image;
     bool is_equivalent; /* a split decoder, beside the merged one that its loader prefers */
     struct pack_obstacle {
         enum pack_status status; /* PACK_OK unless the interpreter cannot run the program */

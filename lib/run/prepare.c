@@ -138,8 +138,8 @@ static enum pack_status find_program(struct preparation *preparation, struct pac
     const struct pack_program **program = &preparation->runnable->program;
     PACK_TRY(pack_choose_program(preparation->loaded, part_named(preparation, task.component),
                                  program, error));
-    if (task.has_image)
-        *program = pack_lower_with_image(preparation->loaded, *program);
+    if (task.has_image && (*program)->with_image)
+        *program = (*program)->with_image;
     return refuse_obstacle(*program, error);
 }
 

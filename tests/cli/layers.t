@@ -35,9 +35,9 @@ It never ends the process, prints on its own, or sets the locale.
 
 $ nm -u "$BUILD/libpack.a" | grep -owE '_?_?exit|stdout|stderr|printf|puts|perror|setlocale'; true
 
-Checks read a program, and neither build nor change it.
+Checks read a program, and neither lower, build nor change it.
 
-$ grep -rnP '(?<!const )struct pack_program \*|broken = |"(lower/workflow/|program/builder)' check; true
+$ grep -rnP '(?<!const )struct pack_program \*|broken = |pack_lower_|"(lower/workflow/|program/builder)' check; true
 
 Only the port checker reports a port that a manifest names and a graph lacks.
 

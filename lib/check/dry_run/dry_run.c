@@ -43,16 +43,6 @@ static bool has_earlier_error(const struct pack_check *check, const struct pack_
     return false;
 }
 
-/* As a vision model is, in the program for a prompt of text. */
-static bool has_idle_graph(const struct pack_program *program)
-{
-    PACK_EACH (stage, program->components) {
-        if (stage->graph && !stage->invocations)
-            return true;
-    }
-    return false;
-}
-
 static void check_program(struct pack_check *check, const struct pack_program *program)
 {
     if (program->obstacle.status == PACK_INVALID || has_earlier_error(check, program))
@@ -65,10 +55,8 @@ static void check_program(struct pack_check *check, const struct pack_program *p
     struct pack_arena *scratch = pack_arena_child(check->arena);
     int32_t release = pack_target_ort(check->options->target);
     struct pack_dry_verdict verdict = pack_dry_run_promises(scratch, program, release);
-    const struct pack_program *with_image =
-        has_idle_graph(program) ? pack_lower_with_image(check->loaded_unit, program) : program;
-    if (!verdict.result.misfits.count && with_image != program &&
-        with_image->obstacle.status == PACK_OK) {
+    const struct pack_program *with_image = program->with_image;
+    if (!verdict.result.misfits.count && with_image && with_image->obstacle.status == PACK_OK) {
         program = with_image;
         verdict.result = pack_dry_run(scratch, program, release, pack_dry_usual_request(program));
         verdict.requests++;

@@ -26,7 +26,7 @@ static void prefer(struct pack_size *size, struct pack_size stated)
 struct pack_geometry pack_text_geometry(const struct pack_check *check,
                                         const struct pack_unit *unit)
 {
-    struct pack_geometry geometry = *pack_lower_config(pack_loaded_unit(check->loaded, unit));
+    struct pack_geometry geometry = *pack_loaded_unit(check->loaded, unit)->config_geometry;
     const struct pack_geometry *genai = genai_geometry(check, unit);
     if (genai) {
         prefer(&geometry.hidden_size, genai->hidden_size);

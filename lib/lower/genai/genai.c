@@ -254,16 +254,14 @@ struct pack_program *pack_lower_genai(const struct pack_loaded_unit *loaded)
     return lower(loaded, pack_genai_read(loaded->unit->genai_config), false);
 }
 
+struct pack_program *pack_lower_genai_image(const struct pack_loaded_unit *loaded)
+{
+    const struct pack_genai_config *config = pack_genai_read(loaded->unit->genai_config);
+    return pack_genai_graph_of(config, "vision") ? lower(loaded, config, true) : NULL;
+}
+
 struct pack_program *pack_lower_genai_draft(const struct pack_loaded_unit *loaded)
 {
     const struct pack_genai_config *draft = pack_genai_read(loaded->unit->genai_config)->draft;
     return draft ? lower(loaded, draft, false) : NULL;
-}
-
-const struct pack_program *pack_lower_with_image(const struct pack_loaded_unit *loaded,
-                                                 const struct pack_program *program)
-{
-    struct pack_file *file = loaded->unit->genai_config;
-    bool is_genai = file && program->manifest == file && program != loaded->draft;
-    return is_genai ? lower(loaded, pack_genai_read(file), true) : program;
 }

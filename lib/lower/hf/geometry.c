@@ -1,6 +1,7 @@
 /* A model's sizes from `config.json`, and its states from the names of its ports. */
 #include "format/hf/config.h"
 #include "lower/hf/hf.h"
+#include "lower/lowerings.h"
 #include "lower/states.h"
 
 struct pack_file *pack_hf_directory(const struct pack_part *part)

@@ -49,8 +49,8 @@ static const struct pack_image_plan *image_of(struct pack_arena *arena,
 {
     const struct pack_image_processor *processor = NULL;
     PACK_EACH (program, loaded->programs) {
-        if (!processor && pack_streq(part->role, "vision"))
-            processor = pack_lower_with_image(loaded, *program)->image_processor;
+        if ((*program)->with_image && pack_streq(part->role, "vision"))
+            processor = (*program)->with_image->image_processor;
     }
     if (!processor)
         return NULL;
