@@ -119,6 +119,9 @@ static void check_ranges(struct pack_genai_check *genai, int64_t length)
         check_range(genai, (struct range){"search.num_return_sequences", 1, beams},
                     ", the `num_beams`");
     }
+    /* The runtime divides the prompt among the beams when it sizes the buffer for embeddings. */
+    if (genai->config->kind == PACK_GENAI_VISION || genai->config->kind == PACK_GENAI_VISION_SPEECH)
+        require_single(genai, "search.num_beams", "model.embedding");
     check_sampling(genai);
     check_lookup(genai);
     if (length == 1 && pack_genai_is_causal(genai->config))

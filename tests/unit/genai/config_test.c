@@ -156,6 +156,8 @@ static const struct defect search_defects[] = {
     {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
      "'chunk_size': 8, 'num_beams': 2", "`search.chunk_size` allows only 1"},
     {NULL, &text_pack, .old = "'max_length': 48", "'chunk_size': 64, 'num_beams': 2"},
+    {"genai-search-out-of-range", &vision_pack, .old = "'max_length': 48", "'num_beams': 2",
+     "`model.embedding` allows only 1"},
     {"genai-search-out-of-range", &text_pack, .old = "'max_length': 48",
      "'batch_size': 2}, 'speculative': {'ngram_size': 3", "`speculative.ngram_size` allows only 1"},
     {"genai-search-out-of-range", &text_pack, .old = "{'model'",
