@@ -11,6 +11,15 @@ struct pack_token_claim {
     struct pack_span span;
 };
 
+/* A token that an image processor writes into the prompt. */
+struct pack_image_token {
+    const char *text;
+    const char *key;                /* of `genai_config.json`, if the runtime needs the id there */
+    const struct pack_node *stated; /* the value of that key, or NULL */
+    struct pack_span span;          /* of the model's type */
+    const char *graph;              /* the path of the vision graph */
+};
+
 /* What the manifest and the graphs of a unit say of its vocabulary. The families of each manifest
  * gather it, and the tokenizer family judges it. */
 struct pack_vocabulary {
@@ -19,6 +28,7 @@ struct pack_vocabulary {
     bool width_is_declared;           /* no graph confirms it */
     struct pack_span tokenizer_claim; /* where a manifest names the tokenizer, if it does */
     PACK_VEC(struct pack_token_claim) claims;
+    PACK_VEC(struct pack_image_token) image_tokens;
 };
 
 struct pack_check {

@@ -56,12 +56,12 @@ static const struct pack_failure *objection_to(struct pack_check *check, struct 
     return NULL;
 }
 
-void pack_check_fit(struct pack_check *check, struct pack_taker taker, struct pack_span span,
+bool pack_check_fit(struct pack_check *check, struct pack_taker taker, struct pack_span span,
                     int rank, const int64_t *sizes)
 {
     pack_count_checked(check->sink, "processors", 1);
     if (!taker.port)
-        return;
+        return true;
     struct pack_arena *arena = check->arena;
     const char *cause = pack_format(arena, "processor %s", span.file);
     const char *path = taker.graph->file->path;
@@ -74,13 +74,14 @@ void pack_check_fit(struct pack_check *check, struct pack_taker taker, struct pa
                            "the processor gives %s, but input `%s` of `%s` takes %s",
                            pack_type_format(arena, &given), taker.port->name, path,
                            pack_type_format(arena, &taker.port->type));
-        return;
+        return false;
     }
     const struct pack_failure *failure = objection_to(check, taker, &given);
     if (failure)
         pack_report_repeat(check->sink, cause, &pack_rule_processor_mismatch, span,
                            "the processor gives %s, for which one %s node of `%s` %s",
                            pack_type_format(arena, &given), failure->node->op, path, failure->text);
+    return !failure;
 }
 
 void pack_check_features(struct pack_check *check, struct pack_taker taker,

@@ -4,6 +4,7 @@
 
 #include "check/check.h"
 #include "format/processor/audio.h"
+#include "format/processor/image.h"
 
 /* The input of a graph that a processor feeds. `port` is NULL if it is not known. */
 struct pack_taker {
@@ -17,11 +18,16 @@ struct pack_taker pack_taker_of(struct pack_file *file, const char *input);
 bool pack_processor_passes(struct pack_check *check, const struct pack_rule *rule,
                            const struct pack_problem *problem);
 
-/* Against the port, and then in the graph's dry run. A size may be PACK_UNKNOWN. */
-void pack_check_fit(struct pack_check *check, struct pack_taker taker, struct pack_span span,
+/* Against the port, and then in the graph's dry run. A size may be PACK_UNKNOWN. Returns false
+ * after a finding. */
+bool pack_check_fit(struct pack_check *check, struct pack_taker taker, struct pack_span span,
                     int rank, const int64_t *sizes);
 
 void pack_check_features(struct pack_check *check, struct pack_taker taker,
                          struct pack_audio_features features);
+
+/* image_tokens.c. For an image processor whose result fits `taker`, which has a port. */
+void pack_check_image_tokens(struct pack_check *check, const struct pack_genai_config *config,
+                             const struct pack_image_processor *processor, struct pack_taker taker);
 
 #endif

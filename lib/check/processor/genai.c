@@ -1,7 +1,6 @@
 /* The processors that a `genai_config.json` names. */
 #include "check/processor/fit.h"
 #include "check/processor/processor.h"
-#include "format/processor/image.h"
 #include "runtime/target.h"
 
 #include "diag/rules/processor.def"
@@ -47,8 +46,8 @@ static bool loads(struct pack_check *check, struct pack_problem problem)
 
 /* Two photographs of different shapes are tried. A graph of the Qwen family that was compiled for
  * one number of patches is meant for images that the application has sized. */
-static void check_image(struct pack_check *check, const struct pack_image_processor *processor,
-                        struct pack_taker taker)
+static void check_image(struct pack_check *check, const struct pack_genai_config *config,
+                        const struct pack_image_processor *processor)
 {
     struct pack_image_plan wide = pack_image_plan(check->arena, processor, 1080, 1920);
     struct pack_image_plan tall = pack_image_plan(check->arena, processor, 1000, 750);
@@ -60,8 +59,11 @@ static void check_image(struct pack_check *check, const struct pack_image_proces
         if (wide.pixels.dims[axis] != tall.pixels.dims[axis])
             wide.pixels.dims[axis] = PACK_UNKNOWN;
     }
-    pack_check_fit(check, taker, sizing_span(&processor->transforms), wide.pixels.rank,
-                   wide.pixels.dims);
+    struct pack_taker taker = section_taker(config, "vision", "pixel_values");
+    if (pack_check_fit(check, taker, sizing_span(&processor->transforms), wide.pixels.rank,
+                       wide.pixels.dims) &&
+        taker.port)
+        pack_check_image_tokens(check, config, processor, taker);
 }
 
 static void check_audio(struct pack_check *check, const struct pack_genai_config *config)
@@ -91,6 +93,6 @@ void pack_check_genai_processors(struct pack_check *check, const struct pack_gen
 {
     const struct pack_image_processor *images = pack_image_processor_read(check->arena, config);
     if (images && is_json(images->file))
-        check_image(check, images, section_taker(config, "vision", "pixel_values"));
+        check_image(check, config, images);
     check_audio(check, config);
 }

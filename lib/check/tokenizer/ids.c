@@ -104,14 +104,21 @@ static bool check_end_id(const struct pack_tokenizer_checker *checker,
     return !diag;
 }
 
+const char *pack_token_cause(struct pack_sink *sink, struct pack_span span)
+{
+    return pack_format(sink->arena, "token id %s:%u:%u", span.file, span.line, span.column);
+}
+
 /* An id that the tokenizer has is left to the finding about the tokenizer's width. */
 static void check_special_id(const struct pack_tokenizer_checker *checker,
                              const struct pack_token_claim *claim)
 {
     struct pack_check *check = checker->check;
     if (is_beyond(check, claim->id) && !is_token(checker, claim->id))
-        pack_report(check->sink, &pack_rule_tokenizer_special_id_out_of_range, claim->span,
-                    "`%s` is %" PRId64 ", but %s", claim->what, claim->id, describe_range(check));
+        pack_report_cause(check->sink, pack_token_cause(check->sink, claim->span),
+                          &pack_rule_tokenizer_special_id_out_of_range, claim->span,
+                          "`%s` is %" PRId64 ", but %s", claim->what, claim->id,
+                          describe_range(check));
 }
 
 static void check_turn_end(const struct pack_tokenizer_checker *checker)
@@ -173,6 +180,8 @@ void pack_check_token_ids(const struct pack_tokenizer_checker *checker)
     size_t findings = check->sink->diags.count;
     check_contents(checker);
     bool ends_are_sound = check->sink->diags.count == findings, width_is_reported = false;
+    if (checker->tokenizer)
+        pack_check_image_token_ids(checker);
     PACK_EACH (claim, check->vocabulary.claims) {
         if (!claim->ends) {
             check_special_id(checker, claim);

@@ -44,6 +44,10 @@ void pack_check_chat_template(struct pack_tokenizer_checker *checker, bool token
 bool pack_vocabulary_has_end(const struct pack_vocabulary *vocabulary);
 void pack_check_token_ids(const struct pack_tokenizer_checker *checker);
 const char *pack_describe_token(const struct pack_tokenizer_checker *checker, int64_t id);
+const char *pack_token_cause(struct pack_sink *sink, struct pack_span span); /* of a stated id */
+
+/* image_tokens.c. Needs the tokenizer. */
+void pack_check_image_token_ids(const struct pack_tokenizer_checker *checker);
 
 /* embedding.c. The first gives the largest table that any of the graphs indexes with `input`. */
 struct pack_embedding pack_embedding_of(struct pack_arena *arena, const struct pack_parts *graphs,

@@ -9,6 +9,14 @@ enum {
     QWEN_FRAMES = 2,
 };
 
+static const struct pack_image_marking markings[] = {
+    [PACK_VISION_PHI3] = {"<|image_1|>\n", "<|image_1|>", "", "", NULL, ""},
+    [PACK_VISION_GEMMA3] = {"<start_of_image>", "<start_of_image>", "", "\n\n<start_of_image>",
+                            "<image_soft_token>", "<end_of_image>\n\n"},
+    [PACK_VISION_QWEN] = {"<|vision_start|><|image_pad|><|vision_end|>", "<|vision_start|>",
+                          "<|vision_end|>", "<|vision_start|>", "<|image_pad|>", "<|vision_end|>"},
+};
+
 static enum pack_vision_family family_of(const struct pack_genai_config *config)
 {
     if (pack_streq(config->type.text, "phi3v"))
@@ -36,6 +44,9 @@ const struct pack_image_processor *pack_image_processor_read(struct pack_arena *
         struct pack_image_processor *processor = PACK_NEW(arena, struct pack_image_processor);
         processor->file = pack_file_find(config->directory, support->name.text);
         processor->family = family_of(config);
+        processor->marking = &markings[processor->family];
+        processor->sizes_key =
+            processor->family == PACK_VISION_QWEN ? "image_grid_thw" : "image_sizes";
         processor->transforms = pack_transforms_read(arena, processor->file, PACK_MEDIUM_IMAGE);
         processor->patch_size = positive(vision->node, "patch_size", 14);
         processor->merge_size = positive(vision->node, "spatial_merge_size", 2);
@@ -75,6 +86,8 @@ static const char *plan_qwen(const struct pack_image_processor *processor,
         plan->cuts_patches ? processor->patch_size : pack_transform_int(last, "patch_size");
     plan->grid[0] = pixels->height / side;
     plan->grid[1] = pixels->width / side;
+    plan->size_count = 3;
+    memcpy(plan->sizes, (int64_t[]){1, plan->grid[0], plan->grid[1]}, sizeof plan->sizes);
     plan->tokens = plan->grid[0] * plan->grid[1] / (processor->merge_size * processor->merge_size);
     if (plan->tokens == 0 || side > INT16_MAX)
         return "the image is left smaller than one token";
@@ -97,6 +110,9 @@ static const char *plan_family(const struct pack_image_processor *processor,
         return "the transforms of a `phi3v` model must end in `Phi3ImageTransform`";
     plan->tokens =
         processor->family == PACK_VISION_PHI3 ? count_phi3_tokens(&plan->pixels) : GEMMA3_TOKENS;
+    plan->size_count = 2;
+    plan->sizes[0] = plan->pixels.height;
+    plan->sizes[1] = plan->pixels.width;
     add_batch_axis(&plan->pixels);
     return NULL;
 }

@@ -16,10 +16,19 @@ enum pack_vision_family {
     PACK_VISION_QWEN,
 };
 
+/* How a family puts an image in a prompt. A marker starts with `opening`, and is replaced by
+ * `before`, the image's tokens and `after`. */
+struct pack_image_marking {
+    const char *marker, *opening, *closing;
+    const char *before, *token, *after; /* without a `token`, the ids are -1 */
+};
+
 struct pack_image_processor {
     struct pack_file *file; /* may be missing, and then the transforms have a problem */
     enum pack_vision_family family;
     struct pack_transforms transforms;
+    const struct pack_image_marking *marking; /* all NULL for PACK_VISION_OTHER */
+    const char *sizes_key;                    /* of the vision input that takes a plan's `sizes` */
 
     /* Of the Qwen family, from `genai_config.json`. */
     int64_t patch_size, merge_size; /* pixels along a patch; patches along a token */
@@ -54,6 +63,9 @@ struct pack_image_plan {
     bool cuts_patches;              /* no transform does, so the runtime itself does */
     int64_t grid[2];                /* of the Qwen family: rows and columns of patches */
     int64_t tokens;                 /* that stand for the image in the prompt */
+
+    /* One row: the frames, rows and columns of the grid; or the height and width. */
+    int64_t sizes[3], size_count;
 };
 
 struct pack_image_plan pack_image_plan(struct pack_arena *arena,

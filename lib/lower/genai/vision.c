@@ -4,9 +4,8 @@
 #include "lower/genai/genai.h"
 
 static void feed_vision(const struct pack_genai_config *config, struct pack_wiring *vision,
-                        enum pack_vision_family family)
+                        const char *sizes)
 {
-    const char *sizes = family == PACK_VISION_QWEN ? "image_grid_thw" : "image_sizes";
     const char *port = pack_genai_input(config, "vision", "pixel_values").text;
     const struct pack_graph_port *pixels = pack_wiring_input(vision, port);
     if (pixels)
@@ -40,7 +39,7 @@ void pack_genai_lower_vision(struct pack_genai_lowering *lowering)
         (struct pack_name){pack_file_relative(config->directory, processor->file), builder->span};
 
     struct pack_wiring vision = pack_genai_open(lowering, "vision");
-    feed_vision(config, &vision, processor->family);
+    feed_vision(config, &vision, processor->sizes_key);
     pack_wiring_call_all(&vision, (struct pack_sequence){0});
 
     const char *output = pack_genai_output(config, "vision", "image_features").text;

@@ -4,18 +4,6 @@
 #include "run/media/image_steps.h"
 #include "text/prompt.h"
 
-/* A marker starts with `opening`. It is replaced by `before`, the image's tokens and `after`. */
-static const struct marking {
-    const char *marker, *opening, *closing;
-    const char *before, *token, *after; /* without a `token`, the ids are -1 */
-} markings[] = {
-    [PACK_VISION_PHI3] = {"<|image_1|>\n", "<|image_1|>", "", "", NULL, ""},
-    [PACK_VISION_GEMMA3] = {"<start_of_image>", "<start_of_image>", "", "\n\n<start_of_image>",
-                            "<image_soft_token>", "<end_of_image>\n\n"},
-    [PACK_VISION_QWEN] = {"<|vision_start|><|image_pad|><|vision_end|>", "<|vision_start|>",
-                          "<|vision_end|>", "<|vision_start|>", "<|image_pad|>", "<|vision_end|>"},
-};
-
 static struct pack_slice join(struct pack_arena *arena, struct pack_slice left,
                               struct pack_slice right)
 {
@@ -26,7 +14,7 @@ static struct pack_slice join(struct pack_arena *arena, struct pack_slice left,
 }
 
 /* The text on each side of the one marker, with what goes around the image's tokens. */
-static enum pack_status split(struct pack_arena *arena, const struct marking *marking,
+static enum pack_status split(struct pack_arena *arena, const struct pack_image_marking *marking,
                               struct pack_slice text, struct pack_slice *sides,
                               struct pack_error *error)
 {
@@ -56,7 +44,7 @@ enum pack_status pack_image_prompt_encode(const struct pack_prompter *prompter,
     int64_t context = prompter->program->context_length;
     struct pack_seen_image seen;
     PACK_TRY(pack_image_see(arena, prompter->program, prompter->request->image, &seen, error));
-    const struct marking *marking = &markings[seen.processor->family];
+    const struct pack_image_marking *marking = seen.processor->marking;
     int64_t token = marking->token ? pack_tokenizer_find(tokenizer, marking->token) : -1;
     if (marking->token && token < 0)
         return pack_fail(error, PACK_INVALID, "the tokenizer has no `%s` to stand for an image",

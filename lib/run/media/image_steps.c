@@ -22,16 +22,6 @@ enum pack_status pack_image_see(struct pack_arena *arena, const struct pack_prog
                                                                                    : status;
 }
 
-static struct pack_tensor *sizes_of(struct pack_arena *arena, const struct pack_seen_image *seen)
-{
-    const struct pack_image_plan *plan = &seen->plan;
-    bool is_grid = seen->processor->family == PACK_VISION_QWEN;
-    const int64_t pixels[] = {plan->pixels.height, plan->pixels.width};
-    const int64_t patches[] = {1, plan->grid[0], plan->grid[1]};
-    return pack_tensor_from(arena, PACK_INT64, 2, (int64_t[]){1, is_grid ? 3 : 2},
-                            is_grid ? patches : pixels);
-}
-
 /* The image's tokens share one time, and count their rows and columns from it. The text after them
  * goes on from the highest of those. */
 static struct pack_tensor *positions_of(struct pack_arena *arena,
@@ -70,7 +60,9 @@ enum pack_status pack_host_pixels(struct pack_call *call)
     pack_call_output(call, "pixels",
                      pack_tensor_from(call->arena, PACK_FLOAT32, seen.plan.pixels.rank,
                                       seen.plan.pixels.dims, values));
-    pack_call_output(call, "sizes", sizes_of(call->arena, &seen));
+    pack_call_output(call, "sizes",
+                     pack_tensor_from(call->arena, PACK_INT64, 2,
+                                      (int64_t[]){1, seen.plan.size_count}, seen.plan.sizes));
     pack_call_output(call, "positions",
                      positions_of(call->arena, &seen, pack_call_input(call, "prompt")));
     return PACK_OK;

@@ -33,6 +33,9 @@ static const struct {
     {"qwen2_5_vl",
      {"processor-mismatch", NULL, "temporal_patch_size\": 2", "temporal_patch_size\": 1", "588",
       "\"patch_size\""}},
+    {"qwen2_5_vl",
+     {"processor-mismatch", NULL, "\"merge_size\": 2", "\"merge_size\": 1", "not neighbours",
+      NULL}},
 };
 
 TEST_EACH(an_image_processor_has_one_finding, PACK_COUNT_OF(image_defects))

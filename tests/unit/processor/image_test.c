@@ -81,6 +81,30 @@ TEST(a_marker_places_the_image)
     assert_contains(test_error.message, "more than once");
 }
 
+TEST_EACH(text_alone_needs_no_image_tokens, 2)
+{
+    const char *pack = test_copy(VISION "/qwen2_5_vl");
+    test_replace(pack, "genai_config.json", NULL, _i ? "263" : "\"config_filename\"",
+                 _i ? "5" : "\"spatial_merge_size\": 1, \"config_filename\"");
+    struct pack_result text = {0}, image = {0};
+    assert_ok(ask(pack, "Hello", NULL, &text));
+    ck_assert_int_eq(ask(pack, "Hello", "wide.png", &image), PACK_INVALID);
+    assert_contains(test_error.message, _i ? "processor-image-token" : "processor-mismatch");
+}
+
+TEST(the_metadata_ends_an_answer_about_an_image)
+{
+    const char *pack = test_copy(VISION "/gemma3");
+    test_write(pack, "inference_metadata.yaml",
+               "schema_version: v1.2\n"
+               "package: {tokenizer: {special_tokens: {eos_token_id: [36]}}}\n");
+    struct pack_result result = {0};
+    assert_ok(ask(pack, "What is it?", "wide.png", &result));
+    const struct pack_ids *tokens = &result.generations.items[0].tokens;
+    ck_assert_int_eq(tokens->count, 2);
+    ck_assert_int_eq(tokens->items[1], 36);
+}
+
 TEST(text_alone_needs_no_processor)
 {
     const char *pack = test_copy(VISION "/gemma3");
