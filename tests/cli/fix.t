@@ -227,6 +227,13 @@ $ pack fix both --write 2>&1 | grep -E '^(---|note: a|both)'; test -L both/b/inf
   note: a/inference_metadata.yaml: its digest changes; write `SHA256SUMS` anew
   both: mended 1 finding in 1 file; it is now valid
 
+The id of an image's token is taken from the tokenizer.
+
+$ cp -R --no-preserve=mode "$ROOT/testdata/vision/qwen2_5_vl" vl; sed -i 's/: 263/: 5/' vl/genai_config.json
+$ pack fix vl 2>/dev/null | grep '^[-+] '
+  -  "image_token_id": 5,
+  +  "image_token_id": 263,
+
 --write refuses archives, hub repositories, and a Hugging Face cache's blobs.
 
 $ copy; sed -i 's/^  vocab_size/  vocab_szie/' $yaml; tar -cf m.tar m

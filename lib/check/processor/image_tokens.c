@@ -6,6 +6,7 @@
 #include "check/processor/fit.h"
 #include "format/genai/ports.h"
 #include "infer/infer.h"
+#include "runtime/genai.h"
 #include "runtime/target.h"
 
 #include "diag/rules/processor.def"
@@ -112,6 +113,16 @@ static bool has_grid_positions(const struct pack_check *check)
     return false;
 }
 
+/* The first releases with Qwen-VL refuse the keys for these ids. */
+static bool target_takes_ids(const struct pack_check *check)
+{
+    int32_t release = pack_target_genai(check->options->target);
+    const struct pack_genai_key *model =
+        pack_genai_match(pack_genai_root(), "model", PACK_GENAI_OBJECT, release).key;
+    return pack_lifetime_has(
+        pack_genai_match(model, "image_token_id", PACK_GENAI_INTEGER, release).lifetime, release);
+}
+
 /* For the checks of the tokenizer. */
 static void claim_token(struct pack_check *check, const struct pack_genai_config *config,
                         const char *path, const char *text, const char *key)
@@ -137,7 +148,7 @@ void pack_check_image_tokens(struct pack_check *check, const struct pack_genai_c
     else
         check_patch_order(check, processor);
 
-    bool needs_ids = has_grid_positions(check);
+    bool needs_ids = has_grid_positions(check) && target_takes_ids(check);
     if (processor->marking->token)
         claim_token(check, config, path, processor->marking->token,
                     needs_ids ? "image_token_id" : NULL);

@@ -1,5 +1,6 @@
 /* An image's tokens, against the vision graph's features and the tokenizer. */
 #include "format/onnx/build.h"
+#include "runtime/target.h"
 #include "support/findings.h"
 
 #define CONFIG "genai_config.json"
@@ -32,6 +33,18 @@ TEST_EACH(a_qwen_config_has_one_finding, PACK_COUNT_OF(qwen_defects))
     expect_mutation(pack, CONFIG, &qwen_defects[_i].mutation, NULL);
     ck_assert_uint_eq(pack_sink_count(test_validate(pack, NULL), PACK_ERROR),
                       qwen_defects[_i].errors);
+}
+
+TEST(a_release_without_the_keys_does_not_miss_them)
+{
+    const char *pack = family("qwen2_5_vl");
+    test_replace(pack, CONFIG, NULL, "image_token_id\": 263", "sep_token_id\": 263");
+    test_replace(pack, CONFIG, NULL, "vision_start_token_id", "decoder_start_token_id");
+    struct pack_target target = {.genai = PACK_RELEASE(0, 11, 3)};
+    struct pack_validate_options options = {.target = &target};
+    expect_clean(test_validate(pack, &options));
+    target.genai = PACK_RELEASE(0, 12, 0);
+    expect_finding(test_validate(pack, &options), "processor-image-token", 0, "is missing");
 }
 
 /* A vision graph that cuts the 3,072 values of its image into 384 rows of features. */
