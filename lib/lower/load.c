@@ -48,13 +48,13 @@ static bool is_left(const struct loader *loader, const struct pack_part *part)
 static void lower_genai(struct loader *loader)
 {
     struct pack_loaded_unit *loaded = loader->loaded;
-    struct pack_program *program = pack_lower_genai(loaded);
-    pack_genai_claim_ports(program, loaded->unit->genai_config);
-    add_program(loader, program);
+    loaded->genai = pack_lower_genai(loaded);
+    pack_genai_claim_ports(loaded->genai, loaded->unit->genai_config);
+    add_program(loader, loaded->genai);
     struct pack_program *with_image = pack_lower_genai_image(loaded);
     if (with_image)
         apply_metadata(with_image, loaded->declared);
-    program->with_image = with_image;
+    loaded->genai->with_image = with_image;
     loaded->draft = pack_lower_genai_draft(loaded);
     add_program(loader, loaded->draft);
 }

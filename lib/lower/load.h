@@ -21,8 +21,8 @@ struct pack_loaded_unit {
     /* One for each manifest, then one for each variant of a model that no manifest names, then one
      * for each graph that is left. A workflow is `declared` itself. */
     struct pack_programs programs;
-    struct pack_program *draft; /* among them: the draft model of a GenAI config; or NULL */
-    struct pack_map geometries; /* see pack_loaded_geometry() */
+    struct pack_program *genai, *draft; /* among them: a GenAI config's model and draft; or NULL */
+    struct pack_map geometries;         /* see pack_loaded_geometry() */
 
     /* The sizes in its `config.json`, for a decoder that is no graph. Its `layers` are those that
      * keep keys and values. NULL with `metadata_only`. */

@@ -6,15 +6,12 @@
 #include "diag/rules/layout.def"
 #include "format/hf/config.h"
 
-/* NULL unless the unit has a `genai_config.json` that could be lowered. */
+/* NULL unless the unit has a `genai_config.json`. */
 static const struct pack_geometry *genai_geometry(const struct pack_check *check,
                                                   const struct pack_unit *unit)
 {
-    PACK_EACH (program, pack_loaded_unit(check->loaded, unit)->programs) {
-        if (unit->genai_config && (*program)->manifest == unit->genai_config)
-            return (*program)->geometry;
-    }
-    return NULL;
+    const struct pack_program *genai = pack_loaded_unit(check->loaded, unit)->genai;
+    return genai ? genai->geometry : NULL;
 }
 
 static void prefer(struct pack_size *size, struct pack_size stated)

@@ -61,7 +61,7 @@ bool pack_check_fit(struct pack_check *check, struct pack_taker taker, struct pa
 {
     pack_count_checked(check->sink, "processors", 1);
     if (!taker.port)
-        return true;
+        return false;
     struct pack_arena *arena = check->arena;
     const char *cause = pack_format(arena, "processor %s", span.file);
     const char *path = taker.graph->file->path;

@@ -61,8 +61,7 @@ static void check_image(struct pack_check *check, const struct pack_genai_config
     }
     struct pack_taker taker = section_taker(config, "vision", "pixel_values");
     if (pack_check_fit(check, taker, sizing_span(&processor->transforms), wide.pixels.rank,
-                       wide.pixels.dims) &&
-        taker.port)
+                       wide.pixels.dims))
         pack_check_image_tokens(check, config, processor, taker);
 }
 

@@ -102,13 +102,10 @@ static void check_patch_order(struct pack_check *check,
 /* Whether the decoder is given an image's rows and columns as positions. */
 static bool has_grid_positions(const struct pack_check *check)
 {
-    PACK_EACH (program, check->loaded_unit->programs) {
-        if (!(*program)->with_image)
-            continue;
-        PACK_EACH (stage, (*program)->with_image->components) {
-            if (stage->builtin == PACK_HOST_GRID_POSITIONS)
-                return true;
-        }
+    const struct pack_program *with_image = check->loaded_unit->genai->with_image;
+    PACK_EACH (stage, with_image->components) {
+        if (stage->builtin == PACK_HOST_GRID_POSITIONS)
+            return true;
     }
     return false;
 }

@@ -47,15 +47,11 @@ static const struct pack_image_plan *image_of(struct pack_arena *arena,
                                               const struct pack_loaded_unit *loaded,
                                               const struct pack_part *part)
 {
-    const struct pack_image_processor *processor = NULL;
-    PACK_EACH (program, loaded->programs) {
-        if ((*program)->with_image && pack_streq(part->role, "vision"))
-            processor = (*program)->with_image->image_processor;
-    }
-    if (!processor)
+    const struct pack_program *with_image = loaded->genai ? loaded->genai->with_image : NULL;
+    if (!with_image || !with_image->image_processor || !pack_streq(part->role, "vision"))
         return NULL;
     struct pack_image_plan *plan = PACK_NEW(arena, struct pack_image_plan);
-    *plan = pack_image_plan(arena, processor, IMAGE_SIDE, IMAGE_SIDE);
+    *plan = pack_image_plan(arena, with_image->image_processor, IMAGE_SIDE, IMAGE_SIDE);
     return plan->problem.kind ? NULL : plan;
 }
 
